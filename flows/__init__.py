@@ -1,0 +1,12 @@
+"""Holds a conversation: the Flow, routers, models, data sources and the thread store."""
+
+import os
+
+# These libraries report usage and look for updates unless told otherwise before they are imported.
+os.environ.update(
+    CREWAI_DISABLE_TELEMETRY="true",
+    CREWAI_TRACING_ENABLED="false",
+    CREWAI_DISABLE_VERSION_CHECK="true",
+    LITELLM_LOCAL_MODEL_COST_MAP="True",
+    HF_HUB_DISABLE_TELEMETRY="1",
+)

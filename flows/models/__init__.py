@@ -1,0 +1,1 @@
+"""The models that route and answer."""

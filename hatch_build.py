@@ -1,0 +1,20 @@
+"""Builds the browser code into the wheel, so that installing a wheel needs no Node."""
+
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+class WebBuildHook(BuildHookInterface):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if version == "editable":
+            return  # ./run rebuilds a checkout whenever its sources change
+        npm = shutil.which("npm")
+        if npm is None:
+            raise RuntimeError("Building Touchable from source needs Node 20 or newer on the PATH.")
+        web = Path(self.root, "web")
+        subprocess.run([npm, "ci"], cwd=web, check=True)
+        subprocess.run([npm, "run", "build"], cwd=web, check=True)

@@ -1,0 +1,1 @@
+"""Spec in, checked widget out."""

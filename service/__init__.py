@@ -1,0 +1,1 @@
+"""Meets the outside: HTTP routes, auth, limits, MCP, the command line and settings."""

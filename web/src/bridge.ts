@@ -1,0 +1,19 @@
+/** The messages between a widget's frame and the chat page. */
+
+export type Json = Record<string, unknown>;
+
+/** A spec that is still streaming, or a checked and compiled one. */
+export type Payload = { form: string; language: string; height: number } & ({ draft: Json } | { widget: Json });
+
+export type ToFrame =
+  | { type: "show"; payload: Payload; state?: Json }
+  | { type: "theme"; scheme: "light" | "dark"; tokens?: Record<string, string> };
+
+export type FromFrame =
+  | { type: "ready" }
+  | { type: "height"; height: number }
+  | { type: "state"; state: Json }
+  | { type: "prompt"; text: string }
+  | { type: "link"; url: string }
+  | { type: "download"; name: string; mime: string; base64: string }
+  | { type: "export"; format: "html" | "xlsx" | "csv" | "md"; state: Json };
