@@ -2,7 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from renderers.template import Template
 
 Json = dict[str, Any]
 Cell = str | int | float | bool | None
@@ -40,6 +43,8 @@ class Context:
     """Other text of the thread, where a figure or a stated input may also be found."""
     language: str | None = None
     """A BCP 47 tag. Without one, the spec's own text decides."""
+    templates: Mapping[str, "Template"] | None = None
+    """What `template` may name. Without any, the built-in ones."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,57 @@
+"""A form's runtime as an HTML document: an empty frame, or a file with one widget in it."""
+
+import json
+import re
+from html import escape
+
+from renderers import forms
+from renderers.bundles import bundle
+from renderers.check import payload
+from renderers.widget import Json, Widget
+
+BODY = '<main id="touchable"></main>'
+POLICY = (
+    "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:; "
+    "font-src data:; base-uri 'none'; form-action 'none'"
+)
+
+
+def parts(form: str) -> tuple[str, str, str]:
+    """The style, the HTML and the script of a frame. The script is a closure and declares no names."""
+    name = forms.get(form).name
+    html = f'<head><meta http-equiv="Content-Security-Policy" content="{policy(form)}"></head><body>{BODY}</body>'
+    return bundle(f"{name}.css"), html, bundle(f"{name}.js")
+
+
+def policy(form: str) -> str:
+    return forms.get(form).policy or POLICY
+
+
+def frame(form: str) -> str:
+    """A document with no data. Its host hands it a payload."""
+    return _document(form, "en", "Touchable", "")
+
+
+def standalone(widget: Widget, state: Json | None = None) -> str:
+    """A document that works offline, with its controls as `state` left them."""
+    # The sentence was worked out at the first values, so it is left out once they have moved.
+    say = "" if (state or {}).get("inputs") else widget.say
+    tail = f'<footer id="say">{escape(say)}</footer>' if say else ""
+    tail += f"<script>Touchable.show({script_json(payload(widget))},{script_json(state or {})})</script>"
+    return _document(widget.form, widget.language, widget.spec.get("title") or "Touchable", tail)
+
+
+def script_json(value: object) -> str:
+    """JSON that cannot end the script element that holds it."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return re.sub("[<\u2028\u2029\ud800-\udfff]", lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def _document(form: str, language: str, title: str, tail: str) -> str:
+    css, _, js = parts(form)
+    return (
+        f'<!doctype html><html lang="{escape(language)}"><head><meta charset="utf-8">'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy(form)}">'
+        f'<meta name="viewport" content="width=device-width,initial-scale=1"><title>{escape(title)}</title>'
+        f"<style>{css}</style></head><body>{BODY}<script>{js}</script>{tail}</body></html>"
+    )

@@ -1,0 +1,63 @@
+"""The functions that formulas may use. Their arithmetic is in web/src/engine/functions.ts."""
+
+import math
+from dataclasses import dataclass
+
+GROUPS = {
+    "Maths": """
+        ABS(number) SIGN(number) SQRT(number) EXP(number) LN(number) LOG10(number) LOG(number,[base])
+        POWER(number,power) MOD(number,divisor) QUOTIENT(number,divisor) FACT(number) COMBIN(number,chosen)
+        PERMUT(number,chosen) GCD(number,...) LCM(number,...) SUM(number,...) SUMSQ(number,...) PRODUCT(number,...)
+        SUMPRODUCT(list,...)""",
+    "Rounding": """
+        ROUND(number,[digits]) ROUNDUP(number,[digits]) ROUNDDOWN(number,[digits]) TRUNC(number,[digits]) INT(number)
+        MROUND(number,multiple) CEILING(number,[multiple]) FLOOR(number,[multiple]) CEILING.MATH(number,[multiple])
+        FLOOR.MATH(number,[multiple]) EVEN(number) ODD(number)""",
+    "Trigonometry": """
+        PI() RADIANS(degrees) DEGREES(radians) SIN(radians) COS(radians) TAN(radians) ASIN(number) ACOS(number)
+        ATAN(number) ATAN2(x,y) SINH(number) COSH(number) TANH(number) ASINH(number) ACOSH(number) ATANH(number)""",
+    "Logic": """
+        IF(test,then,[else]) IFS(test,then,...) SWITCH(value,case,then,...) CHOOSE(place,value,...)
+        IFERROR(value,otherwise) AND(test,...) OR(test,...) XOR(test,...) NOT(test) ISEVEN(number) ISODD(number)""",
+    "Statistics": """
+        AVERAGE(number,...) MEDIAN(number,...) MIN(number,...) MAX(number,...) GEOMEAN(number,...) HARMEAN(number,...)
+        STDEV(number,...) STDEV.S(number,...) STDEV.P(number,...) VAR(number,...) VAR.S(number,...) VAR.P(number,...)
+        COUNT(value,...) COUNTA(value,...) COUNTIF(list,criterion) SUMIF(list,criterion,[values])
+        AVERAGEIF(list,criterion,[values]) LARGE(list,place) SMALL(list,place) PERCENTILE(list,share)
+        QUARTILE(list,quarter) CORREL(ys,xs) SLOPE(ys,xs) INTERCEPT(ys,xs) NORM.DIST(x,mean,deviation,cumulative)
+        NORM.INV(probability,mean,deviation) NORM.S.DIST(z,[cumulative]) NORM.S.INV(probability)
+        BINOM.DIST(successes,trials,probability,cumulative) POISSON.DIST(events,mean,cumulative)""",
+    "Finance": """
+        PMT(rate,periods,present,[future],[type]) FV(rate,periods,payment,[present],[type])
+        PV(rate,periods,payment,[future],[type]) NPER(rate,payment,present,[future],[type])
+        RATE(periods,payment,present,[future],[type],[guess]) IPMT(rate,period,periods,present,[future],[type])
+        PPMT(rate,period,periods,present,[future],[type]) CUMIPMT(rate,periods,present,first,last,type)
+        CUMPRINC(rate,periods,present,first,last,type) NPV(rate,value,...) IRR(list,[guess]) EFFECT(rate,periods)
+        NOMINAL(rate,periods) RRI(periods,present,future) PDURATION(rate,present,future) SLN(cost,salvage,life)
+        SYD(cost,salvage,life,period)""",
+    "Lookup and text": """
+        INDEX(list,place) MATCH(value,list,[type]) LOOKUP(value,list,[results]) XLOOKUP(value,list,results) ROWS(list)
+        CONCATENATE(text,...)""",
+}
+
+LAZY = {"IF", "IFS", "SWITCH", "CHOOSE", "IFERROR"}
+"""These work out only the arguments that they need."""
+
+SPELLED_OUT = {"ROUND": "0", "ROUNDUP": "0", "ROUNDDOWN": "0", "CEILING": "1", "FLOOR": "1", "NORM.S.DIST": "TRUE"}
+"""A second argument that we let a formula leave out, and Excel does not."""
+
+
+@dataclass(frozen=True)
+class Function:
+    signature: str
+    least: int
+    most: float
+
+
+def _function(signature: str) -> Function:
+    arguments = [argument for argument in signature.partition("(")[2][:-1].split(",") if argument]
+    least = sum(argument[0].isalpha() for argument in arguments)
+    return Function(signature.replace(",", ", "), least, math.inf if "..." in arguments else len(arguments))
+
+
+FUNCTIONS = {one.partition("(")[0]: _function(one) for group in GROUPS.values() for one in group.split()}

@@ -1,0 +1,16 @@
+"""Which language a widget speaks."""
+
+import re
+
+SCRIPTS = {"ko": re.compile("[가-힣]"), "ja": re.compile("[ぁ-ヿ]"), "zh": re.compile("[一-鿿]")}
+TAG = re.compile(r"[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2}|-\d{3})?", re.IGNORECASE | re.ASCII)
+
+
+def language_of(text: str) -> str:
+    """The language that a text's script gives away, else English."""
+    return next((tag for tag, script in SCRIPTS.items() if script.search(text)), "en")
+
+
+def pick(language: str, **texts: str) -> str:
+    """The text in that language, else the English one."""
+    return texts.get(language.partition("-")[0].lower(), texts["en"])

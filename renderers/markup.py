@@ -1,0 +1,23 @@
+"""Markdown in which a spec's text stays text."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+SPECIAL = re.compile(r"[\\`*\[\]|]|<(?![\s\d=])|<(?=\S*@)|^>|~(?=.*~)|(?<!\w)_|_(?!\w)|&(?=#?\w+;)|^#")
+
+
+def escape(text: str) -> str:
+    return SPECIAL.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def code(text: str) -> str:
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    pad = " " if "`" in text else ""
+    return f"{fence}{pad}{' '.join(text.split())}{pad}{fence}"
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]], right: Sequence[bool] = ()) -> str:
+    """`right` says which columns hold numbers."""
+    rule = ["---:" if flag else "---" for flag in right or [False] * len(header)]
+    lines = [[escape(cell) for cell in header], rule, *([escape(cell) for cell in row] for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)

@@ -1,0 +1,54 @@
+"""The `table` form."""
+
+from renderers import grid
+from renderers.form import Built, Form
+from renderers.grid import Grid, GridView
+from renderers.widget import Context, Json, Source, Widget
+
+ROW_HEIGHT = 38
+MAX_ROWS_IN_VIEW = 12
+SAY = (
+    "`say` is one sentence on what stands out. Never do arithmetic: a figure that is not in the data goes in braces "
+    "as an Excel formula over columns, like {SUM([Price])}."
+)
+
+
+class TableSpec(Grid):
+    """Sortable rows. Rows can be picked for the next turn, and one button turns the table into a chart."""
+
+
+class TableView(GridView):
+    pass
+
+
+class Table(Form[TableSpec]):
+    name = "table"
+    summary = "Several things compared or listed across the same attributes, or exact values to look up."
+    prompt = (
+        "Write a table. Cells hold plain numbers, and a column's unit ends its heading: `Price (USD)`, `Share (%)`; "
+        "15% is 15. Copy given values exactly. If a source holds the rows, name it in `from`, list the columns to "
+        f"keep and leave `rows` null. {SAY}"
+    )
+    model = TableSpec
+    view = TableView
+
+    def build(self, spec: TableSpec, context: Context) -> Built:
+        view = grid.settle(spec, context)
+        return Built(view, _height(len(spec.rows)) + (28 if spec.source else 0), program=grid.program(spec))
+
+    def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
+        shown = grid.sketch(partial, context)
+        return shown, _height(max(3, len(shown["rows"])))
+
+    def markdown(self, widget: Widget) -> str:
+        return grid.markdown(widget)
+
+    def source(self, spec: Json) -> Source:
+        return grid.source(spec)
+
+
+def _height(rows: int) -> int:
+    return 166 + ROW_HEIGHT * min(max(rows, 1), MAX_ROWS_IN_VIEW)
+
+
+FORM = Table()

@@ -1,0 +1,92 @@
+"""Numbers with their units, as the widget's `Intl` writes them. Both take their rules from CLDR."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import cache, lru_cache
+
+from babel import Locale, UnknownLocaleError, numbers
+from babel.core import get_global
+
+from renderers.widget import Cell
+
+HEADER = re.compile(r"(.*\S)\s*\(([^()]{1,24})\)", re.DOTALL)
+ATTACHED = re.compile(r"[%°‰′″×가-힣ぁ-鿿]")
+YEAR = re.compile(r"(?:\b|_)(?:year|yr|fy|founded|born|released?)\b|[연년]도|년|年", re.IGNORECASE)
+EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
+
+
+def split_header(header: str) -> tuple[str, str]:
+    """`Price (USD)` as its label and its unit."""
+    match = HEADER.fullmatch(header.strip())
+    return (match[1], match[2].strip()) if match else (header.strip(), "")
+
+
+def header(label: str, unit: str) -> str:
+    return f"{label} ({unit})" if unit else label
+
+
+def are_years(heading: str, values: Sequence[float], *, leading: bool = False) -> bool:
+    """Whether numbers are calendar years, which take no grouping: by their heading, or by heading their rows."""
+    named = YEAR.search(heading) or (leading and not split_header(heading)[1] and min(values, default=0) >= 1900)
+    return bool(named) and all(isinstance(value, int) and 1000 <= value <= 2200 for value in values)
+
+
+def currency_of(unit: str) -> str | None:
+    """The ISO code in `USD` or `USD/kWh`."""
+    code = unit.partition("/")[0]
+    return code if len(code) == 3 and code in _currencies() else None
+
+
+def minor_digits(currency: str) -> int:
+    return numbers.get_currency_precision(currency)
+
+
+def places(value: float) -> int:
+    """The decimals that a number is written with."""
+    return max(0, -int(Decimal(f"{value:.12g}").as_tuple().exponent))
+
+
+def show(value: Cell, unit: str, language: str, digits: int | None = None, *, bare: bool = False) -> str:
+    """Money has its minor unit. Other numbers have up to two decimals, or four significant digits when small."""
+    if value is None or isinstance(value, str):
+        return value or ""
+    if isinstance(value, bool):
+        return "✓" if value else "✗"
+    currency, locale = currency_of(unit), _locale(language)
+    exact = Decimal(value if isinstance(value, int) else f"{value:.15g}")
+    fixed = digits is not None or currency is not None
+    if digits is None:
+        digits = minor_digits(currency) if currency else max(2, 3 - exact.adjusted()) if abs(exact) < 1 else 2
+    if abs(exact) >= 10**21 or (digits > 12 and not fixed):
+        return f"{value:.3E} {'' if bare else unit}".strip()
+    rounded = EXACT.quantize(exact, Decimal(1).scaleb(-digits)) or Decimal(0)
+    pattern = _pattern(language, bool(currency and not bare), digits if fixed else 0, digits)
+    text = pattern.apply(rounded, locale, currency=currency, currency_digits=False)
+    if bare or not unit:
+        return text
+    return text + (unit[3:] if currency else unit if ATTACHED.match(unit) else f" {unit}")
+
+
+@cache
+def _currencies() -> frozenset[str]:
+    """Those in use, so that a unit such as `MTP` or `ESP` stays text."""
+    held = get_global("territory_currencies").values()
+    return frozenset(code for history in held for code, _, end, tender in history if tender and not end)
+
+
+@lru_cache(256)
+def _locale(language: str) -> Locale:
+    for tag in (language, language.partition("-")[0]):
+        with suppress(UnknownLocaleError, ValueError):
+            return Locale.parse(tag, sep="-")
+    return Locale("en")
+
+
+@lru_cache(1024)
+def _pattern(language: str, money: bool, least: int, most: int) -> numbers.NumberPattern:
+    locale = _locale(language)
+    pattern = numbers.parse_pattern((locale.currency_formats["standard"] if money else locale.decimal_formats[None]).pattern)
+    pattern.frac_prec = (least, most)
+    return pattern

@@ -1,0 +1,67 @@
+/** What a formula works with, and how it fails. */
+
+export type Scalar = number | string | boolean | null;
+export type Value = Scalar | Scalar[];
+export type Fault = "#DIV/0!" | "#NUM!" | "#VALUE!" | "#N/A";
+
+/** A spreadsheet error. It is thrown inside a formula, and returned from one. */
+export class Failure {
+  constructor(readonly error: Fault) {}
+}
+
+export function fail(error: Fault): never {
+  throw new Failure(error);
+}
+
+/** A spreadsheet keeps 15 digits, which is why 0.1+0.2 equals 0.3 in one. */
+export const tidy = (value: number) => (Number.isInteger(value) ? value : Number(value.toPrecision(15)));
+
+export function number(value: Scalar): number {
+  const converted = value === "" ? Number.NaN : Number(value);
+  return Number.isNaN(converted) ? fail("#VALUE!") : converted;
+}
+
+export function text(value: Scalar): string {
+  if (typeof value === "boolean") return value ? "TRUE" : "FALSE";
+  return String(typeof value === "number" ? tidy(value) : (value ?? ""));
+}
+
+export const truth = (value: Scalar) => (typeof value === "string" ? fail("#VALUE!") : Boolean(value));
+
+/** No NaN, infinity or library error gets past a function. */
+export function sound(result: unknown): Scalar {
+  if (typeof result === "number") return Number.isFinite(result) ? result + 0 : fail("#NUM!");
+  if (result instanceof Error) fail(["#DIV/0!", "#VALUE!", "#N/A"].includes(result.message) ? (result.message as Fault) : "#NUM!");
+  return result === undefined ? fail("#N/A") : (result as Scalar);
+}
+
+/** A sum in which two all but equal numbers cancel exactly, as in a spreadsheet. */
+export const add = (a: number, b: number) => (Math.abs(a + b) < Math.abs(a) * 2 ** -48 ? 0 : a + b);
+
+/** Numbers come before text, and text before logical values. Case does not matter. */
+export function compare(a: Scalar, b: Scalar): number {
+  if (typeof a === "number" && typeof b === "number") return Math.sign(add(a, -b));
+  const rank = (value: Scalar) => ["number", "string", "boolean"].indexOf(typeof value);
+  const [left, right] = [text(a).toLowerCase(), text(b).toLowerCase()];
+  return rank(a) - rank(b) || (left < right ? -1 : left > right ? 1 : 0);
+}
+
+/** Applies a function of single values down whole columns. A blank cell gives a blank. */
+export function each(apply: (...args: Scalar[]) => unknown): (...args: Value[]) => Value {
+  return (...args) => {
+    const column = args.find(Array.isArray);
+    if (!column) return sound(apply(...(args as Scalar[])));
+    if (args.some((arg) => Array.isArray(arg) && arg.length !== column.length)) fail("#N/A");
+    return column.map((_, row) => {
+      const cells = args.map((arg) => (Array.isArray(arg) ? arg[row] : arg));
+      return cells.includes(null) ? null : sound(apply(...cells));
+    });
+  };
+}
+
+/** The numbers among the arguments. Within a column, text and blanks are passed over. */
+export function numbers(args: Value[]): number[] {
+  return args.flatMap((arg) => (Array.isArray(arg) ? arg.filter((cell) => typeof cell === "number") : number(arg)));
+}
+
+export const list = (value: Value) => (Array.isArray(value) ? value : [value]);

@@ -1,0 +1,78 @@
+/** What a widget may ask of its host. Where the host cannot, the person gets the text to copy. */
+import type { Host } from "./host";
+import { t } from "./session";
+
+const MAX_PROMPT = 4000;
+
+export const current: { host: Host } = { host: { name: "none" } };
+
+let clickedAt = Number.NEGATIVE_INFINITY;
+addEventListener("click", (event) => event.isTrusted && (clickedAt = performance.now()), true);
+
+/** For a real click in a frame inside ours, of which we get no event. */
+export function vouchForClick(): void {
+  clickedAt = performance.now();
+}
+
+/** True once for each real click. Enter or Space on a button is one, and a script's `click()` is not. */
+function spendClick(): boolean {
+  const fresh = performance.now() - clickedAt < 1000;
+  clickedAt = Number.NEGATIVE_INFINITY;
+  return fresh;
+}
+
+async function accepted(call: (() => unknown) | undefined): Promise<boolean> {
+  try {
+    return call !== undefined && ((await call()) as { ok?: boolean } | undefined)?.ok !== false;
+  } catch {
+    return false;
+  }
+}
+
+/** Starts the next turn, from a click handler. Resolves to whether the host took it. */
+export async function sendPrompt(text: string): Promise<boolean> {
+  if (!text.trim() || !spendClick()) return false;
+  const { prompt } = current.host;
+  const sent = text.length <= MAX_PROMPT && (await accepted(prompt && (() => prompt(text))));
+  if (!sent) offerCopy(t({ en: "Paste this into the chat to continue.", ko: "이 내용을 채팅에 붙여 넣어 주세요." }), text);
+  return sent;
+}
+
+/** Opens an https address, from a click handler. */
+export async function openLink(url: string): Promise<void> {
+  if (!url.startsWith("https://") || !spendClick()) return;
+  const { link } = current.host;
+  if (!(await accepted(link && (() => link(url))))) {
+    offerCopy(t({ en: "Open this address in a new tab.", ko: "이 주소를 새 탭에서 열어 주세요." }), url);
+  }
+}
+
+/** Hands the host a file that is named after the widget's title. */
+export function download(title: string, extension: string, blob: Blob): void {
+  const stem = title.match(/[\p{L}\p{M}\p{N}]+/gu)?.join("-").slice(0, 60) ?? "widget";
+  const reader = new FileReader();
+  reader.onload = () => {
+    const base64 = String(reader.result).split(",")[1];
+    current.host.download?.({ name: `${stem}.${extension}`, mime: blob.type, base64 });
+  };
+  reader.readAsDataURL(blob);
+}
+
+/** Shows text, selected, with a button that copies it. A sandbox has no clipboard API, but `execCommand` works. */
+export function offerCopy(hint: string, text: string): void {
+  const make = <K extends keyof HTMLElementTagNameMap>(tag: K, fields: Partial<HTMLElementTagNameMap[K]>) =>
+    Object.assign(document.createElement(tag), fields);
+  const dialog = make("dialog", { ariaLabel: hint, onclose: () => dialog.remove() });
+  const field = make("textarea", { value: text, readOnly: true, ariaLabel: hint, rows: 3 });
+  const close = make("button", { className: "button", textContent: t({ en: "Close", ko: "닫기" }) });
+  const copy = make("button", { className: "button primary", textContent: t({ en: "Copy", ko: "복사" }) });
+  close.onclick = () => dialog.close();
+  copy.onclick = () => {
+    field.select();
+    if (document.execCommand("copy")) copy.textContent = t({ en: "Copied", ko: "복사됨" });
+  };
+  dialog.append(make("p", { textContent: hint }), field, close, copy);
+  document.body.append(dialog);
+  dialog.showModal();
+  field.select();
+}

@@ -1,0 +1,93 @@
+/** The frame around every widget: its title, its buttons and the menu that saves it. */
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { current } from "./actions";
+import type { ExportFormat } from "./host";
+import { t } from "./session";
+
+/** An entry of the save menu. */
+export type Save = { label: string; run(): void };
+
+interface Props {
+  title: string;
+  draft?: boolean;
+  /** Buttons beside the title. */
+  actions?: ComponentChildren;
+  /** What the server can save it as, besides HTML and Markdown. */
+  formats?: ExportFormat[];
+  /** What the view can save by itself. */
+  saves?: Save[];
+  footer?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Card({ title, draft, actions, formats = [], saves = [], footer, children }: Props) {
+  const names = {
+    html: t({ en: "Web page (.html)", ko: "웹 페이지 (.html)" }),
+    xlsx: t({ en: "Excel (.xlsx)", ko: "엑셀 (.xlsx)" }),
+    csv: "CSV (.csv)",
+    md: t({ en: "Markdown (.md)", ko: "마크다운 (.md)" }),
+  };
+  const served: ExportFormat[] = current.host.export ? ["html", ...formats, "md"] : [];
+  const entries = [...served.map((one) => ({ label: names[one], run: () => current.host.export?.(one) })), ...saves];
+  return (
+    <article class={draft ? "card draft" : "card"} aria-busy={draft}>
+      <header>
+        {title ? <h1>{title}</h1> : <span class={draft ? "skeleton heading" : "heading"} />}
+        {draft ? <span class="badge">{t({ en: "Draft", ko: "작성 중" })}</span> : actions}
+        {!draft && entries.length > 0 && <SaveMenu entries={entries} />}
+      </header>
+      {children}
+      {footer && <footer>{footer}</footer>}
+    </article>
+  );
+}
+
+function SaveMenu({ entries }: { entries: Save[] }) {
+  const label = t({ en: "Save", ko: "저장" });
+  const menu = useRef<HTMLDivElement>(null);
+  return (
+    <>
+      <button type="button" class="button icon" popovertarget="saves" aria-label={label} title={label}>
+        <Icon path="M8 2v8m-3-3 3 3 3-3M3 13h10" />
+      </button>
+      <div id="saves" class="menu" popover="auto" ref={menu}>
+        {entries.map((entry) => (
+          <button
+            type="button"
+            key={entry.label}
+            onClick={() => {
+              menu.current?.hidePopover();
+              entry.run();
+            }}
+          >
+            {entry.label}
+          </button>
+        ))}
+      </div>
+    </>
+  );
+}
+
+/** A line drawing on a 16 by 16 grid. */
+export function Icon({ path }: { path: string }) {
+  return (
+    <svg class="glyph" viewBox="0 0 16 16" aria-hidden="true">
+      <path d={path} />
+    </svg>
+  );
+}
+
+/** A ref for an element, and its width, which is known before the first paint. */
+export function useWidth<E extends HTMLElement = HTMLDivElement>() {
+  const ref = useRef<E>(null);
+  const [width, setWidth] = useState(0);
+  useLayoutEffect(() => {
+    const measure = () => setWidth(ref.current?.clientWidth ?? 0);
+    const observer = new ResizeObserver(measure);
+    if (ref.current) observer.observe(ref.current);
+    measure();
+    return () => observer.disconnect();
+  }, []);
+  return [ref, width] as const;
+}

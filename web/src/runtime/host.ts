@@ -1,0 +1,95 @@
+/** Whoever shows the widget: our page, CopilotKit's sandbox, an MCP Apps host, or nobody (a saved file). */
+import type { FromFrame, Json, Payload, ToFrame } from "../bridge";
+import { connectMcp } from "./mcp";
+import { session } from "./session";
+
+export type Download = Omit<Extract<FromFrame, { type: "download" }>, "type">;
+export type ExportFormat = Extract<FromFrame, { type: "export" }>["format"];
+
+/** What a host can do. A widget offers something else for whatever is missing. */
+export interface Host {
+  name: "page" | "sandbox" | "mcp" | "none";
+  prompt?(text: string): unknown;
+  link?(url: string): unknown;
+  download?(file: Download): unknown;
+  export?(format: ExportFormat): void;
+  resize?(height: number): void;
+}
+
+export interface Frame {
+  show(payload: Payload, state?: Json): void;
+  adopt(host: Host): void;
+}
+
+type Remote = Record<string, ((args: Json) => Promise<unknown>) | undefined>;
+declare const Websandbox: { connection: { remote: Remote } } | undefined;
+
+export function setTheme(scheme?: "light" | "dark", tokens: Record<string, string> = {}): void {
+  const root = document.documentElement;
+  if (scheme) root.dataset.scheme = scheme;
+  for (const [name, value] of Object.entries(tokens)) root.style.setProperty(`--${name.replace(/^--/, "")}`, value);
+}
+
+/** Finds the host. Inside a frame we greet in both protocols, and adopt whichever answers. */
+export function connect(frame: Frame): void {
+  if (typeof Websandbox !== "undefined") {
+    frame.adopt(sandbox(() => Websandbox.connection.remote));
+  } else if (parent === window) {
+    frame.adopt({ name: "none", link: (url) => open(url, "_blank", "noopener"), download: saveFile });
+  } else {
+    connectPage(frame);
+    connectMcp(frame, setTheme);
+  }
+}
+
+function connectPage(frame: Frame): void {
+  // With `includeUserActivation`, Chromium tells the page whether a person clicked in this very frame.
+  const options = { targetOrigin: "*", includeUserActivation: true };
+  const post = (message: FromFrame) => parent.postMessage(message, options);
+  const page: Host = {
+    name: "page",
+    prompt: (text) => post({ type: "prompt", text }),
+    link: (url) => post({ type: "link", url }),
+    download: (file) => post({ type: "download", ...file }),
+    export: (format) => post({ type: "export", format, state: session.state }),
+    resize: (height) => post({ type: "height", height }),
+  };
+  let pending: number | undefined;
+  addEventListener("message", ({ source, data }: MessageEvent<ToFrame | null>) => {
+    if (source !== parent || (data?.type !== "show" && data?.type !== "theme")) return;
+    session.onState = () => {
+      // A dragged slider changes the state on every frame, and the page limits our rate.
+      pending ??= setTimeout(() => {
+        pending = undefined;
+        post({ type: "state", state: session.state });
+      }, 100);
+    };
+    frame.adopt(page);
+    if (data.type === "show") frame.show(data.payload, data.state);
+    else setTheme(data.scheme, data.tokens);
+  });
+  post({ type: "ready" });
+}
+
+/** The app's functions are looked up at each use, since they may arrive after we start. */
+function sandbox(remote: () => Remote): Host {
+  return {
+    name: "sandbox",
+    get prompt() {
+      return remote().sendPrompt && ((text: string) => remote().sendPrompt?.({ text }));
+    },
+    get link() {
+      return remote().openLink && ((url: string) => remote().openLink?.({ url }));
+    },
+    get download() {
+      return remote().downloadFile && ((file: Download) => remote().downloadFile?.(file));
+    },
+  };
+}
+
+function saveFile({ name, mime, base64 }: Download): void {
+  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  const href = URL.createObjectURL(new Blob([bytes], { type: mime }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,65 @@
+/** Starts a form's bundle: defines `window.Touchable`, finds the host, and draws what it is given. */
+import { type ComponentType, render } from "preact";
+import type { Json, Payload } from "../bridge";
+import { current } from "./actions";
+import { Card } from "./card";
+import { connect, type Host, setTheme } from "./host";
+import { session } from "./session";
+import "./tokens.css";
+import "./base.css";
+
+declare global {
+  interface Window {
+    Touchable: { show(payload: Payload, state?: Json): void; theme: typeof setTheme };
+  }
+}
+
+/** A draft has a title, and whatever its form's `sketch` adds. */
+export type Drafted<D> = { title: string } & Partial<D>;
+
+function Waiting({ draft }: { draft: { title: string } }) {
+  return (
+    <Card title={draft.title} draft>
+      <div class="skeleton fill" />
+    </Card>
+  );
+}
+
+export function mount<W, D>(
+  View: ComponentType<{ widget: W }>,
+  Draft: ComponentType<{ draft: Drafted<D> }> = Waiting,
+): void {
+  const root = document.getElementById("touchable") ?? document.body.appendChild(document.createElement("main"));
+  root.id = "touchable";
+  let shown: Payload | undefined;
+  let version = 0;
+
+  const draw = () => {
+    if (!shown) return;
+    root.style.setProperty("--planned", `${shown.height}px`);
+    const view =
+      "widget" in shown ? <View key={version} widget={shown.widget as W} /> : <Draft draft={shown.draft as Drafted<D>} />;
+    render(view, root);
+  };
+  const report = () => shown && current.host.resize?.(Math.ceil(root.getBoundingClientRect().height));
+
+  const show = (payload: Payload, state?: Json) => {
+    shown = payload;
+    version += 1;
+    session.language = document.documentElement.lang = payload.language;
+    session.state = state ?? session.state;
+    draw();
+    report();
+  };
+  const adopt = (host: Host) => {
+    if (host === current.host) return;
+    current.host = host;
+    document.documentElement.dataset.host = host.name;
+    draw();
+    report();
+  };
+
+  window.Touchable = { show, theme: setTheme };
+  new ResizeObserver(report).observe(root);
+  connect({ show, adopt });
+}

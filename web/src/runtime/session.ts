@@ -1,0 +1,26 @@
+/** What a frame knows about the one widget that it shows: its language and the state that a person left it in. */
+import { useState } from "preact/hooks";
+import type { Json } from "../bridge";
+
+export const session = {
+  language: "en",
+  state: {} as Json,
+  /** Set by the host adapter, to hear of each change. */
+  onState: (_state: Json) => {},
+};
+
+/** The text in the widget's language, else the English one. */
+export function t(texts: { en: string } & Record<string, string>): string {
+  return texts[session.language.split("-")[0]] ?? texts.en;
+}
+
+/** Like `useState`, but the value survives a reload and goes into saved files. It must be JSON. */
+export function useSaved<T>(key: string, initial: T): [T, (value: T) => void] {
+  const [value, setValue] = useState<T>((session.state[key] as T | undefined) ?? initial);
+  const save = (next: T) => {
+    session.state = { ...session.state, [key]: next };
+    setValue(next);
+    session.onState(session.state);
+  };
+  return [value, save];
+}
