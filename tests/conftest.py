@@ -1,1 +1,57 @@
+import os
+import runpy
+from contextlib import ExitStack
+
+import pytest
+
+import flows  # noqa: F401  (turns telemetry off before any test imports CrewAI)
+from tests import servers
+from tests.client import Client
+from tests.provider import Provider
+
 pytest_plugins = ["tests.browser"]
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch, tmp_path):
+    """No test sees the developer's keys or threads."""
+    from service.settings import Settings
+
+    monkeypatch.setitem(Settings.model_config, "env_file", None)
+    for name in [name for name in os.environ if name.startswith(servers.SETTINGS)]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("TOUCHABLE_DATABASE_URL", f"sqlite:///{tmp_path}/threads.db")
+
+
+@pytest.fixture
+def provider():
+    scripted = Provider()
+    yield scripted
+    scripted.close()
+
+
+@pytest.fixture
+def build(provider, monkeypatch, tmp_path):
+    """Runs server.py with these settings, and gives its names: `app`, `flow`, `assistant`. "" unsets a setting."""
+
+    def run(**settings):
+        with monkeypatch.context() as patch:
+            patch.chdir(tmp_path)
+            for name, value in (servers.scripted(provider, tmp_path) | settings).items():
+                patch.setenv(name, str(value))
+            return runpy.run_path(str(servers.ROOT / "server.py"))
+
+    return run
+
+
+@pytest.fixture
+def serve(build):
+    """Starts the real app on loopback with these settings, and gives its URL. Calls in one test share a store."""
+    with ExitStack() as stack:
+        yield lambda **settings: stack.enter_context(servers.running(build(**settings)["app"]))
+
+
+@pytest.fixture
+def client(serve):
+    with Client(serve()) as connected:
+        yield connected

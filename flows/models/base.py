@@ -2,8 +2,9 @@
 
 from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Literal, Protocol, runtime_checkable
 
+from renderers.template import Template
 from renderers.widget import Json, Source
 
 
@@ -14,14 +15,20 @@ class Brief:
     question: str
     language: str
     messages: Sequence[Json]
-    """The thread as Chat Completions messages, up to and with the question. Earlier widgets stand as specs."""
+    """The thread as Chat Completions messages, with the question and any tool results after it.
+
+    An earlier widget stands as its spec, with its `name` and `form`.
+    """
     form: str = "text"
     previous_form: str | None = None
     """The form of the last answer, for routing a follow-up."""
     sources: Mapping[str, Source] = field(default_factory=dict)
     """What `from` may name, oldest first."""
+    templates: Mapping[str, Template] = field(default_factory=dict)
+    """Every template of this form."""
     instructions: str = ""
     tools: Sequence[Json] = ()
+    """Chat Completions function definitions."""
     rejected: tuple[str, Sequence[str]] | None = None
     """On a repair: the spec that failed, and the check's reasons."""
 
@@ -54,6 +61,7 @@ class Declined(Exception):
     """The model may not answer this. The message says so to the person, and the turn ends as a text answer."""
 
 
+@runtime_checkable
 class Model(Protocol):
     name: str
 
@@ -77,6 +85,7 @@ class Route:
     """Who really decided."""
 
 
+@runtime_checkable
 class Router(Protocol):
     name: str
 

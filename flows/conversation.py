@@ -1,0 +1,78 @@
+"""The conversation: one CrewAI Flow, in which a router step picks a form and a fill step writes it."""
+
+from typing import Any, ClassVar
+
+from crewai.events.utils.console_formatter import set_suppress_console_output
+from crewai.flow import Flow, listen, or_
+from crewai.flow.conversational import ConversationState
+from crewai.types.streaming import StreamSession
+from pydantic import Field, InstanceOf, PrivateAttr
+
+from flows.assistant import Assistant
+from flows.models.base import Declined, Route
+from flows.request import Request
+from flows.turn import Turn, current
+from flows.writing import Reply
+from renderers import forms
+from renderers.widget import SpecError
+
+
+class State(ConversationState):
+    messages: list[Any] = Field(default_factory=list)  # the bridge adds dicts, and pydantic's warning would quote them
+
+
+class ConversationFlow(Flow[State]):
+    conversational = True
+    _skip_auto_memory: ClassVar[bool] = True  # CrewAI would build a vector store: 4 s and 100 MB
+
+    assistant: InstanceOf[Assistant] = Field(exclude=True)
+    _turn: Turn = PrivateAttr()
+
+    def stream_turn(self, message: str, *, session_id: str | None = None, **options: Any) -> StreamSession[str]:
+        """Runs one turn of the thread `session_id`. Iterating gives its events, or raises its TurnError."""
+        set_suppress_console_output(True)
+        self.state.messages.clear()  # the thread store has the history
+        session: StreamSession[str] = super().stream_turn(message, session_id=session_id, **options)
+        return session
+
+    def route_turn(self, context: dict[str, Any]) -> str:
+        """The router step. It never returns nothing, which would run CrewAI's own `converse` step."""
+        self._turn = current.get() or Turn(
+            self.assistant, Request.asking(context["current_user_message"] or "", self.state.id)
+        )
+        with self._turn.step() as turn:
+            if not turn.begin(self):
+                return "answered"
+            try:
+                turn.route = turn.named_route() or turn.ask_router()
+            except Declined:
+                turn.route = Route("text", "model")
+            return turn.route.form
+
+    @listen(or_("text", *forms.NAMES))
+    def fill(self) -> str:
+        """The fill step: write, check, repair once, deliver, store."""
+        with self._turn.step() as turn:
+            try:
+                reply = turn.write()
+                try:
+                    widget = turn.check(reply)
+                except SpecError as failure:
+                    reply = turn.write(rejected=(reply.text, failure.reasons))
+                    widget = turn.check(reply)
+            except Declined as declined:
+                reply, widget = Reply(str(declined)), None
+            answer = turn.answer(reply, widget)
+            turn.deliver(answer)
+            turn.store(answer)
+            turn.stream.custom("touchable.answer", answer.to_json())
+            return answer.text
+
+    @listen("answered")
+    def repeat(self) -> None:
+        """A run that was sent again gets its stored answer. A request that asks nothing new gets nothing."""
+        with self._turn.step() as turn:
+            if turn.earlier:
+                turn.deliver(turn.earlier)
+                turn.stream.custom("touchable.answer", turn.earlier.to_json())
+            turn.close()

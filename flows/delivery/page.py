@@ -1,0 +1,28 @@
+"""Delivery to the built-in page, which has each form's runtime cached and needs only the compiled spec."""
+
+from flows.delivery.base import Delivery
+from renderers import forms
+from renderers.check import payload
+from renderers.widget import Context, Json, Widget
+
+ACTIVITY = "touchable-widget"
+
+
+class PageDelivery(Delivery):
+    shows_drafts = True
+    _draft: Json | None = None
+
+    def draft(self, form: str, partial: Json, context: Context) -> None:
+        if (draft := forms.get(form).draft(partial, context)) != self._draft:
+            self._draft = draft
+            self.stream.activity(self.id, ACTIVITY, draft)
+
+    def withdraw(self) -> None:
+        if self._draft:
+            self._draft = None
+            self.stream.activity(self.id, ACTIVITY, {"removed": True})
+
+    def show(self, widget: Widget) -> str:
+        self._draft = None
+        self.stream.activity(self.id, ACTIVITY, payload(widget))
+        return ""

@@ -1,0 +1,46 @@
+"""What a client asks for in one turn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from uuid import uuid4
+
+from renderers.widget import Json
+
+
+def new_id() -> str:
+    return uuid4().hex
+
+
+@dataclass(frozen=True)
+class User:
+    name: str
+    """Empty for a caller that names nobody, who reaches a thread by its id alone."""
+    groups: frozenset[str] = frozenset()
+
+
+LOCAL_USER = User("local")
+"""The person at this machine, when no token is set."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """The fields of an AG-UI `RunAgentInput`, as plain JSON with the wire's names."""
+
+    thread_id: str
+    messages: Sequence[Json]
+    run_id: str = field(default_factory=new_id)
+    user: User = LOCAL_USER
+    state: object = None
+    tools: Sequence[Json] = ()
+    context: Sequence[Json] = ()
+    props: Json = field(default_factory=dict)
+
+    @classmethod
+    def asking(cls, question: str, thread_id: str, form: str | None = None) -> "Request":
+        message = {"id": new_id(), "role": "user", "content": question}
+        return cls(thread_id, [message], props={"touchable": {"form": form}})
+
+    @property
+    def options(self) -> Json:
+        """`forwardedProps.touchable`."""
+        return self.props.get("touchable") or {}

@@ -1,0 +1,1 @@
+"""Where threads live: SQLite on one machine, PostgreSQL on many."""

@@ -1,0 +1,95 @@
+"""The tables. A change here needs a migration in `migrations/versions`."""
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+metadata = MetaData()
+
+
+def _thread() -> Column[str]:
+    return Column("thread", ForeignKey("threads.key", ondelete="CASCADE"), primary_key=True)
+
+
+threads = Table(
+    "threads",
+    metadata,
+    Column("key", Text, primary_key=True),  # never reused, so a late write cannot land in a thread made anew
+    Column("owner", Text, nullable=False),
+    Column("id", Text, nullable=False),
+    Column("title", JSON),
+    Column("updated", BigInteger, nullable=False, index=True),
+    Column("head", Text),  # the newest message of the current branch
+    Column("notes", JSON),  # a thread.Notes
+    Column("claim", Text),  # the turn that holds the thread, until claim_until
+    Column("claim_until", BigInteger, nullable=False),
+    UniqueConstraint("owner", "id"),
+)
+
+# A tree that only grows. A node is the hash of its parent and its body, so history that is sent again adds nothing.
+messages = Table(
+    "messages",
+    metadata,
+    _thread(),
+    Column("node", Text, primary_key=True),
+    Column("parent", Text),
+    Column("id", Text, nullable=False),
+    Column("body", JSON, nullable=False),
+)
+
+widgets = Table(
+    "widgets",
+    metadata,
+    _thread(),
+    Column("message", Text, primary_key=True),  # the id of the sentence that came with it
+    Column("name", Text, nullable=False),
+    Column("form", Text, nullable=False),
+    Column("has_rows", Boolean, nullable=False),
+    Column("shown", JSON, nullable=False),  # a thread.Shown
+    Column("spec", JSON, nullable=False),
+)
+
+files = Table(
+    "files",
+    metadata,
+    _thread(),
+    Column("digest", Text, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
+)
+
+# Finished runs, so that one that is sent again is answered from here.
+runs = Table(
+    "runs",
+    metadata,
+    _thread(),
+    Column("digest", Text, primary_key=True),
+    Column("node", Text, nullable=False),
+    Column("router", Text, nullable=False),
+    Column("model", Text, nullable=False),
+)
+
+rates = Table(
+    "rates",
+    metadata,
+    Column("subject", Text, primary_key=True),
+    Column("minute", BigInteger, nullable=False),
+    Column("used", Integer, nullable=False),
+)
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("password", Text, nullable=False),  # an Argon2 hash
+    Column("groups", JSON, nullable=False),
+)

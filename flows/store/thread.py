@@ -1,0 +1,168 @@
+"""One thread: reading its current branch, and adding to it."""
+
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from typing import NamedTuple, TypedDict
+
+from pydantic_core import to_json
+from sqlalchemy import JSON, Connection, bindparam, select, text, update
+
+from flows.errors import Code, TurnError
+from flows.store.database import NOW, Database
+from flows.store.schema import files, messages, runs, threads, widgets
+from renderers.widget import Json
+
+WINDOW = 100
+"""The newest messages that a turn reads, so that it costs the same however long the thread is."""
+
+
+class Notes(TypedDict, total=False):
+    """What a thread keeps beside its messages."""
+
+    state: object
+    instructions: str
+    counts: dict[str, int]
+    """Widgets made so far, by form, on every branch: a name is never given twice."""
+    form: str
+    """The form and router of the last turn, with which it goes on after the app's tool."""
+    router: str
+    approvals: list[Json]
+    """The tool calls that wait for the person. Only these can be approved, and once."""
+    error: Json | None
+
+
+class Shown(TypedDict):
+    say: str
+    """The sentence that the person saw."""
+    brief: str
+    """The spec as a model is shown it later."""
+
+
+class Entry(NamedTuple):
+    """A message, with the widget that came with it, less its spec."""
+
+    node: str
+    body: Json
+    name: str | None
+    form: str | None
+    has_rows: bool | None
+    shown: Shown | None
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(value if isinstance(value, bytes) else to_json(value)).hexdigest()[:32]
+
+
+_BRANCH = text("""
+    WITH RECURSIVE branch AS (
+        SELECT node, parent, id, body, 1 AS depth FROM messages WHERE thread = :key AND node = :head
+        UNION ALL
+        SELECT m.node, m.parent, m.id, m.body, depth + 1 FROM branch
+        JOIN messages m ON m.thread = :key AND m.node = branch.parent WHERE depth < :most
+    )
+    SELECT node, body, name, form, has_rows, shown FROM branch
+    LEFT JOIN widgets ON thread = :key AND message = id ORDER BY depth DESC
+""").columns(body=JSON, shown=JSON)
+_RUN = select(runs.c.node, runs.c.router, runs.c.model).where(
+    runs.c.thread == bindparam("key"), runs.c.digest == bindparam("digest")
+)
+_SAVE = (
+    update(threads)
+    .where(threads.c.key == bindparam("thread"), threads.c.claim == bindparam("holder"))
+    .values(updated=NOW)
+)
+
+
+@dataclass
+class Thread:
+    db: Database
+    key: str
+    title: str | None
+    head: str | None
+    notes: Notes
+    claim: str | None = None
+    _connection: Connection | None = None
+
+    @contextmanager
+    def transaction(self, connection: Connection | None = None) -> Iterator[Connection]:
+        """All that is done inside is stored together, or not at all."""
+        if self._connection:
+            yield self._connection
+            return
+        with nullcontext(connection) if connection else self.db.begin() as self._connection:
+            try:
+                yield self._connection
+            finally:
+                self._connection = None
+
+    def branch(self, head: str | None = None, most: int = WINDOW) -> list[Entry]:
+        """The messages that lead to `head`, or to the thread's own head, oldest first."""
+        with self.transaction() as connection:
+            rows = connection.execute(_BRANCH, {"key": self.key, "head": head or self.head, "most": most}).all()
+        return [Entry(*row) for row in rows]
+
+    def spec(self, message_id: str) -> Json:
+        query = select(widgets.c.spec).where(widgets.c.thread == self.key, widgets.c.message == message_id)
+        with self.transaction() as connection:
+            spec: Json = connection.execute(query).scalar_one()
+        return spec
+
+    def file(self, file_digest: str) -> bytes:
+        query = select(files.c.data).where(files.c.thread == self.key, files.c.digest == file_digest)
+        with self.transaction() as connection:
+            data: bytes = connection.execute(query).scalar_one()
+        return data
+
+    def finished_run(self, run_digest: str) -> tuple[Entry, str, str] | None:
+        """The answer, router and model of a run that has finished before."""
+        with self.transaction() as connection:
+            run = connection.execute(_RUN, {"key": self.key, "digest": run_digest}).first()
+        return (self.branch(run.node, 1)[0], run.router, run.model) if run else None
+
+    def append(self, bodies: Sequence[Json], after: str | None) -> None:
+        """Puts messages after the node `after`, or at the root, and makes the last of them the head."""
+        rows = []
+        for body in bodies:
+            node = digest([after, body])
+            rows.append({"thread": self.key, "node": node, "parent": after, "id": body["id"], "body": body})
+            after = node
+        with self.transaction() as connection:
+            if len(rows) > 1:  # a client that sends everything has sent most of it before
+                newest = [row["node"] for row in rows[-8:]]
+                query = select(messages.c.node).where(messages.c.thread == self.key, messages.c.node.in_(newest))
+                known = set(connection.scalars(query))
+                rows = rows[max((at for at, row in enumerate(rows) if row["node"] in known), default=0) :]
+            connection.execute(self.db.insert(messages).on_conflict_do_nothing(), rows)
+        self.head = after
+
+    def add_files(self, by_digest: Mapping[str, bytes]) -> None:
+        if not by_digest:
+            return
+        with self.transaction() as connection:
+            known = set(connection.scalars(select(files.c.digest).where(files.c.thread == self.key)))
+            for name in by_digest.keys() - known:
+                connection.execute(files.insert(), {"thread": self.key, "digest": name, "data": by_digest[name]})
+
+    def name_widget(self, form: str) -> str:
+        counts = self.notes.setdefault("counts", {})
+        counts[form] = counts.get(form, 0) + 1
+        return f"{form}{counts[form]}"
+
+    def add_widget(self, message_id: str, name: str, spec: Json, shown: Shown, has_rows: bool) -> None:
+        row = {"message": message_id, "name": name, "form": spec["form"], "has_rows": has_rows}
+        with self.transaction() as connection:
+            connection.execute(widgets.insert(), {"thread": self.key, **row, "shown": shown, "spec": spec})
+
+    def add_run(self, run_digest: str, router: str, model: str) -> None:
+        row = {"thread": self.key, "digest": run_digest, "node": self.head, "router": router, "model": model}
+        with self.transaction() as connection:
+            connection.execute(runs.insert(), row)
+
+    def save(self, *, release: bool = False) -> None:
+        """Writes the head, title and notes, unless another turn has taken the thread over."""
+        values = {"thread": self.key, "holder": self.claim, "head": self.head, "title": self.title, "notes": self.notes}
+        with self.transaction() as connection:
+            if not connection.execute(_SAVE, values | ({"claim_until": 0, "claim": None} if release else {})).rowcount:
+                raise TurnError(Code.INTERRUPTED, "the thread was deleted, or taken over by another turn")

@@ -1,0 +1,37 @@
+"""The web application around the conversation."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.middleware.cors import CORSMiddleware
+
+from flows.assistant import Assistant
+from flows.errors import Code, TurnError
+from service import monitoring, page, page_config, sessions, threads
+from service.bridge import AroundBridge
+from service.gate import Gate, origins
+from service.settings import Settings
+
+
+def create_app(settings: Settings, assistant: Assistant) -> FastAPI:
+    """Everything but the endpoint at `/conversation` itself, which the caller registers."""
+    app = FastAPI(title="Touchable", version=version("touchable"), docs_url=None, redoc_url=None)
+    app.state.settings, app.state.assistant = settings, assistant
+    app.state.sessions = sessions.Sessions(assistant.threads.db, settings)
+    for module in (page, page_config, threads, sessions, monitoring):
+        app.include_router(module.router)
+    app.add_exception_handler(RequestValidationError, _invalid)  # type: ignore[arg-type]
+
+    # A request meets these from the last to the first.
+    app.add_middleware(AroundBridge, path="/conversation", assistant=assistant, settings=settings)
+    app.add_middleware(Gate, settings=settings, sessions=app.state.sessions)
+    if allowed := origins(settings):
+        app.add_middleware(CORSMiddleware, allow_origins=allowed, allow_methods=["*"], allow_headers=["*"])
+    return app
+
+
+def _invalid(request: Request, error: RequestValidationError) -> Response:
+    """FastAPI's own reply quotes the input, be it a password or text that cannot be encoded."""
+    first = error.errors()[0]
+    raise TurnError(Code.BAD_REQUEST, ascii(f"{'.'.join(map(str, first['loc']))}: {first['msg']}")[1:-1])

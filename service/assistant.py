@@ -1,0 +1,55 @@
+"""Turns the settings into the parts that answer. They never change because something failed."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from flows.assistant import Assistant
+from flows.errors import Code, TurnError
+from flows.models.base import Model, Router
+from flows.models.hosted import HostedModel
+from flows.routers import EmbeddedRouter, JevRouter, ModelRouter
+from flows.store.database import Database
+from flows.store.threads import Threads
+from service.settings import OPENAI, Settings, is_key
+
+
+def build(settings: Settings) -> Assistant:
+    threads = Threads(open_database(settings), settings.keep_days)
+    return Assistant(open_model(settings), open_router(settings), threads, settings.history_characters)
+
+
+def open_database(settings: Settings) -> Database:
+    database = Database(settings.database_url)
+    database.migrate()
+    return database
+
+
+def open_model(settings: Settings) -> Model:
+    name = settings.model_name
+    if name is None or name.startswith("local:"):
+        from flows import local
+
+        return local.open_model(name and name.removeprefix("local:"), max_tokens=settings.max_tokens)
+    key = settings.openai_key.get_secret_value() if settings.openai_key else None
+    return HostedModel(name, key, settings.openai_url or OPENAI, settings.model_timeout, settings.max_tokens)
+
+
+def open_router(settings: Settings) -> Router:
+    if settings.router_name == "jev" and settings.jev_key:
+        return JevRouter(settings.jev_key.get_secret_value(), settings.jev_url)
+    return ModelRouter() if settings.router_name == "model" else EmbeddedRouter()
+
+
+def for_visitor(assistant: Assistant, settings: Settings, headers: Mapping[str, str]) -> Assistant:
+    """The assistant for one request, with the visitor's keys in place of the operator's."""
+    openai_key, jev_key = headers.get("x-openai-api-key"), headers.get("x-jev-api-key")
+    keys = [key for key in (openai_key, jev_key) if key is not None]
+    if keys and not settings.visitor_keys:
+        raise TurnError(Code.FORBIDDEN, "this server takes no visitors' keys; TOUCHABLE_VISITOR_KEYS allows them")
+    if not all(map(is_key, keys)):
+        raise TurnError(Code.invalid_keys)
+    if openai_key and isinstance(assistant.model, HostedModel):
+        assistant = replace(assistant, model=assistant.model.with_key(openai_key))
+    elif settings.lacks_key:
+        raise TurnError(Code.credentials_required)
+    return replace(assistant, router=JevRouter(jev_key, settings.jev_url)) if jev_key else assistant

@@ -1,0 +1,102 @@
+"""Reads the body of `POST /conversation`."""
+
+from typing import Any
+
+import jiter
+from ag_ui.core import RunAgentInput
+from pydantic import ValidationError
+from pydantic_core import to_json
+
+from flows.errors import Code, TurnError
+from flows.request import Request, User, new_id
+from flows.store.thread import digest
+from renderers import forms
+from renderers.widget import Json
+from service import limits
+
+
+def read(body: bytes, user: User) -> Request:
+    try:
+        sent = jiter.from_json(body, allow_inf_nan=False)
+    except ValueError as error:
+        raise TurnError(Code.BAD_REQUEST, f"the body is not JSON with valid Unicode: {error}") from None
+    _require(isinstance(sent, dict), "the body must be a JSON object")
+    _fill_in(sent)
+    try:
+        run = RunAgentInput.model_validate(sent)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise TurnError(Code.BAD_REQUEST, f"{'.'.join(map(str, first['loc']))}: {first['msg']}"[:300]) from None
+    # Activities are left out at once: a client may send back every compiled widget.
+    messages = [m.model_dump(by_alias=True, exclude_none=True) for m in run.messages if m.role != "activity"]
+    request = Request(
+        thread_id=run.thread_id,
+        run_id=run.run_id,
+        messages=messages,
+        user=user,
+        state=run.state,
+        tools=[tool.model_dump() for tool in run.tools or ()],
+        context=[entry.model_dump() for entry in run.context or ()],
+        props=run.forwarded_props if isinstance(run.forwarded_props, dict) else {},
+    )
+    _check(request)
+    return request
+
+
+def _fill_in(sent: Json) -> None:
+    """`threadId` and one message are enough. The ids are derived from `runId`, so a retry is still known as one."""
+    run_id = sent.setdefault("runId", sent.pop("run_id", None) or new_id())
+    messages = sent.get("messages")
+    if isinstance(messages, list):
+        _within(len(messages), limits.MESSAGES, "a request may have {:,} messages")
+        for at, message in enumerate(messages):
+            if isinstance(message, dict) and "id" not in message:
+                message["id"] = digest([run_id if at == len(messages) - 1 else at, message])
+
+
+def _check(request: Request) -> None:
+    for name in (request.thread_id, request.run_id, *(message["id"] for message in request.messages)):
+        _require(is_id(name), f"an id has 1 to {limits.ID_CHARACTERS} printable characters")
+    _require(isinstance(request.options, dict), "forwardedProps.touchable must be an object")
+    names = ("text", *forms.NAMES)
+    _require(request.options.get("form") in (None, *names), f"the form must be one of {', '.join(names)}")
+    for value in (request.state, request.tools, request.props):
+        _require(_depth_within(value, limits.NESTING), f"JSON may be nested {limits.NESTING} deep")
+    _within(len(to_json(request.state)), limits.STATE_BYTES, "the state may have {:,} bytes")
+    spoken = [message for message in request.messages if message["role"] in ("user", "assistant", "tool")]
+    _require(bool(spoken), "there is no message to answer")
+    if spoken[-1]["role"] == "user":
+        _check_question(spoken[-1]["content"])
+
+
+def _check_question(content: str | list[Json]) -> None:
+    """Only the newest message is held to these limits, so one that was refused does not block its thread."""
+    parts = [{"text": content}] if isinstance(content, str) else content
+    text = "".join(part.get("text", "") for part in parts)
+    attached = [part["source"]["value"] for part in parts if "source" in part]
+    _require(bool(text.strip() or attached), "the message is empty")
+    _within(len(text), limits.MESSAGE_CHARACTERS, "a message may have {:,} characters; attach longer data as a file")
+    for value in attached:
+        _within(len(value) * 3 // 4 - 2, limits.ATTACHMENT_BYTES, "an attachment may have {:,} bytes")
+
+
+def is_id(text: str) -> bool:
+    return 0 < len(text) <= limits.ID_CHARACTERS and text.isprintable()
+
+
+def _depth_within(value: Any, depth: int) -> bool:
+    if not isinstance(value, dict | list):
+        return True
+    return depth > 0 and all(
+        _depth_within(v, depth - 1) for v in (value.values() if isinstance(value, dict) else value)
+    )
+
+
+def _require(holds: bool, rule: str) -> None:
+    if not holds:
+        raise TurnError(Code.BAD_REQUEST, rule)
+
+
+def _within(size: int, limit: int, rule: str) -> None:
+    if size > limit:
+        raise TurnError(Code.TOO_LARGE, rule.format(limit))

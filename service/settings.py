@@ -1,0 +1,152 @@
+"""Every setting. They are read once, from the environment and `.env`, before CrewAI can load a `.env` of its own."""
+
+import ipaddress
+import os
+import sys
+from pathlib import Path
+from typing import Literal, Self
+
+import platformdirs
+from pydantic import Field, SecretStr, ValidationError, model_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+OPENAI = "https://api.openai.com/v1"
+
+
+def _default_database() -> str:
+    return f"sqlite:///{platformdirs.user_data_path('touchable') / 'threads.db'}"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="TOUCHABLE_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        populate_by_name=True,
+        use_attribute_docstrings=True,
+        hide_input_in_errors=True,
+        str_strip_whitespace=True,
+    )
+
+    openai_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
+    """The key for OpenAI, or for the server at `OPENAI_BASE_URL`."""
+    openai_url: str | None = Field(None, validation_alias="OPENAI_BASE_URL", pattern="^https?://")
+    """Any OpenAI-compatible server."""
+    model: str | None = None
+    """The answer model. `local:` and a hub name or GGUF path runs it in the process. Unset, it is `chat-latest` if
+    either setting above is set, else the embedded model."""
+    jev_key: SecretStr | None = Field(None, validation_alias="TYPESAFE_API_KEY")
+    """The key for TypeSafe's routing model, `jev-latest`."""
+    jev_url: str | None = Field(None, validation_alias="TYPESAFE_BASE_URL", pattern="^https?://")
+    """Another address for TypeSafe."""
+    router: Literal["jev", "model", "embedded"] | None = None
+    """Who picks the form: `jev`; `model`, the answer model; or `embedded`, a classifier that asks the answer model
+    when unsure. Unset, it is `jev` with its key, else `embedded`."""
+    model_timeout: float = Field(60, gt=0)
+    """Seconds that a hosted model may be silent, before its reply or in the middle of it."""
+    max_tokens: int = Field(16_000, gt=0)
+    """The longest reply, in tokens."""
+    history_characters: int = Field(60_000, ge=0)
+    """How much of the earlier thread the model reads, within its newest 100 messages."""
+
+    database_url: str = Field(
+        default_factory=_default_database, pattern=r"^(sqlite|postgres(ql)?)(\+\w+)?://", repr=False
+    )
+    """Where threads live: `sqlite:///PATH` or `postgresql://…`. Unset, SQLite in the user's data folder."""
+    keep_days: float | None = Field(None, gt=0)
+    """Threads that nobody has used for this long are deleted. Unset, they are kept."""
+    config: Path | None = None
+    """The team's config file. Unset, `touchable.toml` in the working folder, if there is one."""
+
+    host: str = "127.0.0.1"
+    """The address to listen on. Any but loopback needs a token, or `TOUCHABLE_OPEN_TO_ANYONE`."""
+    token: SecretStr | None = None
+    """The bearer token that an app's server or an SSO proxy sends. It never belongs in a browser."""
+    open_to_anyone: bool = False
+    """Serve any address with no token. Anyone who can reach it spends your model's credit."""
+    user_header: str = "x-touchable-user"
+    """The header in which a caller with the token names the user."""
+    groups_header: str = "x-touchable-groups"
+    """The header in which it names the user's groups, separated by commas."""
+    origins: str = ""
+    """Other sites whose pages may call this server, separated by commas, such as `http://localhost:3000`."""
+    visitor_keys: bool = False
+    """Let a request bring its own keys, as `x-openai-api-key` and `x-jev-api-key`."""
+    rate_limit: int | None = Field(None, gt=0)
+    """Turns a minute for each user. Unset, 600 in a deployment and no limit on one's own machine."""
+    map_tiles: bool = False
+    """Load street tiles and photos in the page's maps without waiting for a click."""
+
+    @property
+    def is_deployment(self) -> bool:
+        return bool(self.token or self.open_to_anyone)
+
+    @property
+    def model_name(self) -> str | None:
+        """None stands for the embedded model."""
+        return self.model or ("chat-latest" if self.openai_key or self.openai_url or self.visitor_keys else None)
+
+    @property
+    def router_name(self) -> str:
+        return self.router or ("jev" if self.jev_key else "embedded")
+
+    @property
+    def lacks_key(self) -> bool:
+        hosted = self.model_name and not self.model_name.startswith("local:")
+        return bool(hosted and not (self.openai_key or self.openai_url))
+
+    @model_validator(mode="after")
+    def _fit_together(self) -> Self:
+        if not is_loopback(self.host) and not self.is_deployment:
+            raise ValueError(
+                f"Listening on {self.host} needs TOUCHABLE_TOKEN. To let anyone in, set TOUCHABLE_OPEN_TO_ANYONE=true."
+            )
+        if self.is_deployment and self.model_name is None:
+            raise ValueError(
+                "A deployment must name its model: set OPENAI_API_KEY, OPENAI_BASE_URL or TOUCHABLE_MODEL."
+            )
+        if self.lacks_key and not self.visitor_keys:
+            raise ValueError(f"The model {self.model_name} needs OPENAI_API_KEY or OPENAI_BASE_URL.")
+        if self.router == "jev" and not self.jev_key:
+            raise ValueError("TOUCHABLE_ROUTER=jev needs TYPESAFE_API_KEY.")
+        for name, key in {"OPENAI_API_KEY": self.openai_key, "TYPESAFE_API_KEY": self.jev_key}.items():
+            if key and not is_key(key.get_secret_value()):
+                raise ValueError(f"{name} holds a space or a character that no key has.")
+        return self
+
+
+def variable(name: str) -> str:
+    """The environment variable of a field."""
+    field = Settings.model_fields.get(name)
+    return str(field.validation_alias or f"TOUCHABLE_{name.upper()}") if field else name
+
+
+def load() -> Settings:
+    """Ends the program with a sentence for each mistake."""
+    try:
+        return Settings(**_uvicorn_host())  # type: ignore[arg-type]
+    except ValidationError as error:
+        lines = (": ".join([*(variable(str(at)) for at in e["loc"]), e["msg"]]) for e in error.errors())
+        sys.exit("\n".join(lines).replace("Value error, ", ""))
+
+
+def _uvicorn_host() -> dict[str, str]:
+    """Under `uvicorn server:app`, the address is on uvicorn's command line."""
+    if "uvicorn" not in Path(sys.argv[0]).parts[-2:]:
+        return {}
+    words = [word for argument in sys.argv for word in argument.split("=", 1)]
+    return {"host": words[words.index("--host") + 1] if "--host" in words else os.getenv("UVICORN_HOST", "127.0.0.1")}
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host.lower() == "localhost"
+    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
+
+
+def is_key(text: str) -> bool:
+    return 0 < len(text) <= 1024 and text.isascii() and text.isprintable() and " " not in text
