@@ -1,18 +1,23 @@
 // Bundles the browser code. `node build.mjs map page` builds only the named bundles.
 import { existsSync, readdirSync } from "node:fs";
 import { build } from "esbuild";
+import { buildOutlines } from "./outlines.mjs";
 
 const bundles = [
   { name: "engine", entry: "src/engine/server.ts", out: "../renderers/static" },
   { name: "page", entry: "src/page/main.tsx", out: "../service/static" },
+  { name: "logo", entry: "src/page/logo.svg", out: "../service/static" },
+  { name: "custom-kit", entry: "src/views/custom/kit.ts", out: "../renderers/static" },
+  ...["three", "chart", "d3"].map((name) => ({ name: `library-${name}`, entry: `src/libraries/${name}.ts`, out: "../renderers/static" })),
   ...readdirSync("src/views").map((name) => ({ name, entry: `src/views/${name}/main.tsx`, out: "../renderers/static" })),
 ];
 const wanted = process.argv.slice(2);
 
+buildOutlines();
 await Promise.all(
   bundles
     .filter(({ name, entry }) => existsSync(entry) && (wanted.length === 0 || wanted.includes(name)))
     .map(({ name, entry, out }) =>
-      build({ entryPoints: { [name]: entry }, outdir: out, bundle: true, minify: true, target: "es2022" }),
+      build({ entryPoints: { [name]: entry }, outdir: out, bundle: true, minify: true, target: "es2022", loader: { ".svg": "copy" } }),
     ),
 );

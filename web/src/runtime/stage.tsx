@@ -18,7 +18,11 @@ export function ZoomTools({ zoom, reset }: { zoom(factor: number): void; reset()
     <div class="tools">
       <Tool label={t({ en: "Zoom out", ko: "축소" })} path="M3.5 8h9" onClick={() => zoom(1 / ZOOM_STEP)} />
       <Tool label={t({ en: "Zoom in", ko: "확대" })} path="M3.5 8h9M8 3.5v9" onClick={() => zoom(ZOOM_STEP)} />
-      <Tool label={t({ en: "Fit to view", ko: "전체 보기" })} path="M3 6V3h3m4 0h3v3m0 4v3h-3m-4 0H3v-3" onClick={reset} />
+      <Tool
+        label={t({ en: "Fit to view", ko: "전체 보기" })}
+        path="M3 6V3h3m4 0h3v3m0 4v3h-3m-4 0H3v-3"
+        onClick={reset}
+      />
     </div>
   );
 }

@@ -1,0 +1,121 @@
+/** The page's frame: the side bar, the header, and the thread between them. */
+
+import { Download, KeyRound, LogOut, Moon, PanelLeft, SquarePen, Sun, X } from "lucide";
+import { useContext, useEffect, useState } from "preact/hooks";
+import { type Config, download, type Failure, failureOf, request, threadPath } from "./api";
+import { Icon, IconButton } from "./buttons";
+import { Composer } from "./Composer";
+import { KeysDialog } from "./dialogs";
+import { ModelStatus } from "./ModelStatus";
+import { forget, recall, remember, STATES } from "./storage";
+import { type Scheme, Surroundings } from "./surroundings";
+import { ThreadList } from "./ThreadList";
+import { Transcript } from "./Transcript";
+import { t } from "./text";
+import { useThreads } from "./useThreads";
+import { Welcome } from "./Welcome";
+
+const narrow = matchMedia("(max-width: 859px)");
+
+type Props = { model: Config["model"]; onScheme(scheme: Scheme): void; onRefresh(): void };
+
+export function Chat({ model, onScheme, onRefresh }: Props) {
+  const { config, scheme, notify } = useContext(Surroundings);
+  const [sidebar, setSidebar] = useState(!narrow.matches && (recall<boolean>("sidebar") ?? true));
+  const [askingKeys, setAskingKeys] = useState(false);
+
+  const report = ({ code, message }: Failure) => (code === "SIGN_IN_REQUIRED" ? onRefresh() : notify(message));
+  const fail = (error: unknown) => report(failureOf(error));
+  const { threads, thread, startNew, remove } = useThreads(report, ({ code }) => {
+    if (config.visitorKeys && /^(credentials_required|invalid_keys)$/i.test(code)) setAskingKeys(true);
+    else onRefresh(); // the session may have ended, or the model failed to load
+  });
+
+  const title = threads.find(({ id }) => id === thread?.id)?.title;
+  useEffect(() => {
+    document.title = title ? `${title} · ${config.name}` : config.name;
+  }, [title, config.name]);
+
+  const uncover = () => narrow.matches && setSidebar(false);
+  useEffect(() => {
+    narrow.addEventListener("change", uncover);
+    return () => narrow.removeEventListener("change", uncover);
+  }, []);
+
+  function toggleSidebar() {
+    if (!narrow.matches) remember("sidebar", !sidebar);
+    setSidebar(!sidebar);
+  }
+
+  function newChat() {
+    startNew();
+    uncover();
+  }
+
+  async function signOut() {
+    await request("DELETE", "session");
+    forget(STATES);
+    location.replace(location.pathname); // a fresh page holds no thread and no key
+  }
+
+  return (
+    <div class="chat">
+      <aside hidden={!sidebar} onKeyDown={({ key }) => key === "Escape" && uncover()}>
+        <div class="bar">
+          <img class="logo" src={config.theme?.logo ?? "static/logo.svg"} alt="" />
+          <b>{config.name}</b>
+          <IconButton icon={narrow.matches ? X : PanelLeft} label={t.hideChats} onClick={toggleSidebar} />
+        </div>
+        <button type="button" class="new" onClick={newChat}>
+          <Icon of={SquarePen} />
+          {t.newChat}
+        </button>
+        <ThreadList threads={threads} current={thread?.id ?? ""} onOpen={uncover} onDelete={remove} />
+        <div class="bar account">
+          <p>
+            {config.user && <b>{config.user}</b>}
+            <span title={model.name}>{model.name}</span>
+          </p>
+          {config.user && <IconButton icon={LogOut} label={t.signOut} onClick={() => signOut().catch(fail)} />}
+        </div>
+      </aside>
+      {sidebar && <div class="scrim" aria-hidden="true" onClick={uncover} />}
+      <main inert={sidebar && narrow.matches}>
+        <header class="bar">
+          {!sidebar && <IconButton icon={PanelLeft} label={t.showChats} onClick={toggleSidebar} />}
+          <h1 class={sidebar && !title ? "unseen" : ""}>{title || config.name}</h1>
+          <div class="row">
+            {!sidebar && <IconButton icon={SquarePen} label={t.newChat} onClick={newChat} />}
+            {config.visitorKeys && <IconButton icon={KeyRound} label={t.keys} onClick={() => setAskingKeys(true)} />}
+            {thread && title !== undefined && (
+              <IconButton
+                icon={Download}
+                label={t.exportChat}
+                onClick={() =>
+                  request("GET", `${threadPath(thread.id)}/export`)
+                    .then(download)
+                    .catch(fail)
+                }
+              />
+            )}
+            {scheme === "dark" ? (
+              <IconButton icon={Sun} label={t.lightMode} onClick={() => onScheme("light")} />
+            ) : (
+              <IconButton icon={Moon} label={t.darkMode} onClick={() => onScheme("dark")} />
+            )}
+          </div>
+        </header>
+        {thread && (
+          <>
+            {thread.turns.length ? <Transcript key={thread.id} thread={thread} /> : <Welcome thread={thread} />}
+            <div class="dock">
+              <ModelStatus model={model} />
+              <Composer thread={thread} />
+            </div>
+          </>
+        )}
+      </main>
+      {askingKeys && <KeysDialog onClose={() => setAskingKeys(false)} />}
+    </div>
+  );
+}

@@ -1,0 +1,82 @@
+/** An empty thread: a greeting and starter cards, which ask the real agent. */
+
+import { Calculator, ChartLine, Compass, type IconNode, MapPinned, MessageCircle, Plane, Workflow } from "lucide";
+import { useContext } from "preact/hooks";
+import type { Starter } from "./api";
+import { Icon } from "./buttons";
+import { Surroundings } from "./surroundings";
+import { language, t } from "./text";
+import type { Thread } from "./thread";
+
+type Card = Starter & { icon?: IconNode; lang?: string };
+
+const WEEKEND: Card = {
+  icon: Compass,
+  lang: "ko",
+  title: "내 취향에 맞는 주말 여행지 찾기",
+  prompt: "내 취향에 맞는 주말 여행지를 찾고 싶어. 먼저 취향을 몇 가지 물어봐 줘.",
+};
+const DINNER: Card = {
+  icon: Calculator,
+  lang: "ko",
+  title: "공정하게 밥값 나누기",
+  prompt: "밥값 96,000원을 5명이 나누면 한 사람당 얼마야?",
+};
+
+const CARDS: Record<typeof language, Card[]> = {
+  en: [
+    {
+      icon: ChartLine,
+      title: "Watch savings grow",
+      prompt: "If I save $400 a month at 4% a year, what will I have after 15 years?",
+    },
+    { icon: MapPinned, title: "Plan a trip", prompt: "Map a week in Portugal by train, from Porto to Faro." },
+    { icon: Plane, title: "Turn an airplane", prompt: "Show pitch, roll and yaw on a 3D airplane with sliders." },
+    {
+      icon: Workflow,
+      title: "Draw a process",
+      prompt: "Draw how a pull request gets from review to release, with its loops.",
+    },
+    DINNER,
+    WEEKEND,
+  ],
+  ko: [
+    WEEKEND,
+    DINNER,
+    {
+      icon: ChartLine,
+      title: "저축이 불어나는 모습 보기",
+      prompt: "매달 50만 원을 연 4%로 10년 동안 모으면 얼마가 돼?",
+    },
+    {
+      icon: MapPinned,
+      title: "여행 동선 그려 보기",
+      prompt: "속초에서 부산까지 동해안을 따라가는 여행을 지도로 보여 줘.",
+    },
+    { icon: Plane, title: "비행기 직접 돌려 보기", prompt: "피치, 롤, 요를 슬라이더로 움직이는 3D 비행기로 보여 줘." },
+    { icon: Workflow, title: "업무 흐름 정리하기", prompt: "휴가 신청부터 승인, 반려까지의 흐름을 순서도로 그려 줘." },
+  ],
+};
+
+export function Welcome({ thread }: { thread: Thread }) {
+  const cards: Card[] = useContext(Surroundings).config.starters ?? CARDS[language];
+  return (
+    <div class="welcome">
+      <div>
+        <h2>{t.greeting}</h2>
+        <p>{t.tagline}</p>
+        <ul>
+          {cards.map(({ icon = MessageCircle, lang, title, prompt }) => (
+            <li key={title} lang={lang}>
+              <button type="button" onClick={() => thread.ask(prompt)}>
+                <Icon of={icon} />
+                <b>{title}</b>
+                {prompt !== title && <span>{prompt}</span>}
+              </button>
+            </li>
+          ))}
+        </ul>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,161 @@
+/** A widget's sandboxed frame, and what the page does on its behalf. */
+
+import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Json, Payload, ToFrame } from "../bridge";
+import type { PictureReply, PictureRequest } from "../views/map/pictures";
+import { download, failureOf, request, save } from "./api";
+import { GESTURE_MS, type Incoming, listen } from "./host";
+import { fetchPicture } from "./pictures";
+import { recall, remember, statesOf } from "./storage";
+import { Surroundings } from "./surroundings";
+import { t } from "./text";
+import type { Thread } from "./thread";
+
+const MAX_HEIGHT = 4000;
+const SAVE_GAP_MS = 300;
+
+type Props = { id: string; content: Payload & { spec?: Json }; thread: Thread };
+
+/** Only the frames near the view exist: a long thread would run out of memory and of WebGL contexts. */
+export function Widget(props: Props) {
+  const { content, thread } = props;
+  const box = useRef<HTMLDivElement>(null);
+  const [near, setNear] = useState(thread.running && "draft" in content);
+  const [measured, setMeasured] = useState<number>();
+  const [offer, setOffer] = useState<string>();
+  const [left, setLeft] = useState(false);
+
+  useEffect(() => {
+    const element = box.current as HTMLElement;
+    const keeps = content.form === "custom"; // its state is in its own variables, and would be lost
+    const observer = new IntersectionObserver(
+      (entries) => setNear((was) => entries[entries.length - 1].isIntersecting || (was && keeps)),
+      { root: element.closest(".transcript"), rootMargin: "150% 0px" },
+    );
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, [content.form]);
+
+  if (left) return <p class="note">{t.widgetLeft}</p>;
+  return (
+    <>
+      <div ref={box} class="widget" style={{ height: `${Math.min(measured ?? content.height, MAX_HEIGHT)}px` }}>
+        {near && (
+          <Frame
+            key={content.form}
+            {...props}
+            onHeight={setMeasured}
+            onOffer={setOffer}
+            onLeave={() => setLeft(true)}
+          />
+        )}
+      </div>
+      {offer && (
+        <div class="panel offer">
+          <p class="note">{t.widgetOffers}</p>
+          <blockquote>{offer}</blockquote>
+          <div class="row">
+            <button
+              type="button"
+              class="primary"
+              onClick={() => thread.ask(offer) && setOffer(undefined)}
+              disabled={thread.running}
+            >
+              {t.send}
+            </button>
+            <button type="button" onClick={() => setOffer(undefined)}>
+              {t.dismiss}
+            </button>
+          </div>
+        </div>
+      )}
+    </>
+  );
+}
+
+type FrameProps = Props & { onHeight(height: number): void; onOffer(text: string): void; onLeave(): void };
+
+function Frame({ id, content, thread, onHeight, onOffer, onLeave }: FrameProps) {
+  const { config, scheme, notify } = useContext(Surroundings);
+  const frame = useRef<HTMLIFrameElement>(null);
+  const [ready, setReady] = useState(false);
+  const own = useRef({ loads: 0, pictures: config.mapTiles, times: new Map<string, number>() }).current;
+  const key = statesOf(thread.id) + id;
+  const post = (message: ToFrame | PictureReply) => frame.current?.contentWindow?.postMessage(message, "*");
+
+  /** True at most once in `gap` ms for each kind of message, so that one click is not spent twice. */
+  function rested(type: string, gap: number) {
+    if (performance.now() - (own.times.get(type) ?? -gap) < gap) return false;
+    own.times.set(type, performance.now());
+    return true;
+  }
+
+  async function picture(wanted: PictureRequest, touched: boolean) {
+    own.pictures ||= touched;
+    if (content.form !== "map" || !own.pictures) return;
+    const found = await fetchPicture(wanted, content.language).catch(() => null);
+    post({ type: "picture", id: wanted.id, picture: found });
+  }
+
+  async function receive(message: Incoming, touched: boolean) {
+    switch (message.type) {
+      case "ready":
+        return setReady(true);
+      case "height":
+        return onHeight(Math.ceil(message.height));
+      case "state":
+        return remember(key, message.state);
+      case "tile":
+      case "photo":
+        return picture(message, touched);
+    }
+    if (!touched || "draft" in content) return;
+    if (message.type === "prompt") {
+      if (!(rested("prompt", GESTURE_MS) && thread.ask(message.text))) onOffer(message.text);
+    } else if (message.type === "link") {
+      if (rested("link", SAVE_GAP_MS)) open(message.url, "_blank", "noopener,noreferrer");
+    } else if (!rested(message.type === "export" ? message.format : message.mime, SAVE_GAP_MS)) {
+      return;
+    } else if (message.type === "download") {
+      const bytes = Uint8Array.from(atob(message.base64), (character) => character.charCodeAt(0));
+      save(message.name, new Blob([bytes], { type: message.mime }));
+    } else {
+      await download(
+        await request("POST", "export", { spec: content.spec, format: message.format, state: message.state }),
+      );
+    }
+  }
+
+  const latest = useRef(receive);
+  latest.current = receive;
+  useLayoutEffect(
+    () =>
+      listen(frame.current as HTMLIFrameElement, (message, touched) =>
+        latest.current(message, touched).catch((error) => notify(failureOf(error).message)),
+      ),
+    [],
+  );
+
+  useLayoutEffect(() => {
+    if (ready) post({ type: "theme", scheme, tokens: config.theme?.tokens });
+  }, [ready, scheme]);
+
+  useLayoutEffect(() => {
+    const { spec, ...payload } = content;
+    if (!ready) return;
+    if (content.form === "map") post({ type: "pictures", automatic: config.mapTiles });
+    post({ type: "show", payload, state: recall(key) });
+  }, [ready, "draft" in content ? content.draft : content.widget]);
+
+  const title = (("draft" in content ? content.draft : content.widget).title as string | undefined) || t.widget;
+  return (
+    <iframe
+      ref={frame}
+      src={`frames/${encodeURIComponent(content.form)}`}
+      sandbox="allow-scripts"
+      referrerpolicy="no-referrer"
+      title={title}
+      onLoad={() => ++own.loads > 1 && onLeave()}
+    />
+  );
+}

@@ -1,0 +1,50 @@
+/** Icons, and the small buttons that are made of them. */
+
+import { Check, Copy, type IconNode } from "lucide";
+import { h } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { t } from "./text";
+
+export function Icon({ of }: { of: IconNode }) {
+  return (
+    <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
+      {of.map(([tag, attributes]) => h(tag, attributes))}
+    </svg>
+  );
+}
+
+type IconButtonProps = { icon: IconNode; label: string; onClick: () => void; class?: string };
+
+export function IconButton({ icon, label, onClick, class: more = "" }: IconButtonProps) {
+  return (
+    <button type="button" class={`quiet ${more}`} aria-label={label} title={label} onClick={onClick}>
+      <Icon of={icon} />
+    </button>
+  );
+}
+
+async function copy(text: string) {
+  if (isSecureContext) return navigator.clipboard.writeText(text);
+  // A team's server on plain HTTP has no clipboard API.
+  const fill = (event: ClipboardEvent) => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", fill, { once: true });
+  document.execCommand("copy");
+}
+
+export function CopyButton({ text }: { text: string | (() => Promise<string>) }) {
+  const [copied, setCopied] = useState(false);
+  useEffect(() => {
+    const timer = copied ? setTimeout(() => setCopied(false), 1500) : undefined;
+    return () => clearTimeout(timer);
+  }, [copied]);
+  const press = async () => {
+    await copy(typeof text === "string" ? text : await text());
+    setCopied(true);
+  };
+  return (
+    <IconButton class="revealed" icon={copied ? Check : Copy} label={copied ? t.copied : t.copy} onClick={press} />
+  );
+}

@@ -1,0 +1,70 @@
+/** The list of threads, and the one that the address names. */
+
+import { useEffect, useRef, useState } from "preact/hooks";
+import { type Failure, failureOf, get, request, type ThreadSummary, threadPath } from "./api";
+import { forget, statesOf } from "./storage";
+import { Thread } from "./thread";
+
+const addressed = () => decodeURIComponent(location.hash.slice(1));
+
+export function useThreads(report: (failure: Failure) => void, onTurnFailed: (failure: Failure) => void) {
+  const [threads, setThreads] = useState<ThreadSummary[]>([]);
+  const [thread, setThread] = useState(() => (addressed() ? undefined : new Thread()));
+  const [, redraw] = useState({});
+  /** A run goes on when its thread is left, and is found here on the way back. */
+  const running = useRef(new Map<string, Thread>()).current;
+
+  const fail = (error: unknown) => report(failureOf(error));
+  const list = () => get<ThreadSummary[]>("threads").then(setThreads, fail);
+
+  function startNew() {
+    if (addressed()) history.pushState(null, "", location.pathname + location.search);
+    setThread(new Thread());
+  }
+
+  async function follow() {
+    const id = addressed();
+    if (!id) return setThread((shown) => (shown?.turns.length === 0 ? shown : new Thread()));
+    try {
+      const opened = running.get(id) ?? (await Thread.open(id));
+      if (addressed() === id) setThread(opened);
+    } catch (error) {
+      fail(error);
+      history.replaceState(null, "", location.pathname + location.search);
+      setThread(new Thread());
+    }
+  }
+
+  async function remove(id: string) {
+    running.get(id)?.stop();
+    try {
+      await request("DELETE", threadPath(id));
+    } catch (error) {
+      return fail(error);
+    }
+    forget(statesOf(id));
+    if (addressed() === id) startNew();
+    await list();
+  }
+
+  useEffect(() => {
+    follow();
+    list();
+    addEventListener("hashchange", follow);
+    return () => removeEventListener("hashchange", follow);
+  }, []);
+
+  if (thread) {
+    thread.onChange = () => redraw({});
+    thread.onStart = () => {
+      running.set(thread.id, thread);
+      if (addressed() !== thread.id) history.replaceState(null, "", `#${thread.id}`);
+    };
+    thread.onSettled = ({ failure }) => {
+      running.delete(thread.id);
+      if (failure) onTurnFailed(failure);
+      get<ThreadSummary[]>("threads").then(setThreads, () => {}); // the turn shows its own failure
+    };
+  }
+  return { threads, thread, startNew, remove };
+}

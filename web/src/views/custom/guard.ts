@@ -1,0 +1,108 @@
+/** The first script in the frame that holds a model's code. */
+
+export type ToGuard =
+  { type: "theme"; scheme?: string; tokens: string } | { type: "content"; css: string; html: string; script?: string };
+
+export type FromGuard =
+  | { type: "height"; height: number }
+  | { type: "error"; message: string }
+  | { type: "prompt"; text: string }
+  | { type: "link"; url: string };
+
+/** It is put into the frame as its own source text, so it can use nothing from outside itself. */
+export function guard() {
+  // No policy covers WebRTC. It is removed, and then no new script may start, so no inner frame can bring it back.
+  for (const name of Object.getOwnPropertyNames(window))
+    if (/^(webkit)?RTC/.test(name)) Reflect.deleteProperty(window, name);
+  const policy = { httpEquiv: "Content-Security-Policy", content: "script-src 'unsafe-eval'" };
+  document.head.append(Object.assign(document.createElement("meta"), policy));
+
+  // The card listens on this port alone, and the model's code never gets hold of it.
+  const { port1, port2 } = new MessageChannel();
+  const post: (message: FromGuard) => void = port1.postMessage.bind(port1);
+  const now = performance.now.bind(performance);
+  const root = document.documentElement;
+  const style = document.head.appendChild(document.createElement("style"));
+
+  let clickedAt = Number.NEGATIVE_INFINITY;
+  const noteClick = (event: Event) => {
+    if (event.isTrusted) clickedAt = now();
+  };
+  addEventListener("click", noteClick, true);
+  const ask = async (message: FromGuard) => {
+    const clicked = now() - clickedAt < 1000;
+    clickedAt = Number.NEGATIVE_INFINITY;
+    if (clicked) post(message);
+    return { ok: clicked };
+  };
+  const remote = {
+    sendPrompt: ({ text }: { text: string }) => ask({ type: "prompt", text }),
+    openLink: ({ url }: { url: string }) => ask({ type: "link", url }),
+  };
+  Object.assign(window, { Websandbox: { connection: { remote } } });
+  addEventListener("click", (event) => {
+    const url = (event.target as Element).closest?.("a")?.getAttribute("href");
+    if (url == null || event.defaultPrevented) return;
+    event.preventDefault();
+    if (url.startsWith("#")) document.getElementById(url.slice(1))?.scrollIntoView({ block: "nearest" });
+    else remote.openLink({ url });
+  });
+
+  const report = (error: unknown) => post({ type: "error", message: String(error) });
+  addEventListener("error", ({ error, message }) => message.startsWith("ResizeObserver") || report(error ?? message));
+  addEventListener("unhandledrejection", ({ reason }) => report(reason));
+
+  // Content that follows the frame's height would grow for ever, so a change that came with a resize is not chased.
+  let [content, frame, chased] = [0, innerHeight, 0];
+  function measure() {
+    const height = Math.ceil(root.getBoundingClientRect().height);
+    const overflow = root.scrollHeight > innerHeight ? root.scrollHeight : 0;
+    if (Math.max(height, overflow) !== content) {
+      content = Math.max(height, overflow);
+      chased = innerHeight === frame ? 0 : chased + 1;
+      if (chased < 2 && height > 0) post({ type: "height", height: content });
+    }
+    frame = innerHeight;
+  }
+
+  /** The policy above also stops `onclick="…"`, so such attributes are compiled here, in the script's own scope. */
+  function wireHandlers(compile: (source: string) => unknown) {
+    const wire = (element: Element) => {
+      for (const { name, value } of element.attributes)
+        if (name.startsWith("on") && name in element)
+          Reflect.set(element, name, function (this: Element, event: Event) {
+            return (compile(`(function(event){${value}\n})`) as (event: Event) => unknown).call(this, event);
+          });
+    };
+    const wireAll = (node: Node) => node instanceof Element && [node, ...node.querySelectorAll("*")].forEach(wire);
+    wireAll(document.body);
+    new MutationObserver((changes) => changes.flatMap(({ addedNodes }) => [...addedNodes]).forEach(wireAll)).observe(
+      root,
+      {
+        childList: true,
+        subtree: true,
+      },
+    );
+  }
+
+  addEventListener("message", ({ source, data }: MessageEvent<ToGuard>) => {
+    if (source !== parent) return;
+    if (data.type === "theme") {
+      root.style.cssText = data.tokens;
+      if (data.scheme) root.dataset.scheme = data.scheme;
+      return;
+    }
+    style.textContent = data.css;
+    document.body.innerHTML = data.html;
+    document.body.inert = data.script === undefined;
+    if (data.script === undefined) return;
+    new ResizeObserver(measure).observe(root);
+    Object.assign(window, { wireHandlers });
+    // biome-ignore lint/security/noGlobalEval: running this code is what the frame is for
+    window.eval(`wireHandlers((source) => eval(source));\n${data.script}`);
+    // Scripts wait for these, and they have long gone by.
+    document.dispatchEvent(new Event("DOMContentLoaded", { bubbles: true }));
+    dispatchEvent(new Event("load"));
+  });
+  addEventListener("load", () => parent.postMessage("ready", "*", [port2]), { once: true });
+}

@@ -1,0 +1,107 @@
+/** The diagram's card. Panning is the browser's own scrolling, so it works by touch and by keys as well. */
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { DiagramView } from "../../generated/views";
+import { Card, useWidth } from "../../runtime/card";
+import { type Drafted, mount } from "../../runtime/mount";
+import { pictureSaves } from "../../runtime/picture";
+import { t, useSaved } from "../../runtime/session";
+import { ZoomTools, zoomOf } from "../../runtime/stage";
+import { Drawing } from "./Drawing";
+import { layOut } from "./layout";
+import "./diagram.css";
+
+const MAX_STAGE = 760;
+/** A diagram starts no smaller than this, even if it then has to be scrolled. */
+const LEGIBLE = 0.8;
+
+function Diagram({ widget, draft }: { widget: DiagramView; draft?: boolean }) {
+  const [frame, room] = useWidth();
+  const scroller = useRef<HTMLElement>(null);
+  const svg = useRef<SVGSVGElement>(null);
+  const dragged = useRef(0);
+  const [picked, pick] = useSaved<number | null>("picked", null);
+  const [chosen, setScale] = useState<number>();
+  const layout = useMemo(() => (room ? layOut(widget, room) : undefined), [widget, room]);
+
+  const whole = layout ? Math.min(1, room / layout.width, MAX_STAGE / layout.height) : 1;
+  const first = Math.max(LEGIBLE, whole);
+  const scale = chosen ?? first;
+
+  // The point in the middle of the view stays there while the scale changes.
+  const middle = useRef<[number, number]>(undefined);
+  function rescale(next: number) {
+    const box = scroller.current as HTMLElement;
+    middle.current = [
+      (box.scrollLeft + box.clientWidth / 2) / box.scrollWidth,
+      (box.scrollTop + box.clientHeight / 2) / box.scrollHeight,
+    ];
+    setScale(Math.max(Math.min(whole, 0.4), Math.min(4, next)));
+  }
+  useLayoutEffect(() => {
+    const [box, start] = [scroller.current as HTMLElement, layout?.nodes[0]];
+    if (!layout || !start) return;
+    const [x, y] = middle.current ?? [start.x / layout.width, start.y / layout.height];
+    box.scrollTo(x * box.scrollWidth - box.clientWidth / 2, y * box.scrollHeight - box.clientHeight / 2);
+  }, [scale, layout]);
+
+  function zoomBy(event: KeyboardEvent | WheelEvent) {
+    const factor = zoomOf(event);
+    if (!factor || draft) return;
+    event.preventDefault();
+    rescale(scale * factor);
+  }
+
+  return (
+    <Card
+      title={widget.title}
+      draft={draft}
+      actions={<ZoomTools zoom={(factor) => rescale(scale * factor)} reset={() => rescale(whole)} />}
+      saves={pictureSaves(widget.title, () => svg.current)}
+    >
+      <div ref={frame}>
+        <section
+          ref={scroller}
+          class={`scroller ${scale > whole ? "pans" : ""}`}
+          style={{ height: `${Math.ceil(Math.min(MAX_STAGE, (layout?.height ?? 0) * first))}px` }}
+          aria-label={t({ en: "Diagram", ko: "다이어그램" })}
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it
+          tabIndex={0}
+          onWheel={zoomBy}
+          onKeyDown={(event) => (event.key === "Escape" ? pick(null) : zoomBy(event))}
+          onPointerDown={() => (dragged.current = 0)}
+          onPointerMove={({ buttons, pointerType, movementX, movementY, currentTarget }) => {
+            if (buttons !== 1 || pointerType !== "mouse") return;
+            dragged.current += Math.hypot(movementX, movementY);
+            currentTarget.scrollBy(-movementX, -movementY);
+          }}
+          onClickCapture={(event) => {
+            if (event.detail && dragged.current > 5) event.stopPropagation();
+            else if (!(event.target as Element).closest(".node")) pick(null);
+          }}
+        >
+          {layout && (
+            <Drawing
+              view={widget}
+              layout={layout}
+              scale={scale}
+              picked={picked}
+              pick={draft ? undefined : pick}
+              svg={svg}
+            />
+          )}
+        </section>
+      </div>
+    </Card>
+  );
+}
+
+function Draft({ draft }: { draft: Drafted<DiagramView> }) {
+  if (draft.edges) return <Diagram widget={draft as DiagramView} draft />;
+  return (
+    <Card title={draft.title} draft>
+      <div class="skeleton fill" />
+    </Card>
+  );
+}
+
+mount(Diagram, Draft);
