@@ -1,6 +1,6 @@
 """The `calculator` form."""
 
-from collections.abc import Sequence
+import math
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -13,7 +13,8 @@ from renderers.language import pick
 from renderers.program import Program
 from renderers.widget import Cell, Context, Json, Source, SpecError, Widget
 
-MAX_SCHEDULE_ROWS = 1200
+ROWS = {"schedule": 1200, "plot": 15}
+"""The most rows of a schedule, and of a plot that is written as a table."""
 Digits = Annotated[Annotated[int, Field(ge=0, le=12)] | None, UNLISTED]
 
 
@@ -126,21 +127,20 @@ class Calculator(Form[CalculatorSpec]):
     def build(self, spec: CalculatorSpec, context: Context) -> Built:
         program, view = assemble(spec, context)
         values = dict(zip(program.outputs, program.verify(), strict=False))
-        _try_sweeps(program, view)
+        schedule_rows = _try_sweeps(program, view)
         if context.question is not None and not spec.prebuilt:
             from renderers.question import require_given_inputs
 
             require_given_inputs(program, spec.model_dump(), values, context)
-        shown = [output for output in spec.outputs if not output.hidden]
-        if not shown:
+        if all(output.hidden for output in spec.outputs):
             raise SpecError("outputs: at least one must not be hidden.")
-        return Built(view, _height(len(spec.inputs), len(shown), spec.plot, spec.schedule), values, program)
+        return Built(view, _height(spec.model_dump(), schedule_rows), values, program)
 
     def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
-        controls = inputs.sketch(partial)
-        outputs = [str(one["label"]) for one in partial.get("outputs") or [] if "label" in one and not one.get("hidden")]
-        height = _height(max(len(controls), 3), len(outputs), partial.get("plot"), partial.get("schedule"))
-        return {"inputs": controls, "outputs": outputs, "plot": bool(partial.get("plot"))}, height
+        outputs = [
+            str(one["label"]) for one in partial.get("outputs") or [] if "label" in one and not one.get("hidden")
+        ]
+        return {"inputs": inputs.sketch(partial), "outputs": outputs}, _height(partial)
 
     def markdown(self, widget: Widget) -> str:
         view, language = widget.compiled, widget.language
@@ -159,27 +159,34 @@ class Calculator(Form[CalculatorSpec]):
         blocks = ["\n".join(worked)]
         if given:
             blocks += [pick(language, en="From these values:", ko="계산에 쓴 값:"), "\n".join(given)]
-        if sweep := view["schedule"] or view["plot"]:
-            formats = [("", None), *((one["unit"], one["digits"]) for one in sweep["series"])]
-            rows = (
-                [units.show(cell, unit, language, digits) or "–" for cell, (unit, digits) in zip(row, formats, strict=True)]
-                for row in sweep_rows(view, {})
+        if view["schedule"] or view["plot"]:
+            columns, rows = _tabulate(view)
+            cells = (
+                [
+                    units.show(cell, one["unit"], language, one["digits"]) or "–"
+                    for cell, one in zip(row, columns, strict=True)
+                ]
+                for row in rows
             )
-            header = [sweep["label"], *(one["label"] for one in sweep["series"])]
-            blocks.append(markup.table(header, rows, [True] * len(header)))
+            blocks.append(markup.table([one["label"] for one in columns], cells, [True] * len(columns)))
         if view["prebuilt"]:
-            blocks.append(pick(language, en="These formulas are prebuilt and tested.", ko="미리 만들어 검증한 수식입니다."))
+            blocks.append(
+                pick(language, en="These formulas are prebuilt and tested.", ko="미리 만들어 검증한 수식입니다.")
+            )
         return "\n\n".join(blocks)
 
     def source(self, spec: Json) -> Source | None:
         """The schedule, else some of the plot's points."""
         if not (spec.get("schedule") or spec.get("plot")):
             return None
-        parsed = CalculatorSpec.model_validate({key: spec[key] for key in spec if key in CalculatorSpec.model_fields})
-        view = assemble(parsed, Context())[1]
-        sweep = view["schedule"] or view["plot"]
-        assert sweep
-        return Source([sweep["label"], *(units.header(one["label"], one["unit"]) for one in sweep["series"])], sweep_rows(view, {}))
+        headings, rows = _tabulate(reopen(spec)[1])
+        return Source([units.header(one["label"], one["unit"]) for one in headings], rows)
+
+
+def reopen(spec: Json) -> tuple[Program, CalculatorView]:
+    """Compiles a spec that has passed its check."""
+    fields = {key: spec[key] for key in spec if key in CalculatorSpec.model_fields}
+    return assemble(CalculatorSpec.model_validate(fields), Context())
 
 
 def assemble(spec: CalculatorSpec, context: Context) -> tuple[Program, CalculatorView]:
@@ -194,25 +201,24 @@ def assemble(spec: CalculatorSpec, context: Context) -> tuple[Program, Calculato
         outputs=outputs,
         plot=plot,
         schedule=schedule,
-        limit=MAX_SCHEDULE_ROWS,
+        limit=ROWS["schedule"],
         code=program.code(),
         prebuilt=bool(spec.prebuilt),
     )
 
 
-def run(view: Any, values: Json, calls: Sequence[Sequence[Any]]) -> list[Any]:
-    """Runs a compiled calculator, with `values` in place of its defaults."""
-    return engine.run(view["code"], {entry["name"]: entry["value"] for entry in view["inputs"]}, [values], calls)[0]
-
-
-def sweep_rows(view: Any, values: Json) -> list[list[Cell]]:
-    """The schedule, else about a dozen of the plot's points. An error is a blank."""
-    if view["schedule"]:
-        rows = run(view, values, [["schedule", view["schedule"], view["limit"]]])[0].get("rows", [])
-    else:
-        points = run(view, values, [["plot", view["plot"], 15]])[0]
-        rows = points if isinstance(points, list) else []
+def sweep_rows(view: Any, kind: str) -> list[list[Cell]]:
+    """The schedule's rows, or about a dozen of the plot's points. An error is a blank."""
+    values = {entry["name"]: entry["value"] for entry in view["inputs"]}
+    [[result]] = engine.run(view["code"], values, [{}], [[kind, view[kind], ROWS[kind]]])
+    rows = result["rows"] if kind == "schedule" else result
     return [[None if isinstance(cell, dict) else cell for cell in row] for row in rows]
+
+
+def _tabulate(view: Any) -> tuple[list[Json], list[list[Cell]]]:
+    """The columns and rows of the schedule, or else of the plot."""
+    kind = "schedule" if view["schedule"] else "plot"
+    return [{"label": view[kind]["label"], "unit": "", "digits": None}, *view[kind]["series"]], sweep_rows(view, kind)
 
 
 def _sweep(program: Program, path: str, sweep: Sweep | None, start: int) -> SweepView | None:
@@ -235,12 +241,13 @@ def _sweep(program: Program, path: str, sweep: Sweep | None, start: int) -> Swee
     )
 
 
-def _try_sweeps(program: Program, view: CalculatorView) -> None:
-    """Every row of a schedule must work. A plot may have gaps, as 1/x does."""
-    for kind, sweep, size in (("plot", view["plot"], 15), ("schedule", view["schedule"], MAX_SCHEDULE_ROWS)):
+def _try_sweeps(program: Program, view: CalculatorView) -> int:
+    """Every row of a schedule must work. A plot may have gaps, as 1/x does. Returns the schedule's length."""
+    rows = []
+    for kind, sweep in (("plot", view["plot"]), ("schedule", view["schedule"])):
         if sweep is None:
             continue
-        [[result]] = program.run([[kind, sweep, size]])
+        [[result]] = program.run([[kind, sweep, ROWS[kind]]])
         if "error" in result:
             raise SpecError(f"{kind}.to: `start` and `to` must be numbers.")
         rows = result if kind == "plot" else result["rows"]
@@ -248,12 +255,22 @@ def _try_sweeps(program: Program, view: CalculatorView) -> None:
             failed = [row for row in rows if isinstance(row[column], dict)]
             if failed and (kind == "schedule" or len(failed) == len(rows)):
                 raise SpecError(program.fault(series["formula"], failed[0][column], f"at x = {failed[0][0]}"))
+    return len(rows)
 
 
-def _height(controls: int, outputs: int, plot: object, schedule: object) -> int:
-    """At about 700 pixels wide, three controls stand in a row, and three results."""
-    rows = -(-controls // 3)
-    return 236 + 62 * rows + 58 * -(-max(outputs - 3, 0) // 3) + (244 if plot else 0) + (30 if schedule else 0)
+def _height(spec: Json, schedule_rows: int = 6) -> int:
+    """At a usual chat width, three controls stand in a row, and four results. A template's formulas start folded."""
+    plot, schedule = spec.get("plot") or {}, spec.get("schedule") or {}
+    outputs = spec.get("outputs") or []
+    results = sum(not output.get("hidden") for output in outputs)
+    height = 270 + 62 * math.ceil(max(len(spec.get("inputs") or ()), 1) / 3) + 59 * math.ceil(max(results - 4, 0) / 4)
+    if plot:
+        height += 244
+    if schedule:
+        height += 31 if plot else 77 + 38 * min(schedule_rows, 6)
+    if not spec.get("prebuilt"):
+        height += 22 + 21 * (max(len(outputs), 1) + len(plot.get("series") or ()) + len(schedule.get("series") or ()))
+    return height
 
 
 FORM = Calculator()

@@ -1,17 +1,14 @@
 """The `chart` form."""
 
-from collections.abc import Sequence
 from typing import Literal
 
 from renderers import grid
 from renderers.form import Built, Form
 from renderers.grid import Grid, GridView
-from renderers.schema import closed
 from renderers.table import SAY
-from renderers.template import Template
 from renderers.widget import Context, Json, Source, SpecError, Widget
 
-HEIGHT = 420
+HEIGHT = 382
 MAX_POINTS = 200_000
 MAX_SERIES = 24
 
@@ -47,15 +44,11 @@ class Chart(Form[ChartSpec]):
             spec.columns = _plottable(context.sources[spec.from_ or ""], spec.type)
         view = grid.settle(spec, context)
         _require_plottable(spec)
-        return Built({**view, "type": spec.type}, HEIGHT + (28 if spec.source else 0), program=grid.program(spec))
-
-    def schema(self, sources: Sequence[str] = (), templates: Sequence[Template] = ()) -> Json:
-        root = super().schema(sources)
-        fields = root["properties"]
-        return closed({"title": fields["title"], "type": fields["type"]} | fields)  # so that a draft knows its type
+        height = HEIGHT + (0 if not spec.source else 64 if spec.source.query else 46)
+        return Built({**view, "type": spec.type}, height, program=grid.program(spec))
 
     def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
-        return grid.sketch(partial, context) | {"type": str(partial.get("type"))}, HEIGHT
+        return grid.sketch(partial, context), HEIGHT
 
     def markdown(self, widget: Widget) -> str:
         return grid.markdown(widget)
@@ -66,7 +59,11 @@ class Chart(Form[ChartSpec]):
 
 def _plottable(source: Source, kind: ChartType) -> list[str]:
     """A source's first column, and those of the others that hold numbers."""
-    numeric = [name for at, name in enumerate(source.columns) if at and not any(isinstance(row[at], str) for row in source.rows)]
+    numeric = [
+        name
+        for at, name in enumerate(source.columns)
+        if at and not any(isinstance(row[at], str) for row in source.rows)
+    ]
     return [*source.columns[:1], *numeric[: 1 if kind == "pie" else None]]
 
 
@@ -83,9 +80,13 @@ def _require_plottable(spec: ChartSpec) -> None:
     for index, row in enumerate(spec.rows):
         for place, cell in enumerate(row[1:], 1):
             if isinstance(cell, str | bool):
-                raise SpecError(f"rows[{index}][{place}]: column {spec.columns[place]!r} needs plain numbers, not {str(cell)[:40]!r}.")
+                raise SpecError(
+                    f"rows[{index}][{place}]: column {spec.columns[place]!r} needs plain numbers, not {str(cell)[:40]!r}."
+                )
             if spec.type == "pie" and cell is not None and cell < 0:
-                raise SpecError(f"rows[{index}][{place}]: a pie cannot show the negative value {cell}. Use a bar chart.")
+                raise SpecError(
+                    f"rows[{index}][{place}]: a pie cannot show the negative value {cell}. Use a bar chart."
+                )
     drawn = (cell for row in spec.rows for cell in row[1:] if cell or (cell is not None and spec.type != "pie"))
     if next(drawn, None) is None:
         raise SpecError("rows: there are no values to plot.")

@@ -43,7 +43,10 @@ def check(spec: Json, context: Context) -> Widget:
         raise SpecError(*[f"{path}: {reasons[path]}" for path in reversed(reasons)][:MAX_REASONS]) from None
     built = form.build(parsed, context)
 
-    checked = {"form": form.name, **parsed.model_dump(mode="json", by_alias=True, exclude_unset=True, exclude_none=True)}
+    checked = {
+        "form": form.name,
+        **parsed.model_dump(mode="json", by_alias=True, exclude_unset=True, exclude_none=True),
+    }
     say = checked.get("say", "")
     if "say" in checked:
         checked["say"] = checked.pop("say")
@@ -97,7 +100,9 @@ def _path(problem: ErrorDetails, spec: Any) -> str:
     for index, step in enumerate(problem["loc"], 1):
         if isinstance(step, int) and isinstance(spec, list):
             path, spec = f"{path}[{step}]", spec[step] if step < len(spec) else None
-        elif isinstance(spec, dict) and (step in spec or (problem["type"] == "missing" and index == len(problem["loc"]))):
+        elif isinstance(spec, dict) and (
+            step in spec or (problem["type"] == "missing" and index == len(problem["loc"]))
+        ):
             path, spec = f"{path}.{str(step)[:40]}", spec.get(step)
     return path.lstrip(".") or "spec"
 

@@ -126,7 +126,9 @@ class Choice(Form[ChoiceSpec]):
             lines.append(f"{number}. {markup.escape(question['label'])} ({markup.escape(hint)})")
             box = "[ ] " if question["kind"] == "checklist" else ""
             lines += [f"    - {box}{markup.escape(option)}" for option in question["options"]]
-        return "\n".join([*lines, "", pick(widget.language, en="Reply with your answers.", ko="답을 적어 보내 주세요.")])
+        return "\n".join(
+            [*lines, "", pick(widget.language, en="Reply with your answers.", ko="답을 적어 보내 주세요.")]
+        )
 
 
 def _view(question: Json) -> QuestionView:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
@@ -43,7 +44,18 @@ ENGLISH = _counted(
 SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "grand": 10**3, "lakh": 10**5, "million": 10**6}
 SCALES |= {"crore": 10**7, "billion": 10**9, "trillion": 10**12}
 SHORT_SCALES = {"k": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "mil": 10**6, "b": 10**9, "bn": 10**9}
-EASTERN = {"십": 10, "백": 100, "천": 1000, "千": 1000, "만": 10**4, "万": 10**4, "억": 10**8, "億": 10**8, "亿": 10**8, "조": 10**12}
+EASTERN = {
+    "십": 10,
+    "백": 100,
+    "천": 1000,
+    "千": 1000,
+    "만": 10**4,
+    "万": 10**4,
+    "억": 10**8,
+    "億": 10**8,
+    "亿": 10**8,
+    "조": 10**12,
+}
 SINO = _counted("일 이 삼 사 오 육 칠 팔 구")
 NATIVE_ONES = _counted("한|하나 두|둘 세|셋|석 네|넷 다섯 여섯 일곱 여덟 아홉")
 NATIVE_TENS = _counted("열 스물|스무 서른 마흔 쉰 예순 일흔 여든 아흔", 10, 10)
@@ -70,7 +82,11 @@ UNITS: list[tuple[Kind, str, str]] = [
     ("time", "minute", r"minutes?\b|mins?\b|분(?!기|의)"),
     ("time", "second", r"seconds?\b|secs?\b|초"),
     ("date", "", r"[ap]\.?m\b|o'clock|월(?!급|세)|시(?![간작])"),
-    ("people", "people", r"people\b|persons?\b|friends?\b|guests?\b|adults?\b|ways\b|of us\b|명|사람|인(?!치|데|지|가\b)|人"),
+    (
+        "people",
+        "people",
+        r"people\b|persons?\b|friends?\b|guests?\b|adults?\b|ways\b|of us\b|명|사람|인(?!치|데|지|가\b)|人",
+    ),
 ]
 UNIT = re.compile("[ -]?(?:" + "|".join(f"({pattern})" for *_, pattern in UNITS) + ")", re.IGNORECASE)
 
@@ -109,6 +125,17 @@ def read(text: str) -> list[Figure]:
 def values(text: str) -> set[float]:
     """The size of every number in the text, under each of its readings."""
     return {abs(value) for figure in read(text) for value in (figure.value, *figure.others)}
+
+
+def within(value: object) -> Iterator[float]:
+    """The size of every number in a spec, those in its texts included."""
+    if isinstance(value, str):
+        yield from values(value)
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from within(item)
+    elif isinstance(value, int | float) and not isinstance(value, bool):
+        yield abs(value)
 
 
 def unit_of(text: str) -> tuple[Kind | None, str]:
@@ -160,7 +187,11 @@ def _value(match: re.Match[str], before: str, after: str) -> tuple[Decimal, Deci
             others.append(value + Decimal(f"0.{comma[1]}"))
         if (whole := re.search(r"(?<![\d,])(\d+),$", before)) and written.isdigit():
             others.append(Decimal(f"{whole[1]}.{written}"))
-        if len(written) == 3 and written.isdigit() and (head := re.search(r"(?<!\d)\d{1,3}(?:[\s']\d{3})*[\s']$", before)):
+        if (
+            len(written) == 3
+            and written.isdigit()
+            and (head := re.search(r"(?<!\d)\d{1,3}(?:[\s']\d{3})*[\s']$", before))
+        ):
             others.append(Decimal(re.sub(r"\D", "", head[0]) + written))  # 128 000
         if tail := re.match(r"(?:[\s']\d{3})+(?!\d)", after) if written.isdigit() else None:
             others.append(Decimal(written + re.sub(r"\D", "", tail[0])))
@@ -170,7 +201,10 @@ def _value(match: re.Match[str], before: str, after: str) -> tuple[Decimal, Deci
     if written := match["eastern"] or match["sino"]:
         return _eastern(written)
     if written := match["fraction"]:
-        parts = [Decimal(part) for part in re.findall(r"\d+", unicodedata.normalize("NFKC", re.sub(r"(?=[¼-¾⅓⅔⅛])", " ", written)))]
+        parts = [
+            Decimal(part)
+            for part in re.findall(r"\d+", unicodedata.normalize("NFKC", re.sub(r"(?=[¼-¾⅓⅔⅛])", " ", written)))
+        ]
         return sum(parts[:-2], parts[-2] / parts[-1]), Decimal("0.01"), parts
     if written := match["english"]:
         return _english(written.lower()), one, []
@@ -180,7 +214,9 @@ def _value(match: re.Match[str], before: str, after: str) -> tuple[Decimal, Deci
 
 def _digits(written: str) -> tuple[Decimal, list[Decimal]]:
     if re.fullmatch(r"[\d.]+\.\d{3},\d+|\d+(\.\d{3}){2,}", written):
-        return Decimal(written.replace(".", "").replace(",", ".")), [Decimal(part) for part in written.split(",") if part.count(".") < 2]
+        return Decimal(written.replace(".", "").replace(",", ".")), [
+            Decimal(part) for part in written.split(",") if part.count(".") < 2
+        ]
     others = [Decimal(part) for part in written.split(",")] if "," in written else []
     if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", written):
         others.append(Decimal(written.replace(".", "")))
@@ -208,7 +244,12 @@ def _eastern(written: str) -> tuple[Decimal, Decimal, list[Decimal]]:
     if big == 10**8 and group:  # "3억 5천" leaves its 만 unsaid
         return total + rest * 10**4, last * 10**4, [total + rest]
     value = total + rest
-    return value, last, [value / scale for scale in {big, 10**4} if scale and value >= scale] + ([value * 10**4] if not big and group >= 1000 else [])
+    return (
+        value,
+        last,
+        [value / scale for scale in {big, 10**4} if scale and value >= scale]
+        + ([value * 10**4] if not big and group >= 1000 else []),
+    )
 
 
 def _english(written: str) -> Decimal:

@@ -125,7 +125,10 @@ def excel(node: Node, cell: Callable[[str], str]) -> str:
             return parts[0] + "%"
         case "group":
             return f"({parts[0]})"
-        case "array" if all(part.lstrip("-")[0] in '0123456789."' and _is_constant(c) for part, c in zip(parts, node.children, strict=True)):
+        case "array" if all(
+            part.lstrip("-")[0] in '0123456789."' and _is_constant(c)
+            for part, c in zip(parts, node.children, strict=True)
+        ):
             return "{" + ";".join(parts) + "}"
         case "array":  # Excel's braces hold only constants
             return f"CHOOSE({{{';'.join(map(str, range(1, len(parts) + 1)))}}},{','.join(parts)})"

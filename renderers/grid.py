@@ -96,19 +96,26 @@ def sketch(partial: Json, context: Context) -> Json:
     """Headings and the rows written so far, as text that no check has passed."""
     headers = [str(header) for header in partial.get("columns") or []][:MAX_COLUMNS]
     written = [row for row in (partial.get("rows") or [])[:MAX_DRAFT_ROWS] if isinstance(row, list) and row]
-    rows = [[*(cell if _is_cell(cell) else None for cell in row), *[None] * len(headers)][: len(headers)] for row in written]
+    rows = [
+        [*(cell if _is_cell(cell) else None for cell in row), *[None] * len(headers)][: len(headers)] for row in written
+    ]
     return {"columns": [_column(i, header, [row[i] for row in rows]) for i, header in enumerate(headers)], "rows": rows}
 
 
 def markdown(widget: Widget) -> str:
     view, language = widget.compiled, widget.language
     columns, rows = view["columns"], view["rows"]
-    cells = ([show(cell, column, language) for cell, column in zip(row, columns, strict=True)] for row in rows[:MAX_MARKDOWN_ROWS])
+    cells = (
+        [show(cell, column, language) for cell, column in zip(row, columns, strict=True)]
+        for row in rows[:MAX_MARKDOWN_ROWS]
+    )
     blocks = [markup.table(widget.spec["columns"], cells, [column["numeric"] for column in columns])]
     provenance = view["source"] or {}
     if len(rows) > MAX_MARKDOWN_ROWS or provenance.get("cut"):
         count = f"{min(len(rows), MAX_MARKDOWN_ROWS):,}"
-        blocks.append(pick(language, en=f"Only the first {count} rows are shown.", ko=f"처음 {count}행만 표시했습니다."))
+        blocks.append(
+            pick(language, en=f"Only the first {count} rows are shown.", ko=f"처음 {count}행만 표시했습니다.")
+        )
     if provenance.get("origin"):
         blocks.append(f"{pick(language, en='Source', ko='출처')}: {markup.escape(provenance['origin'])}")
     if provenance.get("query"):
@@ -126,20 +133,40 @@ def show(cell: Cell, column: ColumnView, language: str) -> str:
 def _resolve(spec: Grid, context: Context) -> None:
     name = spec.from_ or ""
     if name not in context.sources:
+        name = _sheet(name, spec.columns, context)
+    if name not in context.sources:
         offer = f"The sources are: {', '.join(context.sources)}." if context.sources else "There are none: give `rows`."
         raise SpecError(f"from: there is no source named {name!r}. {offer}")
     if spec.rows:
         raise SpecError("rows: give either `rows` or `from`, not both.")
     found = context.sources[name]
-    places = [_place(index, header, found, name) for index, header in enumerate(spec.columns)] or range(len(found.columns))
+    places = [_place(index, header, found, name) for index, header in enumerate(spec.columns)] or range(
+        len(found.columns)
+    )
     _require_size(len(found.rows), len(places))
     # The source's unit stands, so that a chart cannot relabel what its table says.
     wanted = spec.columns or found.columns
-    spec.columns = [found.columns[at] if units.split_header(found.columns[at])[1] else header for at, header in zip(places, wanted, strict=True)]
+    spec.columns = [
+        found.columns[at] if units.split_header(found.columns[at])[1] else header
+        for at, header in zip(places, wanted, strict=True)
+    ]
     spec.rows = [[row[at] for at in places] for row in found.rows]
     spec.from_ = None
     if found.origin or found.query or found.cut:
         spec.source = Provenance(origin=found.origin, query=found.query, cut=found.cut)
+
+
+def _sheet(name: str, columns: list[str], context: Context) -> str:
+    """A workbook's name stands for the one of its sheets that has the wanted columns."""
+    wanted = {units.split_header(header)[0] for header in columns}
+    sheets = [
+        sheet
+        for sheet, found in context.sources.items()
+        if sheet.startswith(f"{name}_") and wanted <= {units.split_header(header)[0] for header in found.columns}
+    ]
+    if len(sheets) > 1:
+        raise SpecError(f"from: {name} has several sheets with these columns. Name one of {', '.join(sheets)}.")
+    return sheets[0] if sheets else name
 
 
 def _place(index: int, header: str, found: Source, name: str) -> int:
@@ -174,7 +201,9 @@ def _require_shape(spec: Grid) -> None:
             raise SpecError(f"rows[{index}]: this row has {len(row)} cells, but there are {width} columns.")
         if not all(map(_is_cell, row)):
             place = [_is_cell(cell) for cell in row].index(False)
-            raise SpecError(f"rows[{index}][{place}]: should be a finite number, null, or text of at most {MAX_CELL_LENGTH:,} characters.")
+            raise SpecError(
+                f"rows[{index}][{place}]: should be a finite number, null, or text of at most {MAX_CELL_LENGTH:,} characters."
+            )
 
 
 def _is_cell(cell: object) -> bool:

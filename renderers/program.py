@@ -108,8 +108,14 @@ class Program:
         places = range(start, len(self.trees))
         # An error elsewhere in range only shows as a dash, but it must come within the engine's limits.
         settings = [{}, *trials(self.inputs)] if start == 0 else [{}]
-        results = self.run([["formula", place, 1] if place in self._swept else ["formula", place] for place in places], settings)[0]
-        failed = {place: result for place, result in zip(places, results, strict=True) if isinstance(result, dict) and place not in self._swept}
+        results = self.run(
+            [["formula", place, 1] if place in self._swept else ["formula", place] for place in places], settings
+        )[0]
+        failed = {
+            place: result
+            for place, result in zip(places, results, strict=True)
+            if isinstance(result, dict) and place not in self._swept
+        }
         broken = {self.outputs[place] for place in failed if place < len(self.outputs)}
         if causes := [self.fault(place, result) for place, result in failed.items() if not self.uses[place] & broken]:
             raise SpecError(*causes[:8])

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
 from typing import Any
 
 from renderers import figures, inputs, units
@@ -39,20 +38,11 @@ def complete(spec: Json, built: Built, context: Context) -> str:
     return "".join(pieces)
 
 
-def found_in(value: Any) -> Iterator[float]:
-    """The size of every number in a spec, those in its texts included."""
-    if isinstance(value, str):
-        yield from figures.values(value)
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from found_in(item)
-    elif isinstance(value, int | float) and not isinstance(value, bool):
-        yield abs(value)
-
-
 def _require_known(text: str, spec: Json, built: Built, context: Context) -> None:
     """A figure may be rounded. Number words and "1" are left alone: they are mostly figures of speech."""
-    loose = [figure for figure in figures.read(text) if not figure.spelled and figure.kind != "name" and figure.value != 1]
+    loose = [
+        figure for figure in figures.read(text) if not figure.spelled and figure.kind != "name" and figure.value != 1
+    ]
     counts = [len(value) for value in spec.values() if isinstance(value, list)]
     for place in (
         [{**spec, "say": None, "rows": None}, built.values, counts, context.question],
@@ -60,7 +50,7 @@ def _require_known(text: str, spec: Json, built: Built, context: Context) -> Non
         context.said,
     ):
         if loose:
-            known = sorted(found_in(place))
+            known = sorted(figures.within(place))
             loose = [figure for figure in loose if not _is_among(figure, known)]
     if loose:
         named = ", ".join(dict.fromkeys(figure.text for figure in loose[:5]))
@@ -98,7 +88,9 @@ def _show(value: Any, tree: Node, program: Program, before: str, after: str, lan
         repeated = kind == "money" or before.rstrip().endswith(tuple(figures.SIGNS)) or after.lstrip().startswith(unit)
         unit = unit[:3] if after.startswith("/") else unit
     else:
-        repeated = bool(re.match(rf" ?{re.escape(unit)}(?![a-z])", after) or (following and following == figures.unit_of(unit)[1]))
+        repeated = bool(
+            re.match(rf" ?{re.escape(unit)}(?![a-z])", after) or (following and following == figures.unit_of(unit)[1])
+        )
     if isinstance(value, int) and not unit and name and units.are_years(name, [value]):
         return str(value)
     return units.show(value, unit, language, digits, bare=repeated)

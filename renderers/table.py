@@ -34,7 +34,9 @@ class Table(Form[TableSpec]):
 
     def build(self, spec: TableSpec, context: Context) -> Built:
         view = grid.settle(spec, context)
-        return Built(view, _height(len(spec.rows)) + (28 if spec.source else 0), program=grid.program(spec))
+        return Built(
+            view, _height(len(spec.rows)) + (32 if spec.source and spec.source.query else 0), program=grid.program(spec)
+        )
 
     def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
         shown = grid.sketch(partial, context)
@@ -48,7 +50,7 @@ class Table(Form[TableSpec]):
 
 
 def _height(rows: int) -> int:
-    return 166 + ROW_HEIGHT * min(max(rows, 1), MAX_ROWS_IN_VIEW)
+    return 168 + ROW_HEIGHT * min(max(rows, 1), MAX_ROWS_IN_VIEW)
 
 
 FORM = Table()

@@ -112,7 +112,9 @@ def load(path: Path) -> Template:
     try:
         return Template.model_validate({"name": path.stem, **json.loads(path.read_bytes())})
     except ValidationError as error:
-        raise SpecError(*(f"{path.name}: {'.'.join(map(str, e['loc']))}: {e['msg']}." for e in error.errors())) from None
+        raise SpecError(
+            *(f"{path.name}: {'.'.join(map(str, e['loc']))}: {e['msg']}." for e in error.errors())
+        ) from None
     except (ValueError, TypeError) as error:
         raise SpecError(f"{path.name}: this is not a JSON object ({error}).") from None
 

@@ -87,6 +87,8 @@ def _locale(language: str) -> Locale:
 @lru_cache(1024)
 def _pattern(language: str, money: bool, least: int, most: int) -> numbers.NumberPattern:
     locale = _locale(language)
-    pattern = numbers.parse_pattern((locale.currency_formats["standard"] if money else locale.decimal_formats[None]).pattern)
+    pattern = numbers.parse_pattern(
+        (locale.currency_formats["standard"] if money else locale.decimal_formats[None]).pattern
+    )
     pattern.frac_prec = (least, most)
     return pattern

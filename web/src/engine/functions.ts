@@ -3,7 +3,22 @@
  * Excel (rounding, MOD, ATAN2, errors outside a domain) or would loop on a large argument, the function is here.
  */
 import * as library from "@formulajs/formulajs";
-import { add, compare, each, Failure, fail, list, number, numbers, type Scalar, sound, text, tidy, truth, type Value } from "./values";
+import {
+  add,
+  compare,
+  each,
+  Failure,
+  fail,
+  list,
+  number,
+  numbers,
+  type Scalar,
+  sound,
+  text,
+  tidy,
+  truth,
+  type Value,
+} from "./values";
 
 type Numeric = (...args: number[]) => unknown;
 export type Lazy = () => Value;
@@ -40,11 +55,13 @@ function arrangements(n: number, k: number, ordered: boolean): number {
   const [whole, chosen] = [Math.trunc(n), Math.trunc(k)];
   const factors = ordered ? chosen : Math.min(chosen, whole - chosen);
   let product = 1;
-  for (let i = 1; i <= factors && Number.isFinite(product); i++) product = (product * (whole - factors + i)) / (ordered ? 1 : i);
+  for (let i = 1; i <= factors && Number.isFinite(product); i++)
+    product = (product * (whole - factors + i)) / (ordered ? 1 : i);
   return Math.round(product);
 }
 
-const payment: Numeric = (rate, periods, ...rest) => (periods === 0 ? fail("#NUM!") : library.PMT(rate, periods, rest[0], rest[1], rest[2] ? 1 : 0));
+const payment: Numeric = (rate, periods, ...rest) =>
+  periods === 0 ? fail("#NUM!") : library.PMT(rate, periods, rest[0], rest[1], rest[2] ? 1 : 0);
 
 /** What a loan's payments from `first` to `last` take off its balance. */
 function repaid(rate: number, periods: number, loan: number, first: number, last: number, type: number): number {
@@ -130,18 +147,22 @@ const NUMERIC: Record<string, Numeric> = {
   "NORM.S.INV": (p) => need(p > 0 && p < 1) && library.NORM.S.INV(p),
   "BINOM.DIST": (k, n, p, cumulative) =>
     need(k >= 0 && k <= n && p >= 0 && p <= 1) && library.BINOM.DIST(Math.trunc(k), Math.trunc(n), p, cumulative),
-  "POISSON.DIST": (k, mean, cumulative) => need(k >= 0 && k <= 1e4 && mean >= 0) && library.POISSON.DIST(Math.trunc(k), mean, cumulative),
+  "POISSON.DIST": (k, mean, cumulative) =>
+    need(k >= 0 && k <= 1e4 && mean >= 0) && library.POISSON.DIST(Math.trunc(k), mean, cumulative),
 
   PMT: payment,
   FV: (rate, periods, each, present, type) => library.FV(rate, periods, each, present, type ? 1 : 0),
   PV: (rate, periods, each, future, type) => library.PV(rate, periods, each, future, type ? 1 : 0),
   NPER: (rate, each, present, future, type) => library.NPER(rate, each, present, future, type ? 1 : 0),
   RATE: interestRate,
-  IPMT: (rate, n, periods, present, future, type) => need(n >= 1 && n <= periods) && library.IPMT(rate, n, periods, present, future, type ? 1 : 0),
-  PPMT: (rate, n, periods, present, future, type) => need(n >= 1 && n <= periods) && library.PPMT(rate, n, periods, present, future, type ? 1 : 0),
+  IPMT: (rate, n, periods, present, future, type) =>
+    need(n >= 1 && n <= periods) && library.IPMT(rate, n, periods, present, future, type ? 1 : 0),
+  PPMT: (rate, n, periods, present, future, type) =>
+    need(n >= 1 && n <= periods) && library.PPMT(rate, n, periods, present, future, type ? 1 : 0),
   CUMPRINC: repaid,
   CUMIPMT: (rate, periods, loan, first, last, type) =>
-    Number(payment(rate, periods, loan, 0, type)) * (Math.trunc(last) - Math.trunc(first) + 1) - repaid(rate, periods, loan, first, last, type),
+    Number(payment(rate, periods, loan, 0, type)) * (Math.trunc(last) - Math.trunc(first) + 1) -
+    repaid(rate, periods, loan, first, last, type),
   EFFECT: library.EFFECT,
   NOMINAL: library.NOMINAL,
   RRI: (periods, present, future) => need(periods > 0) && library.RRI(periods, present, future),
@@ -204,7 +225,9 @@ function meeting(cells: Value, criterion: Value): boolean[] {
   const [, sign = "=", operand] = /^(<>|[<>]=?|=)?(.*)$/s.exec(text(list(criterion)[0])) ?? [];
   const wanted = operand.trim() && !Number.isNaN(Number(operand)) ? Number(operand) : operand;
   const comparable = (cell: Scalar) => (typeof cell === "boolean" ? text(cell) : cell);
-  return list(cells).map(comparable).map((cell) => (typeof cell === typeof wanted ? Boolean(SCALAR[sign](cell, wanted)) : sign === "<>"));
+  return list(cells)
+    .map(comparable)
+    .map((cell) => (typeof cell === typeof wanted ? Boolean(SCALAR[sign](cell, wanted)) : sign === "<>"));
 }
 
 function where(cells: Value, criterion: Value, values = cells): number[] {
@@ -215,7 +238,9 @@ function where(cells: Value, criterion: Value, values = cells): number[] {
 function match(wanted: Value, cells: Value, way: Value = 1): number {
   const sign = Math.sign(numbers([way])[0]);
   const order = (cell: Scalar) => (typeof cell === typeof wanted ? compare(cell, wanted as Scalar) : Number.NaN);
-  const index = sign ? list(cells).findLastIndex((cell) => order(cell) * sign <= 0) : list(cells).findIndex((cell) => order(cell) === 0);
+  const index = sign
+    ? list(cells).findLastIndex((cell) => order(cell) * sign <= 0)
+    : list(cells).findIndex((cell) => order(cell) === 0);
   return index < 0 ? fail("#N/A") : index + 1;
 }
 
@@ -239,7 +264,8 @@ const COLUMNAR: Record<string, (...args: Value[]) => unknown> = {
   COUNTIF: (cells, criterion) => meeting(cells, criterion).filter(Boolean).length,
   SUMIF: (cells, criterion, values) => sum(where(cells, criterion, values)),
   AVERAGEIF: (cells, criterion, values) => average(where(cells, criterion, values)),
-  SUMPRODUCT: (...columns) => sum(numbers([each((...row) => row.reduce((a: number, b) => a * (typeof b === "number" ? b : 0), 1))(...columns)])),
+  SUMPRODUCT: (...columns) =>
+    sum(numbers([each((...row) => row.reduce((a: number, b) => a * (typeof b === "number" ? b : 0), 1))(...columns)])),
   LARGE: (cells, place) => nth(sorted(numbers([cells])).reverse(), place),
   SMALL: (cells, place) => nth(sorted(numbers([cells])), place),
   PERCENTILE: (cells, share) => percentile(numbers([cells]), numbers([share])[0]),
@@ -289,7 +315,17 @@ const wrap = <F>(table: Record<string, F>, adapt: (apply: F) => unknown) =>
 export const FUNCTIONS = {
   ...wrap(NUMERIC, (apply) => each((...args) => apply(...args.map(number)))),
   ...wrap(SCALAR, each),
-  ...wrap(AGGREGATE, (apply) => (...args: Value[]) => sound(apply(numbers(args)))),
-  ...wrap(COLUMNAR, (apply) => (...args: Value[]) => sound(apply(...args))),
+  ...wrap(
+    AGGREGATE,
+    (apply) =>
+      (...args: Value[]) =>
+        sound(apply(numbers(args))),
+  ),
+  ...wrap(
+    COLUMNAR,
+    (apply) =>
+      (...args: Value[]) =>
+        sound(apply(...args)),
+  ),
   ...LAZY,
 };

@@ -31,7 +31,8 @@ export const truth = (value: Scalar) => (typeof value === "string" ? fail("#VALU
 /** No NaN, infinity or library error gets past a function. */
 export function sound(result: unknown): Scalar {
   if (typeof result === "number") return Number.isFinite(result) ? result + 0 : fail("#NUM!");
-  if (result instanceof Error) fail(["#DIV/0!", "#VALUE!", "#N/A"].includes(result.message) ? (result.message as Fault) : "#NUM!");
+  if (result instanceof Error)
+    fail(["#DIV/0!", "#VALUE!", "#N/A"].includes(result.message) ? (result.message as Fault) : "#NUM!");
   return result === undefined ? fail("#N/A") : (result as Scalar);
 }
 

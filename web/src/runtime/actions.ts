@@ -7,7 +7,10 @@ const MAX_PROMPT = 4000;
 export const current: { host: Host } = { host: { name: "none" } };
 
 let clickedAt = Number.NEGATIVE_INFINITY;
-addEventListener("click", (event) => event.isTrusted && (clickedAt = performance.now()), true);
+const noteClick = (event: Event) => {
+  if (event.isTrusted) clickedAt = performance.now();
+};
+addEventListener("click", noteClick, true);
 
 /** For a real click in a frame inside ours, of which we get no event. */
 export function vouchForClick(): void {
@@ -34,7 +37,8 @@ export async function sendPrompt(text: string): Promise<boolean> {
   if (!text.trim() || !spendClick()) return false;
   const { prompt } = current.host;
   const sent = text.length <= MAX_PROMPT && (await accepted(prompt && (() => prompt(text))));
-  if (!sent) offerCopy(t({ en: "Paste this into the chat to continue.", ko: "이 내용을 채팅에 붙여 넣어 주세요." }), text);
+  if (!sent)
+    offerCopy(t({ en: "Paste this into the chat to continue.", ko: "이 내용을 채팅에 붙여 넣어 주세요." }), text);
   return sent;
 }
 
@@ -49,7 +53,11 @@ export async function openLink(url: string): Promise<void> {
 
 /** Hands the host a file that is named after the widget's title. */
 export function download(title: string, extension: string, blob: Blob): void {
-  const stem = title.match(/[\p{L}\p{M}\p{N}]+/gu)?.join("-").slice(0, 60) ?? "widget";
+  const stem =
+    title
+      .match(/[\p{L}\p{M}\p{N}]+/gu)
+      ?.join("-")
+      .slice(0, 60) ?? "widget";
   const reader = new FileReader();
   reader.onload = () => {
     const base64 = String(reader.result).split(",")[1];
@@ -60,7 +68,7 @@ export function download(title: string, extension: string, blob: Blob): void {
 
 /** Shows text, selected, with a button that copies it. A sandbox has no clipboard API, but `execCommand` works. */
 export function offerCopy(hint: string, text: string): void {
-  const make = <K extends keyof HTMLElementTagNameMap>(tag: K, fields: Partial<HTMLElementTagNameMap[K]>) =>
+  const make = <K extends keyof HTMLElementTagNameMap>(tag: K, fields: object) =>
     Object.assign(document.createElement(tag), fields);
   const dialog = make("dialog", { ariaLabel: hint, onclose: () => dialog.remove() });
   const field = make("textarea", { value: text, readOnly: true, ariaLabel: hint, rows: 3 });

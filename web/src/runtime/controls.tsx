@@ -10,7 +10,8 @@ export type Values = Record<string, number | boolean>;
 /** Each input's value by name, a function that sets one, and one that puts all back. */
 export function useInputs(inputs: InputView[]) {
   const [changed, save] = useSaved<Values>("inputs", {});
-  const kept = (input: InputView) => Object.hasOwn(changed, input.name) && typeof changed[input.name] === typeof input.value;
+  const kept = (input: InputView) =>
+    Object.hasOwn(changed, input.name) && typeof changed[input.name] === typeof input.value;
   const values: Values = Object.fromEntries(inputs.map((one) => [one.name, kept(one) ? changed[one.name] : one.value]));
   return {
     values,
@@ -81,7 +82,8 @@ function Slider({ id, input, value, set }: ControlProps) {
   const money = currencyOf(input.unit);
   const text = typed ?? exact(number, money);
   const unit = money ? input.unit.slice(3) : input.unit;
-  const read = (written: string) => parse(money ? written.replace(exact(0, money).replace("0", "").trim(), "") : written);
+  const read = (written: string) =>
+    parse(money ? written.replace(exact(0, money).replace("0", "").trim(), "") : written);
   const snap = (position: number) => {
     const stepped = Number((Math.round(position / input.step) * input.step).toPrecision(12));
     set(position <= min || stepped < min ? min : position >= max || stepped > max ? max : stepped);
@@ -131,7 +133,14 @@ function Slider({ id, input, value, set }: ControlProps) {
 }
 
 /** The browser's own stepping would move a stated value such as 6.125 onto its grid, so we step ourselves. */
-const STEPS: Record<string, number> = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1, PageUp: 10, PageDown: -10 };
+const STEPS: Record<string, number> = {
+  ArrowRight: 1,
+  ArrowUp: 1,
+  ArrowLeft: -1,
+  ArrowDown: -1,
+  PageUp: 10,
+  PageDown: -10,
+};
 
 function Toggle({ id, value, set }: ControlProps) {
   const on = Boolean(value);

@@ -56,14 +56,18 @@ export function exact(value: number, unit = ""): string {
 
 /** A short number for an axis: `$1.5M`, `150만`. */
 export function compact(value: number, unit = "", digits = 4): string {
-  const notation = Math.abs(value) >= 1e16 ? "scientific" : "compact";
-  return withUnit(value, unit, { notation, maximumSignificantDigits: digits });
+  const notation = Math.abs(value) >= 1e16 ? "scientific" : Math.abs(value) < 10_000 ? "standard" : "compact";
+  if (notation === "standard" && Math.abs(value) >= 100) return withUnit(value, unit, { maximumFractionDigits: 0 });
+  return withUnit(value, unit, { notation, useGrouping: true, maximumSignificantDigits: digits });
 }
 
 /** What a person typed, in their language's way of writing numbers. NaN if it is no number. */
 export function parse(text: string): number {
   const point = intl({}).format(0.5).includes(",") ? "," : ".";
-  const plain = text.normalize("NFKC").replace("−", "-").replace(/[\s%\p{Sc}]/gu, "");
+  const plain = text
+    .normalize("NFKC")
+    .replace("−", "-")
+    .replace(/[\s%\p{Sc}]/gu, "");
   const grouped = point === "." ? /,(?=\d{2,3}(\D|$))(?=[\d,]*\d{3}(\.|$))/g : /\.(?=\d{3}(\D|$))/g;
   const bare = plain.replace(grouped, "").replace(",", ".");
   return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(bare) ? Number(bare) : Number.NaN;

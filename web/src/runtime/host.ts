@@ -59,7 +59,8 @@ function connectPage(frame: Frame): void {
     if (source !== parent || (data?.type !== "show" && data?.type !== "theme")) return;
     session.onState = () => {
       // A dragged slider changes the state on every frame, and the page limits our rate.
-      pending ??= setTimeout(() => {
+      if (pending !== undefined) return;
+      pending = setTimeout(() => {
         pending = undefined;
         post({ type: "state", state: session.state });
       }, 100);

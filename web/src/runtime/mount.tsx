@@ -38,7 +38,11 @@ export function mount<W, D>(
     if (!shown) return;
     root.style.setProperty("--planned", `${shown.height}px`);
     const view =
-      "widget" in shown ? <View key={version} widget={shown.widget as W} /> : <Draft draft={shown.draft as Drafted<D>} />;
+      "widget" in shown ? (
+        <View key={version} widget={shown.widget as W} />
+      ) : (
+        <Draft draft={shown.draft as Drafted<D>} />
+      );
     render(view, root);
   };
   const report = () => shown && current.host.resize?.(Math.ceil(root.getBoundingClientRect().height));

@@ -1,0 +1,33 @@
+"""`touchable render`"""
+
+from pathlib import Path
+
+import click
+
+from renderers.export import FORMATS, export
+from renderers.widget import SpecError
+from service.spec_files import check_file, read_sources, source_option
+
+
+@click.command()
+@click.argument("spec", metavar="SPEC.json", type=click.Path(path_type=Path))
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The file to write: .html, .xlsx, .csv or .md.",
+)
+@source_option
+def command(spec: Path, output: Path, sources: tuple[str, ...]) -> None:
+    """Save a spec as a standalone file, with no model."""
+    suffix = output.suffix.lower().lstrip(".")
+    if suffix not in FORMATS:
+        raise click.BadParameter(f"{output.name} must end in .{', .'.join(FORMATS)}.", param_hint="--output")
+    try:
+        content = export(check_file(spec, read_sources(sources)), suffix)[2]
+        output.write_bytes(content)
+    except SpecError as error:
+        raise click.ClickException("\n".join(error.reasons)) from None
+    except OSError as error:
+        raise click.ClickException(f"{output} cannot be written: {error.strerror or error}.") from None
