@@ -44,3 +44,10 @@ class Request:
     def options(self) -> Json:
         """`forwardedProps.touchable`."""
         return self.props.get("touchable") or {}
+
+    @property
+    def action(self) -> Json | None:
+        """The A2UI button that was pressed."""
+        message = self.props.get("a2uiAction")
+        action = message.get("userAction") if isinstance(message, dict) else None
+        return action if isinstance(action, dict) else None

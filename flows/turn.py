@@ -8,15 +8,19 @@ from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, TypeVar
 
 import jiter
 
-from flows import briefing, delivery, history, loop, prompts, tools, transcript
+from flows import briefing, history, loop, prompts, tools, transcript
 from flows.answer import Answer
 from flows.assistant import Assistant
+from flows.delivery import negotiate
+from flows.delivery.base import Delivery
 from flows.errors import Code, TurnError
 from flows.models.base import Route, ToolCall
+from flows.models.chart_button import ChartButton
 from flows.request import Request, new_id
 from flows.store.thread import Thread, digest
 from flows.stream import Stream
@@ -74,19 +78,27 @@ class Turn:
         """Whether there is anything new to answer."""
         self.open()
         self.stream = Stream(flow)
-        answer_id = self.earlier.id if self.earlier else self.id
-        self.delivery = delivery.negotiate(self.request, self.stream, answer_id, self.assistant.theme)
+        if self.earlier:
+            self.id, self.route = self.earlier.id, Route(self.earlier.to_json()["form"], self.earlier.router)
         if not self._thread or self.earlier:
             return False
         self.thread = self._thread
         if state := self.thread.notes.get("state"):
             self.stream.event("STATE_SNAPSHOT", snapshot=state)
         self.kit = briefing.equip(self.assistant, self.request, self.thread, self._branch, self.stream)
+        if button := ChartButton.pressed(self.request, self.thread, self.kit):
+            self.assistant = replace(self.assistant, model=button)
         self.brief = briefing.brief(self.assistant, self.thread, self._branch, self.kit)
         return True
 
+    @cached_property
+    def delivery(self) -> Delivery:
+        return negotiate(self.request, self.route.form, self.stream, self.id, self.assistant.theme)
+
     def named_route(self) -> Route | None:
         """The form, if it needs no router: the client named it, or the turn goes on after the app's tool."""
+        if isinstance(self.assistant.model, ChartButton):
+            return Route("chart", "client")
         if form := self.request.options.get("form"):
             return Route(form, "client")
         if self._branch[-1].body["role"] == "tool":
@@ -193,7 +205,7 @@ class Turn:
                 error = TurnError(Code.INTERNAL)
             self.error = error
             self.close()
-            if hasattr(self, "delivery"):
+            if hasattr(self, "stream"):
                 self.stream.end_reasoning()
                 self.delivery.withdraw()
             raise error from None

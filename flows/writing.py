@@ -1,13 +1,12 @@
 """Has the model write one reply, shows it as it grows, and runs the tools that it calls on the way."""
 
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
-from typing import cast
 
 from flows import history
 from flows.errors import Code, TurnError
-from flows.models.base import Brief, Model, Piece, Text, ToolCall, Usage
+from flows.models.base import Brief, Model, Text, ToolCall, Usage
 from flows.stream import Pacer, Stream
 from flows.tools import Kit
 from renderers.widget import Json
@@ -71,7 +70,7 @@ class Writer:
 
         pacer = Pacer(flush)
         try:
-            async with aclosing(cast(AsyncGenerator[Piece, None], self.model.write(brief))) as pieces:
+            async with aclosing(self.model.write(brief)) as pieces:
                 async for piece in pieces:
                     if isinstance(piece, Text):
                         fresh[piece.kind].append(piece.delta)

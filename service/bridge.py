@@ -33,7 +33,7 @@ HEADERS = [
 
 # The bridge runs 16 turns unless told otherwise, and its own time limit would leave the model running.
 os.environ.update(AGUI_CREWAI_MAX_CONVERSATION_WORKERS=str(limits.TURNS_AT_ONCE), AGUI_CREWAI_FLOW_TIMEOUT_SECONDS="0")
-# It logs a traceback for every failed turn. Ours have their own log line.
+# It logs a traceback for every failed turn, in words that may quote the thread. Ours have their own log line.
 logging.getLogger("ag_ui_crewai.endpoint").addFilter(
     lambda record: not (record.exc_info and isinstance(record.exc_info[1], TurnError))
 )

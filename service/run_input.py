@@ -39,6 +39,9 @@ def read(body: bytes, user: User) -> Request:
         context=[entry.model_dump() for entry in run.context or ()],
         props=run.forwarded_props if isinstance(run.forwarded_props, dict) else {},
     )
+    if action := request.action:  # a pressed button comes in place of a message
+        pressed = f"[Pressed the button {action.get('name')}: {to_json(action.get('context')).decode()}]"
+        messages.append({"id": digest([run.run_id, action]), "role": "user", "content": pressed})
     _check(request)
     return request
 

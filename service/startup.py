@@ -15,6 +15,7 @@ def start() -> tuple[settings.Settings, Assistant]:
     log.handlers = [logging.StreamHandler()]
     log.setLevel(logging.INFO)
     log.propagate = False
+    logging.getLogger("crewai.flow.runtime").setLevel(logging.CRITICAL)  # it would log errors that quote the thread
     chosen = settings.load()
     try:
         built = assistant.build(chosen)

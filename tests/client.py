@@ -7,6 +7,10 @@ from uuid import uuid4
 
 import httpx
 
+_CASES = (Path(__file__).parent.parent / "bench" / "prompts.jsonl").read_text("utf-8").splitlines()
+PROMPTS = {case["id"]: case["prompt"] for case in map(json.loads, _CASES)}
+"""The question that each sample spec answers."""
+
 
 def sample(name):
     return json.loads((Path(__file__).parent / "samples" / "specs" / f"{name}.json").read_text("utf-8"))

@@ -9,7 +9,7 @@ from tests import servers
 from tests.client import Client
 from tests.provider import Provider
 
-pytest_plugins = ["tests.browser"]
+pytest_plugins = ["tests.browser", "tests.programs"]
 
 
 @pytest.fixture(autouse=True)

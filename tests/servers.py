@@ -40,9 +40,15 @@ def wait_for(condition, seconds=30):
     return result
 
 
+def is_up(url):
+    with suppress(OSError), socket.create_connection(("127.0.0.1", httpx.URL(url).port)):
+        return True
+    return False
+
+
 @contextmanager
-def running(app):
-    server = uvicorn.Server(uvicorn.Config(app, port=0, log_level="warning", timeout_graceful_shutdown=2))
+def running(app, port=0):
+    server = uvicorn.Server(uvicorn.Config(app, port=port, log_level="warning", timeout_graceful_shutdown=2))
     thread = threading.Thread(target=server.run, daemon=True)
     thread.start()
     wait_for(lambda: server.started)
@@ -70,13 +76,9 @@ def launched(settings, folder, command=None, port=None):
         process = subprocess.Popen(command, env=environment(settings), cwd=folder, stdout=log, stderr=log)
     process.url = f"http://127.0.0.1:{port}"
 
-    def is_up():
-        assert process.poll() is None, Path(folder, "server.log").read_text()
-        with suppress(httpx.TransportError):
-            return httpx.get(f"{process.url}/healthz", trust_env=False, verify=False)
-
     try:
-        wait_for(is_up, 180)
+        wait_for(lambda: process.poll() is not None or is_up(process.url), 180)
+        assert process.poll() is None, Path(folder, "server.log").read_text()
         yield process
     finally:
         process.kill()

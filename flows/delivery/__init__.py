@@ -2,13 +2,25 @@
 
 from collections.abc import Mapping
 
+from flows.delivery.a2ui import A2uiDelivery
 from flows.delivery.base import Delivery
 from flows.delivery.page import PageDelivery
+from flows.delivery.sandbox import SandboxDelivery
+from flows.delivery.sandbox_tool import SandboxToolDelivery
 from flows.request import Request
 from flows.stream import Stream
+from flows.transcript import SANDBOX_TOOL
+from renderers.a2ui import Catalog
 
 
-def negotiate(request: Request, stream: Stream, answer_id: str, theme: Mapping[str, str]) -> Delivery:
+def negotiate(request: Request, form: str, stream: Stream, answer_id: str, theme: Mapping[str, str]) -> Delivery:
     if request.options.get("page"):
-        return PageDelivery(stream, answer_id)
-    return Delivery(stream, answer_id)
+        return PageDelivery(stream, answer_id, theme)
+    kind = Delivery
+    if any(tool["name"] == SANDBOX_TOOL for tool in request.tools):
+        kind = SandboxToolDelivery if form == "custom" else SandboxDelivery
+    delivery = kind(stream, answer_id, theme)
+    for entry in request.context:
+        if form == "table" and entry["description"].startswith("A2UI catalog capabilities"):
+            return A2uiDelivery(Catalog.read(entry["value"]), otherwise=delivery)
+    return delivery

@@ -1,16 +1,24 @@
 """Delivery to a client that cannot draw, from which the other kinds start."""
 
+from collections.abc import Mapping
+
 from flows.stream import Stream
 from renderers.check import markdown
 from renderers.widget import Context, Json, Widget
+
+WITHDRAWN = "touchable-withdrawn"
+"""AG-UI cannot delete a message, but clients draw nothing for an activity of a type that they do not know."""
 
 
 class Delivery:
     shows_drafts = False
 
-    def __init__(self, stream: Stream, answer_id: str) -> None:
+    def __init__(self, stream: Stream, answer_id: str, theme: Mapping[str, str]) -> None:
         self.stream = stream
         self.id = answer_id
+        self.theme = theme
+        self.shown: object = None
+        """The draft that the client has now."""
 
     def draft(self, form: str, partial: Json, context: Context) -> None:
         """Shows a spec that is still streaming, in place of the draft before it."""
@@ -20,6 +28,9 @@ class Delivery:
 
     def withdraw(self) -> None:
         """Takes the draft away, if there is one."""
+        if self.shown:
+            self.shown = None
+            self.stream.activity(self.id, WITHDRAWN, {})
 
     def show(self, widget: Widget) -> str:
         """Shows the widget in place of its draft. Returns any Markdown that must stand before the sentence."""

@@ -10,19 +10,18 @@ ACTIVITY = "touchable-widget"
 
 class PageDelivery(Delivery):
     shows_drafts = True
-    _draft: Json | None = None
 
     def draft(self, form: str, partial: Json, context: Context) -> None:
-        if (draft := forms.get(form).draft(partial, context)) != self._draft:
-            self._draft = draft
+        if (draft := forms.get(form).draft(partial, context)) != self.shown:
+            self.shown = draft
             self.stream.activity(self.id, ACTIVITY, draft)
 
     def withdraw(self) -> None:
-        if self._draft:
-            self._draft = None
+        if self.shown:
+            self.shown = None
             self.stream.activity(self.id, ACTIVITY, {"removed": True})
 
     def show(self, widget: Widget) -> str:
-        self._draft = None
+        self.shown = None
         self.stream.activity(self.id, ACTIVITY, payload(widget))
         return ""

@@ -1,6 +1,6 @@
 """What a turn asks of a model and of a router."""
 
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol, runtime_checkable
 
@@ -74,7 +74,7 @@ class Model(Protocol):
     async def pick(self, brief: Brief, forms: Mapping[str, str]) -> str:
         """One of `forms`, which maps each name to when it is the best answer."""
 
-    def write(self, brief: Brief) -> AsyncIterator[Piece]:
+    def write(self, brief: Brief) -> AsyncGenerator[Piece, None]:
         """Streams the reply in `brief.form`. Cancelling the reader stops the model."""
 
 

@@ -1,6 +1,7 @@
 """A model behind any OpenAI-compatible server."""
 
 import asyncio
+import atexit
 import codecs
 import copy
 import re
@@ -11,7 +12,7 @@ import aiohttp
 import httpx
 import openai
 
-from flows import prompts
+from flows import loop, prompts
 from flows.errors import Code, TurnError
 from flows.models.base import Brief, Piece, Text, ToolCall, Usage
 from flows.request import new_id
@@ -48,6 +49,7 @@ class HostedModel:
             timeout=httpx.Timeout(None, connect=10),
             http_client=openai.DefaultAioHttpClient(),
         )
+        atexit.register(lambda: loop.submit(self._client.close()).result())
 
     def with_key(self, key: str) -> "HostedModel":
         """The same model, paid for by a visitor, and never billed to the operator's organisation or project."""

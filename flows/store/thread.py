@@ -106,7 +106,9 @@ class Thread:
     def spec(self, message_id: str) -> Json:
         query = select(widgets.c.spec).where(widgets.c.thread == self.key, widgets.c.message == message_id)
         with self.transaction() as connection:
-            spec: Json = connection.execute(query).scalar_one()
+            spec: Json | None = connection.scalar(query)
+        if spec is None:
+            raise TurnError(Code.BAD_REQUEST, "this thread has no such widget")
         return spec
 
     def file(self, file_digest: str) -> bytes:

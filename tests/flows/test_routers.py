@@ -1,7 +1,12 @@
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from jevcompat import mock
 
+from flows import loop, prompts
+from flows.errors import TurnError
+from flows.models.base import Brief
 from flows.routers import JevRouter
 from tests.client import Client, sample
 from tests.provider import Reply
@@ -32,6 +37,25 @@ def test_a_failing_jev_is_not_replaced(serve, provider, monkeypatch, reply, code
     provider.route_reply = reply
     assert Client(serve(**JEV)).ask("Hi").code == code
     assert provider.fills == []
+
+
+def test_every_fault_of_an_outside_jev_mock_gives_a_form_or_one_error():
+    forms, brief = prompts.summaries(), Brief("Hi", "en", [{"role": "user", "content": "Hi"}])
+
+    def outcome(faults):
+        with mock.Running(mock.MockConfig(faults=frozenset(faults))) as url:
+            try:
+                return loop.submit(JevRouter("key", url).route(brief, forms, None)).result().form
+            except TurnError as error:
+                return error.code.name
+
+    with ThreadPoolExecutor(8) as pool:
+        sound, *outcomes = pool.map(outcome, [(), *([fault] for fault in mock.FAULTS)])
+    by_fault = dict(zip(mock.FAULTS, outcomes, strict=True))
+    assert sound in forms
+    assert all(result in forms or result.startswith("ROUTER_") for result in outcomes)
+    assert by_fault["choice-second"] == sound  # the probabilities decide
+    assert (by_fault["xssi-200"], by_fault["wrong-route"]) == ("ROUTER_BAD_REPLY", "ROUTER_UNAVAILABLE")
 
 
 @pytest.mark.parametrize("reply", ["", "{}", '{"form": "poem"}', '{"form": "converse"}'])

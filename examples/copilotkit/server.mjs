@@ -1,0 +1,54 @@
+// The app's server: the CopilotKit runtime in front of Touchable, and the page.
+import { createServer } from "node:http";
+import { HttpAgent } from "@ag-ui/client";
+import { build } from "esbuild";
+
+process.env.COPILOTKIT_TELEMETRY_DISABLED = "true";
+const { CopilotRuntime } = await import("@copilotkit/runtime/v2");
+const { createCopilotNodeListener } = await import("@copilotkit/runtime/v2/node");
+const { TOUCHABLE_URL = "http://127.0.0.1:8000/conversation", TOUCHABLE_TOKEN, PORT = "3000" } = process.env;
+
+// In a real app, this reads the request's session.
+const userOf = (_request) => ({ id: "example", name: "Example user" });
+
+const runtime = new CopilotRuntime({
+  agents: ({ request }) => ({
+    default: new HttpAgent({
+      url: TOUCHABLE_URL,
+      // CopilotKit forwards a browser's own x-* headers unless they are set here, so set both, even if empty.
+      headers: {
+        authorization: `Bearer ${TOUCHABLE_TOKEN}`,
+        "x-touchable-user": userOf(request).id,
+        "x-touchable-groups": "",
+      },
+    }),
+  }),
+  identifyUser: userOf,
+  a2ui: {},
+  openGenerativeUI: true,
+});
+const copilotkit = createCopilotNodeListener({ runtime, basePath: "/api/copilotkit", cors: false });
+
+const { outputFiles } = await build({
+  entryPoints: ["app.tsx"],
+  outdir: "/",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  minify: true,
+  write: false,
+  loader: { ".woff": "empty", ".ttf": "empty", ".woff2": "file" },
+});
+const page = `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<title>Touchable behind CopilotKit</title><link rel="stylesheet" href="/app.css">
+<body style="margin:0;font-family:system-ui"><div id="app" style="height:100dvh"></div>
+<script type="module" src="/app.js"></script>`;
+
+createServer((request, response) => {
+  if (request.url.startsWith("/api/copilotkit")) return copilotkit(request, response);
+  const file = outputFiles.find(({ path }) => path === request.url);
+  const type = !file ? "text/html" : request.url.endsWith(".css") ? "text/css" : "text/javascript";
+  // The policy keeps an image in a model's Markdown from loading.
+  response.writeHead(200, { "content-type": type, "content-security-policy": "img-src 'self' data: blob:" });
+  response.end(file?.contents ?? page);
+}).listen(Number(PORT), "127.0.0.1", () => console.log(`The example is at http://127.0.0.1:${PORT}`));

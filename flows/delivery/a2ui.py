@@ -1,0 +1,38 @@
+"""Delivery of a table through A2UI, unless the app's catalog would draw it badly."""
+
+from flows.delivery.base import Delivery
+from renderers import a2ui, forms
+from renderers.widget import Context, Json, Widget
+
+
+class A2uiDelivery(Delivery):
+    shows_drafts = True
+
+    def __init__(self, catalog: a2ui.Catalog, otherwise: Delivery) -> None:
+        super().__init__(otherwise.stream, otherwise.id, otherwise.theme)
+        self._catalog = catalog
+        self._otherwise = otherwise
+
+    def draft(self, form: str, partial: Json, context: Context) -> None:
+        draft = forms.get(form).draft(partial, context)
+        if draft["draft"].get("rows") and not self._send(draft["draft"], draft["language"], chart=False):
+            self._otherwise.draft(form, partial, context)
+
+    def withdraw(self) -> None:
+        super().withdraw()
+        self._otherwise.withdraw()
+
+    def show(self, widget: Widget) -> str:
+        drawn = self._send(widget.compiled, widget.language, chart=bool(a2ui.chart_columns(widget.spec)))
+        self.shown = None
+        return "" if drawn else self._otherwise.show(widget)
+
+    def _send(self, view: Json, language: str, *, chart: bool) -> bool:
+        """A table that outgrows the catalog as it streams goes the other way from then on."""
+        operations = not self._otherwise.shown and a2ui.operations(self._catalog, self.id, view, language, chart=chart)
+        if not operations:
+            super().withdraw()
+        elif operations != self.shown:
+            self.shown = operations
+            self.stream.activity(self.id, "a2ui-surface", {"a2ui_operations": operations})
+        return bool(operations)

@@ -1,0 +1,43 @@
+"""Delivery into CopilotKit's sandbox as an activity, which a client does not send back as it would a tool call."""
+
+from flows.delivery.base import Delivery
+from renderers import forms
+from renderers.check import payload
+from renderers.document import parts, script_json
+from renderers.widget import Context, Json, Widget
+
+ACTIVITY = "open-generative-ui"
+
+
+def activity(height: int, css: str, html: str, functions: str, expressions: list[str]) -> Json:
+    """It is never `generating`: after Stop we could not end that, and the client's spinner would turn for ever."""
+    content = {"css": css, "html": [html], "jsFunctions": functions, "jsExpressions": expressions}
+    return {"initialHeight": height, "generating": False, **content, **{f"{key}Complete": True for key in content}}
+
+
+class SandboxDelivery(Delivery):
+    """The runtime goes once. Each draft, and then the widget, is one more expression for the live frame."""
+
+    shows_drafts = True
+
+    def draft(self, form: str, partial: Json, context: Context) -> None:
+        self._send(forms.get(form).draft(partial, context))
+
+    def show(self, widget: Widget) -> str:
+        self._send(payload(widget))
+        self.shown = None
+        return ""
+
+    def _send(self, content: Json) -> None:
+        expression = f"Touchable.show({script_json(content)})"
+        if self.shown is None:
+            theme = [f"Touchable.theme(null,{script_json(dict(self.theme))})"] if self.theme else []
+            first = activity(content["height"], *parts(content["form"]), [*theme, expression])
+            self.stream.activity(self.id, ACTIVITY, first)
+        elif content != self.shown:
+            patch = [
+                {"op": "add", "path": "/jsExpressions/-", "value": expression},
+                {"op": "replace", "path": "/initialHeight", "value": content["height"]},
+            ]
+            self.stream.event("ACTIVITY_DELTA", messageId=self.id, activityType=ACTIVITY, patch=patch)
+        self.shown = content

@@ -1,0 +1,194 @@
+"""The example app, on stock CopilotKit, in Chromium."""
+
+import json
+import subprocess
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from tests import servers
+from tests.client import PROMPTS, sample
+from tests.provider import Reply
+
+expect.set_options(timeout=30_000)
+
+BILL = PROMPTS["bill-split"]
+COUNTER = {
+    "form": "custom",
+    "initialHeight": 160,
+    "placeholderMessages": ["Counting"],
+    "css": "output{font-size:2em}",
+    "html": "<h2>Counter</h2><output>0</output><button id='add'>Add</button>",
+    "jsFunctions": "function add(){document.querySelector('output').value++}",
+    "jsExpressions": ["document.getElementById('add').onclick=add"],
+    "say": "Press Add.",
+}
+
+
+@pytest.fixture(scope="module")
+def example():
+    """The app's address, and the port on which it expects Touchable."""
+    port, behind = servers.free_port(), servers.free_port()
+    settings = {
+        "PORT": str(port),
+        "TOUCHABLE_URL": f"http://127.0.0.1:{behind}/conversation",
+        "TOUCHABLE_TOKEN": "token",
+    }
+    folder = servers.ROOT / "examples" / "copilotkit"
+    with subprocess.Popen(["node", "server.mjs"], cwd=folder, env=servers.environment(settings)) as process:
+        try:
+            servers.wait_for(lambda: servers.is_up(f"http://127.0.0.1:{port}"), 120)
+            yield f"http://127.0.0.1:{port}", behind
+        finally:
+            process.kill()
+
+
+class Chat:
+    def __init__(self, page, provider):
+        self.page, self.provider, self.runs = page, provider, []
+        page.on("request", lambda request: request.url.endswith("/run") and self.runs.append(request.post_data))
+
+    def send(self, text):
+        self.page.get_by_test_id("copilot-chat-textarea").fill(text)
+        expect(self.page.get_by_test_id("copilot-send-button")).to_be_enabled()
+        self.page.get_by_test_id("copilot-send-button").click()
+
+    def ask(self, text, reply, **pace):
+        self.provider.answer(reply, **pace)
+        with self.page.expect_event("requestfinished", lambda request: request.url.endswith("/run")):
+            self.send(text)
+        self.wait_until_idle()
+
+    def wait_until_idle(self):
+        expect(self.page.locator("[data-copilot-running=true]")).to_have_count(0)
+
+    @property
+    def widget(self):
+        return self.page.locator("iframe").last.content_frame
+
+
+@pytest.fixture
+def chat(example, build, page, provider):
+    url, behind = example
+    page.route(lambda address: not address.startswith(url), lambda route: route.abort())
+    with servers.running(build(TOUCHABLE_TOKEN="token")["app"], behind):
+        with page.expect_response(lambda response: response.url.endswith("/connect")):
+            page.goto(url)
+        chat = Chat(page, provider)
+        chat.wait_until_idle()
+        yield chat
+
+
+def test_text_and_a_reload(chat, page):
+    chat.ask("Hi", "Hello **there**.")
+    chat.ask(BILL, sample("bill-split"))
+    page.reload()
+    expect(page.get_by_text("there", exact=True)).to_be_visible()
+    expect(chat.widget.get_by_text("36,800").first).to_be_visible()
+    assert len(chat.runs) == len(chat.provider.fills) == 2
+
+
+def test_a_table_goes_through_a2ui_and_its_button_charts_it_with_no_model(chat, page):
+    chat.ask(PROMPTS["plans"], sample("plans"))
+    page.get_by_role("button", name="차트로 보기").click()
+    expect(chat.widget.locator("svg text", has_text="엔터프라이즈")).to_be_visible()
+    expect(page.get_by_text("전담 매니저", exact=True)).to_be_visible()
+    assert (len(chat.provider.fills), len(chat.provider.routes)) == (1, 1)
+
+
+def test_rows_appear_as_they_stream(chat, page):
+    rows = [[f"Item {letter}", "x"] for letter in "ABCDEFGHIJKL"]
+    spec = {"form": "table", "title": "Items", "columns": ["Name", "Mark"], "rows": rows, "say": "Done."}
+    chat.provider.answer(spec, hold=(go := threading.Event()))
+    chat.send("List them")
+    expect(page.get_by_text("Item A", exact=True)).to_be_visible()
+    expect(page.get_by_text("Item L", exact=True)).to_have_count(0)
+    go.set()
+    expect(page.get_by_text("Item L", exact=True)).to_be_visible()
+
+
+def test_a_chart_of_the_table_leaves_the_table_in_place(chat, page):
+    chat.ask(PROMPTS["plans"], sample("plans"))
+    chat.ask(PROMPTS["plans-chart"], sample("plans-chart"))
+    expect(chat.widget.get_by_text("요금제별 월 요금").first).to_be_visible()
+    table = page.get_by_text("전담 매니저", exact=True).bounding_box()
+    assert table["y"] < page.locator("iframe").bounding_box()["y"]
+
+
+@pytest.mark.parametrize("name", ["mortgage", "signups", "refund", "coast", "airplane", "weekend"])
+def test_each_form_is_drawn_in_the_sandbox_and_is_not_sent_back(chat, name):
+    chat.ask(PROMPTS[name], sample(name), pause=0.005)
+    expect(chat.widget.get_by_role("heading", name=sample(name)["title"])).to_be_visible()
+    expect(chat.widget.locator(".skeleton")).to_have_count(0)
+    chat.ask("Thanks", "Welcome.")
+    assert len(chat.runs) == 2 and len(chat.runs[1]) - len(chat.runs[0]) < 2_000
+
+
+def test_a_slider_makes_no_request(chat, page):
+    chat.ask(BILL, sample("bill-split"))
+    slider = chat.widget.get_by_role("slider", name="인원")
+    slider.wait_for()
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    slider.press("ArrowRight")
+    expect(chat.widget.get_by_text("29,440").first).to_be_visible()
+    assert requests == []
+
+
+def test_a_widgets_button_starts_the_next_turn(chat, page):
+    chat.ask(PROMPTS["weekend"], sample("weekend"))
+    chat.provider.answer("강릉을 추천합니다.")
+    chat.widget.get_by_text("바다").click()
+    chat.widget.get_by_role("button", name="추천받기").click()
+    expect(page.get_by_text("강릉을 추천합니다.")).to_be_visible()
+    assert "바다" in chat.provider.fills[1]["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize("pause", [0, 0.02])
+def test_a_free_form_widget_is_one_run_and_its_code_runs_once(chat, pause):
+    chat.ask("A counter", COUNTER | {"jsExpressions": [*COUNTER["jsExpressions"], "add()"]}, pause=pause)
+    expect(chat.widget.locator("output")).to_have_text("1")
+    chat.widget.get_by_role("button", name="Add").click()
+    expect(chat.widget.locator("output")).to_have_text("2")
+    chat.ask("Thanks", "Welcome.")
+    assert len(chat.runs) == 2
+    assert "generateSandboxedUi" not in json.dumps(chat.provider.fills)
+
+
+def test_a_repair_replaces_a_free_form_draft_and_a_library_is_not_sent_back(chat, page):
+    chat.provider.answer(COUNTER | {"jsFunctions": "function ("}, pause=0.02)
+    uses_three = "document.querySelector('output').value=new THREE.Vector2(3,4).length()"
+    chat.ask("A counter", COUNTER | {"jsExpressions": [uses_three]}, pause=0.02)
+    expect(chat.widget.locator("output")).to_have_text("5")
+    expect(page.locator("iframe")).to_have_count(1)
+    chat.ask("Thanks", "Welcome.")
+    assert len(chat.runs[1]) - len(chat.runs[0]) < 20_000
+
+
+@pytest.mark.parametrize("spec", [sample("mortgage"), COUNTER], ids=["spec", "free-form"])
+def test_stop_cancels_the_model_and_leaves_no_spinner(chat, page, spec):
+    chat.provider.answer(spec, hold=threading.Event())
+    chat.send(PROMPTS["mortgage"])
+    page.locator("iframe").wait_for()
+    page.get_by_test_id("copilot-send-button").click()
+    chat.wait_until_idle()
+    assert chat.provider.dropped.wait(10)
+    expect(page.locator("svg[style*=ck-spin]")).to_have_count(0)
+    chat.ask("Never mind", "Fine.")
+    expect(page.get_by_text("Fine.")).to_be_visible()
+
+
+def test_an_error_is_shown_and_takes_the_draft_away(chat, page):
+    chat.ask(PROMPTS["mortgage"], Reply.saying(sample("mortgage"), pause=0.01, finish="length"), form="calculator")
+    expect(page.get_by_text("The answer hit the token limit")).to_be_visible()
+    expect(page.locator("iframe")).to_have_count(0)
+
+
+def test_a_thread_of_60_messages(chat, page):
+    chat.ask(PROMPTS["plans"], sample("plans"))
+    for number in range(29):
+        chat.ask(f"Question {number}", f"Answer {number}.")
+    chat.ask(PROMPTS["plans-chart"], sample("plans-chart"))
+    expect(chat.widget.locator("svg text", has_text="엔터프라이즈")).to_be_visible()
+    assert len(chat.provider.fills[-1]["messages"]) == 62
