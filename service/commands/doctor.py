@@ -1,0 +1,57 @@
+import sys
+import time
+from collections.abc import Callable, Iterator
+
+import click
+
+
+@click.command()
+def command() -> None:
+    """Try each configured part, and say what is wrong. It makes one small call to the model."""
+    failed = False
+    for name, attempt in _parts():
+        try:
+            click.echo(f"ok      {name}{attempt() or ''}")
+        except Exception as error:  # whatever goes wrong is the finding
+            failed = True
+            click.echo(f"FAILED  {name}: {error}")
+    sys.exit(failed)
+
+
+def _parts() -> Iterator[tuple[str, Callable[[], str | None]]]:
+    from sqlalchemy import make_url
+
+    from flows import loop, probe
+    from flows.store import rates
+    from renderers import document, forms
+    from renderers.check import check
+    from renderers.widget import Context
+    from service import assistant
+    from service.settings import load
+
+    settings = load()
+    model, router = assistant.open_model(settings), assistant.open_router(settings)
+
+    def widgets() -> None:
+        for form in forms.NAMES:
+            document.frame(form)
+        spec = {"inputs": [{"name": "a", "label": "a", "value": 1, "min": 0, "max": 2}]}
+        check(spec | {"form": "calculator", "outputs": [{"name": "b", "label": "b", "formula": "a+1"}]}, Context())
+
+    def answers() -> str | None:
+        if settings.lacks_key:
+            return ": not tried, since visitors bring the keys"
+        while model.status()["state"] == "loading":
+            time.sleep(0.2)
+        if model.status()["state"] == "failed":
+            raise RuntimeError(model.status().get("detail"))
+        loop.submit(probe.try_model(model)).result()
+        return None
+
+    yield "settings", lambda: None
+    store = make_url(settings.database_url).set(query={})
+    yield f"thread store {store}", lambda: rates.spend(assistant.open_database(settings), "doctor", sys.maxsize)
+    yield "widgets and formula engine", widgets
+    yield f"model {model.name}", answers
+    if router.name != "model":
+        yield f"router {router.name}", lambda: loop.submit(probe.try_router(router, model)).result()
