@@ -1,7 +1,8 @@
-"""Builds the browser code into the wheel, so that installing a wheel needs no Node."""
+"""Builds the browser code and the gazetteer into the wheel, so that installing a wheel needs no Node."""
 
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -18,3 +19,4 @@ class WebBuildHook(BuildHookInterface):
         web = Path(self.root, "web")
         subprocess.run([npm, "ci"], cwd=web, check=True)
         subprocess.run([npm, "run", "build"], cwd=web, check=True)
+        subprocess.run([sys.executable, "-m", "scripts.index_towns"], cwd=self.root, check=True)
