@@ -1,14 +1,14 @@
 """Touchable's server: `touchable serve`, or `uvicorn server:app`."""
 
-from service.startup import start
+from service.startup import starting
 
-settings, assistant = start()  # before CrewAI is imported: a mistake shows at once, and a local model starts loading
+# CrewAI is imported after the settings are read: a mistake shows at once, and a local model loads meanwhile.
+with starting() as (settings, assistant):
+    from ag_ui_crewai import add_crewai_flow_fastapi_endpoint
 
-from ag_ui_crewai import add_crewai_flow_fastapi_endpoint  # noqa: E402
+    from flows.conversation import ConversationFlow
+    from service.app import create_app
 
-from flows.conversation import ConversationFlow  # noqa: E402
-from service.app import create_app  # noqa: E402
-
-flow = ConversationFlow(assistant=assistant)
-app = create_app(settings, assistant)
-add_crewai_flow_fastapi_endpoint(app, flow, "/conversation", conversational=True)
+    flow = ConversationFlow(assistant=assistant)
+    app = create_app(settings, assistant)
+    add_crewai_flow_fastapi_endpoint(app, flow, "/conversation", conversational=True)

@@ -1,26 +1,46 @@
 """Reads the settings, opens what they name, and says who will route and answer."""
 
+import gc
 import logging
 import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
 
-from sqlalchemy import make_url
+from service.settings import Settings, load
 
-from flows.assistant import Assistant
-from flows.errors import TurnError
-from service import assistant, settings
+if TYPE_CHECKING:
+    from flows.assistant import Assistant
+
+_for_good = ExitStack()
 
 
-def start() -> tuple[settings.Settings, Assistant]:
+@contextmanager
+def starting() -> Iterator[tuple[Settings, "Assistant"]]:
+    """The block imports CrewAI and makes the Flow."""
+    settings = load()
     log = logging.getLogger("touchable")
-    log.handlers = [logging.StreamHandler()]
+    log.handlers, log.propagate = [logging.StreamHandler()], False
     log.setLevel(logging.INFO)
-    log.propagate = False
     logging.getLogger("crewai.flow.runtime").setLevel(logging.CRITICAL)  # it would log errors that quote the thread
-    chosen = settings.load()
+
+    gc.disable()  # the libraries make millions of objects that live for ever, and each collection would visit them all
     try:
-        built = assistant.build(chosen)
-    except TurnError as error:
-        sys.exit(str(error))
-    store = make_url(chosen.database_url).set(query={})
-    log.info("Model: %s. Router: %s. Threads: %s", built.model.name, built.router.name, store)
-    return chosen, built
+        from flows.errors import TurnError
+        from service.assistant import build
+
+        try:
+            assistant = build(settings)
+        except TurnError as error:
+            sys.exit(str(error))
+        store = assistant.threads.db.engine.url.set(query={})
+        log.info("Model: %s. Router: %s. Threads: %s", assistant.model.name, assistant.router.name, store)
+        yield settings, assistant
+
+        from crewai.events import crewai_event_bus
+
+        # CrewAI's own listeners only draw console panels and report usage. The bridge does not go through them.
+        _for_good.enter_context(crewai_event_bus.scoped_handlers())
+        gc.freeze()
+    finally:
+        gc.enable()

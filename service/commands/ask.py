@@ -64,12 +64,11 @@ def command(
 
 
 def _local(request: Request) -> Iterator[Json]:
-    from service.startup import start
+    from service.startup import starting
 
-    _, assistant = start()
-
-    from flows.conversation import ConversationFlow
-    from flows.turn import Turn, current
+    with starting() as (_, assistant):
+        from flows.conversation import ConversationFlow
+        from flows.turn import Turn, current
 
     current.set(turn := Turn(assistant, request))
     signal.signal(signal.SIGINT, lambda *_: turn.cancel())  # CrewAI would wait for the model to finish

@@ -43,9 +43,9 @@ def test_every_fault_of_an_outside_jev_mock_gives_a_form_or_one_error():
     forms, brief = prompts.summaries(), Brief("Hi", "en", [{"role": "user", "content": "Hi"}])
 
     def outcome(faults):
-        with mock.Running(mock.MockConfig(faults=frozenset(faults))) as url:
+        with mock.Running(mock.MockConfig(faults=frozenset(faults))) as running:
             try:
-                return loop.submit(JevRouter("key", url).route(brief, forms, None)).result().form
+                return loop.submit(JevRouter("key", running.url).route(brief, forms, None)).result().form
             except TurnError as error:
                 return error.code.name
 
