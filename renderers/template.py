@@ -10,6 +10,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
+from renderers import question
 from renderers.form import Part
 from renderers.language import pick
 from renderers.schema import closed
@@ -20,7 +21,7 @@ FOLDER = Path(__file__).parent / "templates"
 HOME_CURRENCY = {"en": "USD", "ko": "KRW", "ja": "JPY", "zh": "CNY"}
 MAGNITUDE = {"KRW": 1000, "JPY": 100, "INR": 100, "HUF": 100, "CLP": 1000, "COP": 1000, "IDR": 10000, "VND": 10000}
 """A template's amounts are written in dollars. This gives defaults and ranges a likely size; it converts nothing."""
-HINTS = {"kind", "cues", "per", "optional"}
+HINTS = {"cues", "per", "of", "optional"}
 CALL_FIELDS = {"form", "template", "values", "currency", "unit", "title", "say"}
 
 
@@ -36,11 +37,12 @@ class Slot(BaseModel):
     max: int | float | None = None
     unit: str | dict[str, str] = ""
     options: list[Json] | None = None
-    kind: str | None = None
     cues: list[str] = []
-    """Words that stand near its number."""
+    """Words that stand near its number, with commas between them. A select has one such text for each option."""
     per: str | None = None
     """What an amount or a rate is per, such as `month`."""
+    of: str | None = None
+    """For a select of units: the input whose unit or period it is, or `answer` for the unit that is asked for."""
     optional: bool = False
     """Its default is a fair guess when the person gives no value."""
 
@@ -64,6 +66,11 @@ class Template(BaseModel):
     description: dict[str, str]
     questions: dict[str, list[str]] = {}
     keywords: list[str] = []
+    """A question on its topic has one of these words."""
+    needs: list[str] = []
+    """It also has a word of each of these lists, which are written with commas."""
+    unlike: list[str] = []
+    """It has none of these words, which point to another template."""
     unless: list[str] = []
     """Words that show a question to differ in substance."""
     unit: str | None = None
@@ -87,7 +94,7 @@ class Template(BaseModel):
             kind = "boolean" if isinstance(slot.value, bool) else "number"
             values[slot.name] = {"type": [kind, "null"]}
         fields = {"template": {"type": "string", "enum": [self.name]}, "values": closed(values)}
-        open_units = {"currency": self.has_money, "unit": self.unit}
+        open_units = {"currency": self.has_money, "unit": self.unit is not None}
         return closed(fields | {key: {"type": ["string", "null"]} for key, used in open_units.items() if used})
 
     def spec(self, values: Json, language: str = "en", currency: str | None = None, unit: str | None = None) -> Json:
@@ -100,10 +107,10 @@ class Template(BaseModel):
                 entry |= {key: _tidy(entry[key] * scale) for key in ("value", "min", "max", "step") if key in entry}
             if entry["name"] in values:
                 _assign(entry, values[entry["name"]])
-            elif not (slot.optional and slot.value == 0):  # no tip is no assumption
+            else:
                 entry["assumed"] = True
         spec = {"form": self.form, **(self.model_extra or {}), "inputs": inputs, "prebuilt": self.name}
-        localised: Json = _localise(spec, "", language, currency, unit or self.unit or "")
+        localised: Json = _localise(spec, "", language, currency, (self.unit or "") if unit is None else unit)
         return localised
 
 
@@ -152,12 +159,12 @@ def expand(call: Json, context: Context) -> Json:
         reasons.append(f"template: {template.name} is a {template.form}.")
     if reasons:
         raise SpecError(*reasons)
+    currency = currency or question.currency(context.question or "")
+    unit = str(call["unit"]) if "unit" in call else None
+    spec = template.spec(values, context.language or "en", currency and currency.upper(), unit)
     if context.question is not None:
-        from renderers import question
-
-        currency = currency or question.currency(context.question)
-        question.require_fit(template, values, context)
-    spec = template.spec(values, context.language or "en", currency and currency.upper(), str(call.get("unit", "")))
+        given = [entry for entry in spec["inputs"] if entry["name"] in values]
+        question.require_fit(template, given, context.question)
     return spec | {key: call[key] for key in ("title", "say") if call.get(key)}
 
 
@@ -187,6 +194,8 @@ def _tidy(number: float) -> float:
 def _assign(entry: Json, value: float) -> None:
     """A slider's range grows to hold the person's value, but never turns negative."""
     entry["value"] = bool(value) if isinstance(entry["value"], bool) else value
+    if "max" not in entry:
+        entry["assumed"] = False  # a pick is stated in words, which the check cannot find again
     if "max" in entry and value > entry["max"]:
         entry["max"] = _tidy(float(f"{value * 2:.1g}")) if value > 0 else 0
     if "min" in entry and value < entry["min"] and (value >= 0 or entry["min"] < 0):
@@ -203,7 +212,8 @@ def _localise(value: Any, key: str, language: str, currency: str, unit: str) -> 
     if isinstance(value, list):
         return [_localise(item, key, language, currency, unit) for item in value]
     if isinstance(value, str) and key == "unit":
-        return re.sub(r"^currency\b", currency, value).replace("{unit}", unit)
+        value = re.sub(r"^currency\b", currency, value)
+        return value.replace("{unit}", unit) if unit or "{unit}" not in value else ""
     if isinstance(value, str) and "minor_digits" in value:
         return value.replace("minor_digits", str(minor_digits(currency)))
     return value
