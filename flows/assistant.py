@@ -26,6 +26,8 @@ class Assistant:
     suppliers: Sequence[Supplier] = ()
     theme: Mapping[str, str] = field(default_factory=dict)
     """Design tokens that differ from the defaults."""
+    page: Mapping[str, object] = field(default_factory=dict)
+    """Its name, starter cards and theme, as the built-in page takes them."""
 
     def __deepcopy__(self, memo: object) -> Self:
         return self  # the bridge copies the Flow for each request

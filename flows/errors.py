@@ -43,6 +43,7 @@ class Code(Enum):
     ROUTER_BAD_REPLY = "The router did not name a form. Try again, or change TOUCHABLE_ROUTER.", True
 
     SPEC_INVALID = "The model's answer failed its check twice, so it is not shown. Try again, or rephrase.", True
+    FILE_UNREADABLE = "A data file cannot be used. Mend it, then ask again.", False
     TOOL_FAILED = "A tool failed. Try again, or tell the operator.", True
     TOOL_LIMIT = "The model kept calling tools without answering. Ask something narrower.", True
     TURN_TIMEOUT = "The turn ran for ten minutes and was stopped. Ask for less.", True

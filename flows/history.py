@@ -89,6 +89,9 @@ class EarlierRows(Mapping[str, Source]):
             self._read[name] = source
         return self._read[name]
 
+    def __contains__(self, name: object) -> bool:
+        return name in self._messages
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._messages)
 

@@ -3,13 +3,15 @@
 from collections.abc import Mapping, Sequence
 
 from flows.models.base import Brief
+from flows.template_search import nearest
 from renderers import forms
 from renderers.template import Template, describe
 from renderers.widget import Json
 
 TEXT_SUMMARY = "prose is best: facts, advice, writing, code, small talk, or a question about an earlier answer"
 TEXT = "Answer in the person's language, in Markdown. Never invent their own or their team's facts: say you lack them."
-SPEC = "Write JSON, in the person's language. Never invent their own or their team's data: say you lack it."
+SPEC = "Write JSON, in the person's language."
+NO_DATA = "Never invent their own or their team's data: if you lack it, give no rows, and say so."
 ROUTE = "Which form best answers the person's last message?"
 
 RECENT_MESSAGES = 5
@@ -22,7 +24,10 @@ def summaries() -> dict[str, str]:
 
 
 def chat(brief: Brief) -> list[Json]:
-    system = [TEXT] if brief.form == "text" else [forms.get(brief.form).prompt, SPEC, describe(_nearest(brief))]
+    system = [TEXT]
+    if brief.form != "text":
+        lacking = NO_DATA if brief.form in ("table", "chart") else ""
+        system = [forms.get(brief.form).prompt, SPEC, lacking, describe(_nearest(brief))]
     messages = [{"role": "system", "content": "\n".join(filter(None, [*system, brief.instructions]))}, *brief.messages]
     if brief.rejected:
         spec, reasons = brief.rejected
@@ -38,8 +43,6 @@ def schema(brief: Brief) -> Json | None:
 def _nearest(brief: Brief) -> Sequence[Template]:
     if not brief.templates:
         return ()
-    from flows.template_search import nearest
-
     return nearest(brief.question, brief.templates)
 
 

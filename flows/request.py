@@ -17,6 +17,10 @@ class User:
     """Empty for a caller that names nobody, who reaches a thread by its id alone."""
     groups: frozenset[str] = frozenset()
 
+    def is_in(self, allowed: frozenset[str]) -> bool:
+        """No groups at all allow everyone."""
+        return not allowed or bool(allowed & self.groups)
+
 
 LOCAL_USER = User("local")
 """The person at this machine, when no token is set."""

@@ -4,6 +4,7 @@ import json
 from collections import ChainMap
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate, count, takewhile
 
 from pydantic_core import to_json
 
@@ -14,6 +15,9 @@ from flows.transcript import DRAWING_TOOLS
 from renderers.widget import Json, Source
 
 APPROVE = "touchable_approve"
+RESERVED = frozenset({APPROVE, "query", "update_state", *DRAWING_TOOLS})
+SHOWN_CHARACTERS = 8_000
+"""How much of a result's rows the model reads. `from` reaches all of them."""
 
 
 class ToolMistake(Exception):
@@ -40,6 +44,16 @@ class Kit:
 
     def add(self, tool: Tool) -> None:
         self.tools.setdefault(tool.name, tool)
+
+    def hold(self, stem: str, rows: Source) -> str:
+        """Keeps a result's rows for `from`, and returns what the model is told of them."""
+        name = next(name for number in count(1) if (name := f"{stem}{number}") not in self.sources)
+        self.sources[name] = rows
+        sizes = accumulate(len(to_json(row)) for row in rows.rows)
+        shown = rows.rows[: max(1, sum(1 for _ in takewhile(lambda size: size <= SHOWN_CHARACTERS, sizes)))]
+        total = f"more than {len(rows.rows)}" if rows.cut else len(rows.rows)
+        text = to_json({"from": name, "rowCount": total, "columns": rows.columns, "rows": shown}).decode()
+        return text[: 3 * SHOWN_CHARACTERS]
 
     def definitions(self) -> list[Json]:
         return [{"name": t.name, "description": t.description, "parameters": t.parameters} for t in self.tools.values()]

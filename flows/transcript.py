@@ -12,6 +12,8 @@ from renderers.widget import Json
 SANDBOX_TOOL = "generateSandboxedUi"
 DRAWING_TOOLS = frozenset({SANDBOX_TOOL, "render_a2ui", "log_a2ui_event"})
 """CopilotKit's own tools for drawing widgets. Neither they nor their results are part of the conversation."""
+DOCUMENTS = 10
+"""The files that a thread has as sources. A file that is attached again under its name replaces the earlier one."""
 
 
 @dataclass
@@ -83,6 +85,9 @@ def join(thread: Thread, transcript: Transcript, state: object) -> list[Entry]:
     if state or (transcript.is_whole and state is not None):  # clients that know no state still send `{}`
         thread.notes["state"] = state
     thread.add_files(transcript.files)
+    parts = (part for m in transcript.messages if isinstance(m["content"], list) for part in m["content"])
+    documents = [*(() if transcript.is_whole else thread.notes.get("documents", ())), *parts]
+    thread.notes["documents"] = list({p["name"]: p for p in documents if p["type"] == "document"}.values())[-DOCUMENTS:]
     thread.title = thread.title or " ".join(text_of(transcript.messages[0]).split())[:80] or None
     if transcript.is_whole:
         thread.append(transcript.messages, after=None)

@@ -19,7 +19,7 @@ from flows.assistant import Assistant
 from flows.delivery import negotiate
 from flows.delivery.base import Delivery
 from flows.errors import Code, TurnError
-from flows.models.base import Route, ToolCall
+from flows.models.base import Declined, Route, ToolCall
 from flows.models.chart_button import ChartButton
 from flows.request import Request, new_id
 from flows.store.thread import Thread, digest
@@ -149,6 +149,8 @@ class Turn:
             spec = jiter.from_json(reply.text.encode(), allow_inf_nan=False)
         except ValueError as error:
             raise SpecError(f"This is not one JSON object: {error}.") from None
+        if isinstance(spec, dict) and "rows" in spec and not (spec["rows"] or spec.get("from")) and spec.get("say"):
+            raise Declined(spec["say"])  # this is how a model that is held to a schema says that it lacks the data
         context = briefing.context(self.brief, self._branch, self.writer.looked_up if self.writer else ())
         return check(spec | {"form": self.route.form} if isinstance(spec, dict) else spec, context)
 

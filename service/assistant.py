@@ -11,11 +11,22 @@ from flows.routers import EmbeddedRouter, JevRouter, ModelRouter
 from flows.store.database import Database
 from flows.store.threads import Threads
 from service.settings import OPENAI, Settings, is_key
+from service.team import open_team
 
 
 def build(settings: Settings) -> Assistant:
-    threads = Threads(open_database(settings), settings.keep_days)
-    return Assistant(open_model(settings), open_router(settings), threads, settings.history_characters)
+    team = open_team(settings.config)
+    return Assistant(
+        threads=Threads(open_database(settings), settings.keep_days),
+        model=open_model(settings),
+        router=open_router(settings),
+        history_characters=settings.history_characters,
+        instructions=team.instructions,
+        templates=team.templates,
+        suppliers=team.suppliers,
+        theme=team.tokens,
+        page=team.page_config(),
+    )
 
 
 def open_database(settings: Settings) -> Database:

@@ -13,9 +13,7 @@ async def config(request: Request, response: Response) -> Json:
     settings, model = request.app.state.settings, request.app.state.assistant.model
     response.headers["cache-control"] = "no-store"
     return {
-        "name": "Touchable",
-        "starters": None,
-        "theme": None,
+        **request.app.state.assistant.page,
         "model": {"name": model.name, **model.status()},
         "user": request.state.user.name if COOKIE in request.cookies else None,
         "visitorKeys": settings.visitor_keys,

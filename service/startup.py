@@ -28,10 +28,11 @@ def starting() -> Iterator[tuple[Settings, "Assistant"]]:
     try:
         from flows.errors import TurnError
         from service.assistant import build
+        from service.team_file import TeamFileError
 
         try:
             assistant = build(settings)
-        except TurnError as error:
+        except (TurnError, TeamFileError) as error:
             sys.exit(str(error))
         store = assistant.threads.db.engine.url.set(query={})
         log.info("Model: %s. Router: %s. Threads: %s", assistant.model.name, assistant.router.name, store)

@@ -51,7 +51,9 @@ def list_threads(
     offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
 ) -> list[Json]:
     threads = store.of(owner, limit, offset)
-    return [t | {"title": t["title"] or "", "updated": datetime.fromtimestamp(t["updated"], UTC)} for t in threads]
+    return [
+        t | {"title": t["title"] or "", "updated": datetime.fromtimestamp(t["updated"] / 1000, UTC)} for t in threads
+    ]
 
 
 @router.get("/{thread_id:path}/export")

@@ -5,6 +5,7 @@ from pydantic_core import to_json
 from flows.delivery.base import WITHDRAWN, Delivery
 from flows.delivery.sandbox import ACTIVITY, activity
 from flows.transcript import SANDBOX_TOOL
+from renderers import theme
 from renderers.custom import sandbox_arguments
 from renderers.widget import Context, Json, Widget
 
@@ -55,10 +56,7 @@ class SandboxToolDelivery(Delivery):
         return ""
 
     def _themed(self, arguments: Json) -> Json:
-        tokens = "".join(f"--{name}:{value};" for name, value in self.theme.items())
-        return (
-            arguments | {"css": f"{arguments['css']}:root{{{tokens}}}"} if tokens and "css" in arguments else arguments
-        )
+        return arguments | {"css": arguments["css"] + theme.rule(self.theme)} if "css" in arguments else arguments
 
     def _send(self, arguments: Json, closing: str) -> None:
         text = to_json(arguments).decode().removesuffix(closing)

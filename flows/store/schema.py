@@ -28,7 +28,7 @@ threads = Table(
     Column("owner", Text, nullable=False),
     Column("id", Text, nullable=False),
     Column("title", JSON),
-    Column("updated", BigInteger, nullable=False, index=True),
+    Column("updated", BigInteger, nullable=False, index=True),  # milliseconds
     Column("head", Text),  # the newest message of the current branch
     Column("notes", JSON),  # a thread.Notes
     Column("claim", Text),  # the turn that holds the thread, until claim_until

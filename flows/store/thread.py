@@ -1,6 +1,7 @@
 """One thread: reading its current branch, and adding to it."""
 
 import hashlib
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from pydantic_core import to_json
 from sqlalchemy import JSON, Connection, bindparam, select, text, update
 
 from flows.errors import Code, TurnError
-from flows.store.database import NOW, Database
+from flows.store.database import Database
 from flows.store.schema import files, messages, runs, threads, widgets
 from renderers.widget import Json
 
@@ -23,6 +24,8 @@ class Notes(TypedDict, total=False):
 
     state: object
     instructions: str
+    documents: list[Json]
+    """The newest attached files, which stay sources after their messages have left the model's view."""
     counts: dict[str, int]
     """Widgets made so far, by form, on every branch: a name is never given twice."""
     form: str
@@ -68,11 +71,7 @@ _BRANCH = text("""
 _RUN = select(runs.c.node, runs.c.router, runs.c.model).where(
     runs.c.thread == bindparam("key"), runs.c.digest == bindparam("digest")
 )
-_SAVE = (
-    update(threads)
-    .where(threads.c.key == bindparam("thread"), threads.c.claim == bindparam("holder"))
-    .values(updated=NOW)
-)
+_SAVE = update(threads).where(threads.c.key == bindparam("thread"), threads.c.claim == bindparam("holder"))
 
 
 @dataclass
@@ -165,6 +164,7 @@ class Thread:
     def save(self, *, release: bool = False) -> None:
         """Writes the head, title and notes, unless another turn has taken the thread over."""
         values = {"thread": self.key, "holder": self.claim, "head": self.head, "title": self.title, "notes": self.notes}
+        values["updated"] = time.time_ns() // 10**6
         with self.transaction() as connection:
             if not connection.execute(_SAVE, values | ({"claim_until": 0, "claim": None} if release else {})).rowcount:
                 raise TurnError(Code.INTERRUPTED, "the thread was deleted, or taken over by another turn")

@@ -28,7 +28,7 @@ class Threads:
         self.db = db
         self._keep_days = keep_days
         self._claims: dict[str, str] = {}
-        new = db.insert(threads).values(updated=NOW, claim_until=NOW + CLAIM_SECONDS, claim=bindparam("holder"))
+        new = db.insert(threads).values(updated=NOW * 1000, claim_until=NOW + CLAIM_SECONDS, claim=bindparam("holder"))
         self._claim = new.on_conflict_do_update(
             index_elements=["owner", "id"],
             set_={"claim": new.excluded.claim, "claim_until": new.excluded.claim_until},
@@ -104,7 +104,7 @@ class Threads:
             raise TurnError(Code.NOT_FOUND)
 
     def expire(self, days: float) -> int:
-        return self._delete((threads.c.updated < NOW - round(days * 86_400)) & (threads.c.claim_until < NOW))
+        return self._delete((threads.c.updated < (NOW - round(days * 86_400)) * 1000) & (threads.c.claim_until < NOW))
 
     def _delete(self, which: ColumnElement[bool]) -> int:
         with self.db.begin() as connection:

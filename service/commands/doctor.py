@@ -28,6 +28,7 @@ def _parts() -> Iterator[tuple[str, Callable[[], str | None]]]:
     from renderers.widget import Context
     from service import assistant
     from service.settings import load
+    from service.team import open_team
 
     settings = load()
     model, router = assistant.open_model(settings), assistant.open_router(settings)
@@ -51,6 +52,7 @@ def _parts() -> Iterator[tuple[str, Callable[[], str | None]]]:
     yield "settings", lambda: None
     store = make_url(settings.database_url).set(query={})
     yield f"thread store {store}", lambda: rates.spend(assistant.open_database(settings), "doctor", sys.maxsize)
+    yield "config file, with its sources, tools and templates", lambda: f": {open_team(settings.config).file.name}"
     yield "widgets and formula engine", widgets
     yield f"model {model.name}", answers
     if router.name != "model":

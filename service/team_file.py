@@ -1,0 +1,149 @@
+"""The shape of `touchable.toml`."""
+
+import difflib
+import os
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated, Self
+
+from dotenv import dotenv_values
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+DEFAULT_PATH = Path("touchable.toml")
+
+
+class TeamFileError(Exception):
+    """Names the key and the cause."""
+
+
+def _with_variables(text: str) -> str:
+    """`${NAME}` is that variable, so that passwords stay out of the file."""
+    values = dotenv_values(".env") | os.environ
+    for name in re.findall(r"\$\{(\w+)\}", text):
+        if values.get(name) is None:
+            raise ValueError(f"the variable {name} is not set")
+    return re.sub(r"\$\{(\w+)\}", lambda match: str(values[match[1]]), text)
+
+
+def _css_value(text: str) -> str:
+    if not re.fullmatch(r"[\w #%.,/()'\"-]+", text) or re.search(r"url\(", text, re.IGNORECASE):
+        raise ValueError("should be a plain CSS value, such as #0a7d55")
+    return text
+
+
+Secret = Annotated[str, AfterValidator(_with_variables)]
+CssValue = Annotated[str, AfterValidator(_css_value)]
+Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,39}$")]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, strict=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, values: object) -> object:
+        for key in values.keys() - cls.model_fields.keys() if isinstance(values, dict) else ():
+            near = difflib.get_close_matches(key, cls.model_fields, 1) or cls.model_fields
+            raise ValueError(f"there is no key `{key}`; did you mean {' or '.join(near)}?")
+        return values
+
+
+class Starter(Section):
+    title: str
+    """The card's text."""
+    prompt: str
+    """The message that it sends."""
+
+
+class Theme(Section):
+    colors: dict[str, CssValue] = {}
+    """Design tokens by name, such as `accent`. `light-dark(a, b)` gives one for each scheme."""
+    font: CssValue | None = None
+    """A CSS font list. Fonts must be on the reader's device, since widgets load nothing."""
+    logo: str | None = None
+    """An SVG, PNG, JPEG or WebP file."""
+
+
+class Restricted(Section):
+    groups: Annotated[list[str], Field(min_length=1)] | None = None
+    """Only users in one of these groups are offered it. Unset, everyone is."""
+
+
+class Source(Restricted):
+    path: str | None = None
+    """A CSV, TSV, Excel, JSON or Parquet file; or, with `table`, a SQLite file."""
+    url: Secret | None = None
+    """A `postgresql://` address, with `table`."""
+    table: str | None = None
+    """A table or view, such as `public.orders`."""
+    description: str = ""
+    """Tells the model what the rows are."""
+
+    @model_validator(mode="after")
+    def _one_place(self) -> Self:
+        if bool(self.path) == bool(self.url) or (self.url and not self.table):
+            raise ValueError("give `path`, or `url` and `table`")
+        if self.url and not self.url.startswith(("postgresql://", "postgres://")):
+            raise ValueError("`url` should start with postgresql://; name a SQLite file in `path`")
+        return self
+
+
+class Callable(Restricted):
+    read_only: bool = False
+    """It changes nothing, so it runs without the person's approval."""
+    timeout: float = Field(30, gt=0)
+    """Seconds that a call may take."""
+
+
+class Function(Callable):
+    function: str = Field(pattern=r"^.+:\w+$")
+    """`FILE.py:NAME`, or `MODULE:NAME` for one that is installed."""
+
+
+class McpServer(Callable):
+    command: Annotated[list[Secret], Field(min_length=1)] | None = None
+    """A program that speaks MCP on stdio, and its arguments."""
+    env: dict[str, Secret] = {}
+    """Its environment."""
+    url: Secret | None = None
+    """A server that speaks MCP over HTTP."""
+    headers: dict[str, Secret] = {}
+    """Sent with each request to it."""
+
+    @model_validator(mode="after")
+    def _one_place(self) -> Self:
+        if bool(self.command) == bool(self.url):
+            raise ValueError("give either `command` or `url`")
+        return self
+
+
+class TeamFile(Section):
+    name: str = "Touchable"
+    """The assistant's name."""
+    instructions: str = ""
+    """What the model is told on every turn."""
+    templates: list[str] = []
+    """Template files, or patterns such as `templates/*.json`."""
+    starters: list[Starter] | None = None
+    """The cards on an empty page."""
+    theme: Theme = Theme()
+    """For the page and every widget."""
+    sources: dict[Annotated[str, Field(pattern=r"^[\w-]{1,60}$")], Source] = {}
+    """Data, by the name that queries use."""
+    tools: dict[Name, Function] = {}
+    """Python functions, by the name that the model calls."""
+    mcp: dict[Name, McpServer] = {}
+    """MCP servers. Each tool's name starts with its server's."""
+
+
+def read(path: Path) -> TeamFile:
+    try:
+        return TeamFile.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+    except ValidationError as error:
+        mistakes = (": ".join(filter(None, [".".join(map(str, e["loc"])), e["msg"]])) for e in error.errors())
+        raise TeamFileError("\n".join(f"{path}: {one.replace('Value error, ', '')}" for one in mistakes)) from None
+    except UnicodeDecodeError:
+        raise TeamFileError(f"{path}: it is not UTF-8, which TOML requires. Save it as UTF-8.") from None
+    except (OSError, tomllib.TOMLDecodeError) as error:
+        raise TeamFileError(f"{path}: {error}") from None
