@@ -77,7 +77,8 @@ def _require_plottable(spec: ChartSpec) -> None:
         raise SpecError(f"rows: {series * rows:,} points are too many. The limit is {MAX_POINTS:,}. Aggregate them.")
     if spec.type == "pie" and series > 1:
         raise SpecError(f"columns: a pie has one column of numbers, not {series}. Pick one, or use a stacked chart.")
-    for index, row in enumerate(spec.rows):
+    # One stray word makes a file's whole column text, so the word is named before any number that it spoiled.
+    for index, row in sorted(enumerate(spec.rows), key=lambda item: not _has_words(item[1])):
         for place, cell in enumerate(row[1:], 1):
             if isinstance(cell, str | bool):
                 raise SpecError(
@@ -90,6 +91,10 @@ def _require_plottable(spec: ChartSpec) -> None:
     drawn = (cell for row in spec.rows for cell in row[1:] if cell or (cell is not None and spec.type != "pie"))
     if next(drawn, None) is None:
         raise SpecError("rows: there are no values to plot.")
+
+
+def _has_words(row: grid.Row) -> bool:
+    return any(isinstance(cell, str) and cell.strip("0123456789.,-") for cell in row[1:])
 
 
 FORM = Chart()

@@ -23,8 +23,11 @@ def check(spec: Json, context: Context) -> Widget:
     if not isinstance(spec, dict):
         raise SpecError("A spec must be a JSON object.")
     spec = schema.unwrap(_without_nulls(spec, MAX_NESTING))
-    text = _text(spec)
-    stated = spec.pop("language", None) or context.language or language_of(text)
+    try:
+        to_json(spec)
+    except PydanticSerializationError:
+        raise SpecError("The spec holds text that is not valid Unicode, or rows that are nested.") from None
+    stated = spec.pop("language", None) or context.language or language_of(_text(spec))
     tag = TAG.match(str(stated).replace("_", "-"))
     language = tag[0] if tag else "en"
     context = replace(context, language=language)
@@ -79,7 +82,12 @@ def _without_nulls(value: Any, depth: int) -> Any:
     if depth < 0:
         raise SpecError(f"The spec is nested more than {MAX_NESTING} levels deep.")
     if isinstance(value, dict):
-        return {key: _without_nulls(item, depth - 1) for key, item in value.items() if item is not None}
+        # Rows may be many, and have a check of their own.
+        return {
+            key: item if key == "rows" else _without_nulls(item, depth - 1)
+            for key, item in value.items()
+            if item is not None
+        }
     if isinstance(value, list | tuple):
         return [_without_nulls(item, depth - 1) if isinstance(item, dict | list | tuple) else item for item in value]
     return value
@@ -87,10 +95,6 @@ def _without_nulls(value: Any, depth: int) -> Any:
 
 def _text(spec: Json) -> str:
     """The words of a spec that show its language. Cells may be in any."""
-    try:
-        to_json(spec)
-    except PydanticSerializationError:
-        raise SpecError("The spec holds text that is not valid Unicode.") from None
     return to_json({key: value for key, value in spec.items() if key not in ("rows", "source")}).decode()
 
 

@@ -1,17 +1,16 @@
-"""Turns a file's text cells into typed columns: finds the header, and reads "9,900원", "12%" and dates."""
+"""Turns a file's text cells into typed columns, reading "9,900원", "12%" and dates."""
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
+from unicodedata import normalize
 
 from duckdb import DuckDBPyRelation
 
 from renderers import figures, units
 
-HEAD_ROWS = 60
 SAMPLE_ROWS = 2000
-SPACES = " \t\u00a0\u202f\u3000\u200b\ufeff"
 BLANKS = ("", "-", "–", "—", "n/a", "na", "#n/a", "null", "nan", "none", "#div/0!", "없음")
-TOTAL = r"(grand |sub)?totals?:?|sum|합 ?계|총 ?계|총합|소계"
 MEASURES = "명|개|건|회|점|대|권|[KMGT]B|[km]?g|[kcm]?m|m?[lL]|kWh|kcal|lbs?|°[CF]"
 
 AMOUNT = re.compile(
@@ -36,6 +35,9 @@ TIMES = [
     " %I:%M %p",
     " %I:%M:%S %p",
 ]
+DATE_HEADING = re.compile(r"(?i)(?:\b|_)date\b|날짜|일자")
+SERIAL = re.compile(r"[2-6]\d{4}")
+"""A spreadsheet's count of days, from 1954 to 2091."""
 HAS_DATE = re.compile(r"\d{1,4}\D{1,2}\d\d?\D{1,2}\d{1,4}|\d\d?[ -][A-Za-z]{3,9}[ -]\d\d|[A-Za-z]{3,9} \d\d?,? \d{4}")
 
 
@@ -43,134 +45,99 @@ class FileError(Exception):
     """A file cannot be read, or can be read in two ways. The message names the cause."""
 
 
+class Amounts(NamedTuple):
+    unit: str
+    marks: set[str]
+    """The decimal marks under which every value is a number."""
+    unclear: str | None
+    """A value that differs between them."""
+
+
 def quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def tidy(lines: DuckDBPyRelation) -> list[DuckDBPyRelation]:
-    """The rows under the header, named by it, without titles, empty rows and totals. Empty if there is no table."""
-    cells = [f"nullif(trim({name}, '{SPACES}'), '')" for name in lines.columns]
-    lines = lines.project(", ".join(f"{cell} AS {name}" for cell, name in zip(cells, lines.columns, strict=True)))
-    lines = lines.filter(" OR ".join(f"{name} IS NOT NULL" for name in lines.columns))
-    head = lines.limit(HEAD_ROWS).fetchall()
-    if not head:
-        return []
-    filled = [sum(cell is not None for cell in row) for row in head]
-    # A header fills nearly every column. One blank is allowed for the corner above row labels.
-    first = next(
-        index
-        for index, count in enumerate(filled)
-        if count == max(filled)
-        or (count > max(1, max(filled) // 2) or (count == 1 and max(filled) == 2 and head[index][0] is None))
-    )
-    header = head[first]
-    kept = [at for at in range(len(header)) if any(row[at] is not None for row in head[first:])]
-    names: list[str] = []
-    for at in kept:
-        name = " ".join((header[at] or f"column {at + 1}").split())[:150]
-        names.append(name if name.casefold() not in map(str.casefold, names) else f"{name} {at + 1}")
-    lead, *rest = (lines.columns[at] for at in kept)
-    repeated = " AND ".join(f"{lines.columns[at]} IS NOT DISTINCT FROM {_literal(header[at])}" for at in kept)
-    total = f"coalesce(regexp_full_match({lead}, '(?i){TOTAL}'), false)"
-    note = (
-        " AND ".join(
-            [
-                f"regexp_matches({lead}, '(?i)^(#|※|\\*|source|note|generated|exported|출처|주[:)]|단위)')",
-                *(f"{name} IS NULL" for name in rest),
-            ]
-        )
-        if rest
-        else "false"
-    )
-    body = lines.limit(2**62, offset=first + 1).filter(
-        f"NOT ({repeated}) AND NOT {total} AND NOT coalesce({note}, false)"
-    )
-    return [
-        body.project(", ".join(f"{lines.columns[at]} AS {quoted(name)}" for at, name in zip(kept, names, strict=True)))
-    ]
-
-
 def typed(relation: DuckDBPyRelation, *, point: bool) -> DuckDBPyRelation:
-    """Reads each text column as numbers or dates if all of it is. `point` says that 1.234 is a fraction, if unclear."""
+    """Reads each text column as numbers or dates, if all of it is. `point` settles 1.234 where nothing else does."""
     sample = relation.limit(SAMPLE_ROWS).fetchall()
     texts = {
-        name: list(
-            dict.fromkeys(
-                row[at].strip() for row in sample if row[at] is not None and row[at].strip().lower() not in BLANKS
-            )
-        )
+        name: [text for text in dict.fromkeys((row[at] or "").strip() for row in sample) if text.lower() not in BLANKS]
         for at, name in enumerate(relation.columns)
         if str(relation.types[at]) == "VARCHAR"
     }
     amounts = {name: found for name, values in texts.items() if (found := _amounts(values))}
-    styles = {next(iter(marks)) for _, marks, _ in amounts.values() if len(marks) == 1}
+    evident = {mark for found in amounts.values() if len(found.marks) == 1 for mark in found.marks}
     readings: dict[str, list[str]] = {}
     for name, values in texts.items():
-        cell = f"CASE WHEN lower(trim({quoted(name)})) NOT IN {BLANKS} THEN trim({quoted(name)}) END"
-        if name in amounts:
-            unit, marks, unclear = amounts[name]
-            settled = (
-                marks
-                if len(marks) == 1
-                else styles
-                if len(styles) == 1
-                else {"."}
-                if point or not unclear or unit in ("KRW", "USD")
-                else set()
-            )
-            if not settled:
-                raise FileError(
-                    f"in the column {name!r}, {unclear} could have a decimal mark or a thousands mark. Save the numbers without thousands marks."
-                )
-            readings[name] = [cell, _number(cell, next(iter(settled)), values)]
+        cell = quoted(name)
+        if name in amounts and DATE_HEADING.search(name) and all(SERIAL.fullmatch(value) for value in values):
+            readings[name] = [f"DATE '1899-12-30' + try_cast({cell} AS INTEGER)"] * 2
+        elif name in amounts:
+            readings[name] = [_number(cell, _mark(name, amounts[name], evident, point), values)]
         elif values and all(HAS_DATE.match(value) for value in values):
-            readings[name] = [cell, *(_date(cell, order, values) for order in (MONTH_FIRST, DAY_FIRST))]
+            readings[name] = [_date(cell, order, values) for order in (MONTH_FIRST, DAY_FIRST)]
     chosen = _proven(relation, readings)
     columns = []
     for name in relation.columns:
-        unit = amounts[name][0] if name in amounts and name in chosen and not units.split_header(name)[1] else ""
+        unit = amounts[name].unit if name in amounts and name in chosen and not units.split_header(name)[1] else ""
         columns.append(f"{chosen.get(name, quoted(name))} AS {quoted(units.header(name, unit))}")
     return relation.project(", ".join(columns))
 
 
 def _proven(relation: DuckDBPyRelation, readings: dict[str, list[str]]) -> dict[str, str]:
-    """For each column, the reading that loses no cell of the whole file. Numbers that are all whole become integers."""
-    tests = []
-    for cell, *ways in readings.values():
-        tests += [f"count(*) FILTER ({cell} IS NOT NULL AND {way} IS NULL)" for way in ways]
-        tests.append(
-            f"min({cell}) FILTER ({ways[0]} <> {ways[1]})"
-            if ways[1:]
-            else f"bool_and({ways[0]} % 1 = 0 AND abs({ways[0]}) < 1e15)"
-        )
-    answers = iter(relation.aggregate(", ".join(tests)).fetchall()[0] if tests else ())
+    """For each column, the reading that loses no cell of the whole file. A number has one reading, and a date two."""
+    if not readings:
+        return {}
+    columns, tests = [], []
+    for at, (name, ways) in enumerate(readings.items()):
+        columns += [f"{quoted(name)} AS text{at}", *(f"{way} AS way{at}_{n}" for n, way in enumerate(ways))]
+        lost = f"CASE WHEN way{at}_{{}} IS NULL THEN lower(trim(text{at})) NOT IN {BLANKS} END"
+        tests += [f"bool_or({lost.format(n)})" for n in range(len(ways))]
+        if len(ways) == 2:
+            tests.append(f"first(text{at}) FILTER (way{at}_0 <> way{at}_1)")
+        else:
+            tests.append(f"bool_and(way{at}_0 = floor(way{at}_0) AND abs(way{at}_0) < 1e15)")
+    answers = iter(relation.project(", ".join(columns)).aggregate(", ".join(tests)).fetchall()[0])
     chosen = {}
-    for name, (_, *ways) in readings.items():
-        whole = [way for way in ways if not next(answers)]
-        last = next(answers)
-        if len(whole) == 2 and last:
+    for name, ways in readings.items():
+        sound, last = [way for way in ways if not next(answers)], next(answers)
+        if len(sound) == 2 and last:
             raise FileError(
                 f"in the column {name!r}, {last} could have the day or the month first. Save the dates as YYYY-MM-DD."
             )
-        if whole:
-            chosen[name] = f"({whole[0]})::BIGINT" if len(ways) == 1 and last else whole[0]
+        if sound:
+            chosen[name] = f"({sound[0]})::BIGINT" if len(ways) == 1 and last else sound[0]
     return chosen
 
 
-def _amounts(values: Sequence[str]) -> tuple[str, set[str], str | None] | None:
-    """If these are numbers of one unit: the unit, the decimal marks that fit, and a value on which those differ."""
-    matches = [match for value in values if (match := AMOUNT.fullmatch(value))]
+def _mark(name: str, amounts: Amounts, evident: set[str], point: bool) -> str:
+    """The decimal mark: the column's own if only one fits, else the one that the file's other columns show."""
+    for marks in (amounts.marks, evident):
+        if len(marks) == 1:
+            return next(iter(marks))
+    if point or not amounts.unclear or amounts.unit in ("KRW", "USD"):
+        return "."
+    raise FileError(
+        f"in the column {name!r}, {amounts.unclear} could have a decimal mark or a thousands mark. "
+        "Save the numbers without thousands marks."
+    )
+
+
+def _amounts(values: Sequence[str]) -> Amounts | None:
+    """What these numbers have in common, if they are numbers of one unit."""
+    matches = [match for value in values if (match := AMOUNT.fullmatch(normalize("NFKC", value)))]
     if not matches or len(matches) < len(values):
         return None
-    found = {_unit(sign) for match in matches for sign in (match["before"], match["after"]) if sign}
+    found = {unit_of(sign) for match in matches for sign in (match["before"], match["after"]) if sign}
     digits = [match["digits"] for match in matches]
     marks = {mark for mark, style in ((".", POINT), (",", COMMA)) if all(style.fullmatch(one) for one in digits)}
     if None in found or len(found) > 1 or not marks or any(one.isdigit() and len(one) > 15 for one in digits):
         return None  # words, mixed units, or codes such as 007
-    return (found.pop() if found else "") or "", marks, next((one for one in digits if "." in one or "," in one), None)
+    unclear = next((one for one in digits if "." in one or "," in one), None)
+    return Amounts(next(iter(found), "") or "", marks, unclear)
 
 
-def _unit(sign: str) -> str | None:
+def unit_of(sign: str) -> str | None:
     kind, unit = figures.unit_of(sign)
     known = (
         figures.SIGNS.get(sign)
@@ -182,22 +149,27 @@ def _unit(sign: str) -> str | None:
 
 def _number(cell: str, mark: str, values: Sequence[str]) -> str:
     """SQL that removes only the signs seen in the sample, so that anything else later in the file gives NULL."""
-    seen = {character for value in values for character in value if not character.isdigit()} - set(f"eE+-{mark}")
+    seen = set("".join(values)) - set(f"0123456789eE+-{mark}")
     if not seen and mark == "." and not any(value.endswith("-") for value in values):
-        return f"try_cast({cell} AS DOUBLE)"
-    dropped = "".join(sorted(seen - {"(", "−"}))
-    bare = f"translate({cell}, {_literal(f'{mark}(−{dropped}')}, '.--')"
+        return f"try_cast(nullif(lower({cell}), 'nan') AS DOUBLE)"
+    swaps = {mark: ".", "(": "-", "−": "-"}
+    swaps |= {sign: plain for sign in seen if (plain := normalize("NFKC", sign)) in "0123456789"}
+    swaps |= {sign: swaps[plain] for sign in seen if (plain := normalize("NFKC", sign)) in swaps}
+    dropped = "".join(sorted(seen - swaps.keys()))
+    bare = f"translate({cell}, {literal(''.join(swaps) + dropped)}, {literal(''.join(swaps.values()))})"
     return f"try_cast(regexp_replace({bare}, '^(.+)-$', '-\\1') AS DOUBLE)"
 
 
 def _date(cell: str, order: list[str], values: Sequence[str]) -> str:
     timed = any(":" in value for value in values)
     marks = set("".join(values))
-    days = [day for day in DAYS + order if set(re.sub("%.", "", day)) <= marks]
-    patterns = ", ".join(_literal(day + time) for day in days or DAYS[:1] for time in (TIMES if timed else [""]))
+    days = [day for day in order + DAYS if set(re.sub("%.", "", day)) <= marks]
+    patterns = ", ".join(literal(day + time) for day in days or DAYS[:1] for time in (TIMES if timed else [""]))
+    if not timed and all(re.fullmatch(r"\d{4}-\d\d-\d\d", value) for value in values):
+        return f"try_cast({cell} AS DATE)"  # several times faster
     parsed = f"try_strptime({cell}, [{patterns}])"
     return f"(CASE WHEN year({parsed}) >= 1000 THEN {parsed} END)::{'TIMESTAMP' if timed else 'DATE'}"
 
 
-def _literal(text: str | None) -> str:
+def literal(text: str | None) -> str:
     return "NULL" if text is None else "'" + text.replace("'", "''") + "'"

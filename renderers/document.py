@@ -34,9 +34,7 @@ def frame(form: str) -> str:
 
 def standalone(widget: Widget, state: Json | None = None) -> str:
     """A document that works offline, with its controls as `state` left them."""
-    # The sentence was worked out at the first values, so it is left out once they have moved.
-    say = "" if (state or {}).get("inputs") else widget.say
-    tail = f'<footer id="say">{escape(say)}</footer>' if say else ""
+    tail = f'<footer id="say">{escape(widget.say)}</footer>' if widget.say else ""
     tail += f"<script>Touchable.show({script_json(payload(widget))},{script_json(state or {})})</script>"
     return _document(widget.form, widget.language, widget.spec.get("title") or "Touchable", tail)
 

@@ -172,6 +172,10 @@ def _figures(match: re.Match[str]) -> list[Figure]:
             kind, unit = "date", ""
         elif value <= 31 and unit in ("", "day") and AFTER_MONTH.search(before):
             kind, unit = "date", ""
+    if kind == "people" and (
+        re.match(r"\s?(?:friend|guest)", after) or re.search(r"(?i)\bme and |(?:친구|동료)들? ?$", before)
+    ):
+        others = [*others, value + 1]  # and the speaker
     sign = -1 if match["minus"] or match["owed"] else 1
     spelled = any(match[group] for group in ("english", "sino", "native", "days"))
     readings = tuple(map(_plain, others))

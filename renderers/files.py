@@ -7,23 +7,28 @@ import math
 import re
 import tempfile
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path, PurePath
 from typing import Any
+from unicodedata import normalize
 
 import duckdb
 from charset_normalizer import from_bytes
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
-from renderers.columns import FileError, quoted, tidy, typed
+from renderers.columns import FileError, quoted, typed
 from renderers.grid import MAX_ROWS
+from renderers.sheet import find_table
 from renderers.widget import Cell, Source
 
 __all__ = ["SUFFIXES", "FileError", "load", "read", "source_of"]
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".json", ".jsonl", ".ndjson", ".parquet")
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp949", "cp1252", "cp932"]
+MAX_WIDTH = 2000
+SCRATCH = "lines_of_a_file"
 MAX_UNPACKED = 500 * 2**20
 OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 
@@ -51,22 +56,32 @@ def load(connection: DuckDBPyConnection, name: str, data: bytes, table: str | No
         raise FileError(f"{name} is not a kind of file that can be read. Save it as .csv, .xlsx, .json or .parquet.")
     if not data.strip():
         raise FileError(f"{name} is empty.")
+    stem = table or path.stem
     with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "data")
+        widths: dict[str, int] = {}
         try:
-            found = dict(_relations(connection, path.suffix.lower(), data, Path(folder)))
-            # A sheet of notes beside real tables is not data.
-            found = {part: one for part, one in found.items() if len(one.columns) > 1} or found
-            if not found:
-                raise FileError("it holds no table.")
-            names = [(table or path.stem) + (f"_{part}" if len(found) > 1 else "") for part in found]
-            for made, relation in zip(names, found.values(), strict=True):
-                relation.query("loaded", f"CREATE OR REPLACE TABLE {quoted(made)} AS FROM loaded")
+            for part, relation in _relations(connection, path.suffix.lower(), data, copy):
+                relation.query(
+                    "rows_of_a_file", f"CREATE OR REPLACE TABLE {quoted(f'{stem}_{part}')} AS FROM rows_of_a_file"
+                )
+                widths[f"{stem}_{part}"] = len(relation.columns)
         except (FileError, duckdb.Error) as error:
-            cause = re.sub(r"^[\w ]+Error: ", "", str(error).partition("\n")[0]).replace(f"{folder}/data", name)
+            cause = re.sub(r"^[\w ]+Error: ", "", str(error).partition("\n")[0]).replace(str(copy), name)
             raise FileError(f"{name} cannot be read: {cause}") from None
         finally:
-            connection.execute("DROP VIEW IF EXISTS loaded")
-    return names
+            connection.execute(f"DROP VIEW IF EXISTS rows_of_a_file; DROP TABLE IF EXISTS {SCRATCH}")
+    # A sheet of notes beside real tables is not data.
+    made = [one for one, width in widths.items() if width > 1] or list(widths)
+    for one in widths.keys() - made:
+        connection.execute(f"DROP TABLE {quoted(one)}")
+    if not made:
+        raise FileError(f"{name} holds no table: no rows under a header, and no list of records.")
+    if len(made) == 1:
+        connection.execute(
+            f"DROP TABLE IF EXISTS {quoted(stem)}; ALTER TABLE {quoted(made[0])} RENAME TO {quoted(stem)}"
+        )
+    return made if len(made) > 1 else [stem]
 
 
 def source_of(relation: DuckDBPyRelation, limit: int, origin: str | None = None, query: str | None = None) -> Source:
@@ -94,82 +109,94 @@ def _cell(value: Any) -> Cell:
 
 
 def _relations(
-    connection: DuckDBPyConnection, suffix: str, data: bytes, folder: Path
+    connection: DuckDBPyConnection, suffix: str, data: bytes, path: Path
 ) -> Iterator[tuple[str, DuckDBPyRelation]]:
-    path = folder / "data"
+    """Each table of the file. One must be used up before the next is asked for."""
     if suffix == ".parquet":
         path.write_bytes(data)
         yield "", connection.read_parquet(str(path))
     elif suffix.startswith(".xls"):
-        for title, sheet, width in _sheets(data, folder):
-            if rows := tidy(_cells(connection, sheet, ",", '"', width)):
-                yield title, typed(rows[0], point=True)
+        for title, width in _sheets(data, path):
+            if (rows := find_table(connection, _lines(connection, path, ",", width), SCRATCH)) is not None:
+                yield title, typed(rows, point=True)
+    elif "json" in suffix:
+        path.write_text(_text(data), encoding="utf-8")
+        size = min(len(data) * 2, 2**30) + 2**20
+        yield from _lists(
+            connection.read_json(str(path), maximum_object_size=size, date_format="%Y-%m-%d", sample_size=-1)
+        )
     else:
-        match = from_bytes(data, cp_isolation=ENCODINGS, threshold=0.6, preemptive_behaviour=False).best()
-        if match is None:
-            raise FileError("it is not text. Save it as UTF-8.")
-        text = str(match).removeprefix("\ufeff")
-        if "json" in suffix:
-            path.write_text(text, encoding="utf-8")
-            yield from _lists(
-                connection.read_json(
-                    str(path), maximum_object_size=len(data) * 2 + 2**20, date_format="%Y-%m-%d", sample_size=-1
-                )
-            )
-        else:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
-            path.write_text(text, encoding="utf-8", newline="")
-            delimiter, width = _dialect(text[:50_000])
-            if rows := tidy(_cells(connection, path, delimiter, '"', width)):
-                yield "", typed(rows[0], point=delimiter != ";")
+        text = _text(data)
+        path.write_text(text, encoding="utf-8", newline="")
+        delimiter, width = _dialect(text[:50_000])
+        lines = _lines(connection, path, delimiter, width, parallel='"' not in text)
+        if (rows := find_table(connection, lines, SCRATCH)) is not None:
+            yield "", typed(rows, point=delimiter != ";")
+
+
+def _text(data: bytes) -> str:
+    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=0.6, preemptive_behaviour=False).best()
+    if match is None:
+        raise FileError("it is not text. Save it as UTF-8.")
+    return _plain(str(match))
+
+
+def _plain(text: str) -> str:
+    """One spelling for text that looks the same: macOS saves Hangul in parts, and exports leave unseen marks."""
+    for unseen in "\ufeff\u200b\0":
+        text = text.replace(unseen, "")
+    return normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _dialect(sample: str) -> tuple[str, int]:
-    """The delimiter under which most lines have one width, and the greatest width."""
+    """The delimiter under which most lines have one width, and the greatest width.
 
-    def widths(delimiter: str) -> list[int]:
-        return [len(row) for row in csv.reader(io.StringIO(sample), delimiter=delimiter, skipinitialspace=True) if row]
-
-    def score(delimiter: str) -> int:
-        counts = widths(delimiter)
-        return max((counts.count(width) for width in set(counts) if width > 1), default=0)
-
-    delimiter = max("\t;,|", key=score)
-    return delimiter, max(widths(delimiter), default=1)
-
-
-def _cells(connection: DuckDBPyConnection, path: Path, delimiter: str, quote: str, width: int) -> DuckDBPyRelation:
-    """Every line as text cells, the header and any title included."""
-    columns = {f"c{at}": "VARCHAR" for at in range(width)}
-    return connection.read_csv(
-        str(path),
-        sep=delimiter,
-        quotechar=quote,
-        escapechar=quote,
-        header=False,
-        columns=columns,
-        auto_detect=False,
-        null_padding=True,
-        parallel=False,
+    DuckDB's and Python's sniffers both give up on a title above the header or a note below the rows.
+    """
+    widths = {
+        delimiter: [len(row) for row in csv.reader(io.StringIO(sample), delimiter=delimiter, skipinitialspace=True)]
+        for delimiter in "\t;|,"
+    }
+    delimiter = max(
+        widths, key=lambda one: max(Counter(width for width in widths[one] if width > 1).values(), default=0)
     )
+    return delimiter, max([1, *widths[delimiter]])
+
+
+def _lines(
+    connection: DuckDBPyConnection, path: Path, delimiter: str, width: int, parallel: bool = False
+) -> DuckDBPyRelation:
+    """Every line as text cells. DuckDB cannot pad short lines in parallel if a quoted cell may hold a line break."""
+    if width > MAX_WIDTH:
+        raise FileError(f"it has more than {MAX_WIDTH:,} columns.")
+    dialect: dict[str, Any] = {
+        "sep": delimiter,
+        "quotechar": '"',
+        "escapechar": '"',
+        "header": False,
+        "auto_detect": False,
+    }
+    columns = {f"c{at}": "VARCHAR" for at in range(width)}
+    return connection.read_csv(str(path), columns=columns, null_padding=True, parallel=parallel, **dialect)
 
 
 def _lists(relation: DuckDBPyRelation) -> Iterator[tuple[str, DuckDBPyRelation]]:
     """A list of records, or each such list inside one object."""
-    lists = [
-        name
-        for name, kind in zip(relation.columns, relation.types, strict=True)
-        if re.fullmatch(r"STRUCT.*\[\]", str(kind), re.DOTALL)
-    ]
+    kinds = dict(zip(relation.columns, map(str, relation.types), strict=True))
+    lists = [name for name, kind in kinds.items() if kind.startswith("STRUCT") and kind.endswith("[]")]
     if lists and relation.shape[0] == 1:
         for name in lists:
-            yield name, typed(relation.project(f"unnest({quoted(name)}, max_depth := 2)"), point=True)
+            yield from ((name, rows) for _, rows in _lists(relation.project(f"unnest({quoted(name)}, max_depth := 2)")))
     elif relation.columns != ["json"]:
-        yield "", typed(relation, point=True)
+        # A field with both numbers and text comes as JSON, and is read as a CSV's column would be.
+        columns = [
+            quoted(name) + (f" ->> '$' AS {quoted(name)}" if kind == "JSON" else "") for name, kind in kinds.items()
+        ]
+        yield "", typed(relation.project(", ".join(columns)), point=True)
 
 
-def _sheets(data: bytes, folder: Path) -> Iterator[tuple[str, Path, int]]:
-    """Each visible sheet as a CSV file of what its cells show, so that a cell shown as 12% is 12 points."""
+def _sheets(data: bytes, path: Path) -> Iterator[tuple[str, int]]:
+    """Writes each visible sheet in turn as CSV, and gives its title and width. A cell shown as 12% is 12 points."""
     import openpyxl  # a quarter of a second, which only workbooks should cost
 
     try:
@@ -177,16 +204,16 @@ def _sheets(data: bytes, folder: Path) -> Iterator[tuple[str, Path, int]]:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED:
                 raise FileError(f"it unpacks to more than {MAX_UNPACKED >> 20} MB. Save it as CSV or Parquet.")
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        for index, sheet in enumerate(one for one in book.worksheets if one.sheet_state == "visible"):
+        for sheet in (one for one in book.worksheets if one.sheet_state == "visible"):
             sheet.reset_dimensions()  # some programs write the wrong size
-            path, width = folder / f"sheet{index}", 0
+            width = 0
             with path.open("w", encoding="utf-8", newline="") as file:
-                writer = csv.writer(file)
+                writer = csv.writer(file, lineterminator="\n")
                 for row in sheet.iter_rows():
                     writer.writerow(map(_shown, row))
                     width = max(width, len(row))
             if width:
-                yield sheet.title, path, width
+                yield sheet.title, width
     except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError, TypeError) as error:
         raise FileError(f"it is not an Excel workbook, or it has a password ({error}).") from None
 
@@ -197,4 +224,4 @@ def _shown(cell: Any) -> Cell:
     if type(cell.value) in (int, float):
         is_percent = "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format or "")
         return f"{cell.value * 100:.15g}%" if is_percent else f"{cell.value:.15g}"
-    return _cell(cell.value)
+    return _plain(cell.value) if isinstance(cell.value, str) else _cell(cell.value)

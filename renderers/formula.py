@@ -132,6 +132,8 @@ def excel(node: Node, cell: Callable[[str], str]) -> str:
             return "{" + ";".join(parts) + "}"
         case "array":  # Excel's braces hold only constants
             return f"CHOOSE({{{';'.join(map(str, range(1, len(parts) + 1)))}}},{','.join(parts)})"
+        case "call" if node.text == "XLOOKUP":  # older spreadsheets lack it
+            return "INDEX({2},MATCH({0},{1},0))".format(*parts)
         case "call":
             if len(parts) == 1 and node.text in SPELLED_OUT:
                 parts.append(SPELLED_OUT[node.text])

@@ -17,7 +17,6 @@ MAX_ROWS = 100_000
 MAX_COLUMNS = 100
 MAX_CELLS = 1_000_000
 MAX_CELL_LENGTH = 10_000
-MAX_MARKDOWN_ROWS = 1000
 MAX_DRAFT_ROWS = 50
 
 Row = list[str | int | float | None]
@@ -69,7 +68,7 @@ def settle(spec: Grid, context: Context) -> GridView:
         raise SpecError("rows: give either `rows` or `from`.")
     _require_shape(spec)
     if typed and context.question is not None:
-        from renderers.question import require_given_cells
+        from renderers.given_cells import require_given_cells
 
         require_given_cells(spec.columns, spec.rows, context)
     cells = list(zip(*spec.rows, strict=True)) or [()] * len(spec.columns)
@@ -105,14 +104,11 @@ def sketch(partial: Json, context: Context) -> Json:
 def markdown(widget: Widget) -> str:
     view, language = widget.compiled, widget.language
     columns, rows = view["columns"], view["rows"]
-    cells = (
-        [show(cell, column, language) for cell, column in zip(row, columns, strict=True)]
-        for row in rows[:MAX_MARKDOWN_ROWS]
-    )
+    cells = ([show(cell, column, language) for cell, column in zip(row, columns, strict=True)] for row in rows)
     blocks = [markup.table(widget.spec["columns"], cells, [column["numeric"] for column in columns])]
     provenance = view["source"] or {}
-    if len(rows) > MAX_MARKDOWN_ROWS or provenance.get("cut"):
-        count = f"{min(len(rows), MAX_MARKDOWN_ROWS):,}"
+    if provenance.get("cut"):
+        count = f"{len(rows):,}"
         blocks.append(
             pick(language, en=f"Only the first {count} rows are shown.", ko=f"처음 {count}행만 표시했습니다.")
         )
@@ -127,7 +123,9 @@ def show(cell: Cell, column: ColumnView, language: str) -> str:
     """A cell under a heading that names its unit."""
     if column["plain"] and cell is not None:
         return str(cell)
-    return units.show(cell, "", language, column["digits"])
+    if isinstance(cell, int | float) and not isinstance(cell, bool):
+        return units.grouped(cell, column["digits"], language)
+    return units.show(cell, "", language)
 
 
 def _resolve(spec: Grid, context: Context) -> None:
@@ -161,8 +159,9 @@ def _sheet(name: str, columns: list[str], context: Context) -> str:
     wanted = {units.split_header(header)[0] for header in columns}
     sheets = [
         sheet
-        for sheet, found in context.sources.items()
-        if sheet.startswith(f"{name}_") and wanted <= {units.split_header(header)[0] for header in found.columns}
+        for sheet in context.sources
+        if sheet.startswith(f"{name}_")
+        and wanted <= {units.split_header(header)[0] for header in context.sources[sheet].columns}
     ]
     if len(sheets) > 1:
         raise SpecError(f"from: {name} has several sheets with these columns. Name one of {', '.join(sheets)}.")

@@ -164,7 +164,7 @@ def expand(call: Json, context: Context) -> Json:
     spec = template.spec(values, context.language or "en", currency and currency.upper(), unit)
     if context.question is not None:
         given = [entry for entry in spec["inputs"] if entry["name"] in values]
-        question.require_fit(template, given, context.question)
+        question.require_fit(template, given, context)
     return spec | {key: call[key] for key in ("title", "say") if call.get(key)}
 
 

@@ -14,6 +14,9 @@ from renderers.widget import Cell
 HEADER = re.compile(r"(.*\S)\s*\(([^()]{1,24})\)", re.DOTALL)
 ATTACHED = re.compile(r"[%°‰′″×가-힣ぁ-鿿]")
 YEAR = re.compile(r"(?:\b|_)(?:year|yr|fy|founded|born|released?)\b|[연년]도|년|年", re.IGNORECASE)
+SCALED = re.compile(
+    r"(?i)[천만억]|thousand|illion|lakh|crore|\bcents?\b|¢|[$€£₩]\s?[kmb]|(?:USD|EUR) [kmb]|\b(?:k|mn|bn|000s?)\b"
+)
 EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
@@ -37,6 +40,11 @@ def currency_of(unit: str) -> str | None:
     """The ISO code in `USD` or `USD/kWh`."""
     code = unit.partition("/")[0]
     return code if len(code) == 3 and code in _currencies() else None
+
+
+def scales(unit: str) -> list[float]:
+    """What a unit such as `만 원` or `$k` may multiply its numbers by. A plain one gives nothing."""
+    return [0.01, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9] if SCALED.search(unit) else []
 
 
 def minor_digits(currency: str) -> int:
@@ -67,6 +75,17 @@ def show(value: Cell, unit: str, language: str, digits: int | None = None, *, ba
     if bare or not unit:
         return text
     return text + (unit[3:] if currency else unit if ATTACHED.match(unit) else f" {unit}")
+
+
+def grouped(value: float, digits: int, language: str) -> str:
+    """A bare number. This is many times faster than `show`, which a table of a million cells needs."""
+    return f"{Decimal(str(value)):,.{digits}f}".translate(_marks(language))
+
+
+@lru_cache(256)
+def _marks(language: str) -> dict[int, str]:
+    locale = _locale(language)
+    return {ord(","): numbers.get_group_symbol(locale), ord("."): numbers.get_decimal_symbol(locale)}
 
 
 @cache

@@ -1,12 +1,9 @@
 """Serves each form's frame, and turns a spec into a file."""
 
-import gzip
-import hashlib
 from functools import cache
-from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, Header, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 
@@ -14,6 +11,7 @@ from renderers import document, forms
 from renderers.check import check
 from renderers.export import Format, export
 from renderers.widget import Context, Json, SpecError
+from service.caching import CachedFile
 
 router = APIRouter()
 
@@ -25,24 +23,11 @@ class ExportRequest(BaseModel):
 
 
 @router.get("/frames/{form}", response_class=Response)
-def frame(
-    form: str, if_none_match: Annotated[str, Header()] = "", accept_encoding: Annotated[str, Header()] = ""
-) -> Response:
+def frame(form: str, request: Request) -> Response:
     """A form's runtime, with no data in it."""
     if form not in forms.NAMES:
         return JSONResponse({"code": "NOT_FOUND", "message": f"The forms are {', '.join(forms.NAMES)}."}, 404)
-    plain, packed, tag = _frame(form)
-    headers = {
-        "Content-Security-Policy": f"{document.policy(form)}; sandbox allow-scripts",
-        "Cache-Control": "no-cache",  # kept, but asked after, so that an upgrade never leaves an old runtime in use
-        "ETag": tag,
-        "Vary": "Accept-Encoding",
-    }
-    if tag in if_none_match:
-        return Response(status_code=304, headers=headers)
-    if "gzip" in accept_encoding:
-        return Response(packed, media_type="text/html", headers=headers | {"Content-Encoding": "gzip"})
-    return Response(plain, media_type="text/html", headers=headers)
+    return _frame(form).response(request)
 
 
 @router.post("/export", response_class=Response)
@@ -60,6 +45,9 @@ def save(request: ExportRequest) -> Response:
 
 
 @cache
-def _frame(form: str) -> tuple[bytes, bytes, str]:
-    plain = document.frame(form).encode()
-    return plain, gzip.compress(plain, 6), f'W/"{hashlib.sha256(plain).hexdigest()[:16]}"'
+def _frame(form: str) -> CachedFile:
+    headers = {
+        "Content-Security-Policy": f"{document.policy(form)}; sandbox allow-scripts",
+        "Connection-Allowlist": "()",  # the policy stops requests, but not the connections that Chromium warms up
+    }
+    return CachedFile(document.frame(form).encode(), "text/html", headers)

@@ -51,8 +51,8 @@ const rounding =
   };
 
 function arrangements(n: number, k: number, ordered: boolean): number {
-  need(k >= 0 && n >= k);
-  const [whole, chosen] = [Math.trunc(n), Math.trunc(k)];
+  const [whole, chosen] = [Math.floor(n), Math.floor(k)];
+  need(chosen >= 0 && whole >= chosen);
   const factors = ordered ? chosen : Math.min(chosen, whole - chosen);
   let product = 1;
   for (let i = 1; i <= factors && Number.isFinite(product); i++)

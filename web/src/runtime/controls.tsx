@@ -1,5 +1,5 @@
 /** The sliders, toggles and selects of a calculator or a scene. */
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { InputView } from "../generated/views";
 import { currencyOf, exact, parse } from "./format";
 import { t, useSaved } from "./session";
@@ -35,7 +35,7 @@ interface Props {
 
 export function Controls({ inputs, values, set }: Props) {
   return (
-    <div class="controls">
+    <div class="controls" data-moved={inputs.some((input) => values[input.name] !== input.value) || undefined}>
       {inputs.map((input, index) => {
         const Control = { slider: Slider, toggle: Toggle, select: Select }[input.kind];
         const value = values[input.name];
@@ -43,8 +43,12 @@ export function Controls({ inputs, values, set }: Props) {
           <div class={`control ${input.kind}`} key={input.name}>
             <span class="name">
               <label for={`input-${index}`}>{input.label}</label>
-              {input.assumed && value === input.value && (
-                <span class="badge assumed" title={t({ en: "You did not state this", ko: "말씀하지 않은 값입니다" })}>
+              {input.assumed && (
+                <span
+                  class="badge assumed"
+                  style={{ visibility: value === input.value ? "visible" : "hidden" }}
+                  title={t({ en: "You did not state this", ko: "말씀하지 않은 값입니다" })}
+                >
                   {t({ en: "assumed", ko: "가정" })}
                 </span>
               )}
@@ -78,7 +82,9 @@ function Slider({ id, input, value, set }: ControlProps) {
   const [typed, setTyped] = useState<string>();
   const number = Number(value);
   // A typed value may lie beyond the slider, which then grows to hold it.
-  const [min, max] = [Math.min(input.min, number), Math.max(input.max, number)];
+  const reach = useRef([input.min, input.max]);
+  const [min, max] = [Math.min(reach.current[0], number), Math.max(reach.current[1], number)];
+  if (typed === undefined) reach.current = number === input.value ? [input.min, input.max] : [min, max];
   const money = currencyOf(input.unit);
   const text = typed ?? exact(number, money);
   const unit = money ? input.unit.slice(3) : input.unit;

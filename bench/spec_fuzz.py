@@ -1,0 +1,229 @@
+"""Fuzzes the formula parser, the spec check and the number reader. Anything but a SpecError is a finding.
+
+python -m bench.spec_fuzz [SECONDS] [SEED]
+"""
+
+import copy
+import itertools
+import json
+import random
+import sys
+import time
+import traceback
+
+from renderers import forms
+from renderers.check import check, markdown, payload, source_of
+from renderers.export import FORMATS, export
+from renderers.functions import FUNCTIONS
+from renderers.template import builtin
+from renderers.widget import Context, SpecError
+from tests.renderers.samples import SOURCES, SPECS, calculator
+
+ATOMS = [
+    "a",
+    "b",
+    "x",
+    "out0",
+    "0",
+    "1",
+    "-1",
+    ".5",
+    "1e308",
+    "1e-320",
+    "170",
+    "1e9",
+    "TRUE",
+    '""',
+    '"a"',
+    '">1"',
+    "{1,2}",
+    "{a,b,3}",
+]
+SIGNS = [*'+-*/^&%=<>(),;{}[]" ', "<>", "\0", "\u2028", "é", "٣", "²"]
+WORDS = [
+    "$",
+    "₩",
+    "1",
+    "0",
+    "12",
+    "1,000",
+    "2024",
+    "999999999999",
+    ".",
+    ",",
+    "/",
+    "-",
+    ":",
+    " ",
+    " ",
+    "%",
+    "k",
+    "e9",
+    "만",
+    "억",
+    "천",
+    "원",
+]
+WORDS += [
+    "네",
+    "명",
+    "반",
+    "half a ",
+    "two ",
+    "hundred ",
+    "and ",
+    "years",
+    " per ",
+    "month",
+    "ft",
+    "mpg",
+    "½",
+    "٣",
+    "１",
+    "ſix",
+    "İ",
+    "시간",
+]
+VALUES = [
+    None,
+    True,
+    0,
+    -1,
+    0.5,
+    1e308,
+    -1e308,
+    5e-324,
+    10**400,
+    2**63,
+    float("nan"),
+    float("inf"),
+    "",
+    " ",
+    "\0",
+    "\ud800",
+]
+VALUES += [
+    "x" * 5000,
+    "USD",
+    "%",
+    "{",
+    "{a}",
+    "{SUM(Web)}",
+    "</script>",
+    "__proto__",
+    "table1",
+    [],
+    [[]],
+    [None],
+    {},
+    {"en": 1},
+]
+KEYS = [
+    "from",
+    "rows",
+    "source",
+    "template",
+    "values",
+    "language",
+    "answer",
+    "prebuilt",
+    "options",
+    "type",
+    "schedule",
+    "step",
+]
+KEYS += ["digits", "hidden", "unit", "currency", "start", "say", "many", "min"]
+SLOW = 3
+
+
+def formula(rng, depth=3):
+    if depth == 0 or rng.random() < 0.2:
+        return rng.choice(ATOMS)
+    if rng.random() < 0.3:
+        return formula(rng, depth - 1) + rng.choice(SIGNS[:9]) + formula(rng, depth - 1)
+    name = rng.choice(list(FUNCTIONS))
+    count = rng.randint(FUNCTIONS[name].least, min(FUNCTIONS[name].most, 6))
+    return f"{name}({','.join(formula(rng, rng.randrange(depth)) for _ in range(count))})"
+
+
+def formula_case(rng):
+    text = formula(rng)
+    if rng.random() < 0.3:
+        at = rng.randrange(len(text))
+        text = text[:at] + rng.choice(SIGNS) + text[at + rng.randint(0, 2) :]
+    return calculator(text, unit=rng.choice(["", "USD", "%"]), say=f"{{{text}}}", a=(2.5, "USD"), b=(0, "%"))
+
+
+def places(value):
+    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+        yield value, key
+        yield from places(value[key])
+
+
+def spec_case(rng):
+    template = rng.choice(list(builtin().values()))
+    call = {
+        "form": template.form,
+        "template": template.name,
+        "values": {one.name: one.value for one in template.inputs},
+    }
+    spec = copy.deepcopy(rng.choice([*SPECS.values(), call, template.spec({})]))
+    for _ in range(rng.randint(0, 3)):
+        spots = list(places(spec))
+        (holder, key), (other, other_key) = rng.choice(spots), rng.choice(spots)
+        value = copy.deepcopy(rng.choice([rng.choice(VALUES), other[other_key], prose(rng)]))
+        if rng.random() < 0.15 and len(spots) > 9:
+            del holder[key]
+        else:
+            holder[rng.choice(KEYS) if isinstance(holder, dict) and rng.random() < 0.2 else key] = value
+    return spec
+
+
+def prose(rng):
+    return "".join(rng.choices(WORDS, k=rng.randint(1, 12)))
+
+
+def attempt(make, seed):
+    """Takes one seeded case all the way to a file. Returns whether it passed its check."""
+    rng = random.Random(seed)
+    spec = make(rng)
+    context = Context(SOURCES, question=rng.choice([None, prose(rng)]), language=rng.choice([None, "ko", "zz-ZZ", "?"]))
+    if spec.get("form") in forms.NAMES:
+        json.dumps(forms.get(spec["form"]).draft(spec, context), allow_nan=False)
+    try:
+        widget = check(spec, context)
+    except SpecError as error:
+        assert error.reasons and "could not be run" not in str(error).replace(
+            "could not be run within 1 s and 64 MB (InternalError: interrupted", ""
+        )
+        return False
+    json.dumps([payload(widget), widget.spec, widget.values, widget.say], allow_nan=False, ensure_ascii=False).encode()
+    assert check(widget.spec, Context()) == widget
+    markdown(widget), source_of(widget.spec)
+    export(widget, rng.choice(FORMATS) if widget.form in ("table", "chart", "calculator") else "html")
+    return True
+
+
+def main(seconds=600, first=0):
+    """Returns the count of findings."""
+    findings = set()
+    for make in (formula_case, spec_case):
+        end, passed = time.monotonic() + seconds, 0
+        for seed in itertools.count(first):
+            if (start := time.monotonic()) > end:
+                break
+            try:
+                passed += attempt(make, seed)
+                assert time.monotonic() - start < SLOW, "slow"
+            except Exception as error:
+                frame = traceback.extract_tb(error.__traceback__)[-1]
+                if (frame.filename, frame.lineno) not in findings:
+                    findings.add((frame.filename, frame.lineno))
+                    print(f"{make.__name__} {seed}:", "".join(traceback.format_exception(error, -3))[-700:], flush=True)
+        print(f"{make.__name__}: {seed - first:,} cases in {seconds} s, of which {passed:,} were valid")
+    print(f"{len(findings)} findings")
+    return len(findings)
+
+
+if __name__ == "__main__":
+    sys.exit(bool(main(*map(int, sys.argv[1:]))))

@@ -1,0 +1,44 @@
+"""Specs for the tests of the renderers."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from renderers.check import check, source_of
+from renderers.widget import Context, SpecError
+
+ROOT = Path(__file__).parents[2]
+SPECS = {path.stem: json.loads(path.read_bytes()) for path in sorted((ROOT / "tests/samples/specs").glob("*.json"))}
+SOURCES = {"table1": source_of(SPECS["plans"])}
+
+
+def sample(name, **changes):
+    return check(SPECS[name] | changes, Context(SOURCES))
+
+
+def slider(name, value, unit=""):
+    return {"name": name, "label": name, "value": value, "min": min(0, value), "max": abs(value) * 3 + 1, "unit": unit}
+
+
+def calculator(*formulas, unit="", say="", **inputs):
+    """Outputs are named out0, out1 and so on. An input is a value, or a value and its unit."""
+    return {
+        "form": "calculator",
+        "title": "Test",
+        "inputs": [slider(name, *(given if isinstance(given, tuple) else [given])) for name, given in inputs.items()],
+        "outputs": [
+            {"name": f"out{at}", "label": "Result", "formula": one, "unit": unit} for at, one in enumerate(formulas)
+        ],
+        "say": say,
+    }
+
+
+def value_of(formula, **inputs):
+    return check(calculator(formula, **inputs), Context()).values["out0"]
+
+
+def refusal(spec, **context):
+    with pytest.raises(SpecError) as caught:
+        check(spec, Context(**context))
+    return str(caught.value)

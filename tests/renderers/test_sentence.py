@@ -1,0 +1,66 @@
+import pytest
+
+from renderers.check import check
+from renderers.widget import Context, Source
+from tests.renderers.samples import SPECS, calculator, refusal, sample
+
+
+@pytest.mark.parametrize(
+    ("name", "say", "expected"),
+    [
+        ("budget", "In all {SUM(Amount)}.", "In all 3,000."),
+        ("budget", "{INDEX(Item,MATCH(MAX(amount),Amount,0))} is {MAX(Amount)/SUM(Amount)*100}%.", "Rent is 48.33%."),
+        ("signups", '{COUNTIF(Mobile-Web,">0")} months', "3 months"),
+        ("plans", "{MIN([월 요금]/사용자)}, {MAX(월 요금)}, {SUM([저장 공간 (GB)])}", "₩990, ₩99,000, 2,210 GB"),
+        ("bill-split", "{people}명이 {each}원, 팁 {tip}%는 {total-bill}", "4명이 36,800원, 팁 15%는 ₩19,200"),
+        ("mortgage", "${pay} for {years} years on {loan}", "$2,545.18 for 30 years on $420,000"),
+        ("weekend", "{braces} stay", "{braces} stay"),
+    ],
+)
+def test_placeholders_are_worked_out_and_carry_their_unit_once(name, say, expected):
+    assert sample(name, say=say).say == expected
+
+
+@pytest.mark.parametrize(
+    ("formula", "unit", "language", "expected"),
+    [
+        ("1.005", "USD", "en", "$1.01"),
+        ("-0.001", "USD", "en", "$0.00"),
+        ("1234.5", "JPY", "en", "¥1,235"),
+        ("1.2345", "KWD", "en", "KWD1.235"),
+        ("1234.5", "EUR", "de", "1.234,50\xa0€"),
+        ("0.12", "USD/kWh", "en", "$0.12/kWh"),
+        ("1/3000", "g", "en", "0.0003333 g"),
+    ],
+)
+def test_money_has_its_minor_unit(formula, unit, language, expected):
+    assert check(calculator(formula, unit=unit, say="{out0}"), Context(language=language)).say == expected
+
+
+def test_a_single_row_can_be_named_by_its_column():
+    source = Source(["Year", "Total (USD)"], [[2024, 1250.5]])
+    assert (
+        check({"form": "table", "from": "q", "say": "{Year}: {Total}"}, Context({"q": source})).say == "2024: $1,250.50"
+    )
+
+
+@pytest.mark.parametrize(
+    "say", ["Rent is 1,450.", "All 6 items, as in your 2025 plan.", "About 1.45 thousand.", "You earn 7,000."]
+)
+def test_a_figure_from_the_spec_or_thread_passes(say):
+    assert check(SPECS["budget"] | {"say": say}, Context(question="My 2025 plan", said="I earn $7k")).say == say
+
+
+@pytest.mark.parametrize(
+    ("name", "say", "figure"),
+    [("budget", "Rent is 48%.", "48"), ("mortgage", "You pay $2,600.", "$2,600"), ("plans", "1인당 990원", "990")],
+)
+def test_a_figure_from_nowhere_fails(name, say, figure):
+    assert f"the figure {figure} is neither computed nor found" in refusal(
+        SPECS[name] | {"say": say}, question="Show me"
+    )
+
+
+def test_a_placeholder_is_checked_like_any_formula():
+    assert "say: {totl}: unknown name totl. Did you mean total?" in refusal(SPECS["savings"] | {"say": "{totl}"})
+    assert "needs a single number" in refusal(SPECS["budget"] | {"say": "{Amount}"})
