@@ -106,7 +106,7 @@ class CustomForm(Form[Custom]):
 def sandbox_arguments(spec: Json, *, draft: bool = False) -> Json:
     """The arguments of CopilotKit's `generateSandboxedUi`, in its order, with our tokens and libraries in them.
 
-    Those of a draft only ever grow at their end, and hold no script. So their JSON, less its closing signs, is a
+    Those of a draft hold no script, and only ever grow at their end. So their JSON, less its closing signs, is a
     prefix of the checked spec's, and the difference can be streamed.
     """
     shown = _shown(_in_order(spec) if draft else Custom.model_validate(_without_form(spec)).model_dump())
@@ -123,7 +123,7 @@ def _without_form(spec: Json) -> Json:
 
 
 def _in_order(partial: Json) -> Json:
-    """What may be shown of a half-written spec: each field waits for those before it, and only HTML shows unfinished."""
+    """What may be shown of a half-written spec: a field waits for those before it, and only HTML shows in part."""
     ready: Json = {}
     for key, kind in zip(ORDER, (int | float, list, str, str), strict=False):
         unfinished = key == next(reversed(partial), None)
@@ -157,33 +157,33 @@ def _script(spec: Custom) -> _Script:
     needed = libraries.named_in("html", spec.html) | libraries.named_in("css", spec.css)
     declared = [("jsFunctions", spec.jsFunctions), *(("html", code) for code in _Outline(spec.html).scripts)]
     run = [(f"jsExpressions[{index}]", code) for index, code in enumerate(spec.jsExpressions)]
-    engine = quickjs.Context()
-    engine.set_memory_limit(64 << 20)
-    engine.set_time_limit(1)
     pieces = []
     for field, written in [*declared, *run]:
         code, used = libraries.link(field, written)
         needed |= used
-        if fault := _syntax_error(engine, code):
+        if fault := _syntax_error(code):
             code = f"(async () => {{{code}\n}})()"
-            if "await" not in written or _syntax_error(engine, code):
+            if "await" not in written or _syntax_error(code):
                 raise SpecError(f"{field}: {fault}.")
             if field == "jsFunctions":
                 raise SpecError("jsFunctions: `await` may stand only inside an async function.")
         pieces.append(code)
-    if fault := _syntax_error(engine, "\n;".join(pieces)):
+    if fault := _syntax_error("\n;".join(pieces)):
         raise SpecError(f"jsExpressions: together with jsFunctions, {fault}.")
     prelude = "".join(bundle(name) for name in ["custom-kit.js", *sorted(libraries.BUNDLES[name] for name in needed)])
     return _Script(prelude, "\n;".join(pieces[: len(declared)]), pieces[len(declared) :])
 
 
-def _syntax_error(engine: quickjs.Context, code: str) -> str | None:
+def _syntax_error(code: str) -> str | None:
     """A script is parsed whole before its first statement runs, and here that statement ends it."""
+    engine = quickjs.Context()
+    engine.set_memory_limit(64 << 20)
     try:
         engine.eval(f"{{throw '{PARSED}'}}{code}".replace("\0", " "))
     except quickjs.JSException as error:
         message = str(error)
-    return None if message.startswith(PARSED) else message
+    line = re.search(r"<input>:(\d+)", message)
+    return None if message.startswith(PARSED) else message.partition("\n")[0] + (f" on line {line[1]}" if line else "")
 
 
 class _Outline(HTMLParser):

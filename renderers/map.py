@@ -15,8 +15,8 @@ from renderers.language import pick
 from renderers.widget import Context, Json, SpecError, Widget
 
 MAX_PLACES = 100
-HEIGHT = 515
-ROUTE_HEIGHT = 561
+HEIGHT = 529
+ROUTE_HEIGHT = 575
 
 
 class Place(Part):

@@ -106,10 +106,12 @@ class SceneForm(Form[Scene]):
         controls = inputs.controls(spec.inputs, context)
         timed = not any(TIME.fullmatch(entry.name) for entry in spec.inputs)  # an input named t takes the clock's place
         program = Program(controls, outputs=(), variables=("t",) if timed else ())
-        formulas: list[str] = []
+        formulas: dict[str, str] = {}
 
         def terms(path: str, triple: list[float | str] | None) -> list[float | SceneFormula]:
-            formulas.extend(term for term in triple or () if isinstance(term, str))
+            formulas.update(
+                {f"{path}[{axis}]": term for axis, term in enumerate(triple or ()) if isinstance(term, str)}
+            )
             return [
                 SceneFormula(formula=program.add(f"{path}[{axis}]", term)) if isinstance(term, str) else term
                 for axis, term in enumerate(triple or (0, 0, 0))
@@ -129,16 +131,18 @@ class SceneForm(Form[Scene]):
             )
             for index, group in enumerate(spec.groups)
         ]
-        program.verify({"t": 0} if timed else {})
+        for path, result in zip(formulas, program.verify({"t": 0} if timed else {}), strict=True):
+            if not isinstance(result, int | float):
+                raise SpecError(f"{path}: it should give a number.")
         view = SceneView(
             title=spec.title,
             inputs=controls,
             groups=groups,
             code=program.code(),
-            animated=timed and any(map(TIME.search, formulas)),
+            animated=timed and any(map(TIME.search, formulas.values())),
             prebuilt=spec.prebuilt is not None,
         )
-        return Built(view, _height(len(controls)) + (32 if spec.prebuilt else 0))
+        return Built(view, _height(len(controls)) + (46 if spec.prebuilt else 0))
 
     def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
         labels = inputs.sketch(partial)

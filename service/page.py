@@ -1,11 +1,11 @@
 """The chat page at `/`, and its static files."""
 
-import gzip
-import hashlib
 from functools import cache
 from pathlib import Path
 
 from fastapi import APIRouter, HTTPException, Request, Response
+
+from service.caching import CachedFile
 
 STATIC = Path(__file__).parent / "static"
 TYPES = {"page.js": "text/javascript", "page.css": "text/css", "logo.svg": "image/svg+xml"}
@@ -51,16 +51,9 @@ def page() -> Response:
 def static(name: str, request: Request) -> Response:
     if name not in TYPES:
         raise HTTPException(404)
-    plain, packed, tag = _read(name)
-    headers = HEADERS | {"ETag": tag, "Vary": "Accept-Encoding"}
-    if tag in request.headers.get("if-none-match", ""):
-        return Response(status_code=304, headers=headers)
-    if "gzip" in request.headers.get("accept-encoding", ""):
-        return Response(packed, media_type=TYPES[name], headers=headers | {"Content-Encoding": "gzip"})
-    return Response(plain, media_type=TYPES[name], headers=headers)
+    return _file(name).response(request)
 
 
 @cache
-def _read(name: str) -> tuple[bytes, bytes, str]:
-    plain = (STATIC / name).read_bytes()
-    return plain, gzip.compress(plain), f'W/"{hashlib.sha256(plain).hexdigest()[:16]}"'
+def _file(name: str) -> CachedFile:
+    return CachedFile((STATIC / name).read_bytes(), TYPES[name], HEADERS)

@@ -8,16 +8,38 @@ const bundles = [
   { name: "page", entry: "src/page/main.tsx", out: "../service/static" },
   { name: "logo", entry: "src/page/logo.svg", out: "../service/static" },
   { name: "custom-kit", entry: "src/views/custom/kit.ts", out: "../renderers/static" },
-  ...["three", "chart", "d3"].map((name) => ({ name: `library-${name}`, entry: `src/libraries/${name}.ts`, out: "../renderers/static" })),
-  ...readdirSync("src/views").map((name) => ({ name, entry: `src/views/${name}/main.tsx`, out: "../renderers/static" })),
+  ...["three", "chart", "d3"].map((name) => ({
+    name: `library-${name}`,
+    entry: `src/libraries/${name}.ts`,
+    out: "../renderers/static",
+  })),
+  ...readdirSync("src/views").map((name) => ({
+    name,
+    entry: `src/views/${name}/main.tsx`,
+    out: "../renderers/static",
+  })),
 ];
 const wanted = process.argv.slice(2);
+
+// @ag-ui/client brings zod's error messages in every language: a third of the page, and never shown.
+const withoutLocales = {
+  name: "without-locales",
+  setup: ({ onLoad }) => onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "export {}" })),
+};
 
 buildOutlines();
 await Promise.all(
   bundles
     .filter(({ name, entry }) => existsSync(entry) && (wanted.length === 0 || wanted.includes(name)))
     .map(({ name, entry, out }) =>
-      build({ entryPoints: { [name]: entry }, outdir: out, bundle: true, minify: true, target: "es2022", loader: { ".svg": "copy" } }),
+      build({
+        entryPoints: { [name]: entry },
+        outdir: out,
+        bundle: true,
+        minify: true,
+        target: "es2022",
+        loader: { ".svg": "copy" },
+        plugins: [withoutLocales],
+      }),
     ),
 );

@@ -1,12 +1,15 @@
 // Cuts Natural Earth's coasts and borders (public domain, from world-atlas) into square cells of a Web Mercator map.
 // A cell holds two SVG paths, so that the server only picks cells and the view only draws them.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { geoArea, geoClipRectangle, geoMercator, geoStream } from "d3-geo";
+import { geoArea, geoMercator, geoStream } from "d3-geo";
+import { clipPolygon, clipPolyline } from "lineclip";
 import { feature, mesh } from "topojson-client";
 
 /** A cell's side, in the whole units of its paths. */
 const SIDE = 4096;
+/** Paths run this far past their cell, so that the cut is never seen. */
+const BLEED = 64;
 
 const LEVELS = [
   { zoom: 0, scale: "110m", file: "src/generated/outlines-0.json" },
@@ -14,26 +17,17 @@ const LEVELS = [
   { zoom: 6, scale: "10m", file: "../renderers/static/outlines-6.json" },
 ];
 
-/** Runs `feed` into a d3 stream, and returns the lines or rings that come out. */
-function collect(feed) {
+/** The lines or rings of a shape on the map, cut where they cross the date line. */
+function project(shape, projection) {
   const lines = [];
   const nothing = () => {};
   const point = (x, y) => lines.at(-1).push([x, y]);
-  feed({ point, lineStart: () => lines.push([]), lineEnd: nothing, polygonStart: nothing, polygonEnd: nothing });
+  const lineStart = () => lines.push([]);
+  geoStream(
+    shape,
+    projection.stream({ point, lineStart, lineEnd: nothing, polygonStart: nothing, polygonEnd: nothing }),
+  );
   return lines;
-}
-
-function clip(lines, closed, left, top, side) {
-  return collect((sink) => {
-    const stream = geoClipRectangle(left, top, left + side, top + side)(sink);
-    if (closed) stream.polygonStart();
-    for (const line of lines) {
-      stream.lineStart();
-      for (const [x, y] of line) stream.point(x, y);
-      stream.lineEnd();
-    }
-    if (closed) stream.polygonEnd();
-  });
 }
 
 function path(line, left, top, end) {
@@ -44,7 +38,9 @@ function path(line, left, top, end) {
 }
 
 function cut(cells, land, borders, left, top, side) {
-  const [rings, lines] = [clip(land, true, left, top, side), clip(borders, false, left, top, side)];
+  const box = [left - BLEED, top - BLEED, left + side + BLEED, top + side + BLEED];
+  const rings = land.map((ring) => clipPolygon(ring, box)).filter((ring) => ring.length > 2);
+  const lines = borders.flatMap((line) => clipPolyline(line, box));
   if (rings.length === 0) return;
   if (side === SIDE) {
     const paths = (all, end) => all.map((line) => path(line, left, top, end)).join("");
@@ -55,22 +51,23 @@ function cut(cells, land, borders, left, top, side) {
     for (const y of [top, top + side / 2]) cut(cells, rings, lines, x, y, side / 2);
 }
 
-/** The data never changes, so a file that exists is kept. */
+const changed = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+/** It takes some seconds, so a file that is newer than this script is kept. */
 export function buildOutlines() {
-  for (const { zoom, scale, file } of LEVELS.filter(({ file }) => !existsSync(file))) {
+  for (const { zoom, scale, file } of LEVELS.filter(({ file }) => changed(file) < changed("outlines.mjs"))) {
     const world = JSON.parse(readFileSync(`node_modules/world-atlas/countries-${scale}.json`));
     const side = SIDE * 2 ** zoom;
     const mercator = geoMercator()
       .scale(side / (2 * Math.PI))
       .translate([side / 2, side / 2])
       .precision(0);
-    const project = (shape) => collect((sink) => geoStream(shape, mercator.stream(sink)));
     // A few specks of the finest data are wound inside out, and would cover the globe.
     const polygons = feature(world, world.objects.land).features[0].geometry.coordinates;
     const coordinates = polygons.filter((rings) => geoArea({ type: "Polygon", coordinates: rings }) < 2 * Math.PI);
     const borders = mesh(world, world.objects.countries, (one, other) => one !== other);
     const cells = {};
-    cut(cells, project({ type: "MultiPolygon", coordinates }), project(borders), 0, 0, side);
+    cut(cells, project({ type: "MultiPolygon", coordinates }, mercator), project(borders, mercator), 0, 0, side);
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, JSON.stringify(cells));
   }

@@ -41,15 +41,21 @@ def key_of(name: str) -> str:
     return re.sub(r"[\W_]", "", SUFFIX.sub("", unicodedata.normalize("NFC", bare)))
 
 
+def named(name: str) -> tuple[list[Town], bool]:
+    """The towns of that name, and whether a region has it too: "New York" may mean far more than the city."""
+    lines = _lines(key_of(name))
+    towns = [Town(Spot(float(row[0]), float(row[1])), int(row[2]), row[3:]) for row in lines if len(row) > 1]
+    return towns, len(towns) < len(lines)
+
+
 def locate(name: str, spot: Spot, others: Sequence[Spot]) -> bool | Town:
     """Whether a town of that name confirms the pin; or the town that was meant, if the pin is far from it."""
-    head, *qualifiers = [key_of(part) for part in re.split(r"[,(（]", name)]
-    lines = _lines(head)
-    towns = [Town(Spot(float(row[0]), float(row[1])), int(row[2]), row[3:]) for row in lines if len(row) > 1]
+    head, *rest = re.split(r"[,(（]", name)
+    qualifiers = list(map(key_of, rest))
+    towns, also_region = named(head)
     distances = [(kilometres(spot, town.spot), town) for town in towns]
     if any(distance <= town.reach for distance, town in distances):
         return True
-    also_region = len(towns) < len(lines)  # "Mexico" or "New York" may mean far more than the city
     if any(distance <= (REGION_KM if also_region else 3 * town.reach) for distance, town in distances):
         return False
 

@@ -36,6 +36,12 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
     document.title = title ? `${title} · ${config.name}` : config.name;
   }, [title, config.name]);
 
+  // A question makes the server try a failed model again.
+  useEffect(() => {
+    const timer = model.state === "failed" && thread?.running ? setTimeout(onRefresh, 1000) : undefined;
+    return () => clearTimeout(timer);
+  }, [model, thread?.running]);
+
   const uncover = () => narrow.matches && setSidebar(false);
   useEffect(() => {
     narrow.addEventListener("change", uncover);
@@ -45,6 +51,10 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
   function toggleSidebar() {
     if (!narrow.matches) remember("sidebar", !sidebar);
     setSidebar(!sidebar);
+    // The pressed button goes away, so the focus moves to the one that undoes it.
+    requestAnimationFrame(() =>
+      document.querySelector<HTMLElement>(sidebar ? "main .toggle" : "aside .toggle")?.focus(),
+    );
   }
 
   function newChat() {
@@ -64,7 +74,12 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
         <div class="bar">
           <img class="logo" src={config.theme?.logo ?? "static/logo.svg"} alt="" />
           <b>{config.name}</b>
-          <IconButton icon={narrow.matches ? X : PanelLeft} label={t.hideChats} onClick={toggleSidebar} />
+          <IconButton
+            class="toggle"
+            icon={narrow.matches ? X : PanelLeft}
+            label={t.hideChats}
+            onClick={toggleSidebar}
+          />
         </div>
         <button type="button" class="new" onClick={newChat}>
           <Icon of={SquarePen} />
@@ -82,7 +97,7 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
       {sidebar && <div class="scrim" aria-hidden="true" onClick={uncover} />}
       <main inert={sidebar && narrow.matches}>
         <header class="bar">
-          {!sidebar && <IconButton icon={PanelLeft} label={t.showChats} onClick={toggleSidebar} />}
+          {!sidebar && <IconButton class="toggle" icon={PanelLeft} label={t.showChats} onClick={toggleSidebar} />}
           <h1 class={sidebar && !title ? "unseen" : ""}>{title || config.name}</h1>
           <div class="row">
             {!sidebar && <IconButton icon={SquarePen} label={t.newChat} onClick={newChat} />}

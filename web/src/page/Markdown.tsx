@@ -5,6 +5,7 @@ import { type ComponentChildren, h } from "preact";
 import { useMemo } from "preact/hooks";
 import { CopyButton } from "./buttons";
 import { t } from "./text";
+import "./markdown.css";
 
 const marked = new Marked({
   breaks: true,
@@ -103,8 +104,16 @@ function Block({ token }: { token: Token }) {
   return useMemo(() => <>{draw([token])}</>, [token.raw]);
 }
 
+function blocksOf(text: string): Token[] {
+  try {
+    return marked.lexer(text);
+  } catch {
+    return [{ type: "text", raw: text, text }]; // nested too deeply for the stack
+  }
+}
+
 export function Markdown({ text }: { text: string }) {
-  const blocks = useMemo(() => marked.lexer(text), [text]);
+  const blocks = useMemo(() => blocksOf(text), [text]);
   return (
     <div class="markdown">
       {blocks.map((token, place) => (

@@ -1,22 +1,27 @@
 import type { Config } from "./api";
 import { t } from "./text";
 
-export const isPreparing = ({ state }: Config["model"]) => state !== "ready" && state !== "failed";
-
 /** Says that a local model is on its way, or why it is not. */
 export function ModelStatus({ model }: Pick<Config, "model">) {
-  const { name, state, progress, detail } = model;
+  const { name, state, progress = 0, detail } = model;
   if (state === "ready") return null;
-  const heading = { downloading: t.downloading, failed: t.modelFailed }[state] ?? t.loading;
-  const known = state === "downloading" && typeof progress === "number";
+  if (state === "failed")
+    return (
+      <div class="panel model-status" role="alert">
+        <b>{t.modelFailed(name)}</b>
+        <p class="note">{detail}</p>
+      </div>
+    );
   return (
     <div class="panel model-status">
       <p>
-        <b role="status">{heading(name)}</b>
-        {known && <span>{Math.floor(progress * 100)}%</span>}
+        <b role="status">{t.preparing(name)}</b>
+        <span class="note">
+          {detail} · {Math.floor(progress * 100)}%
+        </span>
       </p>
-      {isPreparing(model) && <progress key={known} aria-label={heading(name)} {...(known && { value: progress })} />}
-      <p class="note">{isPreparing(model) ? t.askAnyway : detail}</p>
+      <progress aria-label={t.preparing(name)} value={progress} />
+      <p class="note">{t.askAnyway}</p>
     </div>
   );
 }

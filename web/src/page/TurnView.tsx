@@ -4,7 +4,7 @@ import type { Message, ToolCall, UserMessage } from "@ag-ui/client";
 import { ChevronRight, CircleAlert, FileSpreadsheet, RotateCw, ShieldCheck } from "lucide";
 import type { Payload } from "../bridge";
 import { request } from "./api";
-import { nameOf, type Part, previewOf } from "./attachments";
+import { nameOf, type Part, partsOf, previewOf, textOf } from "./attachments";
 import { CopyButton, Icon, IconButton } from "./buttons";
 import { Markdown } from "./Markdown";
 import { t } from "./text";
@@ -23,10 +23,9 @@ export function FileChip({ part }: { part: Part }) {
   );
 }
 
-function Question({ content }: UserMessage) {
-  const parts: Part[] = typeof content === "string" ? [{ type: "text", text: content }] : content;
-  const text = parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
-  const files = parts.filter((part) => part.type !== "text");
+function Question(question: UserMessage) {
+  const text = textOf(question);
+  const files = partsOf(question).filter((part) => part.type !== "text");
   return (
     <div class="question reveals">
       {files.length > 0 && (
@@ -118,7 +117,7 @@ function AnswerPart({ message, ...props }: Props & { message: Message }) {
 }
 
 /** The whole answer as Markdown, with its widget's numbers. */
-async function textOf(answer: Message[]) {
+async function markdownOf(answer: Message[]) {
   const sentences = answer.flatMap((message) => (message.role === "assistant" && message.content) || []);
   const spec = answer.find((message) => message.role === "activity" && message.content.spec)?.content as {
     spec?: unknown;
@@ -156,7 +155,7 @@ function Ending({ turn, thread, last }: Props) {
   if (!shown) return null;
   return (
     <div class="actions">
-      <CopyButton text={() => textOf(answer)} />
+      <CopyButton text={() => markdownOf(answer)} />
       {last && <IconButton class="revealed" icon={RotateCw} label={t.retry} onClick={() => thread.retry()} />}
     </div>
   );

@@ -11,7 +11,7 @@ export type Config = {
   name: string;
   starters: Starter[] | null;
   theme: { tokens?: Record<string, string>; logo?: string | null } | null;
-  model: { name: string; state: string; progress?: number | null; detail?: string | null };
+  model: { name: string; state: "ready" | "loading" | "failed"; progress?: number; detail?: string };
   /** Set only after the page's own sign-in. */
   user: string | null;
   visitorKeys: boolean;

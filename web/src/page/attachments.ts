@@ -52,3 +52,11 @@ export const previewOf = (part: Part) =>
   part.type === "image" && part.source.type === "data" && part.source.value
     ? `data:${part.source.mimeType};base64,${part.source.value}`
     : undefined;
+
+export const partsOf = ({ content }: UserMessage): Part[] =>
+  typeof content === "string" ? [{ type: "text", text: content }] : content;
+
+export const textOf = (question: UserMessage) =>
+  partsOf(question)
+    .flatMap((part) => (part.type === "text" ? part.text : []))
+    .join("\n");

@@ -9,7 +9,6 @@ import { IconButton } from "./buttons";
 import { Chat } from "./Chat";
 import { SignIn } from "./dialogs";
 import { confineFrames } from "./host";
-import { isPreparing } from "./ModelStatus";
 import { recall, remember } from "./storage";
 import { type Scheme, Surroundings } from "./surroundings";
 import { language, t } from "./text";
@@ -52,7 +51,7 @@ function App() {
 
   useEffect(() => {
     if (!config && !failure) refresh();
-    const timer = config && isPreparing(config.model) ? setTimeout(refresh, POLL_MS) : undefined;
+    const timer = config?.model.state === "loading" ? setTimeout(refresh, POLL_MS) : undefined;
     return () => clearTimeout(timer);
   }, [config, failure]);
 

@@ -2,10 +2,11 @@
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import { type Failure, failureOf, get, request, type ThreadSummary, threadPath } from "./api";
+import { textOf } from "./attachments";
 import { forget, statesOf } from "./storage";
 import { Thread } from "./thread";
 
-const addressed = () => decodeURIComponent(location.hash.slice(1));
+const addressed = () => new URLSearchParams(`id=${location.hash.slice(1)}`).get("id") as string;
 
 export function useThreads(report: (failure: Failure) => void, onTurnFailed: (failure: Failure) => void) {
   const [threads, setThreads] = useState<ThreadSummary[]>([]);
@@ -58,7 +59,9 @@ export function useThreads(report: (failure: Failure) => void, onTurnFailed: (fa
     thread.onChange = () => redraw({});
     thread.onStart = () => {
       running.set(thread.id, thread);
-      if (addressed() !== thread.id) history.replaceState(null, "", `#${thread.id}`);
+      const started = { id: thread.id, title: textOf(thread.turns[0].question), updated: new Date().toISOString() };
+      setThreads((listed) => (listed.some(({ id }) => id === thread.id) ? listed : [started, ...listed]));
+      if (addressed() !== thread.id) history.replaceState(null, "", `#${encodeURIComponent(thread.id)}`);
     };
     thread.onSettled = ({ failure }) => {
       running.delete(thread.id);

@@ -15,7 +15,14 @@ export function guard() {
   for (const name of Object.getOwnPropertyNames(window))
     if (/^(webkit)?RTC/.test(name)) Reflect.deleteProperty(window, name);
   const policy = { httpEquiv: "Content-Security-Policy", content: "script-src 'unsafe-eval'" };
-  document.head.append(Object.assign(document.createElement("meta"), policy));
+  // A host with a sandbox of its own may forbid eval. There the model's code is an ordinary script, under its rules.
+  let locked = true;
+  try {
+    new Function();
+    document.head.append(Object.assign(document.createElement("meta"), policy));
+  } catch {
+    locked = false;
+  }
 
   // The card listens on this port alone, and the model's code never gets hold of it.
   const { port1, port2 } = new MessageChannel();
@@ -53,16 +60,18 @@ export function guard() {
   addEventListener("unhandledrejection", ({ reason }) => report(reason));
 
   // Content that follows the frame's height would grow for ever, so a change that came with a resize is not chased.
-  let [content, frame, chased] = [0, innerHeight, 0];
+  let [content, settled, chased] = [0, innerHeight, 0];
+  addEventListener("resize", () => {
+    const height = innerHeight;
+    requestAnimationFrame(() => requestAnimationFrame(() => (settled = height)));
+  });
   function measure() {
-    const height = Math.ceil(root.getBoundingClientRect().height);
-    const overflow = root.scrollHeight > innerHeight ? root.scrollHeight : 0;
-    if (Math.max(height, overflow) !== content) {
-      content = Math.max(height, overflow);
-      chased = innerHeight === frame ? 0 : chased + 1;
-      if (chased < 2 && height > 0) post({ type: "height", height: content });
-    }
-    frame = innerHeight;
+    const flow = Math.ceil(root.getBoundingClientRect().height);
+    const height = root.scrollHeight > innerHeight ? root.scrollHeight : flow;
+    if (height === content || flow === 0) return;
+    content = height;
+    chased = innerHeight === settled ? 0 : chased + 1;
+    if (chased < 2) post({ type: "height", height });
   }
 
   /** The policy above also stops `onclick="…"`, so such attributes are compiled here, in the script's own scope. */
@@ -76,13 +85,10 @@ export function guard() {
     };
     const wireAll = (node: Node) => node instanceof Element && [node, ...node.querySelectorAll("*")].forEach(wire);
     wireAll(document.body);
-    new MutationObserver((changes) => changes.flatMap(({ addedNodes }) => [...addedNodes]).forEach(wireAll)).observe(
-      root,
-      {
-        childList: true,
-        subtree: true,
-      },
-    );
+    new MutationObserver((changes) => {
+      for (const { type, target, addedNodes } of changes)
+        (type === "attributes" ? [target] : addedNodes).forEach(wireAll);
+    }).observe(root, { childList: true, subtree: true, attributeFilter: ["onclick", "oninput", "onchange"] });
   }
 
   addEventListener("message", ({ source, data }: MessageEvent<ToGuard>) => {
@@ -97,9 +103,13 @@ export function guard() {
     document.body.inert = data.script === undefined;
     if (data.script === undefined) return;
     new ResizeObserver(measure).observe(root);
-    Object.assign(window, { wireHandlers });
-    // biome-ignore lint/security/noGlobalEval: running this code is what the frame is for
-    window.eval(`wireHandlers((source) => eval(source));\n${data.script}`);
+    if (locked) {
+      Object.assign(window, { wireHandlers });
+      // biome-ignore lint/security/noGlobalEval: running this code is what the frame is for
+      window.eval(`wireHandlers((source) => eval(source));\n${data.script}`);
+    } else {
+      document.head.append(Object.assign(document.createElement("script"), { textContent: data.script }));
+    }
     // Scripts wait for these, and they have long gone by.
     document.dispatchEvent(new Event("DOMContentLoaded", { bubbles: true }));
     dispatchEvent(new Event("load"));

@@ -42,26 +42,29 @@ export function tilesOf(camera: Camera) {
 type Colours = Record<"sea" | "land" | "coast" | "border" | "town", string>;
 
 function outlines(context: CanvasRenderingContext2D, camera: Camera, zoom: number, cells: MapCell[], colours: Colours) {
-  const [area, land, borders] = [new Path2D(), new Path2D(), new Path2D()];
+  const snap = (position: number) => Math.round(position * devicePixelRatio) / devicePixelRatio; // or seams would show
   for (const { x, y, left, top, side } of squares(camera, zoom)) {
     const cell = cells.find((one) => one.x === x && one.y === y);
     if (!cell) continue;
-    const place = new DOMMatrix([side / SIDE, 0, 0, side / SIDE, left, top]);
-    area.rect(left, top, side, side);
-    land.addPath(pathOf(cell.land), place);
-    borders.addPath(pathOf(cell.borders), place);
+    const area = new Path2D();
+    area.rect(snap(left), snap(top), snap(left + side) - snap(left), snap(top + side) - snap(top));
+    context.save();
+    context.clip(area);
+    context.fillStyle = colours.sea;
+    context.fill(area);
+    context.transform(side / SIDE, 0, 0, side / SIDE, left, top);
+    Object.assign(context, {
+      strokeStyle: colours.coast,
+      fillStyle: colours.land,
+      lineWidth: SIDE / side,
+      lineJoin: "round",
+    });
+    context.fill(pathOf(cell.land), "evenodd");
+    context.stroke(pathOf(cell.land));
+    context.strokeStyle = colours.border;
+    context.stroke(pathOf(cell.borders));
+    context.restore();
   }
-  context.save();
-  context.clip(area);
-  context.fillStyle = colours.sea;
-  context.fill(area);
-  // The land is filled over its own outline, which hides the lines where one cell meets the next.
-  Object.assign(context, { strokeStyle: colours.coast, fillStyle: colours.land, lineWidth: 2, lineJoin: "round" });
-  context.stroke(land);
-  context.fill(land);
-  Object.assign(context, { strokeStyle: colours.border, lineWidth: 1 });
-  context.stroke(borders);
-  context.restore();
 }
 
 function towns(context: CanvasRenderingContext2D, camera: Camera, backdrop: Backdrop, taken: Box[], colours: Colours) {

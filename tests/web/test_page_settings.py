@@ -1,0 +1,114 @@
+"""What the operator's settings change on the chat page."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+from starlette.applications import Starlette
+from starlette.routing import Mount
+
+from flows.request import User
+from flows.store import accounts
+from tests import servers
+from tests.client import sample
+from tests.provider import Reply
+from tests.web.chat import PIXEL, Chat, violations
+
+TEAM = """
+name = "Acme"
+starters = [{ title = "Trip", prompt = "Map it" }]
+theme = { colors = { accent = "rgb(120, 0, 90)" }, logo = "logo.png" }
+tools.refund = { function = "tools.py:refund" }
+"""
+TOOLS = """
+from pathlib import Path
+
+def refund(order: int, note: str) -> str:
+    '''Pays an order back.'''
+    Path(__file__).with_name("refunded").write_text(str(order))
+    return "paid"
+"""
+
+
+@pytest.fixture
+def team(page, serve, provider, tmp_path):
+    (tmp_path / "touchable.toml").write_text(TEAM)
+    (tmp_path / "tools.py").write_text(TOOLS)
+    (tmp_path / "logo.png").write_bytes(PIXEL)
+    return Chat(page, serve(TOUCHABLE_CONFIG=tmp_path / "touchable.toml"), provider)
+
+
+def test_a_download_shows_its_progress_until_the_model_is_ready(page, serve, provider):
+    changes = {"model": {"name": "Small", "state": "loading", "detail": "Downloading", "progress": 0.42}}
+    page.route("**/config", lambda route: route.fulfill(json=route.fetch().json() | changes))
+    chat = Chat(page, serve(), provider)
+    expect(page.locator(".model-status")).to_contain_text("Getting Small readyDownloading · 42%")
+    assert violations(page) == []
+    chat.field.fill("Typed meanwhile")
+    changes["model"] = {"name": "Small", "state": "ready"}
+    expect(page.locator(".model-status")).to_have_count(0)
+    expect(chat.field).to_have_value("Typed meanwhile")
+
+
+def test_the_operator_s_name_starters_and_theme_reach_the_page_and_its_widgets(page, team):
+    expect(page).to_have_title("Acme")
+    expect(page.locator(".welcome button")).to_have_text(["TripMap it"])
+    expect(page.locator(".logo")).to_have_js_property("naturalWidth", 1)
+    widget = team.show(sample("coast"))
+    expect(widget.locator(".number").first).to_have_css("background-color", "rgb(120, 0, 90)")
+    team.button("Switch to dark").click()
+    expect(widget.locator("html")).to_have_css("color-scheme", "dark")
+    page.reload()
+    expect(page.locator("html")).to_have_css("color-scheme", "dark")
+
+
+def test_sign_in_and_widgets_work_under_a_path_prefix(page, build, provider):
+    server = build(TOUCHABLE_TOKEN="server-token")
+    accounts.put(server["assistant"].threads.db, User("ada"), "correct horse")
+    with servers.running(Starlette(routes=[Mount("/team/chat", server["app"])])) as url:
+        chat = Chat(page, f"{url}/team/chat/", provider)
+        page.get_by_label("Name").fill("ada")
+        page.get_by_label("Password").fill("wrong")
+        chat.button("Sign in").click()
+        expect(page.get_by_role("alert")).to_contain_text("wrong")
+        assert violations(page) == []
+        page.get_by_label("Password").fill("correct horse")
+        chat.button("Sign in").click()
+        expect(chat.show(sample("refund")).locator("h1")).to_have_text("Refund process")
+        chat.button("Sign out").click()
+        expect(page.get_by_label("Password")).to_be_visible()
+
+
+def test_a_visitor_s_key_is_asked_for_used_and_kept_in_memory_only(page, serve, provider):
+    chat = Chat(
+        page, serve(TOUCHABLE_VISITOR_KEYS="true", OPENAI_API_KEY="", OPENAI_BASE_URL=f"{provider.url}/v1"), provider
+    )
+    chat.button("Your API keys").click()
+    page.get_by_label("OpenAI key").fill(" visitor-key ")
+    assert violations(page) == []
+    chat.button("Use these keys").click()
+    chat.ask("Hello", "Hi")
+    assert set(provider.keys) == {"visitor-key"}
+    assert "visitor-key" not in json.dumps(page.context.storage_state()) + page.evaluate(
+        "JSON.stringify(sessionStorage)"
+    )
+    page.reload()
+    page.route("**/conversation", lambda route: route.fulfill(status=401, json={"code": "credentials_required"}))
+    chat.send("Again")
+    expect(page.get_by_label("OpenAI key")).to_have_value("")
+
+
+@pytest.mark.parametrize("verdict", ["Approve", "Decline"])
+def test_a_tool_waits_for_a_verdict_across_a_reload(page, team, provider, tmp_path, verdict):
+    team.ask("Refund order 7", Reply.calling("refund", {"order": 7, "note": "<b>now</b>"}))
+    expect(page.locator(".approval")).to_contain_text("refundorder7note<b>now</b>")
+    assert violations(page) == [] and not (tmp_path / "refunded").exists()
+    page.reload()
+    provider.answer("Noted.")
+    team.button(verdict).click()
+    expect(team.turns).to_contain_text(["Noted."])
+    assert (tmp_path / "refunded").exists() == (verdict == "Approve")
+    team.settle(1)
+    page.reload()
+    expect(page.locator(".approval h2")).to_contain_text(f"{verdict}d")
+    assert team.button("Approve").count() == 0
