@@ -9,6 +9,7 @@ from crewai.types.streaming import StreamSession
 from pydantic import Field, InstanceOf, PrivateAttr
 
 from flows.assistant import Assistant
+from flows.events import ANSWER
 from flows.models.base import Declined, Route
 from flows.request import Request
 from flows.turn import Turn, current
@@ -22,7 +23,7 @@ class State(ConversationState):
 
 
 class ConversationFlow(Flow[State]):
-    conversational = True
+    conversational = True  # type: ignore[pydantic-field]
     _skip_auto_memory: ClassVar[bool] = True  # CrewAI would build a vector store: 4 s and 100 MB
 
     assistant: InstanceOf[Assistant] = Field(exclude=True)
@@ -65,7 +66,7 @@ class ConversationFlow(Flow[State]):
             answer = turn.answer(reply, widget)
             turn.deliver(answer)
             turn.store(answer)
-            turn.stream.custom("touchable.answer", answer.to_json())
+            turn.stream.custom(ANSWER, answer.to_json())
             return answer.text
 
     @listen("answered")
@@ -74,5 +75,5 @@ class ConversationFlow(Flow[State]):
         with self._turn.step() as turn:
             if turn.earlier:
                 turn.deliver(turn.earlier)
-                turn.stream.custom("touchable.answer", turn.earlier.to_json())
+                turn.stream.custom(ANSWER, turn.earlier.to_json())
             turn.close()

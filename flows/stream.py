@@ -7,12 +7,10 @@ from typing import Any
 from ag_ui_crewai.events import BridgedCustomEvent, BridgedTextMessageChunkEvent, BridgedToolCallChunkEvent
 from crewai.events import crewai_event_bus
 
+from flows.events import ENVELOPE
 from flows.models.base import ToolCall
 from flows.request import new_id
 from renderers.widget import Json
-
-ENVELOPE = "touchable.event"
-"""The bridge relays no activities or deltas, so such an event travels as a custom one, which the service unwraps."""
 
 
 class _Custom(BridgedCustomEvent):  # type: ignore[misc]

@@ -176,7 +176,7 @@ class Turn:
             self.stream.tool_call(answer.id, call)
 
     def store(self, answer: Answer) -> None:
-        self.thread.notes.update(form=self.route.form, router=self.route.by, error=None)
+        self.thread.notes.update({"form": self.route.form, "router": self.route.by, "error": None})
         with self.assistant.threads.release(self.thread):
             answer.store(self.thread)
             self.thread.add_run(self._run, answer.router, answer.model)

@@ -17,7 +17,7 @@ CHART_ACTION = "touchable_chart"
 TABLE_PROPS = frozenset({"title", "columns", "rows", "source"})
 
 TABLE_COLUMNS, TABLE_ROWS, TABLE_CELL = 12, 200, 2000
-BASIC_ROWS, BASIC_WIDTH = 20, 76
+BASIC_ROWS, BASIC_WIDTH = 20, 90
 """The basic catalog has no table. Columns of text line up only while no cell wraps."""
 
 
@@ -127,9 +127,9 @@ def _source(provenance: Json, language: str) -> str:
 
 
 def _width(headings: Sequence[str], cells: Sequence[Sequence[str]]) -> int:
-    """In Latin letters, with a gap after each column."""
+    """In Latin letters. CopilotKit gives every column the same width, and a margin."""
 
     def width(text: str) -> int:
         return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text[:BASIC_WIDTH])
 
-    return sum(max(map(width, column)) + 3 for column in zip(headings, *cells, strict=True))
+    return len(headings) * (max(width(text) for row in (headings, *cells) for text in row) + 3)

@@ -15,8 +15,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from flows.assistant import Assistant
 from flows.errors import Code, TurnError
+from flows.events import ENVELOPE
 from flows.store import rates
-from flows.stream import ENVELOPE
 from flows.transcript import text_of
 from flows.turn import Turn, current
 from renderers.widget import Json

@@ -74,7 +74,7 @@ def _check(request: Request) -> None:
 
 def _check_question(content: str | list[Json]) -> None:
     """Only the newest message is held to these limits, so one that was refused does not block its thread."""
-    parts = [{"text": content}] if isinstance(content, str) else content
+    parts: list[Json] = [{"text": content}] if isinstance(content, str) else content
     text = "".join(part.get("text", "") for part in parts)
     attached = [part["source"]["value"] for part in parts if "source" in part]
     _require(bool(text.strip() or attached), "the message is empty")

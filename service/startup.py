@@ -1,5 +1,6 @@
 """Reads the settings, opens what they name, and says who will route and answer."""
 
+import atexit
 import gc
 import logging
 import sys
@@ -12,7 +13,8 @@ from service.settings import Settings, load
 if TYPE_CHECKING:
     from flows.assistant import Assistant
 
-_for_good = ExitStack()
+_until_exit = ExitStack()
+atexit.register(_until_exit.close)
 
 
 @contextmanager
@@ -41,7 +43,7 @@ def starting() -> Iterator[tuple[Settings, "Assistant"]]:
         from crewai.events import crewai_event_bus
 
         # CrewAI's own listeners only draw console panels and report usage. The bridge does not go through them.
-        _for_good.enter_context(crewai_event_bus.scoped_handlers())
+        _until_exit.enter_context(crewai_event_bus.scoped_handlers())
         gc.freeze()
     finally:
         gc.enable()

@@ -51,9 +51,10 @@ class Team:
         return {"name": self.file.name, "starters": starters, "theme": {"tokens": self.tokens, "logo": self.logo}}
 
 
-def open_team(path: Path | None) -> Team:
-    if path is None and not (path := team_file.DEFAULT_PATH).exists():
+def open_team(named: Path | None) -> Team:
+    if named is None and not team_file.DEFAULT_PATH.exists():
         return Team()
+    path = named or team_file.DEFAULT_PATH
     file, folder = team_file.read(path), path.absolute().parent
 
     @contextmanager

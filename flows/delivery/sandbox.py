@@ -19,6 +19,7 @@ class SandboxDelivery(Delivery):
     """The runtime goes once. Each draft, and then the widget, is one more expression for the live frame."""
 
     shows_drafts = True
+    _count = 0
 
     def draft(self, form: str, partial: Json, context: Context) -> None:
         self._send(forms.get(form).draft(partial, context))
@@ -29,7 +30,9 @@ class SandboxDelivery(Delivery):
         return ""
 
     def _send(self, content: Json) -> None:
-        expression = f"Touchable.show({script_json(content)})"
+        # The client runs each batch of expressions on its own, so a draft can arrive after the widget. It is skipped.
+        self._count += 1
+        expression = f"window.step>{self._count}||(window.step={self._count},Touchable.show({script_json(content)}))"
         if self.shown is None:
             theme = [f"Touchable.theme(null,{script_json(dict(self.theme))})"] if self.theme else []
             first = activity(content["height"], *parts(content["form"]), [*theme, expression])

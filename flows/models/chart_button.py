@@ -13,6 +13,7 @@ from flows.store.thread import Thread
 from flows.tools import Kit
 from renderers import a2ui
 from renderers.check import source_of
+from renderers.language import language_of, pick
 from renderers.widget import Json
 
 MOST_BARS = 40
@@ -48,4 +49,5 @@ class ChartButton:
         return "chart"
 
     async def write(self, brief: Brief) -> AsyncGenerator[Piece, None]:
-        yield Text(to_json(self.spec).decode())
+        say = pick(language_of(str(self.spec)), en="The same table, as a chart.", ko="같은 표를 차트로 그렸습니다.")
+        yield Text(to_json(self.spec | {"say": say}).decode())

@@ -7,6 +7,7 @@ import copy
 import re
 from collections.abc import AsyncGenerator, Iterator, Mapping
 from contextlib import aclosing
+from typing import Any
 
 import aiohttp
 import httpx
@@ -161,7 +162,7 @@ class _Reader:
         # A server may put the two halves of an emoji's escape in different chunks.
         self._pairs = codecs.getincrementaldecoder("utf-16-le")("replace")
 
-    def read(self, chunk: Json) -> Iterator[Piece]:
+    def read(self, chunk: Any) -> Iterator[Piece]:
         if usage := chunk.get("usage"):
             yield Usage(int(usage.get("prompt_tokens") or 0), int(usage.get("completion_tokens") or 0))
         for choice in chunk.get("choices") or ():

@@ -163,8 +163,8 @@ class Thread:
 
     def save(self, *, release: bool = False) -> None:
         """Writes the head, title and notes, unless another turn has taken the thread over."""
-        values = {"thread": self.key, "holder": self.claim, "head": self.head, "title": self.title, "notes": self.notes}
-        values["updated"] = time.time_ns() // 10**6
+        values: Json = {"thread": self.key, "holder": self.claim, "updated": time.time_ns() // 10**6}
+        values |= {"head": self.head, "title": self.title, "notes": self.notes}
         with self.transaction() as connection:
             if not connection.execute(_SAVE, values | ({"claim_until": 0, "claim": None} if release else {})).rowcount:
                 raise TurnError(Code.INTERRUPTED, "the thread was deleted, or taken over by another turn")

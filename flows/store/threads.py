@@ -12,7 +12,7 @@ from flows.errors import Code, TurnError
 from flows.request import new_id
 from flows.store.database import NOW, Database
 from flows.store.schema import files, messages, threads, widgets
-from flows.store.thread import Thread
+from flows.store.thread import Notes, Thread
 from renderers.widget import Json
 
 CLAIM_SECONDS = 6
@@ -46,7 +46,7 @@ class Threads:
         while True:
             with self.db.begin() as connection:
                 if row := connection.execute(self._claim, values).first():
-                    thread = Thread(self.db, row.key, row.title, row.head, row.notes or {}, holder)
+                    thread = Thread(self.db, row.key, row.title, row.head, row.notes or Notes(), holder)
                     with thread.transaction(connection):
                         yield thread
                     break
@@ -77,7 +77,7 @@ class Threads:
             row = connection.execute(select(*_FIELDS).where(_is(owner, thread_id))).first()
         if row is None:
             raise TurnError(Code.NOT_FOUND)
-        return Thread(self.db, row.key, row.title, row.head, row.notes or {})
+        return Thread(self.db, row.key, row.title, row.head, row.notes or Notes())
 
     def of(self, owner: str, limit: int, offset: int) -> list[Json]:
         query = select(threads.c.id, threads.c.title, threads.c.updated).where(threads.c.owner == owner)

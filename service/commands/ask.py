@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from flows.errors import TurnError
+from flows.events import ANSWER
 from flows.request import Request, new_id
 from renderers import forms
 from renderers.widget import Context, Json, SpecError
@@ -51,7 +52,7 @@ def command(
         for event in _remote(request, url, token) if url else _local(request):
             if isinstance(event.get("delta"), str) and "REASONING" not in event.get("type", ""):
                 click.echo(_CONTROLS.sub("", event["delta"]), nl=False)
-            elif event.get("name") == "touchable.answer":
+            elif event.get("name") == ANSWER:
                 answer = event["value"]
     finally:
         click.echo()

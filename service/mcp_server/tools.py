@@ -46,7 +46,7 @@ def _tool(name: str, form: str, description: str, schema: Json) -> types.Tool:
 
 
 def _schema(form: str) -> Json:
-    schema = forms.get(form).model.model_json_schema()
+    schema: Json = forms.get(form).model.model_json_schema()
     schema["properties"] = {k: v for k, v in schema["properties"].items() if k != "from" and not v.get("unlisted")}
     return schema
 

@@ -3,12 +3,14 @@
 import json
 import subprocess
 import sys
+from fnmatch import fnmatch
 from pathlib import Path
 
 import pytest
 from jsonschema import Draft202012Validator
 from referencing import Registry, Resource
 
+from flows.events import EVENTS
 from renderers import a2ui
 from tests import servers
 from tests.client import PROMPTS, Client, sample, user
@@ -53,6 +55,7 @@ for (const path of process.argv.slice(1)) {
 def validate(runs, folder):
     paths = [folder / f"{number}.jsonl" for number in range(len(runs))]
     for path, events in zip(paths, runs, strict=True):
+        assert all(any(fnmatch(kind, listed) for listed in EVENTS) for kind in events.types)
         path.write_text("\n".join(map(json.dumps, events)))
         command = [Path(sys.executable).with_name("ag-ui-validate"), path, "--max-warnings", "0", "--no-color"]
         result = subprocess.run(command, capture_output=True, text=True)
