@@ -93,8 +93,14 @@ UNITS: dict[str, dict[str, tuple[float, str]]] = {
 for _symbol in ("cm", "m", "km", "in", "ft", "yd", "mi"):
     _size, _names = UNITS["length"][_symbol]
     _names = "in|inch(?:es)?|인치" if _symbol == "in" else _names
-    UNITS["area"][f"{_symbol}²"] = (_size**2, f"(?:sq\\.? ?|square[ -]|제곱\\s?|평방\\s?)(?:{_names})|(?:{_names})(?:²|\\^?2(?!\\d))")
-    UNITS["volume"][f"{_symbol}³"] = (_size**3, f"(?:cu\\.? ?|cubic |세제곱\\s?)(?:{_names})|(?:{_names})(?:³|\\^?3(?!\\d))")
+    UNITS["area"][f"{_symbol}²"] = (
+        _size**2,
+        f"(?:sq\\.? ?|square[ -]|제곱\\s?|평방\\s?)(?:{_names})|(?:{_names})(?:²|\\^?2(?!\\d))",
+    )
+    UNITS["volume"][f"{_symbol}³"] = (
+        _size**3,
+        f"(?:cu\\.? ?|cubic |세제곱\\s?)(?:{_names})|(?:{_names})(?:³|\\^?3(?!\\d))",
+    )
 
 RATES = {
     "km/hour": "kph|kmh|kmph",

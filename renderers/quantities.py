@@ -49,32 +49,45 @@ PERIOD = _any(
 PER = re.compile(r"\s*(?:/|(?:per|an?|each|every|for each|for every)\s)\s*", re.IGNORECASE)
 EACH = re.compile(r"\s*(?:each\b|apiece\b|a (?:head|piece|pop|person|night|share|ticket)\b|짜리)", re.IGNORECASE)
 ADVERB = re.compile(r"\s*(?:hourly|daily|weekly|bi-?weekly|fortnightly|monthly|quarterly|yearly|annually|every (?:two|2|other) weeks?)\b", re.IGNORECASE)  # fmt: skip
-KOREAN_PER = re.compile(r"(?<![\d.,])(?:[1한]\s?)?([A-Za-z가-힣²]{1,6}?)\s?당\s?(?:[가-힣]+\s)?$|(?<![\d.,])[1한]\s?([A-Za-z가-힣]{1,4})에\s?$")
-LEADS = {"시속": ("km", "hour"), "초속": ("m", "s"), "연비": ("km", "L"), "전비": ("km", "kWh"), "섭씨": ("°C", ""), "화씨": ("°F", "")}
+KOREAN_PER = re.compile(
+    r"(?<![\d.,])(?:[1한]\s?)?([A-Za-z가-힣²]{1,6}?)\s?당\s?(?:[가-힣]+\s)?$|(?<![\d.,])[1한]\s?([A-Za-z가-힣]{1,4})에\s?$"
+)
+LEADS = {
+    "시속": ("km", "hour"),
+    "초속": ("m", "s"),
+    "연비": ("km", "L"),
+    "전비": ("km", "kWh"),
+    "섭씨": ("°C", ""),
+    "화씨": ("°F", ""),
+}
 LEAD = re.compile(rf"({'|'.join(LEADS)})[은는이가]?\s?$")
 SMALLER = {"ft": "in", "lb": "oz", "st": "lb", "hour": "min", "min": "s", "year": "month"}
 SPAN = re.compile(
-    r"(?:(?<=\bfor )|(?<=\bover )|(?<=\bafter )|(?<=\bin )|(?<=\bwithin ))(?:an?|a (?:whole|full)) (?=year|month|week|day|hour|decade)"
+    r"(?:(?<=\bfor )|(?<=\bover )|(?<=\bafter )|(?<=\bin )|(?<=\bwithin ))(?:an?|a (?:whole|full)) (?=year|month|week|day|hour)"
+    r"|(?<=\bin )an? (?=mile|foot|yard|inch|pound|ounce|cup|gallon|pint|quart|lit[er]{2}|met[er]{2}|kilo|stone|acre|\w+spoon)"
     r"|(?P<half>\bhalf an? (?=year|hour)|(?<![가-힣])반\s?(?=년))|(?<![가-힣])일(?=주일(?!에))",
     re.IGNORECASE,
 )
 CLOCK = re.compile(r"(?<![\d:])\d{1,2}(?::[0-5]\d){1,2}(?![\d:])")
 NOT_A_NUMBER = re.compile(
-    r"\b401\s?\(?k\)?|\b3-?d\b|\b1\s?rm\b|\bone[ -]rep\b|\b50/30/20\b|\brule of 72\b|\b1/n\b|[12]차\s?방정식|72의"
+    r"\b401\s?\(?k\)?|\b3-?d\b|\b1\s?rm|\bone[ -]rep\b|\b50/30/20\b|\brule of 72\b|\b1/n\b|[12]차\s?방정식|72의"
     r"|\b(?:each|which|the|this|that|every|is|does|for|new|old|quick|no) one\b(?! (?:year|month|week|day|hour|mile|hundred|thousand|million))"
     r"|(?<![\d가-힣])(?:[1한]\s?(?:인|사람|명|개|장|잔|병|권)\s?(?:당|에|앞|이\s|은\s)|하나[에당]|둘 중|두 배(?=[가로]?\s?[되돼불]))|\bevery (?:two|2) weeks|2주마다",
     re.IGNORECASE,
 )
+RACE = re.compile(r"\b(?:ran|pace|race|jog\w*|marathon)\b|페이스|달리기", re.IGNORECASE)
+NO_UNIT = re.compile(r"인분|인\s(?!가[구족]|기준|식사)|일\s?(?:때|경우)")
+"""Korean endings that are spelled like "people" and "days"."""
 CENTS = re.compile(r"\s?(?:cents?\b|¢|(?P<pence>p\b|pence\b))")
 
 
 def quantities(text: str) -> list[Quantity]:
     """Every number that stands for an amount of something, in order."""
-    skipped = [match.span() for match in NOT_A_NUMBER.finditer(text)]
+    skipped = {at for match in NOT_A_NUMBER.finditer(text) for at in range(*match.span())}
     found: list[Quantity] = []
     for figure in _figures(text):
         end = found[-1].end if found else 0
-        if figure.kind == "name" or figure.start < end or any(a <= figure.start < b for a, b in skipped):
+        if figure.kind == "name" or figure.start < end or figure.start in skipped:
             continue
         quantity = _with_unit(figure, text)
         if found and (joined := _joined(found[-1], quantity, text)):
@@ -105,10 +118,14 @@ def _with_unit(figure: Figure, text: str) -> Quantity:
         return replace(bare, unit="money", currency=figure.unit, end=end)
     if figure.kind == "percent":
         return replace(bare, unit="%", end=end)
-    if figure.kind == "people" and not text.startswith("인분", figure.end):
+    if NO_UNIT.match(text, figure.end):
+        return bare
+    if figure.kind == "people":
         return replace(bare, unit="people", end=end)
     if figure.kind in ("date", "ordinal"):
         return replace(bare, unit="date", end=end)
+    if re.fullmatch(r"\d\d?k", figure.text, re.IGNORECASE) and RACE.search(text, max(0, end - 80), end + 80):
+        return replace(bare, value=figure.value / 1000, unit="km")
     if cents := CENTS.match(text, figure.end):
         currency = "GBP" if cents["pence"] else "USD"
         return replace(bare, value=figure.value / 100, unit="money", currency=currency, end=cents.end())
@@ -128,7 +145,8 @@ def _joined(first: Quantity, second: Quantity, text: str) -> Quantity | None:
     smaller = SMALLER.get(first.unit)
     implied = not second.unit and first.unit in ("ft", "hour") and second.value < (12 if first.unit == "ft" else 60)
     gap = text[first.end : second.start].strip()
-    if not smaller or first.per or not (second.unit == smaller or (implied and not gap)) or gap not in ("", "and"):
+    is_apart = gap and (gap != "and" or measures.dimension(first.unit) != "time")
+    if not smaller or first.per or is_apart or not (second.unit == smaller or (implied and not gap)):
         return None
     whole = (measures.convert(first.value, first.unit, smaller) or 0) + second.value
     return _with_per(Quantity(round(whole, 9), first.start, second.end, smaller), text, "")
@@ -138,9 +156,10 @@ def _names_a_period(quantity: Quantity, text: str) -> bool:
     """The 한 달 of "한 달에 얼마" and the 1L of "1L당" are no amounts."""
     if quantity.value != 1 or quantity.unit in ("money", "%", ""):
         return False
-    return bool(re.match(r"\s?당|에(?!서)|\s?(?:이자|월급|생활비|식비)", text[quantity.end : quantity.end + 5]) and quantity.unit != "year") or (
-        text.startswith("에 ", quantity.end) and quantity.unit == "year"
-    )
+    return bool(
+        re.match(r"\s?당|에(?!서)|\s?(?:이자|월급|생활비|식비)", text[quantity.end : quantity.end + 5])
+        and quantity.unit != "year"
+    ) or (text.startswith("에 ", quantity.end) and quantity.unit == "year")
 
 
 def _with_per(quantity: Quantity, text: str, before: str) -> Quantity:
@@ -153,9 +172,11 @@ def _with_per(quantity: Quantity, text: str, before: str) -> Quantity:
             return replace(quantity, per="each", end=quantity.end + noun.end())
     if (adverb := ADVERB.match(text, quantity.end)) and (period := PERIOD.search(adverb[0])):
         return replace(quantity, per=period.lastgroup or "", end=adverb.end())
-    if korean := KOREAN_PER.search(before):
+    if (korean := KOREAN_PER.search(before)) and not re.search("배당|수당|식당|적당|해당|일당|할당", korean[0]):
         name = korean[1] or korean[2]
-        return replace(quantity, per="each" if name == "주" and quantity.unit == "money" else measures.symbol(name) or "each")
+        return replace(
+            quantity, per="each" if name == "주" and quantity.unit == "money" else measures.symbol(name) or "each"
+        )
     if period := _period_before(quantity, before):
         return replace(quantity, per=period)
     each = EACH.match(text, quantity.end)

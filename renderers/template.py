@@ -35,6 +35,7 @@ class Slot(BaseModel):
     value: bool | int | float
     min: int | float | None = None
     max: int | float | None = None
+    step: int | float | None = None
     unit: str | dict[str, str] = ""
     options: list[Json] | None = None
     cues: list[str] = []
@@ -203,10 +204,8 @@ def _assign(entry: Json, value: float) -> None:
 
 
 def _localise(value: Any, key: str, language: str, currency: str, unit: str) -> Any:
-    if isinstance(value, dict) and "en" in value:
-        value = pick(language, **value)
-    elif isinstance(value, dict) and value and all(len(tag) == 2 and tag not in ("at", "to") for tag in value):
-        value = next(iter(value.values()))
+    if isinstance(value, dict) and value and all(len(tag) == 2 for tag in value):  # a text for each language
+        value = pick(language, **{"en": next(iter(value.values()))} | value)
     if isinstance(value, dict):
         return {name: _localise(item, name, language, currency, unit) for name, item in value.items()}
     if isinstance(value, list):
@@ -224,4 +223,4 @@ def _describe(entry: Json) -> str:
         return f"{entry['name']} [{', '.join('{value}={label}'.format(**option) for option in entry['options'])}]"
     label = "" if entry["label"].lower() == entry["name"].replace("_", " ") else f" {entry['label']!r}"
     unit = entry.get("unit", "").replace("XXX", "money")
-    return entry["name"] + label + (f" in {unit}" if unit and unit != entry["name"] else "")
+    return f"{entry['name']}{label}" + (f" in {unit}" if unit and unit != entry["name"] else "")

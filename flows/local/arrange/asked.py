@@ -1,0 +1,80 @@
+"""A question as templates are matched against it: its amounts, the words around each, and the unit that it asks for."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from flows import phrases
+from flows.template_search import masked
+from renderers import measures
+from renderers.quantities import Quantity, quantities
+
+BREAK = re.compile(r"[,.;?!]|\b(?:and|but|if|with|then)\b|(?<=[고면데서며])\s")
+COUNTED = re.compile(
+    r"[ -](?!(?:is|was|as|plus|minus|less|times|gets|costs|goes|has|grows|comes|makes|gives|means|includes|savings|sales|interest|dollars)\b)"
+    r"[a-z]+[a-rt-z]s\b|\s?(?:개(?!월)|장|번|회|잔|권|병|대|건|인분|보|걸음|점|세|살|곳|마리)"
+)
+ASKS_FOR = re.compile(r"(?:\b(?:in|to|into|as|many|much)\s(?:an?\s)?|몇\s?|(?<![\w.])(?=[^\W\d]{1,8}\s?(?:으로|로)))")
+ASKS_ABOUT = {
+    "time": "how long will, how long does, how long do, how long to, how long until, how long would, how long before, "
+    "how soon, when will, when do, 얼마나 걸, 언제",
+    "length": "how far",
+    "length/time": "how fast",
+    "%": "what percent, which percent, what rate, what interest rate, what return, as a percent, 몇 퍼센트, 몇 프로, 몇 %",
+}
+
+
+@dataclass(frozen=True)
+class Asked:
+    text: str
+
+    @cached_property
+    def amounts(self) -> list[Quantity]:
+        return [amount for amount in quantities(self.text) if amount.unit != "date"]
+
+    @cached_property
+    def masked(self) -> str:
+        return masked(self.text, self.amounts)
+
+    @cached_property
+    def words(self) -> str:
+        """What phrases are looked for in: the text as it is, then with `_` for its amounts."""
+        return f"{self.text.casefold()}\n{self.masked}"
+
+    def nearness(self, place: int, cues: str) -> float:
+        """How strongly these cues point at an amount: 1 when they touch it, 0 when there are none in reach."""
+        before, after = self.masked.split("_")[place : place + 2]
+        around, at = f"{before}_{after}", len(before)
+        best = 0.0
+        for match in phrases.pattern(cues).finditer(around):
+            between = around[match.end() : at] if match.end() <= at else around[at + 1 : match.start()]
+            distance = len(between.split()) + 3 * len(BREAK.findall(between))
+            best = max(best, 1 / (1 + distance / 2))
+        return best
+
+    def counts_things(self, amount: Quantity) -> bool:
+        """Whether a noun follows it, as in "3 tickets"."""
+        return not amount.unit and bool(COUNTED.match(self.text.casefold(), amount.end))
+
+    @cached_property
+    def units_asked(self) -> list[str]:
+        """Units that are named without a number: "in miles", "몇 평"."""
+        text = re.sub(r"시속\s?(?=몇|얼마|으로)(?:몇\s?(?:km|킬로)?)?", "몇 km/h ", self.masked)
+        text = re.sub(
+            r"(?:°\s?|degrees? )(?=[cf])|몇\s?도", "", re.sub(r"(섭씨|화씨)(?=\s?(?:몇|얼마))", r"몇 \1", text)
+        )
+        found = []
+        for match in ASKS_FOR.finditer(text):
+            if named := measures.name_at(text, match.end()):
+                per = re.match(r"\s?(?:/|per |an? )", text[named[1] :])
+                below = per and measures.name_at(text, named[1] + per.end())
+                found.append(f"{named[0]}/{below[0]}" if below else named[0])
+        return found
+
+    @cached_property
+    def dimensions_asked(self) -> set[str]:
+        """What kind of thing the answer must be, where the question says so."""
+        counted = re.finditer(r"(?:\bhow many\s|몇\s?)", self.masked)
+        named = [measures.name_at(self.masked, match.end()) for match in counted]
+        found = {measures.dimension(name[0]) for name in named if name and name[0] not in ("kilo", "°")}
+        return found | {kind for kind, cues in ASKS_ABOUT.items() if phrases.found(cues, self.masked)}

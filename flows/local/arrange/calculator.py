@@ -1,0 +1,93 @@
+"""Finds the template and the values that a question means, or the few that it might mean."""
+
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from flows import phrases
+from flows.local.arrange.asked import Asked
+from flows.local.arrange.assign import Reading, english, readings
+from flows.template_search import search
+from renderers import units
+from renderers.check import check
+from renderers.template import Template
+from renderers.widget import Context, Json, SpecError, Widget
+
+MAX_QUESTION = 600
+LIKENESS, EACH_NEED = 6.0, 0.5
+CLOSE = 0.35
+"""Readings whose scores are this close are both believable."""
+WITHOUT_NUMBERS = 0.2
+"""The likeness from which a question with no numbers is given a template at its defaults."""
+RELATIVE = (
+    "more, less, fewer, extra, another, additional, add, higher, lower, longer, shorter, by _, 더, 덜, 추가, 늘, 줄"
+)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    call: Json
+    widget: Widget
+
+
+def candidates(question: str, templates: Mapping[str, Template], language: str, last: Json | None) -> list[Candidate]:
+    """The best reading, then any that is as believable but gives another answer. `last` is the last answer's spec."""
+    if len(question) > MAX_QUESTION:
+        return []
+    asked = Asked(question)
+    context = Context(question=question, language=language, templates=templates)
+    fresh = list(_fresh(asked, templates))
+    found: list[Candidate] = []
+    for group in (fresh, _changed(asked, templates, last)):
+        best = -math.inf
+        for reading in sorted(group, key=lambda reading: -reading.score):
+            if reading.score < best - CLOSE or len(found) == 3:
+                break
+            best = max(best, reading.score)  # a likelier reading that fails its check is no reason to take a worse one
+            with suppress(SpecError):
+                widget = check(reading.call, context)
+                if not any(_agree(widget, other.widget) for other in found):
+                    found.append(Candidate(reading.call, widget))
+        if found:
+            break
+    return found
+
+
+def _fresh(asked: Asked, templates: Mapping[str, Template]) -> Iterator[Reading]:
+    matches = [match for match in search(asked.text, templates) if match.on_topic]
+    if not asked.amounts:
+        least = WITHOUT_NUMBERS if all(one.form == "calculator" for one in templates.values()) else 0
+        matches = [match for match in matches[:1] if match.likeness >= least]
+    for match in matches:
+        topic = LIKENESS * match.likeness + EACH_NEED * len(match.template.needs)
+        yield from (replace(reading, score=reading.score + topic) for reading in readings(asked, match.template))
+
+
+def _changed(asked: Asked, templates: Mapping[str, Template], last: Json | None) -> Iterator[Reading]:
+    """ "And for 5 people?" changes one value of the last answer. "Two more people" would need arithmetic."""
+    template = templates.get((last or {}).get("prebuilt", ""))
+    is_short = len(asked.masked.split()) <= 6 + 2 * len(asked.amounts)
+    if not (last and template and asked.amounts and is_short) or phrases.found(RELATIVE, asked.masked):
+        return
+    if any(
+        match.on_topic and match.likeness > 0.3
+        for match in search(asked.text, templates)[:1]
+        if match.template != template
+    ):
+        return
+    pairs = list(zip(template.inputs, last["inputs"], strict=False))
+    shown = [entry.get("unit", "") for entry in [*last["inputs"], *last.get("outputs", [])]]
+    earlier = {
+        "values": {slot.name: entry["value"] for slot, entry in pairs if not entry.get("assumed")},
+        "currency": next(filter(None, map(units.currency_of, reversed(shown))), None),
+        "unit": next((entry.get("unit", "") for slot, entry in pairs if english(slot.unit) == "{unit}"), ""),
+    }
+    yield from readings(asked, template, earlier)
+
+
+def _agree(one: Widget, other: Widget) -> bool:
+    """Whether the main result of one is among the results of the other."""
+    headline = next(iter(one.values.values()), None)
+    numbers = [value for value in other.values.values() if isinstance(value, int | float)]
+    return not isinstance(headline, int | float) or any(math.isclose(headline, n, rel_tol=1e-4) for n in numbers)

@@ -1,0 +1,87 @@
+"""Tells when a question differs in substance from a template, though all its numbers fit."""
+
+import re
+from collections.abc import Collection
+from functools import cache
+
+from flows import phrases
+from flows.local.arrange.asked import Asked
+from renderers import measures
+from renderers.template import Template
+
+TWISTS = [
+    "tax, vat, gst, 세금, 부가세, 세후",
+    "tip, tipping, gratuity, 팁, 봉사료",
+    "discount, coupon, voucher, rebate, 할인, 쿠폰",
+    "fee, surcharge, commission, 수수료",
+    "shipping, 배송비",
+    "insurance, pmi, escrow, hoa, 보험",
+    "inflation, real terms, 물가",
+    "down payment, trade-in, 선수금, 계약금",
+    "interest, 이자, 금리",
+    "overtime, 야근",
+    "dividend, 배당",
+    "employer match, company match, matching",
+    "penalty, 위약금, 중도",
+    "biweekly, bi-weekly, fortnight, 격주",
+    "half, halved, 절반, 반값, 반만, 반은",
+    "twice, double, 두 배",
+    "triple, thrice, a third, a quarter of",
+    "round trip, round-trip, return trip, 왕복",
+    "except, excluding, apart from, other than, but one, doesn't pay, isn't paying, not paying, didn't, 빼고, 제외, 안 내, 안 먹",
+    "uneven, unequal, pays more, pays less, ratio, 더 내, 덜 내, 차등",
+    "remaining, left over, is left, are left, have left, the rest, change from, change back, 나머지, 남은, 거스름",
+    "more than, less than, fewer, how many more, how much more, how much less, difference, compared, versus, vs, 보다, 차이",
+    "variable rate, adjustable, 변동 금리",
+    "each way, there and back",
+]
+"""Each changes a calculation. A template that never mentions one has no room for it."""
+WAIVED = re.compile(r"(?:\b(?:no|without|before|ignor\w+|including|includes|with the|pre)[\s-](?:\w+\s)?)$")
+WAIVED_AFTER = re.compile(r"\s?[은는이가도]?\s?(?:없|포함|무시|전\b|free\b|included\b)")
+ASKER_TOO = re.compile(
+    r"\b(?:me|myself|i) (?:and|plus|\+) (?:my )?_|_[\w ]{0,16} (?:and|plus) (?:i|me|myself)\b|\bwith (?:my )?_ ?(?:other|$|\W)"
+    r"|(?:나랑|저랑|나와|저와|나하고)[^_]{0,8}_|(?:친구|동료)들?\s?_\s?(?:이랑|랑|과|와|하고)"
+)
+
+
+def differs(asked: Asked, template: Template, given: Collection[str]) -> bool:
+    """`given` names the inputs that the question has set."""
+    vocabulary = _vocabulary(template.model_dump_json(exclude={"cases", "unless", "unlike"}))
+    for twist in TWISTS:
+        mentions = [
+            match
+            for match in phrases.pattern(twist).finditer(asked.masked)
+            if not WAIVED.search(asked.masked[: match.start()]) and not WAIVED_AFTER.match(asked.masked, match.end())
+        ]
+        if not mentions:
+            continue
+        takers = [slot for slot in template.inputs if phrases.found(twist, " ".join(slot.cues))]
+        unset = takers and all(slot.name not in given and slot.value == 0 for slot in takers)
+        if not phrases.found(twist, vocabulary) or (unset and given):
+            return True
+    return not asked.dimensions_asked <= _answers(template)
+
+
+def leaves_out_the_asker(asked: Asked, place: int) -> bool:
+    """ "Me and 3 friends" are four people."""
+    at = [match.start() for match in re.finditer("_", asked.masked)][place]
+    text = asked.masked[: at + 1] + asked.masked[at + 1 :].replace("_", "#")
+    companions = re.search(r"friend|other|mate|colleague|coworker|명", asked.text[asked.amounts[place].start :][:24])
+    return bool(companions) and any(match.start() <= at < match.end() for match in ASKER_TOO.finditer(text))
+
+
+@cache
+def _vocabulary(dumped: str) -> str:
+    return dumped.casefold()
+
+
+def _answers(template: Template) -> set[str]:
+    """The dimensions of what it works out."""
+    outputs = (template.model_extra or {}).get("outputs", [])
+    units = [output.get("unit", "") for output in outputs if not output.get("hidden")]
+    units += [option["label"] for slot in template.inputs if slot.of == "answer" for option in slot.options or []]
+    names = [unit["en"] if isinstance(unit, dict) else unit for unit in units]
+    if template.unit == "" and any("{unit}" in name for name in names):
+        return {"%", *measures.UNITS} if "%" in names else set(measures.UNITS)
+    symbols = [measures.symbol(name.replace("{unit}", template.unit or "")) or name for name in names]
+    return {measures.dimension(part) for symbol in symbols for part in (symbol, symbol.partition("/")[0])}
