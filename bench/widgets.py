@@ -33,7 +33,7 @@ FRAME = 1000 / 60
 
 # From the start of a frame with an event in it until that frame is laid out and painted: the median of 60.
 MEASURE = """async () => {
-  const times = [];
+  const times = [], $ = (selector) => document.querySelector(selector);
   for (let i = 0; i < 60; i++) {
     await new Promise(requestAnimationFrame);
     const start = performance.now();
@@ -43,9 +43,9 @@ MEASURE = """async () => {
   }
   return times.sort((a, b) => a - b)[30];
 }"""
-SLIDE = "const s = document.querySelector('[type=range]'); s.value = s.max * (20 + i) / 100; s.dispatchEvent(new Event('input'))"
-SCROLL = "const r = document.querySelector('.rows'); r.scrollTop = i * 500; r.dispatchEvent(new Event('scroll'))"
-HOVER = "document.querySelector('.chart').dispatchEvent(new PointerEvent('pointermove', {clientX: 150 + i * 9, clientY: 220}))"
+SLIDE = "const s = $('[type=range]'); s.value = s.max * (20 + i) / 100; s.dispatchEvent(new Event('input'))"
+SCROLL = "const r = $('.rows'); r.scrollTop = i * 500; r.dispatchEvent(new Event('scroll'))"
+HOVER = "$('.chart').dispatchEvent(new PointerEvent('pointermove', {clientX: 150 + i * 9, clientY: 220}))"
 
 
 def as_written(spec):

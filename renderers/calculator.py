@@ -119,7 +119,8 @@ class Calculator(Form[CalculatorSpec]):
         "Write a calculator. Make every number given an input, unchanged, with a sensible range. Never do arithmetic: "
         "outputs are Excel formulas over input and output names, the main answer first. A unit is an ISO currency "
         "code, % or short text. Percents are points: 15% is 15, so use tip/100. Add `plot` or `schedule` only if it "
-        "helps; there x runs from `start` to `to`. `say` is one sentence, with results as {name}, which includes the unit."
+        "helps; there x runs from `start` to `to`. `say` is one sentence, with results as {name}, which includes "
+        "the unit."
     )
     model = CalculatorSpec
     view = CalculatorView

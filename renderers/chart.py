@@ -81,9 +81,8 @@ def _require_plottable(spec: ChartSpec) -> None:
     for index, row in sorted(enumerate(spec.rows), key=lambda item: not _has_words(item[1])):
         for place, cell in enumerate(row[1:], 1):
             if isinstance(cell, str | bool):
-                raise SpecError(
-                    f"rows[{index}][{place}]: column {spec.columns[place]!r} needs plain numbers, not {str(cell)[:40]!r}."
-                )
+                needs = f"column {spec.columns[place]!r} needs plain numbers"
+                raise SpecError(f"rows[{index}][{place}]: {needs}, not {str(cell)[:40]!r}.")
             if spec.type == "pie" and cell is not None and cell < 0:
                 raise SpecError(
                     f"rows[{index}][{place}]: a pie cannot show the negative value {cell}. Use a bar chart."

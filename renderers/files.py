@@ -96,13 +96,10 @@ def source_of(relation: DuckDBPyRelation, limit: int, origin: str | None = None,
 
 def _cell(value: Any) -> Cell:
     if isinstance(value, float | Decimal):
-        return (
-            None
-            if not math.isfinite(value)
-            else int(value)
-            if value == int(value) and abs(value) < 2**53
-            else float(value)
-        )
+        number = float(value)
+        if not math.isfinite(number):
+            return None
+        return int(number) if number.is_integer() and abs(number) < 2**53 else number
     if isinstance(value, dt.datetime) and value.time() == dt.time():
         return value.date().isoformat()
     return value if value is None or isinstance(value, str | int) else str(value)

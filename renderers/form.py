@@ -92,7 +92,8 @@ class Form(ABC, Generic[S]):
         """The payload for a spec that is still streaming."""
         from renderers.template import preview
 
-        title, shown, height = "", {}, 360
+        shown: Json = {}
+        title, height = "", 360
         try:
             partial = preview(schema.unwrap(partial), context)
             title = partial["title"] if isinstance(partial.get("title"), str) else ""

@@ -1,4 +1,4 @@
-"""The functions that formulas may use. Their arithmetic is in web/src/engine/functions.ts."""
+"""The functions that formulas may use. Their arithmetic is in web/src/engine."""
 
 import math
 from dataclasses import dataclass

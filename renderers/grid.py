@@ -36,9 +36,9 @@ class Provenance(Part):
 class Grid(Spec):
     from_: Annotated[str | None, Field(alias="from", max_length=200)] = None
     """A source of rows, in place of `rows`: an earlier widget such as `table1`, or a file by its stem."""
-    columns: Annotated[list[Annotated[str, Field(max_length=200)]], Field(max_length=MAX_COLUMNS)] = []
+    columns: Annotated[list[Annotated[str, Field(max_length=200)]], Field(max_length=MAX_COLUMNS)] = Field([])
     """The headings. One may end in `(unit)`. With `from`, they pick the source's columns; none picks all."""
-    rows: SkipValidation[list[Row]] = []
+    rows: SkipValidation[list[Row]] = Field([])
     """One cell for each column."""
     source: Annotated[Provenance | None, UNLISTED] = None
     """Where the rows came from."""
@@ -74,7 +74,7 @@ def settle(spec: Grid, context: Context) -> GridView:
     cells = list(zip(*spec.rows, strict=True)) or [()] * len(spec.columns)
     columns = [_column(index, header, cells[index]) for index, header in enumerate(spec.columns)]
     source: Any = spec.source and spec.source.model_dump()
-    return GridView(columns=columns, rows=spec.rows, source=source)  # type: ignore[typeddict-item]
+    return GridView(columns=columns, rows=spec.rows, source=source)
 
 
 def program(spec: Grid) -> Program:
@@ -201,7 +201,8 @@ def _require_shape(spec: Grid) -> None:
         if not all(map(_is_cell, row)):
             place = [_is_cell(cell) for cell in row].index(False)
             raise SpecError(
-                f"rows[{index}][{place}]: should be a finite number, null, or text of at most {MAX_CELL_LENGTH:,} characters."
+                f"rows[{index}][{place}]: should be a finite number, null, "
+                f"or text of at most {MAX_CELL_LENGTH:,} characters."
             )
 
 

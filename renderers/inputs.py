@@ -114,7 +114,7 @@ def sketch(partial: Json) -> list[Json]:
 
 def trials(inputs: Sequence[InputView]) -> list[Json]:
     """Settings across the controls' ranges: each moved alone, then all to either end."""
-    ends = [{entry["name"]: entry[end] for entry in inputs if entry["kind"] == "slider"} for end in ("min", "max")]  # type: ignore[literal-required]
+    ends = [{entry["name"]: _stops(entry)[end] for entry in inputs} for end in (0, -1)]
     return [{entry["name"]: value} for entry in inputs for value in _stops(entry)] + ends
 
 

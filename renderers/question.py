@@ -133,7 +133,7 @@ def _unscaled_percents(program: Program) -> Iterator[str]:
     for place, name in enumerate(program.outputs):
         raw = points & program.uses[place]
         if raw and units.currency_of(program.units[name]) and not any(map(excuses, program.trees[place].walk())):
-            yield f"outputs[{place}].formula ({name}): {min(raw)} is in percent points (15 is 15%), so divide it by 100."
+            yield f"outputs[{place}].formula ({name}): {min(raw)} is in percent points, so divide it by 100."
 
 
 def _amounts(text: str) -> list[Quantity]:
@@ -196,4 +196,4 @@ def _kind(unit: str) -> str:
 
 
 def _measure(symbol: str) -> str:
-    return measures.dimension(symbol.partition("/")[0])
+    return "" if symbol == "date" else measures.dimension(symbol.partition("/")[0])

@@ -110,6 +110,6 @@ def _unit(node: Node, program: Program) -> str:
     if node.text in "+-":
         return left or right if not (left and right) or left == right else ""
     money = [unit for unit in (left, right) if units.currency_of(unit) == unit]
-    if len(money) == 1 and (node.text == "*" or money[0] == left and not units.currency_of(right)):
+    if len(money) == 1 and (node.text == "*" or (money[0] == left and not units.currency_of(right))):
         return money[0]
     return ""

@@ -18,7 +18,7 @@ class Untitled(GenerateJsonSchema):
 
 def views() -> JsonSchemaValue:
     fields: dict[str, Any] = {name: view for name in forms.NAMES if (view := forms.get(name).view)}
-    schema = create_model("Views", **fields).model_json_schema(schema_generator=Untitled)
+    schema: JsonSchemaValue = create_model("Views", **fields).model_json_schema(schema_generator=Untitled)
     for view in fields.values():
         definition = schema["$defs"][view.__name__]
         definition["properties"]["title"] = {"type": "string"}  # the check adds it to every view

@@ -71,7 +71,7 @@ def show(value: Cell, unit: str, language: str, digits: int | None = None, *, ba
         return f"{value:.3E} {'' if bare else unit}".strip()
     rounded = EXACT.quantize(exact, Decimal(1).scaleb(-digits)) or Decimal(0)
     pattern = _pattern(language, bool(currency and not bare), digits if fixed else 0, digits)
-    text = pattern.apply(rounded, locale, currency=currency, currency_digits=False)
+    text: str = pattern.apply(rounded, locale, currency=currency, currency_digits=False)
     if bare or not unit:
         return text
     return text + (unit[3:] if currency else unit if ATTACHED.match(unit) else f" {unit}")

@@ -28,7 +28,7 @@ def test_a_calculator_is_saved_as_it_was_left():
 
 
 def test_a_form_without_cells_has_no_sheet():
-    with pytest.raises(SpecError, match="a choice cannot be saved as .xlsx"):
+    with pytest.raises(SpecError, match="a choice cannot be saved as"):
         export(sample("weekend"), "xlsx")
 
 

@@ -48,7 +48,8 @@ def workbook(**sheets):
         CLEAN.replace("2024-01-05", "05/01/2024").replace("2024-02-23", "23/02/2024"),
         CLEAN.replace("2024-01-05", "1/5/24").replace("2024-02-23", "2/23/24"),
         CLEAN.replace("2024-01-05", "45296").replace("2024-02-23", "45345").replace("9900", "９９００"),
-        "| 날짜 | 요금제 | 요금 | 비중 |\n|---|---|--:|--:|\n| 2024-01-05 | 베이직 | 9,900 | 12.5 |\n| 2024-02-23 | 프로 | 29,000 | 87.5 |",
+        "| 날짜 | 요금제 | 요금 | 비중 |\n|---|---|--:|--:|\n| 2024-01-05 | 베이직 | 9,900 | 12.5 |\n"
+        "| 2024-02-23 | 프로 | 29,000 | 87.5 |",
     ],
 )
 def test_a_file_as_people_save_it_reads_as_the_clean_one(data):
@@ -99,7 +100,7 @@ def test_a_workbook_s_percents_are_points_and_its_notes_are_passed_over():
 def test_a_spec_s_columns_pick_the_sheet():
     sources = files.read("plans.xlsx", workbook(A=[["k", "x"], ["a", 1]], B=[["k", "y"], ["b", 2]]))
     assert check({"form": "table", "from": "plans", "columns": ["k", "y"]}, Context(sources)).spec["rows"] == [["b", 2]]
-    with pytest.raises(SpecError, match="several sheets with these columns. Name one of plans_A, plans_B"):
+    with pytest.raises(SpecError, match="Name one of plans_A, plans_B"):
         check({"form": "table", "from": "plans", "columns": ["k"]}, Context(sources))
 
 

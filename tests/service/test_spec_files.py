@@ -52,5 +52,6 @@ def test_a_failed_render_says_why_and_leaves_the_old_file(tmp_path):
 
 
 def test_neither_command_loads_the_server_s_libraries():
-    script = "import sys, service.commands.check, service.commands.render; print({'crewai', 'fastapi', 'duckdb'} & set(sys.modules))"
+    script = "import sys, service.commands.check, service.commands.render\n"
+    script += "print({'crewai', 'fastapi', 'duckdb'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True).stdout == "set()\n"

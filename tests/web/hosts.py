@@ -12,10 +12,12 @@ FRAME = """([html, greet]) => {
   document.body.append(frame);
 }"""
 MCP = """
-if (data.method === "ui/initialize") tell({jsonrpc: "2.0", id: data.id, result: {hostCapabilities: {}, hostContext: {theme: "dark"}}});
+if (data.method === "ui/initialize")
+  tell({jsonrpc: "2.0", id: data.id, result: {hostCapabilities: {}, hostContext: {theme: "dark"}}});
 if (data.method === "ui/message") tell({jsonrpc: "2.0", id: data.id, result: {}});
 if (data.method === "ui/notifications/initialized")
-  tell({jsonrpc: "2.0", method: "ui/notifications/tool-result", params: {content: [], _meta: {"touchable/payload": PAYLOAD}}});
+  tell({jsonrpc: "2.0", method: "ui/notifications/tool-result",
+        params: {content: [], _meta: {"touchable/payload": PAYLOAD}}});
 """
 
 

@@ -32,9 +32,7 @@ def test_a_script_s_click_starts_no_turn(page):
 
 def test_only_the_parent_can_show_a_payload(page):
     frame = in_page(page, sample("plans"))
-    frame.evaluate(
-        "postMessage({type: 'show', payload: {form: 'table', language: 'en', height: 1, draft: {title: 'Forged'}}}, '*')"
-    )
+    frame.evaluate("postMessage({type: 'show', payload: {language: 'en', height: 1, draft: {title: 'Forged'}}}, '*')")
     page.evaluate("tell({type: 'theme', scheme: 'dark', tokens: {surface: 'rgb(1, 2, 3)'}})")
     expect(frame.locator(".card")).to_have_css("background-color", "rgb(1, 2, 3)")
     expect(frame.get_by_role("heading")).to_have_text("요금제 비교")

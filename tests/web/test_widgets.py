@@ -41,9 +41,11 @@ CASES |= {"form": FORM, "delivery": DELIVERY}
 # Chart labels that leave the card or cover each other, and whether anything must be scrolled sideways.
 CROWDING = """() => {
   const card = document.querySelector(".card").getBoundingClientRect();
-  const texts = [...document.querySelectorAll(".chart text")].map((text) => [text.textContent, text.getBoundingClientRect()]);
+  const texts = [...document.querySelectorAll(".chart text")]
+    .map((text) => [text.textContent, text.getBoundingClientRect()]);
   const meet = (a, b) => a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 4 && b.top < a.bottom - 4;
-  const bad = texts.filter(([, a], i) => a.left < card.left || a.right > card.right || texts.some(([, b], j) => j < i && meet(a, b)));
+  const bad = texts.filter(([, a], i) => a.left < card.left || a.right > card.right
+    || texts.some(([, b], j) => j < i && meet(a, b)));
   const wide = [...document.querySelectorAll("html, .card, .rows")].filter((one) => one.scrollWidth > one.clientWidth);
   return [...bad.map(([text]) => text), ...wide.map((one) => one.className)];
 }"""

@@ -1,6 +1,6 @@
 /** Runs the JavaScript that the server made from a spec's formulas. The widget and the server's check share this. */
 import { FUNCTIONS } from "./functions";
-import { Failure, fail, type Scalar, tidy, type Value } from "./values";
+import { Failure, fail, orElse, type Scalar, tidy, type Value } from "./values";
 
 /** `outputs` names the first formulas. */
 export interface Code {
@@ -77,11 +77,9 @@ export class Scope {
   };
 
   private attempt(index: number, read: (name: string) => Value): Value | Failure {
-    try {
-      return this.code.formulas[index](read, FUNCTIONS);
-    } catch (error) {
-      if (error instanceof Failure) return error;
-      throw error;
-    }
+    return orElse<Value | Failure>(
+      () => this.code.formulas[index](read, FUNCTIONS),
+      (failure) => failure,
+    );
   }
 }

@@ -2,6 +2,7 @@
 
 export type Scalar = number | string | boolean | null;
 export type Value = Scalar | Scalar[];
+export type Numeric = (...args: number[]) => unknown;
 export type Fault = "#DIV/0!" | "#NUM!" | "#VALUE!" | "#N/A";
 
 /** A spreadsheet error. It is thrown inside a formula, and returned from one. */
@@ -11,6 +12,18 @@ export class Failure {
 
 export function fail(error: Fault): never {
   throw new Failure(error);
+}
+
+export const need = (holds: boolean) => holds || fail("#NUM!");
+export const divide = (a: number, b: number) => (b === 0 ? fail("#DIV/0!") : a / b);
+
+export function orElse<T>(attempt: () => T, otherwise: (failure: Failure) => T): T {
+  try {
+    return attempt();
+  } catch (error) {
+    if (error instanceof Failure) return otherwise(error);
+    throw error;
+  }
 }
 
 /** A spreadsheet keeps 15 digits, which is why 0.1+0.2 equals 0.3 in one. */

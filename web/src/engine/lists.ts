@@ -1,0 +1,105 @@
+/** Statistics and look-ups, over a table's columns or a list such as {1,2,3}. */
+import * as library from "@formulajs/formulajs";
+import { root } from "./finance";
+import { SCALAR } from "./logic";
+import { add, compare, divide, each, fail, list, need, numbers, type Scalar, text, truth, type Value } from "./values";
+
+const sum = (values: number[]) => values.reduce(add, 0);
+const average = (values: number[]) => divide(sum(values), values.length);
+const sorted = (values: number[]) => Array.from(Float64Array.from(values).sort());
+const whole = (values: number[]) => values.map((value) => need(value >= 0 && value < 2 ** 53) && Math.trunc(value));
+const gcd = (values: unknown[]) => Number(library.GCD(values));
+const atLeast = (count: number, apply: (values: number[]) => unknown) => (values: number[]) =>
+  values.length < count ? fail("#DIV/0!") : apply(values);
+
+function percentile(values: number[], share: number): number {
+  need(values.length > 0 && share >= 0 && share <= 1);
+  const [order, place] = [sorted(values), share * (values.length - 1)];
+  const below = order[Math.floor(place)];
+  return below + (place % 1) * (order[Math.ceil(place)] - below);
+}
+
+/** Functions of any number of numbers and columns. */
+export const AGGREGATE: Record<string, (values: number[]) => unknown> = {
+  SUM: sum,
+  SUMSQ: (values) => sum(values.map((value) => value * value)),
+  PRODUCT: (values) => values.length && values.reduce((a, b) => a * b),
+  AVERAGE: average,
+  MIN: (values) => values.length && values.reduce((a, b) => Math.min(a, b)),
+  MAX: (values) => values.length && values.reduce((a, b) => Math.max(a, b)),
+  MEDIAN: (values) => percentile(values, 0.5),
+  GEOMEAN: (values) => need(values.every((value) => value > 0)) && Math.exp(average(values.map(Math.log))),
+  HARMEAN: (values) => need(values.every((value) => value > 0)) && 1 / average(values.map((value) => 1 / value)),
+  STDEV: atLeast(2, library.STDEV.S),
+  "STDEV.S": atLeast(2, library.STDEV.S),
+  "STDEV.P": atLeast(1, library.STDEV.P),
+  VAR: atLeast(2, library.VAR.S),
+  "VAR.S": atLeast(2, library.VAR.S),
+  "VAR.P": atLeast(1, library.VAR.P),
+  GCD: (values) => gcd(whole(values)),
+  LCM: (values) => whole(values).reduce((a, b) => a && b && need(a < 2 ** 53) && (a / gcd([a, b])) * b, 1),
+  NPV: ([rate, ...flows]) => library.NPV(rate, flows),
+};
+
+/** Which cells meet a criterion such as `">5"` or `"Rent"`. */
+function meeting(cells: Value, criterion: Value): boolean[] {
+  const [, sign = "=", operand] = /^(<>|[<>]=?|=)?(.*)$/s.exec(text(list(criterion)[0])) ?? [];
+  const wanted = operand.trim() && !Number.isNaN(Number(operand)) ? Number(operand) : operand;
+  const comparable = (cell: Scalar) => (typeof cell === "boolean" ? text(cell) : cell);
+  return list(cells)
+    .map(comparable)
+    .map((cell) => (typeof cell === typeof wanted ? Boolean(SCALAR[sign](cell, wanted)) : sign === "<>"));
+}
+
+function where(cells: Value, criterion: Value, values = cells): number[] {
+  const met = meeting(cells, criterion);
+  return numbers([list(values).filter((_, row) => met[row])]);
+}
+
+function match(wanted: Value, cells: Value, way: Value = 1): number {
+  const sign = Math.sign(numbers([way])[0]);
+  const order = (cell: Scalar) => (typeof cell === typeof wanted ? compare(cell, wanted as Scalar) : Number.NaN);
+  const index = sign
+    ? list(cells).findLastIndex((cell) => order(cell) * sign <= 0)
+    : list(cells).findIndex((cell) => order(cell) === 0);
+  return index < 0 ? fail("#N/A") : index + 1;
+}
+
+const nth = (values: number[], place: Value) => values[Math.ceil(numbers([place])[0]) - 1] ?? fail("#NUM!");
+
+/** The rows in which both columns have a number, as two columns again. */
+function paired(a: Value, b: Value): [number[], number[]] {
+  if (list(a).length !== list(b).length) fail("#N/A");
+  const both = (_: Scalar, row: number) => typeof list(a)[row] === "number" && typeof list(b)[row] === "number";
+  return [numbers([list(a).filter(both)]), numbers([list(b).filter(both)])];
+}
+
+/** Functions that take whole columns. */
+export const COLUMNAR: Record<string, (...args: Value[]) => unknown> = {
+  AND: (...args) => args.flat().map(truth).every(Boolean),
+  OR: (...args) => args.flat().map(truth).some(Boolean),
+  XOR: (...args) => args.flat().filter(truth).length % 2 === 1,
+  COUNT: (...args) => args.flat().filter((cell) => typeof cell === "number").length,
+  COUNTA: (...args) => args.flat().filter((cell) => cell !== null).length,
+  ROWS: (cells) => list(cells).length,
+  COUNTIF: (cells, criterion) => meeting(cells, criterion).filter(Boolean).length,
+  SUMIF: (cells, criterion, values) => sum(where(cells, criterion, values)),
+  AVERAGEIF: (cells, criterion, values) => average(where(cells, criterion, values)),
+  SUMPRODUCT: (...columns) =>
+    sum(numbers([each((...row) => row.reduce((a: number, b) => a * (typeof b === "number" ? b : 0), 1))(...columns)])),
+  LARGE: (cells, place) => nth(sorted(numbers([cells])).reverse(), place),
+  SMALL: (cells, place) => nth(sorted(numbers([cells])), place),
+  PERCENTILE: (cells, share) => percentile(numbers([cells]), numbers([share])[0]),
+  QUARTILE: (cells, quarter) => percentile(numbers([cells]), Math.trunc(numbers([quarter])[0]) / 4),
+  CORREL: (a, b) => library.CORREL(...paired(a, b)),
+  SLOPE: (a, b) => library.SLOPE(...paired(a, b)),
+  INTERCEPT: (a, b) => library.INTERCEPT(...paired(a, b)),
+  INDEX: (cells, place) => list(cells)[Math.trunc(numbers([place])[0]) - 1] ?? fail("#N/A"),
+  MATCH: match,
+  LOOKUP: (wanted, cells, results = cells) => list(results)[match(wanted, cells) - 1],
+  XLOOKUP: (wanted, cells, results) => list(results)[match(wanted, cells, 0) - 1],
+  IRR: (cells, guess = 0.1) => {
+    const flows = numbers([cells]);
+    return root(library.IRR(flows, guess), (rate) => Number(library.NPV(rate, flows)), sum(flows.map(Math.abs)));
+  },
+};

@@ -1,0 +1,40 @@
+/** Comparisons, text and choices. */
+import { compare, each, fail, number, orElse, type Scalar, text, truth, type Value } from "./values";
+
+const MAX_TEXT = 2000;
+
+const join = (parts: Scalar[]) => {
+  const joined = parts.map(text).join("");
+  return joined.length > MAX_TEXT ? fail("#VALUE!") : joined;
+};
+
+export const SCALAR: Record<string, (...args: Scalar[]) => unknown> = {
+  "=": (a, b) => compare(a, b) === 0,
+  "<>": (a, b) => compare(a, b) !== 0,
+  "<": (a, b) => compare(a, b) < 0,
+  "<=": (a, b) => compare(a, b) <= 0,
+  ">": (a, b) => compare(a, b) > 0,
+  ">=": (a, b) => compare(a, b) >= 0,
+  "&": (...parts) => join(parts),
+  CONCATENATE: (...parts) => join(parts),
+  NOT: (value) => !truth(value),
+};
+
+const single = (value: Value) => (Array.isArray(value) ? fail("#VALUE!") : value);
+
+/** Functions that work out only the arguments that they need. */
+export const LAZY: Record<string, (...args: (() => Value)[]) => Value> = {
+  IF: (test, yes, no = () => false) => {
+    const condition = test();
+    if (!Array.isArray(condition)) return truth(condition) ? yes() : no();
+    return each((cell, a, b) => (truth(cell) ? a : b))(condition, yes(), no());
+  },
+  IFS: (...args) => args.find((_, index) => index % 2 === 1 && truth(single(args[index - 1]())))?.() ?? fail("#N/A"),
+  SWITCH: (subject, ...args) => {
+    const value = single(subject());
+    const found = args.find((_, index) => index % 2 === 1 && compare(value, single(args[index - 1]())) === 0);
+    return (found ?? (args.length % 2 ? args[args.length - 1] : fail("#N/A")))();
+  },
+  CHOOSE: (place, ...args) => args[Math.trunc(number(single(place()))) - 1]?.() ?? fail("#VALUE!"),
+  IFERROR: orElse,
+};
