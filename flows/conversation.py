@@ -62,7 +62,7 @@ class ConversationFlow(Flow[State]):
                     reply = turn.write(rejected=(reply.text, failure.reasons))
                     widget = turn.check(reply)
             except Declined as declined:
-                reply, widget = Reply(str(declined)), None
+                reply, widget, turn.declined = Reply(str(declined)), None, True
             answer = turn.answer(reply, widget)
             turn.deliver(answer)
             turn.store(answer)

@@ -50,6 +50,7 @@ class Turn:
         """The answer, if this very run has finished before."""
         self.writer: Writer | None = None
         self.repaired = False
+        self.declined = False
         self._thread: Thread | None = None
         self._deadline = time.monotonic() + LONGEST_TURN
         self._cancelled = False
