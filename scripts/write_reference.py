@@ -95,7 +95,7 @@ def page() -> str:
         "## Events",
         table(["Event", "When"], ((f"`{name}`", when) for name, when in EVENTS.items())),
         "## Error codes",
-        "A failure before a run starts is an HTTP status with `{code, message}`, and `Retry-After` where waiting helps. "
+        "A failure before a run starts is an HTTP status with `{code, message}`, and perhaps `Retry-After`. "
         "After that it is the run's last event, `RUN_ERROR`, with the same two fields.",
         table(["Code", "HTTP", "A retry may help", "Message"], codes),
         "## Limits",

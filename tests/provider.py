@@ -110,6 +110,7 @@ class Provider:
         if reply.status != 200:
             return web.json_response({"error": reply.error}, status=reply.status, headers=reply.headers)
         response = web.StreamResponse(headers={"content-type": "text/event-stream"})
+        due = self._loop.time()
         try:
             await response.prepare(request)
             for step in reply.steps:
@@ -117,7 +118,8 @@ class Provider:
                     while not step.is_set():  # noqa: ASYNC110 (it is set from another thread)
                         await asyncio.sleep(0.02)
                 elif isinstance(step, int | float):
-                    await asyncio.sleep(step)
+                    due = max(due + step, self._loop.time())  # a pace that does not drift
+                    await asyncio.sleep(due - self._loop.time())
                 else:
                     await response.write(step if isinstance(step, bytes) else f"data: {json.dumps(step)}\n\n".encode())
         except asyncio.CancelledError:

@@ -1,7 +1,6 @@
 """The example app, on stock CopilotKit, in Chromium."""
 
 import json
-import subprocess
 import threading
 
 import pytest
@@ -9,9 +8,8 @@ from playwright.sync_api import expect
 
 from tests import servers
 from tests.client import PROMPTS, sample
+from tests.examples.copilotkit import Chat, started
 from tests.provider import Reply
-
-expect.set_options(timeout=30_000)
 
 BILL = PROMPTS["bill-split"]
 COUNTER = {
@@ -29,55 +27,15 @@ COUNTER = {
 @pytest.fixture(scope="module")
 def example():
     """The app's address, and the port on which it expects Touchable."""
-    port, behind = servers.free_port(), servers.free_port()
-    settings = {
-        "PORT": str(port),
-        "TOUCHABLE_URL": f"http://127.0.0.1:{behind}/conversation",
-        "TOUCHABLE_TOKEN": "token",
-    }
-    folder = servers.ROOT / "examples" / "copilotkit"
-    with subprocess.Popen(["node", "server.mjs"], cwd=folder, env=servers.environment(settings)) as process:
-        try:
-            servers.wait_for(lambda: servers.is_up(f"http://127.0.0.1:{port}"), 120)
-            yield f"http://127.0.0.1:{port}", behind
-        finally:
-            process.kill()
-
-
-class Chat:
-    def __init__(self, page, provider):
-        self.page, self.provider, self.runs = page, provider, []
-        page.on("request", lambda request: request.url.endswith("/run") and self.runs.append(request.post_data))
-
-    def send(self, text):
-        self.page.get_by_test_id("copilot-chat-textarea").fill(text)
-        expect(self.page.get_by_test_id("copilot-send-button")).to_be_enabled()
-        self.page.get_by_test_id("copilot-send-button").click()
-
-    def ask(self, text, reply, **pace):
-        self.provider.answer(reply, **pace)
-        with self.page.expect_event("requestfinished", lambda request: request.url.endswith("/run")):
-            self.send(text)
-        self.wait_until_idle()
-
-    def wait_until_idle(self):
-        expect(self.page.locator("[data-copilot-running=true]")).to_have_count(0)
-
-    @property
-    def widget(self):
-        return self.page.locator("iframe").last.content_frame
+    with started(behind := servers.free_port()) as url:
+        yield url, behind
 
 
 @pytest.fixture
 def chat(example, build, page, provider):
     url, behind = example
-    page.route(lambda address: not address.startswith(url), lambda route: route.abort())
     with servers.running(build(TOUCHABLE_TOKEN="token")["app"], behind):
-        with page.expect_response(lambda response: response.url.endswith("/connect")):
-            page.goto(url)
-        chat = Chat(page, provider)
-        chat.wait_until_idle()
-        yield chat
+        yield Chat(page, url, provider)
 
 
 def test_text_and_a_reload(chat, page):

@@ -1,0 +1,53 @@
+"""From Enter to a widget that responds, in Chromium, with the provider at 400 ms and then 80 tokens a second.
+
+The free-form replies go through the same page. They pay for no routing, and their prose comes after the widget.
+"""
+
+import tempfile
+import time
+
+from playwright.sync_api import Page, sync_playwright
+
+from bench import replies
+from bench.report import ratio
+from tests import servers
+from tests.browser import launch
+from tests.client import PROMPTS, sample
+from tests.provider import Provider
+from tests.web.chat import Chat, inner
+
+NOT_FREE_FORM = {"plans": "its reply is a table too", "coast": "its reply needs tiles from the network"}
+
+
+def seconds(page: Page, url: str, provider: Provider, name: str, free: bool) -> float:
+    chat = Chat(page, url, provider)
+    if "from" in sample(name):
+        chat.ask(PROMPTS["plans"], sample("plans"))
+    provider.form, place = "custom" if free else sample(name)["form"], chat.turns.count()
+    provider.fallback = lambda body: replies.paced(
+        replies.free_form(name)["arguments"] if free else replies.written_for(name, body)
+    )
+    provider.route_reply = None if free else replies.paced({"form": provider.form})
+    chat.field.fill(PROMPTS[name])
+    started = time.perf_counter()
+    chat.field.press("Enter")
+    frame = chat.widget(place)
+    frame.wait_for_function("document.querySelector('.card:not(.draft)')", timeout=120_000)
+    if free:
+        inner(frame)
+    provider.route_reply = None
+    return time.perf_counter() - started
+
+
+def main() -> None:
+    provider, totals = Provider(), {}
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        page = launch(playwright).new_page()
+        for free in (False, True):
+            settings = servers.scripted(provider, folder) | ({} if free else {"TOUCHABLE_ROUTER": ""})
+            with servers.launched(settings, folder) as server:
+                names = [name for name in PROMPTS if name not in NOT_FREE_FORM]
+                times = {name: seconds(page, server.url, provider, name, free) for name in names}
+            print("Free-form:" if free else "Specs:", ", ".join(f"{name} {took:.1f} s" for name, took in times.items()))
+            totals[free] = sum(times.values()) / len(times)
+    ratio("Enter to a widget that responds, mean", totals[False] * 1000, totals[True] * 1000, "ms", 1 / 7)

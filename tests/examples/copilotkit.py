@@ -1,0 +1,51 @@
+"""Starts the CopilotKit example, and drives it as a person does."""
+
+import subprocess
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from tests import servers
+
+expect.set_options(timeout=30_000)
+
+
+@contextmanager
+def started(touchable_port):
+    port = servers.free_port()
+    url, behind = f"http://127.0.0.1:{port}", f"http://127.0.0.1:{touchable_port}/conversation"
+    environment = servers.environment({"PORT": str(port), "TOUCHABLE_URL": behind, "TOUCHABLE_TOKEN": "token"})
+    with subprocess.Popen(["node", "server.mjs"], cwd=servers.ROOT / "examples/copilotkit", env=environment) as process:
+        try:
+            servers.wait_for(lambda: servers.is_up(url), 120)
+            yield url
+        finally:
+            process.kill()
+
+
+class Chat:
+    def __init__(self, page, url, provider):
+        self.page, self.provider, self.runs = page, provider, []
+        page.on("request", lambda request: request.url.endswith("/run") and self.runs.append(request.post_data))
+        page.route(lambda address: not address.startswith(url), lambda route: route.abort())
+        with page.expect_response(lambda response: response.url.endswith("/connect")):
+            page.goto(url)
+        self.wait_until_idle()
+
+    def send(self, text):
+        self.page.get_by_test_id("copilot-chat-textarea").fill(text)
+        expect(self.page.get_by_test_id("copilot-send-button")).to_be_enabled()
+        self.page.get_by_test_id("copilot-send-button").click()
+
+    def ask(self, text, reply, **pace):
+        self.provider.answer(reply, **pace)
+        with self.page.expect_event("requestfinished", lambda request: request.url.endswith("/run")):
+            self.send(text)
+        self.wait_until_idle()
+
+    def wait_until_idle(self):
+        expect(self.page.locator("[data-copilot-running=true]")).to_have_count(0)
+
+    @property
+    def widget(self):
+        return self.page.locator("iframe").last.content_frame
