@@ -260,11 +260,11 @@ def _try_sweeps(program: Program, view: CalculatorView) -> int:
 
 
 def _height(spec: Json, schedule_rows: int = 6) -> int:
-    """At a usual chat width, three controls stand in a row, and four results. A template's formulas start folded."""
+    """At a usual chat width, three controls stand in a row. A template's formulas start folded."""
     plot, schedule = spec.get("plot") or {}, spec.get("schedule") or {}
     outputs = spec.get("outputs") or []
     results = sum(not output.get("hidden") for output in outputs)
-    height = 270 + 62 * math.ceil(max(len(spec.get("inputs") or ()), 1) / 3) + 59 * math.ceil(max(results - 4, 0) / 4)
+    height = 264 + 62 * math.ceil(max(len(spec.get("inputs") or ()), 1) / 3) + 31 * max(results - 3, 0)
     if plot:
         height += 244
     if schedule:

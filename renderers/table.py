@@ -1,10 +1,14 @@
 """The `table` form."""
 
+import math
+from collections.abc import Sequence
+
 from renderers import grid
 from renderers.form import Built, Form
 from renderers.grid import Grid, GridView
-from renderers.widget import Context, Json, Source, Widget
+from renderers.widget import Cell, Context, Json, Source, Widget
 
+CHROME = 168
 ROW_HEIGHT = 38
 MAX_ROWS_IN_VIEW = 12
 SAY = (
@@ -35,12 +39,12 @@ class Table(Form[TableSpec]):
     def build(self, spec: TableSpec, context: Context) -> Built:
         view = grid.settle(spec, context)
         return Built(
-            view, _height(len(spec.rows)) + (32 if spec.source and spec.source.query else 0), program=grid.program(spec)
+            view, _height(spec.rows) + (32 if spec.source and spec.source.query else 0), program=grid.program(spec)
         )
 
     def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
         shown = grid.sketch(partial, context)
-        return shown, _height(max(3, len(shown["rows"])))
+        return shown, max(_height(shown["rows"]), CHROME + 3 * ROW_HEIGHT)
 
     def markdown(self, widget: Widget) -> str:
         return grid.markdown(widget)
@@ -49,8 +53,16 @@ class Table(Form[TableSpec]):
         return grid.source(spec)
 
 
-def _height(rows: int) -> int:
-    return 168 + ROW_HEIGHT * min(max(rows, 1), MAX_ROWS_IN_VIEW)
+def _height(rows: Sequence[Sequence[Cell]]) -> int:
+    """At a usual chat width, where long text wraps. Past a dozen rows, the table scrolls."""
+    if len(rows) > MAX_ROWS_IN_VIEW:
+        return CHROME + ROW_HEIGHT * MAX_ROWS_IN_VIEW
+    height = CHROME
+    for row in rows or [[]]:
+        text = "".join(map(str, row))
+        width = 4 * (len(text) + len(text.encode()))  # Hangul is twice as wide as Latin
+        height += max(ROW_HEIGHT, 13 + 20 * math.ceil(width / max(200, 600 - 30 * len(row))))
+    return height
 
 
 FORM = Table()

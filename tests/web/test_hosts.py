@@ -73,6 +73,19 @@ def test_a_sandbox_that_can_download_gets_the_csv(page):
     )
 
 
+def test_a_sandbox_that_can_download_gets_a_working_page(page, tmp_path):
+    frame = in_sandbox(page, sample("bill-split", title="</script> 밥값"), ["downloadFile"])
+    frame.get_by_role("textbox", name="인원").fill("8")
+    frame.get_by_role("button", name="저장").click()
+    frame.get_by_role("button", name=".html").click()
+    file = heard(page, "m.downloadFile")[0]["downloadFile"]
+    (path := tmp_path / file["name"]).write_bytes(base64.b64decode(file["base64"]))
+    page.goto(path.as_uri())
+    expect(page.locator(".answer strong")).to_have_text("₩18,400")
+    assert "default-src 'none'" in page.locator("meta[http-equiv]").get_attribute("content")
+    assert page.locator(".card").evaluate("card => getComputedStyle(card).borderRadius") == "14px"
+
+
 def test_a_saved_file_opens_as_it_was_left_and_asks_the_network_for_nothing(page, tmp_path):
     asked = []
     page.on("request", lambda request: asked.append(request.url))

@@ -57,8 +57,10 @@ def test_a_widget_is_accessible_and_fits(page, tmp_path, name):
     for width, scheme in ((900, "light"), (360, "dark")):
         page.set_viewport_size({"width": width, "height": 800})
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
-        assert violations(page) == []
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
         assert page.evaluate(CROWDING) == []
+        if name in SPECS or scheme == "dark":  # axe-core is slow, and the variants share their samples' markup
+            assert violations(page) == []
 
 
 @pytest.mark.parametrize("form", ["table", "chart", "calculator", "choice"])

@@ -1,7 +1,8 @@
 /** The frame around every widget: its title, its buttons and the menu that saves it. */
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { current } from "./actions";
+import { current, download } from "./actions";
+import { standalone } from "./copy";
 import type { ExportFormat } from "./host";
 import { t } from "./session";
 
@@ -30,6 +31,9 @@ export function Card({ title, draft, actions, formats = [], saves = [], footer, 
   };
   const served: ExportFormat[] = current.host.export ? ["html", ...formats, "md"] : [];
   const entries = [...served.map((one) => ({ label: names[one], run: () => current.host.export?.(one) })), ...saves];
+  if (!current.host.export && current.host.download) {
+    entries.unshift({ label: names.html, run: () => download(title, "html", standalone(title)) });
+  }
   return (
     <article class={draft ? "card draft" : "card"} aria-busy={draft}>
       <header>

@@ -31,10 +31,10 @@ export function mount<W, D>(
 ): void {
   const root = document.getElementById("touchable") ?? document.body.appendChild(document.createElement("main"));
   root.id = "touchable";
-  let shown: Payload | undefined;
   let version = 0;
 
   const draw = () => {
+    const shown = session.payload;
     if (!shown) return;
     root.style.setProperty("--planned", `${shown.height}px`);
     const view =
@@ -45,10 +45,10 @@ export function mount<W, D>(
       );
     render(view, root);
   };
-  const report = () => shown && current.host.resize?.(Math.ceil(root.getBoundingClientRect().height));
+  const report = () => session.payload && current.host.resize?.(Math.ceil(root.getBoundingClientRect().height));
 
   const show = (payload: Payload, state?: Json) => {
-    shown = payload;
+    session.payload = payload;
     version += 1;
     session.language = document.documentElement.lang = payload.language;
     session.state = state ?? session.state;

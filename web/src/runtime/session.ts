@@ -1,8 +1,9 @@
 /** What a frame knows about the one widget that it shows: its language and the state that a person left it in. */
 import { useState } from "preact/hooks";
-import type { Json } from "../bridge";
+import type { Json, Payload } from "../bridge";
 
 export const session = {
+  payload: undefined as Payload | undefined,
   language: "en",
   state: {} as Json,
   /** Set by the host adapter, to hear of each change. */

@@ -13,17 +13,14 @@ import { t, useSaved } from "../../runtime/session";
 import { Plot, Schedule } from "./sweeps";
 import "./calculator.css";
 
-const resultText = (result: Result, { unit, digits }: OutputView) =>
-  result instanceof Failure ? "–" : format(result, unit, digits);
-
 function View({ widget }: { widget: CalculatorView }) {
   const { title, inputs, outputs, plot, schedule } = widget;
   const run = useMemo(() => load(widget.code), [widget.code]);
   const { values, set, reset, moved } = useInputs(inputs);
   const scope = run(values);
-  const results = outputs
-    .map((output, place) => ({ output, result: scope.formula(place) }))
-    .filter(({ output }) => !output.hidden);
+  const results = outputs.flatMap((output, place) =>
+    output.hidden ? [] : { ...output, result: scope.formula(place) },
+  );
 
   const [sent, setSent] = useSaved("sent", "");
   const settings = JSON.stringify(values);
@@ -67,22 +64,40 @@ function View({ widget }: { widget: CalculatorView }) {
       saves={plot ? pictureSaves(title, drawing) : []}
       footer={footer}
     >
-      <div class="results" role="status">
-        {results.map(({ output, result }) => (
-          <div key={output.name} style={{ "--length": resultText(result, output).length }}>
-            <span>{output.label}</span>
-            <strong>
-              {resultText(result, output)}
-              {result instanceof Failure && <small>{reason(result)}</small>}
-            </strong>
-          </div>
-        ))}
-      </div>
+      <Results results={results} />
       <Controls inputs={inputs} values={values} set={set} />
       {plot && <Plot title={title} sweep={plot} scope={scope} />}
       {schedule && <Schedule sweep={schedule} scope={scope} limit={widget.limit} open={!plot} />}
       <Formulas widget={widget} />
     </Card>
+  );
+}
+
+type Shown = Partial<OutputView> & { label: string; result?: Result };
+
+/** A draft's results have only their labels. */
+function Results({ results: [answer, ...others] }: { results: Shown[] }) {
+  const line = ({ label, unit, digits, result }: Shown) => {
+    const text = result === undefined ? "\u00a0" : result instanceof Failure ? "–" : format(result, unit, digits);
+    return (
+      <>
+        <span>{label}</span>
+        <strong class={result === undefined ? "skeleton" : undefined} style={{ "--length": text.length }}>
+          {text}
+          {result instanceof Failure && <small>{reason(result)}</small>}
+        </strong>
+      </>
+    );
+  };
+  return (
+    <div class="results" role={answer.result === undefined ? undefined : "status"}>
+      <p class="answer">{line(answer)}</p>
+      <div class="others">
+        {others.map((other) => (
+          <p key={other.name ?? other.label}>{line(other)}</p>
+        ))}
+      </div>
+    </div>
   );
 }
 
@@ -122,14 +137,7 @@ function Formulas({ widget: { inputs, outputs, plot, schedule, prebuilt } }: { w
 function Draft({ draft }: { draft: Drafted<{ inputs: { label: string }[]; outputs: string[] }> }) {
   return (
     <Card title={draft.title} draft>
-      <div class="results">
-        {(draft.outputs?.length ? draft.outputs : ["\u00a0"]).map((label) => (
-          <div key={label}>
-            <span>{label}</span>
-            <strong class="skeleton">{"\u00a0"}</strong>
-          </div>
-        ))}
-      </div>
+      <Results results={(draft.outputs?.length ? draft.outputs : ["\u00a0"]).map((label) => ({ label }))} />
       <DraftControls inputs={draft.inputs} />
       <div class="skeleton fill" />
     </Card>

@@ -1,0 +1,24 @@
+/** The frame's own document as a standalone file, for a host with no server of ours behind it. */
+import { session } from "./session";
+
+const script = document.currentScript?.textContent ?? "";
+
+export function standalone(title: string): Blob {
+  const page = document.implementation.createHTMLDocument(title);
+  const policy = document.querySelectorAll("meta[http-equiv], style");
+  page.head.insertAdjacentHTML(
+    "afterbegin",
+    '<meta charset="utf-8"><meta name="viewport" content="width=device-width">',
+  );
+  // Only our own style sheet goes along. A host's may hide overflow.
+  page.head.append(
+    ...[...policy]
+      .filter((one) => one.localName === "meta" || one.textContent?.includes("#touchable"))
+      .map((one) => one.cloneNode(true)),
+  );
+  const data = JSON.stringify([session.payload, session.state]).replaceAll("<", "\\u003c");
+  for (const textContent of [script, `Touchable.show(...${data})`]) {
+    page.body.append(Object.assign(page.createElement("script"), { textContent }));
+  }
+  return new Blob([`<!doctype html>${page.documentElement.outerHTML}`], { type: "text/html" });
+}
