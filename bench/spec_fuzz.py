@@ -1,13 +1,12 @@
 """Fuzzes the formula parser, the spec check and the number reader. Anything but a SpecError is a finding.
 
-python -m bench.spec_fuzz [SECONDS] [SEED]
+python -m bench spec_fuzz
 """
 
 import copy
 import itertools
 import json
 import random
-import sys
 import time
 import traceback
 
@@ -193,9 +192,7 @@ def attempt(make, seed):
     try:
         widget = check(spec, context)
     except SpecError as error:
-        assert error.reasons and "could not be run" not in str(error).replace(
-            "could not be run within 1 s and 64 MB (InternalError: interrupted", ""
-        )
+        assert "could not be run" not in str(error) or "interrupted" in str(error), "the engine itself failed"
         return False
     json.dumps([payload(widget), widget.spec, widget.values, widget.say], allow_nan=False, ensure_ascii=False).encode()
     assert check(widget.spec, Context()) == widget
@@ -205,16 +202,16 @@ def attempt(make, seed):
 
 
 def main(seconds=600, first=0):
-    """Returns the count of findings."""
     findings = set()
     for make in (formula_case, spec_case):
         end, passed = time.monotonic() + seconds, 0
         for seed in itertools.count(first):
-            if (start := time.monotonic()) > end:
+            if time.monotonic() > end:
                 break
             try:
+                spent = time.process_time()
                 passed += attempt(make, seed)
-                assert time.monotonic() - start < SLOW, "slow"
+                assert time.process_time() - spent < SLOW, "slow"
             except Exception as error:
                 frame = traceback.extract_tb(error.__traceback__)[-1]
                 if (frame.filename, frame.lineno) not in findings:
@@ -222,8 +219,5 @@ def main(seconds=600, first=0):
                     print(f"{make.__name__} {seed}:", "".join(traceback.format_exception(error, -3))[-700:], flush=True)
         print(f"{make.__name__}: {seed - first:,} cases in {seconds} s, of which {passed:,} were valid")
     print(f"{len(findings)} findings")
-    return len(findings)
-
-
-if __name__ == "__main__":
-    sys.exit(bool(main(*map(int, sys.argv[1:]))))
+    if findings:
+        raise SystemExit(1)

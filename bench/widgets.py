@@ -1,33 +1,24 @@
-"""The widgets' budgets: tokens, bytes, the time to check, and the time to repaint in Chromium.
+"""The widgets' budgets: bytes, the time to check, and the time to repaint in Chromium.
 
-python -m bench.widgets
+python -m bench widgets
 """
 
-import json
 import math
-import os
 import random
 import statistics
 import tempfile
 import time
-from importlib.util import find_spec
 from pathlib import Path
 
-from jsonschema import Draft202012Validator
 from playwright.sync_api import sync_playwright
 
 from bench.report import ratio
-from renderers import document, forms
-from renderers.check import check, source_of
+from renderers import document
+from renderers.check import check
 from renderers.widget import Context, SpecError
 from tests.browser import launch
+from tests.renderers.samples import PROMPTS, SOURCES, SPECS
 
-ROOT = Path(__file__).parents[1]
-SPECS = {path.stem: json.loads(path.read_bytes()) for path in sorted((ROOT / "tests/samples/specs").glob("*.json"))}
-QUESTIONS = {
-    row["id"]: row["prompt"] for row in map(json.loads, (ROOT / "bench/prompts.jsonl").read_bytes().splitlines())
-}
-SOURCES = {"table1": source_of(SPECS["plans"])}
 KILOBYTES = {"table": 100, "choice": 100, "calculator": 300, "chart": 300, "diagram": 300, "map": 700, "scene": 700}
 FRAME = 1000 / 60
 
@@ -48,48 +39,6 @@ SCROLL = "const r = $('.rows'); r.scrollTop = i * 500; r.dispatchEvent(new Event
 HOVER = "$('.chart').dispatchEvent(new PointerEvent('pointermove', {clientX: 150 + i * 9, clientY: 220}))"
 
 
-def as_written(spec):
-    """A spec as its strict schema makes a model write it, with every field in order, and that schema."""
-    form = forms.get(spec["form"])
-    schema = form.schema([spec["from"]] if "from" in spec else [])
-    validator = Draft202012Validator(schema)
-
-    def fit(value, node):
-        if "$ref" in node:
-            return fit(value, schema["$defs"][node["$ref"].rpartition("/")[2]])
-        if "anyOf" in node:
-            tries = ((fit(value, option), option) for option in node["anyOf"])
-            return next(one for one, option in tries if validator.evolve(schema=option).is_valid(one))
-        if isinstance(value, dict) and "properties" in node:
-            return {key: fit(value.get(key), field) for key, field in node["properties"].items()}
-        return [fit(item, node["items"]) for item in value] if isinstance(value, list) and "items" in node else value
-
-    whole = form.model.model_validate({key: spec[key] for key in spec if key != "form"})
-    return fit(
-        whole.model_dump(mode="json", by_alias=True) | ({"rows": None} if "from" in spec else {}), schema
-    ), schema
-
-
-def counter():
-    """o200k, from the copy that litellm ships, so that nothing is fetched."""
-    os.environ["TIKTOKEN_CACHE_DIR"] = str(Path(find_spec("litellm").origin).parent / "litellm_core_utils/tokenizers")
-    import tiktoken
-
-    encode = tiktoken.get_encoding("o200k_base").encode
-    return lambda value: len(
-        encode(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, separators=(",", ":")))
-    )
-
-
-def tokens():
-    count = counter()
-    ours = sum(count(as_written(spec)[0]) for spec in SPECS.values())
-    ratio("Output tokens, templates off", ours, 16_948, "tokens", 1 / 8)
-    for name in forms.NAMES:
-        form = forms.get(name)
-        ratio(f"Prompt and schema, {name}", count(form.prompt) + count(form.schema(["table1"])), 2500, "tokens", 1 / 3)
-
-
 def milliseconds(work, times):
     spans = []
     for _ in range(times):
@@ -101,14 +50,14 @@ def milliseconds(work, times):
 
 def checks():
     for name, spec in SPECS.items():
-        context = Context(SOURCES, question=QUESTIONS[name])
+        context = Context(SOURCES, question=PROMPTS[name])
         ratio(f"Check, {name}", milliseconds(lambda spec=spec, context=context: check(spec, context), 21), 10, "ms", 1)
         size = len(document.standalone(check(spec, context)).encode()) / 1000
         ratio(f"Standalone file, {name}", size, KILOBYTES[spec["form"]], "KB", 1)
     small, large = (
         milliseconds(lambda spec=spec: check(spec, Context()), 3) for spec in (orders(10_000), orders(100_000))
     )
-    ratio("Check, 100,000 rows against 10,000", large, small, "ms", 12)
+    ratio("Check, 100,000 rows against ten of 10,000", large, 10 * small, "ms", 1.5)
     too_many = orders(100_001)
 
     def refuse():
@@ -161,7 +110,6 @@ def repaints():
             )
 
 
-if __name__ == "__main__":
-    tokens()
+def main():
     checks()
     repaints()

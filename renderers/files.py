@@ -68,6 +68,8 @@ def load(connection: DuckDBPyConnection, name: str, data: bytes, table: str | No
                 widths[f"{stem}_{part}"] = len(relation.columns)
         except (FileError, duckdb.Error) as error:
             cause = re.sub(r"^[\w ]+Error: ", "", str(error).partition("\n")[0]).replace(str(copy), name)
+            if "Expected Number of Columns" in str(error):
+                cause += ". That line has more cells than the header."
             raise FileError(f"{name} cannot be read: {cause}") from None
         finally:
             connection.execute(f"DROP VIEW IF EXISTS rows_of_a_file; DROP TABLE IF EXISTS {SCRATCH}")
@@ -132,7 +134,10 @@ def _relations(
 
 
 def _text(data: bytes) -> str:
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=0.6, preemptive_behaviour=False).best()
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=5, preemptive_behaviour=False)
+    # The library ranks by how tidy the text looks, and a short file in several scripts looks untidy.
+    utf_8 = (one for one in matches if "utf_8" in one.could_be_from_charset and b"\0" not in data[:64])
+    match = next(utf_8, matches.best())
     if match is None:
         raise FileError("it is not text. Save it as UTF-8.")
     return _plain(str(match))
@@ -211,7 +216,9 @@ def _sheets(data: bytes, path: Path) -> Iterator[tuple[str, int]]:
                     width = max(width, len(row))
             if width:
                 yield sheet.title, width
-    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError, TypeError) as error:
+    except FileError:
+        raise
+    except Exception as error:  # a damaged workbook can fail in zipfile, zlib, the XML parser or openpyxl
         raise FileError(f"it is not an Excel workbook, or it has a password ({error}).") from None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from renderers import figures, units
+from renderers import figures, measures, units
 from renderers.widget import Context, SpecError
 
 MAX_TEXT = 50_000
@@ -18,6 +18,7 @@ RESHAPE = re.compile(
 """Words with which a person asks for something other than a copy."""
 SUMMARY = re.compile(r"total|sum|average|other|합|평균|기타", re.IGNORECASE)
 NEXT_ITEM = re.compile(r"\S{0,4}[,;\n](?:\s*[^\s.?!]{1,20}\b){0,2}:?\s*")
+ITEM_END = re.compile(r"\S{0,4} *(?:[,;.?!\n]|$)")
 
 
 def require_given_cells(columns: Sequence[str], rows: Sequence[Sequence[Any]], context: Context) -> None:
@@ -35,7 +36,7 @@ def require_given_cells(columns: Sequence[str], rows: Sequence[Sequence[Any]], c
         _key(value / scale) for value in figures.values(f"{question}\n{context.said[-MAX_TEXT:]}") for scale in scales
     }
     fractions = {_key(one.value / 100) for one in left if one.kind == "percent"}
-    is_copy = not RESHAPE.search(question)
+    is_copy = not RESHAPE.search(question) and not any(_is_converted(question, one.end, columns) for one in left)
     for place, header in enumerate(columns):
         cells = [(index, row[place]) for index, row in enumerate(rows) if type(row[place]) in (int, float)]
         foreign = [(index, cell) for index, cell in cells if _key(cell) not in stated]
@@ -54,8 +55,18 @@ def require_given_cells(columns: Sequence[str], rows: Sequence[Sequence[Any]], c
         missing = {one.start for one in left}
         for before, one in pairwise(given):
             is_skipped = one.start in missing and before.start not in missing and one.value != 1
+            is_skipped = is_skipped and bool(ITEM_END.match(question, one.end))
             if is_skipped and one.kind == before.kind and NEXT_ITEM.fullmatch(question, before.end, one.start):
                 raise SpecError(f"rows: the person's {one.text} is missing. Include every value that was given.")
+
+
+def _is_converted(question: str, end: int, columns: Sequence[str]) -> bool:
+    """Whether the number that ends there has another unit than its column: 2 TB under a heading in GB."""
+    named = measures.name_at(question, end + question.startswith(" ", end))
+    headed = {measures.symbol(part) for header in columns for part in units.split_header(header)}
+    return (
+        named is not None and named[0] not in headed and measures.dimension(named[0]) in map(measures.dimension, headed)
+    )
 
 
 def _key(number: float) -> str:

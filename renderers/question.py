@@ -25,18 +25,20 @@ MAX_AMOUNTS = 24
 PERIODS = ("day", "week", "fortnight", "month", "quarter", "year")
 REPLACED = re.compile(r"(?i)\b(?:instead of|rather than|not)(?: an?| the)? #|#[이가]? ?(?:말고|대신|아니[라고])")
 CHANGED = re.compile(r"(?i)\bfrom # to\b|#에서")
-ASIDE = re.compile(r"[\s-]*(?:old\b|ago\b|전|차)")
+ASIDE = re.compile(r"(?i)#[\s-]*(?:old\b|ago\b|전|차|마다)|\bevery #|\d박 ?#")
+"""Patterns of the words around an amount, which stands as #."""
 
 
 def currency(question: str) -> str | None:
     """The one currency that the question uses."""
-    named = {amount.currency for amount in _amounts(question) if amount.currency}
+    named = {amount.currency for amount in quantities(_ends(question)) if amount.currency}
     return named.pop() if len(named) == 1 else None
 
 
 def mark_assumed(inputs: Sequence[Input], context: Context) -> None:
-    question, said = context.question or "", context.said[-MAX_TEXT:]
-    stated, words = _amounts(question) + _amounts(said), f"{said}\n{question}".casefold()
+    text = f"{context.said[-MAX_TEXT:]}\n\n{_ends(context.question)}"
+    stated, words = quantities(text), text.casefold()
+    stated += [Quantity(part, amount.start, amount.end) for amount in stated for part in _parts(amount, text)]
     for entry in inputs:
         if isinstance(entry, Slider):
             assumed = not any(_states(amount, entry.value, entry.unit) for amount in stated)
@@ -60,7 +62,7 @@ def require_given_inputs(program: Program, spec: Json, results: Json, context: C
 
 def require_fit(template: "Template", given: Sequence[Json], context: Context) -> None:
     """Faults a template that is being forced on a question. Each given input accounts for one amount."""
-    question = context.question or ""
+    question = _ends(context.question)
     for word in template.unless:
         pattern = rf"\b{re.escape(word)}(?:s|es)?\b" if word.isascii() else re.escape(word)
         if re.search(pattern, question, re.IGNORECASE):
@@ -84,14 +86,17 @@ def require_fit(template: "Template", given: Sequence[Json], context: Context) -
 
 
 def _misused(program: Program, spec: Json, results: Json, context: Context) -> Iterator[str]:
-    question = context.question or ""
-    amounts = [amount for amount in _required(context) if not ASIDE.match(question, amount.end)]
+    question = _ends(context.question)
+    amounts = [amount for amount in _required(context) if not ASIDE.search(_around(amount, question))]
     if len(amounts) > MAX_AMOUNTS:
         return  # a pasted document, of which the question uses little
     sliders = [entry for entry in program.inputs if entry["kind"] == "slider"]
     options = [option for entry in program.inputs for option in entry["options"]]
     constants = {float(node.text) for tree in program.trees for node in tree.walk() if node.kind == "number"}
     constants |= {option["value"] for option in options}
+    given = {amount.value for amount in amounts}
+    # "Between 5% and 8%" gives a slider its ends.
+    constants |= {end for one in sliders if (ends := {one["min"], one["max"]}) <= given for end in ends}
     labels = [entry["label"] for entry in [*spec["inputs"], *spec["outputs"], *options]]
     mentioned = set(figures.within([spec["title"], spec["say"], labels, results]))
     read = set().union(*program.uses, re.findall(r"\w+", " ".join(re.findall(r"\{.*?\}", spec["say"]))))
@@ -100,6 +105,8 @@ def _misused(program: Program, spec: Json, results: Json, context: Context) -> I
         if takers := [entry["name"] for entry in sliders if _states(amount, entry["value"], entry["unit"])]:
             if not read.intersection(takers):
                 yield f"inputs: no formula uses {takers[0]}, so the person's {written} is ignored."
+            continue
+        if (parts := _parts(amount, question)) and set(parts) <= {0, *program.values.values()}:
             continue
         if not kind or any(_is_constant(amount, number) for number in constants):
             continue
@@ -115,7 +122,9 @@ def _misused(program: Program, spec: Json, results: Json, context: Context) -> I
                 break
         else:
             is_near = any(math.isclose(amount.value, number, rel_tol=0.02) for number in mentioned)
-            if kind in ("money", "%", "time") and not is_aside and not is_near:
+            if kind in ("money", "%", "time") and not (
+                is_aside or is_near or (kind == "%" and amount.value in (0, 100))
+            ):
                 yield f"inputs: the person's {written} is not used. Make it an input, or explain in `say` why not."
 
 
@@ -136,21 +145,31 @@ def _unscaled_percents(program: Program) -> Iterator[str]:
             yield f"outputs[{place}].formula ({name}): {min(raw)} is in percent points, so divide it by 100."
 
 
-def _amounts(text: str) -> list[Quantity]:
+def _ends(text: str | None) -> str:
     """A request stands before or after what is pasted with it."""
-    half = MAX_TEXT // 2
-    return quantities(text if len(text) <= MAX_TEXT else text[:half] + text[-half:].rjust(len(text) - half))
+    text, half = text or "", MAX_TEXT // 2
+    return text if len(text) <= MAX_TEXT else f"{text[:half]}\n{text[-half:]}"
+
+
+def _parts(amount: Quantity, text: str) -> list[float]:
+    """The 5 and the 9 of "5 ft 9 in", which may be an input each. A plain amount has none."""
+    parts = [figure.value for figure in figures.read(text[amount.start : amount.end])]
+    return parts if len(parts) > 1 else []
 
 
 def _required(context: Context) -> Iterator[Quantity]:
     """The question's amounts, less dates, a 1 that only means "a", and the old value in "20% instead of 15%"."""
-    question = context.question or ""
-    for amount in _amounts(question):
-        before, after = question[max(0, amount.start - 16) : amount.start], question[amount.end : amount.end + 8]
-        if REPLACED.search(f"{before}#{after}") or (context.said and CHANGED.search(f"{before}#{after}")):
+    question = _ends(context.question)
+    for amount in quantities(question):
+        around = _around(amount, question)
+        if REPLACED.search(around) or (context.said and CHANGED.search(around)):
             continue
         if amount.unit in ("money", "%") or (amount.unit != "date" and amount.value not in (0, 1)):
             yield amount
+
+
+def _around(amount: Quantity, text: str) -> str:
+    return f"{text[max(0, amount.start - 16) : amount.start]}#{text[amount.end : amount.end + 8]}"
 
 
 def _states(amount: Quantity, value: float, unit: str) -> bool:

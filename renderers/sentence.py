@@ -11,6 +11,7 @@ from renderers.program import Program
 from renderers.widget import Context, Json, SpecError
 
 PLACEHOLDER = re.compile(r"\{((?:[^{}]|\{[^{}]*\})+)\}")
+IDIOMS = re.compile(r"(?<!\d)(?:24/7|[23]D|[345]G)(?![\dA-Za-z])")
 MAX_PLACEHOLDERS = 40
 KEEP_UNIT = {"SUM", "AVERAGE", "MIN", "MAX", "MEDIAN", "ABS", "INDEX", "LARGE", "SMALL", "PERCENTILE", "QUARTILE"}
 KEEP_UNIT |= {"ROUND", "ROUNDUP", "ROUNDDOWN", "INT", "TRUNC", "CEILING", "FLOOR", "MROUND", "STDEV", "STDEV.S"}
@@ -41,7 +42,9 @@ def complete(spec: Json, built: Built, context: Context) -> str:
 def _require_known(text: str, spec: Json, built: Built, context: Context) -> None:
     """A figure may be rounded. Number words and "1" are left alone: they are mostly figures of speech."""
     loose = [
-        figure for figure in figures.read(text) if not figure.spelled and figure.kind != "name" and figure.value != 1
+        figure
+        for figure in figures.read(IDIOMS.sub(" ", text))
+        if not figure.spelled and figure.kind != "name" and figure.value != 1
     ]
     counts = [len(value) for value in spec.values() if isinstance(value, list)]
     for place in (

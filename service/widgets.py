@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 
-from renderers import document, forms
+from renderers import document, forms, theme
 from renderers.check import check
 from renderers.export import Format, export
 from renderers.widget import Context, Json, SpecError
@@ -31,12 +31,14 @@ def frame(form: str, request: Request) -> Response:
 
 
 @router.post("/export", response_class=Response)
-def save(request: ExportRequest) -> Response:
+def save(body: ExportRequest, request: Request) -> Response:
     """A spec as a file, with its controls as `state` left them."""
     try:
-        name, mime, content = export(check(request.spec, Context()), request.format, request.state)
+        name, mime, content = export(check(body.spec, Context()), body.format, body.state)
     except SpecError as error:
         return JSONResponse({"code": "SPEC_INVALID", "message": str(error).encode(errors="replace").decode()}, 422)
+    if body.format == "html":
+        content = theme.apply(content.decode(), request.app.state.assistant.theme).encode()
     headers = {
         "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}",
         "Content-Security-Policy": "sandbox",

@@ -10,6 +10,9 @@ from renderers.widget import Context, SpecError
 
 ROOT = Path(__file__).parents[2]
 SPECS = {path.stem: json.loads(path.read_bytes()) for path in sorted((ROOT / "tests/samples/specs").glob("*.json"))}
+PROMPTS = {
+    row["id"]: row["prompt"] for row in map(json.loads, (ROOT / "bench/prompts.jsonl").read_bytes().splitlines())
+}
 SOURCES = {"table1": source_of(SPECS["plans"])}
 
 

@@ -1,5 +1,6 @@
 import datetime as dt
 import io
+import itertools
 import json
 import unicodedata
 
@@ -54,6 +55,11 @@ def workbook(**sheets):
 )
 def test_a_file_as_people_save_it_reads_as_the_clean_one(data):
     assert table(data) == (COLUMNS, ROWS)
+
+
+def test_short_utf_8_in_several_scripts_is_never_taken_for_another_encoding():
+    for first, second in itertools.permutations(["서울", "東京", "Größe", "€", "año"], 2):
+        assert table(f"name,n\n{first},1\n{second},2\n")[1] == [[first, 1], [second, 2]]
 
 
 def test_a_unit_in_the_cells_moves_to_the_heading():
@@ -117,13 +123,14 @@ def test_names_from_a_file_stay_names_in_sql():
         ("a.csv", "k;n\na;1.234\nb;5\n", "1.234 could have a decimal mark or a thousands mark"),
         ("a.csv", "", "a.csv is empty"),
         ("a.csv", "n\n" + "1\n" * 100_001, "more than 100,000 rows"),
+        ("a.csv", "a,b\n" + "1,2\n" * 20_000 + "1,2,3\n", "20002. That line has more cells"),
         ("a.xlsx", "a,b", "not an Excel workbook"),
         ("a.parquet", "a,b", "a.parquet cannot be read"),
         ("a.json", '[{"a": 1', "Malformed JSON"),
         ("a.json", "[1, 2]", "holds no table"),
         ("a.pdf", "%PDF", "Save it as .csv"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_file_that_is_unclear_or_broken_names_the_cause(name, data, cause):
     with pytest.raises(files.FileError, match=cause):

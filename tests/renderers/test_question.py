@@ -1,14 +1,9 @@
-import json
-
 import pytest
 
 from renderers.check import check
 from renderers.widget import Context
-from tests.renderers.samples import ROOT, SOURCES, SPECS, calculator, refusal
+from tests.renderers.samples import PROMPTS, SOURCES, SPECS, calculator, refusal
 
-PROMPTS = {
-    row["id"]: row["prompt"] for row in map(json.loads, (ROOT / "bench/prompts.jsonl").read_bytes().splitlines())
-}
 BILL = "What does each of 4 people pay on a $128 bill with a 15% tip?"
 SPLIT = "bill*(1+tip/100)/people"
 
@@ -38,6 +33,14 @@ def test_each_example_answers_its_question(name):
     ("question", "spec"),
     [
         (BILL, bill()),
+        ("BMI for 5 ft 9 in and 160 lbs", calculator("703*w/(f*12+i)^2", f=(5, "ft"), i=(9, "in"), w=(160, "lb"))),
+        ("$900 at 5%, compounded every 3 months", calculator("p*(1+r/400)^4", unit="USD", p=(900, "USD"), r=(5, "%"))),
+        ("2박 3일에 1박 12만원", calculator("n*p", unit="KRW", n=(2, "박"), p=(120000, "KRW"))),
+        (
+            "A 1TB, B 100GB, C 200GB, D 300GB",
+            grid(["Plan", "Size (GB)"], ["A", 1000], ["B", 100], ["C", 200], ["D", 300]),
+        ),
+        ("a 10, b 20, c 30, d 40, 2 decimals please", grid(["k", "v"], ["a", 10], ["b", 20], ["c", 30], ["d", 40])),
         ("Make the tip 15% instead of 20%", bill()),
         ("팁은 10% 말고 15%로", bill()),
         ("BMI at 5 ft 9 in and 154 lb", calculator("w/(h/100)^2", w=(69.85, "kg"), h=(175.26, "cm"))),

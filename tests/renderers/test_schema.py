@@ -1,7 +1,7 @@
 import jsonschema
 import pytest
 
-from bench.widgets import as_written
+from bench.replies import as_written
 from renderers import forms
 from renderers.check import check
 from renderers.template import builtin
@@ -29,7 +29,8 @@ def test_a_schema_is_strict(name):
 @pytest.mark.parametrize("name", SPECS)
 def test_an_example_can_be_written_under_its_schema(name):
     spec = SPECS[name]
-    written, schema = as_written(spec)
+    schema = forms.get(spec["form"]).schema([spec["from"]] if "from" in spec else [])
+    written = as_written(spec, schema)
     jsonschema.validate(written, schema)
     assert list(written)[-1] == "say"
     assert check(written | {"form": spec["form"]}, Context(SOURCES)).compiled == check(spec, Context(SOURCES)).compiled

@@ -37,6 +37,11 @@ def test_money_has_its_minor_unit(formula, unit, language, expected):
     assert check(calculator(formula, unit=unit, say="{out0}"), Context(language=language)).say == expected
 
 
+def test_statistics_take_a_long_column():
+    rows = [["a", n % 2] for n in range(70_000)]
+    assert sample("plans", columns=["k", "n"], rows=rows, say="{STDEV.P(n)}").say == "0.5"
+
+
 def test_a_single_row_can_be_named_by_its_column():
     source = Source(["Year", "Total (USD)"], [[2024, 1250.5]])
     assert (

@@ -1,18 +1,6 @@
 from urllib.parse import unquote
 
-import pytest
-from fastapi import FastAPI
-from fastapi.testclient import TestClient
-
-from service.widgets import router
 from tests.renderers.samples import SPECS
-
-
-@pytest.fixture
-def client():
-    app = FastAPI()
-    app.include_router(router)
-    return TestClient(app)
 
 
 def test_a_frame_is_sandboxed_and_cached(client):

@@ -9,8 +9,14 @@ const average = (values: number[]) => divide(sum(values), values.length);
 const sorted = (values: number[]) => Array.from(Float64Array.from(values).sort());
 const whole = (values: number[]) => values.map((value) => need(value >= 0 && value < 2 ** 53) && Math.trunc(value));
 const gcd = (values: unknown[]) => Number(library.GCD(values));
-const atLeast = (count: number, apply: (values: number[]) => unknown) => (values: number[]) =>
-  values.length < count ? fail("#DIV/0!") : apply(values);
+
+/** formulajs passes a whole column as arguments here, which fails past 65,535 rows. */
+function covariance(a: number[], b: number[], lost = 0): number {
+  const [meanA, meanB] = [average(a), average(b)];
+  return divide(sum(a.map((value, row) => (value - meanA) * (b[row] - meanB))), a.length - lost);
+}
+const variance = (values: number[], lost = 0) => covariance(values, values, lost);
+const slope = (ys: number[], xs: number[]) => divide(covariance(ys, xs), variance(xs));
 
 function percentile(values: number[], share: number): number {
   need(values.length > 0 && share >= 0 && share <= 1);
@@ -30,12 +36,12 @@ export const AGGREGATE: Record<string, (values: number[]) => unknown> = {
   MEDIAN: (values) => percentile(values, 0.5),
   GEOMEAN: (values) => need(values.every((value) => value > 0)) && Math.exp(average(values.map(Math.log))),
   HARMEAN: (values) => need(values.every((value) => value > 0)) && 1 / average(values.map((value) => 1 / value)),
-  STDEV: atLeast(2, library.STDEV.S),
-  "STDEV.S": atLeast(2, library.STDEV.S),
-  "STDEV.P": atLeast(1, library.STDEV.P),
-  VAR: atLeast(2, library.VAR.S),
-  "VAR.S": atLeast(2, library.VAR.S),
-  "VAR.P": atLeast(1, library.VAR.P),
+  STDEV: (values) => Math.sqrt(variance(values, 1)),
+  "STDEV.S": (values) => Math.sqrt(variance(values, 1)),
+  "STDEV.P": (values) => Math.sqrt(variance(values)),
+  VAR: (values) => variance(values, 1),
+  "VAR.S": (values) => variance(values, 1),
+  "VAR.P": variance,
   GCD: (values) => gcd(whole(values)),
   LCM: (values) => whole(values).reduce((a, b) => a && b && need(a < 2 ** 53) && (a / gcd([a, b])) * b, 1),
   NPV: ([rate, ...flows]) => library.NPV(rate, flows),
@@ -67,12 +73,12 @@ function match(wanted: Value, cells: Value, way: Value = 1): number {
 
 const nth = (values: number[], place: Value) => values[Math.ceil(numbers([place])[0]) - 1] ?? fail("#NUM!");
 
-/** The rows in which both columns have a number, as two columns again. */
-function paired(a: Value, b: Value): [number[], number[]] {
+/** Applies a function of two columns to the rows in which both have a number. */
+const paired = (apply: (a: number[], b: number[]) => number) => (a: Value, b: Value) => {
   if (list(a).length !== list(b).length) fail("#N/A");
   const both = (_: Scalar, row: number) => typeof list(a)[row] === "number" && typeof list(b)[row] === "number";
-  return [numbers([list(a).filter(both)]), numbers([list(b).filter(both)])];
-}
+  return apply(numbers([list(a).filter(both)]), numbers([list(b).filter(both)]));
+};
 
 /** Functions that take whole columns. */
 export const COLUMNAR: Record<string, (...args: Value[]) => unknown> = {
@@ -91,9 +97,9 @@ export const COLUMNAR: Record<string, (...args: Value[]) => unknown> = {
   SMALL: (cells, place) => nth(sorted(numbers([cells])), place),
   PERCENTILE: (cells, share) => percentile(numbers([cells]), numbers([share])[0]),
   QUARTILE: (cells, quarter) => percentile(numbers([cells]), Math.trunc(numbers([quarter])[0]) / 4),
-  CORREL: (a, b) => library.CORREL(...paired(a, b)),
-  SLOPE: (a, b) => library.SLOPE(...paired(a, b)),
-  INTERCEPT: (a, b) => library.INTERCEPT(...paired(a, b)),
+  CORREL: paired((a, b) => divide(covariance(a, b), Math.sqrt(variance(a) * variance(b)))),
+  SLOPE: paired(slope),
+  INTERCEPT: paired((ys, xs) => average(ys) - slope(ys, xs) * average(xs)),
   INDEX: (cells, place) => list(cells)[Math.trunc(numbers([place])[0]) - 1] ?? fail("#N/A"),
   MATCH: match,
   LOOKUP: (wanted, cells, results = cells) => list(results)[match(wanted, cells) - 1],
