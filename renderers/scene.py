@@ -103,7 +103,9 @@ class SceneForm(Form[Scene]):
     def build(self, spec: Scene, context: Context) -> Built:
         if (count := sum(len(group.parts) for group in spec.groups)) > MAX_SOLIDS:
             raise SpecError(f"groups: a scene has at most {MAX_SOLIDS} solids, and this has {count}.")
-        controls = inputs.controls(spec.inputs, context)
+        controls = inputs.controls(spec.inputs, Context())
+        for control in controls:
+            control["assumed"] = False  # a scene states no result, so no result rests on an assumption
         timed = not any(TIME.fullmatch(entry.name) for entry in spec.inputs)  # an input named t takes the clock's place
         program = Program(controls, outputs=(), variables=("t",) if timed else ())
         formulas: dict[str, str] = {}

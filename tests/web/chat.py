@@ -40,6 +40,17 @@ def inner(card):
     return frame
 
 
+def swipe(page, *fingers):
+    """Each finger is a list of the points that it passes."""
+    screen = page.context.new_cdp_session(page)
+    screen.send("Emulation.setTouchEmulationEnabled", {"enabled": True, "maxTouchPoints": 2})
+    for step, points in enumerate(zip(*fingers, strict=True)):
+        touches = [{"id": finger, "x": x, "y": y} for finger, (x, y) in enumerate(points)]
+        screen.send("Input.dispatchTouchEvent", {"type": "touchMove" if step else "touchStart", "touchPoints": touches})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    page.evaluate("new Promise(requestAnimationFrame)")
+
+
 def violations(frame):
     """What axe-core finds in this document alone."""
     frame.evaluate(AXE.read_text())

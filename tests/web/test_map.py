@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.client import sample
-from tests.web.chat import PIXEL, Chat, alone, violations
+from tests.web.chat import PIXEL, Chat, alone, swipe, violations
 
 PICTURE_HOSTS = re.compile(r"^https://")
 COLOUR_AT = (
@@ -85,3 +85,12 @@ def test_the_operator_can_have_streets_load_unasked_and_a_failure_is_said(page, 
     widget = Chat(page, serve(TOUCHABLE_MAP_TILES="true"), provider).show(sample("coast"))
     expect(widget.get_by_role("status")).to_have_text("The street map could not be loaded.")
     expect(widget.locator(".missing")).to_have_text("No photo found")
+
+
+def test_two_fingers_zoom_the_map(browser):
+    with browser.new_context(has_touch=True, viewport={"width": 360, "height": 740}) as context:
+        page = context.new_page()
+        scale = alone(page, sample("coast")).locator(".scale text")
+        expect(scale).to_have_text("100 km")
+        swipe(page, [(160 - step, 250) for step in range(0, 80, 20)], [(200 + step, 250) for step in range(0, 80, 20)])
+        expect(scale).to_have_text("20 km")

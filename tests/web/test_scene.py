@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.client import sample
-from tests.web.chat import alone, violations
+from tests.web.chat import alone, swipe, violations
 
 
 def spots(widget):
@@ -32,7 +32,7 @@ def test_the_airplane_turns_the_right_way(chat):
     assert violations(widget) == []
 
 
-def test_it_orbits_by_mouse_and_keys_and_goes_back(page):
+def test_it_orbits_by_mouse_keys_and_touch_and_goes_back(page):
     widget = alone(page, sample("airplane"))
     view, start = widget.get_by_role("application"), spots(widget)
     picture = view.screenshot()
@@ -43,6 +43,8 @@ def test_it_orbits_by_mouse_and_keys_and_goes_back(page):
     assert spots(widget) not in (start, dragged)
     widget.get_by_role("button", name="Fit to view").click()
     assert spots(widget) == start
+    swipe(page, [(300, 250), (340, 250), (380, 250)])
+    assert spots(widget) != start
 
 
 def test_time_moves_a_scene_unless_motion_is_reduced(page):

@@ -119,10 +119,9 @@ function AnswerPart({ message, ...props }: Props & { message: Message }) {
 /** The whole answer as Markdown, with its widget's numbers. */
 async function markdownOf(answer: Message[]) {
   const sentences = answer.flatMap((message) => (message.role === "assistant" && message.content) || []);
-  const spec = answer.find((message) => message.role === "activity" && message.content.spec)?.content as {
-    spec?: unknown;
-  };
-  const widget = spec && (await (await request("POST", "export", { spec: spec.spec, format: "md" })).text()).trim();
+  const [spec] = answer.flatMap((message) => (message.role === "activity" && message.content.spec) || []);
+  const exported = spec && (await request("POST", "export", { spec, format: "md" }).catch(() => undefined));
+  const widget: string | undefined = (await exported?.text())?.trim();
   return [widget, ...sentences.filter((sentence) => !widget?.includes(sentence))].filter(Boolean).join("\n\n");
 }
 

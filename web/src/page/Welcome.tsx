@@ -14,7 +14,7 @@ const WEEKEND: Card = {
   icon: Compass,
   lang: "ko",
   title: "내 취향에 맞는 주말 여행지 찾기",
-  prompt: "내 취향에 맞는 주말 여행지를 찾고 싶어. 먼저 취향을 몇 가지 물어봐 줘.",
+  prompt: "내 취향에 맞는 주말 여행지를 찾고 싶어. 먼저 바다, 산, 도시, 시골 중에서 고르게 해 줘.",
 };
 const DINNER: Card = {
   icon: Calculator,
@@ -30,12 +30,12 @@ const CARDS: Record<typeof language, Card[]> = {
       title: "Watch savings grow",
       prompt: "If I save $400 a month at 4% a year, what will I have after 15 years?",
     },
-    { icon: MapPinned, title: "Plan a trip", prompt: "Map a week in Portugal by train, from Porto to Faro." },
+    { icon: MapPinned, title: "Plan a trip", prompt: "Map a train trip in Portugal: Porto, Coimbra, Lisbon, Faro" },
     { icon: Plane, title: "Turn an airplane", prompt: "Show pitch, roll and yaw on a 3D airplane with sliders." },
     {
       icon: Workflow,
       title: "Draw a process",
-      prompt: "Draw how a pull request gets from review to release, with its loops.",
+      prompt: "Draw our release flow: Draft → Review → Tests → Staging → Release",
     },
     DINNER,
     WEEKEND,
@@ -51,10 +51,14 @@ const CARDS: Record<typeof language, Card[]> = {
     {
       icon: MapPinned,
       title: "여행 동선 그려 보기",
-      prompt: "속초에서 부산까지 동해안을 따라가는 여행을 지도로 보여 줘.",
+      prompt: "동해안 여행 동선을 지도로 보여 줘: 속초, 강릉, 포항, 경주, 부산",
     },
     { icon: Plane, title: "비행기 직접 돌려 보기", prompt: "피치, 롤, 요를 슬라이더로 움직이는 3D 비행기로 보여 줘." },
-    { icon: Workflow, title: "업무 흐름 정리하기", prompt: "휴가 신청부터 승인, 반려까지의 흐름을 순서도로 그려 줘." },
+    {
+      icon: Workflow,
+      title: "업무 흐름 정리하기",
+      prompt: "휴가 절차를 순서도로 그려 줘: 신청 → 팀장 승인 → 인사팀 확인 → 완료",
+    },
   ],
 };
 

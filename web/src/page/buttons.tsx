@@ -23,8 +23,11 @@ export function IconButton({ icon, label, onClick, class: more = "" }: IconButto
   );
 }
 
-async function copy(text: string) {
-  if (isSecureContext) return navigator.clipboard.writeText(text);
+async function copy(coming: Promise<string>) {
+  // Safari allows a write only during the click, so it is handed the text that is still to come.
+  const blob = coming.then((text) => new Blob([text], { type: "text/plain" }));
+  if (isSecureContext) return navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
+  const text = await coming;
   // A team's server on plain HTTP has no clipboard API.
   const fill = (event: ClipboardEvent) => {
     event.clipboardData?.setData("text/plain", text);
@@ -41,7 +44,7 @@ export function CopyButton({ text }: { text: string | (() => Promise<string>) })
     return () => clearTimeout(timer);
   }, [copied]);
   const press = async () => {
-    await copy(typeof text === "string" ? text : await text());
+    await copy(typeof text === "string" ? Promise.resolve(text) : text());
     setCopied(true);
   };
   return (
