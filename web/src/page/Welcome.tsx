@@ -30,7 +30,7 @@ const CARDS: Record<typeof language, Card[]> = {
       title: "Watch savings grow",
       prompt: "If I save $400 a month at 4% a year, what will I have after 15 years?",
     },
-    { icon: MapPinned, title: "Plan a trip", prompt: "Map a train trip in Portugal: Porto, Coimbra, Lisbon, Faro" },
+    { icon: MapPinned, title: "Plan a trip", prompt: "Map a train trip: Amsterdam, Berlin, Prague, Vienna, Budapest" },
     { icon: Plane, title: "Turn an airplane", prompt: "Show pitch, roll and yaw on a 3D airplane with sliders." },
     {
       icon: Workflow,
