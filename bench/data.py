@@ -16,6 +16,7 @@ from tests.provider import Provider, Reply
 SQL = 'SELECT strftime(day,\'%Y-%m\') AS "Month", sum(amount) AS "Sales (USD)" FROM {} GROUP BY 1 ORDER BY 1'
 CHART = {"title": "Sales by month", "from": "query1", "columns": [], "rows": None, "type": "line"}
 SAY = {"say": "Sales add up to {SUM([Sales])}."}
+COLUMNS = "DATE '2026-01-01' + (range % 365)::INT AS day, 'shop ' || range % 50 AS shop, range % 9001 / 100 AS amount"
 ROWS = {"sales": 1_000_000, "more_sales": 10_000_000}
 
 
@@ -23,8 +24,7 @@ def main() -> None:
     provider = Provider()
     with tempfile.TemporaryDirectory() as folder:
         for name, count in ROWS.items():
-            columns = "DATE '2026-01-01' + (range % 365)::INT AS day, 'shop ' || range % 50 AS shop, hash(range) % 9000 / 100 AS amount"
-            duckdb.sql(f"SELECT {columns} FROM range({count})").write_csv(f"{folder}/{name}.csv")
+            duckdb.sql(f"SELECT {COLUMNS} FROM range({count})").write_csv(f"{folder}/{name}.csv")
         Path(folder, "touchable.toml").write_text("".join(f'sources.{name}.path = "{name}.csv"\n' for name in ROWS))
         with servers.launched(servers.scripted(provider, folder), folder) as server:
 
