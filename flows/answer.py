@@ -27,12 +27,16 @@ class Answer:
     def message_id(self) -> str:
         return self.id + SENTENCE if self.widget else self.id
 
+    @property
+    def form(self) -> str:
+        return self.widget.form if self.widget else "text"
+
     def to_json(self) -> Json:
         """The value of `touchable.answer`."""
         widget = self.widget
         return {
             "id": self.id,
-            "form": widget.form if widget else "text",
+            "form": self.form,
             "spec": widget.spec if widget else None,
             "values": widget.values if widget else {},
             "say": widget.say if widget else self.text,

@@ -26,6 +26,7 @@ from flows.store.thread import Thread, digest
 from flows.stream import Stream
 from flows.writing import Reply, Writer, as_json
 from renderers.check import check
+from renderers.markup import escape
 from renderers.widget import SpecError, Widget
 
 T = TypeVar("T")
@@ -60,28 +61,28 @@ class Turn:
 
     def open(self) -> None:
         """Claims the thread and stores the question, so that it outlives any failure."""
-        sent = transcript.read(self.request.messages)
-        if self._thread or not sent.asks:
+        if self._thread or not (sent := transcript.read(self.request.messages)).asks:
             return
         self._run = digest([self.request.run_id, sent.messages[-1]])
         with self.assistant.threads.claim(self.request.user.name, self.request.thread_id) as thread:
-            finished = thread.finished_run(self._run) if thread.head else None
-            if not finished:
+            self._finished = thread.finished_run(self._run) if thread.head else None
+            if not self._finished:
                 branch = transcript.join(thread, sent, self.request.state)
                 self._branch = history.fitting(branch, self.assistant.history_characters)
                 self._approvals = thread.notes.pop("approvals", [])
                 thread.notes["error"] = TurnError(Code.INTERRUPTED).to_json()
                 thread.save()
         self._thread = thread
-        self.earlier = Answer.stored(thread, *finished) if finished else None
 
     def begin(self, flow: object) -> bool:
         """Whether there is anything new to answer."""
         self.open()
         self.stream = Stream(flow)
-        if self.earlier:
-            self.id, self.route = self.earlier.id, Route(self.earlier.to_json()["form"], self.earlier.router)
-        if not self._thread or self.earlier:
+        if not self._thread:
+            return False
+        if self._finished:
+            self.earlier = Answer.stored(self._thread, *self._finished)
+            self.id, self.route = self.earlier.id, Route(self.earlier.form, self.earlier.router)
             return False
         self.thread = self._thread
         if state := self.thread.notes.get("state"):
@@ -157,7 +158,7 @@ class Turn:
 
     def answer(self, reply: Reply, widget: Widget | None) -> Answer:
         model = self.assistant.model
-        text = (widget.say or widget.spec.get("title") or "…") if widget else reply.text
+        text = escape(widget.say or widget.spec.get("title", "")) or "…" if widget else reply.text
         if reply.calls and self.route.form != "text":
             text = ""
         if notice := model.notice(self.brief.language):

@@ -8,7 +8,12 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from service.caching import CachedFile
 
 STATIC = Path(__file__).parent / "static"
-TYPES = {"page.js": "text/javascript", "page.css": "text/css", "logo.svg": "image/svg+xml"}
+TYPES = {
+    "page.js": "text/javascript",
+    "page.css": "text/css",
+    "logo.svg": "image/svg+xml",
+    "licences.txt": "text/plain",
+}
 
 PICTURE_HOSTS = "https://tile.openstreetmap.org https://*.wikipedia.org https://upload.wikimedia.org"
 """Where the page fetches a map's tiles and photos, once a person or the operator has allowed it."""

@@ -27,10 +27,11 @@ class Sessions:
         token = settings.token
         self._signer = URLSafeTimedSerializer(token.get_secret_value(), salt=COOKIE) if token else None
 
-    def start(self, name: str, password: str) -> str:
+    def start(self, name: str, password: str, address: str) -> str:
         if self._signer is None:
             raise TurnError(Code.FORBIDDEN, "sign-in is on only when TOUCHABLE_TOKEN is set")
         if is_id(name):
+            rates.spend(self._db, f"sign-ins from {address}", 10 * limits.SIGN_INS_A_MINUTE)  # each hash takes 64 MB
             rates.spend(self._db, f"sign-in {name}", limits.SIGN_INS_A_MINUTE)
             if account := accounts.verify(self._db, name, password):
                 return self._signer.dumps([name, digest(account.password_hash)])
@@ -55,7 +56,9 @@ class Credentials(BaseModel):
 
 @router.post("/session", status_code=204)
 def sign_in(credentials: Credentials, request: Request, response: Response) -> None:
-    cookie = request.app.state.sessions.start(credentials.name, credentials.password)
+    cookie = request.app.state.sessions.start(
+        credentials.name, credentials.password, request.client.host if request.client else ""
+    )
     secure = request.headers.get("origin", request.url.scheme).startswith("https")
     # With no path, the cookie is for the folder of this URL, which is the path prefix if there is one.
     response.set_cookie(COOKIE, cookie, LIFETIME, path=None, secure=secure, httponly=True)

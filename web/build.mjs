@@ -1,6 +1,7 @@
 // Bundles the browser code. `node build.mjs map page` builds only the named bundles.
 import { existsSync, readdirSync } from "node:fs";
 import { build } from "esbuild";
+import { writeLicences } from "./licences.mjs";
 import { buildOutlines } from "./outlines.mjs";
 
 const bundles = [
@@ -28,7 +29,7 @@ const withoutLocales = {
 };
 
 buildOutlines();
-await Promise.all(
+const built = await Promise.all(
   bundles
     .filter(({ name, entry }) => existsSync(entry) && (wanted.length === 0 || wanted.includes(name)))
     .map(({ name, entry, out }) =>
@@ -37,9 +38,11 @@ await Promise.all(
         outdir: out,
         bundle: true,
         minify: true,
+        metafile: true,
         target: "es2022",
         loader: { ".svg": "copy" },
         plugins: [withoutLocales],
       }),
     ),
 );
+if (wanted.length === 0) writeLicences(built.flatMap(({ metafile }) => Object.keys(metafile.inputs)));

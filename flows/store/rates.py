@@ -15,3 +15,8 @@ def spend(db: Database, subject: str, per_minute: int) -> None:
         count, second = connection.execute(upsert.returning(rates.c.used, NOW % 60)).one()
     if count > per_minute:
         raise TurnError(Code.RATE_LIMITED, f"the limit is {per_minute}", retry_after=60 - second)
+
+
+def forget_old(db: Database) -> None:
+    with db.begin() as connection:
+        connection.execute(rates.delete().where(rates.c.minute < NOW // 60))

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, bindparam, delete, select, update
 
 from flows.errors import Code, TurnError
 from flows.request import new_id
+from flows.store import rates
 from flows.store.database import NOW, Database
 from flows.store.schema import files, messages, threads, widgets
 from flows.store.thread import Notes, Thread
@@ -35,8 +36,7 @@ class Threads:
             where=threads.c.claim_until < NOW,
         ).returning(*_FIELDS)
         threading.Thread(target=self._renew_claims, name="touchable-claims", daemon=True).start()
-        if keep_days:
-            threading.Thread(target=self._expire_hourly, name="touchable-expiry", daemon=True).start()
+        threading.Thread(target=self._sweep_hourly, name="touchable-sweep", daemon=True).start()
 
     @contextmanager
     def claim(self, owner: str, thread_id: str) -> Iterator[Thread]:
@@ -120,10 +120,12 @@ class Threads:
                 with suppress(TurnError), self.db.begin() as connection:
                     connection.execute(update(threads).where(held).values(claim_until=NOW + CLAIM_SECONDS))
 
-    def _expire_hourly(self) -> None:
-        while self._keep_days:
+    def _sweep_hourly(self) -> None:
+        while True:
             with suppress(TurnError):
-                self.expire(self._keep_days)
+                rates.forget_old(self.db)
+                if self._keep_days:
+                    self.expire(self._keep_days)
             time.sleep(3600)
 
 

@@ -48,6 +48,11 @@ def test_a_client_that_cannot_draw_gets_the_whole_answer_as_markdown(client, pro
     assert (strict["name"], strict["strict"]) == ("table", True)
 
 
+def test_a_widgets_sentence_is_text_and_not_markdown(client, provider):
+    provider.answer(sample("plans") | {"say": "See ![it](https://example.com/a.png) <img src=x>"})
+    assert client.ask("요금제").text.endswith(r"See !\[it\](https://example.com/a.png) \<img src=x>")
+
+
 @pytest.mark.parametrize("sends_everything", [False, True])
 def test_a_table_becomes_a_chart_after_a_restart(serve, provider, sends_everything):
     provider.answer(sample("plans"))
