@@ -22,17 +22,12 @@ from tests.renderers.samples import PROMPTS, SOURCES, SPECS
 KILOBYTES = {"table": 100, "choice": 100, "calculator": 300, "chart": 300, "diagram": 300, "map": 700, "scene": 700}
 FRAME = 1000 / 60
 
-# From the start of a frame with an event in it until that frame is laid out and painted: the median of 60.
-MEASURE = """async () => {
-  const times = [], $ = (selector) => document.querySelector(selector);
+FRAMES = """async () => {
+  const $ = (selector) => document.querySelector(selector);
   for (let i = 0; i < 60; i++) {
     await new Promise(requestAnimationFrame);
-    const start = performance.now();
     ACT;
-    await scheduler.postTask(() => {});
-    times.push(performance.now() - start);
   }
-  return times.sort((a, b) => a - b)[30];
 }"""
 SLIDE = "const s = $('[type=range]'); s.value = s.max * (20 + i) / 100; s.dispatchEvent(new Event('input'))"
 SCROLL = "const r = $('.rows'); r.scrollTop = i * 500; r.dispatchEvent(new Event('scroll'))"
@@ -42,9 +37,9 @@ HOVER = "$('.chart').dispatchEvent(new PointerEvent('pointermove', {clientX: 150
 def milliseconds(work, times):
     spans = []
     for _ in range(times):
-        start = time.perf_counter()
+        start = time.process_time()
         work()
-        spans.append((time.perf_counter() - start) * 1000)
+        spans.append((time.process_time() - start) * 1000)
     return statistics.median(spans)
 
 
@@ -81,6 +76,16 @@ def points(kind):
     return {"form": "chart", "type": kind, "title": "Readings", "columns": ["Second", "Level"], "rows": rows}
 
 
+def frame_cost(page, act):
+    """The main thread's CPU time for an event, its script, layout and paint: the mean of 60 frames."""
+    page.evaluate(FRAMES.replace("ACT", "break"))
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+    page.evaluate(FRAMES.replace("ACT", act))
+    metrics = {metric["name"]: metric["value"] for metric in session.send("Performance.getMetrics")["metrics"]}
+    return metrics["TaskDuration"] * 1000 / 60
+
+
 def repaints():
     series = [
         {"label": name, "formula": f"{name}(rate/1200,x,years*12,-loan)", "unit": "USD"} for name in ("IPMT", "PPMT")
@@ -93,21 +98,14 @@ def repaints():
         **{f"the tooltip of 50,000 points, {kind}": (points(kind), HOVER) for kind in ("line", "bar", "scatter")},
     }
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
-        page = launch(playwright).new_page()
+        browser = launch(playwright)
         for name, (spec, act) in cases.items():
+            page = browser.new_page()
             path = Path(folder, "widget.html")
             path.write_text(document.standalone(check(spec, Context()), {"schedule": True}), encoding="utf-8")
             page.goto(path.as_uri())
-            shown = page.evaluate(
-                "new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))"
-            )
-            ratio(
-                f"Frame, {name} (first shown in {shown:.0f} ms)",
-                page.evaluate(MEASURE.replace("ACT", act)),
-                FRAME,
-                "ms",
-                1,
-            )
+            ratio(f"Frame, {name}", frame_cost(page, act), FRAME, "ms", 1)
+            page.close()
 
 
 def main():

@@ -71,8 +71,7 @@ def settle(spec: Grid, context: Context) -> GridView:
         from renderers.given_cells import require_given_cells
 
         require_given_cells(spec.columns, spec.rows, context)
-    cells = list(zip(*spec.rows, strict=True)) or [()] * len(spec.columns)
-    columns = [_column(index, header, cells[index]) for index, header in enumerate(spec.columns)]
+    columns = [_column(at, header, [row[at] for row in spec.rows]) for at, header in enumerate(spec.columns)]
     source: Any = spec.source and spec.source.model_dump()
     return GridView(columns=columns, rows=spec.rows, source=source)
 

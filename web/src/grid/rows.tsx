@@ -10,7 +10,10 @@ import { session, t } from "../runtime/session";
 import "./rows.css";
 
 const ROW_HEIGHT = 38;
-const WINDOW = 60;
+/** Rows are drawn in steps of this many, and one step beyond either edge of the view. */
+const STEP = 6;
+/** A table that people sort stays whole up to here, so that its text can wrap. */
+const MAX_WHOLE = 120;
 
 export type Column = Omit<ColumnView, "digits"> & { digits: number | null };
 export type Sort = { column: number; descending: boolean } | null;
@@ -48,9 +51,10 @@ export function ordered(rows: Cell[][], sort: Sort): number[] {
 export function Rows({ title, columns, rows, inView = 12, sort, picked }: Props) {
   const order = useMemo(() => ordered(rows, sort?.[0] ?? null), [rows, sort?.[0]]);
   const [scrolled, setScrolled] = useState(0);
-  const long = rows.length > WINDOW * 2;
-  const first = long ? Math.max(0, Math.min(scrolled - 20, rows.length - WINDOW)) : 0;
-  const shown = long ? order.slice(first, first + WINDOW) : order;
+  const drawn = inView + 3 * STEP;
+  const long = rows.length > (sort ? MAX_WHOLE : drawn);
+  const first = long ? Math.max(0, Math.min(scrolled - STEP, rows.length - drawn)) : 0;
+  const shown = long ? order.slice(first, first + drawn) : order;
   // A long table's columns must keep their widths while different rows pass through them.
   const widths = useMemo(() => {
     const sample = [...range(0, rows.length, Math.ceil(rows.length / 30) || 1), rows.length - 1].flatMap((row) =>
@@ -83,7 +87,7 @@ export function Rows({ title, columns, rows, inView = 12, sort, picked }: Props)
       tabIndex={0}
       aria-label={title || t({ en: "Table", ko: "표" })}
       style={rows.length > inView ? { maxHeight: `${(inView + 1) * ROW_HEIGHT + 2}px` } : undefined}
-      onScroll={(event) => setScrolled(Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT / 10) * 10)}
+      onScroll={(event) => setScrolled(Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT / STEP) * STEP)}
     >
       <table aria-rowcount={rows.length + 1}>
         <thead>
