@@ -26,5 +26,5 @@ def _phrase(phrase: str) -> str:
         return r"\s?".join(map(re.escape, phrase.replace(" ", "")))
     body = re.escape(phrase).replace(r"\ _", FILLER + "_").replace(r"\ ", r"[\s-]+")
     last_word = re.search("[a-z]*$", phrase)
-    ending = "" if not last_word or not 0 < len(last_word[0]) < 5 else rf"(?:s|e?d|es|{phrase[-1]}?ing)?(?![a-z])"
+    ending = "" if not last_word or not 0 < len(last_word[0]) < 5 else rf"(?:s|e?d|es|ly|{phrase[-1]}?ing)?(?![a-z])"
     return ("(?<![a-z])" if phrase[0].isalpha() else "") + body + ending

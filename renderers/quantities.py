@@ -48,7 +48,7 @@ PERIOD = _any(
 )  # fmt: skip
 PER = re.compile(r"\s*(?:/|(?:per|an?|each|every|for each|for every)\s)\s*", re.IGNORECASE)
 EACH = re.compile(r"\s*(?:each\b|apiece\b|a (?:head|piece|pop|person|night|share|ticket)\b|짜리)", re.IGNORECASE)
-ADVERB = re.compile(r"\s*(?:hourly|daily|weekly|bi-?weekly|fortnightly|monthly|quarterly|yearly|annually|every (?:two|2|other) weeks?)\b", re.IGNORECASE)  # fmt: skip
+ADVERB = re.compile(r"\s*(?:hourly|daily|weekly|bi-?weekly|fortnightly|monthly|quarterly|yearly|annual(?:ly)?|every (?:two|2|other) weeks?)\b", re.IGNORECASE)  # fmt: skip
 KOREAN_PER = re.compile(
     r"(?<![\d.,])(?:[1한]\s?)?([A-Za-z가-힣²]{1,6}?)\s?당\s?(?:[가-힣]+\s)?$|(?<![\d.,])[1한]\s?([A-Za-z가-힣]{1,4})에\s?$"
 )
@@ -72,12 +72,14 @@ CLOCK = re.compile(r"(?<![\d:])\d{1,2}(?::[0-5]\d){1,2}(?![\d:])")
 NOT_A_NUMBER = re.compile(
     r"\b401\s?\(?k\)?|\b3-?d\b|\b1\s?rm|\bone[ -]rep\b|\b50/30/20\b|\brule of 72\b|\b1/n\b|[12]차\s?방정식|72의"
     r"|\b(?:each|which|the|this|that|every|is|does|for|new|old|quick|no) one\b(?! (?:year|month|week|day|hour|mile|hundred|thousand|million))"
-    r"|(?<![\d가-힣])(?:[1한]\s?(?:인|사람|명|개|장|잔|병|권)\s?(?:당|에|앞|이\s|은\s)|하나[에당]|둘 중|두 배(?=[가로]?\s?[되돼불]))|\bevery (?:two|2) weeks|2주마다",
+    r"|(?<![\d가-힣])(?:[1한]\s?(?:인|사람|명|개|장|잔|병|권)\s?(?:당|에|앞|이\s|은\s)|하나[에당]|한\s?(?:변|잔)(?=[이의]?\s(?:[가-힣]+\s)?\d)|둘 중|두 배(?=[가로]?\s?[되돼불]))|\bevery (?:two|2) weeks|2주마다",
     re.IGNORECASE,
 )
 RACE = re.compile(r"\b(?:ran|pace|race|jog\w*|marathon)\b|페이스|달리기", re.IGNORECASE)
 NO_UNIT = re.compile(r"인분|인\s(?!가[구족]|기준|식사)|일\s?(?:때|경우)")
 """Korean endings that are spelled like "people" and "days"."""
+PAY = re.compile(r"(?:연봉|월급)[은이]?\s?$")
+"""Koreans give pay in ten thousands and leave the 만 unsaid."""
 CENTS = re.compile(r"\s?(?:cents?\b|¢|(?P<pence>p\b|pence\b))")
 
 
@@ -126,10 +128,13 @@ def _with_unit(figure: Figure, text: str) -> Quantity:
         return replace(bare, unit="date", end=end)
     if re.fullmatch(r"\d\d?k", figure.text, re.IGNORECASE) and RACE.search(text, max(0, end - 80), end + 80):
         return replace(bare, value=figure.value / 1000, unit="km")
+    if not figure.kind and 100 <= figure.value < 10_000 * 2 and PAY.search(text, max(0, end - 14), figure.start):
+        return replace(bare, value=figure.value * 10_000, others=(figure.value,))
     if cents := CENTS.match(text, figure.end):
         currency = "GBP" if cents["pence"] else "USD"
         return replace(bare, value=figure.value / 100, unit="money", currency=currency, end=cents.end())
-    if named := measures.name_at(text, figure.end + (text[figure.end : figure.end + 1] in (" ", "-"))):
+    named = measures.name_at(text, figure.end + (text[figure.end : figure.end + 1] in (" ", "-")))
+    if named and not re.match(r" [A-Za-z]:", text[figure.end : figure.end + 3]):  # the "y:" of a list is no year
         unit, _, per = named[0].partition("/")
         bare = replace(bare, unit=unit, per=per, end=named[1])
     elif figure.kind == "time" and figure.spelled:

@@ -52,7 +52,7 @@ def main() -> None:
     vectorizer = DictVectorizer()
     matrix = vectorizer.fit_transform(map(features, texts))
     matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
-    model = LogisticRegression(C=LOOSENESS, max_iter=1000, class_weight="balanced").fit(matrix, labels)
+    model = LogisticRegression(C=LOOSENESS, max_iter=1000).fit(matrix, labels)
     weights = model.coef_.T * SHARPNESS
     scale = np.abs(weights).max() / 127
     np.savez_compressed(

@@ -3,6 +3,9 @@
 import re
 import unicodedata
 import zlib
+from itertools import combinations, pairwise
+
+from flows.classifier.lexicon import MEANINGS
 
 HEAD, TAIL = 260, 140
 """Characters read from each end. A request stands before or after pasted data, seldom inside it."""
@@ -25,7 +28,7 @@ def features(message: str) -> dict[int, float]:
 
     found = {f"piece {piece}": 1.5 if DENSE.search(piece) else 0.6 for word in words for piece in _pieces(word)}
     found |= {f"word {token}": 2.0 for token in tokens}
-    found |= {f"pair {left} {right}": 1.5 for left, right in zip(words, words[1:], strict=False)}
+    found |= {f"pair {left} {right}": 1.5 for left, right in pairwise(words)}
     shape = [
         f"first {words[0]}",
         f"opens {' '.join(words[:2])}",
@@ -35,6 +38,11 @@ def features(message: str) -> dict[int, float]:
         f"lines {min(text.count(chr(10)), 2)}",
     ]
     found |= dict.fromkeys(shape, 2.0)
+    meanings = [name for name, pattern in MEANINGS.items() if pattern.search(text)] or ["nothing"]
+    amount = "many" if numbers > 2 else numbers
+    found |= {f"means {name}": 4.0 for name in meanings}
+    found |= {f"means {name} with {amount}": 2.0 for name in meanings}
+    found |= {f"means {one} and {other}": 2.0 for one, other in combinations(meanings, 2)}
     length = sum(weight**2 for weight in found.values()) ** 0.5
     return {zlib.crc32(name.encode(errors="replace")): weight / length for name, weight in found.items()}
 

@@ -10,14 +10,16 @@ from renderers import measures
 from renderers.quantities import Quantity, quantities
 
 BREAK = re.compile(r"[,.;?!]|\b(?:and|but|if|with|then)\b|(?<=[고면데서며])\s")
-COUNTED = re.compile(
-    r"[ -](?!(?:is|was|as|plus|minus|less|times|gets|costs|goes|has|grows|comes|makes|gives|means|includes|savings|sales|interest|dollars)\b)"
-    r"[a-z]+[a-rt-z]s\b|\s?(?:개(?!월)|장|번|회|잔|권|병|대|건|인분|보|걸음|점|세|살|곳|마리)"
+COUNTER = re.compile(
+    r"\s?(?:개|장|번|회|잔|권|병|대|건|인분|보|걸음|곳|마리|롤|문제)(?:(?![가-힣])|[을를이가은는에씩면의당로인](?![가-힣]{2}))"
+)
+NOT_THINGS = frozenset(
+    ["a", "after", "an", "and", "are", "as", "at", "before", "but", "by", "down", "each", "extra", "for", "from", "grand", "how", "if", "in", "including", "into", "is", "it", "now", "of", "off", "on", "or", "over", "per", "plus", "so", "that", "the", "then", "to", "today", "total", "upfront", "was", "what", "what's", "when", "which", "will", "with", "would", "x"]
 )
 ASKS_FOR = re.compile(r"(?:\b(?:in|to|into|as|many|much)\s(?:an?\s)?|몇\s?|(?<![\w.])(?=[^\W\d]{1,8}\s?(?:으로|로)))")
 ASKS_ABOUT = {
     "time": "how long will, how long does, how long do, how long to, how long until, how long would, how long before, "
-    "how soon, when will, when do, 얼마나 걸, 언제",
+    "how soon, 얼마나 걸, 언제",
     "length": "how far",
     "length/time": "how fast",
     "%": "what percent, which percent, what rate, what interest rate, what return, as a percent, 몇 퍼센트, 몇 프로, 몇 %",
@@ -52,9 +54,14 @@ class Asked:
             best = max(best, 1 / (1 + distance / 2))
         return best
 
-    def counts_things(self, amount: Quantity) -> bool:
-        """Whether a noun follows it, as in "3 tickets"."""
-        return not amount.unit and bool(COUNTED.match(self.text.casefold(), amount.end))
+    def counts_things(self, amount: Quantity, cues: str) -> bool:
+        """Whether a noun follows it, as in "3 tickets". The "22,000 loan" is not so, where `cues` has that word."""
+        if amount.per:
+            return False
+        word = re.match(r"[ -]([a-z']+)", self.text[amount.end : amount.end + 30].casefold())
+        if word and word[1] not in NOT_THINGS:
+            return not phrases.pattern(cues).match(self.text.casefold(), amount.end + 1)
+        return bool(COUNTER.match(self.text, amount.end))
 
     @cached_property
     def units_asked(self) -> list[str]:

@@ -1,7 +1,6 @@
 """Gives each of a question's amounts to one of a template's inputs, by its unit, its size and the words near it."""
 
 import math
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -15,7 +14,7 @@ from renderers.quantities import Quantity
 from renderers.template import HOME_CURRENCY, MAGNITUDE, Slot, Template
 from renderers.widget import Json
 
-CUE, SAME_UNIT, SAME_KIND, SAME_PER, OUT_OF_ORDER, ASSUMED = 2.5, 1.5, 1.0, 1.5, -0.4, -0.2
+CUE, SAME_UNIT, SAME_KIND, SAME_PER, OUT_OF_ORDER, ASSUMED = 2.5, 2.0, 1.0, 1.5, -0.4, -0.2
 """What each sign adds to a reading's score."""
 SPOKEN = {"people": ("people", "명"), "day": ("days", "일"), "hour": ("hours", "시간"), "week": ("weeks", "주")}
 SPOKEN |= {"month": ("months", "개월"), "year": ("years", "년"), "min": ("min", "분"), "cup": ("cups", "컵")}
@@ -172,7 +171,7 @@ class Fitter:
             return Fit(amount.value, 0, replace(amount, currency="GBP"))
         if amount.unit == "m" and amount.others:  # a million
             return Fit(max(amount.others), 0, amount)
-        if amount.unit or self.asked.counts_things(amount):
+        if amount.unit or self._counts_things(amount, slot):
             return None
         if self.currency == "KRW" and amount.value < 10_000 and slot.value >= 20:
             # Koreans leave the 만 unsaid: a salary of 4800, a deposit of 5천.
@@ -180,18 +179,17 @@ class Fitter:
         return Fit(amount.value, 0, amount)
 
     def _other(self, amount: Quantity, slot: Slot, wanted: str, cue: float) -> Fit | None:
-        if any(other.of == slot.name for other in self.template.inputs) and not wanted:
-            return Fit(amount.value, SAME_UNIT, amount) if amount.unit else None  # a select takes its unit
+        if any(other.of == slot.name for other in self.template.inputs):  # a select takes its unit
+            return Fit(amount.value, SAME_UNIT, amount) if amount.unit and wanted in ("", amount.unit) else None
         is_open, target = "{unit}" in slot.unit, measures.symbol(wanted)
         if not amount.unit:
-            if is_open:
-                return None if self.unit == "m" and not self.template.unit else Fit(amount.value, 0, amount)
-            if target or wanted == "%":
-                is_plain = not self.asked.counts_things(amount) or re.match(
-                    r"\s?[세살점]", self.asked.text[amount.end :]
-                )
-                is_named = cue >= 0.5 or self.is_follow_up
-                return Fit(amount.value, -0.5, amount) if is_plain and is_named else None
+            if is_open and "/" not in slot.unit:
+                is_million = self.unit == "m" and not self.template.unit  # "from 800k to 2m"
+                is_count = self.template.unit and self._counts_things(amount, slot)
+                return None if is_million or is_count else Fit(amount.value, 0, amount)
+            if is_open or target or wanted == "%":
+                is_named = cue > 0.6 or self.is_follow_up
+                return Fit(amount.value, -0.5, amount) if is_named and not self._counts_things(amount, slot) else None
             return Fit(amount.value, 0.5, amount)
         if wanted in (amount.currency, amount.unit) and wanted:
             return Fit(amount.value, SAME_UNIT, amount)
@@ -209,6 +207,10 @@ class Fitter:
         return Fit(
             amount.value if is_same else float(f"{value:.{digits}g}"), SAME_UNIT if is_same else SAME_KIND, amount
         )
+
+    def _counts_things(self, amount: Quantity, slot: Slot) -> bool:
+        cues = [cue for other in self.template.inputs for cue in other.cues]
+        return self.asked.counts_things(amount, ",".join([english(slot.label), *cues, *self.template.keywords]))
 
     def _per(self, amount: Quantity, slot: Slot, wanted: str) -> float | None:
         """An amount a week is never taken for an amount a month."""

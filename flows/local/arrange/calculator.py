@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from flows import phrases
 from flows.local.arrange.asked import Asked
 from flows.local.arrange.assign import Reading, english, readings
-from flows.template_search import search
-from renderers import units
+from flows.local.arrange.substance import strange_words
+from flows.template_search import Match, search
+from renderers import figures, units
 from renderers.check import check
 from renderers.template import Template
 from renderers.widget import Context, Json, SpecError, Widget
@@ -18,8 +19,10 @@ MAX_QUESTION = 600
 LIKENESS, EACH_NEED = 6.0, 0.5
 CLOSE = 0.35
 """Readings whose scores are this close are both believable."""
-WITHOUT_NUMBERS = 0.2
-"""The likeness from which a question with no numbers is given a template at its defaults."""
+COVERED = 0.6
+"""The share of its words that a question with no numbers must have in common with a template to get its defaults."""
+STRANGE, STRANGE_IF_ALIKE = 3, 14
+"""Words that a template does not know may tell another story. It bears this many, and more the closer it is."""
 RELATIVE = (
     "more, less, fewer, extra, another, additional, add, higher, lower, longer, shorter, by _, 더, 덜, 추가, 늘, 줄"
 )
@@ -56,12 +59,23 @@ def candidates(question: str, templates: Mapping[str, Template], language: str, 
 
 def _fresh(asked: Asked, templates: Mapping[str, Template]) -> Iterator[Reading]:
     matches = [match for match in search(asked.text, templates) if match.on_topic]
+    matches = [match for match in matches if not phrases.found(",".join(match.template.unless), asked.words)]
     if not asked.amounts:
-        least = WITHOUT_NUMBERS if all(one.form == "calculator" for one in templates.values()) else 0
-        matches = [match for match in matches[:1] if match.likeness >= least]
+        if any(figure.kind == "date" for figure in figures.read(asked.text)):
+            return
+        del matches[1:]
     for match in matches:
+        if not _bears(asked, match):
+            continue
         topic = LIKENESS * match.likeness + EACH_NEED * len(match.template.needs)
         yield from (replace(reading, score=reading.score + topic) for reading in readings(asked, match.template))
+
+
+def _bears(asked: Asked, match: Match) -> bool:
+    strange, known = strange_words(asked.text, match.template)
+    if asked.amounts or match.template.form == "scene":
+        return strange <= STRANGE + STRANGE_IF_ALIKE * match.likeness
+    return known > 0 and known >= COVERED * (known + strange)
 
 
 def _changed(asked: Asked, templates: Mapping[str, Template], last: Json | None) -> Iterator[Reading]:

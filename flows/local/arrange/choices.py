@@ -15,7 +15,9 @@ OPTIONS = re.compile(
 )
 CHECKLIST = re.compile(r"check\s?list|to-?do|tick off|packing|체크|할 일|준비물", re.IGNORECASE)
 MANY = re.compile(r"several|multiple|all that|any of|toppings|여러|복수|중복|모두", re.IGNORECASE)
-ASKING = re.compile(r"(?i)\b(?:poll|survey|choose|pick|select|vote|options?)\b|투표|설문|선택지")
+ABOUT_ME = re.compile(r"^(?:I|We|My|It)\b|(?:[해어아]요?|니다|는데)$")
+"""A person who describes their needs has listed no options."""
+ASKING = re.compile(r"(?i)\b(?:poll|survey|form|choose|pick|select|vote|options?)\b|투표|설문|선택지")
 
 
 def arrange(brief: Brief) -> Json | None:
@@ -23,6 +25,8 @@ def arrange(brief: Brief) -> Json | None:
     if not found:
         return None
     lead, text = found["lead"] or "", found["items"] or found["named"] or found["korean"]
+    if ":" in text and (first := re.match(r"(.*[.?!])\s(.+)", lead)):  # "Make a form. Size: S, M. Milk: oat, soy"
+        lead, text = first[1], f"{first[2]}: {text}"
     title = words.capitalised(words.subject(ASKING.sub("", lead)))[:80]
     groups = [group.partition(":") for group in re.split(r"[\n;]|\.\s", text) if group.strip()]
     if not all(colon for _, colon, _ in groups):
@@ -36,7 +40,7 @@ def arrange(brief: Brief) -> Json | None:
     questions = []
     for label, _, items in groups:
         options = list(dict.fromkeys(map(words.capitalised, words.listed(items))))
-        if len(options) < 2 or any(len(option.split()) > 8 for option in options):
+        if len(options) < 2 or any(len(option.split()) > 8 or ABOUT_ME.search(option) for option in options):
             return None
         kind = (
             {"type": "checklist"} if CHECKLIST.search(brief.question) else {"many": bool(MANY.search(brief.question))}

@@ -35,12 +35,15 @@ DIAGRAM = re.compile(
     r"diagram|flow|chart|draw|sketch|visuali[sz]e|steps|process|tree|그려|순서도|흐름도|다이어그램|도식|조직도|절차|단계|과정",
     re.IGNORECASE,
 )
+IN_ORDER = re.compile(
+    r"flow|step|proce|stage|phase|pipeline|journey|cycle|순서|흐름|절차|단계|과정|프로세스", re.IGNORECASE
+)
 LONGEST_STEP = 10
 
 
 def arrange(brief: Brief) -> Json | None:
     lead, body = _parted(brief.question)
-    found = _arrows(body) or (lead and (_messages(body) or _tree(body) or _steps(body, brief.language)))
+    found = _arrows(body) or (lead and (_messages(body) or _tree(body) or _steps(lead, body)))
     if not found or any(not name or len(name.split()) > LONGEST_STEP for edge in found[1] for name in edge[:2]):
         return None
     title = words.capitalised(words.subject(lead))
@@ -117,8 +120,10 @@ def _messages(body: str) -> tuple[str, list[list[str]]] | None:
     return ("sequence", [[one[1], one[3], one[2]] for one in found if one]) if found and all(found) else None
 
 
-def _steps(body: str, language: str) -> tuple[str, list[list[str]]] | None:
+def _steps(lead: str, body: str) -> tuple[str, list[list[str]]] | None:
     """One after another, with at most one decision at the end. Where other branches rejoin would be a guess."""
+    if not (IN_ORDER.search(lead) or re.search(r"\bthen\b|다음", body)):
+        return None  # a list of parts says nothing of how they connect
     decision = DECISION.search(body)
     plain = re.sub(
         r"(?im)^\s*(?:first,?|먼저|\d+[.)])\s|\s\d+[.)](?=\s)", "\n", body[: decision.start()] if decision else body

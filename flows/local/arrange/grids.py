@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from flows import phrases
 from flows.local.arrange import records, series, words
@@ -81,31 +82,43 @@ def _works_out(request: str) -> bool:
 
 
 def _of_grid(grid: Grid, brief: Brief) -> Json | None:
-    sentences = map(words.subject, re.split(r"[.?!:\n]\s|[:\n]|,\s", grid.lead + " "))
-    title = words.capitalised(next((one for one in sentences if 0 < len(one) <= 50), ""))
+    title = _title_in(grid.lead, brief.question)
+    is_over_time = series.kind_of([row[0] for row in grid.rows], brief.language)
+    if is_over_time and grid.columns[1:] in (["Value"], ["값"]) and 0 < len(title.split()) <= 2:
+        grid = replace(grid, columns=[grid.columns[0], title])
     if brief.form == "table":
         return _spec(brief, title) | {"columns": grid.columns, "rows": grid.rows}
-    chart = _chart(
-        Source(grid.columns, grid.rows), brief.question, brief.language, mentioned_in=grid.lead, by_unit=True
-    )
+    chart = _chart(Source(grid.columns, grid.rows), brief.question, brief.language, mentioned_in=grid.lead)
     if chart is None:
         return None
     places = [grid.columns.index(name) for name in chart["columns"]]
     return _spec(brief, title) | chart | {"rows": [[row[at] for at in places] for row in grid.rows]}
 
 
+def _title_in(lead: str, question: str) -> str:
+    for sentence in re.split(r"[.?!:\n]\s|[:\n]|,\s", f"{lead} "):
+        is_question = re.match(r"\s*(?:Where|Who|Which|How (?:is|are|has|have|did))\b", sentence)
+        title = (
+            f"{sentence.strip()}?" if is_question and f"{sentence.strip()}?" in question else words.subject(sentence)
+        )
+        title = re.sub(r"\s(?:두|세|네|다섯|\d)\s?(?:개|가지)[를을]?$", "", title)
+        if 0 < len(title) <= 50 and not title.isdigit():
+            return words.capitalised(title)
+    return ""
+
+
 def _of_source(name: str, brief: Brief, request: str) -> Json | None:
     source = brief.sources[name]
     if brief.form == "table":
-        return _spec(brief, _title(name, brief)) | {"from": name, "columns": list(source.columns)}
-    chart = _chart(source, request, brief.language, mentioned_in=request, by_unit=True)
+        return _spec(brief, _title_of(name, brief)) | {"from": name, "columns": list(source.columns)}
+    chart = _chart(source, request, brief.language, mentioned_in=request)
     if chart is None:
         return None
     title = ", ".join(units.split_header(heading)[0] for heading in chart["columns"][1:4])
     return _spec(brief, title) | chart | {"from": name}
 
 
-def _title(name: str, brief: Brief) -> str:
+def _title_of(name: str, brief: Brief) -> str:
     return (
         "" if re.fullmatch(r"(?:table|chart|pasted|calculator)\d+", name) else words.capitalised(name.replace("_", " "))
     )
@@ -122,7 +135,7 @@ def _spec(brief: Brief, title: str) -> Json:
     }
 
 
-def _chart(source: Source, request: str, language: str, mentioned_in: str, by_unit: bool) -> Json | None:
+def _chart(source: Source, request: str, language: str, mentioned_in: str) -> Json | None:
     """Its type and its columns. Series of different units do not share an axis."""
     request = request.casefold()
     cells = dict(zip(source.columns, zip(*source.rows, strict=True), strict=False))

@@ -10,11 +10,12 @@ from renderers.quantities import Quantity
 from renderers.widget import Cell
 
 BETWEEN = re.compile(r"\s*(?:[,;/、→]|->)?\s*(?:and then|then|and|그리고)?\s*")
+SCALE = re.compile(r"thousand|million|billion|(?<=\d)(?:[kKM]|bn)\b|[만억조]")
 POINT = re.compile(r"\(\s*(-?\d+(?:\.\d+)?)\s*,\s*(-?\d+(?:\.\d+)?)\s*\)")
 CYCLES = [
-    (("Month", "월"), "January February March April May June July August September October November December".split()),
+    (("Month", "월"), ["January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"]),
     (("Month", "월"), [f"{number}월" for number in range(1, 13)]),
-    (("Day", "요일"), "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()),
+    (("Day", "요일"), ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]),
     (("Day", "요일"), [f"{day}요일" for day in "월화수목금토일"]),
     (("Quarter", "분기"), ["Q1", "Q2", "Q3", "Q4"]),
     (("Quarter", "분기"), [f"{number}분기" for number in range(1, 5)]),
@@ -47,6 +48,17 @@ def read(text: str, language: str) -> Grid | None:
     names = [_series_name(gap) for gap in gaps[:-1]]
     if len(runs) > 1 and (not all(names) or len(set(names)) < len(names)):
         return None
+    for at, run in enumerate(runs):
+        if (scale := SCALE.search(text, run[-1].start, run[-1].end)) and not SCALE.search(
+            text, run[0].start, run[-1].start
+        ):
+            # In "10, 12 and 19 million" all are millions.
+            last = re.search(r"[\d.]+", text[run[-1].start : run[-1].end].replace(",", ""))
+            if last and abs(run[-1].value) > 100 * max(abs(amount.value) for amount in run[:-1]):
+                unit = f"{scale[0]} {run[-1].currency or run[0].currency}".strip()
+                runs[at] = [
+                    Quantity(amount.value, 0, 0, unit) for amount in [*run[:-1], Quantity(float(last[0]), 0, 0)]
+                ]
     found = [cells.column(words.capitalised(name), run, language) for name, run in zip(names, runs, strict=True)]
     columns = [one for one in found if one]
     if len(columns) < len(found):
@@ -131,6 +143,7 @@ def _axis(text: str, count: int, language: str) -> tuple[str, list[Cell]] | None
 def _series_name(gap: str) -> str:
     clause = re.split(r"[.;?!\n]\s|\n|:\s*(?=\S.*\w)|,\s(?=\w)", gap.rstrip(words.EDGES))[-1]
     clause = re.split(r"\s(?:for|from|over|in|by|per|during|since)\s(?=the |last |[A-Z\d])", clause)[0]
+    clause = re.sub(r".*까지\s|^(?:19|20)\d\d\s", "", clause)
     name = words.subject(clause) or words.name(clause) * (len(words.name(clause)) == 1)
     return name if len(name.split()) <= 3 and not re.search(r"부터|까지|\bto\b|~", name) else ""
 

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Collection
-from functools import cache
 
 from flows import phrases
+from flows.local.arrange import words
 from flows.local.arrange.asked import Asked
 from renderers import measures
 from renderers.template import Template
@@ -30,12 +30,13 @@ TWISTS = [
     "round trip, round-trip, return trip, 왕복",
     "except, excluding, apart from, other than, but one, doesn't pay, isn't paying, not paying, didn't, 빼고, 제외, 안 내, 안 먹",
     "uneven, unequal, pays more, pays less, ratio, 더 내, 덜 내, 차등",
-    "remaining, left over, is left, are left, have left, the rest, change from, change back, 나머지, 남은, 거스름",
+    "remaining, left over, is left, are left, have left, the rest, change back, 나머지, 남은, 거스름",
     "more than, less than, fewer, how many more, how much more, how much less, difference, compared, versus, vs, 보다, 차이",
     "variable rate, adjustable, 변동 금리",
     "each way, there and back",
 ]
 """Each changes a calculation. A template that never mentions one has no room for it."""
+CALCULATING = re.compile(r"calculat|comput|figure|work$|estimat|slider|tool|much$|many$|should$|계산|구해|도와|얼마")
 WAIVED = re.compile(r"(?:\b(?:no|without|before|ignor\w+|including|includes|with the|pre)[\s-](?:\w+\s)?)$")
 WAIVED_AFTER = re.compile(r"\s?[은는이가도]?\s?(?:없|포함|무시|전\b|free\b|included\b)")
 ASKER_TOO = re.compile(
@@ -46,7 +47,7 @@ ASKER_TOO = re.compile(
 
 def differs(asked: Asked, template: Template, given: Collection[str]) -> bool:
     """`given` names the inputs that the question has set."""
-    vocabulary = _vocabulary(template.model_dump_json(exclude={"cases", "unless", "unlike"}))
+    vocabulary = _own_words(template)[0]
     for twist in TWISTS:
         mentions = [
             match
@@ -55,7 +56,7 @@ def differs(asked: Asked, template: Template, given: Collection[str]) -> bool:
         ]
         if not mentions:
             continue
-        takers = [slot for slot in template.inputs if phrases.found(twist, " ".join(slot.cues))]
+        takers = [slot for slot in template.inputs if slot.max and phrases.found(twist, " ".join(slot.cues))]
         unset = takers and all(slot.name not in given and slot.value == 0 for slot in takers)
         if not phrases.found(twist, vocabulary) or (unset and given):
             return True
@@ -70,9 +71,19 @@ def leaves_out_the_asker(asked: Asked, place: int) -> bool:
     return bool(companions) and any(match.start() <= at < match.end() for match in ASKER_TOO.finditer(text))
 
 
-@cache
-def _vocabulary(dumped: str) -> str:
-    return dumped.casefold()
+def strange_words(question: str, template: Template) -> tuple[int, int]:
+    """How many of the question's words the template never uses, and how many it does."""
+    vocabulary = " ".join(_own_words(template))
+    named = set(re.findall(r"[a-z]{3,}|[가-힣]{2,}|[^\W\d_a-z가-힣]+", question.casefold()))
+    named = {word for word in named if not (words.is_request(word) or word in words.LINKING or CALCULATING.match(word))}
+    known = sum(word[: 5 if word.isascii() else 2] in vocabulary for word in named)
+    return len(named) - known, known
+
+
+def _own_words(template: Template) -> tuple[str, str]:
+    """All that it says, and apart from that its keywords, which only find it."""
+    dumped = template.model_dump_json(exclude={"cases", "unless", "unlike", "keywords"})
+    return dumped.casefold(), " ".join(template.keywords).casefold()
 
 
 def _answers(template: Template) -> set[str]:

@@ -1,0 +1,1 @@
+"""Measures how often the configured models give the right answer."""

@@ -1,0 +1,42 @@
+"""What came of each case, kept a line at a time so that a run can go on after it was stopped."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from renderers.widget import Json
+from service.evaluation.cases import Case
+
+
+class Result(BaseModel):
+    case: Case
+    setup: str
+    """The model and the router."""
+    outcome: Literal["right", "wrong", "declined", "failed"]
+    """`wrong` was shown to the person. `declined` said that it cannot. `failed` ended in an error."""
+    routed: str
+    repaired: bool
+    answer: Json | None
+    error: Json | None
+    tokens_in: int
+    tokens_out: int
+    first_paint: float | None
+    done: float
+
+
+def earlier(path: Path, setup: str) -> dict[str, Result]:
+    """By case. A line that was cut short counts for nothing, and nor does a fault that was not the model's answer."""
+    results = {}
+    for line in path.read_bytes().splitlines() if path.exists() else []:
+        with suppress(ValidationError):
+            result = Result.model_validate_json(line)
+            if result.setup == setup and (not result.error or result.error["code"] == "SPEC_INVALID"):
+                results[result.case.model_dump_json()] = result
+    return results
+
+
+def keep(path: Path, result: Result) -> None:
+    with path.open("ab") as file:
+        file.write(f"{result.model_dump_json()}\n".encode())
