@@ -216,7 +216,11 @@ def main(seconds=600, first=0):
                 frame = traceback.extract_tb(error.__traceback__)[-1]
                 if (frame.filename, frame.lineno) not in findings:
                     findings.add((frame.filename, frame.lineno))
-                    print(f"{make.__name__} {seed}:", "".join(traceback.format_exception(error, -3))[-700:], flush=True)
+                    print(
+                        f"{make.__name__} {seed}:",
+                        "".join(traceback.format_exception(error, limit=-3))[-700:],
+                        flush=True,
+                    )
         print(f"{make.__name__}: {seed - first:,} cases in {seconds} s, of which {passed:,} were valid", flush=True)
     print(f"{len(findings)} findings")
     if findings:

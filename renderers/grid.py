@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from pydantic import Field, SkipValidation
+from pydantic import Field, PlainSerializer, SkipValidation
 from typing_extensions import TypedDict
 
 from renderers import markup, units
@@ -20,6 +20,7 @@ MAX_CELL_LENGTH = 10_000
 MAX_DRAFT_ROWS = 50
 
 Row = list[str | int | float | None]
+"""What a model may write. A source's rows may also hold true and false, so rows are stored as they came."""
 
 
 class Provenance(Part):
@@ -38,7 +39,7 @@ class Grid(Spec):
     """A source of rows, in place of `rows`: an earlier widget such as `table1`, or a file by its stem."""
     columns: Annotated[list[Annotated[str, Field(max_length=200)]], Field(max_length=MAX_COLUMNS)] = Field([])
     """The headings. One may end in `(unit)`. With `from`, they pick the source's columns; none picks all."""
-    rows: SkipValidation[list[Row]] = Field([])
+    rows: Annotated[SkipValidation[list[Row]], PlainSerializer(list, return_type=Any)] = Field([])
     """One cell for each column."""
     source: Annotated[Provenance | None, UNLISTED] = None
     """Where the rows came from."""

@@ -118,6 +118,12 @@ def test_a_chart_takes_its_rows_and_units_from_its_source():
     assert "from" not in widget.spec
 
 
+def test_a_source_s_true_and_false_are_not_stored_as_numbers():
+    widget = check({"form": "table", "from": "plans"}, Context({"plans": Source(["Plan", "SSO"], [["Pro", True]])}))
+    assert json.dumps(widget.spec["rows"]) == '[["Pro", true]]'
+    assert markdown(widget).endswith("| Pro | ✓ |")
+
+
 def test_a_source_is_named_only_by_the_check():
     sales = Source(["Region", "Total (USD)"], [["East", 5]], "sales.csv", "SELECT 1", cut=True)
     widget = check({"form": "table", "from": "sales"}, Context({"sales": sales}, question="Sales?"))
