@@ -8,9 +8,11 @@ import math
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from flows import phrases
+from renderers import measures
+from renderers.language import english
 from renderers.quantities import Quantity, quantities
 from renderers.template import Template
 
@@ -26,11 +28,14 @@ class Match:
     """From 0 to 1."""
     on_topic: bool
     """The question has a word of each group of keywords, and none that rules the template out."""
+    has_room: bool = False
+    """It has inputs enough for the question's amounts, and of their kinds."""
 
 
 def nearest(question: str, templates: Mapping[str, Template], limit: int = 3) -> list[Template]:
     """The best first. Empty when nothing is near."""
-    return [match.template for match in search(question, templates)[:limit]]
+    near = [match for match in search(question, templates) if match.has_room or match.likeness >= NEAR / 4]
+    return [match.template for match in near[:limit]]
 
 
 def search(question: str, templates: Mapping[str, Template]) -> list[Match]:
@@ -43,11 +48,9 @@ def search(question: str, templates: Mapping[str, Template]) -> list[Match]:
         for name, template in templates.items()
     ]
 
-    def rank(match: Match) -> float:
-        has_room = len(amounts) <= len(match.template.inputs)
-        return match.likeness + 0.15 * match.on_topic + 0.1 * has_room
-
-    return sorted((match for match in matches if match.on_topic or match.likeness >= NEAR), key=rank, reverse=True)
+    near = [match for match in matches if match.on_topic or match.likeness >= NEAR]
+    near = [replace(match, has_room=_has_room(match.template, amounts)) for match in near]
+    return sorted(near, key=lambda match: -(match.likeness + 0.15 * match.on_topic + 0.15 * match.has_room))
 
 
 def masked(question: str, amounts: list[Quantity]) -> str:
@@ -62,6 +65,20 @@ def _on_topic(template: Template, text: str, likeness: float) -> bool:
         return likeness >= NEAR
     groups = [",".join(template.keywords), *template.needs]
     return all(phrases.found(group, text) for group in groups) and not phrases.found(",".join(template.unlike), text)
+
+
+def _has_room(template: Template, amounts: list[Quantity]) -> bool:
+    amounts = [amount for amount in amounts if amount.unit != "date"]
+    sliders = [slot for slot in template.inputs if slot.max is not None]
+    if not amounts or not sum(not slot.optional for slot in sliders) <= len(amounts) <= len(sliders):
+        return False
+    names = [english(slot.unit).replace("{unit}", template.unit or "{unit}") for slot in sliders]
+    names += [english(option["label"]) for slot in template.inputs if slot.of for option in slot.options or []]
+    taken = {measures.dimension((measures.symbol(name) or name).partition("/")[0]) for name in names}
+    given = Counter(measures.dimension(amount.unit) for amount in amounts)
+    required = sum(english(slot.unit).startswith("currency") and not slot.optional for slot in sliders)
+    kinds = {"money" if kind == "currency" else kind for kind in taken}
+    return "{unit}" in taken or (given.keys() - {"", "kilo"} <= kinds and required <= given["money"] + given[""])
 
 
 class Index:
@@ -108,6 +125,6 @@ def _words_of(template: Template) -> str:
 
 def _terms(text: str) -> list[str]:
     """The first letters of each word stand for its stem. Korean, which joins its words, gives pairs of syllables."""
-    text = text.casefold()
+    text = re.sub(r"(?<=[\d만천억])\s?원", " ", text.casefold())  # won, which is spelled like "circle"
     pairs = re.findall(r"(?=([가-힣ぁ-ヿ一-鿿]{2}))", text)
     return pairs + [word.removesuffix("s")[:5] for word in re.findall(r"[^\W\d_가-힣ぁ-ヿ一-鿿]{2,}|%", text)]

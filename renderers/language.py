@@ -14,3 +14,8 @@ def language_of(text: str) -> str:
 def pick(language: str, **texts: str) -> str:
     """The text in that language, else the English one."""
     return texts.get(language.partition("-")[0].lower(), texts["en"])
+
+
+def english(text: str | dict[str, str]) -> str:
+    """A template's text, which may be given in several languages."""
+    return text if isinstance(text, str) else text.get("en") or next(iter(text.values()))

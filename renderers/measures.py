@@ -17,7 +17,11 @@ UNITS: dict[str, dict[str, tuple[float, str]]] = {
         "mi": (63360 * INCH, "mi|miles?|마일"),
         "nmi": (1852, "nmi|nautical miles?|해리"),
     },
-    "area": {"acre": (43560 * (12 * INCH) ** 2, "acres?|에이커"), "ha": (1e4, "ha|hectares?|헥타르"), "평": (400 / 121, "pyeong|평(?![균소일가단])")},
+    "area": {
+        "acre": (43560 * (12 * INCH) ** 2, "acres?|에이커"),
+        "ha": (1e4, "ha|hectares?|헥타르"),
+        "평": (400 / 121, "pyeong|평(?![균소일가단])"),
+    },
     "volume": {
         "mL": (1e-6, "ml|cc|millilit(?:er|re)s?|밀리리터"),
         "L": (1e-3, "l|ℓ|lit(?:er|re)s?|리터"),
@@ -74,7 +78,11 @@ UNITS: dict[str, dict[str, tuple[float, str]]] = {
         "kWh": (3.6e6, "kwh|kilowatt[ -]hours?|킬로와트시"),
         "BTU": (1055.056, "btus?"),
     },
-    "power": {"W": (1, "w|watts?|와트"), "kW": (1e3, "kw|kilowatts?|킬로와트"), "hp": (745.69987158227, "hp|horsepower|마력")},
+    "power": {
+        "W": (1, "w|watts?|와트"),
+        "kW": (1e3, "kw|kilowatts?|킬로와트"),
+        "hp": (745.69987158227, "hp|horsepower|마력"),
+    },
     "pressure": {
         "kPa": (1e3, "kpa|kilopascals?"),
         "bar": (1e5, "bars?"),
@@ -87,7 +95,7 @@ UNITS: dict[str, dict[str, tuple[float, str]]] = {
     "resistance": {"Ω": (1, "Ω|ohms?|옴"), "kΩ": (1e3, "kΩ|kilo-?ohms?|킬로옴")},
     "charge": {"mAh": (1, "mah"), "Ah": (1e3, "ah|amp[ -]hours?")},
     "frequency": {"Hz": (1, "hz|hertz|헤르츠"), "kHz": (1e3, "khz"), "MHz": (1e6, "mhz"), "GHz": (1e9, "ghz")},
-}  # fmt: skip
+}
 """For each dimension and symbol: its size in the dimension's base unit, and a pattern of its names."""
 
 for _symbol in ("cm", "m", "km", "in", "ft", "yd", "mi"):

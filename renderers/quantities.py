@@ -40,17 +40,31 @@ def _any(**patterns: str) -> re.Pattern[str]:
 PERIOD = _any(
     hour=r"\bhourly\b|시급|시간\s?당|[1한]\s?시간에",
     day=r"\bdaily\b|\b(?:a|per|each|every) day\b|매일|일당|일급|하루(?!\s?(?:만에|동안))",
-    week=r"(?<!bi-)\bweekly\b|\b(?:a|per|each|every) week\b|매주|주급|주당(?=\s?\d+\s?시간)|(?<![가-힣\d])(?:일주일에|[1한]\s?주일?에|주(?=\s?\d))",
+    week=(
+        r"(?<!bi-)\bweekly\b|\b(?:a|per|each|every) week\b|매주|주급|주당(?=\s?\d+\s?시간)"
+        r"|(?<![가-힣\d])(?:일주일에|[1한]\s?주일?에|주(?=\s?\d))"
+    ),
     fortnight=r"\bbi-?weekly\b|\bfortnightly\b|\bevery (?:two|2|other) weeks?\b|격주|2주마다",
-    month=r"\bmonthly\b|\b(?:a|per|each|every) month\b|매달|매월|다달이|월급|월세|(?<![가-힣\d])(?:[1한]\s?달에|한\s?달(?=\s?[가-힣]*\s?\d)(?!\s?(?:동안|만에|뒤|후))|달에|월(?![요말초]))",
+    month=(
+        r"\bmonthly\b|\b(?:a|per|each|every) month\b|매달|매월|다달이|월급|월세|(?<![가-힣\d])(?:[1한]\s?달에"
+        r"|한\s?달(?=\s?[가-힣]*\s?\d)(?!\s?(?:동안|만에|뒤|후))|달에|월(?![요말초]))"
+    ),
     quarter=r"\bquarterly\b|분기마다|매\s?분기",
-    year=r"\byearly\b|\bannual(?:ly)?\b|\b(?:a|per|each|every) year\b|\bsalary\b|매년|해마다|연봉|연간|(?<![가-힣\d])(?:[1일]\s?년에|연(?=\s|\d|이율|금리|소득|매출|수익|복리))",
-)  # fmt: skip
+    year=(
+        r"\byearly\b|\bannual(?:ly)?\b|\b(?:a|per|each|every) year\b|\bsalary\b|매년|해마다|연봉|연간"
+        r"|(?<![가-힣\d])(?:[1일]\s?년에|연(?=\s|\d|이율|금리|소득|매출|수익|복리))"
+    ),
+)
 PER = re.compile(r"\s*(?:/|(?:per|an?|each|every|for each|for every)\s)\s*", re.IGNORECASE)
-EACH = re.compile(r"\s*(?:each\b|apiece\b|a (?:head|piece|pop|person|night|share|ticket)\b|짜리)", re.IGNORECASE)
-ADVERB = re.compile(r"\s*(?:hourly|daily|weekly|bi-?weekly|fortnightly|monthly|quarterly|yearly|annual(?:ly)?|every (?:two|2|other) weeks?)\b", re.IGNORECASE)  # fmt: skip
+EACH = re.compile(r"\s*(?:each\b|apiece\b|a (?:head|piece|pop|person|night|share|ticket)\b|씩)", re.IGNORECASE)
+ADVERB = re.compile(
+    r"\s*(?:hourly|daily|weekly|bi-?weekly|fortnightly|monthly|quarterly|yearly|annual(?:ly)?|every (?:two|2"
+    r"|other) weeks?)\b",
+    re.IGNORECASE,
+)
 KOREAN_PER = re.compile(
-    r"(?<![\d.,])(?:[1한]\s?)?([A-Za-z가-힣²]{1,6}?)\s?당\s?(?:[가-힣]+\s)?$|(?<![\d.,])[1한]\s?([A-Za-z가-힣]{1,4})에\s?$"
+    r"(?<![\d.,])(?:[1한]\s?)?([A-Za-z가-힣²]{1,6}?)\s?당\s?(?:[가-힣]+\s)?$"
+    r"|(?<![\d.,])[1한]\s?([A-Za-z가-힣]{1,4})에\s?$"
 )
 LEADS = {
     "시속": ("km", "hour"),
@@ -63,16 +77,21 @@ LEADS = {
 LEAD = re.compile(rf"({'|'.join(LEADS)})[은는이가]?\s?$")
 SMALLER = {"ft": "in", "lb": "oz", "st": "lb", "hour": "min", "min": "s", "year": "month"}
 SPAN = re.compile(
-    r"(?:(?<=\bfor )|(?<=\bover )|(?<=\bafter )|(?<=\bin )|(?<=\bwithin ))(?:an?|a (?:whole|full)) (?=year|month|week|day|hour)"
-    r"|(?<=\bin )an? (?=mile|foot|yard|inch|pound|ounce|cup|gallon|pint|quart|lit[er]{2}|met[er]{2}|kilo|stone|acre|\w+spoon)"
+    r"(?:(?<=\bfor )|(?<=\bover )|(?<=\bafter )|(?<=\bin )|(?<=\bwithin ))(?:an?|a (?:whole|full)) (?=year"
+    r"|month|week|day|hour)"
+    r"|(?<=\bin )an? (?=mile|foot|yard|inch|pound|ounce|cup|gallon|pint|quart|lit[er]{2}|met[er]{2}|kilo|stone"
+    r"|acre|\w+spoon)"
     r"|(?P<half>\bhalf an? (?=year|hour)|(?<![가-힣])반\s?(?=년))|(?<![가-힣])일(?=주일(?!에))",
     re.IGNORECASE,
 )
 CLOCK = re.compile(r"(?<![\d:])\d{1,2}(?::[0-5]\d){1,2}(?![\d:])")
 NOT_A_NUMBER = re.compile(
     r"\b401\s?\(?k\)?|\b3-?d\b|\b1\s?rm|\bone[ -]rep\b|\b50/30/20\b|\brule of 72\b|\b1/n\b|[12]차\s?방정식|72의"
-    r"|\b(?:each|which|the|this|that|every|is|does|for|new|old|quick|no) one\b(?! (?:year|month|week|day|hour|mile|hundred|thousand|million))"
-    r"|(?<![\d가-힣])(?:[1한]\s?(?:인|사람|명|개|장|잔|병|권)\s?(?:당|에|앞|이\s|은\s)|하나[에당]|한\s?(?:변|잔)(?=[이의]?\s(?:[가-힣]+\s)?\d)|둘 중|두 배(?=[가로]?\s?[되돼불]))|\bevery (?:two|2) weeks|2주마다",
+    r"|\b(?:each|which|the|this|that|every|is|does|for|new|old|quick|no) one\b(?! (?:year|month|week|day|hour"
+    r"|mile|hundred|thousand|million))"
+    r"|(?<![\d가-힣])(?:[1한]\s?(?:인|사람|명|개|장|잔|병|권)\s?(?:당|에|앞|[이은]\s(?=얼마|내|낼|부담))"
+    r"|하나[에당]|한\s?(?:변|잔)(?=[이의]?\s(?:[가-힣]+\s)?\d)|둘 중|두 배(?=[가로]?\s?[되돼불]))"
+    r"|\bevery (?:two|2) weeks|2주마다",
     re.IGNORECASE,
 )
 RACE = re.compile(r"\b(?:ran|pace|race|jog\w*|marathon)\b|페이스|달리기", re.IGNORECASE)
@@ -184,8 +203,8 @@ def _with_per(quantity: Quantity, text: str, before: str) -> Quantity:
         )
     if period := _period_before(quantity, before):
         return replace(quantity, per=period)
-    each = EACH.match(text, quantity.end)
-    return replace(quantity, per="each") if each and each[0] != "짜리" and quantity.unit in ("money", "") else quantity
+    is_each = EACH.match(text, quantity.end) and quantity.unit in ("money", "")
+    return replace(quantity, per="each") if is_each else quantity
 
 
 def _period_before(quantity: Quantity, before: str) -> str | None:

@@ -11,6 +11,10 @@ from flows.classifier import classify
 from renderers.language import language_of
 
 
+def unescaped(line: str) -> str:
+    return line.replace("\\n", "\n").replace("\\t", "\t")
+
+
 def score(path: Path, misses: bool = False) -> dict[str, dict[str, float]]:
     """For all prompts, each language and each form: how many, and the shares right, sure, and right when sure."""
     groups = defaultdict(list)
@@ -21,7 +25,7 @@ def score(path: Path, misses: bool = False) -> dict[str, dict[str, float]]:
             continue
         label, prompt = line.split("\t", 1)
         expected, _, previous = label.partition("<")
-        form, sure = classify(prompt.replace("\\n", "\n").replace("\\t", "\t"), previous or None)
+        form, sure = classify(unescaped(prompt), previous or None)
         for group in ("all", language or language_of(prompt), expected):
             groups[group].append((form == expected, sure))
         if misses and form != expected:

@@ -4,6 +4,7 @@ Each file in `prompts/` is named after its label and has a model-written, model-
 """
 
 import random
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from flows.classifier import WEIGHTS
 from flows.classifier.features import features
 from renderers.language import language_of
 from renderers.template import builtin
+from training.score import unescaped
 
 FOLDER = Path(__file__).parent
 WRAPPINGS = {
@@ -22,11 +24,6 @@ WRAPPINGS = {
 }
 """Courtesies, added to prompts of every label so that they come to mean nothing."""
 LOOSENESS = 60
-SHARPNESS = 1.0
-
-
-def unescaped(line: str) -> str:
-    return line.replace("\\n", "\n").replace("\\t", "\t")
 
 
 def examples() -> list[tuple[str, str]]:
@@ -52,8 +49,10 @@ def main() -> None:
     vectorizer = DictVectorizer()
     matrix = vectorizer.fit_transform(map(features, texts))
     matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
-    model = LogisticRegression(C=LOOSENESS, max_iter=1000).fit(matrix, labels)
-    weights = model.coef_.T * SHARPNESS
+    # Halfway to equal weights: most messages do call for text, but a rare form must not be drowned.
+    balance = {label: (len(labels) / 10 / count) ** 0.5 for label, count in Counter(labels).items()}
+    model = LogisticRegression(C=LOOSENESS, max_iter=1000, class_weight=balance).fit(matrix, labels)
+    weights = model.coef_.T
     scale = np.abs(weights).max() / 127
     np.savez_compressed(
         WEIGHTS,
@@ -61,7 +60,7 @@ def main() -> None:
         hashes=np.array(vectorizer.feature_names_, np.uint32),
         weights=np.round(weights / scale).astype(np.int8),
         scale=np.float32(scale),
-        bias=(model.intercept_ * SHARPNESS).astype(np.float32),
+        bias=model.intercept_.astype(np.float32),
     )
     print(f"{len(weights)} features, {WEIGHTS.stat().st_size // 1024} KB")
 

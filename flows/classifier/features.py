@@ -10,6 +10,7 @@ from flows.classifier.lexicon import MEANINGS
 HEAD, TAIL = 260, 140
 """Characters read from each end. A request stands before or after pasted data, seldom inside it."""
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+PROPER = re.compile(r"(?<=[\w,:] )[A-Z][a-zà-ÿ]{2}")
 TOKEN = re.compile(r"->|[\w\u0900-\u097f']+|[^\w\s]")
 DENSE = re.compile("[가-힣ぁ-ヿ一-鿿]")
 """Scripts in which one or two characters already carry a meaning."""
@@ -20,6 +21,7 @@ def features(message: str) -> dict[int, float]:
     text = message.strip()
     if len(text) > HEAD + TAIL:
         text = f"{text[:HEAD]} {text[-TAIL:]}"
+    names = len(PROPER.findall(text))
     text = unicodedata.normalize("NFKC", text).lower().replace("’", "'").replace("→", "->")
     text = NUMBER.sub("0", re.sub(r"\b3-?d(?![a-z])|3차원", " threed ", text))
     tokens = TOKEN.findall(text)
@@ -35,6 +37,8 @@ def features(message: str) -> dict[int, float]:
         f"last {words[-1][-3:]}",
         f"numbers {numbers if numbers < 4 else numbers.bit_length() + 1}",
         f"words {len(words).bit_length()}",
+        f"names {min(names, 3)}",
+        f"commas {min(text.count(','), 4)} {min(numbers, 3)}",
         f"lines {min(text.count(chr(10)), 2)}",
     ]
     found |= dict.fromkeys(shape, 2.0)
@@ -44,7 +48,11 @@ def features(message: str) -> dict[int, float]:
     found |= {f"means {name} with {amount}": 2.0 for name in meanings}
     found |= {f"means {one} and {other}": 2.0 for one, other in combinations(meanings, 2)}
     length = sum(weight**2 for weight in found.values()) ** 0.5
-    return {zlib.crc32(name.encode(errors="replace")): weight / length for name, weight in found.items()}
+    return {hashed(name): weight / length for name, weight in found.items()}
+
+
+def hashed(name: str) -> int:
+    return zlib.crc32(name.encode(errors="replace"))
 
 
 def _pieces(word: str) -> list[str]:

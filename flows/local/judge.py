@@ -40,12 +40,12 @@ LABEL = _examples(
 async def reading(
     engine: Engine, question: str, drafts: Sequence[Candidate], templates: Mapping[str, Template]
 ) -> tuple[Json | None, Usage]:
-    """The reading that the model would have written. It reads only English well enough to be asked."""
+    """The rules' best reading, if the model prefers it too. It reads only English well enough to be asked."""
     if re.search(r"[^\x00-\u20bf]", question):
         return None, Usage(0, 0)
     options = {_restated(draft, templates[draft.call["template"]]): draft.call for draft in drafts}
     chosen, usage = await engine.choose([*READING, {"role": "user", "content": question}], list(options))
-    return options[chosen], usage
+    return (drafts[0].call if options[chosen] is drafts[0].call else None), usage
 
 
 async def labels(engine: Engine, spec: Json) -> tuple[Json, Usage]:

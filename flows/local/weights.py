@@ -91,9 +91,14 @@ def choose(files: list[str], variant: str) -> str:
 def _download(repository: str, revision: str, file: str, folder: Path, report: Report) -> Path:
     import huggingface_hub as hub
     from huggingface_hub.file_download import http_get
-    from huggingface_hub.utils import build_hf_headers
+    from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
+
+    size = 0
 
     class Bar(tqdm):  # type: ignore[misc]
+        def __init__(self, **options: Any) -> None:
+            super().__init__(**options | {"total": size or options["total"]})  # a mirror may state only the rest
+
         def update(self, n: float = 1) -> Any:
             report("Downloading the model", (self.n + n) / (self.total or self.n + n or 1))
             return super().update(n)
@@ -107,13 +112,13 @@ def _download(repository: str, revision: str, file: str, folder: Path, report: R
         shutil.copyfile(cached, part)
     else:
         url = hub.hf_hub_url(repository, file, revision=revision)
-        size = hub.get_hf_file_metadata(url).size
+        size = hub.get_hf_file_metadata(url).size or 0
         with part.open("ab") as stream:
             http_get(
                 url,
                 stream,
                 resume_size=stream.tell(),
-                expected_size=size,
+                expected_size=size or None,
                 headers=build_hf_headers(),
                 displayed_filename=file,
                 tqdm_class=Bar,

@@ -1,6 +1,7 @@
 """`touchable eval`."""
 
 import os
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -61,7 +62,7 @@ def _run(assistant: "Assistant", chosen: list[cases.Case], log: Path, again: boo
 
     known = {} if again else results.earlier(log, trial.setup(assistant))
     done: list[results.Result] = []
-    with click.progressbar(chosen, label="Asking", show_pos=True, file=click.get_text_stream("stderr")) as progress:
+    with click.progressbar(chosen, label="Asking", show_pos=True, file=sys.stderr) as progress:
         for case in progress:
             if (result := known.get(case.model_dump_json())) is None:
                 results.keep(log, result := trial.run(assistant, case))

@@ -52,10 +52,10 @@ class Case(BaseModel):
         """`answer` is the value of `touchable.answer`. A table that holds a chart's numbers has the right value."""
         spec = answer["spec"] or {}
         if self.value is not None:
-            unit_of = {output["name"]: output.get("unit", "") for output in spec.get("outputs", [])}
-            return any(
-                _equals(got, self.value, unit_of.get(name, "")) for name, got in (answer["values"] or {}).items()
-            )
+            unit_of = {
+                output["name"]: output.get("unit", "") for output in spec.get("outputs", []) if not output.get("hidden")
+            }
+            return any(_equals(answer["values"][name], self.value, unit) for name, unit in unit_of.items())
         if self.rows is not None:
             return _has_rows(spec.get("rows", []), self.rows)
         if self.edges is not None:

@@ -25,11 +25,13 @@ HEADINGS = [
 ]
 HEADINGS += ["Tokens in", "Tokens out", "First paint", "Done"]
 STYLE = """
-body{font:15px/1.5 system-ui,sans-serif;max-width:64rem;margin:2rem auto;padding:0 1rem;color-scheme:light dark}
+body{font:15px/1.5 system-ui,sans-serif;max-width:64rem;margin:2rem auto;padding:0 1rem}
 :root{color-scheme:light dark}table{border-collapse:collapse;font-variant-numeric:tabular-nums;font-size:14px}
-td,th{padding:.25rem .6rem;text-align:right;border-bottom:1px solid #8884}td:first-child{text-align:left;white-space:nowrap}
+td,th{padding:.25rem .6rem;text-align:right;border-bottom:1px solid #8884}
+td:first-child{text-align:left;white-space:nowrap}
 article{border-top:1px solid #8886;margin-top:2rem}h2{font-size:1rem;white-space:pre-wrap}iframe{width:100%;border:0}
-b{padding:.1rem .5rem;border-radius:1rem;color:#fff;background:#666}.right{background:#17703a}.wrong,.failed{background:#b3261e}
+b{padding:.1rem .5rem;border-radius:1rem;color:#fff;background:#666}
+.right{background:#17703a}.wrong,.failed{background:#b3261e}
 """
 WORST_FIRST = ["wrong", "failed", "declined", "right"]
 
@@ -61,7 +63,8 @@ def write_page(results: Sequence[Result], folder: Path) -> Path:
     ranked = sorted(enumerate(results), key=lambda entry: WORST_FIRST.index(entry[1].outcome))
     page = folder / "index.html"
     page.write_text(
-        f'<!doctype html><html lang="en"><meta charset="utf-8"><title>Touchable evaluation</title><style>{STYLE}</style>'
+        '<!doctype html><html lang="en"><meta charset="utf-8"><title>Touchable '
+        f"evaluation</title><style>{STYLE}</style>"
         f"<h1>Evaluation</h1><p>{escape(results[0].setup)}<table>{table}</table>"
         + "".join(_article(result, folder, f"widgets/{number}.html") for number, result in ranked),
         encoding="utf-8",
@@ -96,7 +99,10 @@ def _article(result: Result, folder: Path, file: str) -> str:
     if answer.get("spec"):
         widget = check(answer["spec"], Context())
         (folder / file).write_text(standalone(widget), encoding="utf-8")
-        shown = f'<iframe title="{escape(case.id)}" loading="lazy" sandbox="allow-scripts" src="{file}" height="{widget.height + 130}"></iframe>'
+        shown = (
+            f'<iframe title="{escape(case.id)}" loading="lazy" sandbox="allow-scripts" src="{file}" '
+            f'height="{widget.height + 130}"></iframe>'
+        )
     return (
         f"<article><h2>{escape(' → '.join([*case.after, case.prompt]))}</h2>"
         f'<p><b class="{result.outcome}">{result.outcome}</b> {escape(case.id)}, {result.done:.2f} s. '

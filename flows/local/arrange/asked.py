@@ -11,18 +11,27 @@ from renderers.quantities import Quantity, quantities
 
 BREAK = re.compile(r"[,.;?!]|\b(?:and|but|if|with|then)\b|(?<=[고면데서며])\s")
 COUNTER = re.compile(
-    r"\s?(?:개|장|번|회|잔|권|병|대|건|인분|보|걸음|곳|마리|롤|문제)(?:(?![가-힣])|[을를이가은는에씩면의당로인](?![가-힣]{2}))"
+    r"\s?(?:개|장|번|회|잔|권|병|대|건|인분|보|걸음|곳|마리|롤|문제)(?:(?![가-힣])"
+    r"|[을를이가은는에씩면의당로인](?![가-힣]{2}))"
 )
 NOT_THINGS = frozenset(
-    ["a", "after", "an", "and", "are", "as", "at", "before", "but", "by", "down", "each", "extra", "for", "from", "grand", "how", "if", "in", "including", "into", "is", "it", "now", "of", "off", "on", "or", "over", "per", "plus", "so", "that", "the", "then", "to", "today", "total", "upfront", "was", "what", "what's", "when", "which", "will", "with", "would", "x"]
+    """
+    a after an and are as at before but by down each extra for from grand how if in including into is it now of off
+    on or over per plus so that the then to today total upfront was what what's when which will with would x
+    """.split()
 )
-ASKS_FOR = re.compile(r"(?:\b(?:in|to|into|as|many|much)\s(?:an?\s)?|몇\s?|(?<![\w.])(?=[^\W\d]{1,8}\s?(?:으로|로)))")
+ASKS_FOR = re.compile(
+    r"(?:\b(?:in|to|into|as|many|much)\s(?:an?\s)?|몇\s?|(?<![\w.])(?=[^\W\d]{1,8}\s?(?:으로|로))|\.\s(?=\w+\?))"
+)
 ASKS_ABOUT = {
     "time": "how long will, how long does, how long do, how long to, how long until, how long would, how long before, "
     "how soon, 얼마나 걸, 언제",
     "length": "how far",
     "length/time": "how fast",
-    "%": "what percent, which percent, what rate, what interest rate, what return, as a percent, 몇 퍼센트, 몇 프로, 몇 %",
+    "%": (
+        "what percent, which percent, what rate, what interest rate, what return, as a percent, 몇 퍼센트, "
+        "몇 프로, 몇 %"
+    ),
 }
 
 

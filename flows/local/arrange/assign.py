@@ -7,9 +7,9 @@ from itertools import combinations
 
 from flows import phrases
 from flows.local.arrange.asked import Asked
-from flows.local.arrange.substance import differs, leaves_out_the_asker
+from flows.local.arrange.substance import differs, leaves_out_the_asker, plays_another_role
 from renderers import measures, units
-from renderers.language import language_of, pick
+from renderers.language import english, language_of, pick
 from renderers.quantities import Quantity
 from renderers.template import HOME_CURRENCY, MAGNITUDE, Slot, Template
 from renderers.widget import Json
@@ -137,10 +137,6 @@ def _option(slot: Slot, unit: str) -> float | None:
     )
 
 
-def english(text: str | dict[str, str]) -> str:
-    return text if isinstance(text, str) else text.get("en") or next(iter(text.values()))
-
-
 @dataclass(frozen=True)
 class Fitter:
     asked: Asked
@@ -156,6 +152,11 @@ class Fitter:
         wanted = english(slot.unit).replace("{unit}", self.unit) if self.unit or "{unit}" not in slot.unit else ""
         fit = self._money(amount, slot) if wanted.startswith("currency") else self._other(amount, slot, wanted, cue)
         if fit is None or (per := self._per(fit.amount, slot, wanted)) is None:
+            return None
+        is_extra = slot.optional and slot.value == 0 and slot.cues and not self.is_follow_up
+        is_unit_price = slot.per == "each" and self.template.unit == "" and not amount.per
+        is_unit_price &= self.asked.masked.split("_")[place + 1] != " "  # "4500원 6잔"
+        if ((is_extra or is_unit_price) and not cue) or plays_another_role(self.asked, place, slot, self.template):
             return None
         if wanted == "people" and leaves_out_the_asker(self.asked, place):
             fit = replace(fit, value=fit.value + 1)
@@ -224,7 +225,7 @@ class Fitter:
         is_period = measures.dimension(amount.per) == "time"
         if per == "time":
             return SAME_PER if is_period else 0 if self.is_follow_up and not amount.per else None
-        if not amount.per or per == "any":
+        if not amount.per or per == "any" or (amount.per == "each" and measures.dimension(per) == "time"):
             return 0
         if per == "each":
             matches = amount.per in ("each", self.unit) or (self.template.unit is None and not is_period)

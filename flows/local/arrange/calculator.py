@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 
 from flows import phrases
 from flows.local.arrange.asked import Asked
-from flows.local.arrange.assign import Reading, english, readings
+from flows.local.arrange.assign import Reading, readings
 from flows.local.arrange.substance import strange_words
 from flows.template_search import Match, search
 from renderers import figures, units
 from renderers.check import check
+from renderers.language import english
 from renderers.template import Template
 from renderers.widget import Context, Json, SpecError, Widget
 
@@ -21,8 +22,9 @@ CLOSE = 0.35
 """Readings whose scores are this close are both believable."""
 COVERED = 0.6
 """The share of its words that a question with no numbers must have in common with a template to get its defaults."""
-STRANGE, STRANGE_IF_ALIKE = 3, 14
-"""Words that a template does not know may tell another story. It bears this many, and more the closer it is."""
+STRANGE, STRANGE_IF_ALIKE, STRANGE_A_UNIT = 3, 14, 3
+"""Words that a template does not know may tell another story. It bears this many, and more the closer it
+is and the more kinds of unit confirm it."""
 RELATIVE = (
     "more, less, fewer, extra, another, additional, add, higher, lower, longer, shorter, by _, 더, 덜, 추가, 늘, 줄"
 )
@@ -68,13 +70,24 @@ def _fresh(asked: Asked, templates: Mapping[str, Template]) -> Iterator[Reading]
         if not _bears(asked, match):
             continue
         topic = LIKENESS * match.likeness + EACH_NEED * len(match.template.needs)
-        yield from (replace(reading, score=reading.score + topic) for reading in readings(asked, match.template))
+        yield from (
+            replace(reading, score=reading.score + topic)
+            for reading in readings(_less_its_name(asked, match.template), match.template)
+        )
+
+
+def _less_its_name(asked: Asked, template: Template) -> Asked:
+    """The "two" of "two gears" is no value, for a scene that is described so."""
+    named = figures.values(" ".join(template.description.values())) if template.form == "scene" else set()
+    count = next((one for one in figures.read(asked.text) if one.spelled and one.value in named), None)
+    return Asked(asked.text[: count.start] + asked.text[count.end :]) if count else asked
 
 
 def _bears(asked: Asked, match: Match) -> bool:
-    strange, known = strange_words(asked.text, match.template)
+    strange, known = strange_words(asked, match.template)
     if asked.amounts or match.template.form == "scene":
-        return strange <= STRANGE + STRANGE_IF_ALIKE * match.likeness
+        kinds = len({amount.unit for amount in asked.amounts} - {""})
+        return strange <= STRANGE + STRANGE_IF_ALIKE * match.likeness + STRANGE_A_UNIT * max(0, kinds - 1) ** 2
     return known > 0 and known >= COVERED * (known + strange)
 
 

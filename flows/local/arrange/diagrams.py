@@ -10,21 +10,25 @@ from renderers.widget import Json
 
 ARROW = re.compile(r"\s*(?:-+>|=>|→|➔|\s>\s)\s*")
 NEXT = re.compile(
-    r"(?:[,;.]\s*|\s)(?:and\s)?(?:then|next|after that|afterwards|finally|lastly|그\s?다음에?|다음에?|마지막으로|그리고)[,\s]+|[;.]\s+",
+    r"(?:[,;.]\s*|\s)(?:and\s)?(?:then|next|after that|afterwards|finally|lastly|그\s?다음에?|다음에?"
+    r"|마지막으로|그리고)[,\s]+|[;.]\s+",
     re.IGNORECASE,
 )
 BRANCHES = re.compile(
-    r"\b(?:if|unless|otherwise|else|either|or|whether|depending|until|while|meanwhile|parallel|back|repeat\w*|loops?|before|after|when)\b"
+    r"\b(?:if|unless|otherwise|else|either|or|whether|depending|until|while|meanwhile|parallel|back|repeat\w*"
+    r"|loops?|before|after|when)\b"
     r"|[가-힣]면\s|경우|또는|거나|혹은|동시에|돌아|반복|전에",
     re.IGNORECASE,
 )
 DECISION = re.compile(
-    r"(?:^|[,;.]\s*|\s(?:and|then)\s)if (?P<test>[^,;]+?)(?:,\s*(?:then )?| then | (?=(?:we|they|you) ))(?P<yes>[^,;.]+)[,;.]?\s*"
+    r"(?:^|[,;.]\s*|\s(?:and|then)\s)if (?P<test>[^,;]+?)(?:,\s*(?:then )?| then | (?=(?:we|they"
+    r"|you) ))(?P<yes>[^,;.]+)[,;.]?\s*"
     r"(?:otherwise|else|if not),? (?P<no>[^,;.]+)\.?$",
     re.IGNORECASE,
 )
 PARENT = re.compile(
-    r"(.+?)\s(?:has|have|had|manages?|leads?|runs?|oversees?|contains?|includes?)\s(.+)|(.+?)\s?(?:밑|아래|산하)에?는?\s(.+)"
+    r"(.+?)\s(?:has|have|had|manages?|leads?|runs?|oversees?|contains?|includes?)\s(.+)|(.+?)\s?(?:밑|아래"
+    r"|산하)에?는?\s(.+)"
 )
 REPORTS = re.compile(r"(.+?)\sreports?\sto\s(.+)")
 MESSAGE = re.compile(
@@ -32,7 +36,8 @@ MESSAGE = re.compile(
     re.IGNORECASE,
 )
 DIAGRAM = re.compile(
-    r"diagram|flow|chart|draw|sketch|visuali[sz]e|steps|process|tree|그려|순서도|흐름도|다이어그램|도식|조직도|절차|단계|과정",
+    r"diagram|flow|chart|draw|sketch|visuali[sz]e|steps|process|tree|그려|순서도|흐름도|다이어그램|도식|조직도"
+    r"|절차|단계|과정",
     re.IGNORECASE,
 )
 IN_ORDER = re.compile(
@@ -93,7 +98,10 @@ def _arrows(body: str) -> tuple[str, list[list[str]]] | None:
 
 
 def _clauses(body: str) -> list[str]:
-    verb = r"(?:has|have|had|manages?|leads?|runs?|oversees?|contains?|includes?|reports?|sends|returns|passes|gives|forwards)"
+    verb = (
+        r"(?:has|have|had|manages?|leads?|runs?|oversees?|contains?|includes?|reports?|sends|returns|passes|gives"
+        r"|forwards)"
+    )
     parts = re.split(
         rf"[;.\n]|,\s(?:and |then )?(?=(?:\w+ ){{1,3}}{verb}\b)|(?:,|있고,?)\s(?=\S+\s?(?:밑|아래|산하))", body
     )

@@ -22,9 +22,13 @@ TYPES = {
     "line": "line, 꺾은선, 선 그래프, 선으로, 라인",
     "bar": "bar, column chart, 막대",
 }
-SHARES = "share, breakdown, proportion, split, divided, where does, where is, makeup, 비중, 비율, 구성, 점유율, 어디에, 어디로"
+SHARES = (
+    "share, breakdown, proportion, split, divided, where does, where is, makeup, 비중, 비율, 구성, 점유율, "
+    "어디에, 어디로"
+)
 WORKING_OUT = (
-    "only, just the, top _, bottom _, except, exclud, without, filter, average, sum, add up, cumulative, running total, "
+    "only, just the, top _, bottom _, except, exclud, without, filter, average, sum, add up, cumulative, "
+    "running total, "
     "a total, the total, totals, per capita, percent change, growth rate, forecast, predict, projection, histogram, "
     "sorted, sort by, sort it, sort them, descending, ascending, highest, lowest, biggest, cheapest, in order, rank, "
     "상위, 하위, 제외, 빼고, 평균을, 평균도, 합계, 합산, 누계, 예측, 증가율, 히스토그램, 내림차순, 오름차순, 순으로"

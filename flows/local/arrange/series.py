@@ -1,7 +1,8 @@
 """Reads rows of numbers with their axis given apart: "January to March. Web: 320, 410, 390. Mobile: 150, 180, 240"."""
 
-import calendar
 import re
+
+from babel.dates import get_day_names, get_month_names
 
 from flows.local.arrange import cells, words
 from flows.local.arrange.cells import Grid
@@ -12,17 +13,20 @@ from renderers.widget import Cell
 BETWEEN = re.compile(r"\s*(?:[,;/、→]|->)?\s*(?:and then|then|and|그리고)?\s*")
 SCALE = re.compile(r"thousand|million|billion|(?<=\d)(?:[kKM]|bn)\b|[만억조]")
 POINT = re.compile(r"\(\s*(-?\d+(?:\.\d+)?)\s*,\s*(-?\d+(?:\.\d+)?)\s*\)")
+MONTHS = [get_month_names(locale="en")[month] for month in range(1, 13)]
+DAYS = [get_day_names(locale="en")[day] for day in range(7)]
 CYCLES = [
-    (("Month", "월"), ["January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"]),
+    (("Month", "월"), MONTHS),
     (("Month", "월"), [f"{number}월" for number in range(1, 13)]),
-    (("Day", "요일"), ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]),
+    (("Day", "요일"), DAYS),
     (("Day", "요일"), [f"{day}요일" for day in "월화수목금토일"]),
     (("Quarter", "분기"), ["Q1", "Q2", "Q3", "Q4"]),
     (("Quarter", "분기"), [f"{number}분기" for number in range(1, 5)]),
 ]
 THROUGH = r"\s?(?:to|through|thru|until|till|[-–~]|부터|에서)\s?"
 YEARS = re.compile(
-    rf"(?<!\d)((?:19|20)\d\d)년?{THROUGH}((?:19|20)\d\d)(?!\d)|(?:from|since|starting(?: in)?) ((?:19|20)\d\d)\b|((?:19|20)\d\d)년부터"
+    rf"(?<!\d)((?:19|20)\d\d)년?{THROUGH}((?:19|20)\d\d)(?!\d)|(?:from|since|starting(?: in)?) ((?:19"
+    r"|20)\d\d)\b|((?:19|20)\d\d)년부터"
 )
 STEPS = {"week": "주", "day": "일", "month": "개월", "year": "년", "quarter": "분기", "hour": "시간"}
 
@@ -149,7 +153,7 @@ def _series_name(gap: str) -> str:
 
 
 def _short(name: str) -> str:
-    return name[:3] if name in (*calendar.month_name, *calendar.day_name) else name
+    return name[:3] if name in MONTHS + DAYS else name
 
 
 def _number(written: str) -> float:

@@ -7,7 +7,8 @@ from flows import phrases
 from flows.local.arrange import words
 from flows.local.arrange.asked import Asked
 from renderers import measures
-from renderers.template import Template
+from renderers.language import english
+from renderers.template import Slot, Template
 
 TWISTS = [
     "tax, vat, gst, 세금, 부가세, 세후",
@@ -28,19 +29,36 @@ TWISTS = [
     "twice, double, 두 배",
     "triple, thrice, a third, a quarter of",
     "round trip, round-trip, return trip, 왕복",
-    "except, excluding, apart from, other than, but one, doesn't pay, isn't paying, not paying, didn't, 빼고, 제외, 안 내, 안 먹",
+    "except, excluding, apart from, other than, but one, doesn't pay, isn't paying, not paying, didn't, "
+    "빼고, 제외, 안 내, 안 먹, 안 마",
     "uneven, unequal, pays more, pays less, ratio, 더 내, 덜 내, 차등",
     "remaining, left over, is left, are left, have left, the rest, change back, 나머지, 남은, 거스름",
-    "more than, less than, fewer, how many more, how much more, how much less, difference, compared, versus, vs, 보다, 차이",
+    "more than, less than, fewer, how many more, how much more, how much less, difference, compared, versus, "
+    "vs, 보다, 차이",
     "variable rate, adjustable, 변동 금리",
     "each way, there and back",
+    "quarterly, 분기",
+    "annual payment, yearly payment, annual installment, pay a year, pay per year, pay each year",
+    "first year, first month, first payment, 첫 달, 첫해",
 ]
 """Each changes a calculation. A template that never mentions one has no room for it."""
 CALCULATING = re.compile(r"calculat|comput|figure|work$|estimat|slider|tool|much$|many$|should$|계산|구해|도와|얼마")
+ROLES = {
+    "tip, 팁": "_ tip, _ gratuity, tip of _",
+    "tax, 세금": "_ in tax, _ tax, _ of tax, _ vat, tax of _, tax was _",
+    "discount, 할인": "_ off, _ discount, _ coupon, discount of _",
+    "down payment": "_ down",
+    "saved, saving": "saved _",
+    "profit, 이익": "_ profit, _ in profit, profit of _, profit was _",
+}
+"""A number in one of these phrases can go only to an input that is known by the word before it."""
+SHARE_OF_INCOME = "save _, saving _, spend _, invest _, contribute _, put _"
+INCLUDED = "_ including, _ includes, _ which includes, already includ, _ 포함 _, _ 포함해서 _, _ 포함된"
 WAIVED = re.compile(r"(?:\b(?:no|without|before|ignor\w+|including|includes|with the|pre)[\s-](?:\w+\s)?)$")
 WAIVED_AFTER = re.compile(r"\s?[은는이가도]?\s?(?:없|포함|무시|전\b|free\b|included\b)")
 ASKER_TOO = re.compile(
-    r"\b(?:me|myself|i) (?:and|plus|\+) (?:my )?_|_[\w ]{0,16} (?:and|plus) (?:i|me|myself)\b|\bwith (?:my )?_ ?(?:other|$|\W)"
+    r"\b(?:me|myself|i) (?:and|plus|\+) (?:my )?_|_[\w ]{0,16} (?:and|plus) (?:i|me|myself)\b"
+    r"|\bwith (?:my )?_ ?(?:other|$|\W)"
     r"|(?:나랑|저랑|나와|저와|나하고)[^_]{0,8}_|(?:친구|동료)들?\s?_\s?(?:이랑|랑|과|와|하고)"
 )
 
@@ -60,7 +78,20 @@ def differs(asked: Asked, template: Template, given: Collection[str]) -> bool:
         unset = takers and all(slot.name not in given and slot.value == 0 for slot in takers)
         if not phrases.found(twist, vocabulary) or (unset and given):
             return True
+    has_percent = any(amount.unit == "%" for amount in asked.amounts)
+    if has_percent and phrases.found(INCLUDED, asked.masked) and not phrases.found(INCLUDED, vocabulary):
+        return True
     return not asked.dimensions_asked <= _answers(template)
+
+
+def plays_another_role(asked: Asked, place: int, slot: Slot, template: Template) -> bool:
+    """The "$4.80 in tax" is no price, and "save 20%" is no interest rate."""
+    unit = asked.amounts[place].unit
+    known = f"{slot.label} {slot.cues} {template.keywords if unit == '%' else ''}".casefold()
+    if unit == "%" and slot.per == "year" and asked.nearness(place, SHARE_OF_INCOME) == 1:
+        return True
+    played = [role for role, cues in ROLES.items() if unit in ("money", "%") and asked.nearness(place, cues) == 1]
+    return bool(played) and not any(phrases.found(role, known) for role in played)
 
 
 def leaves_out_the_asker(asked: Asked, place: int) -> bool:
@@ -71,11 +102,12 @@ def leaves_out_the_asker(asked: Asked, place: int) -> bool:
     return bool(companions) and any(match.start() <= at < match.end() for match in ASKER_TOO.finditer(text))
 
 
-def strange_words(question: str, template: Template) -> tuple[int, int]:
+def strange_words(asked: Asked, template: Template) -> tuple[int, int]:
     """How many of the question's words the template never uses, and how many it does."""
     vocabulary = " ".join(_own_words(template))
-    named = set(re.findall(r"[a-z]{3,}|[가-힣]{2,}|[^\W\d_a-z가-힣]+", question.casefold()))
+    named = set(re.findall(r"[a-z]{3,}|[가-힣]{2,}|[^\W\d_a-z가-힣]+", asked.masked))
     named = {word for word in named if not (words.is_request(word) or word in words.LINKING or CALCULATING.match(word))}
+    named = {word for word in named if not measures.symbol(word)}
     known = sum(word[: 5 if word.isascii() else 2] in vocabulary for word in named)
     return len(named) - known, known
 
@@ -91,7 +123,7 @@ def _answers(template: Template) -> set[str]:
     outputs = (template.model_extra or {}).get("outputs", [])
     units = [output.get("unit", "") for output in outputs if not output.get("hidden")]
     units += [option["label"] for slot in template.inputs if slot.of == "answer" for option in slot.options or []]
-    names = [unit["en"] if isinstance(unit, dict) else unit for unit in units]
+    names = list(map(english, units))
     if template.unit == "" and any("{unit}" in name for name in names):
         return {"%", *measures.UNITS} if "%" in names else set(measures.UNITS)
     symbols = [measures.symbol(name.replace("{unit}", template.unit or "")) or name for name in names]

@@ -3,7 +3,17 @@
 import re
 
 REQUEST = frozenset(
-    ["a", "about", "again", "all", "also", "an", "and", "any", "are", "arrange", "as", "at", "bar", "bars", "be", "below", "break", "breakdown", "build", "by", "can", "chart", "charts", "clean", "column", "columns", "compare", "comparison", "convert", "could", "create", "data", "diagram", "display", "do", "does", "donut", "draw", "each", "figures", "file", "flow", "flowchart", "following", "for", "format", "from", "get", "give", "glance", "graph", "graphs", "grid", "have", "help", "here", "here's", "how", "i", "i'd", "i'm", "in", "instead", "into", "is", "it", "it's", "its", "just", "lay", "let", "let's", "like", "line", "lines", "list", "look", "looks", "make", "map", "me", "my", "neat", "need", "next", "nicely", "now", "numbers", "of", "ok", "okay", "on", "one", "organise", "organize", "other", "our", "out", "over", "pie", "please", "plot", "put", "rows", "scatter", "see", "show", "side", "simple", "so", "sortable", "spreadsheet", "stacked", "switch", "table", "tabular", "tabulate", "than", "thanks", "that", "the", "their", "them", "then", "there", "these", "this", "those", "tidy", "to", "trend", "turn", "up", "us", "use", "values", "versus", "view", "visual", "visualise", "visualize", "visually", "vs", "want", "was", "we", "were", "what", "what's", "with", "would", "you", "your", "area", "attached", "csv", "above", "same", "change", "version"]
+    """
+    a about again all also an and any are arrange as at bar bars be below break breakdown build by can chart charts
+    clean column columns compare comparison convert could create data diagram display do does donut draw each
+    figures file flow flowchart following for format from get give glance graph graphs grid have help here here's
+    how i i'd i'm in instead into is it it's its just lay let let's like line lines list look looks make map me my
+    neat need next nicely now numbers of ok okay on one organise organize other our out over pie please plot put
+    rows scatter see show side simple so sortable spreadsheet stacked switch table tabular tabulate than thanks that
+    the their them then there these this those tidy to trend turn up us use values versus view visual visualise
+    visualize visually vs want was we were what what's with would you your area attached csv above same change
+    version
+    """.split()
 )
 KOREAN_REQUEST = re.compile(
     r"(?:이걸|이거|이것|그걸|그거|그것|방금|위|이|그|저|우리|저희|내|제|좀|다시|한눈에|나란히|깔끔하게|보기|좋게|다음|아래|같이|한번|각|전체|모두|전부"
@@ -12,7 +22,12 @@ KOREAN_REQUEST = re.compile(
     r"|(?:그려|그리|보여|만들|정리|비교|바꿔|바꾸|변환|시각화|나타내|표시|부탁|해|줘|주세|줄래|주라|봐|볼래|보고|보자|싶|알려)[가-힣]{0,5}"
 )
 LINKING = frozenset(
-    ["a", "about", "also", "an", "and", "approximately", "are", "around", "at", "but", "by", "came", "comes", "cost", "costs", "did", "for", "from", "gets", "gives", "got", "had", "has", "have", "i", "in", "includes", "including", "is", "it", "just", "made", "my", "of", "offers", "on", "only", "our", "reached", "roughly", "saw", "scored", "sold", "spend", "spent", "takes", "the", "then", "to", "took", "was", "we", "went", "were", "while", "with", "another", "gives", "you", "like", "likes", "prefer", "prefers", "chose", "said", "voted", "goes", "go", "finally"]
+    """
+    a about also an and approximately are around at but by came comes cost costs did for from gets gives got had has
+    have i in includes including is it just made my of offers on only our reached roughly saw scored sold spend
+    spent takes the then to took was we went were while with another gives you like likes prefer prefers chose said
+    voted goes go finally
+    """.split()
 )
 PARTICLE = re.compile(
     r"(?<=[가-힣A-Za-z\d)])(?:에서는|에는|에서|은|는)$|(?<=[가-힣]{2})(?:을|를|에|의)$|(?<=[A-Za-z\d])[이가을를에]$"
