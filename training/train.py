@@ -8,6 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
+from scipy import sparse
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
@@ -15,6 +16,7 @@ from flows.classifier import WEIGHTS
 from flows.classifier.features import features
 from renderers.language import language_of
 from renderers.template import builtin
+from training import meanings
 from training.score import unescaped
 
 FOLDER = Path(__file__).parent
@@ -24,6 +26,8 @@ WRAPPINGS = {
 }
 """Courtesies, added to prompts of every label so that they come to mean nothing."""
 LOOSENESS = 60
+MEANING = 1.2
+"""How much a word's vector counts beside the word itself."""
 
 
 def examples() -> list[tuple[str, str]]:
@@ -46,18 +50,26 @@ def examples() -> list[tuple[str, str]]:
 
 def main() -> None:
     texts, labels = zip(*examples(), strict=True)
-    vectorizer = DictVectorizer()
-    matrix = vectorizer.fit_transform(map(features, texts))
-    matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
+    words, vectors = meanings.vectors()
+    vectorizer = DictVectorizer(dtype=np.float32)
+    matrix = vectorizer.fit_transform([dict.fromkeys(words, 1), *map(features, texts)])[1:]
+    hashes = np.array(vectorizer.feature_names_, np.uint32)
+    word_columns, seen_columns = np.searchsorted(hashes, words), np.unique(matrix.indices)
+    meaning = matrix[:, word_columns] @ vectors * MEANING
+
     # Halfway to equal weights: most messages do call for text, but a rare form must not be drowned.
     balance = {label: (len(labels) / 10 / count) ** 0.5 for label, count in Counter(labels).items()}
-    model = LogisticRegression(C=LOOSENESS, max_iter=1000, class_weight=balance).fit(matrix, labels)
-    weights = model.coef_.T
+    model = LogisticRegression(C=LOOSENESS, max_iter=1000, class_weight=balance)
+    model.fit(sparse.hstack([matrix[:, seen_columns], sparse.csr_matrix(meaning)], format="csr"), labels)
+
+    weights = np.zeros((len(hashes), len(model.classes_)))
+    weights[seen_columns] = model.coef_.T[: len(seen_columns)]
+    weights[word_columns] += vectors @ model.coef_.T[len(seen_columns) :] * MEANING
     scale = np.abs(weights).max() / 127
     np.savez_compressed(
         WEIGHTS,
         labels=model.classes_,
-        hashes=np.array(vectorizer.feature_names_, np.uint32),
+        hashes=hashes,
         weights=np.round(weights / scale).astype(np.int8),
         scale=np.float32(scale),
         bias=model.intercept_.astype(np.float32),

@@ -12,7 +12,7 @@ from flows.classifier.features import features
 WEIGHTS = Path(__file__).parent / "weights.npz"
 AGAIN = "again"
 """The label of a follow-up, such as "and for five people?", which keeps the form of the last answer."""
-SURE = 0.8
+SURE = 0.85
 
 
 def classify(question: str, previous_form: str | None = None) -> tuple[str, bool]:

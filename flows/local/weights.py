@@ -5,7 +5,6 @@ short goes on from where it stopped, which the hub's own `hf_hub_download` does 
 """
 
 import json
-import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -45,7 +44,6 @@ def locate(name: str, report: Report) -> Path:
 
 
 def _fetch(repository: str, variant: str, work: Path, report: Report) -> Path:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import model_info
 
     from flows.local.convert import convert, require_convertible
@@ -100,7 +98,8 @@ def _download(repository: str, revision: str, file: str, folder: Path, report: R
             super().__init__(**options | {"total": size or options["total"]})  # a mirror may state only the rest
 
         def update(self, n: float = 1) -> Any:
-            report("Downloading the model", (self.n + n) / (self.total or self.n + n or 1))
+            share = (self.n + n) / (self.total or self.n + n or 1)
+            report("Downloading the model", 0 if file in DESCRIPTIONS else share)
             return super().update(n)
 
     target = folder / Path(file).name

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from renderers.check import check
+from renderers.check import check, markdown
 from renderers.template import builtin
 from renderers.widget import Context
 
@@ -29,3 +29,9 @@ def test_a_template_speaks_korean(name):
     assert re.search("[가-힣]", widget.spec["title"])
     assert "{" not in widget.say
     assert builtin()[name].questions.keys() == {"en", "ko"}
+
+
+@pytest.mark.parametrize(("currency", "shares"), [("USD", ["33.34", "33.33", "33.33"]), ("KRW", ["34", "33", "33"])])
+def test_the_shares_of_a_bill_add_up_to_the_smallest_coin(currency, shares):
+    widget = check({"template": "bill-split", "values": {"bill": 100, "people": 3}, "currency": currency}, Context())
+    assert re.findall(r"(?m)^\| \d \| \D*([\d.]+) \|$", markdown(widget)) == shares

@@ -18,7 +18,7 @@ NOT_THINGS = frozenset(
     """
     a after an and are as at before but by down each extra for from grand how if in including into is it now of off
     on or over per plus so that the then to today total upfront was what what's when which will with would x
-    """.split()
+    """.split()  # noqa: SIM905
 )
 ASKS_FOR = re.compile(
     r"(?:\b(?:in|to|into|as|many|much)\s(?:an?\s)?|몇\s?|(?<![\w.])(?=[^\W\d]{1,8}\s?(?:으로|로))|\.\s(?=\w+\?))"

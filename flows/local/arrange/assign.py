@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import combinations
 
 from flows import phrases
@@ -40,6 +41,7 @@ def readings(asked: Asked, template: Template, earlier: Json | None = None) -> I
     sliders = [slot for slot in template.inputs if not slot.options and not isinstance(slot.value, bool)]
     if len(asked.amounts) > len(sliders):
         return
+    is_unfit = cache(partial(differs, asked, template))
     for unit in _open_units(asked, template, earlier):
         currencies = {amount.currency for amount in asked.amounts} - {"", unit}
         if len(currencies) > 1 or (units.currency_of(template.unit or "") and asked.amounts and not currencies):
@@ -55,7 +57,7 @@ def readings(asked: Asked, template: Template, earlier: Json | None = None) -> I
         for chosen in _assignments(fits):
             values = {name: fit.value for name, fit in chosen.items()}
             picked = _picked(asked, template, chosen)
-            if picked is None or differs(asked, template, values | picked):
+            if picked is None or is_unfit(frozenset(values | picked)):
                 continue
             values = (earlier["values"] if earlier else {}) | values | picked
             absent = [slot for slot in template.inputs if slot.name not in values]

@@ -85,10 +85,10 @@ def _less_its_name(asked: Asked, template: Template) -> Asked:
 
 def _bears(asked: Asked, match: Match) -> bool:
     strange, known = strange_words(asked, match.template)
-    if asked.amounts or match.template.form == "scene":
+    if asked.amounts:
         kinds = len({amount.unit for amount in asked.amounts} - {""})
         return strange <= STRANGE + STRANGE_IF_ALIKE * match.likeness + STRANGE_A_UNIT * max(0, kinds - 1) ** 2
-    return known > 0 and known >= COVERED * (known + strange)
+    return known > 0 and known >= (0.5 if match.template.form == "scene" else COVERED) * (known + strange)
 
 
 def _changed(asked: Asked, templates: Mapping[str, Template], last: Json | None) -> Iterator[Reading]:

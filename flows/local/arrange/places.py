@@ -18,7 +18,7 @@ MAP_WORDS = frozenset(
     """
     back between cities city drive driving far finally first fly flying itinerary journey locate located location
     locations mark offices order pin pins places road route through tour towns travel trip via visiting where going
-    """.split()
+    """.split()  # noqa: SIM905
 )
 KOREAN_MAP_WORDS = re.compile(
     r"(?:경로|코스|동선|루트|여행|순서|거쳐|들러|들렀|위치|어디|있|찍어|가는|길|도시|지사|출발|도착)\w*"

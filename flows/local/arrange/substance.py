@@ -42,7 +42,9 @@ TWISTS = [
     "first year, first month, first payment, 첫 달, 첫해",
 ]
 """Each changes a calculation. A template that never mentions one has no room for it."""
-CALCULATING = re.compile(r"calculat|comput|figure|work$|estimat|slider|tool|much$|many$|should$|계산|구해|도와|얼마")
+CALCULATING = re.compile(
+    r"calculat|comput|figure|work$|estimat|slider|tool|explain|model$|interactive|설명|입체|모형|모습|much$|many$|should$|계산|구해|도와|얼마"
+)
 ROLES = {
     "tip, 팁": "_ tip, _ gratuity, tip of _",
     "tax, 세금": "_ in tax, _ tax, _ of tax, _ vat, tax of _, tax was _",

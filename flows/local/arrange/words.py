@@ -13,7 +13,7 @@ REQUEST = frozenset(
     the their them then there these this those tidy to trend turn up us use values versus view visual visualise
     visualize visually vs want was we were what what's with would you your area attached csv above same change
     version
-    """.split()
+    """.split()  # noqa: SIM905
 )
 KOREAN_REQUEST = re.compile(
     r"(?:이걸|이거|이것|그걸|그거|그것|방금|위|이|그|저|우리|저희|내|제|좀|다시|한눈에|나란히|깔끔하게|보기|좋게|다음|아래|같이|한번|각|전체|모두|전부"
@@ -27,7 +27,7 @@ LINKING = frozenset(
     have i in includes including is it just made my of offers on only our reached roughly saw scored sold spend
     spent takes the then to took was we went were while with another gives you like likes prefer prefers chose said
     voted goes go finally
-    """.split()
+    """.split()  # noqa: SIM905
 )
 PARTICLE = re.compile(
     r"(?<=[가-힣A-Za-z\d)])(?:에서는|에는|에서|은|는)$|(?<=[가-힣]{2})(?:을|를|에|의)$|(?<=[A-Za-z\d])[이가을를에]$"

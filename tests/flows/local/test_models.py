@@ -1,8 +1,15 @@
 """Both kinds of local model, through the real app."""
 
+import asyncio
+
 import pytest
 
-from flows import local
+from flows import local, prompts
+from flows.local import judge
+from flows.local.arrange.calculator import candidates
+from flows.models.base import Brief
+from renderers import forms
+from renderers.template import builtin
 from tests.client import Client
 from tests.flows.local.conftest import SMALLEST
 
@@ -59,3 +66,19 @@ def test_the_language_model_names_a_wordy_item_only_with_the_persons_words(arran
     ]
     assert [row[1] for row in rows] == [400, 1200, 90]
     assert len(rows[0][0].split()) <= 3 and rows[0][0].lower() in "last month we spent on food"
+
+
+@pytest.mark.parametrize("form", forms.NAMES)
+def test_every_forms_schema_becomes_a_grammar(form):
+    from xllamacpp import json_schema_to_grammar
+
+    templates = {name: template for name, template in builtin().items() if template.form == form}
+    brief = Brief("Convert 5 miles to km in 3D with gears", "en", [], form, templates=templates)
+    assert "root ::=" in json_schema_to_grammar(prompts.schema(brief))
+
+
+def test_between_two_readings_it_answers_only_if_the_language_model_agrees_with_the_rules(engine):
+    question = "Debt-to-income with $1,500 in payments on $6,000 a month"
+    drafts = candidates(question, builtin(), "en", None)
+    verdicts = [asyncio.run(judge.reading(engine, question, order, builtin()))[0] for order in (drafts, drafts[::-1])]
+    assert len(drafts) == 2 and verdicts in ([drafts[0].call, None], [None, drafts[1].call])
