@@ -17,7 +17,7 @@ BUILT_IN = {part: Path(__file__).with_name(f"{part}.jsonl") for part in ("report
 class Case(BaseModel):
     """One line of a file of cases. With no expected value, any valid answer of the right form is right."""
 
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     id: str = ""
     prompt: str = Field(min_length=1)

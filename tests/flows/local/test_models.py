@@ -1,14 +1,14 @@
 """Both kinds of local model, through the real app."""
 
 import asyncio
+from contextlib import aclosing
 
 import pytest
 
-from flows import local, prompts
+from flows import local
 from flows.local import judge
 from flows.local.arrange.calculator import candidates
 from flows.models.base import Brief
-from renderers import forms
 from renderers.template import builtin
 from tests.client import Client
 from tests.flows.local.conftest import SMALLEST
@@ -68,13 +68,16 @@ def test_the_language_model_names_a_wordy_item_only_with_the_persons_words(arran
     assert len(rows[0][0].split()) <= 3 and rows[0][0].lower() in "last month we spent on food"
 
 
-@pytest.mark.parametrize("form", forms.NAMES)
-def test_every_forms_schema_becomes_a_grammar(form):
-    from xllamacpp import json_schema_to_grammar
+def test_a_named_local_model_is_held_to_the_forms_schema():
+    async def opening():
+        brief = Brief("Tell a joke.", "en", [{"role": "user", "content": "Tell a joke."}], "table")
+        written = ""
+        async with aclosing(local.open_model(SMALLEST).write(brief)) as pieces:
+            while ":" not in written:
+                written += (await anext(pieces)).delta
+        return written
 
-    templates = {name: template for name, template in builtin().items() if template.form == form}
-    brief = Brief("Convert 5 miles to km in 3D with gears", "en", [], form, templates=templates)
-    assert "root ::=" in json_schema_to_grammar(prompts.schema(brief))
+    assert "".join(asyncio.run(opening()).split()).startswith('{"title":')
 
 
 def test_between_two_readings_it_answers_only_if_the_language_model_agrees_with_the_rules(engine):
