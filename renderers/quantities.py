@@ -192,7 +192,7 @@ def _with_per(quantity: Quantity, text: str, before: str) -> Quantity:
     if link := PER.match(text, quantity.end):
         if named := measures.name_at(text, link.end()):
             return replace(quantity, per=named[0], end=named[1])
-        if noun := re.match(r"\s*(?:/|per\s)\s*[^\W\d]+", text[quantity.end : quantity.end + 24]):
+        if noun := re.match(r"(?:/|\s?per\s)[^\W\d]+", text[quantity.end : quantity.end + 24]):
             return replace(quantity, per="each", end=quantity.end + noun.end())
     if (adverb := ADVERB.match(text, quantity.end)) and (period := PERIOD.search(adverb[0])):
         return replace(quantity, per=period.lastgroup or "", end=adverb.end())

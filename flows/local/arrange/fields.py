@@ -101,8 +101,8 @@ def _pairs(items: list[str], amounts: list[Quantity]) -> list[Record] | None:
         beside = [""] * len(items)
     if all(amount.per for amount in amounts):
         names = [words.name(PERIOD.sub("", name)) or name for name in names]
-    if len({name.partition(" ")[0] for name in names}) == 1 and re.fullmatch(r"\w+s (?:in|on|for) .*", names[0]):
-        beside, names = [names[0].split()[0]] * len(names), [words.name(name.partition(" ")[2]) for name in names]
+    if counted := re.fullmatch(r"(\w+s) (?:in|on|for) .*", names[0]):  # "3 books in January, 5 in February"
+        beside, names = [counted[1]] * len(names), [words.name(name.removeprefix(f"{counted[1]} ")) for name in names]
     return [Record(name, [amount], [text], []) for name, amount, text in zip(names, amounts, beside, strict=True)]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import itemgetter
 
 from flows import phrases
 from flows.local.arrange import records, series, words
@@ -26,12 +27,14 @@ SHARES = (
     "share, breakdown, proportion, split, divided, where does, where is, makeup, 비중, 비율, 구성, 점유율, "
     "어디에, 어디로"
 )
+SORTING = "sort, sorted, rank, in order, ascending, descending, highest first, lowest first, biggest first, cheapest first, 정렬, 순으로, 내림차순, 오름차순"
+FALLING = "rank, descending, highest, biggest, largest, most, 높은, 큰, 많은, 비싼, 내림차순"
+SCALE = re.compile(r"\bin (thousands|millions|billions)\b|단위\s?:?\s?([천만억백]+\s?[원명개건]?)")
 WORKING_OUT = (
-    "only, just the, top _, bottom _, except, exclud, without, filter, average, sum, add up, cumulative, "
-    "running total, "
-    "a total, the total, totals, per capita, percent change, growth rate, forecast, predict, projection, histogram, "
-    "sorted, sort by, sort it, sort them, descending, ascending, highest, lowest, biggest, cheapest, in order, rank, "
-    "상위, 하위, 제외, 빼고, 평균을, 평균도, 합계, 합산, 누계, 예측, 증가율, 히스토그램, 내림차순, 오름차순, 순으로"
+    "only, just the, top _, bottom _, except, exclud, without, filter, sum, add up, cumulative, running total, "
+    "average of, and the average, with the average, an average, a total, and the total, with the total, totals, "
+    "per capita, percent change, growth rate, forecast, predict, projection, histogram, "
+    "상위, 하위, 제외, 빼고, 평균을, 평균도, 합계, 합산, 누계, 예측, 증가율, 히스토그램"
 )
 """These ask for more than a layout."""
 OWNERS = frozenset(
@@ -81,12 +84,15 @@ def _has_header(source: Source) -> bool:
 
 
 def _works_out(request: str) -> bool:
-    request = re.sub(r"(?i)average (?=\w+ (?!of|too))", "", request)
     return phrases.found(WORKING_OUT, re.sub(r"\d+|\b(?:three|five|ten)\b", "_", request.casefold()))
 
 
 def _of_grid(grid: Grid, brief: Brief) -> Json | None:
     title = _title_in(grid.lead, brief.question)
+    grid = _sorted(grid)
+    if scale := SCALE.search(brief.question):
+        headings = [name if name.endswith(")") else f"{name} ({scale[1] or scale[2]})" for name in grid.columns[1:]]
+        grid = replace(grid, columns=[grid.columns[0], *headings])
     is_over_time = series.kind_of([row[0] for row in grid.rows], brief.language)
     if is_over_time and grid.columns[1:] in (["Value"], ["값"]) and 0 < len(title.split()) <= 2:
         grid = replace(grid, columns=[grid.columns[0], title])
@@ -99,12 +105,25 @@ def _of_grid(grid: Grid, brief: Brief) -> Json | None:
     return _spec(brief, title) | chart | {"rows": [[row[at] for at in places] for row in grid.rows]}
 
 
+def _sorted(grid: Grid) -> Grid:
+    """By the column that the request names, or else by the first one of numbers."""
+    request = grid.lead.casefold()
+    numeric = [at for at in range(1, len(grid.columns)) if all(type(row[at]) in (int, float) for row in grid.rows)]
+    if not (numeric and phrases.found(SORTING, request)):
+        return grid
+    by = next((at for at in numeric if _mentions(request, grid.columns[at])), numeric[0])
+    by = 0 if phrases.found("by name, alphabetical, 이름순, 가나다", request) else by
+    rows = sorted(grid.rows, key=itemgetter(by), reverse=phrases.found(FALLING, request))
+    return replace(grid, rows=rows)
+
+
 def _title_in(lead: str, question: str) -> str:
     for sentence in re.split(r"[.?!:\n]\s|[:\n]|,\s", f"{lead} "):
         is_question = re.match(r"\s*(?:Where|Who|Which|How (?:is|are|has|have|did))\b", sentence)
         title = (
             f"{sentence.strip()}?" if is_question and f"{sentence.strip()}?" in question else words.subject(sentence)
         )
+        title = title if title.endswith("?") else re.split(r"\s(?:for|from|in a|as a)\s(?=[A-Z\dt])", title)[0]
         title = re.sub(r"\s(?:두|세|네|다섯|\d)\s?(?:개|가지)[를을]?$", "", title)
         if 0 < len(title) <= 50 and not title.isdigit():
             return words.capitalised(title)
@@ -113,6 +132,8 @@ def _title_in(lead: str, question: str) -> str:
 
 def _of_source(name: str, brief: Brief, request: str) -> Json | None:
     source = brief.sources[name]
+    if brief.form == "chart" and phrases.found(SORTING, request.casefold()):
+        return None  # a table's reader can sort it, but a chart keeps the order of its source
     if brief.form == "table":
         return _spec(brief, _title_of(name, brief)) | {"from": name, "columns": list(source.columns)}
     chart = _chart(source, request, brief.language, mentioned_in=request)

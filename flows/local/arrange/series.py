@@ -50,6 +50,7 @@ def read(text: str, language: str) -> Grid | None:
     if axis is None:
         return None
     names = [_series_name(gap) for gap in gaps[:-1]]
+    names = ["" if name in axis[1] else name for name in names]
     if len(runs) > 1 and (not all(names) or len(set(names)) < len(names)):
         return None
     for at, run in enumerate(runs):
