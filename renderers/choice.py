@@ -108,7 +108,8 @@ class Choice(Form[ChoiceSpec]):
         return Built(ChoiceView(questions=questions, submit=submit), _height(questions))
 
     def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
-        questions = [_view(question) for question in partial.get("questions") or [] if "label" in question]
+        unbounded = {"min": None, "max": None}  # nothing has checked them yet
+        questions = [_view(one | unbounded) for one in partial.get("questions") or [] if "label" in one]
         return {"questions": questions}, max(_height(questions), 280)
 
     def markdown(self, widget: Widget) -> str:

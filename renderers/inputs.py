@@ -35,7 +35,7 @@ class Slider(Control):
     """The slider's right end."""
     unit: Unit = ""
     """An ISO currency code, `%` or free text."""
-    step: Annotated[Annotated[float, Field(gt=0)] | None, UNLISTED] = None
+    step: Annotated[Annotated[float, Field(ge=1e-100)] | None, UNLISTED] = None
     """The slider's step. By default, a round one that suits the range."""
 
 

@@ -1,11 +1,23 @@
-"""The first seeds of bench/spec_fuzz.py."""
+"""The first seeds of bench/spec_fuzz.py, and what its long runs found."""
 
 import pytest
 
 from bench import spec_fuzz
+from renderers import forms
+from renderers.widget import Context
+from tests.renderers.samples import calculator, refusal, slider
 
 
 @pytest.mark.parametrize("make", [spec_fuzz.formula_case, spec_fuzz.spec_case])
 def test_any_input_gives_a_widget_or_a_reason(make):
     outcomes = {spec_fuzz.attempt(make, seed) for seed in range(300)}
     assert outcomes == {True, False}
+
+
+def test_a_step_too_small_to_count_with_is_named():
+    assert "inputs[0].step" in refusal(calculator("a") | {"inputs": [slider("a", 7) | {"step": 5e-324}]})
+
+
+def test_a_draft_carries_no_unchecked_number():
+    draft = forms.get("choice").draft({"questions": [{"label": "Age", "min": float("inf")}]}, Context())
+    assert draft["draft"]["questions"][0]["min"] is None
