@@ -1,4 +1,4 @@
-"""Turns public data sets into files for `training.score`: `python -m training.public FOLDER`.
+"""Turns public data sets into files for `training.score` and `touchable eval`: `python -m training.public FOLDER`.
 
 FOLDER holds these, which are not ours to ship:
 
@@ -39,3 +39,8 @@ if __name__ == "__main__":
     for name, prompts in labelled(Path(sys.argv[1])).items():
         lines = (f"{form}\t{' '.join(prompt.split())}\n" for form, prompt in prompts)
         Path(sys.argv[1], f"{name}.tsv").write_text("".join(lines), encoding="utf-8")
+    problems = map(json.loads, Path(sys.argv[1], "test.jsonl").read_text(encoding="utf-8").splitlines())
+    with Path(sys.argv[1], "gsm8k-cases.jsonl").open("w", encoding="utf-8") as cases:
+        for problem in problems:
+            value = float(problem["answer"].rpartition("####")[2].replace(",", ""))
+            print(json.dumps({"form": "calculator", "prompt": problem["question"], "value": value}), file=cases)

@@ -27,7 +27,10 @@ SHARES = (
     "share, breakdown, proportion, split, divided, where does, where is, makeup, 비중, 비율, 구성, 점유율, "
     "어디에, 어디로"
 )
-SORTING = "sort, sorted, rank, in order, ascending, descending, highest first, lowest first, biggest first, cheapest first, 정렬, 순으로, 내림차순, 오름차순"
+SORTING = (
+    "sort, sorted, rank, in order, ascending, descending, highest first, lowest first, biggest first, "
+    "cheapest first, 정렬, 순으로, 내림차순, 오름차순"
+)
 FALLING = "rank, descending, highest, biggest, largest, most, 높은, 큰, 많은, 비싼, 내림차순"
 SCALE = re.compile(r"\bin (thousands|millions|billions)\b|단위\s?:?\s?([천만억백]+\s?[원명개건]?)")
 WORKING_OUT = (
