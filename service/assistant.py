@@ -59,6 +59,8 @@ def for_visitor(assistant: Assistant, settings: Settings, headers: Mapping[str, 
         raise TurnError(Code.FORBIDDEN, "this server takes no visitors' keys; TOUCHABLE_VISITOR_KEYS allows them")
     if not all(map(is_key, keys)):
         raise TurnError(Code.invalid_keys)
+    if headers.get("x-jev-provider", "typesafe") != "typesafe":  # another provider's key must not go to TypeSafe
+        raise TurnError(Code.invalid_keys, "the router takes only a key from TypeSafe")
     if openai_key and isinstance(assistant.model, HostedModel):
         assistant = replace(assistant, model=assistant.model.with_key(openai_key))
     elif settings.lacks_key:

@@ -1,4 +1,4 @@
-"""Tries a visitor's keys before the first turn. Open Intelligent UI's key dialog asks for this."""
+"""What Open Intelligent UI asks before the first turn: whether a visitor needs keys, and whether they work."""
 
 import asyncio
 
@@ -13,6 +13,11 @@ from service.assistant import for_visitor
 router = APIRouter()
 
 _CODES = {Code.MODEL_AUTH: "openai_invalid", Code.MODEL_NOT_FOUND: "openai_invalid", Code.ROUTER_AUTH: "jev_invalid"}
+
+
+@router.get("/conversation/credentials/status")
+async def status(request: Request) -> dict[str, bool]:
+    return {"required": request.app.state.settings.lacks_key}
 
 
 @router.post("/conversation/credentials/validate")

@@ -184,3 +184,18 @@ def test_a_visitors_bad_key_never_falls_back_on_the_operators(serve, provider):
 def test_a_server_with_no_key_asks_for_the_visitors(serve):
     response = Client(serve(TOUCHABLE_VISITOR_KEYS="true", OPENAI_API_KEY="", OPENAI_BASE_URL="")).send_turn("Hi")
     assert (response.status_code, response.json()["code"]) == (401, "credentials_required")
+
+
+def test_a_front_end_can_ask_whether_keys_are_needed_and_whether_they_work(serve, provider):
+    client = Client(serve(TOUCHABLE_VISITOR_KEYS="true"))
+    keyless = Client(serve(TOUCHABLE_VISITOR_KEYS="true", OPENAI_API_KEY="", OPENAI_BASE_URL=""))
+    assert [c.get("/conversation/credentials/status").json()["required"] for c in (client, keyless)] == [False, True]
+
+    def validate(**more):
+        keys = {"x-openai-api-key": "sk-ada", "x-jev-api-key": "sk-jev"}
+        return client.post("/conversation/credentials/validate", headers=keys | more).json()
+
+    assert validate(**{"x-jev-provider": "openrouter"})["code"] == "invalid_keys" and provider.keys == []
+    assert validate() == {"ok": True} and provider.keys == ["sk-ada", "sk-jev"]
+    provider.route_reply = Reply(status=401)
+    assert validate()["code"] == "openai_invalid"
