@@ -36,7 +36,8 @@ def fitting(branch: Sequence[Entry], characters: int) -> Sequence[Entry]:
 
 def chat(branch: Sequence[Entry], thread: Thread) -> list[Json]:
     """Chat Completions messages. A provider rejects a call with no result, and a result with no call."""
-    results = {entry.body["toolCallId"]: entry.body["content"] for entry in branch if entry.body["role"] == "tool"}
+    outcomes = thread.notes.get("outcomes", {})
+    results = {e.body["toolCallId"]: _result(e.body, outcomes) for e in branch if e.body["role"] == "tool"}
     images = [part for entry in branch for part in attachments(entry) if part["type"] == "image"][-SHOWN_IMAGES:]
     messages: list[Json] = []
     for entry in branch:
@@ -62,6 +63,11 @@ def exchange(text: str, answered: Sequence[tuple[Json, str]]) -> list[Json]:
 def attachments(entry: Entry) -> list[Json]:
     content = entry.body["content"]
     return [] if isinstance(content, str) else [part for part in content if part["type"] != "text"]
+
+
+def _result(message: Json, outcomes: Mapping[str, str]) -> str:
+    outcome = outcomes.get(message["id"])
+    return text_of(message) if outcome is None else f"Approved. The tool has run, and returned: {outcome}"
 
 
 def _text(entry: Entry) -> str:

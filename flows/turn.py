@@ -116,17 +116,19 @@ class Turn:
             self.brief = replace(self.brief, form=self.route.form, templates=templates)
             self._context = briefing.context(self.brief, self._branch, ())
             self.writer = Writer(self.assistant.model, self.kit, self.stream, self._show)
-            if approved := self._approved():
-                self._wait(self.writer.run(approved))
+            self._run_approved(self.writer)
         if rejected:
             self.delivery.restart()
         self.repaired, self._drafted = bool(rejected), 0
         return self._wait(self.writer.write(replace(self.brief, rejected=rejected)))
 
-    def _approved(self) -> list[ToolCall]:
-        results = {e.body["toolCallId"]: e.body["content"] for e in self._branch if e.body["role"] == "tool"}
-        approved = [call for call in self._approvals if tools.is_approved(results.get(call["id"], ""))]
-        return [ToolCall(f"call_{new_id()}", **call["function"]) for call in approved]
+    def _run_approved(self, writer: Writer) -> None:
+        """Each result is stored at once: a retry or a later turn must know that the call was made."""
+        verdicts = {entry.body["toolCallId"]: entry.body for entry in self._branch if entry.body["role"] == "tool"}
+        for call in self._approvals:
+            if (verdict := verdicts.get(call["id"])) and tools.is_approved(verdict["content"]):
+                self._wait(writer.run([ToolCall(f"call_{new_id()}", **call["function"])]))
+                self.thread.keep_outcome(verdict["id"], writer.looked_up[-1])
 
     def _show(self, text: str, new: str) -> None:
         if self.route.form == "text":

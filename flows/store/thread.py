@@ -17,6 +17,7 @@ from renderers.widget import Json
 
 WINDOW = 100
 """The newest messages that a turn reads, so that it costs the same however long the thread is."""
+OUTCOMES, OUTCOME_CHARACTERS = 20, 2_000
 
 
 class Notes(TypedDict, total=False):
@@ -33,6 +34,8 @@ class Notes(TypedDict, total=False):
     router: str
     approvals: list[Json]
     """The tool calls that wait for the person. Only these can be approved, and once."""
+    outcomes: dict[str, str]
+    """What the newest approved calls returned, by the id of the message that approved each."""
     error: Json | None
 
 
@@ -160,6 +163,11 @@ class Thread:
         row = {"thread": self.key, "digest": run_digest, "node": self.head, "router": router, "model": model}
         with self.transaction() as connection:
             connection.execute(runs.insert(), row)
+
+    def keep_outcome(self, message_id: str, result: str) -> None:
+        earlier = list(self.notes.get("outcomes", {}).items())[1 - OUTCOMES :]
+        self.notes["outcomes"] = dict([*earlier, (message_id, result[:OUTCOME_CHARACTERS])])
+        self.save()
 
     def save(self, *, release: bool = False) -> None:
         """Writes the head, title and notes, unless another turn has taken the thread over."""

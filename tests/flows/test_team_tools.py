@@ -110,8 +110,9 @@ def test_a_change_waits_for_approval_and_runs_once_as_it_was_shown(shop, provide
         "toolCallId": start["toolCallId"],
         "content": json.dumps({"approved": approved}),
     }
-    first, _ = (shop.ask([question, call, result]) for _ in range(2))
+    first, again = (shop.ask([question, call, result]) for _ in range(2))
     assert first.text == ("Ordered." if approved else '{"approved": false}')
+    assert again.text.endswith("returned: Ordered.") == approved
     assert [path.read_text() for path in tmp_path.glob("orders")] == ["pen"] * approved
 
 
