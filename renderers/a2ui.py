@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from renderers import grid
 from renderers.language import pick
@@ -16,9 +17,11 @@ TABLES = "copilotkit://open-generative-ui-tables"
 CHART_ACTION = "touchable_chart"
 TABLE_PROPS = frozenset({"title", "columns", "rows", "source"})
 
-TABLE_COLUMNS, TABLE_ROWS, TABLE_CELL = 12, 200, 2000
+TABLE_COLUMNS, TABLE_ROWS = 12, 200
+TABLE_HEADING, TABLE_CELL, TABLE_SOURCE = 200, 2000, 1000
+"""Past any of these, Open Intelligent UI's table shows an error."""
 BASIC_ROWS, BASIC_WIDTH = 20, 90
-"""The basic catalog has no table. Columns of text line up only while no cell wraps."""
+"""The basic catalog has no table. Rows of text pass for one only while they are few and short."""
 
 
 @dataclass(frozen=True)
@@ -62,12 +65,13 @@ def operations(catalog: Catalog, surface: str, view: Json, language: str, *, cha
     headings = [f"{c['label']} ({c['unit']})" if c["unit"] else c["label"] for c in columns]
     cells = [[grid.show(cell, column, language) for cell, column in zip(row, columns, strict=True)] for row in rows]
     title, source = view["title"], _source(view.get("source") or {}, language)
-    if catalog.table_props and len(source) <= 1000 and all(len(cell) <= TABLE_CELL for row in cells for cell in row):
+    texts = ([title, *headings], TABLE_HEADING), (chain(*cells), TABLE_CELL), ([source], TABLE_SOURCE)
+    if catalog.table_props and all(_js_length(text) <= limit for group, limit in texts for text in group):
         props = {"title": title, "columns": headings, "rows": cells, "source": source}
         parts = [{"id": "table", "component": "Table", **{k: v for k, v in props.items() if k in catalog.table_props}}]
         top = ["table"]
     elif catalog.has_basic and len(rows) <= BASIC_ROWS and _width(headings, cells) <= BASIC_WIDTH:
-        parts = [_text("title", title, "h3"), *_columns(headings, cells, [c["numeric"] for c in columns])]
+        parts = [_text("title", title, "h3"), *_rows(headings, cells, [c["numeric"] for c in columns])]
         parts += [_text("source", source, "caption")] if source else []
         top = ["title", "table", *(["source"] if source else [])]
     else:
@@ -93,18 +97,20 @@ def chart_columns(spec: Json) -> list[str]:
     return [spec["columns"][0], *alike] if alike else []
 
 
-def _columns(headings: Sequence[str], cells: Sequence[Sequence[str]], numeric: Sequence[bool]) -> list[Json]:
-    names = [f"column{at}" for at in range(len(headings))]
-    parts: list[Json] = [{"id": "table", "component": "Row", "justify": "spaceBetween", "children": names}]
-    for at, name in enumerate(names):
-        texts = [_text(f"{name}-{line}", row[at] or "—", "body") for line, row in enumerate(cells)]
-        own = [
-            _text(f"{name}-heading", headings[at] or "—", "caption"),
-            {"id": f"{name}-rule", "component": "Divider"},
-            *texts,
-        ]
-        align = "end" if numeric[at] else "start"
-        parts += [{"id": name, "component": "Column", "align": align, "children": [part["id"] for part in own]}, *own]
+def _rows(headings: Sequence[str], cells: Sequence[Sequence[str]], numeric: Sequence[bool]) -> list[Json]:
+    """Row by row, so that a cell which wraps on a phone moves its whole row."""
+    names = [f"row{line}" for line in range(len(cells) + 1)]
+    parts: list[Json] = [
+        {"id": "table", "component": "Column", "children": [names[0], "rule", *names[1:]]},
+        {"id": "rule", "component": "Divider"},
+    ]
+    for name, row in zip(names, [headings, *cells], strict=True):
+        boxes = [f"{name}-{at}" for at in range(len(row))]
+        parts.append({"id": name, "component": "Row", "children": boxes})
+        for box, text, is_number in zip(boxes, row, numeric, strict=True):
+            align = "end" if is_number else "start"
+            parts.append({"id": box, "component": "Column", "weight": 1, "align": align, "children": [f"{box}-text"]})
+            parts.append(_text(f"{box}-text", text or "—", "caption" if row is headings else "body"))
     return parts
 
 
@@ -123,7 +129,12 @@ def _text(name: str, text: str, variant: str) -> Json:
 
 def _source(provenance: Json, language: str) -> str:
     cut = pick(language, en="more rows were cut", ko="나머지 행은 생략됨") if provenance.get("cut") else None
-    return " · ".join(filter(None, [provenance.get("origin"), provenance.get("query"), cut]))
+    origin = provenance.get("origin") and f"{pick(language, en='Source', ko='출처')}: {provenance['origin']}"
+    return " · ".join(filter(None, [origin, provenance.get("query"), cut]))
+
+
+def _js_length(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def _width(headings: Sequence[str], cells: Sequence[Sequence[str]]) -> int:

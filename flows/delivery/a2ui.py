@@ -9,7 +9,7 @@ class A2uiDelivery(Delivery):
     shows_drafts = True
 
     def __init__(self, catalog: a2ui.Catalog, otherwise: Delivery) -> None:
-        super().__init__(otherwise.stream, otherwise.id, otherwise.theme)
+        super().__init__(otherwise.stream, otherwise.id, otherwise.look)
         self._catalog = catalog
         self._otherwise = otherwise
 

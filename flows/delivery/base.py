@@ -1,6 +1,7 @@
 """Delivery to a client that cannot draw, from which the other kinds start."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from flows.stream import Stream
 from renderers.check import markdown
@@ -10,13 +11,21 @@ WITHDRAWN = "touchable-withdrawn"
 """AG-UI cannot delete a message, but clients draw nothing for an activity of a type that they do not know."""
 
 
+@dataclass(frozen=True)
+class Look:
+    tokens: Mapping[str, str]
+    """The team's theme."""
+    scheme: str
+    """The app's, "light" or "dark". A sandbox cannot see it."""
+
+
 class Delivery:
     shows_drafts = False
 
-    def __init__(self, stream: Stream, answer_id: str, theme: Mapping[str, str]) -> None:
+    def __init__(self, stream: Stream, answer_id: str, look: Look) -> None:
         self.stream = stream
         self.id = answer_id
-        self.theme = theme
+        self.look = look
         self.shown: object = None
         """The draft that the client has now."""
 

@@ -7,6 +7,11 @@ from renderers.document import parts, script_json
 from renderers.widget import Context, Json, Widget
 
 ACTIVITY = "open-generative-ui"
+DROP_APP_STYLES = (
+    '[...document.querySelectorAll("style")].forEach((style,at,all)=>'
+    'at<all.findIndex(ours=>ours.textContent.includes("--series-1"))&&style.remove());'
+)
+"""Open Intelligent UI puts its design system ahead of our styles. It follows the system's scheme, not the app's."""
 
 
 def activity(height: int, css: str, html: str, functions: str, expressions: list[str]) -> Json:
@@ -34,8 +39,10 @@ class SandboxDelivery(Delivery):
         self._count += 1
         expression = f"window.step>{self._count}||(window.step={self._count},Touchable.show({script_json(content)}))"
         if self.shown is None:
-            theme = [f"Touchable.theme(null,{script_json(dict(self.theme))})"] if self.theme else []
-            first = activity(content["height"], *parts(content["form"]), [*theme, expression])
+            css, html, runtime = parts(content["form"])
+            # In one script with the runtime, since a batch of expressions may overtake an earlier one.
+            theme = f";Touchable.theme({script_json(self.look.scheme)},{script_json(dict(self.look.tokens))});"
+            first = activity(content["height"], css, html, DROP_APP_STYLES + runtime + theme, [expression])
             self.stream.activity(self.id, ACTIVITY, first)
         elif content != self.shown:
             patch = [

@@ -3,7 +3,7 @@
 from pydantic_core import to_json
 
 from flows.delivery.base import WITHDRAWN, Delivery
-from flows.delivery.sandbox import ACTIVITY, activity
+from flows.delivery.sandbox import ACTIVITY, DROP_APP_STYLES, activity
 from flows.transcript import SANDBOX_TOOL
 from renderers import theme
 from renderers.custom import sandbox_arguments
@@ -13,6 +13,9 @@ LONGEST_OPEN_STRING = 60_000
 """The client cuts a string that is still open past 65,536 characters when a delta ends."""
 LONGEST_SCRIPT = 50_000
 """A client sends a tool call back on every later turn, so a script that holds a library goes in the activity alone."""
+
+SCROLLING = "html{height:100%}html body{max-height:100%;overflow:auto!important}"
+"""CopilotKit keeps the frame at the model's `initialHeight`, and would cut off what a phone makes taller."""
 
 
 class SandboxToolDelivery(Delivery):
@@ -47,6 +50,7 @@ class SandboxToolDelivery(Delivery):
 
     def show(self, widget: Widget) -> str:
         whole = self._themed(sandbox_arguments(widget.spec))
+        whole["jsFunctions"] = DROP_APP_STYLES + whole["jsFunctions"]
         is_large = len(whole["jsFunctions"]) > LONGEST_SCRIPT
         self._send({key: value for key, value in whole.items() if not (is_large and key.startswith("js"))}, "}")
         if is_large:
@@ -56,7 +60,8 @@ class SandboxToolDelivery(Delivery):
         return ""
 
     def _themed(self, arguments: Json) -> Json:
-        return arguments | {"css": arguments["css"] + theme.rule(self.theme)} if "css" in arguments else arguments
+        look = f":root{{color-scheme:{self.look.scheme}}}{theme.rule(self.look.tokens)}"
+        return arguments | {"css": SCROLLING + arguments["css"] + look} if "css" in arguments else arguments
 
     def _send(self, arguments: Json, closing: str) -> None:
         text = to_json(arguments).decode().removesuffix(closing)

@@ -129,6 +129,18 @@ def test_the_apps_own_table_is_used(client, provider):
     }
 
 
+@pytest.mark.parametrize(
+    ("cell", "fits"), [("a" * 2000, True), ("a" * 2001, False), ("🙂" * 1001, False)], ids=range(3)
+)
+def test_the_apps_table_gets_only_text_within_its_limits(cell, fits):
+    def drawn(label, cell):
+        column = {"label": label, "unit": "", "numeric": False, "plain": False}
+        view = {"title": "T", "columns": [column], "rows": [[cell]]}
+        return bool(a2ui.operations(a2ui.Catalog(a2ui.TABLES, False, a2ui.TABLE_PROPS), "s", view, "en", chart=False))
+
+    assert (drawn("A", cell), drawn("A" * 201, "a")) == (fits, False)
+
+
 def test_a_table_component_of_another_shape_is_not_used():
     schema = {"properties": {"data": {"type": "array"}}, "required": ["data"]}
     read = a2ui.Catalog.read(f"- app://mine\n  Extends the basic catalog plus:\n  - Table:\n    {json.dumps(schema)}")

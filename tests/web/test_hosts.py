@@ -56,6 +56,17 @@ def test_a_sandbox_s_functions_are_called_and_the_card_scrolls_inside(page):
     assert frame.evaluate("[document.body.scrollHeight, document.querySelector('.card').scrollTop > 0]") == [300, True]
 
 
+def test_a_sandbox_that_fits_its_frame_to_the_body_learns_the_cards_own_height(page):
+    frame = in_sandbox(page, sample("bill-split"))
+    frame.add_style_tag(content="html, body {height: auto !important}")
+    heights = []
+    for height in (50, 2000):
+        page.locator("iframe").evaluate("(frame, height) => { frame.height = height }", height)
+        frame.wait_for_function("height => innerHeight === height", arg=height)
+        heights.append(frame.evaluate("document.body.scrollHeight"))
+    assert 300 < heights[0] == heights[1] < 2000
+
+
 def test_a_sandbox_without_functions_offers_the_text_to_copy(page):
     frame = in_sandbox(page, sample("bill-split"))
     continue_with_five(frame)

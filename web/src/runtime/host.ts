@@ -32,10 +32,11 @@ export function setTheme(scheme?: "light" | "dark", tokens: Record<string, strin
 
 /** Finds the host. Inside a frame we greet in both protocols, and adopt whichever answers. */
 export function connect(frame: Frame): void {
-  if (typeof Websandbox !== "undefined") {
-    frame.adopt(sandbox(() => Websandbox.connection.remote));
-  } else if (parent === window) {
+  // This comes first, since a file that Open Intelligent UI saves has a Websandbox that does nothing.
+  if (parent === window) {
     frame.adopt({ name: "none", link: (url) => open(url, "_blank", "noopener"), download: saveFile });
+  } else if (typeof Websandbox !== "undefined") {
+    frame.adopt(sandbox(() => Websandbox.connection.remote));
   } else {
     connectPage(frame);
     connectMcp(frame, setTheme);
