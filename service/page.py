@@ -15,7 +15,9 @@ TYPES = {
     "licences.txt": "text/plain",
 }
 
-PICTURE_HOSTS = "https://tile.openstreetmap.org https://*.wikipedia.org https://upload.wikimedia.org"
+PICTURE_HOSTS = (
+    "https://tile.openstreetmap.org https://*.wikipedia.org https://thumb.wikimedia.org https://upload.wikimedia.org"
+)
 """Where the page fetches a map's tiles and photos, once a person or the operator has allowed it."""
 
 HEADERS = {

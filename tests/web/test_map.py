@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.client import sample
@@ -12,15 +13,15 @@ COLOUR_AT = (
 LAND, SEA = [246, 245, 240, 255], [213, 230, 243, 255]
 
 
-def intercept(page):
+def intercept(page, **metadata):
     """Answers for OpenStreetMap and Wikimedia inside the browser, and returns the requests that they would have got."""
     requests = []
 
     def answer(route):
         requests.append(route.request)
         credit = {"Artist": {"value": "<a href='/u'>A. Painter</a>"}, "LicenseShortName": {"value": "CC BY-SA 4.0"}}
-        info = {"thumburl": "https://upload.wikimedia.org/a.png", "descriptionurl": "https://commons.wikimedia.org/a"}
-        article = {"pageimage": "A.png", "imageinfo": [info | {"extmetadata": credit}]}
+        info = {"thumburl": "https://thumb.wikimedia.org/a.png", "descriptionurl": "https://commons.wikimedia.org/a"}
+        article = {"pageimage": "A.png", "imageinfo": [info | {"extmetadata": credit | metadata}]}
         body = {"json": {"query": {"pages": [article]}}} if "api.php" in route.request.url else {"body": PIXEL}
         route.fulfill(headers={"access-control-allow-origin": "*"}, **body)
 
@@ -84,7 +85,30 @@ def test_the_operator_can_have_streets_load_unasked_and_a_failure_is_said(page, 
     page.route(PICTURE_HOSTS, lambda route: route.abort())
     widget = Chat(page, serve(TOUCHABLE_MAP_TILES="true"), provider).show(sample("coast"))
     expect(widget.get_by_role("status")).to_have_text("The street map could not be loaded.")
-    expect(widget.locator(".missing")).to_have_text("No photo found")
+    expect(widget.locator(".missing")).to_have_text("The photo could not be loaded")
+
+
+@pytest.mark.parametrize(
+    ("reply", "said"),
+    [
+        ({"batchcomplete": True}, "No photo found"),
+        ({"query": {"pages": [{"pageimage": "A.png", "missing": True}]}}, "No photo found"),
+        ({"error": {"code": "ratelimited", "info": "Wait."}}, "The photo could not be loaded"),
+    ],
+)
+def test_an_empty_reply_from_wikipedia_is_told_from_an_error(chat, reply, said):
+    chat.page.route(PICTURE_HOSTS, lambda route: route.fulfill(json=reply))
+    widget = chat.show(sample("coast"))
+    widget.get_by_role("button", name="Photos").click()
+    expect(widget.locator(".missing")).to_have_text(said)
+
+
+def test_a_photo_is_credited_in_its_authors_own_words(chat):
+    requests = intercept(chat.page, Attribution={"value": "© Studio<span style='display: none;'>Studio</span>"})
+    widget = chat.show(sample("coast"))
+    widget.get_by_role("button", name="Photos").click()
+    expect(widget.locator("figcaption")).to_have_text("© Studio, CC BY-SA 4.0 · Wikimedia")
+    assert requests[0].headers["api-user-agent"] == f"Touchable ({chat.url})"
 
 
 def test_two_fingers_zoom_the_map(browser):

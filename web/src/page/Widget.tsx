@@ -93,7 +93,7 @@ function Frame({ id, content, thread, onHeight, onOffer, onLeave }: FrameProps) 
   async function picture(wanted: PictureRequest, touched: boolean) {
     own.pictures ||= touched;
     if (content.form !== "map" || !own.pictures) return;
-    const found = await fetchPicture(wanted, content.language).catch(() => null);
+    const found = await fetchPicture(wanted, content.language).catch(() => false as const);
     post({ type: "picture", id: wanted.id, picture: found });
   }
 

@@ -193,7 +193,7 @@ export function Stage({ view, position, streets, seek, children }: Props) {
       </div>
       <ZoomTools zoom={zoomBy} reset={reset} />
       {children}
-      {tiles.length > 0 && tiles.every((tile) => arrived(tile) === null) && (
+      {tiles.length > 0 && tiles.every((tile) => arrived(tile) === false) && (
         <p class="trouble" role="status">
           {t({ en: "The street map could not be loaded.", ko: "도로 지도를 불러오지 못했습니다." })}
         </p>

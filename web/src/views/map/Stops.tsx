@@ -28,6 +28,8 @@ function Photo({ name, lat, lon }: MapPin) {
   useEffect(() => ask(wanted), []);
   const photo = arrived(wanted);
   if (photo === undefined) return <figure class="skeleton" />;
+  if (photo === false)
+    return <p class="missing">{t({ en: "The photo could not be loaded", ko: "사진을 불러오지 못했습니다" })}</p>;
   if (photo === null) return <p class="missing">{t({ en: "No photo found", ko: "사진을 찾지 못했습니다" })}</p>;
   return (
     <figure>

@@ -6,7 +6,7 @@ type Wanted =
 export type PictureRequest = Wanted & { id: string };
 export type Picture = { image: Blob; credit?: string; link?: string };
 export type PictureReply =
-  { type: "pictures"; automatic: boolean } | { type: "picture"; id: string; picture: Picture | null };
+  { type: "pictures"; automatic: boolean } | { type: "picture"; id: string; picture: Picture | null | false };
 
 export type Loaded = Picture & { element: HTMLImageElement };
 
@@ -15,8 +15,8 @@ const MAX_KEPT = 400;
 /** Whether the host fetches pictures at all, and whether the operator lets them load without a click. */
 export const offer = { made: false, automatic: false };
 
-/** Undefined while a picture is on its way, and null if there is none. */
-const kept = new Map<string, Loaded | null | undefined>();
+/** Undefined while a picture is on its way, null if there is none, and false if it could not be loaded. */
+const kept = new Map<string, Loaded | null | false | undefined>();
 const arrivals = new EventTarget();
 
 async function decode(picture: Picture): Promise<Loaded> {
@@ -29,7 +29,7 @@ addEventListener("message", async ({ source, data }: MessageEvent<PictureReply |
   if (source !== parent) return;
   if (data?.type === "pictures") Object.assign(offer, { made: true, automatic: data.automatic });
   if (data?.type !== "picture") return;
-  kept.set(data.id, data.picture && (await decode(data.picture).catch(() => null)));
+  kept.set(data.id, data.picture && (await decode(data.picture).catch(() => false as const)));
   arrivals.dispatchEvent(new Event("picture"));
 });
 
@@ -44,14 +44,15 @@ export function ask(wanted: Wanted) {
   parent.postMessage({ ...wanted, id }, { targetOrigin: "*", includeUserActivation: true } as WindowPostMessageOptions);
   const oldest = kept.size > MAX_KEPT && [...kept.keys()].find((key) => key.startsWith("tile"));
   if (oldest) {
-    URL.revokeObjectURL(kept.get(oldest)?.element.src ?? "");
+    const dropped = kept.get(oldest);
+    if (dropped) URL.revokeObjectURL(dropped.element.src);
     kept.delete(oldest);
   }
 }
 
 /** Lets what failed be asked for again. */
 export function forgetFailures() {
-  for (const [id, picture] of kept) if (!picture) kept.delete(id);
+  for (const [id, picture] of kept) if (picture === false) kept.delete(id);
 }
 
 /** Draws the component again whenever a picture arrives, and counts them. */
