@@ -11,6 +11,7 @@ from flows.request import User
 from flows.store import accounts
 from tests import servers
 from tests.client import sample
+from tests.programs import nginx
 from tests.provider import Reply
 from tests.web.chat import PIXEL, Chat, violations
 
@@ -70,13 +71,49 @@ def test_sign_in_and_widgets_work_under_a_path_prefix(page, build, provider):
         page.get_by_label("Name").fill("ada")
         page.get_by_label("Password").fill("wrong")
         chat.button("Sign in").click()
-        expect(page.get_by_role("alert")).to_contain_text("wrong")
+        expect(page.get_by_role("alert")).to_have_text("The name or the password is wrong.")
         assert violations(page) == []
         page.get_by_label("Password").fill("correct horse")
         chat.button("Sign in").click()
         expect(chat.show(sample("refund")).locator("h1")).to_have_text("Refund process")
         chat.button("Sign out").click()
         expect(page.get_by_label("Password")).to_be_visible()
+
+
+@pytest.mark.parametrize("returning", ["ada", "bob"])
+def test_a_question_outlives_the_end_of_a_session_for_the_same_person_alone(page, build, provider, returning):
+    def sign_in(name):
+        page.get_by_label("Name").fill(name)
+        page.get_by_label("Password").fill("correct horse")
+        chat.button("Sign in").click()
+        expect(page.locator(".account b")).to_have_text(name)
+        expect(chat.field).to_be_visible()
+
+    server = build(TOUCHABLE_TOKEN="server-token")
+    for name in ("ada", "bob"):
+        accounts.put(server["assistant"].threads.db, User(name), "correct horse")
+    with servers.running(server["app"]) as url:
+        chat = Chat(page, url, provider)
+        sign_in("ada")
+        page.context.clear_cookies()
+        chat.send("A long question")
+        expect(chat.field).to_be_hidden()
+        sign_in(returning)
+        if returning == "ada":
+            provider.answer("Its answer.")
+            chat.button("Retry").click()
+            expect(page.get_by_text("Its answer.")).to_be_visible()
+        else:
+            expect(page.get_by_text("A long question")).to_have_count(0)
+
+
+def test_a_file_that_a_proxy_refuses_is_explained(page, serve, provider, tmp_path):
+    with nginx(tmp_path, [serve(TOUCHABLE_OPEN_TO_ANYONE="true")], "/chat/") as url:
+        chat = Chat(page, url, provider)
+        page.locator("[type=file]").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": b"1\n" * 2**19})
+        page.get_by_text("a.csv").wait_for()
+        chat.send("Sum it")
+        expect(chat.turns).to_contain_text("Attach a smaller file.")
 
 
 def test_a_visitor_s_key_is_asked_for_used_and_kept_in_memory_only(page, serve, provider):

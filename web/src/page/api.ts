@@ -21,10 +21,20 @@ export type Config = {
 /** Shaped like the HTTP errors of @ag-ui/client, so that `failureOf` reads both. */
 type Refusal = { status?: number; payload?: Partial<Failure> };
 
+/** A proxy's refusals come with no sentence, and the server's for a missing sign-in speaks to programs. */
+const OWN_WORDS: Record<string, string | undefined> = {
+  SIGN_IN_REQUIRED: t.sessionEnded,
+  HTTP_413: t.tooLargeForProxy,
+  HTTP_502: t.unreachable,
+  HTTP_503: t.unreachable,
+  HTTP_504: t.unreachable,
+};
+
 export function failureOf(error: unknown): Failure {
   const { status, payload } = error as Refusal;
   if (!status) return { code: "CONNECTION_LOST", message: t.connectionLost };
-  return { code: payload?.code ?? `HTTP_${status}`, message: payload?.message ?? t.refused(status) };
+  const code = payload?.code ?? `HTTP_${status}`;
+  return { code, message: OWN_WORDS[code] ?? payload?.message ?? t.refused(status) };
 }
 
 export async function request(method: string, path: string, body?: unknown): Promise<Response> {

@@ -68,7 +68,7 @@ export function SignIn({ onSignedIn }: { onSignedIn(): void }) {
         onSubmit={(event) => {
           event.preventDefault();
           request("POST", "session", fieldsOf(event.currentTarget)).then(onSignedIn, (error) =>
-            setProblem(failureOf(error).message),
+            setProblem(error.status === 401 ? t.wrongPassword : failureOf(error).message),
           );
         }}
       >

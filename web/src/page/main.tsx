@@ -65,23 +65,29 @@ function App() {
   // Of the settings only the model's state changes while the page is open, and that is passed by itself.
   const surroundings = useMemo(() => config && { config, scheme, notify }, [config?.user, config?.name, scheme]);
 
-  if (failure?.code === "SIGN_IN_REQUIRED") return <SignIn onSignedIn={refresh} />;
+  const signIn = failure?.code === "SIGN_IN_REQUIRED" && <SignIn onSignedIn={refresh} />;
   if (!config || !surroundings)
     return (
-      <main class="gate">
-        {failure && (
-          <div class="sheet">
-            <p role="alert">{failure.message}</p>
-            <button type="button" onClick={refresh}>
-              {t.retry}
-            </button>
-          </div>
-        )}
-      </main>
+      signIn || (
+        <main class="gate">
+          {failure && (
+            <div class="sheet">
+              <p role="alert">{failure.message}</p>
+              <button type="button" onClick={refresh}>
+                {t.retry}
+              </button>
+            </div>
+          )}
+        </main>
+      )
     );
   return (
     <Surroundings.Provider value={surroundings}>
-      <Chat model={config.model} onScheme={pickScheme} onRefresh={refresh} />
+      {signIn}
+      {/* When a session ends, an unsent question waits here for the same person to sign in again. */}
+      <div key={`user ${config.user}`} hidden={Boolean(signIn)}>
+        <Chat model={config.model} onScheme={pickScheme} onRefresh={refresh} />
+      </div>
       {notice && (
         <div class="notice" role="alert">
           {notice}

@@ -55,12 +55,16 @@ const en = {
   signOut: "Sign out",
   name: "Name",
   password: "Password",
+  wrongPassword: "The name or the password is wrong.",
+  sessionEnded: "Your session had ended, so this was not answered.",
   keys: "Your API keys",
   keysNote: "They are sent with your questions, and forgotten when you close or reload this tab.",
   openaiKey: "OpenAI key",
   jevKey: "TypeSafe key (optional)",
   useKeys: "Use these keys",
   connectionLost: "The connection to the server was lost. Check it and try again.",
+  tooLargeForProxy: "This is more than the proxy in front of the server takes. Attach a smaller file.",
+  unreachable: "The server is not answering. Try again in a moment.",
   refused: (status: number) => `The server refused the request (HTTP ${status}).`,
 };
 
@@ -120,12 +124,16 @@ const ko: typeof en = {
   signOut: "로그아웃",
   name: "이름",
   password: "비밀번호",
+  wrongPassword: "이름 또는 비밀번호가 맞지 않습니다.",
+  sessionEnded: "로그인이 만료되어 답하지 못했습니다.",
   keys: "내 API 키",
   keysNote: "키는 질문과 함께 전송되며, 탭을 닫거나 새로 고치면 사라집니다.",
   openaiKey: "OpenAI 키",
   jevKey: "TypeSafe 키 (선택)",
   useKeys: "이 키 사용",
   connectionLost: "서버와 연결이 끊겼습니다. 연결을 확인하고 다시 시도해 주세요.",
+  tooLargeForProxy: "서버 앞의 프록시가 받을 수 있는 크기를 넘었습니다. 더 작은 파일을 첨부해 주세요.",
+  unreachable: "서버가 응답하지 않습니다. 잠시 후 다시 시도해 주세요.",
   refused: (status) => `서버가 요청을 거절했습니다 (HTTP ${status}).`,
 };
 
