@@ -9,6 +9,17 @@ from tests import servers
 
 expect.set_options(timeout=30_000)
 
+COUNTER = {
+    "form": "custom",
+    "initialHeight": 160,
+    "placeholderMessages": ["Counting"],
+    "css": "output{font-size:2em}",
+    "html": "<h2>Counter</h2><output>0</output><button id='add'>Add</button>",
+    "jsFunctions": "function add(){document.querySelector('output').value++}",
+    "jsExpressions": ["document.getElementById('add').onclick=add"],
+    "say": "Press Add.",
+}
+
 
 @contextmanager
 def started(touchable_port):
@@ -24,8 +35,8 @@ def started(touchable_port):
 
 
 class Chat:
-    def __init__(self, page, url, provider):
-        self.page, self.provider, self.runs = page, provider, []
+    def __init__(self, page, url, provider, server=None):
+        self.page, self.provider, self.server, self.runs = page, provider, server, []
         page.on("request", lambda request: request.url.endswith("/run") and self.runs.append(request.post_data))
         page.route(lambda address: not address.startswith(url), lambda route: route.abort())
         with page.expect_response(lambda response: response.url.endswith("/connect")):

@@ -1,41 +1,20 @@
 """The example app, on stock CopilotKit, in Chromium."""
 
 import json
+import re
 import threading
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 
 from tests import servers
 from tests.client import PROMPTS, sample
-from tests.examples.copilotkit import Chat, started
+from tests.examples.copilotkit import COUNTER
 from tests.provider import Reply
+from tests.web.chat import PIXEL
 
 BILL = PROMPTS["bill-split"]
-COUNTER = {
-    "form": "custom",
-    "initialHeight": 160,
-    "placeholderMessages": ["Counting"],
-    "css": "output{font-size:2em}",
-    "html": "<h2>Counter</h2><output>0</output><button id='add'>Add</button>",
-    "jsFunctions": "function add(){document.querySelector('output').value++}",
-    "jsExpressions": ["document.getElementById('add').onclick=add"],
-    "say": "Press Add.",
-}
-
-
-@pytest.fixture(scope="module")
-def example():
-    """The app's address, and the port on which it expects Touchable."""
-    with started(behind := servers.free_port()) as url:
-        yield url, behind
-
-
-@pytest.fixture
-def chat(example, build, page, provider):
-    url, behind = example
-    with servers.running(build(TOUCHABLE_TOKEN="token")["app"], behind):
-        yield Chat(page, url, provider)
 
 
 def test_text_and_a_reload(chat, page):
@@ -150,3 +129,55 @@ def test_a_thread_of_60_messages(chat, page):
     chat.ask(PROMPTS["plans-chart"], sample("plans-chart"))
     expect(chat.widget.locator("svg text", has_text="엔터프라이즈")).to_be_visible()
     assert len(chat.provider.fills[-1]["messages"]) == 62
+
+
+def test_the_model_sees_an_attached_image_and_a_csv_is_a_source(chat, page):
+    files = [("dot.png", "image/png", PIXEL), ("stock.csv", "text/csv", b"Item,Count\nBolts,42\n")]
+    page.locator("input[type=file]").set_input_files([{"name": n, "mimeType": m, "buffer": b} for n, m, b in files])
+    expect(page.get_by_text("stock.csv")).to_be_visible()
+    chat.ask("Show these", {"form": "table", "title": "Stock", "columns": [], "from": "stock", "say": "Here."})
+    expect(page.get_by_text("Bolts", exact=True)).to_be_visible()
+    assert "data:image/png;base64," in json.dumps(chat.provider.fills[0]["messages"][-1])
+
+
+@pytest.mark.parametrize("settings", [{"TOUCHABLE_CONFIG": servers.ROOT / "examples/team/touchable.toml"}])
+def test_a_browser_cannot_name_its_own_user_groups_or_token(chat, page):
+    page.set_extra_http_headers(
+        {"X-Touchable-User": "boss", "X-Touchable-Groups": "sales", "Authorization": "Bearer x"}
+    )
+    chat.ask("Hi", "Hello.")
+    assert {tool["function"]["name"] for tool in chat.provider.fills[0]["tools"]} == {"query", "search_handbook"}
+    for user, count in {"example": 1, "boss": 0}.items():
+        headers = {"authorization": "Bearer token", "x-touchable-user": user}
+        assert len(httpx.get(f"{chat.server}/threads", headers=headers).json()) == count
+
+
+@pytest.mark.parametrize("spec", [sample("mortgage"), COUNTER], ids=["spec", "free-form"])
+def test_neither_the_systems_scheme_nor_styles_ahead_of_ours_reach_a_widget(chat, page, spec):
+    page.emulate_media(color_scheme="dark")
+    page.evaluate("""() => {
+      const styled = (html) => html.replace("<head>", "<head><style>button {color: red !important}</style>");
+      HTMLIFrameElement.prototype.setAttribute = function (name, value) {
+        Element.prototype.setAttribute.call(this, name, name === "srcdoc" ? styled(value) : value);
+      };
+    }""")
+    chat.ask(PROMPTS["mortgage"], spec)
+    expect(chat.widget.locator("button").last).to_have_css("color", "rgb(23, 26, 33)")
+    assert "color: red" in page.locator("iframe").get_attribute("srcdoc")
+
+
+def test_on_a_phone_a_tables_rows_stay_level_and_a_tall_free_form_widget_scrolls(chat, page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    chat.ask(PROMPTS["plans"], sample("plans"))
+    cells = page.get_by_text(re.compile("^(엔터프라이즈|99,000|전담 매니저)$"))
+    expect(cells).to_have_count(3)
+    assert len(set(cells.evaluate_all("cells => cells.map(cell => cell.getBoundingClientRect().y)"))) == 1
+    chat.ask("A counter", COUNTER | {"css": "h2{height:600px}"})
+    body = chat.widget.locator("body:has(#add)")
+
+    def scrolls():  # the chat is still moving, so a first turn of the wheel may miss
+        page.locator("iframe").hover()
+        page.mouse.wheel(0, 100)
+        return body.evaluate("body => body.scrollTop")
+
+    assert servers.wait_for(scrolls, 10) > 0

@@ -1,0 +1,23 @@
+import pytest
+
+from tests import servers
+from tests.examples.copilotkit import Chat, started
+
+
+@pytest.fixture(scope="module")
+def example():
+    """The app's address, and the port on which it expects Touchable."""
+    with started(behind := servers.free_port()) as url:
+        yield url, behind
+
+
+@pytest.fixture
+def settings():
+    return {}
+
+
+@pytest.fixture
+def chat(example, build, page, provider, settings):
+    url, behind = example
+    with servers.running(build(TOUCHABLE_TOKEN="token", **settings)["app"], behind) as server:
+        yield Chat(page, url, provider, server)
