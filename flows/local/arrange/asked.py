@@ -21,7 +21,8 @@ NOT_THINGS = frozenset(
     """.split()  # noqa: SIM905
 )
 ASKS_FOR = re.compile(
-    r"(?:\b(?:in|to|into|as|many|much)\s(?:an?\s)?|몇\s?|(?<![\w.])(?=[^\W\d]{1,8}\s?(?:으로|로))|\.\s(?=\w+\?))"
+    r"(?:\b(?:in|to|into|as|many|much|amount of|number of)\s(?:an?\s)?|몇\s?"
+    r"|(?<![\w.])(?=[^\W\d]{1,8}\s?(?:으로|로))|\.\s(?=\w+\?))"
 )
 ASKS_ABOUT = {
     "time": "how long will, how long does, how long do, how long to, how long until, how long would, how long before, "
@@ -88,9 +89,16 @@ class Asked:
         return found
 
     @cached_property
+    def units_named(self) -> list[str]:
+        """Every unit that is a word of its own: "inches to centimetres"."""
+        return list(
+            filter(None, map(measures.symbol, re.findall(r"\w\w+", re.sub(r"[을를로]\b|\bin\b", "", self.masked))))
+        )
+
+    @cached_property
     def dimensions_asked(self) -> set[str]:
         """What kind of thing the answer must be, where the question says so."""
         counted = re.finditer(r"(?:\bhow many\s|몇\s?)", self.masked)
         named = [measures.name_at(self.masked, match.end()) for match in counted]
-        found = {measures.dimension(name[0]) for name in named if name and name[0] not in ("kilo", "°")}
+        found = {measures.dimension(name[0]) for name in named if name and name[0] not in ("kilo", "°", "oz")}
         return found | {kind for kind, cues in ASKS_ABOUT.items() if phrases.found(cues, self.masked)}

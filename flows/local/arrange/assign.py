@@ -15,7 +15,7 @@ from renderers.quantities import Quantity
 from renderers.template import HOME_CURRENCY, MAGNITUDE, Slot, Template
 from renderers.widget import Json
 
-CUE, SAME_UNIT, SAME_KIND, SAME_PER, OUT_OF_ORDER, ASSUMED = 2.5, 2.0, 1.0, 1.5, -0.4, -0.2
+CUE, SAME_UNIT, SAME_KIND, SAME_PER, OUT_OF_ORDER, ASSUMED, NO_MONEY = 2.5, 2.0, 1.0, 1.5, -0.4, -0.2, -4.0
 """What each sign adds to a reading's score."""
 SPOKEN = {"people": ("people", "명"), "day": ("days", "일"), "hour": ("hours", "시간"), "week": ("weeks", "주")}
 SPOKEN |= {"month": ("months", "개월"), "year": ("years", "년"), "min": ("min", "분"), "cup": ("cups", "컵")}
@@ -71,6 +71,7 @@ def readings(asked: Asked, template: Template, earlier: Json | None = None) -> I
             )
             score = sum(fit.score for fit in chosen.values()) + OUT_OF_ORDER * swaps
             score += ASSUMED * sum(slot.optional and slot.value != 0 for slot in absent if slot in sliders)
+            score += NO_MONEY * (template.has_money and not any(amount.unit for amount in asked.amounts))
             call: Json = {"template": template.name, "values": values}
             if template.has_money:
                 pounds = any(fit.amount.currency == "GBP" for fit in chosen.values())
@@ -112,6 +113,11 @@ def _picked(asked: Asked, template: Template, chosen: dict[str, Fit]) -> Json | 
     for slot in template.inputs:
         if isinstance(slot.value, bool) and phrases.found(",".join(slot.cues), asked.words):
             values[slot.name] = True
+        elif slot.options and slot.of and not asked.amounts and not _is_periodic(template, slot.of):
+            options = [_option(slot, unit) for unit in asked.units_named]
+            if options and (len(options) != 2 or None in options):
+                return None
+            values |= {slot.name: options[slot.of == "answer"]} if options else {}
         elif slot.options and slot.of:
             amount = chosen[slot.of].amount if slot.of in chosen else None
             wanted = [amount.per if _is_periodic(template, slot.of) else amount.rate] if amount else []
@@ -133,7 +139,7 @@ def _is_periodic(template: Template, name: str) -> bool:
 
 
 def _option(slot: Slot, unit: str) -> float | None:
-    spellings = ("km", "kg") if unit == "kilo" else (unit,)
+    spellings = {"kilo": ("km", "kg"), "oz": ("oz", "fl oz")}.get(unit, (unit,))
     return next(
         (one["value"] for one in slot.options or [] if measures.symbol(english(one["label"])) in spellings), None
     )

@@ -65,7 +65,7 @@ def _fresh(asked: Asked, templates: Mapping[str, Template]) -> Iterator[Reading]
     if not asked.amounts:
         if any(figure.kind == "date" for figure in figures.read(asked.text)):
             return
-        del matches[1:]
+        matches = [match for match in matches if match is matches[0] or asked.units_named]
     for match in matches:
         if not _bears(asked, match):
             continue

@@ -11,7 +11,8 @@ from renderers.language import pick
 from renderers.widget import Json
 
 ROUTE = re.compile(
-    r"\b(?:route|trip|tour|drive|driving|itinerary|journey|travel\w*|via|then|from)\b|->|→|경로|코스|동선|루트|여행|순서|거쳐|까지",
+    r"\b(?:route|trip|tour|drive|driving|itinerary|journey|travel\w*|via|then|from)\b|->|→|경로|코스|동선|루트"
+    r"|여행|순서|거쳐|까지",
     re.IGNORECASE,
 )
 MAP_WORDS = frozenset(

@@ -43,7 +43,8 @@ TWISTS = [
 ]
 """Each changes a calculation. A template that never mentions one has no room for it."""
 CALCULATING = re.compile(
-    r"calculat|comput|figure|work$|estimat|slider|tool|explain|model$|interactive|설명|입체|모형|모습|much$|many$|should$|계산|구해|도와|얼마"
+    r"calculat|comput|figure|work$|estimat|slider|tool|explain|model$|interactive|설명|입체|모형|모습|per$"
+    r"|much$|many$|should$|계산|구해|도와|얼마"
 )
 ROLES = {
     "tip, 팁": "_ tip, _ gratuity, tip of _",
@@ -111,7 +112,8 @@ def strange_words(asked: Asked, template: Template) -> tuple[int, int]:
     named = {word for word in named if not (words.is_request(word) or word in words.LINKING or CALCULATING.match(word))}
     named = {word for word in named if not measures.symbol(word)}
     known = sum(word[: 5 if word.isascii() else 2] in vocabulary for word in named)
-    return len(named) - known, known
+    is_converter = any(slot.of == "answer" for slot in template.inputs)
+    return len(named) - known, known + is_converter * len(asked.units_named)
 
 
 def _own_words(template: Template) -> tuple[str, str]:

@@ -37,6 +37,8 @@ def test_every_templates_own_questions_get_an_answer_from_it():
         ),
         ("화씨 72도는 섭씨로?", "convert-temperature", {"value": 72, "source": 2, "target": 1}),
         ("연봉 3600이면 월급 얼마야", "salary-to-hourly", {"salary": 36_000_000}),
+        ("what is 750 divided by 5", "arithmetic", {"a": 750, "b": 5, "op": 4}),
+        ("convert inches to centimeters", "convert-length", {"source": 0.0254, "target": 0.01}),
         ("공정하게 밥값 나누기", "bill-split", {}),
     ],
 )
