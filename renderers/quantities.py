@@ -79,7 +79,8 @@ SMALLER = {"ft": "in", "lb": "oz", "st": "lb", "hour": "min", "min": "s", "year"
 SPAN = re.compile(
     r"(?:(?<=\bfor )|(?<=\bover )|(?<=\bafter )|(?<=\bin )|(?<=\bwithin ))(?:an?|a (?:whole|full)) (?=year"
     r"|month|week|day|hour)"
-    r"|(?:(?<=\bin )|(?<=\bmake ))an? (?=mile|foot|yard|inch|pound|ounce|cup|gallon|pint|quart|lit[er]{2}|met[er]{2}|kilo|stone"
+    r"|(?:(?<=\bin )|(?<=\bmake ))an? (?=mile|foot|yard|inch|pound|ounce|cup|gallon|pint|quart|lit[er]{2}"
+    r"|met[er]{2}|kilo|stone"
     r"|acre|\w+spoon)"
     r"|(?P<half>\bhalf an? (?=year|hour)|(?<![가-힣])반\s?(?=년))|(?<![가-힣])일(?=주일(?!에))",
     re.IGNORECASE,
