@@ -35,7 +35,7 @@ def main(seconds: int = 600) -> None:
         deadline, seed = time.monotonic() + seconds, 0
         while time.monotonic() < deadline:
             result = run(server.url, folder, seed := seed + 1, 200)
-            print(f"seed {seed}:", *(line.strip() for line in result.stdout.splitlines() if " generated" in line))
+            print(f"seed {seed}:", *(line.strip() for line in result.stdout.splitlines() if " generated," in line))
             log = Path(folder, "server.log").read_text()
             if result.returncode or "Traceback" in log:
                 sys.exit(result.stdout + log[log.find("Traceback") :][:5000])

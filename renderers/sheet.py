@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
@@ -11,6 +12,8 @@ from renderers.columns import literal, quoted, unit_of
 HEAD_ROWS = 60
 TOTAL = r"(?i)(grand )?totals?:?|sum|합 ?계|총 ?계|총합"
 NOTE = r"(?i)(#|※|\*|```|source|note|generated|exported|출처|주[:)]|단위).*"
+NUMBER = re.compile(r"[-+]?[$₩€£¥]?\d[\d,.]{0,30}[%원]?")
+PERIOD = re.compile(r"(19|20)\d\d(\.?[0-3]\d){0,2}")
 RULE = re.compile(r":?-+:?")
 
 Line = Sequence[str | None]
@@ -29,6 +32,8 @@ def find_table(connection: DuckDBPyConnection, lines: DuckDBPyRelation, scratch:
     header, below = head[first], head[first + 1] if len(head) > first + 1 else ()
     kept = [at for at in range(len(header)) if any(line[at] is not None for line in head[first:])]
     found = _units(below)
+    if _is_data(header, below):
+        header, first = (None,) * len(header), first - 1
 
     headings: list[str] = []
     for at in kept:
@@ -54,6 +59,14 @@ def _header_place(head: Sequence[Line]) -> int:
     body = head[len(counts) - 1 - counts[::-1].index(usual)]
     corner = next(at for at, cell in enumerate(body) if cell is not None)
     return next(place for place, line in enumerate(head) if counts[place] + (line[corner] is None) >= usual)
+
+
+def _is_data(line: Line, below: Line) -> bool:
+    """A file with no header starts with numbers above numbers. Periods and evenly spaced sizes can be headings."""
+    above = [cell or "" for cell, under in zip(line, below, strict=False) if NUMBER.fullmatch(under or "")]
+    steps = {int(b) - int(a) for a, b in pairwise(above)} if len(above) > 2 and all(map(str.isdecimal, above)) else ()
+    are_headings = all(map(PERIOD.fullmatch, above)) or (len(steps) == 1 and 0 not in steps)
+    return all(map(NUMBER.fullmatch, above)) and not are_headings
 
 
 def _units(line: Line) -> list[str]:

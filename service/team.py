@@ -96,7 +96,7 @@ def _tokens(theme: team_file.Theme) -> dict[str, str]:
     known = re.findall(r"--([\w-]+):", bundle("custom-kit.css")) if theme.colors else []
     for name in theme.colors.keys() - known:
         raise ValueError(f"there is no token `{name}`. They are: {', '.join(dict.fromkeys(known))}.")
-    return theme.colors | ({"font": theme.font} if theme.font else {})
+    return theme.tokens
 
 
 def _data_url(path: Path) -> str:

@@ -17,9 +17,13 @@ class TeamFileError(Exception):
     """Names the key and the cause."""
 
 
+def _variables() -> dict[str, str | None]:
+    return {**dotenv_values(".env", encoding="utf-8-sig"), **os.environ}
+
+
 def _with_variables(text: str) -> str:
     """`${NAME}` is that variable, so that passwords stay out of the file."""
-    values = dotenv_values(".env") | os.environ
+    values = _variables()
     for name in re.findall(r"\$\{(\w+)\}", text):
         if values.get(name) is None:
             raise ValueError(f"the variable {name} is not set")
@@ -63,6 +67,10 @@ class Theme(Section):
     """A CSS font list. Fonts must be on the reader's device, since widgets load nothing."""
     logo: str | None = None
     """An SVG, PNG, JPEG or WebP file."""
+
+    @property
+    def tokens(self) -> dict[str, str]:
+        return self.colors | ({"font": self.font} if self.font else {})
 
 
 class Restricted(Section):
@@ -147,3 +155,9 @@ def read(path: Path) -> TeamFile:
         raise TeamFileError(f"{path}: it is not UTF-8, which TOML requires. Save it as UTF-8.") from None
     except (OSError, tomllib.TOMLDecodeError) as error:
         raise TeamFileError(f"{path}: {error}") from None
+
+
+def theme_tokens() -> dict[str, str]:
+    """The team's theme alone, for what draws widgets without opening its models, sources and tools."""
+    named = _variables().get("TOUCHABLE_CONFIG")
+    return read(Path(named or DEFAULT_PATH)).theme.tokens if named or DEFAULT_PATH.exists() else {}

@@ -11,7 +11,7 @@ import click
 from flows.errors import TurnError
 from flows.events import ANSWER
 from flows.request import Request, new_id
-from renderers import forms
+from renderers import forms, theme
 from renderers.widget import Context, Json, SpecError
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -108,12 +108,14 @@ def _failure(error: Json) -> click.ClickException:
 def _save(answer: Json, output: Path) -> bool:
     from renderers.check import check
     from renderers.export import export
+    from service.team_file import TeamFileError, theme_tokens
 
     if not answer.get("spec"):
         click.echo("The answer is text, so there is no widget to save.", err=True)
         return False
     try:
-        output.write_bytes(export(check(answer["spec"], Context()), output.suffix.lower()[1:])[2])
-    except (SpecError, OSError) as error:
+        content = export(check(answer["spec"], Context()), kind := output.suffix.lower()[1:])[2]
+        output.write_bytes(theme.apply(content.decode(), theme_tokens()).encode() if kind == "html" else content)
+    except (SpecError, TeamFileError, OSError) as error:
         raise click.ClickException(str(error)) from None
     return True

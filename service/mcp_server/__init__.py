@@ -9,9 +9,10 @@ from mcp.server.lowlevel import Server
 from mcp.server.lowlevel.helper_types import ReadResourceContents
 from pydantic import AnyUrl
 
-from renderers import document, forms
+from renderers import document, forms, theme
 from renderers.widget import Json
 from service.mcp_server import guides, tools
+from service.team_file import theme_tokens
 
 APP_MIME = "text/html;profile=mcp-app"
 RESOURCE_NOT_FOUND = -32002
@@ -54,7 +55,11 @@ async def read_resource(uri: AnyUrl) -> Iterable[ReadResourceContents]:
     if mime is None:
         raise McpError(types.ErrorData(code=RESOURCE_NOT_FOUND, message=f"There is no resource {uri}."))
     if mime == APP_MIME:
-        return [ReadResourceContents(document.frame(name), mime, {"ui": {"prefersBorder": False}})]
+        return [
+            ReadResourceContents(
+                theme.apply(document.frame(name), theme_tokens()), mime, {"ui": {"prefersBorder": False}}
+            )
+        ]
     return [ReadResourceContents(guides.listing() if name == "list" else guides.text(name), mime)]
 
 

@@ -57,6 +57,20 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(data):
     assert table(data) == (COLUMNS, ROWS)
 
 
+@pytest.mark.parametrize(
+    ("text", "columns", "first"),
+    [
+        ("Rent,1450\nFood,520\n", ["column 1", "column 2"], ["Rent", 1450]),
+        ("Budget\n\nRent,1450,3\nFood,520,4\n", ["column 1", "column 2", "column 3"], ["Rent", 1450, 3]),
+        ("Country,2023,2024\nKorea,51,52\n", ["Country", "2023", "2024"], ["Korea", 51, 52]),
+        ("Size,10,20,30\nPrice,4,7,9\n", ["Size", "10", "20", "30"], ["Price", 4, 7, 9]),
+    ],
+)
+def test_a_file_with_no_header_keeps_its_first_row(text, columns, first):
+    found, rows = table(text)
+    assert (found, rows[0]) == (columns, first)
+
+
 def test_short_utf_8_in_several_scripts_is_never_taken_for_another_encoding():
     for first, second in itertools.permutations(["서울", "東京", "Größe", "€", "año"], 2):
         assert table(f"name,n\n{first},1\n{second},2\n")[1] == [[first, 1], [second, 2]]

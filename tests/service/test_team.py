@@ -63,7 +63,8 @@ def test_the_teams_template_is_offered_and_used(serve, provider):
     assert "seat-quote" in provider.fills[0]["messages"][0]["content"]
 
 
-def test_the_theme_reaches_the_page_and_every_widget(serve, provider):
+def test_the_theme_reaches_the_page_and_every_widget(serve, provider, monkeypatch):
+    monkeypatch.setenv("TOUCHABLE_CONFIG", str(EXAMPLE))
     client = Client(serve(TOUCHABLE_CONFIG=EXAMPLE))
     config = client.get("/config").json()
     assert config["theme"]["logo"].startswith("data:image/svg+xml") and len(config["starters"]) == 3
@@ -71,4 +72,6 @@ def test_the_theme_reaches_the_page_and_every_widget(serve, provider):
     provider.answer(CUSTOM)
     saved = client.post("/export", json={"spec": sample("budget"), "format": "html"})
     shown = [config, client.ask(PROMPTS["budget"], **SANDBOX), client.ask("A toy", **SANDBOX), saved.text]
-    assert ["#0b7a55" in str(one) for one in shown] == [True] * 4
+    read = {"jsonrpc": "2.0", "id": 1, "method": "resources/read", "params": {"uri": "ui://touchable/chart"}}
+    shown.append(client.post("/mcp", json=read, headers={"accept": "application/json, text/event-stream"}).text)
+    assert ["#0b7a55" in str(one) for one in shown] == [True] * 5
