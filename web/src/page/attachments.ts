@@ -18,7 +18,10 @@ const TYPES: Record<string, string> = {
   tsv: "text/tab-separated-values",
   xlsx: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
   xls: "application/vnd.ms-excel",
+  xlsm: "application/vnd.ms-excel.sheet.macroEnabled.12",
   json: "application/json",
+  jsonl: "application/jsonl",
+  ndjson: "application/x-ndjson",
   parquet: "application/vnd.apache.parquet",
 };
 
