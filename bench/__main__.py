@@ -12,4 +12,5 @@ if __name__ == "__main__":
     for name in sys.argv[1:] or SPEED:
         module = importlib.import_module(f"bench.{name}")
         print(f"\n## {name}: {module.__doc__.splitlines()[0]}", flush=True)
-        module.main()
+        if module.main():  # a fuzzer returns its count of findings
+            sys.exit(1)

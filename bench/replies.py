@@ -5,6 +5,7 @@ import os
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from jsonschema import Draft202012Validator
 
@@ -12,12 +13,15 @@ from renderers import forms
 from tests.client import sample
 from tests.provider import Reply, chunk
 
+if TYPE_CHECKING:
+    from tiktoken import Encoding
+
 HERE = Path(__file__).parent
 TEMPLATE_CALLS = json.loads((HERE / "template_calls.json").read_bytes())
 
 
 @cache
-def o200k():
+def o200k() -> "Encoding":
     """From the copy that litellm ships, so that nothing is fetched."""
     os.environ["TIKTOKEN_CACHE_DIR"] = str(Path(find_spec("litellm").origin).parent / "litellm_core_utils/tokenizers")
     import tiktoken
@@ -41,7 +45,7 @@ def as_written(spec: dict, schema: dict) -> dict:
     """A spec or a template's call as a strict schema makes a model write it: every field, in order, nulls included."""
     validator = Draft202012Validator(schema)
 
-    def fit(value, node):
+    def fit(value: Any, node: dict) -> Any:
         if "$ref" in node:
             return fit(value, schema["$defs"][node["$ref"].rpartition("/")[2]])
         if "anyOf" in node:

@@ -9,6 +9,8 @@ import json
 import random
 import time
 import traceback
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from renderers import forms
 from renderers.check import check, markdown, payload, source_of
@@ -135,7 +137,7 @@ KEYS += ["digits", "hidden", "unit", "currency", "start", "say", "many", "min"]
 SLOW = 3
 
 
-def formula(rng, depth=3):
+def formula(rng: random.Random, depth: int = 3) -> str:
     if depth == 0 or rng.random() < 0.2:
         return rng.choice(ATOMS)
     if rng.random() < 0.3:
@@ -145,7 +147,7 @@ def formula(rng, depth=3):
     return f"{name}({','.join(formula(rng, rng.randrange(depth)) for _ in range(count))})"
 
 
-def formula_case(rng):
+def formula_case(rng: random.Random) -> dict:
     text = formula(rng)
     if rng.random() < 0.3:
         at = rng.randrange(len(text))
@@ -153,13 +155,13 @@ def formula_case(rng):
     return calculator(text, unit=rng.choice(["", "USD", "%"]), say=f"{{{text}}}", a=(2.5, "USD"), b=(0, "%"))
 
 
-def places(value):
+def places(value: Any) -> Iterator[tuple[Any, Any]]:
     for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
         yield value, key
         yield from places(value[key])
 
 
-def spec_case(rng):
+def spec_case(rng: random.Random) -> dict:
     template = rng.choice(list(builtin().values()))
     call = {
         "form": template.form,
@@ -178,11 +180,11 @@ def spec_case(rng):
     return spec
 
 
-def prose(rng):
+def prose(rng: random.Random) -> str:
     return "".join(rng.choices(WORDS, k=rng.randint(1, 12)))
 
 
-def attempt(make, seed):
+def attempt(make: Callable[[random.Random], dict], seed: int) -> bool:
     """Takes one seeded case all the way to a file. Returns whether it passed its check."""
     rng = random.Random(seed)
     spec = make(rng)
@@ -201,7 +203,7 @@ def attempt(make, seed):
     return True
 
 
-def main(seconds=600, first=0):
+def main(seconds: int = 600, first: int = 0) -> int:
     findings = set()
     for make in (formula_case, spec_case):
         end, passed = time.monotonic() + seconds, 0

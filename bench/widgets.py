@@ -8,9 +8,10 @@ import random
 import statistics
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 from bench.report import ratio
 from renderers import document
@@ -34,7 +35,7 @@ SCROLL = "const r = $('.rows'); r.scrollTop = i * 500; r.dispatchEvent(new Event
 HOVER = "$('.chart').dispatchEvent(new PointerEvent('pointermove', {clientX: 150 + i * 9, clientY: 220}))"
 
 
-def milliseconds(work, times):
+def milliseconds(work: Callable[[], object], times: int) -> float:
     spans = []
     for _ in range(times):
         start = time.process_time()
@@ -43,7 +44,7 @@ def milliseconds(work, times):
     return statistics.median(spans)
 
 
-def checks():
+def checks() -> None:
     for name, spec in SPECS.items():
         context = Context(SOURCES, question=PROMPTS[name])
         ratio(f"Check, {name}", milliseconds(lambda spec=spec, context=context: check(spec, context), 21), 10, "ms", 1)
@@ -55,7 +56,7 @@ def checks():
     ratio("Check, 100,000 rows against ten of 10,000", large, 10 * small, "ms", 1.5)
     too_many = orders(100_001)
 
-    def refuse():
+    def refuse() -> None:
         try:
             check(too_many, Context())
         except SpecError:
@@ -65,18 +66,18 @@ def checks():
     ratio("Refusal of 100,001 rows against a check of 100,000", milliseconds(refuse, 3), large, "ms", 1)
 
 
-def orders(count):
+def orders(count: int) -> dict:
     rows = [[f"A-{n}", f"Customer {n * 7919 % 1000}", n % 40, round(n * 37.19 % 9000, 2)] for n in range(count)]
     return {"form": "table", "title": "Orders", "columns": ["Order", "Customer", "Units", "Amount (USD)"], "rows": rows}
 
 
-def points(kind):
+def points(kind: str) -> dict:
     rng = random.Random(1)
     rows = [[n, round(math.sin(n / 2000) * 50 + rng.gauss(100, 15), 2)] for n in range(50_000)]
     return {"form": "chart", "type": kind, "title": "Readings", "columns": ["Second", "Level"], "rows": rows}
 
 
-def frame_cost(page, act):
+def frame_cost(page: Page, act: str) -> float:
     """The main thread's CPU time for an event, its script, layout and paint: the mean of 60 frames."""
     page.evaluate(FRAMES.replace("ACT", "break"))
     session = page.context.new_cdp_session(page)
@@ -86,7 +87,7 @@ def frame_cost(page, act):
     return metrics["TaskDuration"] * 1000 / 60
 
 
-def repaints():
+def repaints() -> None:
     series = [
         {"label": name, "formula": f"{name}(rate/1200,x,years*12,-loan)", "unit": "USD"} for name in ("IPMT", "PPMT")
     ]
@@ -108,6 +109,6 @@ def repaints():
             page.close()
 
 
-def main():
+def main() -> None:
     checks()
     repaints()

@@ -6,7 +6,7 @@ from crewai.events.utils.console_formatter import set_suppress_console_output
 from crewai.flow import Flow, listen, or_
 from crewai.flow.conversational import ConversationState
 from crewai.types.streaming import StreamSession
-from pydantic import Field, InstanceOf, PrivateAttr
+from pydantic import Field, InstanceOf, PrivateAttr, model_serializer
 
 from flows.assistant import Assistant
 from flows.events import ANSWER
@@ -19,7 +19,10 @@ from renderers.widget import SpecError
 
 
 class State(ConversationState):
-    messages: list[Any] = Field(default_factory=list)  # the bridge adds dicts, and pydantic's warning would quote them
+    @model_serializer
+    def _only_id(self) -> dict[str, str]:
+        """CrewAI and the bridge copy the state into a dozen events a turn, and into warnings. None needs more."""
+        return {"id": self.id}
 
 
 class ConversationFlow(Flow[State]):
