@@ -99,14 +99,14 @@ UNITS: dict[str, dict[str, tuple[float, str]]] = {
 """For each dimension and symbol: its size in the dimension's base unit, and a pattern of its names."""
 
 for _symbol in ("cm", "m", "km", "in", "ft", "yd", "mi"):
-    _size, _names = UNITS["length"][_symbol]
+    _side, _names = UNITS["length"][_symbol]
     _names = "in|inch(?:es)?|인치" if _symbol == "in" else _names
     UNITS["area"][f"{_symbol}²"] = (
-        _size**2,
+        _side**2,
         f"(?:sq\\.? ?|square[ -]|제곱\\s?|평방\\s?)(?:{_names})|(?:{_names})(?:²|\\^?2(?!\\d))",
     )
     UNITS["volume"][f"{_symbol}³"] = (
-        _size**3,
+        _side**3,
         f"(?:cu\\.? ?|cubic |세제곱\\s?)(?:{_names})|(?:{_names})(?:³|\\^?3(?!\\d))",
     )
 

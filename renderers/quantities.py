@@ -202,8 +202,8 @@ def _with_per(quantity: Quantity, text: str, before: str) -> Quantity:
         return replace(
             quantity, per="each" if name == "주" and quantity.unit == "money" else measures.symbol(name) or "each"
         )
-    if period := _period_before(quantity, before):
-        return replace(quantity, per=period)
+    if earlier := _period_before(quantity, before):
+        return replace(quantity, per=earlier)
     is_each = EACH.match(text, quantity.end) and quantity.unit in ("money", "")
     return replace(quantity, per="each") if is_each else quantity
 

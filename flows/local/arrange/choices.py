@@ -17,12 +17,14 @@ CHECKLIST = re.compile(r"check\s?list|to-?do|tick off|packing|체크|할 일|준
 MANY = re.compile(r"several|multiple|all that|any of|toppings|여러|복수|중복|모두", re.IGNORECASE)
 ABOUT_ME = re.compile(r"^(?:I|We|My|It)\b|(?:[해어아]요?|니다|는데)$")
 """A person who describes their needs has listed no options."""
-ASKING = re.compile(r"(?i)\b(?:poll|survey|form|choose|pick|select|vote|options?)\b|투표|설문|선택지")
+ASKING = re.compile(
+    r"(?i)\b(?:poll|survey|form|choose|pick|select|vote|options?)\b|투표|설문|선택지?|고르게|고를|골라|양식"
+)
 
 
 def arrange(brief: Brief) -> Json | None:
     found = OPTIONS.fullmatch(brief.question.strip())
-    if not found:
+    if not found or not (ASKING.search(brief.question) or CHECKLIST.search(brief.question)):
         return None
     lead, text = found["lead"] or "", found["items"] or found["named"] or found["korean"]
     if ":" in text and (first := re.match(r"(.*[.?!])\s(.+)", lead)):  # "Make a form. Size: S, M. Milk: oat, soy"

@@ -47,6 +47,8 @@ LONGEST_STEP = 10
 
 
 def arrange(brief: Brief) -> Json | None:
+    if re.search(r"(?i)\bhow (?:many|much|long)\b", brief.question):
+        return None
     lead, body = _parted(brief.question)
     found = _arrows(body) or (lead and (_messages(body) or _tree(body) or _steps(lead, body)))
     if not found or any(not name or len(name.split()) > LONGEST_STEP for edge in found[1] for name in edge[:2]):

@@ -27,6 +27,14 @@ SHARES = (
     "share, breakdown, proportion, split, divided, where does, where is, makeup, 비중, 비율, 구성, 점유율, "
     "어디에, 어디로"
 )
+LAYOUT = (
+    "chart, graph, plot, visuali, pie of, tabulat, in a table, as a table, into a table, make a table, compare, "
+    "comparison, side by side, 차트, 그래프, 시각화, 표로, 표 만들, 비교, 그려"
+)
+ASKS_A_NUMBER = (
+    "how many, how much, how long, how old, how far, how tall, what year, what is, what's, what was, "
+    "what percent, calculate, find, 얼마, 몇"
+)
 SORTING = (
     "sort, sorted, rank, in order, ascending, descending, highest first, lowest first, biggest first, "
     "cheapest first, 정렬, 순으로, 내림차순, 오름차순"
@@ -69,9 +77,18 @@ def arrange(brief: Brief) -> Json | None:
     if len(question) > MAX_PROSE:
         return None
     if grid := series.read(question, brief.language) or records.read(question, brief.language):
-        return None if _works_out(grid.lead) else _of_grid(grid, brief)
+        return None if _works_out(grid.lead) or _is_a_story(grid, question) else _of_grid(grid, brief)
     name = _source_meant(brief)
     return _of_source(name, brief, question) if name and not _works_out(question) else None
+
+
+def _is_a_story(grid: Grid, question: str) -> bool:
+    """A word problem has names and numbers too. Sentences count as data only if a table or a chart is asked for."""
+    text = question.casefold()
+    if phrases.found(LAYOUT, text):
+        return False
+    texts = [*grid.columns, *(cell for row in grid.rows for cell in row if isinstance(cell, str))]
+    return phrases.found(ASKS_A_NUMBER, text) or any(len(one.split()) > 4 for one in texts)
 
 
 def _is_in(line: str, tables: Sequence[str]) -> bool:

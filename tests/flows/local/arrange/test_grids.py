@@ -60,6 +60,7 @@ def test_a_table_lines_up_the_fields_of_each_item(arrange, question, columns, ro
         "Web: 1, 2, 3. App: 4, 5, 6, 7.",
         "Chart the running total: Mon 3, Tue 4, Wed 5",
         "Chart this: rope 3 kg, chain 4 km",
+        "Ann has 12 apples. Bob has 5 apples. How many do they have?",
         "Chart only the cheapest",
         "Chart the top 1",
         "Chart " + "a 1, " * 50_000,
