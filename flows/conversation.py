@@ -1,5 +1,6 @@
 """The conversation: one CrewAI Flow, in which a router step picks a form and a fill step writes it."""
 
+from contextvars import copy_context
 from typing import Any, ClassVar
 
 from crewai.events.utils.console_formatter import set_suppress_console_output
@@ -31,6 +32,10 @@ class ConversationFlow(Flow[State]):
 
     assistant: InstanceOf[Assistant] = Field(exclude=True)
     _turn: Turn = PrivateAttr()
+
+    def model_post_init(self, context: Any, /) -> None:
+        # CrewAI leaves a record in a context variable here. Every turn would inherit it, and add itself for good.
+        copy_context().run(super().model_post_init, context)
 
     def stream_turn(self, message: str, *, session_id: str | None = None, **options: Any) -> StreamSession[str]:
         """Runs one turn of the thread `session_id`. Iterating gives its events, or raises its TurnError."""

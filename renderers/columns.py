@@ -1,13 +1,16 @@
 """Turns a file's text cells into typed columns, reading "9,900원", "12%" and dates."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
 
-from duckdb import DuckDBPyRelation
-
 from renderers import figures, units
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyRelation
 
 SAMPLE_ROWS = 2000
 BLANKS = ("", "-", "–", "—", "n/a", "na", "#n/a", "null", "nan", "none", "#div/0!", "없음")

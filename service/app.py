@@ -11,21 +11,14 @@ from flows.errors import Code, TurnError
 from service import key_check, monitoring, page, page_config, sessions, threads, widgets
 from service.bridge import AroundBridge
 from service.gate import Gate, origins
-from service.mcp_server.http import Endpoint
+from service.mcp_endpoint import McpEndpoint
 from service.settings import Settings
 
 
 def create_app(settings: Settings, assistant: Assistant) -> FastAPI:
     """Everything but the endpoint at `/conversation` itself, which the caller registers."""
-    mcp = Endpoint()
-    app = FastAPI(
-        title="Touchable",
-        version=version("touchable"),
-        docs_url=None,
-        redoc_url=None,
-        lifespan=lambda _: mcp.sessions.run(),
-    )
-    app.router.add_route("/mcp", mcp, ["POST"])  # type: ignore[arg-type]
+    app = FastAPI(title="Touchable", version=version("touchable"), docs_url=None, redoc_url=None)
+    app.router.add_route("/mcp", McpEndpoint(), ["POST"])  # type: ignore[arg-type]
     app.state.settings, app.state.assistant = settings, assistant
     app.state.sessions = sessions.Sessions(assistant.threads.db, settings)
     for module in (page, page_config, widgets, threads, sessions, key_check, monitoring):

@@ -26,7 +26,8 @@ def starting() -> Iterator[tuple[Settings, "Assistant"]]:
     log.setLevel(logging.INFO)
     logging.getLogger("crewai.flow.runtime").setLevel(logging.CRITICAL)  # it would log errors that quote the thread
 
-    gc.disable()  # the libraries make millions of objects that live for ever, and each collection would visit them all
+    usual = gc.get_threshold()
+    gc.set_threshold(5_000, 10**6)  # the libraries' objects live for ever, and each full collection would visit them
     try:
         from flows.errors import TurnError
         from service.assistant import build
@@ -46,4 +47,4 @@ def starting() -> Iterator[tuple[Settings, "Assistant"]]:
         _until_exit.enter_context(crewai_event_bus.scoped_handlers())
         gc.freeze()
     finally:
-        gc.enable()
+        gc.set_threshold(*usual)

@@ -11,7 +11,8 @@ from pathlib import Path
 
 import duckdb
 
-from flows.sources.table import Table, from_file, snapshot, workspace
+from flows.sources.copying import from_file, snapshot, workspace
+from flows.sources.table import Table
 from renderers.columns import FileError, quoted
 
 MAX_DATABASE_ROWS = 10_000_000

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import groupby
 from pathlib import PurePath
 
-from flows.sources.table import Table, from_file
+from flows.sources.table import Table
 from renderers.columns import FileError
 from renderers.widget import Json
 
@@ -18,6 +18,8 @@ _QUOTED = re.compile(r'"[^"\n]*"')
 
 @lru_cache(maxsize=16)
 def _read(filename: str, data: bytes, name: str | None) -> list[Table] | str:
+    from flows.sources.copying import from_file
+
     try:
         return from_file(filename, data, name)
     except FileError as error:

@@ -1,20 +1,25 @@
 """Offers one turn the sources that its user may see, and the tool that queries them."""
 
+from __future__ import annotations
+
 import asyncio
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from flows.errors import Code, TurnError
 from flows.history import attachments
 from flows.request import User
 from flows.sources import own, query
-from flows.sources.declared import Declared
 from flows.sources.table import Table
 from flows.store.thread import Entry, Thread
 from flows.tools import Kit, Tool, ToolMistake
 from flows.transcript import text_of
 from renderers.columns import FileError, quoted
 from renderers.widget import Json, Source, SpecError
+
+if TYPE_CHECKING:
+    from flows.sources.declared import Declared
 
 PROMPT = (
     "Take facts from these tables, and never retype or guess their values. To show a table whole, name it in `from`. "

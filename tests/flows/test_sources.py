@@ -10,7 +10,7 @@ import psycopg
 import pytest
 
 from flows.sources import own, query
-from flows.sources.table import from_file
+from flows.sources.copying import from_file
 from flows.tools import ToolMistake
 from tests import servers
 from tests.client import Client, user
