@@ -1,4 +1,4 @@
-"""Trains the embedded router: `uv run --with scikit-learn python -m training.train`.
+"""Trains the embedded router: `uv run --no-sync --with scikit-learn python -m training.train`.
 
 Each file in `prompts/` is named after its label and has a model-written, model-labelled prompt a line.
 """

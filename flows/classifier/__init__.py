@@ -12,7 +12,8 @@ from flows.classifier.features import features
 WEIGHTS = Path(__file__).parent / "weights.npz"
 AGAIN = "again"
 """The label of a follow-up, such as "and for five people?", which keeps the form of the last answer."""
-SURE = 0.85
+SURE = 0.89
+"""The lowest chance at which 97% of its answers were right on the tuning prompts, ours and public ones."""
 
 
 def classify(question: str, previous_form: str | None = None) -> tuple[str, bool]:

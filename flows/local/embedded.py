@@ -42,7 +42,8 @@ class EmbeddedModel:
         """The likeliest form that it can fill."""
         odds = classifier.odds(brief.question, brief.previous_form)
         likely = [form for form, chance in odds.items() if form in forms and chance >= PLAUSIBLE] or ["text"]
-        for form in likely:
+        last_resort = ["calculator"] if likely[0] != "text" else []  # a template that fits is its own evidence
+        for form in dict.fromkeys(likely + last_resort):
             templates = {name: template for name, template in builtin().items() if template.form == form}
             if await asyncio.to_thread(_drafts, replace(brief, form=form, templates=templates)):
                 return form

@@ -5,7 +5,7 @@ from contextlib import aclosing
 
 import pytest
 
-from flows import local
+from flows import local, prompts
 from flows.local import judge
 from flows.local.arrange.calculator import candidates
 from flows.models.base import Brief
@@ -85,3 +85,8 @@ def test_between_two_readings_it_answers_only_if_the_language_model_agrees_with_
     drafts = candidates(question, builtin(), "en", None)
     verdicts = [asyncio.run(judge.reading(engine, question, order, builtin()))[0] for order in (drafts, drafts[::-1])]
     assert len(drafts) == 2 and verdicts in ([drafts[0].call, None], [None, drafts[1].call])
+
+
+def test_when_asked_to_route_it_picks_a_form_that_it_can_fill(embedded):
+    question = "Show a pendulum and its period in 3D"
+    assert asyncio.run(embedded.pick(Brief(question, "en", []), prompts.summaries())) == "calculator"
