@@ -112,10 +112,21 @@ def sandbox_arguments(spec: Json, *, draft: bool = False) -> Json:
     shown = _shown(_in_order(spec) if draft else Custom.model_validate(_without_form(spec)).model_dump())
     if "css" in shown:
         shown["css"] = bundle("custom-kit.css") + shown["css"]
+    if "html" in shown:  # its scripts run from jsFunctions, after the libraries, and must not also run in place
+        shown["html"] = re.sub(r"(?i)<script\b", '<script type="text/plain"', shown["html"])
     if draft:
         return shown
     script = _script(Custom.model_validate(_without_form(spec)))
     return shown | {"jsFunctions": script.prelude + script.functions, "jsExpressions": script.expressions}
+
+
+def fragment_page(spec: Json) -> tuple[str, str]:
+    """The head and body of a document that is only this widget. Its HTML stands as written, unless it imports."""
+    parts, prelude = sandbox_arguments(spec), _script(Custom.model_validate(_without_form(spec))).prelude
+    style, imports = f"<style>{parts['css']}</style>", re.search(r"\bimport\b", spec["html"])
+    code = (parts["jsFunctions"] if imports else prelude).replace("</script", "<\\/script")
+    script = f"<script>{code}</script>"
+    return (style, parts["html"] + script) if imports else (style, script + spec["html"])
 
 
 def _without_form(spec: Json) -> Json:

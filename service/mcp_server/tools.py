@@ -74,14 +74,13 @@ def _shown(widget: Widget, text: str) -> types.CallToolResult:
 
 
 def _assemble(widget: Widget) -> str:
-    from renderers.custom import sandbox_arguments
+    from renderers.custom import fragment_page
 
-    parts = sandbox_arguments(widget.spec)
-    script = parts["jsFunctions"].replace("</script", "<\\/script")
+    head, body = fragment_page(widget.spec)
     return (
         f'<!DOCTYPE html><html lang="{widget.language}"><head><meta charset="utf-8">'
         f'<meta http-equiv="Content-Security-Policy" content="{document.policy("custom")}">'
         '<meta name="viewport" content="width=device-width,initial-scale=1">'
         f'<title>{escape(widget.spec.get("title", ""))}</title><meta name="description" content="{escape(widget.say)}">'
-        f"<style>{parts['css']}</style></head><body>{parts['html']}<script>{script}</script></body></html>"
+        f"{head}</head><body>{body}</body></html>"
     )

@@ -61,8 +61,13 @@ def test_tools_resources_and_prompts(serve, transport, tmp_path):
         talk(over_http(serve(TOUCHABLE_TOKEN="token"), authorization="Bearer token"), conversation)
 
 
-def test_an_assembled_document_runs_by_itself(serve, page):
-    arguments = {"title": "</title><b>Sum", "description": '"><img src=x>', "html": FRAGMENT}
+IMPORTING = """<output></output><script type="module">import * as THREE from "three";
+document.querySelector("output").append(new THREE.Vector2(3, 0).length())</script>"""
+
+
+@pytest.mark.parametrize("html", [FRAGMENT, IMPORTING], ids=["plain", "importing"])
+def test_an_assembled_document_runs_by_itself(serve, page, html):
+    arguments = {"title": "</title><b>Sum", "description": '"><img src=x>', "html": html}
     result = talk(over_http(serve()), lambda session: session.call_tool("assemble_document", arguments))
     page.set_content(result.content[0].text)
     expect(page.locator("output")).to_have_text("3")
