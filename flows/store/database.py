@@ -3,12 +3,13 @@
 import logging
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import jiter
 from alembic import command
 from alembic.config import Config
+from filelock import FileLock
 from pydantic_core import to_json
 from sqlalchemy import BigInteger, Connection, QueuePool, cast, create_engine, event, exc, extract, func, make_url
 from sqlalchemy.dialects import postgresql, sqlite
@@ -63,7 +64,9 @@ class Database:
         """Brings the tables up to date in one transaction. Replicas that start together take turns."""
         config = Config()
         config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-        with self.begin() as connection:
+        # SQLite does not wait for its own lock while a new file is switched to WAL.
+        alone = FileLock(f"{self.engine.url.database}-lock") if self.is_sqlite else nullcontext()
+        with alone, self.begin() as connection:
             lock = "BEGIN IMMEDIATE" if self.is_sqlite else f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})"
             connection.exec_driver_sql(lock)
             config.attributes["connection"] = connection

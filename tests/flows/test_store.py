@@ -43,7 +43,7 @@ def refused(attempt):
 
 def test_replicas_that_start_together_migrate_to_the_declared_tables(database_url):
     with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda _: Database(database_url).migrate(), range(4)))
+        list(pool.map(lambda _: Database(database_url).migrate(), range(8)))
     with Database(database_url).begin() as connection:
         assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
 
