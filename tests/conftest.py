@@ -39,9 +39,12 @@ def build(provider, monkeypatch, tmp_path):
             patch.chdir(tmp_path)
             for name, value in (servers.scripted(provider, tmp_path) | settings).items():
                 patch.setenv(name, str(value))
-            return runpy.run_path(str(servers.ROOT / "server.py"))
+            names = runpy.run_path(str(servers.ROOT / "server.py"))
+        stack.callback(names["assistant"].threads.db.engine.dispose)
+        return names
 
-    return run
+    with ExitStack() as stack:
+        yield run
 
 
 @pytest.fixture

@@ -58,7 +58,8 @@ class Provider:
         self.dropped = threading.Event()
         """Set when a client hangs up in the middle of a reply."""
         self._loop = asyncio.new_event_loop()
-        threading.Thread(target=self._loop.run_forever, daemon=True).start()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
         self.url = asyncio.run_coroutine_threadsafe(self._start(), self._loop).result()
 
     def answer(self, content, form=None, **pace):
@@ -69,6 +70,8 @@ class Provider:
     def close(self):
         asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
         self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
 
     async def _start(self):
         app = web.Application(client_max_size=2**27)

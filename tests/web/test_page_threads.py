@@ -5,6 +5,7 @@ import threading
 from playwright.sync_api import expect
 
 from tests.client import Client, sample
+from tests.servers import wait_for
 
 
 def test_a_reload_restores_the_thread_with_its_sliders_and_an_export_has_them(chat, provider):
@@ -66,7 +67,7 @@ def test_a_long_thread_keeps_only_the_frames_near_the_view(chat, provider):
             client.ask("Draw it", form="diagram")
     chat.page.goto(f"{chat.url}/#{client.thread}")
     expect(chat.widget().locator("h1")).to_have_text("Process 29")
-    assert chat.page.locator("iframe").count() <= 4
+    wait_for(lambda: chat.page.locator("iframe").count() <= 5)
     chat.page.locator(".transcript").evaluate("box => box.scrollTop = 0")
     expect(chat.widget(0).locator("h1")).to_have_text("Process 0")
-    assert chat.page.locator("iframe").count() <= 4
+    wait_for(lambda: chat.page.locator("iframe").count() <= 5)

@@ -1,6 +1,6 @@
 """What a widget cannot do. Every address here is a socket that the test itself opens on loopback."""
 
-import select
+import selectors
 import socket
 
 import pytest
@@ -17,6 +17,13 @@ POST = "parent.postMessage({}, {{targetOrigin: '*', includeUserActivation: true}
 MARKUP = "</script><img src=x onerror=\"document.title='hit'\"></style>"
 
 
+def readable(sockets, seconds):
+    with selectors.DefaultSelector() as selector:
+        for one in sockets:
+            selector.register(one, selectors.EVENT_READ)
+        return [key.fileobj for key, _ in selector.select(seconds)]
+
+
 class Listener:
     """Notices any TCP connection or UDP datagram, be it a request or only a warm-up."""
 
@@ -28,14 +35,14 @@ class Listener:
         self.stun = f"stun:127.0.0.1:{self.udp.getsockname()[1]}"
 
     def reached(self, seconds=0.7):
-        return [ready.type.name for ready in select.select([self.tcp, self.udp], [], [], seconds)[0]]
+        return [ready.type.name for ready in readable([self.tcp, self.udp], seconds)]
 
     def heard(self):
         """Every byte that arrived, on any connection or as a datagram."""
         received = b""
-        while ready := select.select([self.tcp, self.udp], [], [], 0.5)[0]:
+        while ready := readable([self.tcp, self.udp], 0.5):
             with ready[0].accept()[0] if ready[0] is self.tcp else ready[0].dup() as connection:
-                received += connection.recv(4096) if select.select([connection], [], [], 0.2)[0] else b""
+                received += connection.recv(4096) if readable([connection], 0.2) else b""
         return received
 
     def undisturbed_by(self, page):
