@@ -12,6 +12,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
 
+from bench import drawing
 from tests import servers
 from tests.browser import launch
 from tests.client import Client
@@ -50,7 +51,7 @@ def specs(large: bool) -> dict[str, dict]:
             "questions": [{"label": f"Pick {n}", "options": list("ABCDEFGH")} for n in many(2, 20)],
             "submit": "Go",
         },
-        "custom": {"initialHeight": 300, "html": "<p>A line of the story.</p>" * len(many(3, 2_000))},
+        "custom": {"initialHeight": 300, "html": "<p class=story>A line of the story.</p>" * len(many(3, 2_000))},
     }
     return {form: {"form": form, "title": "Sample", **spec} for form, spec in made.items()}
 
@@ -85,14 +86,8 @@ def command(folder: str, spec: dict) -> float:
 
 def in_browser(browser: Browser, opened: Callable, spec: dict) -> float:
     with browser.new_page() as page:
-        chat = opened(page)
-
-        def ask() -> None:
-            chat.send("Show it")
-            drawn = "document.querySelector('.card:not(.draft), p')"
-            page.locator("iframe").element_handle().content_frame().wait_for_function(drawn)
-
-        return timed(ask)
+        chat = opened(drawing.watch(page))
+        return drawing.milliseconds(page, lambda: chat.send("Show it"))
 
 
 def main() -> None:

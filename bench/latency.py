@@ -4,17 +4,16 @@ The free-form replies go through the same page. They pay for no routing, and the
 """
 
 import tempfile
-import time
 
 from playwright.sync_api import Page, sync_playwright
 
-from bench import replies
+from bench import drawing, replies
 from bench.report import ratio
 from tests import servers
 from tests.browser import launch
 from tests.client import PROMPTS, sample
 from tests.provider import Provider
-from tests.web.chat import Chat, inner
+from tests.web.chat import Chat
 
 NOT_FREE_FORM = {"plans": "its reply is a table too", "coast": "its reply needs tiles from the network"}
 
@@ -22,27 +21,22 @@ NOT_FREE_FORM = {"plans": "its reply is a table too", "coast": "its reply needs 
 def seconds(page: Page, url: str, provider: Provider, name: str, free: bool) -> float:
     chat = Chat(page, url, provider)
     if "from" in sample(name):
-        chat.ask(PROMPTS["plans"], sample("plans"))
-    provider.form, place = "custom" if free else sample(name)["form"], chat.turns.count()
+        drawing.milliseconds(page, lambda: chat.ask(PROMPTS["plans"], sample("plans")))
+    provider.form = "custom" if free else sample(name)["form"]
     provider.fallback = lambda body: replies.paced(
         replies.free_form(name)["arguments"] if free else replies.written_for(name, body)
     )
     provider.route_reply = None if free else replies.paced({"form": provider.form})
     chat.field.fill(PROMPTS[name])
-    started = time.perf_counter()
-    chat.field.press("Enter")
-    frame = chat.widget(place)
-    frame.wait_for_function("document.querySelector('.card:not(.draft)')", timeout=120_000)
-    if free:
-        inner(frame)
+    took = drawing.milliseconds(page, lambda: chat.field.press("Enter"))
     provider.route_reply = None
-    return time.perf_counter() - started
+    return took / 1000
 
 
 def main() -> None:
     provider, totals = Provider(), {}
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        page = launch(playwright).new_page()
+        page = drawing.watch(launch(playwright).new_page())
         for free in (False, True):
             settings = servers.scripted(provider, folder) | ({} if free else {"TOUCHABLE_ROUTER": ""})
             with servers.launched(settings, folder) as server:

@@ -1,4 +1,4 @@
-"""Times the embedded router: `python -m bench.router`."""
+"""The embedded router: the time that it takes to load, and to route."""
 
 import statistics
 import time
@@ -20,7 +20,3 @@ def main() -> None:
             classify(message)
             times.append(time.perf_counter() - start)
         print(f"{name}: median {statistics.median(times) * 1000:.2f} ms, slowest {max(times) * 1000:.2f} ms")
-
-
-if __name__ == "__main__":
-    main()
