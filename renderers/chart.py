@@ -77,8 +77,10 @@ def _require_plottable(spec: ChartSpec) -> None:
         raise SpecError(f"rows: {series * rows:,} points are too many. The limit is {MAX_POINTS:,}. Aggregate them.")
     if spec.type == "pie" and series > 1:
         raise SpecError(f"columns: a pie has one column of numbers, not {series}. Pick one, or use a stacked chart.")
+    kinds = {type(cell) for row in spec.rows for cell in row[1:]}
+    suspects = enumerate(spec.rows) if kinds & {str, bool} or spec.type == "pie" else ()
     # One stray word makes a file's whole column text, so the word is named before any number that it spoiled.
-    for index, row in sorted(enumerate(spec.rows), key=lambda item: not _has_words(item[1])):
+    for index, row in sorted(suspects, key=lambda item: not _has_words(item[1])):
         for place, cell in enumerate(row[1:], 1):
             if isinstance(cell, str | bool):
                 needs = f"column {spec.columns[place]!r} needs plain numbers"

@@ -7,7 +7,7 @@ SPECIAL = re.compile(r"[\\`*\[\]|]|<(?![\s\d=])|<(?=\S*@)|^>|~(?=.*~)|(?<!\w)_|_
 
 
 def escape(text: str) -> str:
-    return SPECIAL.sub(r"\\\g<0>", " ".join(text.split()))
+    return SPECIAL.sub(lambda found: "\\" + found[0], " ".join(text.split()))
 
 
 def code(text: str) -> str:

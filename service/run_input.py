@@ -3,7 +3,7 @@
 from typing import Any
 
 import jiter
-from ag_ui.core import RunAgentInput
+from ag_ui.core import Message, RunAgentInput
 from pydantic import ValidationError
 from pydantic_core import to_json
 
@@ -28,7 +28,7 @@ def read(body: bytes, user: User) -> Request:
         first = error.errors()[0]
         raise TurnError(Code.BAD_REQUEST, f"{'.'.join(map(str, first['loc']))}: {first['msg']}"[:300]) from None
     # Activities are left out at once: a client may send back every compiled widget.
-    messages = [m.model_dump(by_alias=True, exclude_none=True) for m in run.messages if m.role != "activity"]
+    messages = [_as_json(m) for m in run.messages if m.role != "activity"]
     request = Request(
         thread_id=run.thread_id,
         run_id=run.run_id,
@@ -44,6 +44,13 @@ def read(body: bytes, user: User) -> Request:
         messages.append({"id": digest([run.run_id, action]), "role": "user", "content": pressed})
     _check(request)
     return request
+
+
+def _as_json(message: Message) -> Json:
+    """Most of a long thread is plain text, for which the protocol's own serializer is ten times slower."""
+    if message.model_fields_set == {"id", "role", "content"} and isinstance(message.content, str):
+        return {"id": message.id, "role": message.role, "content": message.content}
+    return message.model_dump(by_alias=True, exclude_none=True)
 
 
 def _fill_in(sent: Json) -> None:

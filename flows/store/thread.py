@@ -131,9 +131,11 @@ class Thread:
         for body in bodies:
             node = digest([after, body])
             rows.append({"thread": self.key, "node": node, "parent": after, "id": body["id"], "body": body})
+            if node == self.head and body is not bodies[-1]:  # all so far is stored
+                rows.clear()
             after = node
         with self.transaction() as connection:
-            if len(rows) > 1:  # a client that sends everything has sent most of it before
+            if len(rows) > 1:  # a client may have changed only the last few messages
                 newest = [row["node"] for row in rows[-8:]]
                 query = select(messages.c.node).where(messages.c.thread == self.key, messages.c.node.in_(newest))
                 known = set(connection.scalars(query))
