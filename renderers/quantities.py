@@ -62,6 +62,13 @@ ADVERB = re.compile(
     r"|other) weeks?)\b",
     re.IGNORECASE,
 )
+LATER_PERIOD = re.compile(
+    r"(?: [a-z]+s| on [a-z]+) (?:a|per|each|every) (?:day|week|month|year)\b"
+    r"|(?: [a-z]+)? (?:each|every) (?:day|week|month|year)\b|짜리[을를]?\s?(?:[가-힣]+\s)?매[일주달월]",
+    re.IGNORECASE,
+)
+"""The period of "30 pages a day" and "$45 on food a week"."""
+BY = re.compile(r"\s?(?:by|[x×])\s?", re.IGNORECASE)
 KOREAN_PER = re.compile(
     r"(?<![\d.,])(?:[1한]\s?)?([A-Za-z가-힣²]{1,6}?)\s?당\s?(?:[가-힣]+\s)?$"
     r"|(?<![\d.,])[1한]\s?([A-Za-z가-힣]{1,4})에\s?$"
@@ -95,7 +102,7 @@ NOT_A_NUMBER = re.compile(
     r"|\bevery (?:two|2) weeks|2주마다",
     re.IGNORECASE,
 )
-RACE = re.compile(r"\b(?:ran|pace|race|jog\w*|marathon)\b|페이스|달리기", re.IGNORECASE)
+RACE = re.compile(r"\b(?:ran|run|pace|race|jog\w*|marathon)\b|페이스|달리기", re.IGNORECASE)
 NO_UNIT = re.compile(r"인분|인\s(?!가[구족]|기준|식사)|일\s?(?:때|경우)")
 """Korean endings that are spelled like "people" and "days"."""
 PAY = re.compile(r"(?:연봉|월급)[은이]?\s?$")
@@ -116,6 +123,10 @@ def quantities(text: str) -> list[Quantity]:
             found[-1] = joined
         elif not _names_a_period(quantity, text):
             found.append(_with_per(quantity, text, text[max(end, quantity.start - 40) : quantity.start]))
+    for at in reversed(range(len(found) - 1)):  # both sides of "12 by 14 ft" are in feet
+        side, other = found[at : at + 2]
+        if not side.unit and measures.dimension(other.rate) == "length" and BY.fullmatch(text, side.end, other.start):
+            found[at] = replace(side, unit=other.unit)
     return found
 
 
@@ -182,7 +193,7 @@ def _names_a_period(quantity: Quantity, text: str) -> bool:
     if quantity.value != 1 or quantity.unit in ("money", "%", ""):
         return False
     return bool(
-        re.match(r"\s?당|에(?!서)|\s?(?:이자|월급|생활비|식비)", text[quantity.end : quantity.end + 5])
+        re.match(r"\s?당|에(?!서)|\s?(?:이자|월급|생활비|식비|전기|요금|비용)", text[quantity.end :][:5])
         and quantity.unit != "year"
     ) or (text.startswith("에 ", quantity.end) and quantity.unit == "year")
 
@@ -202,6 +213,9 @@ def _with_per(quantity: Quantity, text: str, before: str) -> Quantity:
         return replace(
             quantity, per="each" if name == "주" and quantity.unit == "money" else measures.symbol(name) or "each"
         )
+    later = quantity.unit in ("money", "") and LATER_PERIOD.match(text, quantity.end)
+    if later and (period := PERIOD.search(later[0])):
+        return replace(quantity, per=period.lastgroup or "")
     if earlier := _period_before(quantity, before):
         return replace(quantity, per=earlier)
     is_each = EACH.match(text, quantity.end) and quantity.unit in ("money", "")

@@ -43,7 +43,7 @@ def test_a_download_shows_its_progress_until_the_model_is_ready(page, serve, pro
     changes = {"model": {"name": "Small", "state": "loading", "detail": "Downloading", "progress": 0.42}}
     page.route("**/config", lambda route: route.fulfill(json=route.fetch().json() | changes))
     chat = Chat(page, serve(), provider)
-    expect(page.locator(".model-status")).to_contain_text("Getting Small readyDownloading · 42%")
+    expect(page.locator(".model-status")).to_contain_text("Preparing the model: SmallDownloading · 42%")
     assert violations(page) == []
     chat.field.fill("Typed meanwhile")
     changes["model"] = {"name": "Small", "state": "ready"}

@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from flows import phrases
 from flows.template_search import masked
-from renderers import measures
-from renderers.quantities import Quantity, quantities
+from renderers import figures, measures
+from renderers.quantities import BY, Quantity, quantities
 
 BREAK = re.compile(r"[,.;?!]|\b(?:and|but|if|with|then)\b|(?<=[고면데서며])\s")
 COUNTER = re.compile(
@@ -59,8 +60,8 @@ class Asked:
         around, at = f"{before}_{after}", len(before)
         best = 0.0
         for match in phrases.pattern(cues).finditer(around):
-            between = around[match.end() : at] if match.end() <= at else around[at + 1 : match.start()]
-            distance = len(between.split()) + 3 * len(BREAK.findall(between))
+            start, end = (match.end(), at) if match.end() <= at else (at + 1, match.start())
+            distance = len(around[start:end].split()) + 3 * len(BREAK.findall(around, start, end))
             best = max(best, 1 / (1 + distance / 2))
         return best
 
@@ -72,6 +73,19 @@ class Asked:
         if word and word[1] not in NOT_THINGS:
             return not phrases.pattern(cues).match(self.text.casefold(), amount.end + 1)
         return bool(COUNTER.match(self.text, amount.end))
+
+    def is_a_side(self, amount: Quantity) -> bool:
+        """Whether it is one of "10 x 12"."""
+        return any(
+            BY.fullmatch(self.text, one.end, other.start) and amount in (one, other)
+            for one, other in pairwise(self.amounts)
+        )
+
+    @cached_property
+    def currencies(self) -> set[str]:
+        """Those of its amounts, and the one of "in euros"."""
+        named = [figures.unit_of(self.masked[word.end() :]) for word in re.finditer(r"\b(?:in|to|into) ", self.masked)]
+        return {amount.currency for amount in self.amounts} | {unit for kind, unit in named if kind == "money"}
 
     @cached_property
     def units_asked(self) -> list[str]:

@@ -43,7 +43,7 @@ def readings(asked: Asked, template: Template, earlier: Json | None = None) -> I
         return
     is_unfit = cache(partial(differs, asked, template))
     for unit in _open_units(asked, template, earlier):
-        currencies = {amount.currency for amount in asked.amounts} - {"", unit}
+        currencies = asked.currencies - {"", unit}
         if len(currencies) > 1 or (units.currency_of(template.unit or "") and asked.amounts and not currencies):
             continue
         currency = next(iter(currencies), None) or (earlier or {}).get("currency")
@@ -89,6 +89,7 @@ def _open_units(asked: Asked, template: Template, earlier: Json | None) -> list[
         return [measures.symbol(earlier["unit"]) or earlier["unit"]]
     used = [amount.currency or amount.unit for amount in asked.amounts if amount.unit not in ("", "%")]
     used = [("km" if template.unit in ("km", "m") else "kg") if unit == "kilo" else unit for unit in used]
+    used += [amount.per.removesuffix("²") for amount in asked.amounts if amount.per.endswith("²") and template.unit]
     if units.currency_of(template.unit):
         used = list(filter(units.currency_of, used))
     elif template.unit:
@@ -194,8 +195,11 @@ class Fitter:
         if not amount.unit:
             if is_open and "/" not in slot.unit:
                 is_million = self.unit == "m" and not self.template.unit  # "from 800k to 2m"
-                is_count = self.template.unit and self._counts_things(amount, slot)
-                return None if is_million or is_count else Fit(amount.value, 0, amount)
+                if self.asked.is_a_side(amount):  # the inches of "10 x 10, 4 inches thick" are not its sides' unit
+                    is_unfit = any(measures.dimension(one.unit) == "length" for one in self.asked.amounts)
+                else:
+                    is_unfit = bool(self.template.unit) and self._counts_things(amount, slot)
+                return None if is_million or is_unfit else Fit(amount.value, 0, amount)
             if is_open or target or wanted == "%":
                 is_named = cue > 0.6 or self.is_follow_up
                 return Fit(amount.value, -0.5, amount) if is_named and not self._counts_things(amount, slot) else None
@@ -209,6 +213,10 @@ class Fitter:
             return Fit(amount.value, SAME_KIND, amount) if is_count or is_spelled_alike else None
         if ":" in self.asked.text[amount.start : amount.end] and amount.others and amount.value < 4:
             amount = replace(amount, value=amount.others[0])  # 3:45 is hours and minutes
+        if amount.unit == "day" and amount.per and target != "day":  # 5 days a week are not 120 hours
+            return None
+        if amount.unit == slot.per == "year" and target == "week":  # "in a year" is 52 weeks, not 52.14
+            return Fit(52, SAME_KIND, amount) if amount.value == 1 else None
         if (value := amount.to(wanted)) is None:
             return None
         digits = 9 if measures.dimension(target) == "time" else 6

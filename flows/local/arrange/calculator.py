@@ -25,6 +25,8 @@ COVERED = 0.6
 STRANGE, STRANGE_IF_ALIKE, STRANGE_A_UNIT = 3, 14, 3
 """Words that a template does not know may tell another story. It bears this many, and more the closer it
 is and the more kinds of unit confirm it."""
+BY_CHANCE = 0.15
+"""Below this likeness, a template that knows none of the question's own words fits its numbers only by chance."""
 RELATIVE = (
     "more, less, fewer, extra, another, additional, add, higher, lower, longer, shorter, by _, 더, 덜, 추가, 늘, 줄"
 )
@@ -86,6 +88,8 @@ def _less_its_name(asked: Asked, template: Template) -> Asked:
 def _bears(asked: Asked, match: Match) -> bool:
     strange, known = strange_words(asked, match.template)
     if asked.amounts:
+        if strange and not known and match.likeness < BY_CHANCE:
+            return False
         kinds = len({amount.unit for amount in asked.amounts} - {""})
         return strange <= STRANGE + STRANGE_IF_ALIKE * match.likeness + STRANGE_A_UNIT * max(0, kinds - 1) ** 2
     return known > 0 and known >= (0.5 if match.template.form == "scene" else COVERED) * (known + strange)

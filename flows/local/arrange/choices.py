@@ -10,7 +10,7 @@ from renderers.widget import Json
 OPTIONS = re.compile(
     r"(?P<lead>[^:\n]*)[:\n]\s*(?P<items>.+)"
     r"|(?P<before>.*?)\b(?:between|among|from|vote on)\s(?P<named>[^.?!]+)[.?!]?.*"
-    r"|(?:.*[.?]\s)?(?P<korean>.+?)\s중(?:에서|에)?\s.*",
+    r"|(?:.*[.?]\s)?(?:(?:먼저|우선|일단|그럼|그러면|그리고)\s)?(?P<korean>.+?)\s중(?:에서|에)?\s.*",
     re.DOTALL,
 )
 CHECKLIST = re.compile(r"check\s?list|to-?do|tick off|packing|체크|할 일|준비물", re.IGNORECASE)
