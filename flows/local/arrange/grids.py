@@ -85,7 +85,7 @@ def arrange(brief: Brief) -> Json | None:
 def _is_a_story(grid: Grid, question: str) -> bool:
     """A word problem has names and numbers too. Sentences count as data only if a table or a chart is asked for."""
     text = question.casefold()
-    if phrases.found(LAYOUT, text):
+    if phrases.found(LAYOUT, text.replace("compared", "")):
         return False
     texts = [*grid.columns, *(cell for row in grid.rows for cell in row if isinstance(cell, str))]
     return phrases.found(ASKS_A_NUMBER, text) or any(len(one.split()) > 4 for one in texts)

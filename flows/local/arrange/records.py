@@ -13,13 +13,26 @@ from renderers.widget import Cell
 
 SENTENCE = r"\n|[.?!](?:\s|$)"
 STRONG = [re.compile(pattern) for pattern in (r"\n", SENTENCE, rf"{SENTENCE}|;|\s[/|]\s")]
+STRONG.append(re.compile(rf"{SENTENCE}|(?<=\)),?\s(?:(?:and|or|vs\.?|versus)\s)?"))
 WEAK = [re.compile(rf"{SENTENCE}|[,;、]|\s[/|]\s{more}") for more in ("", r"|\s(?:and|while|but)\s|(?<=[고며])\s")]
+NUMBERED_NAME = re.compile(r"\b[a-z]?[A-Z][A-Za-z]+ (\d{1,3})(?=(?: [A-Z][a-z]+)?(?:\s?[:(]| [$€£₩]?\d))")
+"""The 15 of "iPhone 15: $799" is taken for a part of the name, if its price follows or the items make no sense
+otherwise."""
 
 
 def read(text: str, language: str) -> Grid | None:
     amounts = cells.values(text)
+    if not amounts:
+        return _without_numbers(text, language)
+    in_names = {name.start(1) for name in NUMBERED_NAME.finditer(text)}
+    values = [amount for amount in amounts if amount.start not in in_names]
+    is_priced = in_names and re.search(r"\d \([$€£₩]", text)
+    return (None if is_priced else _read(text, amounts, language)) or _read(text, values, language)
+
+
+def _read(text: str, amounts: list[Quantity], language: str) -> Grid | None:
     if len(amounts) < 2:
-        return None if amounts else _without_numbers(text, language)
+        return None
     marked = _marked(text, amounts)
     for parts in [*(separator.split(marked) for separator in STRONG + WEAK), *_unseparated(marked)]:
         if grid := _grid(parts, amounts, language):

@@ -26,7 +26,7 @@ TWISTS = [
     "penalty, 위약금, 중도",
     "biweekly, bi-weekly, fortnight, 격주",
     "half, halved, 절반, 반값, 반만, 반은",
-    "twice, double, 두 배",
+    "twice, double, times as, 두 배",
     "triple, thrice, a third, a quarter of",
     "round trip, round-trip, return trip, 왕복",
     "except, excluding, apart from, other than, but one, doesn't pay, isn't paying, not paying, didn't, "

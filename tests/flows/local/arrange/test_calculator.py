@@ -83,6 +83,8 @@ def test_an_answer_is_in_the_persons_own_unit_and_currency(arrange):
         "Split $100 between 4 people, in euros",
         "How much concrete for a 10 x 10 slab 4 inches thick?",
         "Server costs $0.096 an hour. What's that per month?",
+        "Divide $100 so that Ann gets 4 times as much as Bob",
+        "A $40 toy increased by 80%, then was discounted by 50%. What is the price?",
         "12만원을 4명이 나누는데 한 명은 안 마셨어",
         "2억을 4%로 30년 빌리는데 3년 거치하면?",
     ],

@@ -18,6 +18,7 @@ PLANS = {"table1": Source(["Plan", "Price (USD)", "Seats"], [["Solo", 8, 1], ["D
         ("Ages: 18-24: 120, 25+: 340", "bar", [["18-24", 120], ["25+", 340]]),
         ("1분기 3억, 2분기 4억 2천만 막대로", "bar", [["1분기", 300_000_000], ["2분기", 420_000_000]]),
         ("Chart, biggest first: tea 4, milk 9", "bar", [["Milk", 9], ["Tea", 4]]),
+        ("Chart this: iPhone 14 120, iPhone 15 180", "bar", [["iPhone 14", 120], ["iPhone 15", 180]]),
         ("Scatter (1, 52), (2, 58.5)", "scatter", [[1, 52], [2, 58.5]]),
     ],
 )
@@ -33,6 +34,11 @@ def test_a_chart_has_exactly_the_persons_data(arrange, question, kind, rows):
             "Basic is $9/mo with 3 users and 500 GB. Pro is $29/mo with 15 users and 2 TB.",
             ["Item", "Amount (USD/month)", "Users", "Size (GB)"],
             [["Basic", 9, 3, 500], ["Pro", 29, 15, 2000]],
+        ),
+        (
+            "Compare iPhone 15 ($799, 171 g) and Pixel 8 ($699, 187 g)",
+            ["Item", "Amount (USD)", "Weight (g)"],
+            [["iPhone 15", 799, 171], ["Pixel 8", 699, 187]],
         ),
         ("Ann math 90 art 70; Bob art 60 math 80", ["Item", "Math", "Art"], [["Ann", 90, 70], ["Bob", 80, 60]]),
         (
