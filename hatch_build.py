@@ -1,5 +1,6 @@
 """Builds the browser code and the gazetteer into the wheel, so that installing a wheel needs no Node."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -19,4 +20,6 @@ class WebBuildHook(BuildHookInterface):
         web = Path(self.root, "web")
         subprocess.run([npm, "ci"], cwd=web, check=True)
         subprocess.run([npm, "run", "build"], cwd=web, check=True)
-        subprocess.run([sys.executable, "-m", "scripts.index_towns"], cwd=self.root, check=True)
+        # pip builds with PYTHONSAFEPATH, which leaves the working folder off the path.
+        path = os.pathsep.join(filter(None, [self.root, os.environ.get("PYTHONPATH")]))
+        subprocess.run([sys.executable, "-m", "scripts.index_towns"], env=os.environ | {"PYTHONPATH": path}, check=True)

@@ -21,7 +21,8 @@ def test_the_wheel_works_by_itself(tmp_path, provider, page):
     for name in filter(lambda name: (servers.ROOT / name).is_file(), tracked.splitlines()):
         (source / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(servers.ROOT / name, source / name)
-    subprocess.run([uv, "build", "--quiet", "--wheel", source, "--out-dir", tmp_path], check=True)
+    as_pip_does = os.environ | {"PYTHONSAFEPATH": "1"}
+    subprocess.run([uv, "build", "--quiet", "--wheel", source, "--out-dir", tmp_path], env=as_pip_does, check=True)
     shutil.rmtree(source)
     subprocess.run([uv, "venv", "--quiet", "--python", sys.executable, environment], check=True)
     install = [uv, "pip", "install", "--quiet", "--python", environment, "-c", servers.ROOT / "requirements.lock"]
