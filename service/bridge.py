@@ -37,6 +37,8 @@ os.environ.update(AGUI_CREWAI_MAX_CONVERSATION_WORKERS=str(limits.TURNS_AT_ONCE)
 logging.getLogger("ag_ui_crewai.endpoint").addFilter(
     lambda record: not (record.exc_info and isinstance(record.exc_info[1], TurnError))
 )
+# It warns that it must copy a Flow field by field. That holds for any Flow, and needs nothing of an operator.
+logging.getLogger("ag_ui_crewai._copyutil").setLevel(logging.ERROR)
 
 
 class AroundBridge:

@@ -97,6 +97,7 @@ def test_a_question_that_differs_in_substance_is_declined(question):
     ("question", "changed"),
     [
         ("what about 6 people?", {"people": 6}),
+        ("And with a 15% tip?", {"tip": 15}),
         ("팁 20%면?", {"tip": 20}),
         ("2 more people came", None),
         ("and 7 km?", None),
