@@ -3,6 +3,7 @@
 python -m bench widgets
 """
 
+import gc
 import math
 import random
 import statistics
@@ -45,6 +46,7 @@ def milliseconds(work: Callable[[], object], times: int) -> float:
 
 
 def checks() -> None:
+    gc.freeze()  # as the server does once it has started
     for name, spec in SPECS.items():
         context = Context(SOURCES, question=PROMPTS[name])
         ratio(f"Check, {name}", milliseconds(lambda spec=spec, context=context: check(spec, context), 21), 10, "ms", 1)
