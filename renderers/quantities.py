@@ -102,7 +102,7 @@ NOT_A_NUMBER = re.compile(
     r"|\bevery (?:two|2) weeks|2주마다",
     re.IGNORECASE,
 )
-RACE = re.compile(r"\b(?:ran|run|pace|race|jog\w*|marathon)\b|페이스|달리기", re.IGNORECASE)
+RACE = re.compile(r"\b(?:ran|pace|race|jog\w*|marathon)\b|\dk run\b(?![ -]rate)|페이스|달리기", re.IGNORECASE)
 NO_UNIT = re.compile(r"인분|인\s(?!가[구족]|기준|식사)|일\s?(?:때|경우)")
 """Korean endings that are spelled like "people" and "days"."""
 PAY = re.compile(r"(?:연봉|월급)[은이]?\s?$")
@@ -192,10 +192,10 @@ def _names_a_period(quantity: Quantity, text: str) -> bool:
     """The 한 달 of "한 달에 얼마" and the 1L of "1L당" are no amounts."""
     if quantity.value != 1 or quantity.unit in ("money", "%", ""):
         return False
-    return bool(
-        re.match(r"\s?당|에(?!서)|\s?(?:이자|월급|생활비|식비|전기|요금|비용)", text[quantity.end :][:5])
-        and quantity.unit != "year"
-    ) or (text.startswith("에 ", quantity.end) and quantity.unit == "year")
+    after = text[quantity.end : quantity.end + 5]
+    if quantity.unit == "year":
+        return after.startswith("에 ")
+    return bool(re.match(r"\s?당|에(?!서)|\s?(?:이자|월급|생활비|식비|전기|요금|비용)", after))
 
 
 def _with_per(quantity: Quantity, text: str, before: str) -> Quantity:

@@ -15,6 +15,8 @@ from renderers.quantities import quantities
         ("14 cents per kWh", [(0.14, "money/kWh")]),
         ("12 by 14 ft, 8 high", [(12, "ft"), (14, "ft"), (8, "")]),
         ("30 pages a day and $45 on food a week", [(30, "/day"), (45, "money/week")]),
+        ("a 10k run", [(10, "km")]),
+        ("we run on 80k", [(80_000, "")]),
         ("my 401k", []),
         ("시속 90, 리터당 1,700원", [(90, "km/hour"), (1700, "money/L")]),
         ("한 달에 50만 원씩 3년, 한 사람당 얼마", [(500_000, "money/month"), (3, "year")]),

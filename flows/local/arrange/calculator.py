@@ -101,6 +101,8 @@ def _changed(asked: Asked, templates: Mapping[str, Template], last: Json | None)
     is_short = len(asked.masked.split()) <= 6 + 2 * len(asked.amounts)
     if not (last and template and asked.amounts and is_short) or phrases.found(RELATIVE, asked.masked):
         return
+    if asked.currencies != {amount.currency for amount in asked.amounts}:  # "in euros" would need a rate
+        return
     matches = search(asked.text, templates)
     is_same_topic = any(match.on_topic and match.template == template for match in matches)
     if not is_same_topic and any(match.on_topic and match.likeness > 0.3 for match in matches[:1]):

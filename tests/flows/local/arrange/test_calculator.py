@@ -101,6 +101,7 @@ def test_a_question_that_differs_in_substance_is_declined(question):
         ("팁 20%면?", {"tip": 20}),
         ("2 more people came", None),
         ("and 7 km?", None),
+        ("and 5 people, in yen?", None),
     ],
 )
 def test_a_follow_up_changes_the_last_calculator(arrange, question, changed):
