@@ -88,6 +88,9 @@ def _is_a_story(grid: Grid, question: str) -> bool:
     if phrases.found(LAYOUT, text.replace("compared", "")):
         return False
     texts = [*grid.columns, *(cell for row in grid.rows for cell in row if isinstance(cell, str))]
+    are_money = [figure.kind == "money" for figure in figures.read(question)]
+    if len(are_money) == len(grid.rows) and len(set(are_money)) == 2 and "?" in text:  # "3 kids get $10. Per year?"
+        return True
     return phrases.found(ASKS_A_NUMBER, text) or any(len(one.split()) > 4 for one in texts)
 
 

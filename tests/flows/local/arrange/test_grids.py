@@ -67,6 +67,7 @@ def test_a_table_lines_up_the_fields_of_each_item(arrange, question, columns, ro
         "Chart the running total: Mon 3, Tue 4, Wed 5",
         "Chart this: rope 3 kg, chain 4 km",
         "Ann has 12 apples. Bob has 5 apples. How many do they have?",
+        "I have 3 kids and each gets $10 a week allowance. Per year?",
         "Chart only the cheapest",
         "Chart the top 1",
         "Chart " + "a 1, " * 50_000,
