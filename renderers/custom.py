@@ -109,24 +109,32 @@ def sandbox_arguments(spec: Json, *, draft: bool = False) -> Json:
     Those of a draft hold no script, and only ever grow at their end. So their JSON, less its closing signs, is a
     prefix of the checked spec's, and the difference can be streamed.
     """
-    shown = _shown(_in_order(spec) if draft else Custom.model_validate(_without_form(spec)).model_dump())
-    if "css" in shown:
-        shown["css"] = bundle("custom-kit.css") + shown["css"]
-    if "html" in shown:  # its scripts run from jsFunctions, after the libraries, and must not also run in place
-        shown["html"] = re.sub(r"(?i)<script\b", '<script type="text/plain"', shown["html"])
     if draft:
-        return shown
-    script = _script(Custom.model_validate(_without_form(spec)))
-    return shown | {"jsFunctions": script.prelude + script.functions, "jsExpressions": script.expressions}
+        return _for_host(_in_order(spec))
+    custom = Custom.model_validate(_without_form(spec))
+    script = _script(custom)
+    code = {"jsFunctions": script.prelude + script.functions, "jsExpressions": script.expressions}
+    return _for_host(custom.model_dump()) | code
 
 
 def fragment_page(spec: Json) -> tuple[str, str]:
     """The head and body of a document that is only this widget. Its HTML stands as written, unless it imports."""
-    parts, prelude = sandbox_arguments(spec), _script(Custom.model_validate(_without_form(spec))).prelude
-    style, imports = f"<style>{parts['css']}</style>", re.search(r"\bimport\b", spec["html"])
-    code = (parts["jsFunctions"] if imports else prelude).replace("</script", "<\\/script")
-    script = f"<script>{code}</script>"
-    return (style, parts["html"] + script) if imports else (style, script + spec["html"])
+    custom = Custom.model_validate(_without_form(spec))
+    shown, script = _for_host(custom.model_dump()), _script(custom)
+    imports = re.search(r"\bimport\b", custom.html)
+    code = (script.prelude + (script.functions if imports else "")).replace("</script", "<\\/script")
+    tag = f"<script>{code}</script>"
+    return f"<style>{shown['css']}</style>", shown["html"] + tag if imports else tag + custom.html
+
+
+def _for_host(fields: Json) -> Json:
+    """What is shown, for a frame that does not have our runtime."""
+    shown = _shown(fields)
+    if "css" in shown:
+        shown["css"] = bundle("custom-kit.css") + shown["css"]
+    if "html" in shown:  # its scripts run from jsFunctions, after the libraries, and must not also run in place
+        shown["html"] = re.sub(r"(?i)<script\b", '<script type="text/plain"', shown["html"])
+    return shown
 
 
 def _without_form(spec: Json) -> Json:

@@ -47,7 +47,7 @@ def read(body: bytes, user: User) -> Request:
 
 
 def _as_json(message: Message) -> Json:
-    """Most of a long thread is plain text, for which the protocol's own serializer is ten times slower."""
+    """Most of a long thread is plain text, for which the protocol's own serializer is slow."""
     if message.model_fields_set == {"id", "role", "content"} and isinstance(message.content, str):
         return {"id": message.id, "role": message.role, "content": message.content}
     return message.model_dump(by_alias=True, exclude_none=True)

@@ -12,8 +12,8 @@ from renderers.quantities import Quantity
 from renderers.widget import Cell
 
 SENTENCE = r"\n|[.?!](?:\s|$)"
-STRONG = [re.compile(pattern) for pattern in (r"\n", SENTENCE, rf"{SENTENCE}|;|\s[/|]\s")]
-STRONG.append(re.compile(rf"{SENTENCE}|(?<=\)),?\s(?:(?:and|or|vs\.?|versus)\s)?"))
+AFTER_BRACKET = r"(?<=\)),?\s(?:(?:and|or|vs\.?|versus)\s)?"
+STRONG = list(map(re.compile, (r"\n", SENTENCE, rf"{SENTENCE}|;|\s[/|]\s", rf"{SENTENCE}|{AFTER_BRACKET}")))
 WEAK = [re.compile(rf"{SENTENCE}|[,;、]|\s[/|]\s{more}") for more in ("", r"|\s(?:and|while|but)\s|(?<=[고며])\s")]
 NUMBERED_NAME = re.compile(r"\b[a-z]?[A-Z][A-Za-z]+ (\d{1,3})(?=(?: [A-Z][a-z]+)?(?:\s?[:(]| [$€£₩]?\d))")
 """The 15 of "iPhone 15: $799" is taken for a part of the name, if its price follows or the items make no sense
@@ -25,8 +25,10 @@ def read(text: str, language: str) -> Grid | None:
     if not amounts:
         return _without_numbers(text, language)
     in_names = {name.start(1) for name in NUMBERED_NAME.finditer(text)}
+    if not in_names:
+        return _read(text, amounts, language)
     values = [amount for amount in amounts if amount.start not in in_names]
-    is_priced = in_names and re.search(r"\d \([$€£₩]", text)
+    is_priced = re.search(r"\d \([$€£₩]", text)
     return (None if is_priced else _read(text, amounts, language)) or _read(text, values, language)
 
 
