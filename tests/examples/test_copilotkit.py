@@ -83,9 +83,16 @@ def test_a_widgets_button_starts_the_next_turn(chat, page):
 
 
 @pytest.mark.parametrize("pause", [0, 0.02])
-def test_a_free_form_widget_is_one_run_and_its_code_runs_once(chat, pause):
-    inline = "<script>document.querySelector('output').value++</script>"
-    chat.ask("A counter", COUNTER | {"html": COUNTER["html"] + inline}, pause=pause)
+@pytest.mark.parametrize(
+    "code",
+    [
+        {"jsExpressions": [*COUNTER["jsExpressions"], "add()"]},
+        {"html": COUNTER["html"] + "<script>document.querySelector('output').value++</script>"},
+    ],
+    ids=["expression", "inline"],
+)
+def test_a_free_form_widget_is_one_run_and_its_code_runs_once(chat, pause, code):
+    chat.ask("A counter", COUNTER | code, pause=pause)
     expect(chat.widget.locator("output")).to_have_text("1")
     chat.widget.get_by_role("button", name="Add").click()
     expect(chat.widget.locator("output")).to_have_text("2")
