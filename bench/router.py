@@ -8,7 +8,7 @@ from pathlib import Path
 def main() -> None:
     lines = (Path(__file__).parents[1] / "training/reporting.tsv").read_text(encoding="utf-8").splitlines()
     start = time.perf_counter()
-    from flows.classifier import classify
+    from flows.routing.classifier import classify
 
     classify("Hello")
     print(f"Import, load and first answer: {(time.perf_counter() - start) * 1000:.0f} ms")

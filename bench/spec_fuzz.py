@@ -14,9 +14,9 @@ from typing import Any
 
 from renderers import forms
 from renderers.check import check, markdown, payload, source_of
-from renderers.export import FORMATS, export
-from renderers.functions import FUNCTIONS
-from renderers.template import builtin
+from renderers.formulas.functions import FUNCTIONS
+from renderers.output.export import FORMATS, export
+from renderers.templates.template import builtin
 from renderers.widget import Context, SpecError
 from tests.renderers.samples import SOURCES, SPECS, calculator
 

@@ -15,8 +15,8 @@ from pathlib import Path
 from playwright.sync_api import Page, sync_playwright
 
 from bench.report import ratio
-from renderers import document
 from renderers.check import check
+from renderers.output import document
 from renderers.widget import Context, SpecError
 from tests.browser import launch
 from tests.renderers.samples import PROMPTS, SOURCES, SPECS

@@ -8,8 +8,8 @@ from flows.models.base import Model, Router
 from flows.request import User
 from flows.store.thread import Entry, Thread
 from flows.store.threads import Threads
-from flows.tools import Kit
-from renderers.template import Template, builtin
+from flows.tools.kit import Kit
+from renderers.templates.template import Template, builtin
 
 Supplier = Callable[[Kit, User, Thread, Sequence[Entry]], None]
 """Adds to a turn's kit the tools and sources that this user may use on this branch of this thread."""

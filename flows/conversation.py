@@ -13,8 +13,8 @@ from flows.assistant import Assistant
 from flows.events import ANSWER
 from flows.models.base import Declined, Route
 from flows.request import Request
-from flows.turn import Turn, current
-from flows.writing import Reply
+from flows.turn.turn import Turn, current
+from flows.turn.writing import Reply
 from renderers import forms
 from renderers.widget import SpecError
 

@@ -34,7 +34,7 @@ def check(spec: Json, context: Context) -> Widget:
     if context.question is not None:
         spec = {key: value for key, value in spec.items() if key not in OURS}
     if "template" in spec:
-        from renderers.template import expand
+        from renderers.templates.template import expand
 
         spec = expand(spec, context)
 
@@ -54,7 +54,7 @@ def check(spec: Json, context: Context) -> Widget:
     if "say" in checked:
         checked["say"] = checked.pop("say")
     if built.program:
-        from renderers.sentence import complete
+        from renderers.answer.sentence import complete
 
         say = complete(checked, built, context)
     if language != language_of(_text(checked)):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from renderers.template import Template
+    from renderers.templates.template import Template
 
 Json = dict[str, Any]
 Cell = str | int | float | bool | None

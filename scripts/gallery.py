@@ -11,7 +11,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 from renderers import forms
 from renderers.check import check
-from renderers.document import standalone
+from renderers.output.document import standalone
 from renderers.widget import Context
 from tests import servers
 from tests.browser import launch
@@ -46,7 +46,7 @@ Each picture is a real render of the model-written spec or the template that its
 
 def specs() -> dict[Path, Any]:
     found = {path: json.loads(path.read_bytes()) for path in sorted((ROOT / "tests/samples/specs").glob("*.json"))}
-    found |= {ROOT / f"renderers/templates/{name}.json": {"template": name, "values": {}} for name in TEMPLATES}
+    found |= {ROOT / f"renderers/templates/library/{name}.json": {"template": name, "values": {}} for name in TEMPLATES}
     return found | {FREE_FORM: {"form": "custom", **json.loads(FREE_FORM.read_bytes())["arguments"]}}
 
 

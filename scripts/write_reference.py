@@ -8,14 +8,18 @@ import click
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from flows import history, team_tools, transcript, turn, writing
 from flows.errors import Code
 from flows.events import EVENTS
-from flows.routers import JevRouter
+from flows.prompting import history
+from flows.routing.routers import JevRouter
 from flows.sources import declared, query, worker
+from flows.store import transcript
 from flows.store.thread import WINDOW
-from service import cli, limits, team_file
+from flows.tools import team
+from flows.turn import turn, writing
+from service import cli, limits
 from service.settings import Settings, variable
+from service.team import team_file
 
 PAGE = Path(__file__).parent.parent / "docs" / "reference.md"
 SECTIONS: dict[str, type[BaseModel]] = {
@@ -71,7 +75,7 @@ def page() -> str:
         "A thread's files that are sources": f"the newest {transcript.DOCUMENTS}",
         "A query": f"{query.SECONDS:g} s and {worker.MEMORY_MB:,} MB; its result is cut at {query.MAX_ROWS:,} rows",
         "A database table": f"{declared.MAX_DATABASE_ROWS:,} rows",
-        "A tool's result": f"cut at {team_tools.RESULT_ROWS:,} rows, or {team_tools.RESULT_CHARACTERS:,} characters",
+        "A tool's result": f"cut at {team.RESULT_ROWS:,} rows, or {team.RESULT_CHARACTERS:,} characters",
     }
     settings = ((f"`{variable(name)}`", default(f), f.description) for name, f in Settings.model_fields.items())
     keys = (

@@ -6,8 +6,12 @@ python -m scripts.write_spec_reference
 import re
 from pathlib import Path
 
-from renderers import calculator, chart, check, engine, files, forms, formula, grid, markup, sentence
-from renderers.functions import FUNCTIONS, GROUPS
+from flows.sources.reading import files
+from renderers import check, forms, markup
+from renderers.answer import sentence
+from renderers.forms import calculator, chart, grid
+from renderers.formulas import engine, parser
+from renderers.formulas.functions import FUNCTIONS, GROUPS
 from renderers.widget import Json
 from scripts.write_reference import table
 
@@ -57,7 +61,7 @@ def limits() -> str:
         ("A chart", f"{chart.MAX_SERIES} series, {chart.MAX_POINTS:,} points"),
         ("A schedule", f"its first {calculator.ROWS['schedule']:,} rows are shown"),
         ("A sentence", f"{sentence.MAX_PLACEHOLDERS} placeholders"),
-        ("A formula", f"{formula.MAX_LENGTH:,} characters, {formula.MAX_DEPTH} operations deep"),
+        ("A formula", f"{parser.MAX_LENGTH:,} characters, {parser.MAX_DEPTH} operations deep"),
         ("One run of a spec's formulas", f"{engine.MAX_SECONDS:g} s, {engine.MAX_BYTES >> 20} MB"),
         ("A file", f"{files.MAX_WIDTH:,} columns; a workbook unpacks to at most {files.MAX_UNPACKED >> 20} MB"),
     ]

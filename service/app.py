@@ -8,10 +8,12 @@ from starlette.middleware.cors import CORSMiddleware
 
 from flows.assistant import Assistant
 from flows.errors import Code, TurnError
-from service import key_check, monitoring, page, page_config, sessions, threads, widgets
-from service.bridge import AroundBridge
-from service.gate import Gate, origins
-from service.mcp_endpoint import McpEndpoint
+from service import monitoring
+from service.access import sessions
+from service.access.gate import Gate, origins
+from service.agui.bridge import AroundBridge
+from service.mcp.endpoint import McpEndpoint
+from service.routes import key_check, page, page_config, threads, widgets
 from service.settings import Settings
 
 

@@ -5,13 +5,15 @@ from dataclasses import replace
 
 from flows.assistant import Assistant
 from flows.errors import Code, TurnError
+from flows.keyless.embedded import EmbeddedModel
 from flows.models.base import Model, Router
 from flows.models.hosted import HostedModel
-from flows.routers import EmbeddedRouter, JevRouter, ModelRouter
+from flows.models.local.full import LocalModel
+from flows.routing.routers import EmbeddedRouter, JevRouter, ModelRouter
 from flows.store.database import Database
 from flows.store.threads import Threads
 from service.settings import OPENAI, Settings, is_key
-from service.team import open_team
+from service.team.team import open_team
 
 
 def build(settings: Settings) -> Assistant:
@@ -38,9 +40,7 @@ def open_database(settings: Settings) -> Database:
 def open_model(settings: Settings) -> Model:
     name = settings.model_name
     if name is None or name.startswith("local:"):
-        from flows import local
-
-        return local.open_model(name and name.removeprefix("local:"), max_tokens=settings.max_tokens)
+        return EmbeddedModel() if name is None else LocalModel(name.removeprefix("local:"), settings.max_tokens)
     key = settings.openai_key.get_secret_value() if settings.openai_key else None
     return HostedModel(name, key, settings.openai_url or OPENAI, settings.model_timeout, settings.max_tokens)
 

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, Counter, Gauge, Histogram, generate_latest
 
 from flows.errors import Code, TurnError
-from flows.turn import Turn
+from flows.turn.turn import Turn
 
 log = logging.getLogger("touchable.turns")
 router = APIRouter()

@@ -44,7 +44,7 @@ def _read_source(name: str, path: Path, earlier: dict[str, Source]) -> dict[str,
             raise SpecError("this spec has no rows.")
         return {name: source}
 
-    from renderers import files
+    from flows.sources.reading import files
 
     try:
         return files.read(path.name, path.read_bytes(), name)

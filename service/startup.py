@@ -31,7 +31,7 @@ def starting() -> Iterator[tuple[Settings, "Assistant"]]:
     try:
         from flows.errors import TurnError
         from service.assistant import build
-        from service.team_file import TeamFileError
+        from service.team.team_file import TeamFileError
 
         try:
             assistant = build(settings)

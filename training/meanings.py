@@ -13,7 +13,7 @@ from gguf.utility import SafetensorsLocal
 from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 
-from flows.classifier.features import hashed
+from flows.routing.classifier.features import hashed
 
 REPOSITORY = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 

@@ -7,7 +7,7 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from flows.classifier import classify
+from flows.routing.classifier import classify
 from renderers.language import language_of
 
 

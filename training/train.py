@@ -12,10 +12,10 @@ from scipy import sparse
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from flows.classifier import WEIGHTS
-from flows.classifier.features import features
+from flows.routing.classifier import WEIGHTS
+from flows.routing.classifier.features import features
 from renderers.language import language_of
-from renderers.template import builtin
+from renderers.templates.template import builtin
 from training import meanings
 from training.score import unescaped
 

@@ -1,5 +1,5 @@
 // Writes src/generated/views.ts from the JSON Schema on standard input:
-//   python -m renderers.typescript | node web/types.mjs
+//   python -m renderers.output.typescript | node web/types.mjs
 import { mkdirSync, writeFileSync } from "node:fs";
 import { json } from "node:stream/consumers";
 import { compile } from "json-schema-to-typescript";

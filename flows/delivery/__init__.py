@@ -7,10 +7,10 @@ from flows.delivery.base import Delivery, Look
 from flows.delivery.page import PageDelivery
 from flows.delivery.sandbox import SandboxDelivery
 from flows.delivery.sandbox_tool import SandboxToolDelivery
+from flows.delivery.stream import Stream
 from flows.request import Request
-from flows.stream import Stream
-from flows.transcript import SANDBOX_TOOL
-from renderers.a2ui import Catalog
+from flows.store.transcript import SANDBOX_TOOL
+from renderers.output.a2ui import Catalog
 
 
 def negotiate(request: Request, form: str, stream: Stream, answer_id: str, theme: Mapping[str, str]) -> Delivery:

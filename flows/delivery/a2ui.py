@@ -1,7 +1,8 @@
 """Delivery of a table through A2UI, unless the app's catalog would draw it badly."""
 
 from flows.delivery.base import Delivery
-from renderers import a2ui, forms
+from renderers import forms
+from renderers.output import a2ui
 from renderers.widget import Context, Json, Widget
 
 

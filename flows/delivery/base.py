@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from flows.stream import Stream
+from flows.delivery.stream import Stream
 from renderers.check import markdown
 from renderers.widget import Context, Json, Widget
 

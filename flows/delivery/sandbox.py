@@ -3,7 +3,7 @@
 from flows.delivery.base import Delivery
 from renderers import forms
 from renderers.check import payload
-from renderers.document import parts, script_json
+from renderers.output.document import parts, script_json
 from renderers.widget import Context, Json, Widget
 
 ACTIVITY = "open-generative-ui"

@@ -4,9 +4,9 @@ from pydantic_core import to_json
 
 from flows.delivery.base import WITHDRAWN, Delivery
 from flows.delivery.sandbox import ACTIVITY, DROP_APP_STYLES, activity
-from flows.transcript import SANDBOX_TOOL
-from renderers import theme
-from renderers.custom import sandbox_arguments
+from flows.store.transcript import SANDBOX_TOOL
+from renderers.forms.custom import sandbox_arguments
+from renderers.output import theme
 from renderers.widget import Context, Json, Widget
 
 LONGEST_OPEN_STRING = 60_000

@@ -4,7 +4,7 @@ from collections.abc import AsyncGenerator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol, runtime_checkable
 
-from renderers.template import Template
+from renderers.templates.template import Template
 from renderers.widget import Json, Source
 
 

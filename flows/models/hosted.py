@@ -13,9 +13,10 @@ import aiohttp
 import httpx
 import openai
 
-from flows import loop, prompts
+from flows import loop
 from flows.errors import Code, TurnError
 from flows.models.base import Brief, Piece, Text, ToolCall, Usage
+from flows.prompting import prompts
 from flows.request import new_id
 from renderers.widget import Json
 

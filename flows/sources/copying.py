@@ -8,9 +8,9 @@ from pathlib import Path
 import duckdb
 from pydantic_core import to_json
 
+from flows.sources.reading import files
+from flows.sources.reading.columns import quoted
 from flows.sources.table import Table
-from renderers import files
-from renderers.columns import quoted
 
 SAMPLE_ROWS = 3
 SAMPLE_CHARACTERS = 60

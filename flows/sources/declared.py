@@ -12,8 +12,8 @@ from pathlib import Path
 import duckdb
 
 from flows.sources.copying import from_file, snapshot, workspace
+from flows.sources.reading.columns import FileError, quoted
 from flows.sources.table import Table
-from renderers.columns import FileError, quoted
 
 MAX_DATABASE_ROWS = 10_000_000
 NULL = "\\N"

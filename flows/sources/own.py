@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import groupby
 from pathlib import PurePath
 
+from flows.sources.reading.columns import FileError
 from flows.sources.table import Table
-from renderers.columns import FileError
 from renderers.widget import Json
 
 _RULE = re.compile(r"^[ |:]*-{2,}[ |:-]*\n", re.MULTILINE)

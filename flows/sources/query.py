@@ -13,7 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from flows.sources.table import Table
-from flows.tools import ToolMistake
+from flows.tools.kit import ToolMistake
 from renderers.widget import Source
 
 SECONDS = 10.0

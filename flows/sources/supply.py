@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from flows.errors import Code, TurnError
-from flows.history import attachments
+from flows.prompting.history import attachments
 from flows.request import User
 from flows.sources import own, query
+from flows.sources.reading.columns import FileError, quoted
 from flows.sources.table import Table
 from flows.store.thread import Entry, Thread
-from flows.tools import Kit, Tool, ToolMistake
-from flows.transcript import text_of
-from renderers.columns import FileError, quoted
+from flows.store.transcript import text_of
+from flows.tools.kit import Kit, Tool, ToolMistake
 from renderers.widget import Json, Source, SpecError
 
 if TYPE_CHECKING:

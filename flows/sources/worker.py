@@ -9,8 +9,8 @@ import sys
 
 import duckdb
 
-from renderers import files
-from renderers.columns import quoted
+from flows.sources.reading import files
+from flows.sources.reading.columns import quoted
 from renderers.widget import Json
 
 MEMORY_MB = 1024

@@ -11,7 +11,8 @@ import click
 from flows.errors import TurnError
 from flows.events import ANSWER
 from flows.request import Request, new_id
-from renderers import forms, theme
+from renderers import forms
+from renderers.output import theme
 from renderers.widget import Context, Json, SpecError
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -69,7 +70,7 @@ def _local(request: Request) -> Iterator[Json]:
 
     with starting() as (_, assistant):
         from flows.conversation import ConversationFlow
-        from flows.turn import Turn, current
+        from flows.turn.turn import Turn, current
 
     current.set(turn := Turn(assistant, request))
     signal.signal(signal.SIGINT, lambda *_: turn.cancel())  # CrewAI would wait for the model to finish
@@ -107,8 +108,8 @@ def _failure(error: Json) -> click.ClickException:
 
 def _save(answer: Json, output: Path) -> bool:
     from renderers.check import check
-    from renderers.export import export
-    from service.team_file import TeamFileError, theme_tokens
+    from renderers.output.export import export
+    from service.team.team_file import TeamFileError, theme_tokens
 
     if not answer.get("spec"):
         click.echo("The answer is text, so there is no widget to save.", err=True)

@@ -21,14 +21,16 @@ def command() -> None:
 def _parts() -> Iterator[tuple[str, Callable[[], str | None]]]:
     from sqlalchemy import make_url
 
-    from flows import loop, probe
+    from flows import loop
+    from flows.routing import probe
     from flows.store import rates
-    from renderers import document, forms
+    from renderers import forms
     from renderers.check import check
+    from renderers.output import document
     from renderers.widget import Context
     from service import assistant
     from service.settings import load
-    from service.team import open_team
+    from service.team.team import open_team
 
     settings = load()
     model, router = assistant.open_model(settings), assistant.open_router(settings)

@@ -7,7 +7,7 @@ def command() -> None:
     import anyio
     from mcp.server.stdio import stdio_server
 
-    from service.mcp_server import server
+    from service.mcp.server import server
 
     async def serve() -> None:
         async with stdio_server() as (incoming, outgoing):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from renderers.export import FORMATS, export
+from renderers.output.export import FORMATS, export
 from renderers.widget import SpecError
 from service.spec_files import check_file, read_sources, source_option
 

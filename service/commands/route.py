@@ -4,7 +4,7 @@ import json
 
 import click
 
-from flows.classifier import classify
+from flows.routing.classifier import classify
 from renderers.forms import NAMES
 
 

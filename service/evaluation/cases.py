@@ -8,7 +8,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
-from renderers import forms, units
+from renderers import forms
+from renderers.quantities import formatting
 from renderers.widget import Json
 
 BUILT_IN = {part: Path(__file__).with_name(f"{part}.jsonl") for part in ("reporting", "tuning")}
@@ -101,8 +102,8 @@ def _equals(got: object, expected: float, unit: str) -> bool:
     """Money to its minor unit, and other numbers to one part in ten thousand."""
     if not isinstance(got, int | float) or isinstance(got, bool):
         return False
-    if currency := units.currency_of(unit):
-        return abs(got - expected) <= 0.51 * 10.0 ** -units.minor_digits(currency)
+    if currency := formatting.currency_of(unit):
+        return abs(got - expected) <= 0.51 * 10.0 ** -formatting.minor_digits(currency)
     return math.isclose(got, expected, rel_tol=1e-4)
 
 

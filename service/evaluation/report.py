@@ -7,8 +7,8 @@ from pathlib import Path
 from statistics import median
 
 from renderers.check import check
-from renderers.document import standalone
 from renderers.language import language_of
+from renderers.output.document import standalone
 from renderers.widget import Context
 from service.evaluation.results import Result
 

@@ -9,7 +9,7 @@ from flows.conversation import ConversationFlow
 from flows.errors import TurnError
 from flows.events import ANSWER, ENVELOPE
 from flows.request import Request, new_id
-from flows.turn import Turn, current
+from flows.turn.turn import Turn, current
 from renderers.widget import Json
 from service.evaluation.cases import Case
 from service.evaluation.results import Result

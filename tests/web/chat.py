@@ -7,7 +7,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from renderers.check import check
-from renderers.document import standalone
+from renderers.output.document import standalone
 from renderers.widget import Context
 
 ROOT = Path(__file__).parents[2]

@@ -1,7 +1,7 @@
 """Small stand-ins for the hosts that a widget can find itself in."""
 
-from renderers import document
 from renderers.check import payload
+from renderers.output import document
 
 FRAME = """([html, greet]) => {
   const frame = Object.assign(document.createElement("iframe"), {srcdoc: html, width: 700, height: 300});

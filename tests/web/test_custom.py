@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from renderers.check import check
-from renderers.document import standalone
+from renderers.output.document import standalone
 from renderers.widget import Context
 from tests.provider import Reply
 from tests.web.chat import alone, custom, free_form, inner, violations

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from renderers.check import check
-from renderers.document import standalone
+from renderers.output.document import standalone
 from renderers.widget import Context
 from tests.client import sample
 from tests.servers import wait_for

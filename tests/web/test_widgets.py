@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from renderers import units
 from renderers.check import check
+from renderers.quantities import formatting
 from renderers.widget import Context
 from tests.renderers.samples import SOURCES, SPECS, calculator, sample
 from tests.web.chat import violations
@@ -147,7 +147,7 @@ def test_the_widget_and_the_sentence_write_numbers_alike(page, tmp_path, languag
     saved(page, tmp_path, check(calculator() | {"outputs": outputs}, Context(language=language)))
     shown = page.locator(".results strong").all_text_contents()
     assert [text.replace("\xa0", "") for text in shown] == [
-        units.show(*case, language).replace("\xa0", "") for case in cases
+        formatting.show(*case, language).replace("\xa0", "") for case in cases
     ]
 
 

@@ -1,0 +1,1 @@
+"""Rules that answer with no model."""

@@ -1,0 +1,282 @@
+"""Makes a table or a chart of data in the message, or of a source that the message points at."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from operator import itemgetter
+
+from flows.keyless.arrange import records, series, words
+from flows.keyless.arrange.cells import Grid
+from flows.models.base import Brief
+from flows.prompting import phrases
+from flows.sources.own import pasted
+from renderers.language import pick
+from renderers.quantities import formatting, numbers_in_text
+from renderers.widget import Cell, Json, Source
+
+MAX_PROSE = 6_000
+TYPES = {
+    "stacked": "stacked, 누적 막대, 쌓",
+    "scatter": "scatter, correlat, 산점도, 상관",
+    "pie": "pie, donut, doughnut, 원그래프, 원형, 파이, 도넛, 원 차트",
+    "area": "area chart, area graph, as an area, 영역",
+    "line": "line, 꺾은선, 선 그래프, 선으로, 라인",
+    "bar": "bar, column chart, 막대",
+}
+SHARES = (
+    "share, breakdown, proportion, split, divided, where does, where is, makeup, 비중, 비율, 구성, 점유율, "
+    "어디에, 어디로"
+)
+LAYOUT = (
+    "chart, graph, plot, visuali, pie of, tabulat, in a table, as a table, into a table, make a table, compare, "
+    "comparison, side by side, 차트, 그래프, 시각화, 표로, 표 만들, 비교, 그려"
+)
+ASKS_A_NUMBER = (
+    "how many, how much, how long, how old, how far, how tall, what year, what is, what's, what was, "
+    "what percent, calculate, find, 얼마, 몇"
+)
+SORTING = (
+    "sort, sorted, rank, in order, ascending, descending, highest first, lowest first, biggest first, "
+    "cheapest first, 정렬, 순으로, 내림차순, 오름차순"
+)
+FALLING = "rank, descending, highest, biggest, largest, most, 높은, 큰, 많은, 비싼, 내림차순"
+SCALE = re.compile(r"\bin (thousands|millions|billions)\b|단위\s?:?\s?([천만억백]+\s?[원명개건]?)")
+WORKING_OUT = (
+    "only, just the, top _, bottom _, except, exclud, without, filter, sum, add up, cumulative, running total, "
+    "average of, and the average, with the average, an average, a total, and the total, with the total, totals, "
+    "per capita, percent change, growth rate, forecast, predict, projection, histogram, "
+    "상위, 하위, 제외, 빼고, 평균을, 평균도, 합계, 합산, 누계, 예측, 증가율, 히스토그램"
+)
+"""These ask for more than a layout."""
+OWNERS = frozenset(
+    {
+        "service",
+        "company",
+        "team",
+        "current",
+        "available",
+        "서비스",
+        "회사",
+        "팀",
+        "현재",
+        "개를",
+        "가지",
+        "가지를",
+        "개",
+    }
+)
+
+
+def arrange(brief: Brief) -> Json | None:
+    question = brief.question
+    if tables := list(pasted(question)):
+        own = [name for name in brief.sources if re.fullmatch(r"pasted\d+", name)]
+        outside = "\n".join(line for line in question.splitlines() if line.strip(" |") and not _is_in(line, tables))
+        if own and _has_header(brief.sources[own[-1]]):
+            return None if _works_out(outside) else _of_source(own[-1], brief, outside)
+    if len(question) > MAX_PROSE:
+        return None
+    if grid := series.read(question, brief.language) or records.read(question, brief.language):
+        return None if _works_out(grid.lead) or _is_a_story(grid, question) else _of_grid(grid, brief)
+    name = _source_meant(brief)
+    return _of_source(name, brief, question) if name and not _works_out(question) else None
+
+
+def _is_a_story(grid: Grid, question: str) -> bool:
+    """A word problem has names and numbers too. Sentences count as data only if a table or a chart is asked for."""
+    text = question.casefold()
+    if phrases.found(LAYOUT, text.replace("compared", "")):
+        return False
+    texts = [*grid.columns, *(cell for row in grid.rows for cell in row if isinstance(cell, str))]
+    are_money = [figure.kind == "money" for figure in numbers_in_text.read(question)]
+    if len(are_money) == len(grid.rows) and len(set(are_money)) == 2 and "?" in text:  # "3 kids get $10. Per year?"
+        return True
+    return phrases.found(ASKS_A_NUMBER, text) or any(len(one.split()) > 4 for one in texts)
+
+
+def _is_in(line: str, tables: Sequence[str]) -> bool:
+    return not line.strip(" |:-") or any(line.strip(" |\r") in table for table in tables)
+
+
+def _has_header(source: Source) -> bool:
+    """Lines of "Basic: $9, 3 seats" have a table's shape too."""
+    return not any(
+        re.search(r"\s[$€£]?\d|^column\d|^[$€£]?\d[\d.,]*$", heading) and not re.fullmatch(r"\d{4}", heading)
+        for heading in source.columns
+    )
+
+
+def _works_out(request: str) -> bool:
+    return phrases.found(WORKING_OUT, re.sub(r"\d+|\b(?:three|five|ten)\b", "_", request.casefold()))
+
+
+def _of_grid(grid: Grid, brief: Brief) -> Json | None:
+    title = _title_in(grid.lead, brief.question)
+    grid = _sorted(grid)
+    if scale := SCALE.search(brief.question):
+        headings = [name if name.endswith(")") else f"{name} ({scale[1] or scale[2]})" for name in grid.columns[1:]]
+        grid = replace(grid, columns=[grid.columns[0], *headings])
+    is_over_time = series.kind_of([row[0] for row in grid.rows], brief.language)
+    if is_over_time and grid.columns[1:] in (["Value"], ["값"]) and 0 < len(title.split()) <= 2:
+        grid = replace(grid, columns=[grid.columns[0], title])
+    if brief.form == "table":
+        return _spec(brief, title) | {"columns": grid.columns, "rows": grid.rows}
+    chart = _chart(Source(grid.columns, grid.rows), brief.question, brief.language, mentioned_in=grid.lead)
+    if chart is None:
+        return None
+    places = [grid.columns.index(name) for name in chart["columns"]]
+    return _spec(brief, title) | chart | {"rows": [[row[at] for at in places] for row in grid.rows]}
+
+
+def _sorted(grid: Grid) -> Grid:
+    """By the column that the request names, or else by the first one of numbers."""
+    request = grid.lead.casefold()
+    numeric = [at for at in range(1, len(grid.columns)) if all(type(row[at]) in (int, float) for row in grid.rows)]
+    if not (numeric and phrases.found(SORTING, request)):
+        return grid
+    by = next((at for at in numeric if _mentions(request, grid.columns[at])), numeric[0])
+    by = 0 if phrases.found("by name, alphabetical, 이름순, 가나다", request) else by
+    rows = sorted(grid.rows, key=itemgetter(by), reverse=phrases.found(FALLING, request))
+    return replace(grid, rows=rows)
+
+
+def _title_in(lead: str, question: str) -> str:
+    for sentence in re.split(r"[.?!:\n]\s|[:\n]|,\s", f"{lead} "):
+        is_question = re.match(r"\s*(?:Where|Who|Which|How (?:is|are|has|have|did))\b", sentence)
+        title = (
+            f"{sentence.strip()}?" if is_question and f"{sentence.strip()}?" in question else words.subject(sentence)
+        )
+        title = title if title.endswith("?") else re.split(r"\s(?:for|from|in a|as a)\s(?=[A-Z\dt])", title)[0]
+        title = re.sub(r"\s(?:두|세|네|다섯|\d)\s?(?:개|가지)[를을]?$", "", title)
+        if 0 < len(title) <= 50 and not title.isdigit():
+            return words.capitalised(title)
+    return ""
+
+
+def _of_source(name: str, brief: Brief, request: str) -> Json | None:
+    source = brief.sources[name]
+    if brief.form == "chart" and phrases.found(SORTING, request.casefold()):
+        return None  # a table's reader can sort it, but a chart keeps the order of its source
+    if brief.form == "table":
+        return _spec(brief, _title_of(name, brief)) | {"from": name, "columns": list(source.columns)}
+    chart = _chart(source, request, brief.language, mentioned_in=request)
+    if chart is None:
+        return None
+    title = ", ".join(formatting.split_header(heading)[0] for heading in chart["columns"][1:4])
+    return _spec(brief, title) | chart | {"from": name}
+
+
+def _title_of(name: str, brief: Brief) -> str:
+    return (
+        "" if re.fullmatch(r"(?:table|chart|pasted|calculator)\d+", name) else words.capitalised(name.replace("_", " "))
+    )
+
+
+def _spec(brief: Brief, title: str) -> Json:
+    if brief.form == "table":
+        usual, say = ("Table", "표"), ("Here it is as a table.", "표로 정리했습니다.")
+    else:
+        usual, say = ("Chart", "차트"), ("Here it is as a chart.", "차트로 그렸습니다.")
+    return {
+        "title": title or pick(brief.language, en=usual[0], ko=usual[1]),
+        "say": pick(brief.language, en=say[0], ko=say[1]),
+    }
+
+
+def _chart(source: Source, request: str, language: str, mentioned_in: str) -> Json | None:
+    """Its type and its columns. Series of different units do not share an axis."""
+    request = request.casefold()
+    cells = dict(zip(source.columns, zip(*source.rows, strict=True), strict=False))
+    numeric = [name for name, column in cells.items() if _is_numeric(column)]
+    mentioned = [name for name in cells if _mentions(mentioned_in.casefold(), name)]
+    kind = next((kind for kind, cues in TYPES.items() if phrases.found(cues, request)), None)
+    if not cells:
+        return None
+    if kind == "scatter" or (not kind and list(cells) == ["x", "y"]):
+        axes = [name for name in numeric if name in mentioned]
+        axes = axes if len(axes) == 2 else numeric
+        return (
+            {"type": "scatter", "columns": [*[n for n in list(cells)[:1] if n not in numeric], *axes[:2]]}
+            if len(axes) > 1
+            else None
+        )
+    x = next((name for name in mentioned if name not in numeric), source.columns[0])
+    plotted = [name for name in numeric if name != x]
+    plotted = [name for name in plotted if name in mentioned] or [
+        name for name in plotted if formatting.split_header(name)[1] == formatting.split_header(plotted[0])[1]
+    ]
+    labels = list(cells[x])
+    if not plotted or len(set(labels)) < len(labels):  # repeated labels call for a sum
+        return None
+    values = [cell for cell in cells[plotted[0]] if isinstance(cell, int | float)]
+    is_whole = len(plotted) == 1 and min(values) >= 0 and len(labels) <= 12
+    if kind == "pie" and not (len(plotted) == 1 and min(values) >= 0):
+        kind = "bar"
+    if kind is None:
+        is_shares = phrases.found(SHARES, request) or (plotted[0].endswith("(%)") and abs(sum(values) - 100) < 1)
+        in_order = x in numeric or series.kind_of(labels, language)
+        kind = "line" if in_order and len(labels) > 2 else "pie" if is_whole and is_shares else "bar"
+    return {"type": kind, "columns": [x, *plotted]}
+
+
+def _is_numeric(column: Sequence[Cell]) -> bool:
+    return all(type(cell) in (int, float) or cell is None for cell in column) and any(
+        cell is not None for cell in column
+    )
+
+
+def _mentions(text: str, heading: str) -> bool:
+    label = formatting.split_header(heading)[0].casefold().replace("_", " ").replace(",", " ")
+    return len(label) > 1 and phrases.found(label.removesuffix("s"), text)
+
+
+def _source_meant(brief: Brief) -> str | None:
+    """The source that accounts for every word of the request. "Chart the GDP of France" points at none."""
+    named = [word for word in re.split(r"[\s,]+", _without_counts(brief.question)) if not words.is_request(word)]
+    stems = [_stem(word) for word in named if words.name(word).casefold() not in OWNERS]
+    widgets = [name for name in brief.sources if re.fullmatch(r"(?:table|chart|calculator|pasted)\d+", name)]
+    attached = re.findall(
+        r"\[attached: (.+?)(?:\.\w+)?\]", "\n".join(str(message["content"]) for message in brief.messages[-1:])
+    )
+    lines = {
+        name: line
+        for name in brief.sources
+        for line in brief.instructions.splitlines()
+        if line.startswith(f'- "{name}"')
+    }
+    own = [name for name, line in lines.items() if line.endswith("The person's file.")]
+    shown = [name for name in widgets if not name.startswith("pasted")]
+    pointed_at = (own[-1:] if attached else []) or shown[-1:] or widgets[-1:] or own[-1:]
+    others = [name for name in lines if stems and name not in pointed_at]
+    for name in [*pointed_at, *reversed(shown[-4:-1] if stems else []), *others]:
+        outline = (
+            re.sub(r", \d[\d,]* rows?, starting \[.*\]", "", lines[name])
+            if name in lines
+            else " ".join(brief.sources[name].columns)
+        )
+        vocabulary = f"{name} {outline}".casefold()
+        if all(stem in vocabulary for stem in stems):
+            counts = [
+                figure.value
+                for figure in numbers_in_text.read(brief.question)
+                if figure.kind != "name" and figure.value != 1
+            ]
+            if all(count == len(brief.sources[name].rows) for count in counts):
+                return name
+    return None
+
+
+def _without_counts(text: str) -> str:
+    for figure in reversed(numbers_in_text.read(text)):
+        if figure.kind != "name":
+            text = f"{text[: figure.start]} {text[figure.end :]}"
+    return text
+
+
+def _stem(word: str) -> str:
+    word = words.name(word).casefold()
+    return (
+        word[:5].removesuffix("s")
+        if word.isascii()
+        else re.sub(r"(?<=..)(?:들|별|만|별로|으로|로|이|가|와|과|도)$", "", word)
+    )

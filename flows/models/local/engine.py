@@ -1,0 +1,191 @@
+"""Runs a GGUF model on llama.cpp inside this process."""
+
+import asyncio
+import atexit
+import json
+import os
+import secrets
+import socket
+import tempfile
+import threading
+from collections.abc import AsyncGenerator, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from flows.errors import Code, TurnError
+from flows.models.base import Piece, Text, ToolCall, Usage
+from flows.models.local.weights import locate
+from renderers.widget import Json
+
+BATCH = 64  # llama.cpp can be stopped only between two batches of the prompt
+PREFIX_CACHE_MIB = 400
+NO_THINKING: Json = {"chat_template_kwargs": {"enable_thinking": False}}
+
+
+class Engine:
+    """Starts to fetch and load its model at once, in the background."""
+
+    def __init__(self, name: str, context: int) -> None:
+        self._name = name
+        self._context = context
+        self._running: dict[threading.Thread, threading.Event] = {}
+        self._start()
+        atexit.register(self._stop)
+
+    def status(self) -> Json:
+        if not self._server.done():
+            return {"state": "loading", "detail": self._step[0], "progress": round(self._step[1], 3)}
+        if error := self._server.exception():
+            return {"state": "failed", "detail": _reason(error)}
+        return {"state": "ready"}
+
+    async def chat(self, messages: Sequence[Json], max_tokens: int, **options: Any) -> AsyncGenerator[Piece]:
+        """Streams one reply. `options` are llama.cpp's, such as `grammar`. Closing the stream stops the model."""
+        request = {
+            "messages": [_as_text(message) for message in messages],
+            "max_tokens": max_tokens,
+            "temperature": 0,
+            "stream": True,
+            "stream_options": {"include_usage": True},
+            "return_progress": True,
+            **options,
+        }
+        server = await self._loaded()
+        loop = asyncio.get_running_loop()
+        chunks: asyncio.Queue[Json | None] = asyncio.Queue()
+        stopped = threading.Event()
+
+        def hand_over(chunk: Json | None) -> bool:
+            with suppress(RuntimeError):  # the reader's loop has closed
+                loop.call_soon_threadsafe(chunks.put_nowait, chunk)
+            return stopped.is_set()
+
+        def run() -> None:
+            try:
+                server.handle_chat_completions(request, hand_over)
+            except Exception as error:
+                hand_over({"error": {"message": str(error)}})
+            finally:
+                hand_over(None)
+                del self._running[thread]
+
+        thread = threading.Thread(target=run, daemon=True)
+        self._running[thread] = stopped
+        thread.start()
+        calls: dict[int, list[str]] = {}
+        try:
+            while (chunk := await chunks.get()) is not None:
+                for piece in _pieces(chunk, calls):
+                    yield piece
+            for call in calls.values():
+                yield ToolCall(*call)
+        finally:
+            stopped.set()
+
+    async def choose(self, messages: Sequence[Json], options: Sequence[str]) -> tuple[str, Usage]:
+        """The one of `options` that the model writes when it may write nothing else."""
+        grammar = "root ::= " + " | ".join(json.dumps(option, ensure_ascii=False) for option in options)
+        longest = max(len(option.encode()) for option in options)
+        pieces = [piece async for piece in self.chat(messages, longest + 2, grammar=grammar, **NO_THINKING)]
+        written = "".join(piece.delta for piece in pieces if isinstance(piece, Text))
+        if written not in options:
+            raise TurnError(Code.MODEL_BAD_REPLY)
+        return written, next(piece for piece in pieces if isinstance(piece, Usage))
+
+    async def _loaded(self) -> Any:
+        if self.status()["state"] == "failed":
+            self._start()
+        try:
+            return await asyncio.wrap_future(self._server)
+        except Exception as error:
+            raise TurnError(Code.MODEL_UNAVAILABLE, _reason(error)) from error
+
+    def _start(self) -> None:
+        self._step = ("Starting", 0.0)
+        self._server: Future[Any] = Future()
+        self._server.set_running_or_notify_cancel()  # so that a cancelled turn does not cancel the loading
+        threading.Thread(target=self._load, daemon=True).start()
+
+    def _load(self) -> None:
+        def report(step: str, done: float) -> None:
+            self._step = (step, done)
+
+        try:
+            path = locate(self._name, report)
+            report("Loading the model", 1)
+            self._server.set_result(_serve(path, self._context))
+        except Exception as error:
+            self._server.set_exception(error)
+
+    def _stop(self) -> None:
+        """llama.cpp aborts the process if it is still calling into Python while Python shuts down."""
+        for thread, stopped in list(self._running.items()):
+            stopped.set()
+            thread.join(10)
+
+
+def _serve(path: Path, context: int) -> Any:
+    import xllamacpp
+
+    params = xllamacpp.CommonParams()
+    params.model.path = str(path)
+    params.n_ctx = context
+    params.n_parallel = 1
+    params.n_batch = params.n_ubatch = BATCH
+    params.cache_ram_mib = PREFIX_CACHE_MIB
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _threads()
+    params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE  # a mapped file stays beside its repacked copy
+    params.warmup = params.fit_params = False
+    params.verbosity = 1
+    # The library always starts an HTTP server, which we never use. It gets a key that nobody knows and, where there are
+    # Unix sockets, an address that is deleted at once.
+    params.ui = False
+    params.api_keys = [secrets.token_hex()]
+    params.n_threads_http = 1
+    with tempfile.TemporaryDirectory(dir="/tmp" if os.name == "posix" else None) as private:  # a socket's path is short
+        params.hostnames = [f"{private}/llama.sock" if hasattr(socket, "AF_UNIX") else "127.0.0.1"]
+        try:
+            return xllamacpp.Server(params)
+        except RuntimeError as error:
+            raise ValueError(f"llama.cpp could not load {path}") from error
+
+
+def _threads() -> int:
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return allowed if allowed <= 4 else min(max(4, allowed // 2), 16)
+
+
+def _as_text(message: Json) -> Json:
+    """Leaves out images, and breaks up marks like <|im_end|>, which llama.cpp would take for the end of a message."""
+    content = message.get("content") or ""
+    if not isinstance(content, str):
+        content = "\n".join(part.get("text", "") for part in content)
+    return {**message, "content": content.replace("<|", "<\u200b|")}
+
+
+def _pieces(chunk: Json, calls: dict[int, list[str]]) -> list[Piece]:
+    if error := chunk.get("error"):
+        too_long = error.get("type") == "exceed_context_size_error"
+        raise TurnError(Code.MODEL_CONTEXT_TOO_LONG if too_long else Code.MODEL_UNAVAILABLE, error["message"])
+    pieces: list[Piece] = []
+    for choice in chunk["choices"]:
+        delta = choice["delta"]
+        if choice["finish_reason"] == "length":
+            raise TurnError(Code.MODEL_TOKEN_LIMIT)
+        if delta.get("reasoning_content"):
+            pieces.append(Text(delta["reasoning_content"], "reasoning"))
+        if delta.get("content"):
+            pieces.append(Text(delta["content"]))
+        for call in delta.get("tool_calls", []):
+            known = calls.setdefault(call["index"], [call.get("id", ""), "", ""])
+            known[1] += call["function"].get("name", "")
+            known[2] += call["function"].get("arguments", "")
+    if usage := chunk.get("usage"):
+        pieces.append(Usage(usage["prompt_tokens"], usage["completion_tokens"]))
+    return pieces
+
+
+def _reason(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0] or type(error).__name__

@@ -1,0 +1,1 @@
+"""Picks the form that an answer leads with."""

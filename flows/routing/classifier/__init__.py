@@ -1,0 +1,44 @@
+"""The embedded router: a linear classifier whose weights ship in the package. `training/` makes them."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flows.routing.classifier.features import features
+
+WEIGHTS = Path(__file__).parent / "weights.npz"
+AGAIN = "again"
+"""The label of a follow-up, such as "and for five people?", which keeps the form of the last answer."""
+SURE = 0.89
+"""The lowest chance at which 97% of its answers were right on the tuning prompts, ours and public ones."""
+
+
+def classify(question: str, previous_form: str | None = None) -> tuple[str, bool]:
+    """The likeliest form, and whether the classifier is sure of it."""
+    form, chance = next(iter(odds(question, previous_form).items()))
+    return form, chance >= SURE
+
+
+def odds(question: str, previous_form: str | None = None) -> dict[str, float]:
+    """Each form's probability, the likeliest first."""
+    model = _model()
+    seen = features(question)
+    hashes = np.fromiter(seen, np.uint32)
+    rows = np.searchsorted(model["hashes"], hashes) % len(model["hashes"])
+    strengths = np.fromiter(seen.values(), np.float32) * (model["hashes"][rows] == hashes)
+    scores = strengths @ model["weights"][rows] * model["scale"] + model["bias"]
+    chances = dict(zip(model["labels"].tolist(), np.exp(scores - scores.max()).tolist(), strict=True))
+    again = chances.pop(AGAIN)
+    if previous_form in chances:
+        chances[previous_form] += again
+    total = sum(chances.values())
+    return {form: chances[form] / total for form in sorted(chances, key=chances.__getitem__, reverse=True)}
+
+
+@cache
+def _model() -> dict[str, NDArray[Any]]:
+    with np.load(WEIGHTS) as stored:
+        return dict(stored)

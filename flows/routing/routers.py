@@ -1,0 +1,79 @@
+"""The routers, each of which picks the form of an answer."""
+
+import asyncio
+from collections.abc import Mapping
+from functools import cache
+from typing import TYPE_CHECKING
+
+from flows.errors import Code, TurnError
+from flows.models.base import Brief, Model, Route
+from flows.prompting import prompts
+
+if TYPE_CHECKING:
+    import httpx2
+
+
+class ModelRouter:
+    name = "model"
+
+    async def route(self, brief: Brief, forms: Mapping[str, str], model: Model) -> Route:
+        return Route(await model.pick(brief, forms), self.name)
+
+
+class EmbeddedRouter:
+    name = "embedded"
+
+    async def route(self, brief: Brief, forms: Mapping[str, str], model: Model) -> Route:
+        from flows.routing.classifier import classify
+
+        form, sure = classify(brief.question, brief.previous_form)
+        return Route(form, self.name) if sure else await ModelRouter().route(brief, forms, model)
+
+
+class JevRouter:
+    name = "jev"
+    TIMEOUT = 4.0
+    """For both tries together. Jev answers within half a second, and the SDK alone would wait for thirty."""
+
+    def __init__(self, key: str, base_url: str | None) -> None:
+        from typesafe_sdk import AsyncTypeSafeClient, RetryPolicy
+
+        self._client = AsyncTypeSafeClient(
+            api_key=key,
+            base_url=base_url,
+            model="jev-latest",
+            retry=RetryPolicy(max_retries=1, backoff_initial=0.1, timeout=self.TIMEOUT / 2),
+            http_client=_jev_connections(),
+        )
+
+    async def route(self, brief: Brief, forms: Mapping[str, str], model: Model) -> Route:
+        import typesafe_sdk as jev
+
+        question = jev.Choice(instructions=prompts.ROUTE, criteria=dict(forms))
+        try:
+            async with asyncio.timeout(self.TIMEOUT):
+                reply = await self._client.system_one({"conversation": prompts.recent(brief)}, {"form": question})
+        except TimeoutError:
+            raise TurnError(Code.ROUTER_TIMEOUT) from None
+        except (jev.TypeSafeAuthenticationError, jev.TypeSafePermissionDeniedError):
+            raise TurnError(Code.ROUTER_AUTH) from None
+        except jev.TypeSafeRateLimitError:
+            raise TurnError(Code.ROUTER_RATE_LIMITED) from None
+        except jev.TypeSafeAPIResponseValidationError:
+            raise TurnError(Code.ROUTER_BAD_REPLY) from None
+        except jev.TypeSafeError:
+            raise TurnError(Code.ROUTER_UNAVAILABLE) from None
+        odds = reply.choices["form"].probabilities if "form" in reply.choices else {}
+        if not (
+            odds and odds.keys() <= forms.keys() and all(0 <= p <= 1 for p in odds.values()) and any(odds.values())
+        ):
+            raise TurnError(Code.ROUTER_BAD_REPLY)
+        return Route(max(odds, key=odds.__getitem__), self.name)
+
+
+@cache
+def _jev_connections() -> "httpx2.AsyncClient":
+    """One pool, so that a router for a visitor's key costs nothing to make."""
+    import httpx2
+
+    return httpx2.AsyncClient(timeout=JevRouter.TIMEOUT)

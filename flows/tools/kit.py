@@ -1,0 +1,121 @@
+"""The tools that a model may call in one turn."""
+
+import json
+from collections import ChainMap
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, count, takewhile
+
+from pydantic_core import to_json
+
+from flows.delivery.stream import Stream
+from flows.models.base import ToolCall
+from flows.store.thread import Thread
+from flows.store.transcript import DRAWING_TOOLS
+from renderers.widget import Json, Source
+
+APPROVE = "touchable_approve"
+RESERVED = frozenset({APPROVE, "query", "update_state", *DRAWING_TOOLS})
+SHOWN_CHARACTERS = 8_000
+"""How much of a result's rows the model reads. `from` reaches all of them."""
+
+
+class ToolMistake(Exception):
+    """The model called a tool wrongly. It is told why, and may try again."""
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: Json
+    run: Callable[[Json], Awaitable[str]] | None = None
+    """None for a tool of the client's app, which runs there and answers in the next request."""
+    needs_approval: bool = False
+
+
+@dataclass
+class Kit:
+    """The tools and sources of one turn, and what the model is told about them."""
+
+    tools: dict[str, Tool] = field(default_factory=dict)
+    sources: ChainMap[str, Source] = field(default_factory=ChainMap)
+    prompt: list[str] = field(default_factory=list)
+
+    def add(self, tool: Tool) -> None:
+        self.tools.setdefault(tool.name, tool)
+
+    def hold(self, stem: str, rows: Source) -> str:
+        """Keeps a result's rows for `from`, and returns what the model is told of them."""
+        name = next(name for number in count(1) if (name := f"{stem}{number}") not in self.sources)
+        self.sources[name] = rows
+        sizes = accumulate(len(to_json(row)) for row in rows.rows)
+        shown = rows.rows[: max(1, sum(1 for _ in takewhile(lambda size: size <= SHOWN_CHARACTERS, sizes)))]
+        total = f"more than {len(rows.rows)}" if rows.cut else len(rows.rows)
+        text = to_json({"from": name, "rowCount": total, "columns": rows.columns, "rows": shown}).decode()
+        return text[: 3 * SHOWN_CHARACTERS]
+
+    def definitions(self) -> list[Json]:
+        return [{"name": t.name, "description": t.description, "parameters": t.parameters} for t in self.tools.values()]
+
+    def for_client(self, call: ToolCall) -> ToolCall | None:
+        """What the client must be asked, if the server cannot simply run the call."""
+        tool = self.tools.get(call.name)
+        try:
+            arguments = _arguments(call)
+        except ToolMistake:
+            return None
+        if tool and tool.needs_approval:
+            return ToolCall(call.id, APPROVE, to_json({"tool": call.name, "arguments": arguments}).decode())
+        return call if tool and tool.run is None else None
+
+    async def run(self, call: ToolCall) -> str:
+        try:
+            arguments, tool = _arguments(call), self.tools.get(call.name)
+            if tool is None or tool.run is None:
+                raise ToolMistake(f"There is no tool named {call.name!r}.")
+            return await tool.run(arguments)
+        except ToolMistake as mistake:
+            return f"Error: {mistake}"
+
+
+def _arguments(call: ToolCall) -> Json:
+    try:
+        arguments = json.loads(call.arguments)
+    except ValueError:
+        arguments = None
+    if not isinstance(arguments, dict):
+        raise ToolMistake("The arguments must be a JSON object.")
+    return arguments
+
+
+def is_approved(result: str) -> bool:
+    try:
+        return json.loads(result)["approved"] is True
+    except (ValueError, LookupError, TypeError):
+        return False
+
+
+def of_app(offered: Sequence[Json]) -> list[Tool]:
+    return [
+        Tool(tool["name"], tool["description"], tool.get("parameters") or {"type": "object", "properties": {}})
+        for tool in offered
+        if tool["name"] not in DRAWING_TOOLS and tool["name"] != APPROVE
+    ]
+
+
+def state_writer(thread: Thread, state: Mapping[str, object], stream: Stream) -> Tool:
+    """Sends only the keys that change, so an edit that the browser makes meanwhile to any other key stands."""
+    current = dict(state)
+
+    async def run(changes: Json) -> str:
+        changes = {key: value for key, value in changes.items() if key not in current or current[key] != value}
+        thread.notes["state"] = current
+        current.update(changes)
+        if changes:
+            paths = {"/" + key.replace("~", "~0").replace("/", "~1"): value for key, value in changes.items()}
+            stream.event("STATE_DELTA", delta=[{"op": "add", "path": p, "value": v} for p, v in paths.items()])
+        return "Done."
+
+    description = "Change the app's shared state, when asked to. Give only the top-level keys that change."
+    return Tool("update_state", description, {"type": "object", "properties": {key: {} for key in state}}, run)

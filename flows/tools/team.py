@@ -1,0 +1,158 @@
+"""The operator's tools: plain Python functions, and the tools of MCP servers."""
+
+import asyncio
+import inspect
+import logging
+import re
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from concurrent.futures import Future
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from mcp import ClientSession, types
+from pydantic import ConfigDict, ValidationError, create_model
+from pydantic_core import to_json, to_jsonable_python
+
+from flows.errors import Code, TurnError
+from flows.request import User
+from flows.store.thread import Entry, Thread
+from flows.tools.kit import Kit, Tool, ToolMistake
+from renderers.widget import Json, Source
+
+log = logging.getLogger("touchable")
+
+RESULT_CHARACTERS = 20_000
+RESULT_ROWS = 10_000
+
+Connect = Callable[[], AbstractAsyncContextManager[Sequence[Any]]]
+
+
+@dataclass(frozen=True)
+class Terms:
+    groups: frozenset[str]
+    read_only: bool
+    timeout: float
+
+
+@dataclass(frozen=True)
+class TeamTool:
+    name: str
+    description: str
+    parameters: Json
+    call: Callable[[Json, User], Awaitable[object]]
+    terms: Terms
+
+    def __call__(self, kit: Kit, user: User, thread: Thread, branch: Sequence[Entry]) -> None:
+        if user.is_in(self.terms.groups):
+            run = partial(self._run, kit, user)
+            kit.add(Tool(self.name, self.description, self.parameters, run, needs_approval=not self.terms.read_only))
+
+    async def _run(self, kit: Kit, user: User, arguments: Json) -> str:
+        try:
+            async with asyncio.timeout(self.terms.timeout):
+                result = to_jsonable_python(await self.call(arguments, user), fallback=str, inf_nan_mode="null")
+        except ToolMistake:
+            raise
+        except TimeoutError:
+            raise TurnError(Code.TOOL_FAILED, f"{self.name} gave no answer within {self.terms.timeout:g} s") from None
+        except Exception as error:  # its words may hold a password or another user's data, so only the log has them
+            log.exception("The tool %s failed.", self.name)
+            raise TurnError(Code.TOOL_FAILED, f"{self.name} raised {type(error).__name__}") from None
+        if isinstance(result, list) and result and all(isinstance(row, dict) for row in result):
+            return kit.hold(self.name, _rows(result, self.name))
+        text = result if isinstance(result, str) else to_json(result).decode()
+        return text if len(text) <= RESULT_CHARACTERS else f"{text[:RESULT_CHARACTERS]}\n[The rest is cut.]"
+
+
+def _rows(records: list[Json], origin: str) -> Source:
+    kept = records[:RESULT_ROWS]
+    columns = list({column: None for record in kept for column in record})
+    cells = [[record.get(column) for column in columns] for record in kept]
+    rows = [[to_json(cell).decode() if isinstance(cell, dict | list) else cell for cell in row] for row in cells]
+    return Source(columns, rows, origin, cut=len(records) > RESULT_ROWS)
+
+
+def of_function(name: str, function: Callable[..., Any], terms: Terms) -> TeamTool:
+    """A parameter named `user` gets the verified user, and is hidden from the model. Raises TypeError."""
+    parameters = inspect.signature(function, eval_str=True).parameters
+    fields: dict[str, Any] = {}
+    for parameter in (parameter for parameter in parameters.values() if parameter.name != "user"):
+        if parameter.annotation is parameter.empty:
+            raise TypeError(f"its parameter `{parameter.name}` needs a type")
+        fields[parameter.name] = (
+            parameter.annotation,
+            ... if parameter.default is parameter.empty else parameter.default,
+        )
+    if not (description := inspect.getdoc(function)):
+        raise TypeError("it needs a docstring, which tells the model when to call it")
+    model = create_model(name, __config__=ConfigDict(extra="forbid"), **fields)
+
+    async def call(arguments: Json, user: User) -> object:
+        try:
+            values = dict(model.model_validate(arguments)) | ({"user": user} if "user" in parameters else {})
+        except ValidationError as error:
+            raise ToolMistake(
+                "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+            ) from None
+        return await asyncio.wrap_future(_in_own_thread(partial(function, **values)))
+
+    return TeamTool(name, description, model.model_json_schema(), call, terms)
+
+
+def _in_own_thread(function: Callable[[], Any]) -> Future[object]:
+    """A function that hangs must take up no pool's worker, block no loop, and keep no process from ending."""
+    outcome: Future[object] = Future()
+
+    def run() -> None:
+        if outcome.set_running_or_notify_cancel():
+            try:
+                result = function()
+                outcome.set_result(asyncio.run(result) if inspect.iscoroutine(result) else result)
+            except BaseException as error:
+                outcome.set_exception(error if isinstance(error, Exception) else RuntimeError(repr(error)))
+
+    threading.Thread(target=run, name="touchable-tool", daemon=True).start()
+    return outcome
+
+
+@asynccontextmanager
+async def _session(connect: Connect) -> AsyncIterator[ClientSession]:
+    """Each call has a session of its own, so users share none, and a server that restarts needs no care."""
+    async with connect() as streams, ClientSession(streams[0], streams[1]) as session:
+        await session.initialize()
+        yield session
+
+
+async def of_mcp_server(server: str, connect: Connect, terms: Terms) -> list[TeamTool]:
+    listed: list[types.Tool] = []
+    async with asyncio.timeout(terms.timeout), _session(connect) as session:
+        cursor = None
+        while True:
+            page = await session.list_tools(params=types.PaginatedRequestParams(cursor=cursor))
+            listed += page.tools
+            if not (cursor := page.nextCursor):
+                break
+
+    async def call(name: str, arguments: Json, user: User) -> object:
+        async with _session(connect) as session:
+            meta = {"touchable/user": {"name": user.name, "groups": sorted(user.groups)}}
+            result = await session.call_tool(name, arguments, meta=meta)
+        text = "\n".join(part.text for part in result.content if isinstance(part, types.TextContent))
+        if result.isError:
+            raise RuntimeError(text)
+        structured = result.structuredContent
+        return next(iter(structured.values())) if structured and len(structured) == 1 else structured or text
+
+    return [
+        TeamTool(
+            re.sub(r"[^A-Za-z0-9_-]", "_", f"{server}_{tool.name}")[:64],
+            tool.description or "",
+            tool.inputSchema,
+            partial(call, tool.name),
+            replace(terms, read_only=terms.read_only or bool(tool.annotations and tool.annotations.readOnlyHint)),
+        )
+        for tool in listed
+    ]

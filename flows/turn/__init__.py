@@ -1,0 +1,1 @@
+"""The steps of one turn, which the Flow calls in order."""

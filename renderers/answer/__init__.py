@@ -1,0 +1,1 @@
+"""An answer as a document: Markdown into parts, and figures in prose."""

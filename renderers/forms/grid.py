@@ -1,0 +1,235 @@
+"""The columns and rows that a table and a chart have in common."""
+
+import math
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from pydantic import Field, PlainSerializer, SkipValidation
+from typing_extensions import TypedDict
+
+from renderers import markup
+from renderers.forms.base import UNLISTED, Part, Spec
+from renderers.formulas.program import Program
+from renderers.language import pick
+from renderers.quantities import formatting
+from renderers.widget import Cell, Context, Json, Source, SpecError, Widget
+
+MAX_ROWS = 100_000
+MAX_COLUMNS = 100
+MAX_CELLS = 1_000_000
+MAX_CELL_LENGTH = 10_000
+MAX_DRAFT_ROWS = 50
+
+Row = list[str | int | float | None]
+"""What a model may write. A source's rows may also hold true and false, so rows are stored as they came."""
+
+
+class Provenance(Part):
+    """Where rows came from. The check fills this in."""
+
+    origin: str | None = None
+    """The file, table or tool."""
+    query: str | None = None
+    """The SQL that gave the rows."""
+    cut: bool = False
+    """There were more rows than these."""
+
+
+class Grid(Spec):
+    from_: Annotated[str | None, Field(alias="from", max_length=200)] = None
+    """A source of rows, in place of `rows`: an earlier widget such as `table1`, or a file by its stem."""
+    columns: Annotated[list[Annotated[str, Field(max_length=200)]], Field(max_length=MAX_COLUMNS)] = Field([])
+    """The headings. One may end in `(unit)`. With `from`, they pick the source's columns; none picks all."""
+    rows: Annotated[SkipValidation[list[Row]], PlainSerializer(list, return_type=Any)] = Field([])
+    """One cell for each column."""
+    source: Annotated[Provenance | None, UNLISTED] = None
+    """Where the rows came from."""
+
+
+class ColumnView(TypedDict):
+    label: str
+    unit: str
+    numeric: bool
+    plain: bool
+    """Its numbers are years, which take no grouping."""
+    digits: int
+
+
+class GridView(TypedDict):
+    columns: list[ColumnView]
+    rows: list[list[Cell]]
+    source: Provenance | None
+
+
+def settle(spec: Grid, context: Context) -> GridView:
+    """Resolves `from` and checks the rows' shape."""
+    typed = spec.from_ is None
+    if not typed:
+        _resolve(spec, context)
+    elif "rows" not in spec.model_fields_set:
+        raise SpecError("rows: give either `rows` or `from`.")
+    _require_shape(spec)
+    if typed and context.question is not None:
+        from renderers.grounding.given_cells import require_given_cells
+
+        require_given_cells(spec.columns, spec.rows, context)
+    columns = [_column(at, header, [row[at] for row in spec.rows]) for at, header in enumerate(spec.columns)]
+    source: Any = spec.source and spec.source.model_dump()
+    return GridView(columns=columns, rows=spec.rows, source=source)
+
+
+def program(spec: Grid) -> Program:
+    """Lets the sentence's formulas use each column, by its heading with or without the unit."""
+    formulas = Program()
+    for index, header in enumerate(spec.columns if "{" in spec.say else ()):
+        label, unit = formatting.split_header(header)
+        cells = [row[index] for row in spec.rows]
+        formulas.define(header, cells, unit, [label, label.replace(" ", "_"), label.replace(" ", "")])
+    return formulas
+
+
+def source(spec: Json) -> Source:
+    return Source(spec["columns"], spec["rows"], **spec.get("source", {}))
+
+
+def sketch(partial: Json, context: Context) -> Json:
+    """Headings and the rows written so far, as text that no check has passed."""
+    headers = [str(header) for header in partial.get("columns") or []][:MAX_COLUMNS]
+    written = [row for row in (partial.get("rows") or [])[:MAX_DRAFT_ROWS] if isinstance(row, list) and row]
+    rows = [
+        [*(cell if _is_cell(cell) else None for cell in row), *[None] * len(headers)][: len(headers)] for row in written
+    ]
+    return {"columns": [_column(i, header, [row[i] for row in rows]) for i, header in enumerate(headers)], "rows": rows}
+
+
+def markdown(widget: Widget) -> str:
+    view, language = widget.compiled, widget.language
+    columns, rows = view["columns"], view["rows"]
+    cells = ([show(cell, column, language) for cell, column in zip(row, columns, strict=True)] for row in rows)
+    blocks = [markup.table(widget.spec["columns"], cells, [column["numeric"] for column in columns])]
+    provenance = view["source"] or {}
+    if provenance.get("cut"):
+        count = f"{len(rows):,}"
+        blocks.append(
+            pick(language, en=f"Only the first {count} rows are shown.", ko=f"처음 {count}행만 표시했습니다.")
+        )
+    if provenance.get("origin"):
+        blocks.append(f"{pick(language, en='Source', ko='출처')}: {markup.escape(provenance['origin'])}")
+    if provenance.get("query"):
+        blocks.append(markup.code(provenance["query"]))
+    return "\n\n".join(blocks)
+
+
+def show(cell: Cell, column: ColumnView, language: str) -> str:
+    """A cell under a heading that names its unit."""
+    if column["plain"] and cell is not None:
+        return str(cell)
+    if isinstance(cell, int | float) and not isinstance(cell, bool):
+        return formatting.grouped(cell, column["digits"], language)
+    return formatting.show(cell, "", language)
+
+
+def _resolve(spec: Grid, context: Context) -> None:
+    name = spec.from_ or ""
+    if name not in context.sources:
+        name = _sheet(name, spec.columns, context)
+    if name not in context.sources:
+        offer = f"The sources are: {', '.join(context.sources)}." if context.sources else "There are none: give `rows`."
+        raise SpecError(f"from: there is no source named {name!r}. {offer}")
+    if spec.rows:
+        raise SpecError("rows: give either `rows` or `from`, not both.")
+    found = context.sources[name]
+    places = [_place(index, header, found, name) for index, header in enumerate(spec.columns)] or range(
+        len(found.columns)
+    )
+    _require_size(len(found.rows), len(places))
+    # The source's unit stands, so that a chart cannot relabel what its table says.
+    wanted = spec.columns or found.columns
+    spec.columns = [
+        found.columns[at] if formatting.split_header(found.columns[at])[1] else header
+        for at, header in zip(places, wanted, strict=True)
+    ]
+    spec.rows = [[row[at] for at in places] for row in found.rows]
+    spec.from_ = None
+    if found.origin or found.query or found.cut:
+        spec.source = Provenance(origin=found.origin, query=found.query, cut=found.cut)
+
+
+def _sheet(name: str, columns: list[str], context: Context) -> str:
+    """A workbook's name stands for the one of its sheets that has the wanted columns."""
+    wanted = {formatting.split_header(header)[0] for header in columns}
+    sheets = [
+        sheet
+        for sheet in context.sources
+        if sheet.startswith(f"{name}_")
+        and wanted <= {formatting.split_header(header)[0] for header in context.sources[sheet].columns}
+    ]
+    if len(sheets) > 1:
+        raise SpecError(f"from: {name} has several sheets with these columns. Name one of {', '.join(sheets)}.")
+    return sheets[0] if sheets else name
+
+
+def _place(index: int, header: str, found: Source, name: str) -> int:
+    if header in found.columns:
+        return found.columns.index(header)
+    labels = [formatting.split_header(column)[0].casefold() for column in found.columns]
+    label = formatting.split_header(header)[0].casefold()
+    if labels.count(label) != 1:
+        raise SpecError(f"columns[{index}]: {name} has no column {header!r}. It has: {', '.join(found.columns)}.")
+    return labels.index(label)
+
+
+def _require_size(rows: int, columns: int) -> None:
+    if rows > MAX_ROWS or columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
+        raise SpecError(
+            f"rows: {rows:,} rows of {columns:,} columns are too many. The limits are {MAX_ROWS:,} rows, "
+            f"{MAX_COLUMNS} columns and {MAX_CELLS:,} cells. Filter or aggregate them first."
+        )
+
+
+def _require_shape(spec: Grid) -> None:
+    if not spec.columns:
+        raise SpecError("columns: give at least one.")
+    if not isinstance(spec.rows, list):
+        raise SpecError("rows: should be a list of rows.")
+    width = len(spec.columns)
+    _require_size(len(spec.rows), width)
+    for index, row in enumerate(spec.rows):
+        if not isinstance(row, list):
+            raise SpecError(f"rows[{index}]: should be a list of {width} cells.")
+        if len(row) != width:
+            raise SpecError(f"rows[{index}]: this row has {len(row)} cells, but there are {width} columns.")
+        if not all(map(_is_cell, row)):
+            place = [_is_cell(cell) for cell in row].index(False)
+            raise SpecError(
+                f"rows[{index}][{place}]: should be a finite number, null, "
+                f"or text of at most {MAX_CELL_LENGTH:,} characters."
+            )
+
+
+def _is_cell(cell: object) -> bool:
+    if isinstance(cell, str):
+        return len(cell) <= MAX_CELL_LENGTH
+    return cell is None or (isinstance(cell, int | float) and abs(cell) < 1e300)
+
+
+def _column(index: int, header: str, cells: Sequence[Any]) -> ColumnView:
+    label, unit = formatting.split_header(header)
+    numbers = [cell for cell in cells if type(cell) in (int, float)]
+    numeric = bool(numbers) and 2 * len(numbers) >= len(cells) - cells.count(None)
+    if not numeric:
+        label, unit = header, ""
+    plain = numeric and formatting.are_years(header, numbers, leading=index == 0)
+    return ColumnView(label=label, unit=unit, numeric=numeric, plain=plain, digits=_digits(numbers, unit))
+
+
+def _digits(numbers: Sequence[float], unit: str) -> int:
+    """One count of decimals for a column: as many as were written, unless they are a division's endless tail."""
+    fractions = [number for number in numbers if number % 1]
+    sample = [*fractions[:: len(fractions) // 200 + 1], min(fractions, key=abs)] if fractions else []
+    digits = max(map(formatting.places, sample), default=0)
+    if digits > 6:
+        smallest = min(map(abs, sample))
+        digits = min(digits, 20, max(2, 2 - math.floor(math.log10(smallest))))
+    currency = formatting.currency_of(unit)
+    return max(digits, formatting.minor_digits(currency)) if currency and digits else digits

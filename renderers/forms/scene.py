@@ -1,0 +1,181 @@
+"""The `scene` form: lit 3D solids, moved by sliders, formulas and time."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from renderers import markup
+from renderers.forms import inputs
+from renderers.forms.base import UNLISTED, Built, Form, Label, Number, Part, Spec
+from renderers.forms.inputs import Input, InputView
+from renderers.formulas.program import Program
+from renderers.language import pick
+from renderers.widget import Context, Json, SpecError, Widget
+
+MAX_SOLIDS = 200
+TIME = re.compile(r"\bt\b", re.IGNORECASE)
+
+Shape = Literal["box", "sphere", "cylinder", "cone", "capsule", "torus", "gear", "wing"]
+Triple = Annotated[list[Number | Annotated[str, Field(min_length=1)]], Field(min_length=3, max_length=3)]
+
+
+class Solid(Part):
+    """One solid. Each of its numbers may be a formula."""
+
+    shape: Shape
+    """A capsule lies along its longest side, and the other round shapes along the side that differs most from the
+    other two. A gear has four teeth for each unit of its diameter, so any two mesh. A wing tapers toward its tips."""
+    size: Triple
+    """Its full extent along x, y and z. A negative one mirrors it."""
+    at: Triple = Field(default_factory=lambda: list[float | str]([0, 0, 0]))
+    """Its centre within the group."""
+    turn: Triple | None = None
+    """Degrees about its own centre."""
+    color: Annotated[str, Field(max_length=40)] = "gray"
+    """A CSS colour."""
+    label: Annotated[str, Field(max_length=200)] | None = None
+    """A name that points at it."""
+
+
+class Group(Part):
+    """Solids that move as one."""
+
+    at: Triple | None = None
+    """Where the group's origin is."""
+    turn: Triple | None = None
+    """Degrees about x, y and z, applied as yaw (y), then pitch (x), then roll (z)."""
+    parts: Annotated[list[Solid], Field(min_length=1, max_length=MAX_SOLIDS)]
+    """Its solids."""
+
+
+class Scene(Spec):
+    """A 3D model, with x to the right, y up and z toward the viewer. Formulas may use `t`, the time in seconds."""
+
+    inputs: Annotated[list[Input], Field(max_length=12)] = Field(default_factory=list)
+    """Sliders, toggles and selects, as in a calculator."""
+    groups: Annotated[list[Group], Field(min_length=1, max_length=MAX_SOLIDS)]
+    """What is drawn."""
+    prebuilt: Annotated[Label | None, UNLISTED] = None
+    """The template that it came from."""
+
+
+class SceneFormula(TypedDict):
+    formula: int
+
+
+class SceneSolid(TypedDict):
+    shape: Shape
+    size: list[float | SceneFormula]
+    at: list[float | SceneFormula]
+    turn: list[float | SceneFormula]
+    color: str
+    label: str
+
+
+class SceneGroup(TypedDict):
+    at: list[float | SceneFormula]
+    turn: list[float | SceneFormula]
+    parts: list[SceneSolid]
+
+
+class SceneView(TypedDict):
+    title: str
+    inputs: list[InputView]
+    groups: list[SceneGroup]
+    code: str
+    animated: bool
+    prebuilt: bool
+
+
+class SceneForm(Form[Scene]):
+    name = "scene"
+    summary = "A 3D object or mechanism that a person turns, moves with sliders or watches in motion."
+    prompt = (
+        "Build a 3D model. x is right, y up, z toward the viewer; a vehicle faces -z. size is the full extent; turn is "
+        "degrees about x, y, z, right-handed. Any number may be an Excel formula of the inputs and t (seconds). "
+        "A group moves as one. A gear has 4 teeth per unit of diameter; two mesh at half their diameters' sum. A thin "
+        "torus is an orbit. Label few parts. say: one sentence on what to try."
+    )
+    model = Scene
+    view = SceneView
+
+    def build(self, spec: Scene, context: Context) -> Built:
+        if (count := sum(len(group.parts) for group in spec.groups)) > MAX_SOLIDS:
+            raise SpecError(f"groups: a scene has at most {MAX_SOLIDS} solids, and this has {count}.")
+        controls = inputs.controls(spec.inputs, Context())
+        for control in controls:
+            control["assumed"] = False  # a scene states no result, so no result rests on an assumption
+        timed = not any(TIME.fullmatch(entry.name) for entry in spec.inputs)  # an input named t takes the clock's place
+        program = Program(controls, outputs=(), variables=("t",) if timed else ())
+        formulas: dict[str, str] = {}
+
+        def terms(path: str, triple: list[float | str] | None) -> list[float | SceneFormula]:
+            formulas.update(
+                {f"{path}[{axis}]": term for axis, term in enumerate(triple or ()) if isinstance(term, str)}
+            )
+            return [
+                SceneFormula(formula=program.add(f"{path}[{axis}]", term)) if isinstance(term, str) else term
+                for axis, term in enumerate(triple or (0, 0, 0))
+            ]
+
+        def solid(path: str, part: Solid) -> SceneSolid:
+            if part.size.count(0) > 1:
+                raise SpecError(f"{path}.size: it would be invisible. Give its full extent along x, y and z.")
+            size, at, turn = (terms(f"{path}.{name}", getattr(part, name)) for name in ("size", "at", "turn"))
+            return SceneSolid(shape=part.shape, size=size, at=at, turn=turn, color=part.color, label=part.label or "")
+
+        groups = [
+            SceneGroup(
+                at=terms(f"groups[{index}].at", group.at),
+                turn=terms(f"groups[{index}].turn", group.turn),
+                parts=[solid(f"groups[{index}].parts[{place}]", part) for place, part in enumerate(group.parts)],
+            )
+            for index, group in enumerate(spec.groups)
+        ]
+        for path, result in zip(formulas, program.verify({"t": 0} if timed else {}), strict=True):
+            if not isinstance(result, int | float):
+                raise SpecError(f"{path}: it should give a number.")
+        view = SceneView(
+            title=spec.title,
+            inputs=controls,
+            groups=groups,
+            code=program.code(),
+            animated=timed and any(map(TIME.search, formulas.values())),
+            prebuilt=spec.prebuilt is not None,
+        )
+        return Built(view, _height(len(controls)) + (46 if spec.prebuilt else 0))
+
+    def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
+        labels = inputs.sketch(partial)
+        return {"inputs": labels}, _height(max(1, len(labels)))
+
+    def markdown(self, widget: Widget) -> str:
+        language = widget.language
+        parts = [part for group in widget.compiled["groups"] for part in group["parts"]]
+        names = ", ".join(dict.fromkeys(markup.escape(part["label"] or part["shape"]) for part in parts))
+        labels = [f"- {markup.escape(part['label'])}" for part in parts if part["label"]]
+        lead = pick(
+            language, en="A 3D model, which this chat cannot show:", ko="이 채팅에서는 볼 수 없는 3D 모형입니다."
+        )
+        blocks = [lead, "\n".join(labels) or names]
+        if controls := widget.compiled["inputs"]:
+            header = pick(language, en="Control,Value,Range", ko="조절 항목,값,범위").split(",")
+            rows = [[entry["label"], inputs.shown(entry, language), _range(entry, language)] for entry in controls]
+            blocks.append(markup.table(header, rows))
+        return "\n\n".join(blocks)
+
+
+def _range(entry: InputView, language: str) -> str:
+    if entry["kind"] != "slider":
+        return ", ".join(option["label"] for option in entry["options"])
+    return " … ".join(inputs.shown(entry | {"value": end}, language) for end in (entry["min"], entry["max"]))
+
+
+def _height(controls: int) -> int:
+    rows = -(-controls // 3)
+    return 442 + (6 + 62 * rows if rows else 0)
+
+
+FORM = SceneForm()

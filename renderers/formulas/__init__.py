@@ -1,0 +1,1 @@
+"""Spreadsheet formulas: parsed once, and run as the same JavaScript here and in a widget."""

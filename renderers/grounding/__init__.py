@@ -1,0 +1,1 @@
+"""Compares an answer with its conversation. Compiling a spec knows nothing of that."""

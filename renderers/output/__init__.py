@@ -1,0 +1,1 @@
+"""Checked widgets as pages, files and A2UI."""

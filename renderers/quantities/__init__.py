@@ -1,0 +1,1 @@
+"""One grammar of numbers and one table of units, for prose and files alike."""

@@ -1,0 +1,1 @@
+"""Prebuilt, tested specs. A model writes only a template's name and the person's values."""

@@ -1,0 +1,66 @@
+"""The chat page at `/`, and its static files."""
+
+from functools import cache
+from pathlib import Path
+
+from fastapi import APIRouter, HTTPException, Request, Response
+
+from service.routes.caching import CachedFile
+
+STATIC = Path(__file__).parent.parent / "static"
+TYPES = {
+    "page.js": "text/javascript",
+    "page.css": "text/css",
+    "logo.svg": "image/svg+xml",
+    "licences.txt": "text/plain",
+}
+
+PICTURE_HOSTS = (
+    "https://tile.openstreetmap.org https://*.wikipedia.org https://thumb.wikimedia.org https://upload.wikimedia.org"
+)
+"""Where the page fetches a map's tiles and photos, once a person or the operator has allowed it."""
+
+HEADERS = {
+    # `frame-src` also stops a widget's frame from navigating itself to another site.
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; frame-src 'self'; "
+        f"connect-src 'self' {PICTURE_HOSTS}; base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
+    ),
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "X-DNS-Prefetch-Control": "off",
+    "Cache-Control": "no-cache",
+}
+
+DOCUMENT = """<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content">
+<title>Touchable</title>
+<link rel="icon" href="static/logo.svg">
+<link rel="stylesheet" href="static/page.css">
+<script defer src="static/page.js"></script>
+</head>
+<body></body>
+</html>
+"""
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/")
+def page() -> Response:
+    return Response(DOCUMENT, media_type="text/html", headers=HEADERS)
+
+
+@router.get("/static/{name}")
+def static(name: str, request: Request) -> Response:
+    if name not in TYPES:
+        raise HTTPException(404)
+    return _file(name).response(request)
+
+
+@cache
+def _file(name: str) -> CachedFile:
+    return CachedFile((STATIC / name).read_bytes(), TYPES[name], HEADERS)

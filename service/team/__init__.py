@@ -1,0 +1,1 @@
+"""What an operator makes of Touchable in `touchable.toml`."""

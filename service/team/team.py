@@ -1,0 +1,38 @@
+"""What an operator has made of Touchable."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from flows.assistant import Supplier
+from flows.sources.supply import Sources
+from renderers.templates import template
+from renderers.widget import Json
+from service.team.team_file import DEFAULT_PATH, TeamFile
+
+
+@dataclass(frozen=True)
+class Team:
+    file: TeamFile = field(default_factory=TeamFile)
+    tokens: Mapping[str, str] = field(default_factory=dict)
+    logo: str | None = None
+    """A data URL."""
+    templates: Mapping[str, template.Template] = field(default_factory=template.builtin)
+    suppliers: Sequence[Supplier] = (Sources(),)
+
+    @property
+    def instructions(self) -> str:
+        named = f"You are {self.file.name}. " if "name" in self.file.model_fields_set else ""
+        return f"{named}{self.file.instructions}".strip()
+
+    def page_config(self) -> Json:
+        starters = None if self.file.starters is None else [starter.model_dump() for starter in self.file.starters]
+        return {"name": self.file.name, "starters": starters, "theme": {"tokens": self.tokens, "logo": self.logo}}
+
+
+def open_team(named: Path | None) -> Team:
+    if named is None and not DEFAULT_PATH.exists():
+        return Team()
+    from service.team.opening import open_file  # it brings DuckDB and MCP
+
+    return open_file(named or DEFAULT_PATH)

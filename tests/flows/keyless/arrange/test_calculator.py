@@ -1,0 +1,124 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from flows.keyless.arrange.calculator import candidates
+from renderers.check import check
+from renderers.language import language_of
+from renderers.templates.template import builtin, load
+from renderers.widget import Context
+
+CALCULATORS = {name: template for name, template in builtin().items() if template.form == "calculator"}
+
+
+def test_every_templates_own_questions_get_an_answer_from_it():
+    missed = [
+        question
+        for name, template in CALCULATORS.items()
+        for language, questions in template.questions.items()
+        for question in questions
+        if name not in [one.call["template"] for one in candidates(question, CALCULATORS, language, None)]
+    ]
+    assert missed == []
+
+
+@pytest.mark.parametrize(
+    ("question", "template", "values"),
+    [
+        ("Me and 3 friends split $128", "bill-split", {"bill": 128, "people": 4}),
+        ("car loan 22000 4.9% 18 months", "loan", {"loan": 22000, "rate": 4.9, "years": 1.5}),
+        ("I save $100 a week for 10 years at 4%", "savings", {"deposit": 100, "often": 52, "years": 10, "rate": 4}),
+        ("BMI at 5'9\" and 160 lb", "bmi", {"height": 175.26, "weight": 72.5748}),
+        (
+            "Price 40, variable cost 25, fixed costs $9,000. Break even?",
+            "break-even",
+            {"price": 40, "cost": 25, "fixed": 9000},
+        ),
+        ("화씨 72도는 섭씨로?", "convert-temperature", {"value": 72, "source": 2, "target": 1}),
+        ("연봉 3600이면 월급 얼마야", "salary-to-hourly", {"salary": 36_000_000}),
+        ("what is 750 divided by 5", "arithmetic", {"a": 750, "b": 5, "op": 4}),
+        ("convert inches to centimeters", "convert-length", {"source": 0.0254, "target": 0.01}),
+        ("4 people, $128, 15% tip", "bill-split", {"people": 4, "bill": 128, "tip": 15}),
+        ("At $27 an hour, how much do I make in a year?", "hourly-to-salary", {"wage": 27, "weeks": 52}),
+        ("A $5 coffee 5 days a week, in a year?", "weekly-habit", {"price": 5, "times": 5, "weeks": 52}),
+        ("I read 30 pages a day. How long for 450 pages?", "days-to-finish", {"pace": 30, "whole": 450}),
+        ("What's 250 USD in euros at 0.92?", "currency-exchange", {"amount": 250, "rate": 0.92}),
+        ("Carpet for a 12 by 15 room at $4 per square foot", "room-flooring", {"width": 12, "length": 15, "price": 4}),
+        ("72,000원에 30주 사서 81,000원에 팔면 수익은?", "stock-profit", {"buy": 72000, "n": 30, "sell": 81000}),
+        ("120만원을 6개월 할부하면?", "instalments", {"price": 1_200_000, "n": 6}),
+        ("공정하게 밥값 나누기", "bill-split", {}),
+    ],
+)
+def test_numbers_go_to_their_inputs_in_the_inputs_units(arrange, question, template, values):
+    call = arrange("calculator", question)
+    assert (call["template"], call["values"]) == (template, values)
+
+
+def test_an_answer_is_in_the_persons_own_unit_and_currency(arrange):
+    assert check(arrange("calculator", "Area of a room 12 ft by 15 ft"), Context()).say.startswith(
+        "The area is 180 ft²"
+    )
+    assert arrange("calculator", "Split 90 euros between 3 people")["currency"] == "EUR"
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Split $128 between 4 people with a 15% tip, a $10 coupon and a $5 fee",
+        "The bill is $128 including a 15% tip. What does each of 4 people pay?",
+        "Split a $128 bill plus tax between 4 people",
+        "$90 dinner for 3, but one person pays half",
+        "What's the annual payment on a $50,000 loan at 6% for 5 years?",
+        "Loan of $10,000 at 1% per month for 12 months",
+        "$5,000 at 4% compounded continuously for 10 years",
+        "I saved $15 with a 20% discount. What was the price?",
+        "I earn $3,000 a month and save 20%. How much do I save in a year?",
+        "Split $100 and 50 euros between 2 people",
+        "How many kg is 5 liters?",
+        "How many days are there between March 3 and June 18?",
+        "How many calories are in a banana?",
+        "If each of 14 children had 30 cookies, how many did their mother prepare for the picnic?",
+        "Split $128 between 0 people",
+        "Split $100 between 4 people, in euros",
+        "How much concrete for a 10 x 10 slab 4 inches thick?",
+        "Server costs $0.096 an hour. What's that per month?",
+        "Divide $100 so that Ann gets 4 times as much as Bob",
+        "A $40 toy increased by 80%, then was discounted by 50%. What is the price?",
+        "12만원을 4명이 나누는데 한 명은 안 마셨어",
+        "2억을 4%로 30년 빌리는데 3년 거치하면?",
+    ],
+)
+def test_a_question_that_differs_in_substance_is_declined(question):
+    assert candidates(question, CALCULATORS, language_of(question), None) == []
+
+
+@pytest.mark.parametrize(
+    ("question", "changed"),
+    [
+        ("what about 6 people?", {"people": 6}),
+        ("And with a 15% tip?", {"tip": 15}),
+        ("팁 20%면?", {"tip": 20}),
+        ("2 more people came", None),
+        ("and 7 km?", None),
+        ("and 5 people, in yen?", None),
+    ],
+)
+def test_a_follow_up_changes_the_last_calculator(arrange, question, changed):
+    values = {"bill": 90, "tip": 10, "people": 3}
+    spec = check({"template": "bill-split", "values": values, "currency": "EUR"}, Context()).spec
+    call = arrange("calculator", question, [{"role": "assistant", "content": json.dumps(spec)}])
+    assert call == (changed and {"template": "bill-split", "values": values | changed, "currency": "EUR"})
+
+
+def test_a_teams_template_needs_no_hints(arrange, request):
+    template = load(Path(request.config.rootpath, "examples/team/templates/seat-quote.json"))
+    question = next(iter(template.questions.values()))[0]
+    assert (
+        arrange("calculator", question, templates=CALCULATORS | {template.name: template})["template"] == template.name
+    )
+
+
+def test_a_scene_takes_the_persons_numbers(arrange):
+    assert arrange("scene", "Two gears with 10 and 30 teeth")["values"] == {"driver": 10, "driven": 30}
+    assert arrange("scene", "Show a caffeine molecule") is None

@@ -1,0 +1,93 @@
+"""Both kinds of local model, through the real app."""
+
+import asyncio
+from contextlib import aclosing
+
+import pytest
+
+from flows.keyless import judge
+from flows.keyless.arrange.calculator import candidates
+from flows.models.base import Brief
+from flows.models.local.full import LocalModel
+from flows.prompting import prompts
+from renderers.templates.template import builtin
+from tests.client import Client
+from tests.flows.conftest import SMALLEST
+
+NO_KEY = {"OPENAI_API_KEY": "", "OPENAI_BASE_URL": "", "TOUCHABLE_MODEL": "", "TOUCHABLE_ROUTER": ""}
+
+
+@pytest.fixture
+def keyless(serve, embedded, monkeypatch):
+    monkeypatch.setattr("service.assistant.EmbeddedModel", lambda: embedded)
+    return lambda **settings: Client(serve(**NO_KEY | settings))
+
+
+def test_with_no_key_a_bill_is_split_and_can_be_changed(keyless):
+    client = keyless()
+    events = client.ask("What does each of 4 people pay on a $128 bill with a 15% tip?")
+    assert events.answer["values"] == {"each": 36.8, "total": 147.2}
+    assert events.answer["model"].startswith("embedded") and "embedded model" in events.text
+    assert client.ask("And for 5 people?").answer["values"]["each"] == 29.44
+
+
+@pytest.mark.parametrize(
+    ("question", "word"), [("Who wrote Middlemarch?", "cannot"), ("조선은 언제 세워졌어?", "없습니다")]
+)
+def test_with_no_key_a_fact_is_declined_with_the_setting_that_can_answer(keyless, question, word):
+    events = keyless().ask(question)
+    assert events.answer["form"] == "text"
+    assert word in events.text and "OPENAI_API_KEY" in events.text
+
+
+def test_with_no_key_the_teams_table_is_shown_and_charted(keyless, request):
+    client = keyless(TOUCHABLE_CONFIG=request.config.rootpath / "examples/team/touchable.toml")
+    table = client.ask("우리 서비스 요금제 세 개를 한눈에 비교해 줘").answer["spec"]
+    chart = client.ask("이걸 차트로 바꿔 줘").answer["spec"]
+    assert table["source"]["origin"].startswith("plans")
+    assert chart["rows"] == [row[:2] for row in table["rows"]]
+    assert client.ask("넷플릭스 요금제를 비교해 줘").answer["spec"] is None
+
+
+def test_with_no_key_a_pasted_table_is_charted(keyless):
+    chart = keyless().ask("month,sales\nJan,100\nFeb,140\nMar,90\nplot this").answer["spec"]
+    assert (chart["type"], chart["rows"]) == ("line", [["Jan", 100], ["Feb", 140], ["Mar", 90]])
+
+
+def test_a_named_local_model_has_no_such_limits(serve):
+    client = Client(serve(**NO_KEY | {"TOUCHABLE_MODEL": f"local:{SMALLEST}"}))
+    events = client.ask("What is the capital of France?")
+    assert "Paris" in events.text and "embedded" not in events.text
+    assert events.answer["model"] == f"local:{SMALLEST}"
+
+
+def test_the_language_model_names_a_wordy_item_only_with_the_persons_words(arrange):
+    rows = arrange("chart", "Last month we spent $400 on food, rent took $1200 and $90 went to the gym. Chart it.")[
+        "rows"
+    ]
+    assert [row[1] for row in rows] == [400, 1200, 90]
+    assert len(rows[0][0].split()) <= 3 and rows[0][0].lower() in "last month we spent on food"
+
+
+def test_a_named_local_model_is_held_to_the_forms_schema():
+    async def opening():
+        brief = Brief("Tell a joke.", "en", [{"role": "user", "content": "Tell a joke."}], "table")
+        written = ""
+        async with aclosing(LocalModel(SMALLEST, 4096).write(brief)) as pieces:
+            while ":" not in written:
+                written += (await anext(pieces)).delta
+        return written
+
+    assert "".join(asyncio.run(opening()).split()).startswith('{"title":')
+
+
+def test_between_two_readings_it_answers_only_if_the_language_model_agrees_with_the_rules(engine):
+    question = "Debt-to-income with $1,500 in payments on $6,000 a month"
+    drafts = candidates(question, builtin(), "en", None)
+    verdicts = [asyncio.run(judge.reading(engine, question, order, builtin()))[0] for order in (drafts, drafts[::-1])]
+    assert len(drafts) == 2 and verdicts in ([drafts[0].call, None], [None, drafts[1].call])
+
+
+def test_when_asked_to_route_it_picks_a_form_that_it_can_fill(embedded):
+    question = "Show a pendulum and its period in 3D"
+    assert asyncio.run(embedded.pick(Brief(question, "en", []), prompts.summaries())) == "calculator"

@@ -1,0 +1,30 @@
+"""What an earlier release stored opens whole, and can be continued."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from renderers import forms
+from tests import servers
+from tests.client import Client, sample
+from tests.flows.sources.test_sources import whole
+
+
+@pytest.mark.parametrize("dump", sorted(servers.ROOT.glob("tests/samples/format-*.sql")), ids=lambda path: path.stem)
+def test_a_stored_thread_opens_and_goes_on(serve, provider, tmp_path, dump):
+    with closing(sqlite3.connect(tmp_path / "threads.db")) as db:
+        db.executescript(dump.read_text("utf-8"))
+    client = Client(serve())
+    client.thread = "sample"
+    stored = client.stored()
+    widgets = [message["content"] for message in stored["messages"] if message["role"] == "activity"]
+    assert (len(stored["messages"]), len(widgets), stored["state"]) == (47, 15, {"theme": "dark"})
+    assert {widget["form"] for widget in widgets} <= set(forms.NAMES) and all("widget" in one for one in widgets)
+    assert sample("plans") in [widget["spec"] for widget in widgets]
+
+    provider.answer(whole("table1"))
+    provider.answer(whole("sales"))
+    assert client.ask("The plans again").answer["spec"]["rows"] == sample("plans")["rows"]
+    assert client.ask("My file again").answer["spec"]["rows"] == [["North", 10], ["South", 25], ["North", 5]]
+    assert "Be brief." in provider.fills[0]["messages"][0]["content"]

@@ -1,0 +1,146 @@
+import json
+import sys
+
+import pytest
+
+from tests.client import Client, user
+from tests.flows.sources.test_sources import EXAMPLE, whole
+from tests.provider import Reply
+
+TOOLS = '''
+import time
+from pathlib import Path
+
+def stock(item: str, user, limit: int = 5) -> list[dict]:
+    """Counts an item."""
+    return [{"item": item, "count": 7, "asked_by": user.name}]
+
+async def broken() -> str:
+    """Fails."""
+    raise ValueError("password=hunter2")
+
+def hangs() -> str:
+    """Never answers."""
+    time.sleep(600)
+
+def order(item: str) -> str:
+    """Orders an item."""
+    with Path(__file__).with_name("orders").open("a") as file:
+        file.write(item)
+    return "Ordered."
+'''
+SERVER = '''
+from mcp.server.fastmcp import Context, FastMCP
+
+server = FastMCP("shop")
+
+@server.tool(annotations={"readOnlyHint": True})
+def prices(ctx: Context) -> list[dict]:
+    """Lists prices."""
+    return [{"for": ctx.request_context.meta.model_extra["touchable/user"]["name"], "price": 3}]
+
+@server.tool()
+def clear() -> str:
+    """Deletes all."""
+    return "Cleared."
+
+server.run()
+'''
+CONFIG = """
+tools.stock = { function = "tools.py:stock", read_only = true, groups = ["shop"] }
+tools.broken = { function = "tools.py:broken", read_only = true }
+tools.hangs = { function = "tools.py:hangs", read_only = true, timeout = 0.2 }
+tools.order = { function = "tools.py:order" }
+"""
+ADA = {"x-touchable-user": "ada", "x-touchable-groups": "shop"}
+
+
+@pytest.fixture
+def shop(serve, tmp_path):
+    (tmp_path / "tools.py").write_text(TOOLS)
+    (tmp_path / "touchable.toml").write_text(CONFIG)
+    return Client(serve(), headers=ADA)
+
+
+def test_a_tools_rows_fill_a_table_and_it_is_told_the_verified_user(shop, provider):
+    provider.answer(Reply.calling("stock", {"item": "pen", "user": "bob"}), form="table")
+    provider.answer(Reply.calling("stock", {"item": "pen"}))
+    provider.answer(whole("stock1"))
+    spec = shop.ask("Pens?").answer["spec"]
+    assert (spec["rows"], spec["source"]["origin"]) == ([["pen", 7, "ada"]], "stock")
+    (offered,) = (tool["function"] for tool in provider.fills[0]["tools"] if tool["function"]["name"] == "stock")
+    assert list(offered["parameters"]["properties"]) == ["item", "limit"]
+
+
+def test_others_neither_hear_of_a_tool_nor_can_call_it(shop, provider):
+    provider.answer(Reply.calling("stock", {"item": "pen"}))
+    provider.answer("No.")
+    shop.ask("Pens?", headers={"x-touchable-groups": ""})
+    assert "stock" not in json.dumps(provider.fills[0])
+    assert "no tool named" in provider.fills[1]["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize(("name", "cause"), [("broken", "broken raised ValueError"), ("hangs", "within 0.2 s")])
+def test_a_tool_that_raises_or_hangs_is_a_clear_error(shop, provider, name, cause):
+    provider.answer(Reply.calling(name, {}))
+    events = shop.ask("Go")
+    assert events.code == "TOOL_FAILED" and cause in events[-1]["message"] and "hunter2" not in str(events)
+
+
+@pytest.mark.parametrize("approved", [True, False])
+def test_a_change_waits_for_approval_and_runs_once_as_it_was_shown(shop, provider, tmp_path, approved):
+    provider.answer(Reply.calling("order", {"item": "pen"}))
+    provider.fallback = lambda body: Reply.saying(body["messages"][-1]["content"])
+    question = user("Order a pen")
+    events = shop.ask([question])
+    (start,) = events.of("TOOL_CALL_START")
+    assert start["toolCallName"] == "touchable_approve"
+    assert json.loads(events.of("TOOL_CALL_ARGS")[0]["delta"]) == {"tool": "order", "arguments": {"item": "pen"}}
+    assert not (tmp_path / "orders").exists()
+
+    altered = {"name": "touchable_approve", "arguments": '{"tool": "order", "arguments": {"item": "car"}}'}
+    call = {
+        "id": "a",
+        "role": "assistant",
+        "toolCalls": [{"id": start["toolCallId"], "type": "function", "function": altered}],
+    }
+    result = {
+        "id": "r",
+        "role": "tool",
+        "toolCallId": start["toolCallId"],
+        "content": json.dumps({"approved": approved}),
+    }
+    first, again = (shop.ask([question, call, result]) for _ in range(2))
+    assert first.text == ("Ordered." if approved else '{"approved": false}')
+    assert again.text.endswith("returned: Ordered.") == approved
+    assert [path.read_text() for path in tmp_path.glob("orders")] == ["pen"] * approved
+
+
+def test_an_mcp_servers_tools(serve, provider, tmp_path):
+    (tmp_path / "shop.py").write_text(SERVER)
+    (tmp_path / "touchable.toml").write_text(f"mcp.shop.command = {json.dumps([sys.executable, 'shop.py'])}")
+    client = Client(serve(), headers=ADA)
+    provider.answer(Reply.calling("shop_prices", {}), form="table")
+    provider.answer(whole("shop_prices1"))
+    provider.answer(Reply.calling("shop_clear", {}))
+    assert client.ask("Prices").answer["spec"]["rows"] == [["ada", 3]]
+    assert client.ask("Clear").of("TOOL_CALL_START")[0]["toolCallName"] == "touchable_approve"
+
+
+def test_an_mcp_server_over_http(serve, provider, tmp_path):
+    other = serve(TOUCHABLE_TOKEN="token")
+    (tmp_path / "touchable.toml").write_text(
+        f'[mcp.draw]\nurl = "{other}/mcp"\nheaders.authorization = "Bearer ${{KEY}}"'
+    )
+    provider.answer(Reply.calling("draw_render_table", {"columns": ["A"], "rows": [["b"]], "say": "Drawn."}))
+    provider.answer("Done.")
+    Client(serve(KEY="token")).ask("Go")
+    assert "Drawn." in provider.fills[1]["messages"][-1]["content"]
+
+
+def test_the_examples_document_search_gives_sources_to_cite(serve, provider):
+    provider.answer(Reply.calling("search_handbook", {"words": "yearly refund"}))
+    provider.answer("14일 안에 환불됩니다. [refunds.md]")
+    Client(serve(TOUCHABLE_CONFIG=EXAMPLE)).ask("연간 결제는 언제까지 환불돼?")
+    passage, source = json.loads(provider.fills[1]["messages"][-1]["content"])["rows"][0]
+    assert "14 days" in passage and source == "refunds.md"

@@ -1,0 +1,202 @@
+"""LibreOffice recalculates our workbooks, which tests both the export and the formula engine."""
+
+import io
+import random
+import shutil
+import subprocess
+
+import openpyxl
+import pytest
+
+from renderers.check import check
+from renderers.forms import calculator as calculators
+from renderers.formulas.functions import FUNCTIONS
+from renderers.formulas.parser import excel, parse
+from renderers.formulas.program import Program
+from renderers.output.export import export
+from renderers.widget import Context
+from tests.renderers.samples import SPECS, calculator, sample
+
+SOFFICE = shutil.which("soffice")
+needs_office = pytest.mark.skipif(not SOFFICE, reason="LibreOffice is not installed")
+
+ANY = ["0", "1", "-1", "2", "3", "7", "0.5", "-2.5", "2.5", "1.005", "0.1", "0.3", "12", "-17.25", "1234.567"]
+WHOLE = ["0", "1", "2", "5", "12", "18", "30", "7.9"]
+LISTS = ["{3,1,4,1.5,9}", "{2,7,1,8,2.5}", "{-5,0,5,10,20}"]
+ARGUMENTS = {
+    **dict.fromkeys(["number", "divisor", "value", "then", "else", "otherwise", "x", "y", "z", "mean", "case"], ANY),
+    **dict.fromkeys(["radians", "degrees", "multiple", "base"], ANY),
+    **dict.fromkeys(["chosen", "successes", "events"], WHOLE),
+    **dict.fromkeys(["list", "ys", "xs", "values", "results"], LISTS),
+    **dict.fromkeys(["test", "cumulative"], ("TRUE", "FALSE", "1", "0", "2>1")),
+    **dict.fromkeys(["probability", "share"], ("0.05", "0.5", "0.975")),
+    **dict.fromkeys(["period", "first", "place", "quarter"], ("1", "2", "3")),
+    **dict.fromkeys(["periods", "life", "trials"], ("12", "60", "360")),
+    **dict.fromkeys(["present", "cost"], ("1000", "42000")),
+    **dict.fromkeys(["future", "salvage"], ("0", "500", "90000")),
+    "power": ["2", "3", "-1", "0.5"],
+    "digits": ["0", "1", "2", "-1", "-2"],
+    "deviation": ["1", "2.5"],
+    "criterion": ['">2"', '"<=1.5"', '"<>1"', "1"],
+    "rate": ["0", "0.005", "0.061"],
+    "payment": ["-100", "-900"],
+    "last": ["3", "12"],
+    "type": ["0", "1"],
+    "guess": ["0.01"],
+    "text": ['"a"', "1.5", "0.1+0.2"],
+}
+SPECIAL = {
+    "IRR": ["IRR({-1000,300,400,500})", "IRR({-5000,100,100,9000},0.2)", "IRR({100,200})"],
+    "RATE": [
+        "RATE(360,-2545.18,420000)",
+        "RATE(48,-200,8000)",
+        "RATE(10,0,-1000,2000)",
+        "RATE(12,-100,1000,0,1)",
+        "RATE(480,-900,200000)",
+    ],
+    "MATCH": [
+        "MATCH(5,{-5,0,5,10},0)",
+        "MATCH(7,{0,5,10})",
+        "MATCH(7,{10,8,5},-1)",
+        "MATCH(-1,{0,5})",
+        'MATCH("b",{"A","B"},0)',
+    ],
+    "LOOKUP": ["LOOKUP(7,{0,5,10},{1,2,3})", "LOOKUP(10,{0,5,10})", "LOOKUP(-1,{0,5},{1,2})"],
+    "IFS": ["IFS(1>2,5,TRUE,6)", "IFS(FALSE,1)", "IFS(TRUE,0,TRUE,1/0)"],
+    "SWITCH": ["SWITCH(2,1,10,2,20)", "SWITCH(3,1,10,99)", "SWITCH(3,1,10)"],
+    "XLOOKUP": ['XLOOKUP("b",{"a","b"},{1,2})', "XLOOKUP(3,{1,2},{1,2})"],
+    "COMBIN": ["COMBIN(52,5)", "COMBIN(1000,3)", "COMBIN(7.9,0)", "COMBIN(2,3)", "COMBIN(-1,0)"],
+    "PERMUT": ["PERMUT(10,3)", "PERMUT(7,7.9)", "PERMUT(2,3)"],
+    "FACT": ["FACT(0)", "FACT(5.9)", "FACT(20)", "FACT(170)", "FACT(171)", "FACT(-1)"],
+    "POISSON.DIST": [
+        "POISSON.DIST(2,5,FALSE)",
+        "POISSON.DIST(7.9,2.5,TRUE)",
+        "POISSON.DIST(0,1,TRUE)",
+        "POISSON.DIST(1,-1,TRUE)",
+    ],
+    "SUMIF": ['SUMIF({3,1,4},">2",{10,20,30})', 'SUMIF({"a","b","A"},"a",{1,2,4})'],
+    "AVERAGEIF": ['AVERAGEIF({3,1,4},"<>1",{10,20,30})', "AVERAGEIF({3,1,4},9,{10,20,30})"],
+    # LibreOffice answers where Excel does not: for a rate or a factor of 0, for opposite signs, and for no direction.
+    "GEOMEAN": ["GEOMEAN(2,8,0.5)", "GEOMEAN(2,-8)"],
+    "EFFECT": ["EFFECT(0.061,12)", "EFFECT(0.2,365.9)", "EFFECT(0.05,0)"],
+    "MROUND": ["MROUND(10,3)", "MROUND(-10,-3)", "MROUND(1.3,0.2)", "MROUND(7.5,5)", "MROUND(5,0)"],
+    "ATAN2": ["ATAN2(1,2)", "ATAN2(-1,0.5)", "ATAN2(0,-3)", "ATAN2(-2,-2)"],
+}
+
+
+def calls(name, rng):
+    words = FUNCTIONS[name].signature.partition("(")[2][:-1].replace(" ", "").split(",")
+    for _ in range(12):
+        given = [word.strip("[]") for word in words[: rng.randint(FUNCTIONS[name].least, len(words))] if word]
+        if "..." in given:
+            given[-1:] = given[-2:-1] * 3
+        yield f"{name}({','.join(rng.choice(ARGUMENTS[word]) for word in given)})"
+
+
+def expression(rng, depth):
+    if depth == 0:
+        return rng.choice([*ANY[1:], "15%"])
+    a, b, c = (expression(rng, rng.randrange(depth)) for _ in range(3))
+    shapes = [f"{a}{sign}{b}" for sign in "+-*/+-*"] + [f"({a}+{b})", f"-({a})", f"-{a}^2", f"({a})^2^-1", f"ABS({a})%"]
+    shapes += [
+        f"IF({a}{rng.choice(['<', '>=', '=', '<>'])}{b},{c},{a})",
+        f"ROUND({a},2)",
+        f"MOD({a},7)",
+        f"MAX({a},{b})",
+        f"INT({a})",
+    ]
+    return rng.choice(shapes)
+
+
+def recalculate(folder, *workbooks):
+    """Each workbook after a pass through openpyxl, which drops our cached results, and then through LibreOffice."""
+    paths = [folder / f"book{index}.xlsx" for index in range(len(workbooks))]
+    for path, book in zip(paths, workbooks, strict=True):
+        book.save(path)
+    command = [SOFFICE, f"-env:UserInstallation={folder.as_uri()}/profile", "--headless", "--convert-to", "xlsx"]
+    subprocess.run([*command, "--outdir", folder / "out", *paths], check=True, capture_output=True)
+    return [openpyxl.load_workbook(folder / "out" / path.name, data_only=True) for path in paths]
+
+
+def opened(widget, state=None):
+    return openpyxl.load_workbook(io.BytesIO(export(widget, "xlsx", state)[2]))
+
+
+def agree(ours, theirs):
+    if isinstance(ours, dict):
+        return str(theirs).startswith("#")
+    if isinstance(ours, str) or not isinstance(theirs, int | float):
+        return ours == theirs
+    return theirs == pytest.approx(ours, rel=1e-7, abs=1e-9)
+
+
+@needs_office
+def test_every_function_and_random_formulas_agree_with_libreoffice(tmp_path):
+    import xlsxwriter
+
+    rng = random.Random(7)
+    formulas = [one for name in FUNCTIONS for one in SPECIAL.get(name) or calls(name, rng)]
+    formulas = list(dict.fromkeys(formulas + [expression(rng, 4) for _ in range(600)]))
+    program = Program()
+    [ours] = program.run([["formula", program.add("", formula)] for formula in formulas])
+    with xlsxwriter.Workbook(content := io.BytesIO(), {"use_future_functions": True}) as book:
+        sheet = book.add_worksheet()
+        for row, formula in enumerate(formulas):
+            sheet.write_formula(row, 0, excel(parse(formula), str))
+    [book] = recalculate(tmp_path, openpyxl.load_workbook(content))
+    theirs = [row[0].value for row in book.active]
+    differing = [case for case in zip(formulas, ours, theirs, strict=True) if not agree(*case[1:])]
+    assert not differing, "\n".join(map(str, differing))
+    answered = {
+        formula.partition("(")[0]
+        for formula, result in zip(formulas, ours, strict=True)
+        if not isinstance(result, dict)
+    }
+    assert answered >= set(FUNCTIONS)
+
+
+@needs_office
+def test_a_workbook_follows_its_inputs_to_our_numbers(tmp_path):
+    schedule = {
+        "label": "Month",
+        "to": "years*12",
+        "series": [{"label": "Interest", "formula": "IPMT(rate/1200,x,years*12,-loan)"}],
+    }
+    loan = opened(sample("mortgage", schedule=schedule))
+    loan.active["B5"] = 40  # the term, made longer in the sheet
+    listed = check(
+        calculator("IRR({-a,b,b,b})*100", 'IF(out0>5,"good","poor")', "STDEV.S(a,b,3)", a=1000, b=400), Context()
+    )
+    loan, split, flows = recalculate(
+        tmp_path, loan, opened(sample("bill-split"), {"inputs": {"people": 5}}), opened(listed)
+    )
+
+    inputs = [entry | {"value": 40} if entry["name"] == "years" else entry for entry in SPECS["mortgage"]["inputs"]]
+    longer = sample("mortgage", schedule=schedule, inputs=inputs)
+    assert [cell.value for cell in loan.active["B"][7:]] == pytest.approx(list(longer.values.values()))
+    interest = [row[1] for row in loan["Schedule"].iter_rows(min_row=2, values_only=True) if row[0]]
+    assert interest == pytest.approx([row[1] for row in calculators.sweep_rows(longer.compiled, "schedule")])
+    assert [cell.value for cell in loan["Plot"][loan["Plot"].max_row]] == pytest.approx([40, 0], abs=1e-5)
+    assert [cell.value for cell in split.active["B"][2:]] == [
+        128000,
+        15,
+        5,
+        None,
+        "값",
+        pytest.approx(29440),
+        pytest.approx(147200),
+    ]
+    assert [cell.value for cell in flows.active["B"][6:]] == pytest.approx(list(listed.values.values()))
+
+
+def test_results_are_formulas_and_percents_stay_points():
+    sheet = opened(sample("bill-split")).active
+    assert [sheet["B4"].value, sheet["B8"].value, sheet["B9"].value] == [15, "=$B$9/$B$5", "=$B$3*(1+$B$4/100)"]
+
+
+def test_text_that_looks_like_a_formula_or_a_link_stays_text():
+    texts = ["=1+1", "{=A1}", "https://example.com", "+82 10"]
+    sheet = opened(sample("plans", columns=["=SUM(A2)"], rows=[[text] for text in texts])).active
+    assert [(cell.value, cell.data_type, cell.hyperlink) for cell in sheet["A"]] == [
+        (text, "s", None) for text in ["=SUM(A2)", *texts]
+    ]
