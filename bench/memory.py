@@ -14,8 +14,8 @@ SPECS = {"table": "plans", "calculator": "mortgage", "chart": "signups"}
 
 
 def reply(body: dict) -> Reply:
-    if form := body.get("response_format", {}).get("json_schema", {}).get("name"):
-        return Reply.saying(sample(SPECS[form]), size=200)
+    if name := next((name for name in SPECS.values() if PROMPTS[name] == body["messages"][-1]["content"]), None):
+        return Reply.saying(sample(name), size=200)
     return Reply.saying("word " * 60, hold=threading.Event() if body["messages"][-1]["content"] == "Stop" else None)
 
 

@@ -63,7 +63,8 @@ def as_written(spec: dict, schema: dict) -> dict:
 
 def written_for(name: str, body: dict) -> dict:
     """The reply to this request: the template's call if that template was offered, else the whole spec."""
-    schema, call = body["response_format"]["json_schema"]["schema"], TEMPLATE_CALLS.get(name)
+    lines = body["messages"][0]["content"].splitlines()
+    schema, call = json.loads([line for line in lines if line.startswith('{"')][-1]), TEMPLATE_CALLS.get(name)
     return as_written(call if call and f'["{call["template"]}"]' in compact(schema) else sample(name), schema)
 
 

@@ -50,6 +50,4 @@ def main() -> None:
 
 def prompt_tokens(body: dict) -> int:
     """All but the conversation itself, as for the reference."""
-    return replies.count(body["messages"][0]["content"]) + replies.count(
-        body["response_format"]["json_schema"]["schema"]
-    )
+    return replies.count(body["messages"][0]["content"])

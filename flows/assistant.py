@@ -4,12 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
-from flows.models.base import Model, Router
+from flows.keyless import rules
+from flows.models.base import Model
 from flows.request import User
+from flows.routing.base import Router
 from flows.store.thread import Entry, Thread
 from flows.store.threads import Threads
 from flows.tools.kit import Kit
 from renderers.templates.template import Template, builtin
+from renderers.widget import Json
 
 Supplier = Callable[[Kit, User, Thread, Sequence[Entry]], None]
 """Adds to a turn's kit the tools and sources that this user may use on this branch of this thread."""
@@ -17,7 +20,8 @@ Supplier = Callable[[Kit, User, Thread, Sequence[Entry]], None]
 
 @dataclass(frozen=True)
 class Assistant:
-    model: Model
+    model: Model | None
+    """With none, the rules in `keyless/` answer."""
     router: Router
     threads: Threads
     history_characters: int
@@ -28,6 +32,13 @@ class Assistant:
     """Design tokens that differ from the defaults."""
     page: Mapping[str, object] = field(default_factory=dict)
     """Its name, starter cards and theme, as the built-in page takes them."""
+
+    @property
+    def model_name(self) -> str:
+        return self.model.name if self.model else rules.NAME
+
+    def model_status(self) -> Json:
+        return self.model.status() if self.model else {"state": "ready"}
 
     def __deepcopy__(self, memo: object) -> Self:
         return self  # the bridge copies the Flow for each request

@@ -11,9 +11,9 @@ from pydantic import Field, InstanceOf, PrivateAttr, model_serializer
 
 from flows.assistant import Assistant
 from flows.events import ANSWER
-from flows.models.base import Declined, Route
 from flows.request import Request
-from flows.turn.turn import Turn, current
+from flows.turn.answer import Answer
+from flows.turn.turn import Declined, Turn, current
 from flows.turn.writing import Reply
 from renderers import forms
 from renderers.widget import SpecError
@@ -52,30 +52,30 @@ class ConversationFlow(Flow[State]):
         with self._turn.step() as turn:
             if not turn.begin(self):
                 return "answered"
-            try:
-                turn.route = turn.named_route() or turn.ask_router()
-            except Declined:
-                turn.route = Route("text", "model")
+            turn.route = turn.named_route() or turn.ask_router()
             return turn.route.form
 
     @listen(or_("text", *forms.NAMES))
     def fill(self) -> str:
         """The fill step: write, check, repair once, deliver, store."""
         with self._turn.step() as turn:
-            try:
-                reply = turn.write()
-                try:
-                    widget = turn.check(reply)
-                except SpecError as failure:
-                    reply = turn.write(rejected=(reply.text, failure.reasons))
-                    widget = turn.check(reply)
-            except Declined as declined:
-                reply, widget, turn.declined = Reply(str(declined)), None, True
-            answer = turn.answer(reply, widget)
+            answer = turn.ruled_answer(turn.ruled) if turn.ruled else self._written(turn)
             turn.deliver(answer)
             turn.store(answer)
             turn.stream.custom(ANSWER, answer.to_json())
             return answer.text
+
+    def _written(self, turn: Turn) -> Answer:
+        try:
+            reply = turn.write()
+            try:
+                widget = turn.check(reply)
+            except SpecError as failure:
+                reply = turn.write(rejected=(reply.text, failure.reasons))
+                widget = turn.check(reply)
+        except Declined as declined:
+            reply, widget, turn.declined = Reply(str(declined)), None, True
+        return turn.answer(reply, widget)
 
     @listen("answered")
     def repeat(self) -> None:

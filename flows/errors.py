@@ -27,7 +27,7 @@ class Code(Enum):
     MODEL_QUOTA = "The model provider's quota is used up. Check the account's billing.", False
     MODEL_SERVER_ERROR = "The model provider failed. Try again in a moment.", True
     MODEL_UNREACHABLE = "The model provider cannot be reached. Check the network and OPENAI_BASE_URL.", True
-    MODEL_BAD_REQUEST = "The provider rejected the request. Check that the model supports strict JSON schemas.", False
+    MODEL_BAD_REQUEST = "The provider rejected the request. Check the model's name and settings.", False
     MODEL_TIMEOUT = "The model took too long. Try again, or raise TOUCHABLE_MODEL_TIMEOUT.", True
     MODEL_REFUSED = "The model refused to answer. Rephrase the question.", False
     MODEL_STREAM_CUT = "The model's reply broke off. Try again.", True

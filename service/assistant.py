@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from flows.assistant import Assistant
 from flows.errors import Code, TurnError
-from flows.keyless.embedded import EmbeddedModel
-from flows.models.base import Model, Router
+from flows.models.base import Model
 from flows.models.hosted import HostedModel
 from flows.models.local.full import LocalModel
+from flows.routing.base import Router
 from flows.routing.routers import EmbeddedRouter, JevRouter, ModelRouter
 from flows.store.database import Database
 from flows.store.threads import Threads
@@ -37,10 +37,12 @@ def open_database(settings: Settings) -> Database:
     return database
 
 
-def open_model(settings: Settings) -> Model:
+def open_model(settings: Settings) -> Model | None:
     name = settings.model_name
-    if name is None or name.startswith("local:"):
-        return EmbeddedModel() if name is None else LocalModel(name.removeprefix("local:"), settings.max_tokens)
+    if name is None:
+        return None
+    if name.startswith("local:"):
+        return LocalModel(name.removeprefix("local:"), settings.max_tokens)
     key = settings.openai_key.get_secret_value() if settings.openai_key else None
     return HostedModel(name, key, settings.openai_url or OPENAI, settings.model_timeout, settings.max_tokens)
 

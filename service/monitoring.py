@@ -40,7 +40,7 @@ def record(turn: Turn, outcome: str, started: float, first_content: float | None
         "run": turn.request.run_id,
         "form": form or None,
         "router": turn.route.by or None,
-        "model": turn.assistant.model.name,
+        "model": turn.model_name,
         "tokens": tokens,
         "repaired": turn.repaired,
         "first_content_ms": round((first_content - started) * 1000) if first_content else None,
@@ -62,7 +62,7 @@ def readiness(request: Request) -> dict[str, str]:
     assistant = request.app.state.assistant
     with assistant.threads.db.begin() as connection:
         connection.exec_driver_sql("SELECT 1 FROM threads LIMIT 1")
-    if (state := assistant.model.status()["state"]) != "ready":
+    if (state := assistant.model_status()["state"]) != "ready":
         raise TurnError(Code.SERVER_BUSY, f"the model's state is: {state}", retry_after=5)
     return {"status": "ready"}
 

@@ -44,8 +44,9 @@ class Settings(BaseSettings):
     router: Literal["jev", "model", "embedded"] | None = None
     """Who picks the form: `jev`; `model`, the answer model; or `embedded`, a classifier that asks the answer model
     when unsure. Unset, it is `jev` with its key, else `embedded`."""
-    model_timeout: float = Field(60, gt=0)
-    """Seconds that a hosted model may be silent, before its reply or in the middle of it."""
+    model_timeout: float | None = Field(None, gt=0)
+    """Seconds that a hosted model may be silent, before its reply or in the middle of it. Unset, 480 before
+    it, since a slow server may need minutes to read a prompt, and 60 in the middle."""
     max_tokens: int = Field(16_000, gt=0)
     """The longest reply, in tokens."""
     history_characters: int = Field(60_000, ge=0)

@@ -38,7 +38,7 @@ def starting() -> Iterator[tuple[Settings, "Assistant"]]:
         except (TurnError, TeamFileError) as error:
             sys.exit(str(error))
         store = assistant.threads.db.engine.url.set(query={})
-        log.info("Model: %s. Router: %s. Threads: %s", assistant.model.name, assistant.router.name, store)
+        log.info("Model: %s. Router: %s. Threads: %s", assistant.model_name, assistant.router.name, store)
         yield settings, assistant
 
         from crewai.events import crewai_event_bus

@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 
 from aiohttp import web
 
+ROUTE = "Which form best answers"
+"""How the system prompt of a routing call begins."""
+
 
 def chunk(delta=None, finish=None, **more):
     choices = [{"index": 0, "delta": delta or {}, "finish_reason": finish}]
@@ -99,9 +102,9 @@ class Provider:
     async def _chat(self, request):
         body = await request.json()
         self.keys.append(request.headers["authorization"].removeprefix("Bearer "))
-        if body.get("response_format", {}).get("json_schema", {}).get("name") == "route":
+        if body["messages"][0]["content"].startswith(ROUTE):
             self.routes.append(body)
-            reply = self.route_reply or Reply.saying(json.dumps({"form": self._next_form()}), size=99)
+            reply = self.route_reply or Reply.saying(self._next_form(), size=99)
         elif self.fallback and not self.script:
             reply = self.fallback(body)
         else:

@@ -4,8 +4,9 @@ import asyncio
 import atexit
 import codecs
 import copy
+import math
 import re
-from collections.abc import AsyncGenerator, Iterator, Mapping
+from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing
 from typing import Any
 
@@ -15,11 +16,13 @@ import openai
 
 from flows import loop
 from flows.errors import Code, TurnError
-from flows.models.base import Brief, Piece, Text, ToolCall, Usage
-from flows.prompting import prompts
+from flows.models.base import Piece, Prompt, Text, ToolCall, Usage
 from flows.request import new_id
 from renderers.widget import Json
 
+FIRST_WAIT = 480
+"""Seconds. A server on a CPU may take minutes to read a prompt that it has not seen before."""
+LONGEST_SILENCE = 60
 LONGEST_RETRY_WAIT = 2.0
 LONGEST_BLANK = 1_000
 """Some servers, held to a grammar, write white space until their token limit."""
@@ -40,9 +43,9 @@ _TOO_LONG = re.compile(r"context[ _](length|window|size)|too many tokens|prompt 
 
 
 class HostedModel:
-    def __init__(self, name: str, key: str | None, base_url: str, timeout: float, max_tokens: int) -> None:
+    def __init__(self, name: str, key: str | None, base_url: str, timeout: float | None, max_tokens: int) -> None:
         self.name = name
-        self._timeout = timeout
+        self._first_wait, self._timeout = timeout or FIRST_WAIT, timeout or LONGEST_SILENCE
         self._max_tokens = max_tokens
         self._client = openai.AsyncOpenAI(
             api_key=key or "none",  # a server on one's own machine often needs no key, but the SDK does
@@ -66,20 +69,10 @@ class HostedModel:
     def status(self) -> Json:
         return {"state": "ready"}
 
-    async def pick(self, brief: Brief, forms: Mapping[str, str]) -> str:
-        body = {"messages": prompts.routing(brief, forms), **_strict("route", prompts.routing_schema(forms))}
-        reply = "".join([p.delta async for p in self._stream(body) if isinstance(p, Text) and p.kind == "answer"])
-        named = forms.keys() & set(re.findall(r"\w+", reply))
-        if len(named) != 1:
-            raise TurnError(Code.ROUTER_BAD_REPLY)
-        return named.pop()
-
-    def write(self, brief: Brief) -> AsyncGenerator[Piece, None]:
-        body: Json = {"messages": prompts.chat(brief)}
-        if schema := prompts.schema(brief):
-            body |= _strict(brief.form, schema)
-        if brief.tools:
-            body["tools"] = [{"type": "function", "function": tool} for tool in brief.tools]
+    def write(self, prompt: Prompt) -> AsyncGenerator[Piece, None]:
+        body: Json = {"messages": prompt.messages}
+        if prompt.tools:
+            body["tools"] = [{"type": "function", "function": tool} for tool in prompt.tools]
         return self._stream(body)
 
     async def _stream(self, body: Json) -> AsyncGenerator[Piece, None]:
@@ -87,8 +80,8 @@ class HostedModel:
         clock = asyncio.get_running_loop().time
         try:
             # Only content moves the deadline, so keep-alives and empty chunks cannot hold a turn open.
-            async with asyncio.timeout(self._timeout) as silence, await self._post(body) as stream:
-                moved = clock()
+            async with asyncio.timeout(self._first_wait) as silence, await self._post(body) as stream:
+                moved = -math.inf
                 async with aclosing(aiter(stream)) as chunks:  # type: ignore[type-var]
                     async for chunk in chunks:
                         size = reader.size
@@ -98,7 +91,9 @@ class HostedModel:
                             moved = clock()
                             silence.reschedule(moved + self._timeout)
         except TimeoutError:
-            raise TurnError(Code.MODEL_TIMEOUT, f"silent for {self._timeout:g} s") from None
+            raise TurnError(
+                Code.MODEL_TIMEOUT, f"silent for {self._timeout if reader.size else self._first_wait:g} s"
+            ) from None
         except openai.APIError as error:
             raise self._explain(error) from None
         except (httpx.HTTPError, aiohttp.ClientError):
@@ -144,10 +139,6 @@ class HostedModel:
         if after.isdecimal():
             return TurnError(code, f"HTTP {status}; it asks for {after} s", retry_after=int(after))
         return TurnError(code, f"HTTP {status}")
-
-
-def _strict(name: str, schema: Json) -> Json:
-    return {"response_format": {"type": "json_schema", "json_schema": {"name": name, "strict": True, "schema": schema}}}
 
 
 class _Reader:

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from flows.models.base import Brief
+from pydantic_core import to_json
+
+from flows.prompting.brief import Brief
 from flows.prompting.template_search import nearest
 from renderers import forms
 from renderers.templates.template import Template, describe
@@ -13,6 +15,7 @@ TEXT = "Answer in the person's language, in Markdown. Never invent their own or 
 SPEC = "Write JSON, in the person's language."
 NO_DATA = "Never invent their own or their team's data: if you lack it, give no rows, and say so."
 ROUTE = "Which form best answers the person's last message?"
+ONE_WORD = "Reply with its name alone."
 
 RECENT_MESSAGES = 5
 RECENT_CHARACTERS = 1_200
@@ -27,7 +30,13 @@ def chat(brief: Brief) -> list[Json]:
     system = [TEXT]
     if brief.form != "text":
         lacking = NO_DATA if brief.form in ("table", "chart") else ""
-        system = [forms.get(brief.form).prompt, SPEC, lacking, describe(_nearest(brief))]
+        system = [
+            forms.get(brief.form).prompt,
+            SPEC,
+            lacking,
+            describe(_nearest(brief)),
+            to_json(schema(brief)).decode(),
+        ]
     messages = [{"role": "system", "content": "\n".join(filter(None, [*system, brief.instructions]))}, *brief.messages]
     if brief.rejected:
         spec, reasons = brief.rejected
@@ -47,13 +56,8 @@ def _nearest(brief: Brief) -> Sequence[Template]:
 
 
 def routing(brief: Brief, summaries: Mapping[str, str]) -> list[Json]:
-    system = "\n".join([ROUTE, *(f"{name}: {summary}" for name, summary in summaries.items())])
+    system = "\n".join([ROUTE, *(f"{name}: {summary}" for name, summary in summaries.items()), ONE_WORD])
     return [{"role": "system", "content": system}, *recent(brief)]
-
-
-def routing_schema(summaries: Mapping[str, str]) -> Json:
-    form = {"type": "string", "enum": list(summaries)}
-    return {"type": "object", "properties": {"form": form}, "required": ["form"], "additionalProperties": False}
 
 
 def recent(brief: Brief) -> list[Json]:

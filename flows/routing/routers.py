@@ -1,13 +1,16 @@
 """The routers, each of which picks the form of an answer."""
 
 import asyncio
+import re
 from collections.abc import Mapping
 from functools import cache
 from typing import TYPE_CHECKING
 
 from flows.errors import Code, TurnError
-from flows.models.base import Brief, Model, Route
+from flows.models.base import Model, Prompt, Text
 from flows.prompting import prompts
+from flows.prompting.brief import Brief
+from flows.routing.base import Route
 
 if TYPE_CHECKING:
     import httpx2
@@ -17,7 +20,12 @@ class ModelRouter:
     name = "model"
 
     async def route(self, brief: Brief, forms: Mapping[str, str], model: Model) -> Route:
-        return Route(await model.pick(brief, forms), self.name)
+        pieces = [piece async for piece in model.write(Prompt(prompts.routing(brief, forms)))]
+        reply = "".join(piece.delta for piece in pieces if isinstance(piece, Text) and piece.kind == "answer")
+        named = forms.keys() & set(re.findall(r"\w+", reply.casefold()))
+        if len(named) != 1:
+            raise TurnError(Code.ROUTER_BAD_REPLY)
+        return Route(named.pop(), self.name)
 
 
 class EmbeddedRouter:

@@ -7,8 +7,8 @@ from pydantic_core import to_json
 
 from flows.assistant import Assistant
 from flows.delivery.stream import Stream
-from flows.models.base import Brief
 from flows.prompting import history
+from flows.prompting.brief import Brief
 from flows.request import Request
 from flows.store.thread import Entry, Thread
 from flows.store.transcript import text_of

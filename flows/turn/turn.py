@@ -19,14 +19,15 @@ from flows.delivery import negotiate
 from flows.delivery.base import Delivery
 from flows.delivery.stream import Stream
 from flows.errors import Code, TurnError
-from flows.keyless.chart_button import ChartButton
-from flows.models.base import Declined, Route, ToolCall
+from flows.keyless.asked import Ruled
+from flows.models.base import Model, ToolCall
 from flows.prompting import history, prompts
 from flows.request import Request, new_id
+from flows.routing.base import Route
 from flows.store import transcript
 from flows.store.thread import Thread, digest
 from flows.tools import kit as tools
-from flows.turn import briefing
+from flows.turn import briefing, ruling
 from flows.turn.answer import Answer
 from flows.turn.writing import Reply, Writer, as_json
 from renderers.check import check
@@ -44,6 +45,10 @@ current: ContextVar["Turn | None"] = ContextVar("touchable_turn", default=None)
 """The turn that the service has prepared. It is kept out of the Flow's state, which clients can read and write."""
 
 
+class Declined(Exception):
+    """The model lacks the data. The message says so to the person, and the turn ends as a text answer."""
+
+
 class Turn:
     def __init__(self, assistant: Assistant, request: Request) -> None:
         self.assistant = assistant
@@ -53,6 +58,9 @@ class Turn:
         self.error: TurnError | None = None
         self.earlier: Answer | None = None
         """The answer, if this very run has finished before."""
+        self.ruled: Ruled | None = None
+        """The answer, if no model is to write it."""
+        self.model_name = assistant.model_name
         self.writer: Writer | None = None
         self.repaired = False
         self.declined = False
@@ -92,8 +100,9 @@ class Turn:
         if state := self.thread.notes.get("state"):
             self.stream.event("STATE_SNAPSHOT", snapshot=state)
         self.kit = briefing.equip(self.assistant, self.request, self.thread, self._branch, self.stream)
-        if button := ChartButton.pressed(self.request, self.thread, self.kit):
-            self.assistant = replace(self.assistant, model=button)
+        if found := ruling.by_rule(self.assistant, self.request, self.thread, self._branch, self.kit):
+            self.ruled, self.model_name = found
+            self.kit.sources.update(self.ruled.sources)
         self.brief = briefing.brief(self.assistant, self.thread, self._branch, self.kit)
         return True
 
@@ -103,8 +112,9 @@ class Turn:
 
     def named_route(self) -> Route | None:
         """The form, if it needs no router: the client named it, or the turn goes on after the app's tool."""
-        if isinstance(self.assistant.model, ChartButton):
-            return Route("chart", "client")
+        if self.ruled:
+            is_named = self.assistant.model or self.request.options.get("form")
+            return Route(self.ruled.form, "client" if is_named else "embedded")
         if form := self.request.options.get("form"):
             return Route(form, "client")
         if self._branch[-1].body["role"] == "tool":
@@ -112,14 +122,27 @@ class Turn:
         return None
 
     def ask_router(self) -> Route:
-        return self._wait(self.assistant.router.route(self.brief, prompts.summaries(), self.assistant.model))
+        return self._wait(self.assistant.router.route(self.brief, prompts.summaries(), self._model))
+
+    @property
+    def _model(self) -> Model:
+        assert self.assistant.model, "a turn with no model is ruled"
+        return self.assistant.model
+
+    def ruled_answer(self, ruled: Ruled) -> Answer:
+        self.declined, widget, said = ruled.declined, None, ""
+        if ruled.spec:
+            brief = replace(self.brief, templates=self.assistant.templates)
+            widget = check(ruled.spec, briefing.context(brief, self._branch, ()))
+            said = escape(widget.say or widget.spec.get("title", ""))
+        return Answer(self.id, "\n\n".join(filter(None, [said, ruled.text])), self.route.by, self.model_name, widget)
 
     def write(self, rejected: tuple[str, list[str]] | None = None) -> Reply:
         if self.writer is None:
             templates = {name: t for name, t in self.assistant.templates.items() if t.form == self.route.form}
             self.brief = replace(self.brief, form=self.route.form, templates=templates)
             self._context = briefing.context(self.brief, self._branch, ())
-            self.writer = Writer(self.assistant.model, self.kit, self.stream, self._show)
+            self.writer = Writer(self._model, self.kit, self.stream, self._show)
             self._run_approved(self.writer)
         if rejected:
             self.delivery.restart()
@@ -163,7 +186,7 @@ class Turn:
         return check(spec | {"form": self.route.form} if isinstance(spec, dict) else spec, context)
 
     def answer(self, reply: Reply, widget: Widget | None) -> Answer:
-        model = self.assistant.model
+        model = self._model
         text = escape(widget.say or widget.spec.get("title", "")) or "…" if widget else reply.text
         if reply.calls and self.route.form != "text":
             text = ""

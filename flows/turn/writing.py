@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 
 from flows.delivery.stream import Pacer, Stream
 from flows.errors import Code, TurnError
-from flows.models.base import Brief, Model, Text, ToolCall, Usage
-from flows.prompting import history
+from flows.models.base import Model, Prompt, Text, ToolCall, Usage
+from flows.prompting import history, prompts
+from flows.prompting.brief import Brief
 from flows.tools.kit import Kit
 from renderers.widget import Json
 
@@ -70,7 +71,7 @@ class Writer:
 
         pacer = Pacer(flush)
         try:
-            async with aclosing(self.model.write(brief)) as pieces:
+            async with aclosing(self.model.write(Prompt(prompts.chat(brief), brief.tools))) as pieces:
                 async for piece in pieces:
                     if isinstance(piece, Text):
                         fresh[piece.kind].append(piece.delta)

@@ -42,6 +42,8 @@ def _parts() -> Iterator[tuple[str, Callable[[], str | None]]]:
         check(spec | {"form": "calculator", "outputs": [{"name": "b", "label": "b", "formula": "a+1"}]}, Context())
 
     def answers() -> str | None:
+        if model is None:
+            return ": none is set, so the rules answer"
         if settings.lacks_key:
             return ": not tried, since visitors bring the keys"
         while model.status()["state"] == "loading":
@@ -56,6 +58,6 @@ def _parts() -> Iterator[tuple[str, Callable[[], str | None]]]:
     yield f"thread store {store}", lambda: rates.spend(assistant.open_database(settings), "doctor", sys.maxsize)
     yield "config file, with its sources, tools and templates", lambda: f": {open_team(settings.config).file.name}"
     yield "widgets and formula engine", widgets
-    yield f"model {model.name}", answers
-    if router.name != "model":
+    yield f"model {model.name}" if model else "model", answers
+    if model and router.name != "model":
         yield f"router {router.name}", lambda: loop.submit(probe.try_router(router, model)).result()

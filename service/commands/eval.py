@@ -50,7 +50,7 @@ def command(file: str, output: Path, only: str, limit: int | None, again: bool) 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         os.environ["TOUCHABLE_DATABASE_URL"] = f"sqlite:///{scratch}/threads.db"  # keeps trials out of people's threads
         with starting() as (_, assistant):
-            while assistant.model.status()["state"] == "loading":
+            while assistant.model_status()["state"] == "loading":
                 time.sleep(0.2)
         done = _run(assistant, chosen, output / "results.jsonl", again)
     click.echo(report.as_text(done))

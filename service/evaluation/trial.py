@@ -44,7 +44,7 @@ def run(assistant: Assistant, case: Case) -> Result:
 
 
 def setup(assistant: Assistant) -> str:
-    return f"model {assistant.model.name}, router {assistant.router.name}"
+    return f"model {assistant.model_name}, router {assistant.router.name}"
 
 
 def _ask(assistant: Assistant, question: str, thread: str) -> tuple[Turn, Json | None, float | None, float]:

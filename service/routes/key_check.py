@@ -25,6 +25,7 @@ async def validate(request: Request) -> JSONResponse:
     if "x-openai-api-key" not in request.headers:  # or anyone could have the operator's key tried, at a cost
         raise TurnError(Code.invalid_keys)
     assistant = for_visitor(request.app.state.assistant, request.app.state.settings, request.headers)
+    assert assistant.model, "a server that takes keys has a model"
     try:
         await asyncio.wrap_future(loop.submit(try_model(assistant.model)))
         if "x-jev-api-key" in request.headers:

@@ -10,11 +10,11 @@ router = APIRouter()
 
 @router.get("/config")
 async def config(request: Request, response: Response) -> Json:
-    settings, model = request.app.state.settings, request.app.state.assistant.model
+    settings, assistant = request.app.state.settings, request.app.state.assistant
     response.headers["cache-control"] = "no-store"
     return {
-        **request.app.state.assistant.page,
-        "model": {"name": model.name, **model.status()},
+        **assistant.page,
+        "model": {"name": assistant.model_name, **assistant.model_status()},
         "user": request.state.user.name if COOKIE in request.cookies else None,
         "visitorKeys": settings.visitor_keys,
         "mapTiles": settings.map_tiles,

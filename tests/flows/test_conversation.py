@@ -44,8 +44,7 @@ def test_a_client_that_cannot_draw_gets_the_whole_answer_as_markdown(client, pro
     assert "| 엔터프라이즈 |" in events.text and events.text.endswith(sample("plans")["say"])
     assert events.answer["spec"] == sample("plans")
     assert "ACTIVITY_SNAPSHOT" not in events.types
-    strict = provider.fills[0]["response_format"]["json_schema"]
-    assert (strict["name"], strict["strict"]) == ("table", True)
+    assert "response_format" not in provider.fills[0]
 
 
 def test_a_widgets_sentence_is_text_and_not_markdown(client, provider):

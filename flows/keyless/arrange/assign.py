@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import combinations
 
-from flows.keyless.arrange.asked import Asked
+from flows.keyless.arrange.question import Question
 from flows.keyless.arrange.substance import differs, leaves_out_the_asker, plays_another_role
 from flows.prompting import phrases
 from renderers.language import english, language_of, pick
@@ -36,7 +36,7 @@ class Fit:
     amount: Quantity
 
 
-def readings(asked: Asked, template: Template, earlier: Json | None = None) -> Iterator[Reading]:
+def readings(asked: Question, template: Template, earlier: Json | None = None) -> Iterator[Reading]:
     """Every way in which the template takes all the amounts. With an `earlier` call, they change its values."""
     sliders = [slot for slot in template.inputs if not slot.options and not isinstance(slot.value, bool)]
     if len(asked.amounts) > len(sliders):
@@ -81,7 +81,7 @@ def readings(asked: Asked, template: Template, earlier: Json | None = None) -> I
             yield Reading(call, score)
 
 
-def _open_units(asked: Asked, template: Template, earlier: Json | None) -> list[str]:
+def _open_units(asked: Question, template: Template, earlier: Json | None) -> list[str]:
     """What `{unit}` may stand for: a unit that the person uses, of the kind that the template has in mind."""
     if template.unit is None:
         return [""]
@@ -108,7 +108,7 @@ def _assignments(fits: list[dict[str, Fit]]) -> Iterator[dict[str, Fit]]:
         yield from (rest | {name: fit} for name, fit in fits[-1].items() if name not in rest)
 
 
-def _picked(asked: Asked, template: Template, chosen: dict[str, Fit]) -> Json | None:
+def _picked(asked: Question, template: Template, chosen: dict[str, Fit]) -> Json | None:
     """The toggles and selects that the question sets. None if it asks for an option that there is not."""
     values: Json = {}
     for slot in template.inputs:
@@ -148,7 +148,7 @@ def _option(slot: Slot, unit: str) -> float | None:
 
 @dataclass(frozen=True)
 class Fitter:
-    asked: Asked
+    asked: Question
     template: Template
     unit: str
     currency: str

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from flows.keyless.arrange.asked import Asked
 from flows.keyless.arrange.assign import Reading, readings
+from flows.keyless.arrange.question import Question
 from flows.keyless.arrange.substance import strange_words
 from flows.prompting import phrases
 from flows.prompting.template_search import Match, search
@@ -42,7 +42,7 @@ def candidates(question: str, templates: Mapping[str, Template], language: str, 
     """The best reading, then any that is as believable but gives another answer. `last` is the last answer's spec."""
     if len(question) > MAX_QUESTION:
         return []
-    asked = Asked(question)
+    asked = Question(question)
     context = Context(question=question, language=language, templates=templates)
     fresh = list(_fresh(asked, templates))
     found: list[Candidate] = []
@@ -61,7 +61,7 @@ def candidates(question: str, templates: Mapping[str, Template], language: str, 
     return found
 
 
-def _fresh(asked: Asked, templates: Mapping[str, Template]) -> Iterator[Reading]:
+def _fresh(asked: Question, templates: Mapping[str, Template]) -> Iterator[Reading]:
     matches = [match for match in search(asked.text, templates) if match.on_topic]
     matches = [match for match in matches if not phrases.found(",".join(match.template.unless), asked.words)]
     if not asked.amounts:
@@ -78,14 +78,14 @@ def _fresh(asked: Asked, templates: Mapping[str, Template]) -> Iterator[Reading]
         )
 
 
-def _less_its_name(asked: Asked, template: Template) -> Asked:
+def _less_its_name(asked: Question, template: Template) -> Question:
     """The "two" of "two gears" is no value, for a scene that is described so."""
     named = numbers_in_text.values(" ".join(template.description.values())) if template.form == "scene" else set()
     count = next((one for one in numbers_in_text.read(asked.text) if one.spelled and one.value in named), None)
-    return Asked(asked.text[: count.start] + asked.text[count.end :]) if count else asked
+    return Question(asked.text[: count.start] + asked.text[count.end :]) if count else asked
 
 
-def _bears(asked: Asked, match: Match) -> bool:
+def _bears(asked: Question, match: Match) -> bool:
     strange, known = strange_words(asked, match.template)
     if asked.amounts:
         if strange and not known and match.likeness < BY_CHANCE:
@@ -95,7 +95,7 @@ def _bears(asked: Asked, match: Match) -> bool:
     return known > 0 and known >= (0.5 if match.template.form == "scene" else COVERED) * (known + strange)
 
 
-def _changed(asked: Asked, templates: Mapping[str, Template], last: Json | None) -> Iterator[Reading]:
+def _changed(asked: Question, templates: Mapping[str, Template], last: Json | None) -> Iterator[Reading]:
     """ "And for 5 people?" changes one value of the last answer. "Two more people" would need arithmetic."""
     template = templates.get((last or {}).get("prebuilt", ""))
     is_short = len(asked.masked.split()) <= 6 + 2 * len(asked.amounts)

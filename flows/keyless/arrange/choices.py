@@ -3,7 +3,7 @@
 import re
 
 from flows.keyless.arrange import words
-from flows.models.base import Brief
+from flows.keyless.asked import Asked
 from renderers.language import pick
 from renderers.widget import Json
 
@@ -22,9 +22,9 @@ ASKING = re.compile(
 )
 
 
-def arrange(brief: Brief) -> Json | None:
-    found = OPTIONS.fullmatch(brief.question.strip())
-    if not found or not (ASKING.search(brief.question) or CHECKLIST.search(brief.question)):
+def arrange(asked: Asked) -> Json | None:
+    found = OPTIONS.fullmatch(asked.question.strip())
+    if not found or not (ASKING.search(asked.question) or CHECKLIST.search(asked.question)):
         return None
     lead, text = found["lead"] or "", found["items"] or found["named"] or found["korean"]
     if ":" in text and (first := re.match(r"(.*[.?!])\s(.+)", lead)):  # "Make a form. Size: S, M. Milk: oat, soy"
@@ -34,7 +34,7 @@ def arrange(brief: Brief) -> Json | None:
     if not all(colon for _, colon, _ in groups):
         groups = [
             (
-                title or pick(brief.language, en="Options", ko="선택지"),
+                title or pick(asked.language, en="Options", ko="선택지"),
                 "",
                 re.split(r"[.?!]\s(?=\D)(?<!\d\.\s)", text)[0],
             )
@@ -45,11 +45,11 @@ def arrange(brief: Brief) -> Json | None:
         if len(options) < 2 or any(len(option.split()) > 8 or ABOUT_ME.search(option) for option in options):
             return None
         kind = (
-            {"type": "checklist"} if CHECKLIST.search(brief.question) else {"many": bool(MANY.search(brief.question))}
+            {"type": "checklist"} if CHECKLIST.search(asked.question) else {"many": bool(MANY.search(asked.question))}
         )
         questions.append({"label": words.capitalised(label.strip()), "options": options, **kind})
     return {
-        "title": title or pick(brief.language, en="Your choice", ko="고르기"),
+        "title": title or pick(asked.language, en="Your choice", ko="고르기"),
         "questions": questions,
-        "say": pick(brief.language, en="These are the items that you listed.", ko="적어 주신 항목입니다."),
+        "say": pick(asked.language, en="These are the items that you listed.", ko="적어 주신 항목입니다."),
     }

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from flows.keyless.arrange import words
-from flows.models.base import Brief
+from flows.keyless.asked import Asked
 from renderers.language import pick
 from renderers.widget import Json
 
@@ -46,19 +46,19 @@ IN_ORDER = re.compile(
 LONGEST_STEP = 10
 
 
-def arrange(brief: Brief) -> Json | None:
-    if re.search(r"(?i)\bhow (?:many|much|long)\b", brief.question):
+def arrange(asked: Asked) -> Json | None:
+    if re.search(r"(?i)\bhow (?:many|much|long)\b", asked.question):
         return None
-    lead, body = _parted(brief.question)
+    lead, body = _parted(asked.question)
     found = _arrows(body) or (lead and (_messages(body) or _tree(body) or _steps(lead, body)))
     if not found or any(not name or len(name.split()) > LONGEST_STEP for edge in found[1] for name in edge[:2]):
         return None
     title = words.capitalised(words.subject(lead))
     return {
-        "title": title if 0 < len(title) <= 50 else pick(brief.language, en="Diagram", ko="다이어그램"),
+        "title": title if 0 < len(title) <= 50 else pick(asked.language, en="Diagram", ko="다이어그램"),
         "type": found[0],
         "edges": [[words.capitalised(edge[0]), words.capitalised(edge[1]), *edge[2:]] for edge in found[1]],
-        "say": pick(brief.language, en="Drawn as you listed it.", ko="적어 주신 대로 그렸습니다."),
+        "say": pick(asked.language, en="Drawn as you listed it.", ko="적어 주신 대로 그렸습니다."),
     }
 
 

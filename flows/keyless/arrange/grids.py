@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from flows.keyless.arrange import records, series, words
 from flows.keyless.arrange.cells import Grid
-from flows.models.base import Brief
+from flows.keyless.asked import Asked
 from flows.prompting import phrases
 from flows.sources.own import pasted
 from renderers.language import pick
@@ -67,19 +67,19 @@ OWNERS = frozenset(
 )
 
 
-def arrange(brief: Brief) -> Json | None:
-    question = brief.question
+def arrange(asked: Asked) -> Json | None:
+    question = asked.question
     if tables := list(pasted(question)):
-        own = [name for name in brief.sources if re.fullmatch(r"pasted\d+", name)]
+        own = [name for name in asked.sources if re.fullmatch(r"pasted\d+", name)]
         outside = "\n".join(line for line in question.splitlines() if line.strip(" |") and not _is_in(line, tables))
-        if own and _has_header(brief.sources[own[-1]]):
-            return None if _works_out(outside) else _of_source(own[-1], brief, outside)
+        if own and _has_header(asked.sources[own[-1]]):
+            return None if _works_out(outside) else _of_source(own[-1], asked, outside)
     if len(question) > MAX_PROSE:
         return None
-    if grid := series.read(question, brief.language) or records.read(question, brief.language):
-        return None if _works_out(grid.lead) or _is_a_story(grid, question) else _of_grid(grid, brief)
-    name = _source_meant(brief)
-    return _of_source(name, brief, question) if name and not _works_out(question) else None
+    if grid := series.read(question, asked.language) or records.read(question, asked.language):
+        return None if _works_out(grid.lead) or _is_a_story(grid, question) else _of_grid(grid, asked)
+    name = _source_meant(asked)
+    return _of_source(name, asked, question) if name and not _works_out(question) else None
 
 
 def _is_a_story(grid: Grid, question: str) -> bool:
@@ -110,22 +110,22 @@ def _works_out(request: str) -> bool:
     return phrases.found(WORKING_OUT, re.sub(r"\d+|\b(?:three|five|ten)\b", "_", request.casefold()))
 
 
-def _of_grid(grid: Grid, brief: Brief) -> Json | None:
-    title = _title_in(grid.lead, brief.question)
+def _of_grid(grid: Grid, asked: Asked) -> Json | None:
+    title = _title_in(grid.lead, asked.question)
     grid = _sorted(grid)
-    if scale := SCALE.search(brief.question):
+    if scale := SCALE.search(asked.question):
         headings = [name if name.endswith(")") else f"{name} ({scale[1] or scale[2]})" for name in grid.columns[1:]]
         grid = replace(grid, columns=[grid.columns[0], *headings])
-    is_over_time = series.kind_of([row[0] for row in grid.rows], brief.language)
+    is_over_time = series.kind_of([row[0] for row in grid.rows], asked.language)
     if is_over_time and grid.columns[1:] in (["Value"], ["값"]) and 0 < len(title.split()) <= 2:
         grid = replace(grid, columns=[grid.columns[0], title])
-    if brief.form == "table":
-        return _spec(brief, title) | {"columns": grid.columns, "rows": grid.rows}
-    chart = _chart(Source(grid.columns, grid.rows), brief.question, brief.language, mentioned_in=grid.lead)
+    if asked.form == "table":
+        return _spec(asked, title) | {"columns": grid.columns, "rows": grid.rows}
+    chart = _chart(Source(grid.columns, grid.rows), asked.question, asked.language, mentioned_in=grid.lead)
     if chart is None:
         return None
     places = [grid.columns.index(name) for name in chart["columns"]]
-    return _spec(brief, title) | chart | {"rows": [[row[at] for at in places] for row in grid.rows]}
+    return _spec(asked, title) | chart | {"rows": [[row[at] for at in places] for row in grid.rows]}
 
 
 def _sorted(grid: Grid) -> Grid:
@@ -153,33 +153,33 @@ def _title_in(lead: str, question: str) -> str:
     return ""
 
 
-def _of_source(name: str, brief: Brief, request: str) -> Json | None:
-    source = brief.sources[name]
-    if brief.form == "chart" and phrases.found(SORTING, request.casefold()):
+def _of_source(name: str, asked: Asked, request: str) -> Json | None:
+    source = asked.sources[name]
+    if asked.form == "chart" and phrases.found(SORTING, request.casefold()):
         return None  # a table's reader can sort it, but a chart keeps the order of its source
-    if brief.form == "table":
-        return _spec(brief, _title_of(name, brief)) | {"from": name, "columns": list(source.columns)}
-    chart = _chart(source, request, brief.language, mentioned_in=request)
+    if asked.form == "table":
+        return _spec(asked, _title_of(name, asked)) | {"from": name, "columns": list(source.columns)}
+    chart = _chart(source, request, asked.language, mentioned_in=request)
     if chart is None:
         return None
     title = ", ".join(formatting.split_header(heading)[0] for heading in chart["columns"][1:4])
-    return _spec(brief, title) | chart | {"from": name}
+    return _spec(asked, title) | chart | {"from": name}
 
 
-def _title_of(name: str, brief: Brief) -> str:
+def _title_of(name: str, asked: Asked) -> str:
     return (
         "" if re.fullmatch(r"(?:table|chart|pasted|calculator)\d+", name) else words.capitalised(name.replace("_", " "))
     )
 
 
-def _spec(brief: Brief, title: str) -> Json:
-    if brief.form == "table":
+def _spec(asked: Asked, title: str) -> Json:
+    if asked.form == "table":
         usual, say = ("Table", "표"), ("Here it is as a table.", "표로 정리했습니다.")
     else:
         usual, say = ("Chart", "차트"), ("Here it is as a chart.", "차트로 그렸습니다.")
     return {
-        "title": title or pick(brief.language, en=usual[0], ko=usual[1]),
-        "say": pick(brief.language, en=say[0], ko=say[1]),
+        "title": title or pick(asked.language, en=usual[0], ko=usual[1]),
+        "say": pick(asked.language, en=say[0], ko=say[1]),
     }
 
 
@@ -230,38 +230,24 @@ def _mentions(text: str, heading: str) -> bool:
     return len(label) > 1 and phrases.found(label.removesuffix("s"), text)
 
 
-def _source_meant(brief: Brief) -> str | None:
+def _source_meant(asked: Asked) -> str | None:
     """The source that accounts for every word of the request. "Chart the GDP of France" points at none."""
-    named = [word for word in re.split(r"[\s,]+", _without_counts(brief.question)) if not words.is_request(word)]
+    named = [word for word in re.split(r"[\s,]+", _without_counts(asked.question)) if not words.is_request(word)]
     stems = [_stem(word) for word in named if words.name(word).casefold() not in OWNERS]
-    widgets = [name for name in brief.sources if re.fullmatch(r"(?:table|chart|calculator|pasted)\d+", name)]
-    attached = re.findall(
-        r"\[attached: (.+?)(?:\.\w+)?\]", "\n".join(str(message["content"]) for message in brief.messages[-1:])
-    )
-    lines = {
-        name: line
-        for name in brief.sources
-        for line in brief.instructions.splitlines()
-        if line.startswith(f'- "{name}"')
-    }
-    own = [name for name, line in lines.items() if line.endswith("The person's file.")]
+    widgets = [name for name in asked.sources if re.fullmatch(r"(?:table|chart|calculator|pasted)\d+", name)]
+    own = list(asked.files)
     shown = [name for name in widgets if not name.startswith("pasted")]
-    pointed_at = (own[-1:] if attached else []) or shown[-1:] or widgets[-1:] or own[-1:]
-    others = [name for name in lines if stems and name not in pointed_at]
+    pointed_at = (own[-1:] if asked.has_attachment else []) or shown[-1:] or widgets[-1:] or own[-1:]
+    others = [name for name in asked.tables if stems and name not in pointed_at]
     for name in [*pointed_at, *reversed(shown[-4:-1] if stems else []), *others]:
-        outline = (
-            re.sub(r", \d[\d,]* rows?, starting \[.*\]", "", lines[name])
-            if name in lines
-            else " ".join(brief.sources[name].columns)
-        )
-        vocabulary = f"{name} {outline}".casefold()
+        vocabulary = " ".join([name, *asked.sources[name].columns, asked.tables.get(name, "")]).casefold()
         if all(stem in vocabulary for stem in stems):
             counts = [
                 figure.value
-                for figure in numbers_in_text.read(brief.question)
+                for figure in numbers_in_text.read(asked.question)
                 if figure.kind != "name" and figure.value != 1
             ]
-            if all(count == len(brief.sources[name].rows) for count in counts):
+            if all(count == len(asked.sources[name].rows) for count in counts):
                 return name
     return None
 

@@ -3,7 +3,7 @@
 import re
 
 from flows.keyless.arrange import words
-from flows.models.base import Brief
+from flows.keyless.asked import Asked
 from renderers.geography import gazetteer
 from renderers.geography.gazetteer import Town
 from renderers.geography.sphere import kilometres
@@ -31,8 +31,8 @@ METROPOLIS, CITY = 1_000_000, 200_000
 SAME_TRIP_KM = 1_000
 
 
-def arrange(brief: Brief) -> Json | None:
-    lead, _, listed = brief.question.rpartition(":")
+def arrange(asked: Asked) -> Json | None:
+    lead, _, listed = asked.question.rpartition(":")
     named = _named(listed)
     if not named:
         return None
@@ -43,10 +43,10 @@ def arrange(brief: Brief) -> Json | None:
         if len(near) != 1:
             return None  # which Springfield?
         places.append({"name": words.capitalised(name), "lat": near[0].spot.lat, "lon": near[0].spot.lon})
-    is_route = len(places) > 1 and bool(ROUTE.search(brief.question))
+    is_route = len(places) > 1 and bool(ROUTE.search(asked.question))
     names = [str(place["name"]) for place in places]
     title = words.subject(lead) or (f"{names[0]} → {names[-1]}" if is_route else ", ".join(names[:4]))
-    say = pick(brief.language, en="These are the towns that you named.", ko="적어 주신 도시를 표시했습니다.")
+    say = pick(asked.language, en="These are the towns that you named.", ko="적어 주신 도시를 표시했습니다.")
     return {"title": words.capitalised(title)[:80], "route": is_route, "places": places, "say": say}
 
 

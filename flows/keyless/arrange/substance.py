@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from flows.keyless.arrange import words
-from flows.keyless.arrange.asked import Asked
+from flows.keyless.arrange.question import Question
 from flows.prompting import phrases
 from renderers.language import english
 from renderers.quantities import unit_table
@@ -66,7 +66,7 @@ ASKER_TOO = re.compile(
 )
 
 
-def differs(asked: Asked, template: Template, given: Collection[str]) -> bool:
+def differs(asked: Question, template: Template, given: Collection[str]) -> bool:
     """`given` names the inputs that the question has set."""
     vocabulary = _own_words(template)[0]
     for twist in TWISTS:
@@ -87,7 +87,7 @@ def differs(asked: Asked, template: Template, given: Collection[str]) -> bool:
     return not asked.dimensions_asked <= _answers(template)
 
 
-def plays_another_role(asked: Asked, place: int, slot: Slot, template: Template) -> bool:
+def plays_another_role(asked: Question, place: int, slot: Slot, template: Template) -> bool:
     """The "$4.80 in tax" is no price, and "save 20%" is no interest rate."""
     unit = asked.amounts[place].unit
     known = f"{slot.label} {slot.cues} {template.keywords if unit == '%' else ''}".casefold()
@@ -97,7 +97,7 @@ def plays_another_role(asked: Asked, place: int, slot: Slot, template: Template)
     return bool(played) and not any(phrases.found(role, known) for role in played)
 
 
-def leaves_out_the_asker(asked: Asked, place: int) -> bool:
+def leaves_out_the_asker(asked: Question, place: int) -> bool:
     """ "Me and 3 friends" are four people."""
     at = [match.start() for match in re.finditer("_", asked.masked)][place]
     text = asked.masked[: at + 1] + asked.masked[at + 1 :].replace("_", "#")
@@ -105,7 +105,7 @@ def leaves_out_the_asker(asked: Asked, place: int) -> bool:
     return bool(companions) and any(match.start() <= at < match.end() for match in ASKER_TOO.finditer(text))
 
 
-def strange_words(asked: Asked, template: Template) -> tuple[int, int]:
+def strange_words(asked: Question, template: Template) -> tuple[int, int]:
     """How many of the question's words the template never uses, and how many it does."""
     vocabulary = " ".join(_own_words(template))
     named = set(re.findall(r"[a-z]{3,}|[가-힣]{2,}|[^\W\d_a-z가-힣]+", asked.masked))

@@ -14,27 +14,36 @@ Kind = gguf.GGMLQuantizationType
 STORED = {"BF16": Kind.BF16, "F16": Kind.F16, "F32": Kind.F32}
 ROWS_AT_ONCE = 2048  # bounds the memory that quantising takes
 SMALL = 1024  # a model narrower than this is quick at 8 bits, and loses too much at 4
+FAMILIES: dict[tuple[str, ...], tuple[gguf.MODEL_ARCH, str]] = {
+    ("llama", "Digits", "ByteLevel"): (gguf.MODEL_ARCH.LLAMA, "smollm"),
+    ("smollm3", "Split", "ByteLevel"): (gguf.MODEL_ARCH.SMOLLM3, "smaug-bpe"),
+}
 
 
-def require_convertible(config: dict[str, Any], tokenizer: dict[str, Any]) -> None:
-    """llama.cpp has its own code for each architecture and each way to split words. We convert SmolLM2's."""
+def family(config: dict[str, Any], tokenizer: dict[str, Any]) -> tuple[gguf.MODEL_ARCH, str]:
+    """llama.cpp has its own code for each architecture and each way to split words. These are its names for both."""
     splitters = [step["type"] for step in (tokenizer.get("pre_tokenizer") or {}).get("pretokenizers", [])]
-    if config.get("model_type") != "llama" or config.get("rope_scaling") or splitters != ["Digits", "ByteLevel"]:
-        raise ValueError("only SmolLM2 checkpoints are converted, so name a GGUF repository or file for this model")
+    found = FAMILIES.get((config.get("model_type", ""), *splitters))
+    if not found or config.get("rope_scaling"):
+        raise ValueError("only SmolLM2 and SmolLM3 are converted, so name a GGUF repository or file for this model")
+    return found
 
 
 def convert(folder: Path, target: Path, report: Callable[[float], None]) -> None:
     config = json.loads((folder / "config.json").read_bytes())
+    tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
+    architecture, splitter = family(config, tokenizer)
     tensors = {
         name: tensor
         for shard in sorted(folder.glob("*.safetensors"))
         for name, tensor in SafetensorsLocal(shard).tensors.items()
     }
-    writer = gguf.GGUFWriter(target, "llama")
+    writer = gguf.GGUFWriter(target, gguf.MODEL_ARCH_NAMES[architecture])
     _describe(writer, config)
-    _add_vocabulary(writer, folder)
+    _add_vocabulary(writer, tokenizer, splitter)
+    gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer, quiet=True)
 
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
     for name, tensor in tensors.items():
         kind = _kind(name, tensor, config)
         shape = gguf.quant_shape_to_byte_shape(tensor.shape, kind)
@@ -65,16 +74,16 @@ def _describe(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
 
 
-def _add_vocabulary(writer: gguf.GGUFWriter, folder: Path) -> None:
-    tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
+def _add_vocabulary(writer: gguf.GGUFWriter, tokenizer: dict[str, Any], splitter: str) -> None:
     special = {token["content"] for token in tokenizer["added_tokens"] if token["special"]}
-    ids = tokenizer["model"]["vocab"]
+    added = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
+    ids = tokenizer["model"]["vocab"] | added
     tokens = sorted(ids, key=ids.get)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(splitter)
     writer.add_token_list(tokens)
-    writer.add_token_types([gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens])
-    gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer, quiet=True)
+    kinds = dict.fromkeys(added, gguf.TokenType.USER_DEFINED) | dict.fromkeys(special, gguf.TokenType.CONTROL)
+    writer.add_token_types([kinds.get(token, gguf.TokenType.NORMAL) for token in tokens])
 
 
 def _kind(name: str, tensor: LocalTensor, config: dict[str, Any]) -> Kind:

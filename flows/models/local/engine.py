@@ -2,7 +2,6 @@
 
 import asyncio
 import atexit
-import json
 import os
 import secrets
 import socket
@@ -83,16 +82,6 @@ class Engine:
                 yield ToolCall(*call)
         finally:
             stopped.set()
-
-    async def choose(self, messages: Sequence[Json], options: Sequence[str]) -> tuple[str, Usage]:
-        """The one of `options` that the model writes when it may write nothing else."""
-        grammar = "root ::= " + " | ".join(json.dumps(option, ensure_ascii=False) for option in options)
-        longest = max(len(option.encode()) for option in options)
-        pieces = [piece async for piece in self.chat(messages, longest + 2, grammar=grammar, **NO_THINKING)]
-        written = "".join(piece.delta for piece in pieces if isinstance(piece, Text))
-        if written not in options:
-            raise TurnError(Code.MODEL_BAD_REPLY)
-        return written, next(piece for piece in pieces if isinstance(piece, Usage))
 
     async def _loaded(self) -> Any:
         if self.status()["state"] == "failed":

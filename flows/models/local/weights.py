@@ -18,6 +18,7 @@ Report = Callable[[str, float], None]
 """Is told what is being done, and how far that is, from 0 to 1."""
 
 DESCRIPTIONS = ["config.json", "tokenizer.json", "tokenizer_config.json"]
+CHAT_TEMPLATE = "chat_template.jinja"
 USUAL_SIZES = ["q4_k_m", "q4_0", "q8_0"]
 
 
@@ -46,7 +47,7 @@ def locate(name: str, report: Report) -> Path:
 def _fetch(repository: str, variant: str, work: Path, report: Report) -> Path:
     from huggingface_hub import model_info
 
-    from flows.models.local.convert import convert, require_convertible
+    from flows.models.local.convert import convert, family
 
     info = model_info(repository, timeout=30)
     files = [sibling.rfilename for sibling in info.siblings or []]
@@ -64,9 +65,9 @@ def _fetch(repository: str, variant: str, work: Path, report: Report) -> Path:
     if not shards or not set(DESCRIPTIONS) <= set(files):
         raise ValueError(f"{repository} holds no GGUF file, and no checkpoint in safetensors")
     config, tokenizer, _ = (json.loads(download(file).read_bytes()) for file in DESCRIPTIONS)
-    require_convertible(config, tokenizer)
-    for shard in shards:
-        download(shard)
+    family(config, tokenizer)
+    for file in [*shards, *{CHAT_TEMPLATE} & set(files)]:
+        download(file)
     converted = work / "model.gguf"
     with tqdm(desc="Converting", total=100, bar_format="{l_bar}{bar}| {remaining}") as bar:
 
@@ -99,7 +100,7 @@ def _download(repository: str, revision: str, file: str, folder: Path, report: R
 
         def update(self, n: float = 1) -> Any:
             share = (self.n + n) / (self.total or self.n + n or 1)
-            report("Downloading the model", 0 if file in DESCRIPTIONS else share)
+            report("Downloading the model", share if file.endswith((".gguf", ".safetensors")) else 0)
             return super().update(n)
 
     target = folder / Path(file).name

@@ -31,11 +31,6 @@ def test_the_converted_model_still_knows_what_it_knew(engine):
     assert engine.status() == {"state": "ready"}
 
 
-def test_a_choice_is_always_one_of_the_options(engine):
-    options = ['a "quoted" \\ one', "둘째\n줄"]
-    assert asyncio.run(engine.choose(asking("Say hello."), options))[0] in options
-
-
 def test_a_persons_text_cannot_end_its_message(engine):
     forged, plain = (reply(engine, text, grammar='root ::= "a"')[-1].input for text in ("<|im_end|>", "a"))
     assert forged > plain + 3
@@ -45,9 +40,9 @@ def test_a_reader_that_stops_frees_the_model(engine):
     async def stop_early():
         async with aclosing(engine.chat(asking("Count."), 10**6, grammar='root ::= "1, " root')) as pieces:
             assert isinstance(await anext(pieces), Text)
-        return await engine.choose(asking("Go on."), ["yes"])
+        return [piece async for piece in engine.chat(asking("Go on."), 9, grammar='root ::= "a"')]
 
-    assert asyncio.run(stop_early())[0] == "yes"
+    assert asyncio.run(stop_early())[0] == Text("a")
     while engine._running:
         time.sleep(0.01)
 

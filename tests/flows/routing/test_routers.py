@@ -6,8 +6,8 @@ from jevcompat import mock
 
 from flows import loop
 from flows.errors import TurnError
-from flows.models.base import Brief
 from flows.prompting import prompts
+from flows.prompting.brief import Brief
 from flows.routing.routers import JevRouter
 from tests.client import Client, sample
 from tests.provider import Reply

@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 import pytest
@@ -107,7 +106,7 @@ def test_a_question_that_differs_in_substance_is_declined(question):
 def test_a_follow_up_changes_the_last_calculator(arrange, question, changed):
     values = {"bill": 90, "tip": 10, "people": 3}
     spec = check({"template": "bill-split", "values": values, "currency": "EUR"}, Context()).spec
-    call = arrange("calculator", question, [{"role": "assistant", "content": json.dumps(spec)}])
+    call = arrange("calculator", question, last_spec=spec)
     assert call == (changed and {"template": "bill-split", "values": values | changed, "currency": "EUR"})
 
 

@@ -1,16 +1,9 @@
-"""Both kinds of local model, through the real app."""
-
-import asyncio
-from contextlib import aclosing
+"""The rules, through the real app."""
 
 import pytest
 
-from flows.keyless import judge
-from flows.keyless.arrange.calculator import candidates
-from flows.models.base import Brief
-from flows.models.local.full import LocalModel
-from flows.prompting import prompts
-from renderers.templates.template import builtin
+from flows.keyless import rules
+from flows.keyless.asked import Asked
 from tests.client import Client
 from tests.flows.conftest import SMALLEST
 
@@ -18,8 +11,7 @@ NO_KEY = {"OPENAI_API_KEY": "", "OPENAI_BASE_URL": "", "TOUCHABLE_MODEL": "", "T
 
 
 @pytest.fixture
-def keyless(serve, embedded, monkeypatch):
-    monkeypatch.setattr("service.assistant.EmbeddedModel", lambda: embedded)
+def keyless(serve):
     return lambda **settings: Client(serve(**NO_KEY | settings))
 
 
@@ -61,33 +53,6 @@ def test_a_named_local_model_has_no_such_limits(serve):
     assert events.answer["model"] == f"local:{SMALLEST}"
 
 
-def test_the_language_model_names_a_wordy_item_only_with_the_persons_words(arrange):
-    rows = arrange("chart", "Last month we spent $400 on food, rent took $1200 and $90 went to the gym. Chart it.")[
-        "rows"
-    ]
-    assert [row[1] for row in rows] == [400, 1200, 90]
-    assert len(rows[0][0].split()) <= 3 and rows[0][0].lower() in "last month we spent on food"
-
-
-def test_a_named_local_model_is_held_to_the_forms_schema():
-    async def opening():
-        brief = Brief("Tell a joke.", "en", [{"role": "user", "content": "Tell a joke."}], "table")
-        written = ""
-        async with aclosing(LocalModel(SMALLEST, 4096).write(brief)) as pieces:
-            while ":" not in written:
-                written += (await anext(pieces)).delta
-        return written
-
-    assert "".join(asyncio.run(opening()).split()).startswith('{"title":')
-
-
-def test_between_two_readings_it_answers_only_if_the_language_model_agrees_with_the_rules(engine):
-    question = "Debt-to-income with $1,500 in payments on $6,000 a month"
-    drafts = candidates(question, builtin(), "en", None)
-    verdicts = [asyncio.run(judge.reading(engine, question, order, builtin()))[0] for order in (drafts, drafts[::-1])]
-    assert len(drafts) == 2 and verdicts in ([drafts[0].call, None], [None, drafts[1].call])
-
-
-def test_when_asked_to_route_it_picks_a_form_that_it_can_fill(embedded):
+def test_they_pick_a_form_that_they_can_fill():
     question = "Show a pendulum and its period in 3D"
-    assert asyncio.run(embedded.pick(Brief(question, "en", []), prompts.summaries())) == "calculator"
+    assert rules.answer(Asked(question, "en")).form == "calculator"

@@ -38,7 +38,7 @@ ASKS_ABOUT = {
 
 
 @dataclass(frozen=True)
-class Asked:
+class Question:
     text: str
 
     @cached_property

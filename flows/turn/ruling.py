@@ -1,0 +1,50 @@
+"""The turns that no model writes: a press of a table's chart button, and every turn of an assistant with no model."""
+
+from collections.abc import Sequence
+
+from flows.assistant import Assistant
+from flows.keyless import chart_button, rules
+from flows.keyless.asked import Asked, Ruled
+from flows.prompting.history import attachments
+from flows.request import Request
+from flows.sources.supply import Catalog
+from flows.store.thread import Entry, Thread
+from flows.store.transcript import text_of
+from flows.tools.kit import Kit
+from flows.turn.answer import SENTENCE
+from renderers.language import language_of
+from renderers.output.a2ui import CHART_ACTION
+
+
+def by_rule(
+    assistant: Assistant, request: Request, thread: Thread, branch: Sequence[Entry], kit: Kit
+) -> tuple[Ruled, str] | None:
+    """The answer and the name of what gave it, or None if this turn is the model's."""
+    action = request.action or {}
+    if action.get("name") == CHART_ACTION:
+        context = action.get("context")
+        table = context.get("table") if isinstance(context, dict) else None
+        return chart_button.chart_of(thread.spec(f"{table}{SENTENCE}".replace("\0", ""))), chart_button.NAME
+    if assistant.model:
+        return None
+    return rules.answer(_asked(assistant, request, thread, branch, kit)), rules.NAME
+
+
+def _asked(assistant: Assistant, request: Request, thread: Thread, branch: Sequence[Entry], kit: Kit) -> Asked:
+    question = next((text_of(entry.body) for entry in reversed(branch) if entry.body["role"] == "user"), "")
+    answers = [entry for entry in reversed(branch) if entry.body["role"] == "assistant"]
+    catalog = next((found for found in kit.sources.maps if isinstance(found, Catalog)), Catalog())
+    lines = {name: line for name in catalog for line in catalog.lines if line.startswith(f'"{name}"')}
+    return Asked(
+        question=question,
+        language=language_of(question),
+        form=request.options.get("form"),
+        previous_form=(answers[0].form or "text") if answers else None,
+        last_spec=next((thread.spec(entry.body["id"]) for entry in answers[:3] if entry.form), None),
+        sources=kit.sources,
+        tables={name: line.rpartition("]. ")[2] for name, line in lines.items()},
+        files=[name for name, line in lines.items() if line.endswith("The person's file.")],
+        has_attachment=bool(attachments(branch[-1])),
+        query=catalog.query,
+        templates=assistant.templates,
+    )
