@@ -1,6 +1,6 @@
 """What goes into a check, and what comes out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -30,6 +30,10 @@ class Source:
     query: str | None = None
     cut: bool = False
     """There were more rows than these."""
+    whole: Callable[[int], Sequence[Cell]] | None = field(default=None, compare=False)
+    """Where rows were cut, gives all of one column, by its place. It blocks, and raises SpecError past its limit."""
+    ordered: bool = True
+    """False for a query of several rows with no ORDER BY, whose first and last rows mean nothing."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from flows.errors import Code
 from flows.events import EVENTS
 from flows.prompting import history
 from flows.routing.routers import JevRouter
-from flows.sources import declared, query, worker
+from flows.sources import declared, query, running
 from flows.store import transcript
 from flows.store.thread import WINDOW
 from flows.tools import team
@@ -73,7 +73,7 @@ def page() -> str:
         "Sign-ins to one account": f"{limits.SIGN_INS_A_MINUTE} a minute",
         "What the model reads of a thread": f"the newest {WINDOW} messages and {history.SHOWN_IMAGES} images",
         "A thread's files that are sources": f"the newest {transcript.DOCUMENTS}",
-        "A query": f"{query.SECONDS:g} s and {worker.MEMORY_MB:,} MB; its result is cut at {query.MAX_ROWS:,} rows",
+        "A query": f"{query.SECONDS:g} s and {running.MEMORY_MB:,} MB; its result is cut at {query.MAX_ROWS:,} rows",
         "A database table": f"{declared.MAX_DATABASE_ROWS:,} rows",
         "A tool's result": f"cut at {team.RESULT_ROWS:,} rows, or {team.RESULT_CHARACTERS:,} characters",
     }

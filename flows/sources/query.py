@@ -3,21 +3,22 @@
 import json
 import os
 import queue
-import re
 import subprocess
 import sys
 import tempfile
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
-from flows.sources.table import Table
-from flows.tools.kit import ToolMistake
-from renderers.widget import Source
+from flows.sources.sql import has_order, parse
+from flows.sources.table import Relation, Table
+from renderers.widget import Cell, Json, Source, SpecError
 
 SECONDS = 10.0
 MAX_ROWS = 10_000
+MAX_WHOLE_ROWS = 1_000_000
 AT_ONCE = 4
 
 _idle: queue.SimpleQueue[subprocess.Popen[bytes]] = queue.SimpleQueue()
@@ -41,20 +42,45 @@ def _start() -> subprocess.Popen[bytes]:
     )
 
 
-def named_in(sql: str, name: str) -> bool:
-    return bool(re.search(rf"(?<!\w){re.escape(name.replace(chr(34), chr(34) * 2))}(?!\w)", sql, re.IGNORECASE))
+def run(sql: str, relations: Sequence[Relation]) -> Source:
+    """Raises SpecError with a reason that a model can act on."""
+    tree = parse(sql)
+    reply = _answer(sql, relations, MAX_ROWS)
+
+    @cache
+    def whole(place: int) -> list[Cell]:
+        column = _answer(sql, relations, MAX_WHOLE_ROWS, place)
+        if column["cut"]:
+            raise SpecError(f"A formula can use {MAX_WHOLE_ROWS:,} rows at most. Work this figure out in the query.")
+        return [cell for (cell,) in column["rows"]]
+
+    return Source(
+        **reply,
+        origin=origin_of(relations),
+        query=sql,
+        whole=whole if reply["cut"] else None,
+        ordered=len(reply["rows"]) < 2 or has_order(tree),
+    )
 
 
-def run(sql: str, tables: Sequence[Table]) -> Source:
-    """Raises ToolMistake with a reason that the model can act on."""
+def origin_of(relations: Sequence[Relation]) -> str | None:
+    return ", ".join(dict.fromkeys(part for one in relations if one.origin for part in one.origin.split(", "))) or None
+
+
+def _answer(sql: str, relations: Sequence[Relation], most: int, column: int | None = None) -> Json:
     with _slots, tempfile.TemporaryDirectory() as folder:
-        paths = {table.name: str(Path(folder, f"{at}.parquet")) for at, table in enumerate(tables)}
-        for table in tables:
-            Path(paths[table.name]).write_bytes(table.parquet)
-        reply = json.loads(_ask(json.dumps({"sql": sql, "paths": paths, "most": MAX_ROWS}).encode()))
+        given = []
+        for at, one in enumerate(relations):
+            if isinstance(one, Table):
+                (path := Path(folder, f"{at}.parquet")).write_bytes(one.parquet)
+                given.append({"name": one.name, "path": str(path)})
+            else:
+                given.append(vars(one))
+        request = {"sql": sql, "relations": given, "most": most, "folder": folder, "column": column}
+        reply: Json = json.loads(_ask(json.dumps(request).encode()))
     if "error" in reply:
-        raise ToolMistake(reply["error"])
-    return Source(**reply, origin=", ".join(dict.fromkeys(table.origin for table in tables)) or None, query=sql)
+        raise SpecError(reply["error"])
+    return reply
 
 
 def _ask(request: bytes) -> bytes:
@@ -73,6 +99,6 @@ def _ask(request: bytes) -> bytes:
     if not reply.endswith(b"\n"):
         worker.kill()
         worker.communicate()
-        raise ToolMistake(f"The query was stopped: it may take {SECONDS:g} s and 1 GB. Ask for less.")
+        raise SpecError(f"The query was stopped: it may take {SECONDS:g} s and 1 GB. Ask for less.")
     _idle.put(worker)
     return reply

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Iterator, Mapping, Sequence
+from collections import ChainMap
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from flows.errors import Code, TurnError
@@ -12,7 +14,8 @@ from flows.prompting.history import attachments
 from flows.request import User
 from flows.sources import own, query
 from flows.sources.reading.columns import FileError, quoted
-from flows.sources.table import Table
+from flows.sources.sql import parse, tables_in
+from flows.sources.table import Relation, Rows, Table, View
 from flows.store.thread import Entry, Thread
 from flows.store.transcript import text_of
 from flows.tools.kit import Kit, Tool, ToolMistake
@@ -22,8 +25,8 @@ if TYPE_CHECKING:
     from flows.sources.declared import Declared
 
 PROMPT = (
-    "Take facts from these tables, and never retype or guess their values. To show a table whole, name it in `from`. "
-    "For anything else, call `query` first, then name its result in `from`."
+    "Take facts from these tables, and never retype or guess their values. A table or chart block holds its own "
+    "DuckDB query. Call `query` only to look at results before you write."
 )
 _PARAMETERS = {"type": "object", "properties": {"sql": {"type": "string"}}, "required": ["sql"]}
 PASTED_TABLES = 4
@@ -34,7 +37,8 @@ class Sources:
     declared: Sequence[Declared] = ()
 
     def __call__(self, kit: Kit, user: User, thread: Thread, branch: Sequence[Entry]) -> None:
-        catalog = Catalog()
+        catalog = Catalog(kit.sources)
+        kit.query = catalog.query
         for source in self.declared:
             if user.is_in(source.groups):
                 catalog.add_declared(source)
@@ -48,16 +52,21 @@ class Sources:
             async def run(arguments: Json) -> str:
                 if not isinstance(sql := arguments.get("sql"), str):
                     raise ToolMistake("Give the query as `sql`.")
-                return kit.hold("query", await asyncio.to_thread(catalog.query, sql))
+                try:
+                    return kit.hold("query", await asyncio.to_thread(catalog.query, sql))
+                except SpecError as error:
+                    raise ToolMistake(str(error)) from None
 
-            description = "Runs one DuckDB SELECT over the tables. End a result column's name in its (unit)."
+            description = "Shows you the result of one DuckDB SELECT. The person does not see it."
             kit.add(Tool("query", description, _PARAMETERS, run))
 
 
 class Catalog(Mapping[str, Source]):
     """One turn's tables by name. As a mapping, it gives a table's rows whole, for `from`."""
 
-    def __init__(self) -> None:
+    def __init__(self, others: Mapping[str, Source]) -> None:
+        """`others` are the tools' results and the earlier widgets, which a query may name too."""
+        self._others = others
         self.lines: list[str] = []
         self._tables: dict[str, Table] = {}
         self._declared: dict[str, Declared] = {}
@@ -98,7 +107,37 @@ class Catalog(Mapping[str, Source]):
             self.lines.append(f"{quoted(name)}{table.outline}. {description}".strip())
 
     def query(self, sql: str) -> Source:
-        return query.run(sql, [self._fresh(name) for name in self._tables if query.named_in(sql, name)])
+        """Raises SpecError with a reason that a model can act on."""
+        try:
+            return query.run(sql, list(self._read_by(sql, {}, ()).values()))
+        except SpecError as error:
+            if not str(error).startswith("Catalog Error: Table"):
+                raise
+            names = ", ".join(dict.fromkeys([*self._tables, *self._others])) or "none"
+            raise SpecError(f"{str(error).splitlines()[0]} The tables are: {names}.") from None
+
+    def _read_by(self, sql: str, found: dict[str, Relation], within: tuple[str, ...]) -> dict[str, Relation]:
+        """Adds all that a query reads to `found`, each after what it reads itself."""
+        names = {name.lower(): name for name in [*self._others, *self._tables]}
+        for name in (names[one] for one in tables_in(parse(sql)) if one in names):
+            if name in found:
+                continue
+            if name in self._tables:
+                found[name] = self._fresh(name)
+            elif not (source := self._others[name]).cut:
+                found[name] = Rows(name, source.origin, source.columns, source.rows)
+            else:
+                stored = source.query or self._shown_whole(source)
+                read = {} if not stored or name in within else self._read_by(stored, {}, (*within, name))
+                if not stored or name in within or query.origin_of(list(read.values())) != source.origin:
+                    raise SpecError(f"{name} holds only its first {len(source.rows):,} rows. Query its source instead.")
+                found |= read | {name: View(name, source.origin, source.columns, stored)}
+        return found
+
+    def _shown_whole(self, source: Source) -> str | None:
+        """The query of a widget that named a table in `from`, if only one table has its origin."""
+        names = [name for name, table in self._tables.items() if table.origin == source.origin]
+        return f"FROM {quoted(names[0])}" if len(names) == 1 else None
 
     def _fresh(self, name: str) -> Table:
         if name not in self._declared:
@@ -110,10 +149,7 @@ class Catalog(Mapping[str, Source]):
 
     def __getitem__(self, name: str) -> Source:
         if name in self and name not in self._whole:
-            try:
-                self._whole[name] = replace(self.query(f"FROM {quoted(name)}"), query=None)
-            except ToolMistake as error:
-                raise SpecError(f"from: {error}") from None
+            self._whole[name] = replace(self.query(f"FROM {quoted(name)}"), query=None, ordered=True)
         return self._whole[name]
 
     def __contains__(self, name: object) -> bool:
@@ -124,3 +160,20 @@ class Catalog(Mapping[str, Source]):
 
     def __len__(self) -> int:
         return len(self._tables)
+
+
+def of_files(
+    files: Mapping[str, Path], others: Mapping[str, Source] | None = None
+) -> tuple[Mapping[str, Source], Callable[[str], Source]]:
+    """Files on disk by table name, as a turn's `kit.sources` and `kit.query` give them. Raises SpecError."""
+    sources: ChainMap[str, Source] = ChainMap(dict(others or {}))
+    catalog = Catalog(sources)
+    for name, path in files.items():
+        try:
+            catalog._add(own.read(path.name, path.read_bytes(), name), "")
+        except OSError as error:
+            raise SpecError(f"{path} cannot be read: {error.strerror}.") from None
+        except FileError as error:
+            raise SpecError(str(error)) from None
+    sources.maps.append(catalog)  # type: ignore[arg-type]
+    return sources, catalog.query

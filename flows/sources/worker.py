@@ -9,27 +9,9 @@ import sys
 
 import duckdb
 
-from flows.sources.reading import files
-from flows.sources.reading.columns import quoted
-from renderers.widget import Json
+from flows.sources.running import MEMORY_MB, answer
 
-MEMORY_MB = 1024
-RESULT_CHARACTERS = 20_000_000
-
-
-def answer(sql: str, paths: dict[str, str], most: int) -> Json:
-    with duckdb.connect(config=files.OFFLINE | {"memory_limit": f"{MEMORY_MB}MB", "threads": 4}) as db:
-        statements = db.extract_statements(sql)
-        if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
-            return {"error": "Write one SELECT statement. A PIVOT needs its IN list."}
-        for name, path in paths.items():
-            db.execute(f"CREATE VIEW {quoted(name)} AS FROM read_parquet('{path.replace(chr(39), chr(39) * 2)}')")
-        db.execute("SET allowed_paths = ?", [list(paths.values())])
-        for setting in ("temp_directory = ''", "python_enable_replacements = false", "enable_external_access = false"):
-            db.execute(f"SET {setting}")
-        db.execute("SET lock_configuration = true")
-        result = files.source_of(db.sql(statements[0].query), most)
-    return {"columns": result.columns, "rows": result.rows, "cut": result.cut}
+RESULT_CHARACTERS = 40_000_000
 
 
 def main() -> None:

@@ -12,7 +12,7 @@ from flows.delivery.stream import Stream
 from flows.models.base import ToolCall
 from flows.store.thread import Thread
 from flows.store.transcript import DRAWING_TOOLS
-from renderers.widget import Json, Source
+from renderers.widget import Json, Source, SpecError
 
 APPROVE = "touchable_approve"
 RESERVED = frozenset({APPROVE, "query", "update_state", *DRAWING_TOOLS})
@@ -34,6 +34,10 @@ class Tool:
     needs_approval: bool = False
 
 
+def _no_data(sql: str) -> Source:
+    raise SpecError("There are no tables to query.")
+
+
 @dataclass
 class Kit:
     """The tools and sources of one turn, and what the model is told about them."""
@@ -41,6 +45,8 @@ class Kit:
     tools: dict[str, Tool] = field(default_factory=dict)
     sources: ChainMap[str, Source] = field(default_factory=ChainMap)
     prompt: list[str] = field(default_factory=list)
+    query: Callable[[str], Source] = _no_data
+    """Runs one SELECT, which may name any of `sources`. It blocks, from any thread, and raises SpecError."""
 
     def add(self, tool: Tool) -> None:
         self.tools.setdefault(tool.name, tool)

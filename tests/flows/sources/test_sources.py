@@ -11,7 +11,7 @@ import pytest
 
 from flows.sources import own, query
 from flows.sources.copying import from_file
-from flows.tools.kit import ToolMistake
+from renderers.widget import SpecError
 from tests import servers
 from tests.client import Client, user
 from tests.provider import Reply
@@ -181,7 +181,7 @@ def test_a_query_can_only_read_its_tables(tmp_path):
             "CREATE TABLE t AS FROM sales",
             "",
         ):
-            with pytest.raises(ToolMistake):
+            with pytest.raises(SpecError):
                 query.run(sql, tables)
         with pytest.raises(BlockingIOError):
             listener.accept()
@@ -191,10 +191,10 @@ def test_a_query_can_only_read_its_tables(tmp_path):
 def test_a_query_is_capped(monkeypatch):
     result = query.run("FROM range(1000000)", [])
     assert (len(result.rows), result.cut) == (query.MAX_ROWS, True)
-    with pytest.raises(ToolMistake):
+    with pytest.raises(SpecError):
         query.run("SELECT repeat('x', 3000000000)", [])
     monkeypatch.setattr(query, "SECONDS", 1)
-    with pytest.raises(ToolMistake, match="stopped"):
+    with pytest.raises(SpecError, match="stopped"):
         query.run("SELECT sum(hash(range)) FROM range(1000000000000)", [])
     monkeypatch.undo()
     assert query.run("SELECT 1;", []).rows == [[1]]

@@ -1,0 +1,109 @@
+"""What a query says, as DuckDB's own parser reads it. Nothing here runs a query."""
+
+import json
+import re
+import threading
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING, Any
+
+from renderers.widget import Json, SpecError
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+MAX_CHARACTERS = 20_000
+MAX_NESTING = 60
+"""The parser's time grows with the square of it."""
+OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+
+_parsing = threading.Lock()
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def literal(text: object) -> str:
+    return "NULL" if text is None else "'" + str(text).replace("'", "''") + "'"
+
+
+def is_query(text: str) -> bool:
+    """Whether DuckDB parses it as one SELECT."""
+    try:
+        parse(text)
+    except SpecError:
+        return False
+    return True
+
+
+@lru_cache(maxsize=32)
+def parse(sql: str) -> Json:
+    """The syntax tree of one SELECT. Raises SpecError with what is wrong."""
+    depths = accumulate(1 if bracket in "([{" else -1 for bracket in re.findall(r"[][(){}]", sql[:MAX_CHARACTERS]))
+    if len(sql) > MAX_CHARACTERS or max(depths, default=0) > MAX_NESTING:
+        raise SpecError(f"A query may have {MAX_CHARACTERS:,} characters and {MAX_NESTING} levels of brackets.")
+    sql = sql.encode(errors="replace").decode()
+    with _parsing:
+        [(text,)] = _parser().execute("SELECT json_serialize_sql(?)", [sql]).fetchall()
+    try:
+        parsed = json.loads(text)
+    except RecursionError:
+        raise SpecError("The query is nested too deeply.") from None
+    if parsed.get("error_type") == "parser":
+        raise SpecError(f"The query does not parse: {parsed['error_message']}.")
+    if parsed["error"] or len(parsed["statements"]) != 1:
+        raise SpecError("Write one SELECT statement. A PIVOT needs its IN list.")
+    node: Json = parsed["statements"][0]["node"]
+    return node
+
+
+@cache
+def _parser() -> "DuckDBPyConnection":
+    import duckdb  # 15 MB, which a server with no data never needs
+
+    return duckdb.connect(config=OFFLINE | {"threads": 1})
+
+
+def nodes(tree: Json) -> Iterator[Json]:
+    """Every part of a syntax tree."""
+    waiting: list[object] = [tree]
+    while waiting:
+        if isinstance(one := waiting.pop(), dict):
+            yield one
+            waiting += reversed(one.values())
+        elif isinstance(one, list):
+            waiting += reversed(one)
+
+
+def tables_in(tree: Json) -> list[str]:
+    """The names that it reads from, in small letters. Those of its own WITH clauses are among them."""
+    return list(dict.fromkeys(one["table_name"].lower() for one in nodes(tree) if one.get("type") == "BASE_TABLE"))
+
+
+def has_order(tree: Json) -> bool:
+    return any(modifier["type"] == "ORDER_MODIFIER" for modifier in tree["modifiers"])
+
+
+def tokens(sql: str) -> list[str]:
+    """Its words and signs, each with the spaces after it."""
+    import duckdb
+
+    encoded = sql.encode()  # the places count bytes
+    starts = [0, *(start for start, _ in duckdb.tokenize(sql)), len(encoded)]
+    return [encoded[start:end].decode() for start, end in pairwise(starts)]
+
+
+def name_in(token: str) -> str:
+    """The name that a token spells, in small letters."""
+    word = token.strip()
+    return (word[1:-1].replace('""', '"') if word.startswith('"') else word).lower()
+
+
+def renamed(sql: str, names: Mapping[str, str]) -> str:
+    """The query with other names in place of some that it has in double quotes. The keys are in small letters."""
+    return "".join(
+        f"{quoted(names[name_in(token)])} " if token.startswith('"') and name_in(token) in names else token
+        for token in tokens(sql)
+    )

@@ -1,0 +1,82 @@
+"""A query over every kind of source that a turn has."""
+
+from dataclasses import replace
+
+import pytest
+
+from flows.sources import query
+from flows.sources.sql import is_query
+from flows.sources.supply import of_files
+from renderers.widget import Source, SpecError
+
+PLANS = Source(["Plan", "Price (USD)", "Since"], [["Solo", 8, "2024-01-02"], ["Duo", 14.5, None]], "plans.csv")
+
+
+@pytest.fixture(scope="module")
+def orders(tmp_path_factory):
+    path = tmp_path_factory.mktemp("data") / "orders.csv"
+    path.write_text("item,qty,Price (USD)\n" + "pen,1,2\n" * 120_000)
+    return {"orders": path}
+
+
+@pytest.mark.parametrize(
+    ("sql", "columns", "rows"),
+    [
+        ('SELECT price FROM table1 WHERE "Price (USD)" > 9', ["Price (USD)"], [[14.5]]),
+        ("SELECT sum(Price) AS Price FROM table1;", ["Price (USD)"], [[22.5]]),
+        ("SELECT count(Price) AS Price FROM table1", ["Price"], [[2]]),
+        ("FROM TABLE1 WHERE year(Since) = 2024 AND Price < 9", PLANS.columns, PLANS.rows[:1]),
+        (
+            "SELECT a.Plan, b.Plan FROM table1 a, table1 b WHERE a.Price < b.Price",
+            ["Plan", "Plan 2"],
+            [["Solo", "Duo"]],
+        ),
+        (
+            'SELECT \'가격\' AS "이름", "Price (USD)" FROM table1 WHERE Price = 8',
+            ["이름", "Price (USD)"],
+            [["가격", 8]],
+        ),
+    ],
+)
+def test_an_earlier_widget_is_a_table(sql, columns, rows):
+    result = of_files({}, {"table1": PLANS})[1](sql)
+    assert (result.columns, result.rows, result.origin) == (columns, rows, "plans.csv")
+
+
+def test_a_cut_result_gives_whole_columns(orders, monkeypatch):
+    sources, run = of_files(orders)
+    assert len(sources["orders"].rows) == query.MAX_ROWS and sum(sources["orders"].whole(1)) == 120_000
+    assert sum(run("SELECT Price FROM orders").whole(0)) == 240_000
+    monkeypatch.setattr(query, "MAX_WHOLE_ROWS", 20_000)
+    with pytest.raises(SpecError, match="in the query"):
+        run("FROM orders").whole(0)
+
+
+def test_nothing_is_computed_from_rows_that_were_cut(orders):
+    first = Source(["Price (USD)"], [[2]], "orders.csv", "SELECT item, Price FROM orders", cut=True)
+    earlier = {"a": first, "b": replace(first, query=None), "c": replace(first, origin="a tool", query=None)}
+    earlier |= {"d": replace(first, columns=["Margin"]), "e": replace(first, query="FROM e")}
+    run = of_files(orders, earlier)[1]
+    assert run("SELECT sum(Price) FROM a").rows == run('SELECT sum("Price (USD)") FROM b').rows == [[240_000]]
+    for name in "cde":
+        with pytest.raises(SpecError, match="only its first"):
+            run(f"SELECT count(*) FROM {name}")
+
+
+def test_a_result_knows_whether_its_order_was_asked_for():
+    run = of_files({}, {"t": PLANS})[1]
+    queries = ["FROM t", "FROM t ORDER BY 1", "FROM t LIMIT 1", "FROM (FROM t ORDER BY 1)"]
+    assert [run(sql).ordered for sql in queries] == [False, True, True, False]
+    assert run("FROM t ORDER BY Price DESC").rows == PLANS.rows[::-1]
+
+
+def test_an_unknown_table_is_answered_with_the_known_ones():
+    with pytest.raises(SpecError, match="The tables are: table1"):
+        of_files({}, {"table1": PLANS})[1]("FROM plans")
+
+
+def test_only_one_select_is_a_query():
+    assert is_query("from orders -- all") and is_query("WITH a AS (SELECT 1) FROM a;")
+    assert not any(
+        map(is_query, ["From | To\nA | B", "", "SELECT 1; SELECT 2", "DROP TABLE a", "SELECT " + "(" * 9000])
+    )
