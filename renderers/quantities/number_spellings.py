@@ -40,8 +40,14 @@ DAY_COUNTS = _counted("이틀 사흘 나흘 닷새", 2) | {"열흘": 10, "보름
 
 # Patterns for re.VERBOSE. Every repeat of a group is bounded, so that a long list costs linear time.
 DOTTED = r"\d{1,3} (?: (?:\.\d{3}){1,6} ,\d+ | (?:\.\d{3}){2,6} )"
+# A plain space may also stand between two numbers, so it joins groups only in front of decimals or a unit's sign.
+SPACED = r"""\d{1,3} (?: (?:[\u00a0\u202f'’]\d{3}){1,6} (?:[.,]\d+)?
+                    | (?:[ ]\d{3}){1,6} (?: ,\d\d?(?!,?\d) | (?=\s?€(?!\s?\d)) ) ) (?!\d)"""
+DECIMAL_COMMA = r"(?<![\d,]) \d+ ,\d\d? (?=\s?[%€])"
 DIGITS = rf"""(?:
     {DOTTED}                                                         # 1.234,56
+  | {SPACED}                                                         # 1 234,56
+  | {DECIMAL_COMMA}                                                  # 6,1 %
   | \d{{1,3}} (?:,\d\d){{0,4}} (?:,\d{{3}}){{1,12}} (?!\d) (?:\.\d+)?  # 1,234.56 and 12,34,567
   | \d+ (?:\.\d+)? (?:[eE][+-]?\d\d?(?!\d))?
   | (?<![\w.]) \.\d+
@@ -77,6 +83,8 @@ NATIVE = rf"""
 
 
 def digits(written: str) -> Reading:
+    if re.search(r"[\s'’]|^\d+,\d\d?$", written):
+        written = re.sub(r"[\s'’]", "", written).replace(",", ".")
     others = [Decimal(part) for part in written.split(",") if part.count(".") < 2] if "," in written else []
     if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", written):
         others.append(Decimal(written.replace(".", "")))

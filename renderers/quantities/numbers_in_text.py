@@ -89,7 +89,7 @@ AFTER_MONTH = re.compile(rf"(?:{MONTHS}|\d월)\s?$", re.IGNORECASE)
 YEAR = re.compile(
     r"\b(?:in|since|until|by|year|fy|(?:19|20)\d\d (?:to|and)) #|# (?:to|and) (?:19|20)\d\d\b", re.IGNORECASE
 )
-COMPANY = re.compile(r"#\s?(?:friend|guest)|\bme and #|(?:친구|동료)들? ?#", re.IGNORECASE)
+COMPANY = re.compile(r"#\s?(?:friend|guest|\w+ and (?:me|I)\b)|\b(?:me and|with) #|(?:친구|동료)들? ?#", re.IGNORECASE)
 MAX_DIGITS = 60
 
 
