@@ -18,6 +18,23 @@ FAMILIES: dict[tuple[str, ...], tuple[gguf.MODEL_ARCH, str]] = {
     ("llama", "Digits", "ByteLevel"): (gguf.MODEL_ARCH.LLAMA, "smollm"),
     ("smollm3", "Split", "ByteLevel"): (gguf.MODEL_ARCH.SMOLLM3, "smaug-bpe"),
 }
+CALLS_AS_TEXT = r"""
+{%- set rewritten = namespace(messages=[]) -%}
+{%- for message in messages -%}
+  {%- set text = namespace(content=message.content or "") -%}
+  {%- for call in message.tool_calls or [] -%}
+    {%- set json = '{"name": "' ~ call.function.name ~ '", "arguments": ' ~ call.function.arguments | tojson ~ '}' -%}
+    {%- set text.content = text.content ~ "<tool_call>\n" ~ json ~ "\n</tool_call>" -%}
+  {%- endfor -%}
+  {%- if message.role == "tool" -%}
+    {%- set text.content = "The tool returned: " ~ text.content -%}
+  {%- endif -%}
+  {%- set rewritten.messages = rewritten.messages + [{"role": message.role, "content": text.content}] -%}
+{%- endfor -%}
+{%- set messages = rewritten.messages -%}
+""".strip()
+"""SmolLM3's chat template leaves out the model's earlier tool calls. llama.cpp learns from those how a call is written,
+so it would take every call for prose. This goes before the template, and writes calls and results as text."""
 
 
 def family(config: dict[str, Any], tokenizer: dict[str, Any]) -> tuple[gguf.MODEL_ARCH, str]:
@@ -41,7 +58,10 @@ def convert(folder: Path, target: Path, report: Callable[[float], None]) -> None
     writer = gguf.GGUFWriter(target, gguf.MODEL_ARCH_NAMES[architecture])
     _describe(writer, config)
     _add_vocabulary(writer, tokenizer, splitter)
-    gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer, quiet=True)
+    vocabulary = gguf.SpecialVocab(folder, load_merges=True)
+    if architecture == gguf.MODEL_ARCH.SMOLLM3:
+        vocabulary.chat_template = f"{CALLS_AS_TEXT}{vocabulary.chat_template}"
+    vocabulary.add_to_gguf(writer, quiet=True)
 
     names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
     for name, tensor in tensors.items():

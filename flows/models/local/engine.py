@@ -2,25 +2,17 @@
 
 import asyncio
 import atexit
-import os
-import secrets
-import socket
-import tempfile
 import threading
 from collections.abc import AsyncGenerator, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from flows.errors import Code, TurnError
 from flows.models.base import Piece, Text, ToolCall, Usage
+from flows.models.local.server import private
 from flows.models.local.weights import locate
 from renderers.widget import Json
-
-BATCH = 64  # llama.cpp can be stopped only between two batches of the prompt
-PREFIX_CACHE_MIB = 400
-NO_THINKING: Json = {"chat_template_kwargs": {"enable_thinking": False}}
 
 
 class Engine:
@@ -104,7 +96,7 @@ class Engine:
         try:
             path = locate(self._name, report)
             report("Loading the model", 1)
-            self._server.set_result(_serve(path, self._context))
+            self._server.set_result(private(path, self._context))
         except Exception as error:
             self._server.set_exception(error)
 
@@ -113,37 +105,6 @@ class Engine:
         for thread, stopped in list(self._running.items()):
             stopped.set()
             thread.join(10)
-
-
-def _serve(path: Path, context: int) -> Any:
-    import xllamacpp
-
-    params = xllamacpp.CommonParams()
-    params.model.path = str(path)
-    params.n_ctx = context
-    params.n_parallel = 1
-    params.n_batch = params.n_ubatch = BATCH
-    params.cache_ram_mib = PREFIX_CACHE_MIB
-    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _threads()
-    params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE  # a mapped file stays beside its repacked copy
-    params.warmup = params.fit_params = False
-    params.verbosity = 1
-    # The library always starts an HTTP server, which we never use. It gets a key that nobody knows and, where there are
-    # Unix sockets, an address that is deleted at once.
-    params.ui = False
-    params.api_keys = [secrets.token_hex()]
-    params.n_threads_http = 1
-    with tempfile.TemporaryDirectory(dir="/tmp" if os.name == "posix" else None) as private:  # a socket's path is short
-        params.hostnames = [f"{private}/llama.sock" if hasattr(socket, "AF_UNIX") else "127.0.0.1"]
-        try:
-            return xllamacpp.Server(params)
-        except RuntimeError as error:
-            raise ValueError(f"llama.cpp could not load {path}") from error
-
-
-def _threads() -> int:
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return allowed if allowed <= 4 else min(max(4, allowed // 2), 16)
 
 
 def _as_text(message: Json) -> Json:

@@ -4,9 +4,10 @@ from collections.abc import AsyncGenerator
 from typing import Any
 
 from flows.models.base import Piece, Prompt
-from flows.models.local.engine import NO_THINKING, Engine
+from flows.models.local.engine import Engine
 from renderers.widget import Json
 
+RECOMMENDED = "HuggingFaceTB/SmolLM3-3B"
 CONTEXT = 8192
 
 
@@ -23,7 +24,7 @@ class LocalModel:
         return self._engine.status()
 
     def write(self, prompt: Prompt) -> AsyncGenerator[Piece]:
-        options: dict[str, Any] = {"repeat_penalty": 1.05, **NO_THINKING}  # greedy decoding alone tends to loop
+        options: dict[str, Any] = {"repeat_penalty": 1.05}  # greedy decoding alone tends to loop
         if prompt.tools:
             options["tools"] = [{"type": "function", "function": tool} for tool in prompt.tools]
         return self._engine.chat(prompt.messages, self._max_tokens, **options)

@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from flows.models.local.convert import require_convertible
+from flows.models.local.convert import family
 from flows.models.local.weights import choose
 
 WEIGHTS = random.Random(0).randbytes(12 * 2**20)
@@ -87,4 +87,4 @@ def test_a_repository_gives_its_usual_size_unless_another_is_named():
 
 def test_a_checkpoint_that_would_convert_wrongly_is_refused():
     with pytest.raises(ValueError, match="GGUF repository"):
-        require_convertible({"model_type": "llama"}, {"pre_tokenizer": {"type": "Metaspace"}})
+        family({"model_type": "llama"}, {"pre_tokenizer": {"type": "Metaspace"}})

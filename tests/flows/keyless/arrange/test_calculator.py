@@ -107,7 +107,8 @@ def test_a_follow_up_changes_the_last_calculator(arrange, question, changed):
     values = {"bill": 90, "tip": 10, "people": 3}
     spec = check({"template": "bill-split", "values": values, "currency": "EUR"}, Context()).spec
     call = arrange("calculator", question, last_spec=spec)
-    assert call == (changed and {"template": "bill-split", "values": values | changed, "currency": "EUR"})
+    usual = {"form": "calculator", "template": "bill-split", "currency": "EUR"}
+    assert call == (changed and usual | {"values": values | changed})
 
 
 def test_a_teams_template_needs_no_hints(arrange, request):
