@@ -13,9 +13,11 @@ class Code(Enum):
     TOO_LARGE = "The request is past a limit. Send less.", False, 413
     SIGN_IN_REQUIRED = "Sign in, or send the server's token as `Authorization: Bearer …`.", False, 401
     FORBIDDEN = "This request is not allowed here.", False, 403
-    NOT_FOUND = "There is no such thread. List yours at /threads.", False, 404
+    USER_CHANGED = "Someone else has signed in since this page was opened. Reload it.", False, 409
+    NOT_FOUND = "There is no such thread. It may have been deleted.", False, 404
     THREAD_BUSY = "This thread is still answering. Stop that turn, or wait for it to end.", True, 409
     RATE_LIMITED = "You have sent too many messages this minute. Wait a little.", True, 429
+    BUDGET_SPENT = "Visitors have used all of today's turns. Come back later, or ask the operator.", True, 429
     SERVER_BUSY = "The server is running as many turns as it can. Try again in a moment.", True, 503
     STORE_UNAVAILABLE = "The thread store failed. Check the database and its disk, then try again.", True, 503
     invalid_keys = "The API key in this request is not valid. Enter it again.", False, 400

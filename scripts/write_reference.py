@@ -60,9 +60,11 @@ def commands() -> str:
 
 def page() -> str:
     sizes = {
-        "A request's body": f"{limits.BODY_BYTES >> 20} MB",
+        "A request's body": f"{limits.BODY_BYTES >> 20} MB, or {limits.HISTORY_BYTES >> 20} MB with earlier files",
         "An attachment": f"{limits.ATTACHMENT_BYTES >> 20} MB",
         "A message": f"{limits.MESSAGE_CHARACTERS:,} characters",
+        "A question, its tool results, instructions, context and tools": f"{limits.REQUEST_CHARACTERS:,} characters",
+        "The same with the state, from a visitor of an open server": f"{limits.VISITOR_CHARACTERS:,} characters",
         "Messages in a request": f"{limits.MESSAGES:,}",
         "Shared state": f"{limits.STATE_BYTES >> 20} MB",
         "Nesting of state, tools and props": f"{limits.NESTING} levels",

@@ -12,6 +12,7 @@ from service import monitoring
 from service.access import sessions
 from service.access.gate import Gate, origins
 from service.agui.bridge import AroundBridge
+from service.agui.live import LiveRuns
 from service.mcp.endpoint import McpEndpoint
 from service.routes import key_check, page, page_config, threads, widgets
 from service.settings import Settings
@@ -23,12 +24,13 @@ def create_app(settings: Settings, assistant: Assistant) -> FastAPI:
     app.router.add_route("/mcp", McpEndpoint(), ["POST"])  # type: ignore[arg-type]
     app.state.settings, app.state.assistant = settings, assistant
     app.state.sessions = sessions.Sessions(assistant.threads.db, settings)
+    app.state.live = live = LiveRuns(assistant.threads.db)
     for module in (page, page_config, widgets, threads, sessions, key_check, monitoring):
         app.include_router(module.router)
     app.add_exception_handler(RequestValidationError, _invalid)  # type: ignore[arg-type]
 
     # A request meets these from the last to the first.
-    app.add_middleware(AroundBridge, path="/conversation", assistant=assistant, settings=settings)
+    app.add_middleware(AroundBridge, path="/conversation", assistant=assistant, settings=settings, live=live)
     app.add_middleware(Gate, settings=settings, sessions=app.state.sessions)
     if allowed := origins(settings):
         app.add_middleware(CORSMiddleware, allow_origins=allowed, allow_methods=["*"], allow_headers=["*"])

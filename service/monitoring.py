@@ -23,6 +23,10 @@ _duration = Histogram("touchable_turn_seconds", "Time to the end of a turn.", ["
 _first = Histogram("touchable_first_content_seconds", "Time to the first text or draft.", buckets=_SECONDS)
 
 
+def is_idle() -> bool:
+    return not any(sample.value for metric in running.collect() for sample in metric.samples)
+
+
 def record(turn: Turn, outcome: str, started: float, first_content: float | None) -> None:
     """Neither content nor keys belong here."""
     seconds, form = time.monotonic() - started, turn.route.form

@@ -67,16 +67,22 @@ class Settings(BaseSettings):
     """The bearer token that an app's server or an SSO proxy sends. It never belongs in a browser."""
     open_to_anyone: bool = False
     """Serve any address with no token. Anyone who can reach it spends your model's credit."""
+    visitor_turns: int = Field(500, ge=0)
+    """The turns that all visitors of an open server share in a day (UTC), apart from those on their own keys."""
     user_header: str = "x-touchable-user"
     """The header in which a caller with the token names the user."""
-    groups_header: str = "x-touchable-groups"
-    """The header in which it names the user's groups, separated by commas."""
+    groups_header: str | None = None
+    """The header in which it names the user's groups, separated by commas. Unset, no header grants a group."""
+    address_header: str | None = None
+    """The header in which your proxy names a visitor's address, such as `x-forwarded-for`. Unset, all who come
+    through a proxy count as one address."""
     origins: str = ""
     """Other sites whose pages may call this server, separated by commas, such as `http://localhost:3000`."""
     visitor_keys: bool = False
     """Let a request bring its own keys, as `x-openai-api-key` and `x-jev-api-key`."""
     rate_limit: int | None = Field(None, gt=0)
-    """Turns a minute for each user. Unset, 600 in a deployment and no limit on one's own machine."""
+    """Turns a minute for each user. Unset, 600 in a deployment, 20 for a visitor of an open server, and no limit on
+    one's own machine."""
     map_tiles: bool = False
     """Load street tiles and photos in the page's maps without waiting for a click."""
 

@@ -15,11 +15,10 @@ const runtime = new CopilotRuntime({
   agents: ({ request }) => ({
     default: new HttpAgent({
       url: TOUCHABLE_URL,
-      // CopilotKit forwards a browser's own x-* headers unless they are set here, so set both, even if empty.
+      // CopilotKit forwards a browser's own x-* headers unless they are set here, so always set the user.
       headers: {
         authorization: `Bearer ${TOUCHABLE_TOKEN}`,
         "x-touchable-user": userOf(request).id,
-        "x-touchable-groups": "",
       },
     }),
   }),

@@ -1,29 +1,23 @@
-"""The people who may sign in to the built-in page."""
-
-from dataclasses import dataclass
+"""The people who may sign in to the built-in page, and their sessions."""
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 from sqlalchemy import delete, select
 
 from flows.request import User
-from flows.store.database import Database
-from flows.store.schema import accounts
+from flows.store.database import NOW, Database
+from flows.store.schema import accounts, sessions
 
 _hasher = PasswordHasher()
 
 
-@dataclass(frozen=True)
-class Account:
-    user: User
-    password_hash: str
-
-
 def put(db: Database, user: User, password: str) -> None:
+    """Adds or changes an account. Its sessions end."""
     values = {"password": _hasher.hash(password), "groups": sorted(user.groups)}
     new = db.insert(accounts).values(name=user.name, **values)
     with db.begin() as connection:
         connection.execute(new.on_conflict_do_update(index_elements=["name"], set_=values))
+        connection.execute(delete(sessions).filter_by(account=user.name))
 
 
 def remove(db: Database, name: str) -> bool:
@@ -31,19 +25,31 @@ def remove(db: Database, name: str) -> bool:
         return bool(connection.execute(delete(accounts).filter_by(name=name)).rowcount)
 
 
-def find(db: Database, name: str) -> Account | None:
+def verify(db: Database, name: str, password: str) -> bool:
     with db.begin() as connection:
-        row = connection.execute(select(accounts).filter_by(name=name)).first()
-    return Account(User(name, frozenset(row.groups)), row.password) if row else None
-
-
-def verify(db: Database, name: str, password: str) -> Account | None:
-    account = find(db, name)
-    if account is None:
+        stored = connection.scalar(select(accounts.c.password).filter_by(name=name))
+    if stored is None:
         _hasher.hash(password)  # takes as long as a real check, so the time does not tell which names exist
-        return None
+        return False
     try:
-        _hasher.verify(account.password_hash, password)
+        return _hasher.verify(stored, password)
     except VerificationError:
-        return None
-    return account
+        return False
+
+
+def start_session(db: Database, key: str, name: str, seconds: int) -> None:
+    with db.begin() as connection:
+        connection.execute(delete(sessions).where(sessions.c.until < NOW))
+        connection.execute(sessions.insert().values(key=key, account=name, until=NOW + seconds))
+
+
+def in_session(db: Database, key: str) -> User | None:
+    query = select(accounts.c.name, accounts.c.groups).join(sessions)
+    with db.begin() as connection:
+        row = connection.execute(query.where(sessions.c.key == key, sessions.c.until >= NOW)).first()
+    return User(row.name, frozenset(row.groups)) if row else None
+
+
+def end_session(db: Database, key: str) -> None:
+    with db.begin() as connection:
+        connection.execute(delete(sessions).filter_by(key=key))

@@ -1,6 +1,7 @@
 """The connection to SQLite or PostgreSQL, and all that differs between the two."""
 
 import logging
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -22,6 +23,7 @@ NOW = cast(extract("epoch", func.now()), BigInteger)
 """Seconds on the database's clock, which all replicas share."""
 
 MIGRATION_LOCK = 0x746F756368
+LOCK_SECONDS = 10
 
 # Without these, a server that vanishes leaves a turn waiting on its socket for a quarter of an hour.
 POSTGRES_TIMEOUTS = {"connect_timeout": 5, "tcp_user_timeout": 10_000, "keepalives_idle": 5, "keepalives_interval": 2}
@@ -33,9 +35,9 @@ class Database:
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.insert = sqlite.insert if self.is_sqlite else postgresql.insert
         if self.is_sqlite:
-            Path(url.database or "").parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            _create_private(Path(url.database or ""))
             # SQLite has one writer, and turns get it sooner by queueing here than by sleeping on its lock.
-            options = {"pool_size": 1, "connect_args": {"timeout": 10, "check_same_thread": False}}
+            options = {"pool_size": 1, "connect_args": {"timeout": LOCK_SECONDS, "check_same_thread": False}}
         else:
             url = url.set(drivername="postgresql+psycopg")
             options = {"pool_size": 10, "pool_pre_ping": True, "connect_args": POSTGRES_TIMEOUTS}
@@ -72,11 +74,29 @@ class Database:
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
 
-    def scrub(self) -> None:
-        """Clears deleted rows out of SQLite's log. PostgreSQL's own vacuum does that there."""
-        if self.is_sqlite:
-            with self.begin() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    def scrub(self) -> bool:
+        """Clears deleted rows out of SQLite's log, unless a backup is reading it. PostgreSQL has its vacuum."""
+        if not self.is_sqlite:
+            return True
+        with self.begin() as connection:
+            connection.exec_driver_sql("PRAGMA busy_timeout=0")  # to wait here would hold up every turn
+            try:
+                return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+            finally:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout={LOCK_SECONDS * 1000}")
+
+
+def _create_private(path: Path) -> None:
+    """SQLite would let every user of the machine read a new file. Its log takes the file's own mode."""
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not path.exists():
+            path.touch(0o600)
+        if not all(os.access(each, os.W_OK) for each in (path, path.parent)):
+            raise PermissionError
+    except OSError:
+        cause = f"{path} and its folder must be writable; TOUCHABLE_DATABASE_URL names another place"
+        raise TurnError(Code.STORE_UNAVAILABLE, cause) from None
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:

@@ -27,12 +27,15 @@ threads = Table(
     Column("key", Text, primary_key=True),  # never reused, so a late write cannot land in a thread made anew
     Column("owner", Text, nullable=False),
     Column("id", Text, nullable=False),
-    Column("title", JSON),
+    Column("title", JSON),  # the start of the first question
+    Column("name", Text),  # the title that the person gave it
+    Column("words", Text),  # that name, as it is searched
     Column("updated", BigInteger, nullable=False, index=True),  # milliseconds
     Column("head", Text),  # the newest message of the current branch
     Column("notes", JSON),  # a thread.Notes
     Column("claim", Text),  # the turn that holds the thread, until claim_until
     Column("claim_until", BigInteger, nullable=False),
+    Column("wish", Text),  # what another replica asks of that turn; see relay.py
     UniqueConstraint("owner", "id"),
 )
 
@@ -45,6 +48,28 @@ messages = Table(
     Column("parent", Text),
     Column("id", Text, nullable=False),
     Column("body", JSON, nullable=False),
+    Column("role", Text),
+    Column("words", Text),  # its text, as it is searched
+    Column("added", BigInteger, nullable=False, server_default="0"),  # microseconds, to order versions
+)
+
+# Where the person left each widget's controls.
+controls = Table(
+    "controls",
+    metadata,
+    _thread(),
+    Column("widget", Text, primary_key=True),  # the id of its activity
+    Column("state", JSON, nullable=False),
+)
+
+# The events of a running turn, while somebody follows it.
+events = Table(
+    "events",
+    metadata,
+    _thread(),
+    Column("claim", Text, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
 )
 
 widgets = Table(
@@ -82,7 +107,7 @@ rates = Table(
     "rates",
     metadata,
     Column("subject", Text, primary_key=True),
-    Column("minute", BigInteger, nullable=False),
+    Column("minute", BigInteger, nullable=False),  # the last one of the period that is counted
     Column("used", Integer, nullable=False),
 )
 
@@ -92,4 +117,12 @@ accounts = Table(
     Column("name", Text, primary_key=True),
     Column("password", Text, nullable=False),  # an Argon2 hash
     Column("groups", JSON, nullable=False),
+)
+
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("key", Text, primary_key=True),  # a keyed hash of the cookie
+    Column("account", ForeignKey("accounts.name", ondelete="CASCADE"), nullable=False),
+    Column("until", BigInteger, nullable=False),
 )

@@ -2,6 +2,7 @@
 
 import hashlib
 import time
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
@@ -12,7 +13,8 @@ from sqlalchemy import JSON, Connection, bindparam, select, text, update
 
 from flows.errors import Code, TurnError
 from flows.store.database import Database
-from flows.store.schema import files, messages, runs, threads, widgets
+from flows.store.schema import controls, files, messages, runs, threads, widgets
+from flows.store.tree import Tree
 from renderers.widget import Json
 
 WINDOW = 100
@@ -36,7 +38,11 @@ class Notes(TypedDict, total=False):
     """The tool calls that wait for the person. Only these can be approved, and once."""
     outcomes: dict[str, str]
     """What the newest approved calls returned, by the id of the message that approved each."""
+    asked: str
     error: Json | None
+    """The id of the newest question, and why its turn failed."""
+    failures: dict[str, Json]
+    """The same for earlier questions."""
 
 
 class Shown(TypedDict):
@@ -59,6 +65,12 @@ class Entry(NamedTuple):
 
 def digest(value: object) -> str:
     return hashlib.sha256(value if isinstance(value, bytes) else to_json(value)).hexdigest()[:32]
+
+
+def searchable(content: str | list[Json]) -> str:
+    """Text in the one spelling in which it is stored for search, and searched for."""
+    text = content if isinstance(content, str) else " ".join(p.get("text") or p.get("name", "") for p in content)
+    return unicodedata.normalize("NFKC", text).casefold().replace("\0", "")
 
 
 _BRANCH = text("""
@@ -105,6 +117,21 @@ class Thread:
             rows = connection.execute(_BRANCH, {"key": self.key, "head": head or self.head, "most": most}).all()
         return [Entry(*row) for row in rows]
 
+    def tree(self) -> Tree:
+        with self.transaction() as connection:
+            return Tree(connection, self.key)
+
+    def controls(self) -> dict[str, Json]:
+        """Where the person left each widget's controls, by the widget's id."""
+        query = select(controls.c.widget, controls.c.state).filter_by(thread=self.key)
+        with self.transaction() as connection:
+            return {row.widget: row.state for row in connection.execute(query)}
+
+    def keep_controls(self, widget_id: str, state: Json) -> None:
+        new = self.db.insert(controls).values(thread=self.key, widget=widget_id, state=state)
+        with self.transaction() as connection:
+            connection.execute(new.on_conflict_do_update(index_elements=["thread", "widget"], set_={"state": state}))
+
     def spec(self, message_id: str) -> Json:
         query = select(widgets.c.spec).where(widgets.c.thread == self.key, widgets.c.message == message_id)
         with self.transaction() as connection:
@@ -127,7 +154,7 @@ class Thread:
 
     def append(self, bodies: Sequence[Json], after: str | None) -> None:
         """Puts messages after the node `after`, or at the root, and makes the last of them the head."""
-        rows = []
+        rows: list[Json] = []
         for body in bodies:
             node = digest([after, body])
             rows.append({"thread": self.key, "node": node, "parent": after, "id": body["id"], "body": body})
@@ -140,16 +167,19 @@ class Thread:
                 query = select(messages.c.node).where(messages.c.thread == self.key, messages.c.node.in_(newest))
                 known = set(connection.scalars(query))
                 rows = rows[max((at for at, row in enumerate(rows) if row["node"] in known), default=0) :]
+            added = time.time_ns() // 1_000
+            for row in rows:
+                row |= {"role": row["body"]["role"], "words": searchable(row["body"]["content"]), "added": added}
             connection.execute(self.db.insert(messages).on_conflict_do_nothing(), rows)
         self.head = after
 
-    def add_files(self, by_digest: Mapping[str, bytes]) -> None:
-        if not by_digest:
-            return
+    def add_files(self, by_digest: Mapping[str, bytes]) -> set[str]:
+        """Gives the digests of all the files that the thread then has."""
         with self.transaction() as connection:
             known = set(connection.scalars(select(files.c.digest).where(files.c.thread == self.key)))
             for name in by_digest.keys() - known:
                 connection.execute(files.insert(), {"thread": self.key, "digest": name, "data": by_digest[name]})
+        return known | by_digest.keys()
 
     def name_widget(self, form: str) -> str:
         counts = self.notes.setdefault("counts", {})

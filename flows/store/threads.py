@@ -1,4 +1,4 @@
-"""All threads: claiming one for a turn, and listing, exporting, deleting and expiring them."""
+"""All threads: claiming one for a turn, and listing, renaming, exporting, deleting and expiring them."""
 
 import base64
 import threading
@@ -6,14 +6,15 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from sqlalchemy import ColumnElement, bindparam, delete, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, exists, select, update
 
 from flows.errors import Code, TurnError
 from flows.request import new_id
-from flows.store import rates
+from flows.store import rates, relay
 from flows.store.database import NOW, Database
+from flows.store.relay import Live
 from flows.store.schema import files, messages, threads, widgets
-from flows.store.thread import Notes, Thread
+from flows.store.thread import Notes, Thread, searchable
 from renderers.widget import Json
 
 CLAIM_SECONDS = 6
@@ -28,14 +29,17 @@ class Threads:
     def __init__(self, db: Database, keep_days: float | None = None) -> None:
         self.db = db
         self._keep_days = keep_days
-        self._claims: dict[str, str] = {}
+        self._claims: dict[tuple[str, str], Live] = {}
+        """The turns of this process, by owner and thread id."""
+        self._lock = threading.Lock()
+        self._is_scrubbed = True
         new = db.insert(threads).values(updated=NOW * 1000, claim_until=NOW + CLAIM_SECONDS, claim=bindparam("holder"))
         self._claim = new.on_conflict_do_update(
             index_elements=["owner", "id"],
-            set_={"claim": new.excluded.claim, "claim_until": new.excluded.claim_until},
+            set_={"claim": new.excluded.claim, "claim_until": new.excluded.claim_until, "wish": None},
             where=threads.c.claim_until < NOW,
         ).returning(*_FIELDS)
-        threading.Thread(target=self._renew_claims, name="touchable-claims", daemon=True).start()
+        threading.Thread(target=self._keep_up, name="touchable-claims", daemon=True).start()
         threading.Thread(target=self._sweep_hourly, name="touchable-sweep", daemon=True).start()
 
     @contextmanager
@@ -53,19 +57,35 @@ class Threads:
             if time.monotonic() > deadline:
                 raise TurnError(Code.THREAD_BUSY, retry_after=1)
             time.sleep(0.015)
-        self._claims[holder] = thread.key
+        with self._lock:
+            self._claims[owner, thread_id] = Live(thread.key, holder)
+
+    def held(self, owner: str, thread_id: str) -> Live | None:
+        """The turn of this process that has the thread."""
+        return self._claims.get((owner, thread_id))
+
+    def running(self, owner: str, thread_id: str) -> Live | None:
+        """The turn that has the thread, in any process."""
+        query = select(threads.c.key, threads.c.claim).where(_is(owner, thread_id), threads.c.claim_until >= NOW)
+        with self.db.begin() as connection:
+            row = connection.execute(query).first()
+        return Live(*row) if row else None
+
+    def _stop_renewing(self, thread: Thread) -> None:
+        with self._lock:
+            self._claims = {name: live for name, live in self._claims.items() if live.claim != thread.claim}
 
     @contextmanager
     def release(self, thread: Thread) -> Iterator[None]:
         """Saves the thread and lets it go, in one transaction with the block. If that fails, the claim runs out."""
-        self._claims.pop(thread.claim or "", None)
+        self._stop_renewing(thread)
         with thread.transaction():
             yield
             thread.save(release=True)
 
     def abandon(self, thread: Thread, error: TurnError | None) -> None:
         """Lets a thread go as it was last saved, but for the error that ended its turn."""
-        self._claims.pop(thread.claim or "", None)
+        self._stop_renewing(thread)
         held = (threads.c.key == thread.key) & (threads.c.claim == thread.claim)
         with suppress(TurnError), self.db.begin() as connection:
             notes = connection.scalar(select(threads.c.notes).where(held)) or {}
@@ -74,27 +94,48 @@ class Threads:
 
     def find(self, owner: str, thread_id: str) -> Thread:
         with self.db.begin() as connection:
-            row = connection.execute(select(*_FIELDS).where(_is(owner, thread_id))).first()
+            row = connection.execute(select(*_FIELDS, threads.c.name).where(_is(owner, thread_id))).first()
         if row is None:
             raise TurnError(Code.NOT_FOUND)
-        return Thread(self.db, row.key, row.title, row.head, row.notes or Notes())
+        return Thread(self.db, row.key, row.name or row.title, row.head, row.notes or Notes())
 
-    def of(self, owner: str, limit: int, offset: int) -> list[Json]:
-        query = select(threads.c.id, threads.c.title, threads.c.updated).where(threads.c.owner == owner)
+    def of(self, owner: str, limit: int, offset: int, search: str = "") -> list[Json]:
+        """Newest first. With `search`, those that have each of its words, in their name or in any message."""
+        query = select(threads.c.id, threads.c.name, threads.c.title, threads.c.updated).filter_by(owner=owner)
+        for word in searchable(search).split():
+            said = exists().where(messages.c.thread == threads.c.key, messages.c.words.contains(word, autoescape=True))
+            query = query.where(threads.c.words.contains(word, autoescape=True) | said)
         query = query.order_by(threads.c.updated.desc(), threads.c.key).limit(limit).offset(offset)
         with self.db.begin() as connection:
-            return [dict(row) for row in connection.execute(query).mappings()]
+            rows = connection.execute(query).all()
+        return [{"id": row.id, "title": row.name or row.title or "", "updated": row.updated} for row in rows]
+
+    def rename(self, thread: Thread, name: str) -> None:
+        with self.db.begin() as connection:
+            connection.execute(update(threads).filter_by(key=thread.key).values(name=name, words=searchable(name)))
+
+    def show(self, thread: Thread, node: str) -> None:
+        """Makes the branch through this node the current one."""
+        if node not in (tree := thread.tree()).parents:
+            raise TurnError(Code.BAD_REQUEST, "this thread has no such version")
+        free = (threads.c.key == thread.key) & (threads.c.claim_until < NOW)
+        with self.db.begin() as connection:
+            if not connection.execute(update(threads).where(free).values(head=tree.tip(node))).rowcount:
+                raise TurnError(Code.THREAD_BUSY, retry_after=1)
 
     def export(self, owner: str, thread_id: str) -> Json:
         """All that is stored of a thread, on every branch."""
         thread = self.find(owner, thread_id)
         queries = {
-            "messages": select(messages.c.node, messages.c.parent, messages.c.body).filter_by(thread=thread.key),
+            "messages": select(messages.c.node, messages.c.parent, messages.c.body)
+            .filter_by(thread=thread.key)
+            .order_by(messages.c.added),
             "widgets": select(widgets.c.message, widgets.c.name, widgets.c.spec).filter_by(thread=thread.key),
             "files": select(files.c.digest, files.c.data).filter_by(thread=thread.key),
         }
         with self.db.begin() as connection:
             parts = {name: list(map(dict, connection.execute(query).mappings())) for name, query in queries.items()}
+        parts["controls"] = [{"widget": widget, "state": state} for widget, state in thread.controls().items()]
         for file in parts["files"]:
             file["data"] = base64.b64encode(file["data"]).decode()
         return {"id": thread_id, "title": thread.title, "head": thread.head, **thread.notes, **parts}
@@ -109,21 +150,25 @@ class Threads:
     def _delete(self, which: ColumnElement[bool]) -> int:
         with self.db.begin() as connection:
             count = connection.execute(delete(threads).where(which)).rowcount
-        self.db.scrub()
+        self._is_scrubbed = self.db.scrub()
         return count
 
-    def _renew_claims(self) -> None:
+    def _keep_up(self) -> None:
+        """Renews the claims of running turns, and finishes a deletion that a backup was in the way of."""
         while True:
             time.sleep(CLAIM_SECONDS / 4)
-            if claims := dict(self._claims):
-                held = threads.c.key.in_(claims.values()) & threads.c.claim.in_(claims)
+            if claims := dict(self._claims.copy().values()):
+                held = threads.c.key.in_(claims) & threads.c.claim.in_(claims.values())
                 with suppress(TurnError), self.db.begin() as connection:
                     connection.execute(update(threads).where(held).values(claim_until=NOW + CLAIM_SECONDS))
+            with suppress(TurnError):
+                self._is_scrubbed = self._is_scrubbed or self.db.scrub()
 
     def _sweep_hourly(self) -> None:
         while True:
             with suppress(TurnError):
                 rates.forget_old(self.db)
+                relay.forget_ended(self.db)
                 if self._keep_days:
                     self.expire(self._keep_days)
             time.sleep(3600)

@@ -2,16 +2,22 @@
 
 import base64
 import binascii
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from flows.errors import Code, TurnError
-from flows.store.thread import WINDOW, Entry, Thread, digest
+from flows.store.thread import Entry, Notes, Thread, digest
 from renderers.widget import Json
 
 SANDBOX_TOOL = "generateSandboxedUi"
 DRAWING_TOOLS = frozenset({SANDBOX_TOOL, "render_a2ui", "log_a2ui_event"})
 """CopilotKit's own tools for drawing widgets. Neither they nor their results are part of the conversation."""
+FOR_DRAWING = re.compile(r"A2UI|^Sandbox functions available|generateSandboxedUi")
+"""Context entries in which CopilotKit teaches a model to write widgets, often 60 KB of them."""
+STORED = "stored:"
+"""With a digest after it, this stands for the bytes of a file that the thread should already have."""
+FAILURES = 100
 DOCUMENTS = 10
 """The files that a thread has as sources. A file that is attached again under its name replaces the earlier one."""
 
@@ -23,6 +29,10 @@ class Transcript:
     messages: list[Json] = field(default_factory=list)
     instructions: list[str] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)
+    place: Json = field(default_factory=dict)
+    """The newest message's `metadata.touchable`: the id of the message that it comes `after`, or that it `replaces`."""
+    refusal: TurnError | None = None
+    """Why a file of the newest question cannot be taken."""
     asks: bool = False
     """It ends in a question, or in the result of the app's tool, rather than in an answer or a widget's result."""
 
@@ -30,9 +40,12 @@ class Transcript:
         role, body = sent["role"], {"id": sent["id"], "role": sent["role"], "content": sent.get("content") or ""}
         if role in ("user", "assistant", "tool"):
             self.asks = role == "user" or (role == "tool" and sent["toolCallId"] not in drawing_calls)
+            place = metadata.get("touchable") if isinstance(metadata := sent.get("metadata"), dict) else None
+            self.place = {k: v for k, v in place.items() if isinstance(v, str)} if isinstance(place, dict) else {}
         if role in ("system", "developer"):
             self.instructions.append(body["content"])
         elif role == "user":
+            self.refusal = None  # a client that sends everything will send a refused file again, with every turn
             if not isinstance(body["content"], str):
                 body["content"] = [self._part(part) for part in body["content"]]
             self.messages.append(body)
@@ -54,16 +67,31 @@ class Transcript:
         source, metadata = part["source"], part.get("metadata")
         if part["type"] == "image" and source["type"] == "url" and source["value"].startswith("https://"):
             return {"type": "image", "url": source["value"]}
-        if part["type"] not in ("image", "document") or source["type"] != "data":
-            raise TurnError(Code.BAD_REQUEST, "attach an image or a document, with its bytes inline as base64")
-        try:
-            data = base64.b64decode(source["value"])
-        except (binascii.Error, ValueError):
-            raise TurnError(Code.BAD_REQUEST, "an attachment is not base64") from None
-        key = digest(data)
-        self.files[key] = data
-        name = metadata.get("filename") if isinstance(metadata, dict) else None
-        return {"type": part["type"], "file": key, "mime": source["mimeType"], "name": str(name or part["type"])}
+        name = str((metadata.get("filename") if isinstance(metadata, dict) else None) or part["type"])
+        if part["type"] not in ("image", "document"):
+            return self._refuse(name, Code.FILE_UNREADABLE, f"{name} is {part['type']}; attach an image or a document")
+        if source["type"] != "data":
+            return self._refuse(name, Code.BAD_REQUEST, "attach an image or a document with its bytes inline")
+        if (key := source["value"].removeprefix(STORED)) == source["value"]:
+            try:
+                data = base64.b64decode(source["value"])
+            except (binascii.Error, ValueError):
+                return self._refuse(name, Code.BAD_REQUEST, "an attachment is not base64")
+            self.files[key := digest(data)] = data
+        return {"type": part["type"], "file": key, "mime": source["mimeType"], "name": name}
+
+    def _refuse(self, name: str, code: Code, why: str) -> Json:
+        self.refusal = TurnError(code, why)
+        return _unread(name)
+
+    def drop_files_but(self, stored: set[str]) -> None:
+        """Puts a note in the place of each file that was too much for the request, and that the thread lacks."""
+        for message in self.messages:
+            for at, part in enumerate(message["content"] if isinstance(message["content"], list) else ()):
+                if "file" in part and part["file"] not in stored:
+                    if message is self.messages[-1]:
+                        raise TurnError(Code.TOO_LARGE, "attach fewer files at once")
+                    message["content"][at] = _unread(part["name"])
 
     @property
     def is_whole(self) -> bool:
@@ -71,10 +99,16 @@ class Transcript:
         return len(self.messages) > 1 and any(message["role"] != "tool" for message in self.messages[:-1])
 
 
+def _unread(name: str) -> Json:
+    return {"type": "text", "text": f"[{name} was attached, but could not be read]"}
+
+
 def read(messages: Sequence[Json]) -> Transcript:
     transcript, drawing_calls = Transcript(), set[str]()
     for message in messages:
         transcript.read(message, drawing_calls)
+    if transcript.refusal:
+        raise transcript.refusal
     return transcript
 
 
@@ -84,23 +118,51 @@ def join(thread: Thread, transcript: Transcript, state: object) -> list[Entry]:
         thread.notes["instructions"] = "\n\n".join(transcript.instructions)
     if state or (transcript.is_whole and state is not None):  # clients that know no state still send `{}`
         thread.notes["state"] = state
-    thread.add_files(transcript.files)
+    if any(isinstance(message["content"], list) for message in transcript.messages):
+        transcript.drop_files_but(thread.add_files(transcript.files))
     parts = (part for m in transcript.messages if isinstance(m["content"], list) for part in m["content"])
     documents = [*(() if transcript.is_whole else thread.notes.get("documents", ())), *parts]
     thread.notes["documents"] = list({p["name"]: p for p in documents if p["type"] == "document"}.values())[-DOCUMENTS:]
     thread.title = thread.title or " ".join(text_of(transcript.messages[0]).split())[:80] or None
     if transcript.is_whole:
         thread.append(transcript.messages, after=None)
-        return thread.branch()
-    branch = thread.branch() if thread.head else []
-    ids = [entry.body["id"] for entry in branch]
-    if transcript.messages[0]["id"] in ids:  # an edit or a retry, which starts a branch
-        node = branch[ids.index(transcript.messages[0]["id"])].node
-        branch = thread.branch(node)[:-1]
-    for message in transcript.messages:
-        thread.append([message], after=branch[-1].node if branch else None)
-        branch.append(Entry(thread.head or "", message, None, None, None, None))
-    return branch[-WINDOW:]
+    else:
+        thread.append(transcript.messages, after=_parent(thread, transcript))
+    branch = thread.branch()
+    _note_question(thread, branch)
+    return branch
+
+
+def _parent(thread: Thread, transcript: Transcript) -> str | None:
+    """The node that new messages follow. An edit or a retry starts a branch."""
+    if thread.head is None:
+        return None
+    own_id, place = transcript.messages[0]["id"], transcript.place
+    replaced: str = place.get("replaces") or own_id
+    on_branch = {entry.body["id"]: entry.node for entry in thread.branch()}
+    is_next = replaced not in on_branch and "replaces" not in place and not thread.notes.get("error")
+    if is_next and ("after" not in place or place["after"] in on_branch):
+        return thread.head
+    tree = thread.tree()
+    if node := on_branch.get(replaced) or (tree.nodes.get(replaced) if place else None):
+        return tree.parents[node]
+    # A tab may be showing another branch than the thread's own, and a retry that failed left the head at its question.
+    seen = tree.nodes.get(place.get("after", ""))
+    return tree.tip(seen if seen and not tree.leads_to(seen, thread.head) else thread.head)
+
+
+def _note_question(thread: Thread, branch: Sequence[Entry]) -> None:
+    """Keeps the reason why the turn before failed, which the thread's own `error` is about to lose."""
+    notes = thread.notes
+    asked = next((entry.body["id"] for entry in reversed(branch) if entry.body["role"] == "user"), "")
+    earlier = [failure for failure in failures(notes).items() if failure[0] != asked]
+    notes["failures"], notes["asked"] = dict(earlier[-FAILURES:]), asked
+
+
+def failures(notes: Notes) -> dict[str, Json]:
+    """Why turns failed, by the id of each one's question."""
+    error = notes.get("error")
+    return notes.get("failures", {}) | ({notes["asked"]: error} if error and "asked" in notes else {})
 
 
 def text_of(message: Json) -> str:

@@ -13,6 +13,7 @@ from flows.errors import Code, TurnError
 from flows.request import LOCAL_USER, User
 from flows.store.thread import digest
 from service import limits, monitoring
+from service.access import peer
 from service.access.refusal import refusal
 from service.access.sessions import Sessions
 from service.agui.run_input import is_id
@@ -21,6 +22,13 @@ from service.settings import Settings, is_loopback
 PUBLIC = ("", "static", "frames", "session", "healthz", "readyz")
 """First path segments that hold nothing of anyone's."""
 VISITOR_COOKIE = "touchable_visitor"
+EXPECTED_USER = "x-touchable-expect"
+"""The header in which a page says whose threads it is showing, as `identity` gave it."""
+FORWARDING = ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip")
+
+
+def identity(user: User) -> str:
+    return digest(["user", user.name])
 
 
 def origins(settings: Settings) -> list[str]:
@@ -44,10 +52,13 @@ class Gate:
             if (segment := get_route_path(scope).lstrip("/").partition("/")[0]) not in ("", "static", "frames"):
                 self._check_origin(http)
             if segment not in PUBLIC:
-                http.state.user = await self._identify(http)
+                http.state.user = user = await self._identify(http)
+                if (expected := http.headers.get(EXPECTED_USER)) and expected != identity(user):
+                    raise TurnError(Code.USER_CHANGED)
             elif segment == "" and self._settings.open_to_anyone and VISITOR_COOKIE not in http.cookies:
                 send = _giving_cookie(send)
-            await self.app(scope, limits.bounded(scope, receive), send)
+            most = limits.HISTORY_BYTES if get_route_path(scope) == "/conversation" else limits.BODY_BYTES
+            await self.app(scope, limits.bounded(scope, receive, most), send)
         except TurnError as error:
             monitoring.refusals.labels(error.code.name).inc()
             await refusal(error)(scope, receive, send)
@@ -77,6 +88,8 @@ class Gate:
         has_token = (
             bool(token) and scheme.lower() == "bearer" and hmac.compare_digest(bearer.encode("latin-1"), token or b"")
         )
+        if not settings.is_deployment:
+            await _require_owner(http)
         http.state.is_trusted = has_token or not settings.is_deployment
         http.state.is_visitor = False
         if http.state.is_trusted:
@@ -90,16 +103,30 @@ class Gate:
         return User(f"visitor:{digest(visitor)}" if visitor else "")
 
     def _named(self, http: HTTPConnection) -> User | None:
-        names = http.headers.getlist(self._settings.user_header)
-        if not any(names):
+        name, groups = _one(http, self._settings.user_header), _one(http, self._settings.groups_header)
+        if not name:
             return None
-        name, groups = (
-            text.encode("latin-1").decode(errors="surrogateescape")
-            for text in (names[0], http.headers.get(self._settings.groups_header, ""))
-        )
-        if len(names) > 1 or not is_id(name):  # two would mean that a proxy has passed on the browser's own
-            raise TurnError(Code.BAD_REQUEST, f"send one {self._settings.user_header} header, in UTF-8")
+        if not is_id(name):
+            raise TurnError(Code.BAD_REQUEST, f"{self._settings.user_header} must be short, printable UTF-8")
         return User(name, frozenset(group.strip() for group in groups.split(",") if group.strip()))
+
+
+async def _require_owner(http: HTTPConnection) -> None:
+    """With no token, only the programs of the user who runs the server are served, and only for themselves."""
+    # A proxy that adds no header at all, as nginx by default, still gives itself away by speaking HTTP/1.0.
+    if http.scope["http_version"] == "1.0" or any(name in http.headers for name in FORWARDING):
+        raise TurnError(Code.FORBIDDEN, "a request through a proxy needs TOUCHABLE_TOKEN")
+    server = http.scope.get("server")
+    is_tcp = http.client and server and server[1] is not None  # a Unix socket has its file's permissions
+    if is_tcp and not await run_in_threadpool(peer.is_ours, tuple(http.scope["client"]), tuple(http.scope["server"])):
+        raise TurnError(Code.FORBIDDEN, "without TOUCHABLE_TOKEN only the user who started the server is served")
+
+
+def _one(http: HTTPConnection, header: str | None) -> str:
+    values = http.headers.getlist(header) if header else []
+    if len(values) > 1:  # a proxy has passed on the browser's own
+        raise TurnError(Code.BAD_REQUEST, f"send one {header} header")
+    return "".join(values).encode("latin-1").decode(errors="surrogateescape")
 
 
 def _split(url: str) -> tuple[str, int | None]:

@@ -5,32 +5,29 @@ import logging
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import jiter
 from pydantic_core import to_json
 from starlette.requests import ClientDisconnect
 from starlette.requests import Request as HttpRequest
+from starlette.responses import Response
 from starlette.routing import get_route_path  # type: ignore[attr-defined]
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from flows.assistant import Assistant
 from flows.errors import Code, TurnError
 from flows.events import ENVELOPE
-from flows.store import rates
+from flows.request import Request
 from flows.store.transcript import text_of
 from flows.turn.turn import Turn, current
 from renderers.widget import Json
 from service import limits, monitoring
-from service.agui import run_input
+from service.access import allowance
+from service.agui import body, run_input, wire
+from service.agui.live import LiveRuns
 from service.assistant import for_visitor
 from service.settings import Settings
-
-KEEP_ALIVE_SECONDS = 15
-HEADERS = [
-    (b"content-type", b"text/event-stream; charset=utf-8"),
-    (b"cache-control", b"no-cache, no-transform"),
-    (b"x-accel-buffering", b"no"),  # or nginx holds the tokens back
-]
 
 # The bridge runs 16 turns unless told otherwise, and its own time limit would leave the model running.
 os.environ.update(AGUI_CREWAI_MAX_CONVERSATION_WORKERS=str(limits.TURNS_AT_ONCE), AGUI_CREWAI_FLOW_TIMEOUT_SECONDS="0")
@@ -45,12 +42,12 @@ logging.getLogger("ag_ui_crewai._copyutil").setLevel(logging.ERROR)
 class AroundBridge:
     """Prepares a turn before the bridge sees the request, and mends the events that come back."""
 
-    def __init__(self, app: ASGIApp, path: str, assistant: Assistant, settings: Settings) -> None:
+    def __init__(self, app: ASGIApp, path: str, assistant: Assistant, settings: Settings, live: LiveRuns) -> None:
         self.app = app
         self._path = path
         self._assistant = assistant
         self._settings = settings
-        self._rate = settings.rate_limit or (limits.DEPLOYED_RATE if settings.is_deployment else None)
+        self._live = live
         self._running = 0
         self._openers = ThreadPoolExecutor(32, "touchable-open")
 
@@ -61,7 +58,7 @@ class AroundBridge:
         http = HttpRequest(scope, receive)
         assistant = for_visitor(self._assistant, self._settings, http.headers)
         try:
-            body = await http.body()
+            sent = await body.receive(http)
         except ClientDisconnect:
             return
         if self._running >= limits.TURNS_AT_ONCE:
@@ -69,54 +66,89 @@ class AroundBridge:
         self._running += 1
         try:
             started = time.monotonic()
-            turn = await asyncio.get_running_loop().run_in_executor(self._openers, self._open, assistant, body, http)
-            await Run(turn, send, started).through(self.app, scope, receive)
+            turn = await asyncio.get_running_loop().run_in_executor(self._openers, self._open, assistant, sent, http)
+            del sent
+            run = Run(turn, started)
+            # The turn never waits for its reader, who may be slow, or gone.
+            writing = asyncio.create_task(run.write(send))
+            await run.through(self.app, scope, receive, self._live)
+        except _Unanswerable as failure:
+            writing = asyncio.create_task(failure.response(scope, receive, send))
         finally:
             self._running -= 1
+        await writing
 
-    def _open(self, assistant: Assistant, body: bytes, http: HttpRequest) -> Turn:
-        user = http.state.user
-        turn = Turn(assistant, run_input.read(body, user))
-        if self._rate:  # visitors can drop their cookie, and callers can name nobody, so those count by address
-            unnamed = not user.name or http.state.is_visitor
-            subject = f"address {http.client and http.client.host}" if unnamed else f"user {user.name}"
-            rates.spend(assistant.threads.db, subject, self._rate)
-        turn.open()
+    def _open(self, assistant: Assistant, sent: bytes, http: HttpRequest) -> Turn:
+        request = run_input.read(sent, http.state.user)
+        allowance.spend_turn(assistant.threads.db, self._settings, http, request)
+        turn = Turn(assistant, request)
+        try:
+            turn.open()
+        except TurnError as error:
+            if error.code is Code.FILE_UNREADABLE:
+                raise _Unanswerable(request, error) from None
+            raise
         return turn
 
 
-class Run:
-    """One response. The bridge never learns of a disconnect, or it would lock the thread until the turn ran out."""
+class _Unanswerable(Exception):
+    """A fault that is the person's to mend. Clients show a run's error as a sentence, and an HTTP error as raw JSON."""
 
-    def __init__(self, turn: Turn, send: Send, started: float) -> None:
+    def __init__(self, request: Request, error: TurnError) -> None:
+        events = _started(request) + wire.encode({"type": "RUN_ERROR", **error.to_json()})
+        self.response = Response(events, headers=wire.HEADERS)
+
+
+class Run:
+    """One turn's events. The bridge never learns of a disconnect, or it would lock the thread for the whole turn."""
+
+    def __init__(self, turn: Turn, started: float) -> None:
         self._turn = turn
-        self._send = send
         self._started = started
         self._first_content: float | None = None
         self._outcome = Code.INTERNAL.name
+        self._events: list[bytes] = []
         self._last = b""
-        self._opened = False
+        self._is_over = False
+        self._news = asyncio.Event()
 
-    async def through(self, app: ASGIApp, scope: Scope, receive: Receive) -> None:
-        await self._send({"type": "http.response.start", "status": 200, "headers": HEADERS})
-        body = self._body()
+    async def through(self, app: ASGIApp, scope: Scope, receive: Receive, runs: LiveRuns) -> None:
+        turn, question = self._turn, self._body()
         unread: asyncio.Queue[Message] = asyncio.Queue()
-        unread.put_nowait({"type": "http.request", "body": body})
-        headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
-        watchers = [asyncio.create_task(self._cancel_on_disconnect(receive)), asyncio.create_task(self._keep_alive())]
-        token = current.set(self._turn)
+        unread.put_nowait({"type": "http.request", "body": question})
+        headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(question))]
+        watcher = asyncio.create_task(self._cancel_on_disconnect(receive))
+        if live := turn.assistant.threads.held(turn.request.user.name, turn.request.thread_id):
+            runs.add(live, self._events, turn.cancel)
+        token = current.set(turn)
         try:
             with monitoring.running.track_inprogress():
                 await app({**scope, "headers": headers}, unread.get, self._relay)
         finally:
             current.reset(token)
-            for watcher in watchers:
-                watcher.cancel()
-            self._turn.cancel()
-            self._turn.close()
-            monitoring.record(self._turn, self._outcome, self._started, self._first_content)
-        # The last event waits until the bridge has freed its worker, which a client's next turn may need at once.
-        await self._send({"type": "http.response.body", "body": self._last})
+            watcher.cancel()
+            turn.cancel()
+            turn.close()
+            monitoring.record(turn, self._outcome, self._started, self._first_content)
+            # The last event waits until the bridge has freed its worker, which a client's next turn may need at once.
+            self._is_over = True
+            self._news.set()
+            if live:
+                await runs.remove(live)
+
+    async def write(self, send: Send) -> None:
+        headers = [(name.encode(), value.encode()) for name, value in wire.HEADERS.items()]
+        await send({"type": "http.response.start", "status": 200, "headers": headers})
+        written = 0
+        while not self._is_over:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(wire.KEEP_ALIVE_SECONDS):
+                    await self._news.wait()
+            self._news.clear()
+            new, written = b"".join(self._events[written:]), len(self._events)
+            if new or not self._is_over:
+                await send({"type": "http.response.body", "body": new or wire.KEEP_ALIVE, "more_body": True})
+        await send({"type": "http.response.body", "body": b"".join([*self._events[written:], self._last])})
 
     def _body(self) -> bytes:
         """The bridge gets the question alone. It would copy history, state and props into the Flow, and echo them."""
@@ -133,38 +165,30 @@ class Run:
         if kind in ("MESSAGES_SNAPSHOT", "STATE_SNAPSHOT"):  # the Flow's own, several times a turn
             return
         if kind == "RUN_FINISHED":
-            self._outcome, self._last = "ok", _encode(event)
+            self._outcome, self._last = "ok", wire.encode(event)
         elif kind == "RUN_ERROR":
             error = self._turn.error.to_json() if self._turn.error else {k: event[k] for k in ("code", "message")}
-            self._outcome, self._last = error["code"], _encode({"type": kind, **error})
-            if not self._opened:  # a client's verifier wants every run to start
-                ids = {"threadId": self._turn.request.thread_id, "runId": self._turn.request.run_id}
-                await self._write(_encode({"type": "RUN_STARTED", **ids}))
+            self._outcome, self._last = error["code"], wire.encode({"type": kind, **error})
+            if not self._events:  # a client's verifier wants every run to start
+                self._add(_started(self._turn.request))
         elif kind.startswith("STEP_"):
-            await self._write(_encode({"type": kind, "stepName": event["stepName"].removesuffix("_conversation")}))
+            self._add(wire.encode({"type": kind, "stepName": event["stepName"].removesuffix("_conversation")}))
         else:
             event = event["value"] if event.get("name") == ENVELOPE else event
             if self._first_content is None and event["type"].startswith(("TEXT", "ACTIVITY", "TOOL")):
                 self._first_content = time.monotonic()
-            self._opened = True
-            await self._write(_encode(event))
+            self._add(wire.encode(event))
 
-    async def _write(self, data: bytes) -> None:
-        await self._send({"type": "http.response.body", "body": data, "more_body": True})
+    def _add(self, event: bytes) -> None:
+        self._events.append(event)
+        self._news.set()
 
     async def _cancel_on_disconnect(self, receive: Receive) -> None:
         while (await receive())["type"] != "http.disconnect":
             pass
-        self._turn.cancel()
-
-    async def _keep_alive(self) -> None:
-        while True:  # proxies drop a response that is silent for a minute
-            await asyncio.sleep(KEEP_ALIVE_SECONDS)
-            await self._write(b": waiting\n\n")
+        if self._turn.request.options.get("rejoin") is not True:
+            self._turn.cancel()
 
 
-def _encode(event: Json) -> bytes:
-    data = to_json(event)
-    for separator in "\x85\u2028\u2029":  # some clients end a line at these
-        data = data.replace(separator.encode(), b"\\u%04x" % ord(separator))
-    return b"data: " + data + b"\n\n"
+def _started(request: Request) -> bytes:
+    return wire.encode({"type": "RUN_STARTED", "threadId": request.thread_id, "runId": request.run_id})

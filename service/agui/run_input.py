@@ -9,6 +9,7 @@ from pydantic_core import to_json
 
 from flows.errors import Code, TurnError
 from flows.request import Request, User, new_id
+from flows.store import transcript
 from flows.store.thread import digest
 from renderers import forms
 from renderers.widget import Json
@@ -77,6 +78,32 @@ def _check(request: Request) -> None:
     _require(bool(spoken), "there is no message to answer")
     if spoken[-1]["role"] == "user":
         _check_question(spoken[-1]["content"])
+    check_size(request, limits.REQUEST_CHARACTERS)
+
+
+def check_size(request: Request, most: int, *, with_state: bool = False) -> None:
+    """Bounds all that a model would read whole. Earlier messages are not counted, since they are cut to fit."""
+    messages = request.messages
+    asked = max((at for at, message in enumerate(messages) if message["role"] == "user"), default=0)
+    read = [
+        [message for message in messages[:asked] if message["role"] in ("system", "developer")],
+        [_less_files(message) for message in messages[asked:] if message["role"] != "reasoning"],
+        [entry for entry in request.context if not transcript.FOR_DRAWING.search(entry["description"])],
+        [tool for tool in request.tools if tool["name"] not in transcript.DRAWING_TOOLS],
+        request.state if with_state else None,
+    ]
+    rule = "the question, tool results, instructions, context and tools may have {:,} characters together"
+    _within(len(to_json(read).decode()), most, rule)
+
+
+def _less_files(message: Json) -> object:
+    calls = [call for call in message.get("toolCalls", ()) if call["function"]["name"] not in transcript.DRAWING_TOOLS]
+    content = message.get("content")
+    if isinstance(content, list):
+        content = [
+            part | {"source": None} if part.get("source", {}).get("type") == "data" else part for part in content
+        ]
+    return content, calls
 
 
 def _check_question(content: str | list[Json]) -> None:

@@ -1,4 +1,5 @@
 import os
+from contextlib import suppress
 
 import click
 
@@ -13,7 +14,10 @@ def command(host: str | None, port: int) -> None:
     if host:
         os.environ["TOUCHABLE_HOST"] = host
     from server import app, settings
+    from service.shutdown import Server
 
     click.echo(f"Open http://{f'[{settings.host}]' if ':' in settings.host else settings.host}:{port}", err=True)
     # The keep-alive outlasts the minute of common load balancers, which else reuse a connection as it closes.
-    uvicorn.run(app, host=settings.host, port=port, log_level="warning", timeout_keep_alive=75)
+    config = uvicorn.Config(app, host=settings.host, port=port, log_level="warning", timeout_keep_alive=75)
+    with suppress(KeyboardInterrupt):
+        Server(config).run()

@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from renderers.widget import Json
+from service.access.gate import identity
 from service.access.sessions import COOKIE
 
 router = APIRouter()
@@ -16,6 +17,7 @@ async def config(request: Request, response: Response) -> Json:
         **assistant.page,
         "model": {"name": assistant.model_name, **assistant.model_status()},
         "user": request.state.user.name if COOKIE in request.cookies else None,
+        "identity": identity(request.state.user),
         "visitorKeys": settings.visitor_keys,
         "mapTiles": settings.map_tiles,
     }

@@ -1,21 +1,29 @@
-"""A user's own threads: list, reopen, export and delete."""
+"""A user's own threads: list, search, reopen, rejoin, rename, export and delete."""
 
+import re
 from base64 import b64encode
 from datetime import UTC, datetime
-from typing import Annotated
+from typing import Annotated, Literal
+from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, StringConstraints
 from pydantic_core import to_json
 
 from flows.delivery.page import ACTIVITY
 from flows.errors import Code, TurnError
+from flows.store import transcript
+from flows.store.relay import Live
 from flows.store.thread import Entry, Thread
 from flows.store.threads import Threads
 from flows.turn.answer import Answer
 from renderers.check import payload
 from renderers.widget import Json
 from service import limits
+from service.agui import wire
 from service.agui.run_input import is_id
+from service.routes.readable import as_markdown
 
 router = APIRouter(prefix="/threads")
 
@@ -43,37 +51,115 @@ Owner = Annotated[str, Depends(_owner)]
 Id = Annotated[str, Depends(_id)]
 
 
+def _running(store: Store, owner: Owner, thread_id: Id) -> Live | None:
+    return store.running(owner, thread_id)
+
+
+Running = Annotated[Live | None, Depends(_running)]
+Line = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$")
+]
+
+
+class Change(BaseModel):
+    title: Line | None = None
+    version: str | None = None
+    """One of a message's `versions`. Its branch becomes the current one."""
+
+
+class Controls(BaseModel):
+    widget: Line
+    state: Json
+
+
 @router.get("")
 def list_threads(
     store: Store,
     owner: Owner,
     limit: Annotated[int, Query(ge=1, le=1000)] = 200,
     offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
+    search: Annotated[str, Query(max_length=200)] = "",
 ) -> list[Json]:
-    threads = store.of(owner, limit, offset)
-    return [
-        t | {"title": t["title"] or "", "updated": datetime.fromtimestamp(t["updated"] / 1000, UTC)} for t in threads
-    ]
+    threads = store.of(owner, limit, offset, search)
+    return [thread | {"updated": datetime.fromtimestamp(thread["updated"] / 1000, UTC)} for thread in threads]
 
 
 @router.get("/{thread_id:path}/export")
-def export_thread(store: Store, owner: Owner, thread_id: Id) -> Response:
-    headers = {"content-disposition": 'attachment; filename="thread.json"'}
-    return Response(to_json(store.export(owner, thread_id), indent=1), media_type="application/json", headers=headers)
+def export_thread(store: Store, owner: Owner, thread_id: Id, format: Literal["json", "md"] = "json") -> Response:
+    if format == "json":
+        headers = {"content-disposition": 'attachment; filename="thread.json"'}
+        return Response(to_json(store.export(owner, thread_id), indent=1), 200, headers, "application/json")
+    shown = _shown(store.find(owner, thread_id))
+    name = "-".join(re.findall(r"\w+", shown["title"]))[:60] or "thread"
+    headers = {"content-disposition": f"attachment; filename*=UTF-8''{quote(name)}.md"}
+    return Response(as_markdown(shown), 200, headers, "text/markdown")
+
+
+@router.get("/{thread_id:path}/events")
+async def follow_turn(request: Request, running: Running) -> Response:
+    """The events of the turn that is running, from its first."""
+    if running is None:
+        return Response(status_code=204)
+    return StreamingResponse(request.app.state.live.follow(running), headers=wire.HEADERS)
+
+
+@router.post("/{thread_id:path}/stop", status_code=204)
+async def stop_turn(request: Request, running: Running) -> None:
+    if running:
+        await request.app.state.live.stop(running)
+
+
+@router.put("/{thread_id:path}/controls", status_code=204)
+def keep_controls(store: Store, owner: Owner, thread_id: Id, controls: Controls) -> None:
+    if len(to_json(controls.state)) > limits.CONTROLS_BYTES:
+        raise TurnError(Code.TOO_LARGE, f"a widget's controls may have {limits.CONTROLS_BYTES:,} bytes")
+    thread = store.find(owner, thread_id)
+    # The turn that is running has not stored its widgets yet.
+    if len(thread.controls().keys() | {controls.widget}) > sum(thread.notes.get("counts", {}).values()) + 32:
+        raise TurnError(Code.BAD_REQUEST, "this thread has no such widget")
+    thread.keep_controls(controls.widget, controls.state)
 
 
 @router.get("/{thread_id:path}")
-def open_thread(store: Store, owner: Owner, thread_id: Id) -> Response:
+def open_thread(store: Store, owner: Owner, thread_id: Id, running: Running) -> Response:
+    # `running` is read first: a turn that ends meanwhile is then rejoined, and never shown as interrupted.
+    shown = _shown(store.find(owner, thread_id), is_running=running is not None)
+    return Response(to_json({"id": thread_id, **shown}), 200, {"cache-control": "no-store"}, "application/json")
+
+
+@router.patch("/{thread_id:path}", status_code=204)
+def change_thread(store: Store, owner: Owner, thread_id: Id, change: Change) -> None:
     thread = store.find(owner, thread_id)
-    messages = [message for entry in thread.branch(most=limits.MESSAGES) for message in _messages(thread, entry)]
-    notes = {"state": thread.notes.get("state") or {}, "error": thread.notes.get("error")}
-    body = to_json({"id": thread_id, "title": thread.title or "", "messages": messages, **notes})
-    return Response(body, media_type="application/json", headers={"cache-control": "no-store"})
+    if change.version:
+        store.show(thread, change.version)
+    if change.title:
+        store.rename(thread, change.title)
 
 
 @router.delete("/{thread_id:path}", status_code=204)
 def delete_thread(store: Store, owner: Owner, thread_id: Id) -> None:
     store.delete(owner, thread_id)
+
+
+def _shown(thread: Thread, *, is_running: bool = False) -> Json:
+    """The current branch. After a retry that failed with nothing to show, that is the earlier answer's."""
+    tree = thread.tree()
+    head = thread.head if is_running or not thread.head else tree.tip(thread.head)
+    messages, versions = [], {}
+    for entry in thread.branch(head, most=limits.MESSAGES):
+        messages += (shown := _messages(thread, entry))
+        if shown and len(nodes := tree.versions(entry.node)) > 1:
+            versions[shown[0]["id"]] = {"all": nodes, "current": entry.node}
+    return {
+        "title": thread.title or "",
+        "messages": messages,
+        "state": thread.notes.get("state") or {},
+        "error": thread.notes.get("error"),
+        "errors": transcript.failures(thread.notes),
+        "versions": versions,
+        "controls": thread.controls(),
+        "running": is_running,
+    }
 
 
 def _messages(thread: Thread, entry: Entry) -> list[Json]:

@@ -2,6 +2,7 @@
 
 import resource
 import signal
+import socket
 import threading
 from contextlib import ExitStack, suppress
 
@@ -78,12 +79,16 @@ def test_a_full_disk_and_then_sigterm(provider, tmp_path):
         assert client.ask("Two").text == "3 messages"
         assert 'touchable_turns_total{form="text",outcome="ok",router="model"} 2.0' in client.get("/metrics").text
 
+        # This client never ends its request, so nothing but the server can close its connection.
+        stalled = socket.create_connection(("127.0.0.1", httpx.URL(server.url).port))
+        stalled.sendall(b"POST /conversation HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{")
         provider.answer("A reply that outlasts the signal.", hold=(go := threading.Event()))
         with client.streaming("Three") as rest:
             server.send_signal(signal.SIGTERM)
             threading.Timer(1, go.set).start()
             assert Events(rest).answer["say"] == "A reply that outlasts the signal."
         server.wait(30)
+        stalled.close()
     log = (tmp_path / "server.log").read_text()
     assert log.count('"outcome": "ok"') == 3
     assert "secret" not in log and "operator-key" not in log and "Traceback" not in log

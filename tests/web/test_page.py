@@ -52,28 +52,16 @@ def test_stop_cancels_the_provider_takes_the_draft_away_and_offers_retry(chat, p
 
 def test_an_error_says_what_to_do_survives_a_reload_and_can_be_retried(chat, provider):
     chat.ask("Hello", Reply(status=401))
-    expect(chat.page.get_by_role("alert")).to_contain_text("OPENAI_API_KEY")
     chat.page.reload()
-    expect(chat.page.get_by_role("alert")).to_contain_text("OPENAI_API_KEY")
+    expect(chat.page.get_by_role("alert")).to_contain_text("refused the API key")
+    expect(chat.page.get_by_text("OPENAI_API_KEY")).to_be_hidden()
+    chat.page.get_by_text("Details").click()
+    expect(chat.page.get_by_text("OPENAI_API_KEY")).to_be_visible()
     provider.answer("Hi")
     chat.button("Retry").click()
     chat.settle(1)
     chat.page.reload()
     expect(chat.turns).to_have_text(["HelloHi"])
-
-
-@pytest.mark.parametrize("cut", ["refused", "ended early"])
-def test_a_lost_connection_keeps_the_question(chat, cut):
-    started = 'data: {"type":"RUN_STARTED","threadId":"t","runId":"r"}\n\n'
-    chat.page.route(
-        "**/conversation",
-        lambda route: (
-            route.abort() if cut == "refused" else route.fulfill(body=started, content_type="text/event-stream")
-        ),
-    )
-    chat.send("Anyone there?")
-    expect(chat.page.get_by_role("alert")).to_contain_text("connection to the server was lost")
-    expect(chat.turns).to_contain_text(["Anyone there?"])
 
 
 def test_streaming_never_moves_what_is_being_read(chat, provider):
@@ -167,6 +155,7 @@ def test_the_page_is_accessible_and_fits(browser, serve, provider, locale, schem
         assert violations(chat.page) == []
         chat.ask("x" * 300, "# Title\n\n```\n" + "wide " * 60 + "\n```\n\n[link](https://example.com)")
         chat.ask("Again", Reply(status=401))
+        expect(chat.page.locator(".failure p")).to_contain_text("API 키" if locale == "ko-KR" else "API key")
         assert violations(chat.page) == []
         assert chat.page.locator(".transcript").evaluate("box => box.scrollWidth <= box.clientWidth")
         assert chat.page.locator("html").get_attribute("lang") == locale[:2]

@@ -68,7 +68,7 @@ def test_sign_in_and_widgets_work_under_a_path_prefix(page, build, provider):
     accounts.put(server["assistant"].threads.db, User("ada"), "correct horse")
     with servers.running(Starlette(routes=[Mount("/team/chat", server["app"])])) as url:
         chat = Chat(page, f"{url}/team/chat/", provider)
-        page.get_by_label("Name").fill("ada")
+        page.get_by_label("Name", exact=True).fill("ada")
         page.get_by_label("Password").fill("wrong")
         chat.button("Sign in").click()
         expect(page.get_by_role("alert")).to_have_text("The name or the password is wrong.")
@@ -83,7 +83,7 @@ def test_sign_in_and_widgets_work_under_a_path_prefix(page, build, provider):
 @pytest.mark.parametrize("returning", ["ada", "bob"])
 def test_a_question_outlives_the_end_of_a_session_for_the_same_person_alone(page, build, provider, returning):
     def sign_in(name):
-        page.get_by_label("Name").fill(name)
+        page.get_by_label("Name", exact=True).fill(name)
         page.get_by_label("Password").fill("correct horse")
         chat.button("Sign in").click()
         expect(page.locator(".account b")).to_have_text(name)
@@ -105,6 +105,21 @@ def test_a_question_outlives_the_end_of_a_session_for_the_same_person_alone(page
             expect(page.get_by_text("Its answer.")).to_be_visible()
         else:
             expect(page.get_by_text("A long question")).to_have_count(0)
+
+
+def test_signing_out_clears_every_tab(page, build, provider):
+    server = build(TOUCHABLE_TOKEN="server-token")
+    accounts.put(server["assistant"].threads.db, User("ada"), "correct horse")
+    with servers.running(server["app"]) as url:
+        page.request.post(f"{url}/session", data={"name": "ada", "password": "correct horse"})
+        chat = Chat(page, url, provider)
+        chat.ask("A secret", "Kept.")
+        chat.field.fill("A secret draft")
+        other = Chat(page.context.new_page(), page.url, provider)
+        expect(other.turns).to_have_count(1)
+        chat.button("Sign out").click()
+        expect(other.page.get_by_label("Password")).to_be_visible()
+        assert "secret" not in other.page.content() + json.dumps(page.context.storage_state())
 
 
 def test_a_file_that_a_proxy_refuses_is_explained(page, serve, provider, tmp_path):

@@ -4,15 +4,18 @@ import threading
 
 from playwright.sync_api import expect
 
-from tests.client import Client, sample
-from tests.servers import wait_for
+from tests.client import Client, sample, user
+from tests.provider import Reply
+from tests.servers import running, wait_for
+from tests.web.chat import Chat, violations
 
 
 def test_a_reload_restores_the_thread_with_its_sliders_and_an_export_has_them(chat, provider):
     widget = chat.show(sample("bill-split"))
     widget.get_by_role("slider", name="인원").press("ArrowRight")
     expect(widget.locator(".card")).to_contain_text("29,440")
-    chat.page.wait_for_timeout(300)
+    wait_for(lambda: Client(chat.url).get(f"/threads/{chat.page.url.partition('#')[2]}").json()["controls"])
+    chat.page.evaluate("localStorage.clear()")
     chat.page.reload()
     widget = chat.widget()
     expect(widget.locator(".card")).to_contain_text("29,440")
@@ -71,3 +74,55 @@ def test_a_long_thread_keeps_only_the_frames_near_the_view(chat, provider):
     chat.page.locator(".transcript").evaluate("box => box.scrollTop = 0")
     expect(chat.widget(0).locator("h1")).to_have_text("Process 0")
     wait_for(lambda: chat.page.locator("iframe").count() <= 4)
+
+
+def test_a_question_is_edited_an_answer_retried_and_the_versions_stepped_between(chat, provider):
+    chat.ask("Apples?", "Red.")
+    chat.ask("Why?", "Sun.")
+    provider.answer("Green.")
+    chat.button("Retry").first.click()
+    expect(chat.turns).to_have_text(["Apples?Green.2/2"])
+    chat.button("Previous version").click()
+    expect(chat.turns).to_have_text(["Apples?Red.1/2", "Why?Sun."])
+    provider.answer("Rain.")
+    chat.button("Edit the question").last.click()
+    chat.page.get_by_role("textbox", name="Edit the question").fill("How?")
+    chat.button("Ask again").click()
+    expect(chat.turns).to_have_text(["Apples?Red.1/2", "How?2/2Rain."])
+    assert violations(chat.page) == []
+    chat.page.reload()
+    chat.button("Previous version").last.click()
+    expect(chat.turns).to_have_text(["Apples?Red.1/2", "Why?1/2Sun."])
+
+
+def test_a_retry_that_fails_leaves_the_good_answer(chat, provider):
+    chat.ask("Apples?", "Red.")
+    provider.answer(Reply(status=401))
+    chat.button("Retry").click()
+    expect(chat.turns).to_contain_text(["Red.The model's provider refused"])
+    chat.page.context.set_offline(True)
+    chat.button("Retry").click()
+    expect(chat.turns).to_contain_text(["Red.The connection to the server was lost"])
+
+
+def test_every_thread_can_be_listed_found_by_its_contents_and_renamed(page, build, provider):
+    server = build()
+    for number in range(105):
+        with server["assistant"].threads.claim("local", f"t{number}") as thread:
+            thread.title = f"Chat {number}"
+            thread.append([user(f"Chat {number}"), user(f"about word{number}x")], after=None)
+        with server["assistant"].threads.release(thread):
+            pass
+    with running(server["app"]) as url:
+        chat, links = Chat(page, url, provider), page.locator("nav a")
+        chat.button("Show older chats").click()
+        expect(links).to_have_count(105)
+        page.get_by_label("Search chats").fill("WORD0x")
+        expect(links).to_have_text(["Chat 0"])
+        links.click()
+        chat.button("Rename “Chat 0”").click()
+        page.get_by_label("Title").fill("The first")
+        page.keyboard.press("Enter")
+        expect(links).to_have_text(["The first"])
+        page.reload()
+        expect(page.locator("h1")).to_have_text("The first")

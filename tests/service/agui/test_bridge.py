@@ -139,7 +139,7 @@ def test_many_chunks_become_few_events(client, provider):
 
 
 def test_a_silent_turn_sends_comments(client, provider, monkeypatch):
-    monkeypatch.setattr("service.agui.bridge.KEEP_ALIVE_SECONDS", 0.05)
+    monkeypatch.setattr("service.agui.wire.KEEP_ALIVE_SECONDS", 0.05)
     provider.answer("Late.", wait=0.3)
     assert "\n: waiting\n" in client.send_turn("Hi").text
 

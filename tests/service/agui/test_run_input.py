@@ -1,5 +1,6 @@
 """Bad input gets an answer or a clear 4xx."""
 
+import base64
 import json
 
 import pytest
@@ -40,7 +41,6 @@ REFUSED = {
     "large state": (body(state="x" * limits.STATE_BYTES), 413, "state"),
     "long message": (body(messages=[user("x" * (limits.MESSAGE_CHARACTERS + 1))]), 413, "200,000"),
     "not base64": (attaching("image", type="data", value="a"), 400, "base64"),
-    "a sound": (attaching("audio", type="data", value="aGk="), 400, "image or a document"),
     "a document by URL": (attaching("document", type="url", value="file:///data.csv"), 400, "inline"),
 }
 
@@ -75,3 +75,30 @@ def test_odd_but_readable_input_is_answered(client, provider, messages):
     response = client.post("/conversation", content=json.dumps({"threadId": "t", "messages": messages}))
     assert Events(events_of(response.text.splitlines())).answer["say"] == "Fine\0."
     assert client.get("/threads/t").status_code == 200
+
+
+def file(kind, mime, name, data):
+    source = {"type": "data", "mimeType": mime, "value": base64.b64encode(data).decode()}
+    return {"type": kind, "source": source, "metadata": {"filename": name}}
+
+
+def test_a_sound_fails_its_own_turn_in_words_and_no_later_one(client, provider):
+    provider.answer("Fine.")
+    first = user([file("audio", "audio/mpeg", "song.mp3", b"ID3")])
+    events = client.ask([first])
+    assert events.code == "FILE_UNREADABLE" and "song.mp3" in events[-1]["message"]
+    assert client.ask([first, user("Never mind")]).text == "Fine."
+    assert "song.mp3 was attached, but could not be read" in str(provider.fills[0]["messages"])
+
+
+def test_a_client_that_sends_every_file_again_is_not_shut_out(client, provider, monkeypatch):
+    monkeypatch.setattr(limits, "BODY_BYTES", 50_000)
+    provider.fallback = lambda body: Reply.saying(f"{str(body).count('data:image/png')} images")
+    history = []
+    for number in range(4):
+        history.append(user([file("image", "image/png", "a.png", bytes([number]) * 15_000)]))
+        history.append(client.ask(history).message)
+    assert history[-1]["content"] == "4 images"
+    history.append(user([file("image", "image/png", "b.png", bytes([n]) * 15_000) for n in (7, 8, 9)]))
+    assert client.send_turn(history).status_code == 413
+    assert client.ask([*history, user("Never mind")]).types[-1] == "RUN_FINISHED"

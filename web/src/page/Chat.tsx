@@ -6,11 +6,13 @@ import { type Config, download, type Failure, failureOf, request, threadPath } f
 import { Icon, IconButton } from "./buttons";
 import { Composer } from "./Composer";
 import { KeysDialog } from "./dialogs";
+import { explain } from "./failures";
 import { ModelStatus } from "./ModelStatus";
-import { forget, recall, remember, STATES } from "./storage";
+import { forget, recall, remember, unsent } from "./storage";
 import { type Scheme, Surroundings } from "./surroundings";
 import { ThreadList } from "./ThreadList";
 import { Transcript } from "./Transcript";
+import { startAfresh, tellTabs } from "./tabs";
 import { t } from "./text";
 import { useThreads } from "./useThreads";
 import { Welcome } from "./Welcome";
@@ -24,14 +26,15 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
   const [sidebar, setSidebar] = useState(!narrow.matches && (recall<boolean>("sidebar") ?? true));
   const [askingKeys, setAskingKeys] = useState(false);
 
-  const report = ({ code, message }: Failure) => (code === "SIGN_IN_REQUIRED" ? onRefresh() : notify(message));
+  const report = (failure: Failure) =>
+    ["SIGN_IN_REQUIRED", "USER_CHANGED"].includes(failure.code) ? onRefresh() : notify(explain(failure));
   const fail = (error: unknown) => report(failureOf(error));
-  const { threads, thread, startNew, remove } = useThreads(report, ({ code }) => {
+  const { list, thread, startNew, remove, rename } = useThreads(report, ({ code }) => {
     if (config.visitorKeys && /^(credentials_required|invalid_keys)$/i.test(code)) setAskingKeys(true);
     else onRefresh(); // the session may have ended, or the model failed to load
   });
 
-  const title = threads.find(({ id }) => id === thread?.id)?.title;
+  const title = thread?.turns.length ? thread.title : undefined;
   useEffect(() => {
     document.title = title ? `${title} · ${config.name}` : config.name;
   }, [title, config.name]);
@@ -64,8 +67,9 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
 
   async function signOut() {
     await request("DELETE", "session");
-    forget(STATES);
-    location.replace(location.pathname); // a fresh page holds no thread and no key
+    await forget(unsent(""));
+    tellTabs({ type: "signed out" });
+    startAfresh();
   }
 
   return (
@@ -85,7 +89,7 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
           <Icon of={SquarePen} />
           {t.newChat}
         </button>
-        <ThreadList threads={threads} current={thread?.id ?? ""} onOpen={uncover} onDelete={remove} />
+        <ThreadList list={list} current={thread?.id ?? ""} onOpen={uncover} onDelete={remove} onRename={rename} />
         <div class="bar account">
           <p>
             {config.user && <b>{config.user}</b>}
@@ -107,7 +111,7 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
                 icon={Download}
                 label={t.exportChat}
                 onClick={() =>
-                  request("GET", `${threadPath(thread.id)}/export`)
+                  request("GET", `${threadPath(thread.id)}/export?format=md`)
                     .then(download)
                     .catch(fail)
                 }
@@ -125,7 +129,7 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
             {thread.turns.length ? <Transcript key={thread.id} thread={thread} /> : <Welcome thread={thread} />}
             <div class="dock">
               <ModelStatus model={model} />
-              <Composer thread={thread} />
+              <Composer key={thread.id} thread={thread} />
             </div>
           </>
         )}

@@ -4,22 +4,45 @@ import { ArrowUp, Paperclip, Square, X } from "lucide";
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { ACCEPT, type Attachment, attach, nameOf } from "./attachments";
 import { Icon, IconButton } from "./buttons";
+import { composing, FileChip } from "./Question";
+import { recall, recallList, remember, rememberList, unsent } from "./storage";
 import { Surroundings } from "./surroundings";
-import { FileChip } from "./TurnView";
 import { t } from "./text";
 import type { Thread } from "./thread";
 
 const touchScreen = matchMedia("(pointer: coarse)");
 
-// Safari ends a composition before the Enter that ended it arrives, and marks that key only by this code.
-const composing = (event: KeyboardEvent) => event.isComposing || event.keyCode === 229;
+const DOUBLE_CLICK_MS = 500;
+
+/** What is being written for this thread. Every thread that has not begun shares one draft. */
+function useDraft(thread: Thread) {
+  const key = unsent(`draft/${thread.turns.length ? thread.id : "new"}/`);
+  const [text, setText] = useState(() => recall<string>(key) ?? "");
+  const [files, setFiles] = useState<Attachment[]>([]);
+  useEffect(() => {
+    recallList<Attachment>(key).then((kept) => setFiles((added) => (added.length ? added : kept)));
+  }, []);
+  return {
+    text,
+    files,
+    setText(words: string) {
+      setText(words);
+      remember(key, words || undefined);
+    },
+    setFiles(all: Attachment[]) {
+      setFiles(all);
+      rememberList(key, all);
+    },
+  };
+}
 
 export function Composer({ thread }: { thread: Thread }) {
   const { notify } = useContext(Surroundings);
   const field = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
-  const [text, setText] = useState("");
-  const [files, setFiles] = useState<Attachment[]>([]);
+  const { text, setText, files, setFiles } = useDraft(thread);
+  /** Stop takes the place of Send, and the second click of a double click must not reach it. */
+  const sendClicked = useRef(-DOUBLE_CLICK_MS);
 
   async function add(picked: File[]) {
     let all = files;
@@ -36,7 +59,8 @@ export function Composer({ thread }: { thread: Thread }) {
     event.preventDefault();
     const words = (field.current as HTMLTextAreaElement).value.trim();
     const parts = [...(words ? [{ type: "text" as const, text: words }] : []), ...files.map(({ part }) => part)];
-    if (parts.length === 0 || !thread.ask(files.length ? parts : words)) return;
+    if (parts.length === 0 || thread.running) return;
+    thread.ask(files.length ? parts : words);
     setText("");
     setFiles([]);
   }
@@ -61,7 +85,7 @@ export function Composer({ thread }: { thread: Thread }) {
     addEventListener("dragover", drag, listening);
     addEventListener("drop", drag, listening);
     return () => listening.abort();
-  }, [files]);
+  }, [files, thread.turns.length]);
 
   return (
     <form class="composer" onSubmit={send}>
@@ -117,7 +141,7 @@ export function Composer({ thread }: { thread: Thread }) {
             class="primary stop"
             aria-label={t.stop}
             title={t.stop}
-            onClick={() => thread.stop()}
+            onClick={({ timeStamp }) => timeStamp - sendClicked.current > DOUBLE_CLICK_MS && thread.stop()}
           >
             <Icon of={Square} />
           </button>
@@ -128,6 +152,7 @@ export function Composer({ thread }: { thread: Thread }) {
             class="primary"
             aria-label={t.send}
             title={t.send}
+            onClick={({ timeStamp }) => (sendClicked.current = timeStamp)}
             disabled={!text.trim() && !files.length}
           >
             <Icon of={ArrowUp} />

@@ -1,14 +1,13 @@
 /** Earlier threads, newest first. */
 
-import { Trash2 } from "lucide";
+import { Pencil, Trash2 } from "lucide";
 import { useState } from "preact/hooks";
 import type { ThreadSummary } from "./api";
 import { IconButton } from "./buttons";
 import { Dialog } from "./dialogs";
 import { t } from "./text";
+import type { List } from "./useThreads";
 
-const SEARCH_FROM = 8;
-const MAX_SHOWN = 200;
 const DAY_MS = 86_400_000;
 
 function ageOf({ updated }: ThreadSummary) {
@@ -16,19 +15,24 @@ function ageOf({ updated }: ThreadSummary) {
   return t.ages[daysBack <= 0 ? 0 : daysBack === 1 ? 1 : daysBack <= 7 ? 2 : 3];
 }
 
-type Props = { threads: ThreadSummary[]; current: string; onOpen(): void; onDelete(id: string): void };
+type Props = {
+  list: List;
+  current: string;
+  onOpen(): void;
+  onDelete(id: string): void;
+  onRename(id: string, title: string): void;
+};
 
-export function ThreadList({ threads, current, onOpen, onDelete }: Props) {
-  const [query, setQuery] = useState("");
+export function ThreadList({ list, current, onOpen, onDelete, onRename }: Props) {
+  const { threads: found, search: query, setSearch: setQuery } = list;
   const [doomed, setDoomed] = useState<ThreadSummary>();
-  const found = threads
-    .filter(({ title }) => title.toLowerCase().includes(query.trim().toLowerCase()))
-    .slice(0, MAX_SHOWN);
+  const [renamed, setRenamed] = useState<ThreadSummary>();
   return (
     <nav aria-label={t.chats}>
-      {(threads.length >= SEARCH_FROM || query) && (
+      {(found.length > 0 || query) && (
         <input
           type="search"
+          maxLength={200}
           aria-label={t.searchChats}
           placeholder={t.searchChats}
           value={query}
@@ -54,6 +58,12 @@ export function ThreadList({ threads, current, onOpen, onDelete }: Props) {
                   </a>
                   <IconButton
                     class="revealed"
+                    icon={Pencil}
+                    label={t.renameChat(thread.title)}
+                    onClick={() => setRenamed(thread)}
+                  />
+                  <IconButton
+                    class="revealed"
                     icon={Trash2}
                     label={t.deleteChat(thread.title)}
                     onClick={() => setDoomed(thread)}
@@ -63,6 +73,28 @@ export function ThreadList({ threads, current, onOpen, onDelete }: Props) {
           </ul>
         </section>
       ))}
+      {list.more && (
+        <button type="button" class="more" onClick={list.more}>
+          {t.olderChats}
+        </button>
+      )}
+      {renamed && (
+        <Dialog
+          title={t.renameQuestion}
+          action={t.rename}
+          onAccept={({ title }) => onRename(renamed.id, title.trim())}
+          onClose={() => setRenamed(undefined)}
+        >
+          <input
+            name="title"
+            aria-label={t.title}
+            defaultValue={renamed.title}
+            maxLength={200}
+            pattern=".*\S.*"
+            required
+          />
+        </Dialog>
+      )}
       {doomed && (
         <Dialog
           title={t.deleteQuestion}

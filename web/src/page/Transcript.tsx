@@ -8,19 +8,25 @@ import { t } from "./text";
 import type { Thread } from "./thread";
 
 function SettledTurn(props: Parameters<typeof TurnView>[0]) {
-  return useMemo(() => <TurnView {...props} />, [props.turn, props.last, props.busy]);
+  return useMemo(
+    () => <TurnView {...props} />,
+    [props.turn, props.last, props.busy, props.thread.versions, props.thread.approvals],
+  );
 }
 
 export function Transcript({ thread }: { thread: Thread }) {
   const scroller = useRef<HTMLDivElement>(null);
   const end = useRef<HTMLDivElement>(null);
+  const opened = useRef(false);
   const [atEnd, setAtEnd] = useState(true);
   const { turns, running } = thread;
 
   // The last turn is at least as tall as the view, so its question can stand at the top while the answer fills in below.
   useLayoutEffect(() => {
     const element = scroller.current as HTMLElement;
-    element.scrollTop = (element.querySelector(".turn:last-of-type") as HTMLElement).offsetTop;
+    if (running || !opened.current)
+      element.scrollTop = (element.querySelector(".turn:last-of-type") as HTMLElement).offsetTop;
+    opened.current = true;
   }, [turns.length]);
 
   useEffect(() => {
@@ -32,7 +38,7 @@ export function Transcript({ thread }: { thread: Thread }) {
     return () => observer.disconnect();
   }, []);
 
-  const { failure, stopped } = turns[turns.length - 1];
+  const { failure } = turns[turns.length - 1];
   return (
     <div class="stage">
       <div class="transcript" ref={scroller}>
@@ -48,7 +54,7 @@ export function Transcript({ thread }: { thread: Thread }) {
         <div ref={end} />
       </div>
       <p class="unseen" role="status">
-        {running ? t.filling : !failure && !stopped && t.answered}
+        {running ? t.filling : !failure && t.answered}
       </p>
       {!atEnd && (
         <IconButton class="latest" icon={ArrowDown} label={t.latest} onClick={() => end.current?.scrollIntoView()} />

@@ -1,51 +1,19 @@
 /** A question and all that answers it. */
 
-import type { Message, ToolCall, UserMessage } from "@ag-ui/client";
-import { ChevronRight, CircleAlert, FileSpreadsheet, RotateCw, ShieldCheck } from "lucide";
+import type { Message, ToolCall } from "@ag-ui/client";
+import { ChevronRight, CircleAlert, RotateCw, ShieldCheck } from "lucide";
+import type { ComponentChildren } from "preact";
 import type { Payload } from "../bridge";
-import { request } from "./api";
-import { nameOf, type Part, partsOf, previewOf, textOf } from "./attachments";
+import { type Failure, request } from "./api";
 import { CopyButton, Icon, IconButton } from "./buttons";
+import { explain, isTheirsToMend } from "./failures";
 import { Markdown } from "./Markdown";
+import { Question, Versions } from "./Question";
 import { t } from "./text";
 import type { Thread, Turn } from "./thread";
 import { Widget } from "./Widget";
 
 type Props = { turn: Turn; thread: Thread; last: boolean; busy: boolean };
-
-export function FileChip({ part }: { part: Part }) {
-  const preview = previewOf(part);
-  return (
-    <>
-      {preview ? <img src={preview} alt="" /> : <Icon of={FileSpreadsheet} />}
-      <span>{nameOf(part)}</span>
-    </>
-  );
-}
-
-function Question(question: UserMessage) {
-  const text = textOf(question);
-  const files = partsOf(question).filter((part) => part.type !== "text");
-  return (
-    <div class="question reveals">
-      {files.length > 0 && (
-        <ul class="files">
-          {files.map((part, place) => (
-            <li key={place}>
-              <FileChip part={part} />
-            </li>
-          ))}
-        </ul>
-      )}
-      {text && (
-        <div class="row">
-          <CopyButton text={text} />
-          <p dir="auto">{text}</p>
-        </div>
-      )}
-    </div>
-  );
-}
 
 function parse(json: unknown) {
   try {
@@ -125,46 +93,74 @@ async function markdownOf(answer: Message[]) {
   return [widget, ...sentences.filter((sentence) => !widget?.includes(sentence))].filter(Boolean).join("\n\n");
 }
 
-function Ending({ turn, thread, last }: Props) {
-  const { answer, failure, step, stopped } = turn;
-  const shown = answer.some((message) => isWidget(message) || (message.role === "assistant" && message.content));
-  if (step) return shown ? null : <p class="note working">{step === "route" ? t.routing : t.filling}</p>;
-  const retry = last && (
-    <button type="button" onClick={() => thread.retry()}>
-      <Icon of={RotateCw} />
-      {t.retry}
-    </button>
-  );
-  if (failure)
-    return (
-      <div class="panel failure" role={last ? "alert" : undefined}>
-        <Icon of={CircleAlert} />
-        <p>
-          {failure.message} <small>{failure.code}</small>
-        </p>
-        {retry}
-      </div>
-    );
-  if (stopped || answer.length === 0)
-    return (
-      <div class="row note">
-        {stopped ? t.stopped : t.unanswered} {retry}
-      </div>
-    );
-  if (!shown) return null;
+function Problem({ failure, last, children }: { failure: Failure; last: boolean; children: ComponentChildren }) {
   return (
-    <div class="actions">
-      <CopyButton text={() => markdownOf(answer)} />
-      {last && <IconButton class="revealed" icon={RotateCw} label={t.retry} onClick={() => thread.retry()} />}
+    <div class="panel failure" role={last ? "alert" : undefined}>
+      <Icon of={CircleAlert} />
+      <div>
+        <p>{explain(failure)}</p>
+        {failure.message && (
+          <details open={isTheirsToMend(failure)}>
+            <summary>{t.details}</summary>
+            <span>{failure.message}</span> <small>{failure.code}</small>
+          </details>
+        )}
+      </div>
+      <div class="row">{children}</div>
     </div>
   );
 }
 
+function Ending({ turn, thread, last, busy }: Props) {
+  const { answer, failure, step } = turn;
+  const shown = answer.some((message) => isWidget(message) || (message.role === "assistant" && message.content));
+  if (step === "reconnect") return <p class="note working">{t.reconnecting}</p>;
+  if (step) return shown ? null : <p class="note working">{step === "route" ? t.routing : t.filling}</p>;
+  const stopped = failure?.code === "CANCELLED";
+  const buttons = (
+    <>
+      {turn.unsent && (
+        <button type="button" disabled={busy} onClick={() => thread.discard(turn)}>
+          {t.discard}
+        </button>
+      )}
+      <button type="button" disabled={busy} onClick={() => thread.retry(turn)}>
+        <Icon of={RotateCw} />
+        {t.retry}
+      </button>
+    </>
+  );
+  const versioned = answer.findLast(({ id }) => id in thread.versions);
+  return (
+    <>
+      {(shown || versioned) && (
+        <div class="actions">
+          {versioned && <Versions of={versioned.id} thread={thread} label={t.answerVersions} />}
+          <CopyButton text={() => markdownOf(answer)} />
+          {!failure && !busy && (
+            <IconButton class="revealed" icon={RotateCw} label={t.retry} onClick={() => thread.retry(turn)} />
+          )}
+        </div>
+      )}
+      {failure && !stopped && (
+        <Problem failure={failure} last={last}>
+          {buttons}
+        </Problem>
+      )}
+      {(stopped || (!failure && answer.length === 0)) && (
+        <div class="row note">
+          {stopped ? t.stopped : t.unanswered} {buttons}
+        </div>
+      )}
+    </>
+  );
+}
+
 export function TurnView(props: Props) {
-  const { question, answer, step } = props.turn;
+  const { answer, step } = props.turn;
   return (
     <article class="turn" aria-busy={step !== undefined}>
-      <Question {...question} />
+      <Question {...props} />
       <div class="answer reveals">
         {answer.map((message) => (
           <AnswerPart key={message.id} message={message} {...props} />

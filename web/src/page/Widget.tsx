@@ -4,9 +4,9 @@ import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact
 import type { Json, Payload, ToFrame } from "../bridge";
 import type { PictureReply, PictureRequest } from "../views/map/pictures";
 import { download, failureOf, request, save } from "./api";
+import { explain } from "./failures";
 import { GESTURE_MS, type Incoming, listen } from "./host";
 import { fetchPicture } from "./pictures";
-import { recall, remember, statesOf } from "./storage";
 import { Surroundings } from "./surroundings";
 import { t } from "./text";
 import type { Thread } from "./thread";
@@ -58,7 +58,10 @@ export function Widget(props: Props) {
             <button
               type="button"
               class="primary"
-              onClick={() => thread.ask(offer) && setOffer(undefined)}
+              onClick={() => {
+                thread.ask(offer);
+                setOffer(undefined);
+              }}
               disabled={thread.running}
             >
               {t.send}
@@ -80,7 +83,6 @@ function Frame({ id, content, thread, onHeight, onOffer, onLeave }: FrameProps) 
   const frame = useRef<HTMLIFrameElement>(null);
   const [ready, setReady] = useState(false);
   const own = useRef({ loads: 0, pictures: config.mapTiles, times: new Map<string, number>() }).current;
-  const key = statesOf(thread.id) + id;
   const post = (message: ToFrame | PictureReply) => frame.current?.contentWindow?.postMessage(message, "*");
 
   /** True at most once in `gap` ms for each kind of message, so that one click is not spent twice. */
@@ -104,14 +106,15 @@ function Frame({ id, content, thread, onHeight, onOffer, onLeave }: FrameProps) 
       case "height":
         return onHeight(Math.ceil(message.height));
       case "state":
-        return remember(key, message.state);
+        return thread.keepControls(id, message.state);
       case "tile":
       case "photo":
         return picture(message, touched);
     }
     if (!touched || "draft" in content) return;
     if (message.type === "prompt") {
-      if (!(rested("prompt", GESTURE_MS) && thread.ask(message.text))) onOffer(message.text);
+      if (rested("prompt", GESTURE_MS) && !thread.running) thread.ask(message.text);
+      else onOffer(message.text);
     } else if (message.type === "link") {
       if (rested("link", SAVE_GAP_MS)) open(message.url, "_blank", "noopener,noreferrer");
     } else if (!rested(message.type === "export" ? message.format : message.mime, SAVE_GAP_MS)) {
@@ -131,7 +134,7 @@ function Frame({ id, content, thread, onHeight, onOffer, onLeave }: FrameProps) 
   useLayoutEffect(
     () =>
       listen(frame.current as HTMLIFrameElement, (message, touched) =>
-        latest.current(message, touched).catch((error) => notify(failureOf(error).message)),
+        latest.current(message, touched).catch((error) => notify(explain(failureOf(error)))),
       ),
     [],
   );
@@ -144,7 +147,7 @@ function Frame({ id, content, thread, onHeight, onOffer, onLeave }: FrameProps) 
     const { spec, ...payload } = content;
     if (!ready) return;
     if (content.form === "map") post({ type: "pictures", automatic: config.mapTiles });
-    post({ type: "show", payload, state: recall(key) });
+    post({ type: "show", payload, state: thread.controls[id] });
   }, [ready, "draft" in content ? content.draft : content.widget]);
 
   const title = (("draft" in content ? content.draft : content.widget).title as string | undefined) || t.widget;

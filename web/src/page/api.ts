@@ -1,12 +1,23 @@
 /** The server's routes. Every address is relative, so the page works under a path prefix. */
 
 import type { Message } from "@ag-ui/client";
-import { t } from "./text";
+import type { Json } from "../bridge";
 
 export type Failure = { code: string; message: string };
 export type Starter = { title: string; prompt: string };
-export type ThreadSummary = { id: string; title: string; updated: string };
-export type StoredThread = { id: string; title: string; messages: Message[]; error?: Failure | null };
+export type ThreadSummary = { id: string; title: string; updated: string; local?: boolean };
+export type Approval = { id: string; status: "asked" | "declined" | "running" | "done" | "failed"; result?: string };
+export type StoredThread = {
+  title: string;
+  messages: Message[];
+  running: boolean;
+  error: Failure | null;
+  /** Each of these is by the id of a message, a widget or a call. */
+  errors: Record<string, Failure>;
+  versions: Record<string, { all: string[]; current: string }>;
+  controls: Record<string, Json>;
+  approvals: Record<string, Approval>;
+};
 export type Config = {
   name: string;
   starters: Starter[] | null;
@@ -14,6 +25,7 @@ export type Config = {
   model: { name: string; state: "ready" | "loading" | "failed"; progress?: number; detail?: string };
   /** Set only after the page's own sign-in. */
   user: string | null;
+  identity: string;
   visitorKeys: boolean;
   mapTiles: boolean;
 };
@@ -21,26 +33,28 @@ export type Config = {
 /** Shaped like the HTTP errors of @ag-ui/client, so that `failureOf` reads both. */
 type Refusal = { status?: number; payload?: Partial<Failure> };
 
-/** A proxy's refusals come with no sentence, and the server's for a missing sign-in speaks to programs. */
-const OWN_WORDS: Record<string, string | undefined> = {
-  SIGN_IN_REQUIRED: t.sessionEnded,
-  HTTP_413: t.tooLargeForProxy,
-  HTTP_502: t.unreachable,
-  HTTP_503: t.unreachable,
-  HTTP_504: t.unreachable,
-};
+export const CONNECTION_LOST: Failure = { code: "CONNECTION_LOST", message: "" };
 
 export function failureOf(error: unknown): Failure {
   const { status, payload } = error as Refusal;
-  if (!status) return { code: "CONNECTION_LOST", message: t.connectionLost };
-  const code = payload?.code ?? `HTTP_${status}`;
-  return { code, message: OWN_WORDS[code] ?? payload?.message ?? t.refused(status) };
+  return status ? { code: payload?.code ?? `HTTP_${status}`, message: payload?.message ?? "" } : CONNECTION_LOST;
 }
 
-export async function request(method: string, path: string, body?: unknown): Promise<Response> {
-  const json =
-    body === undefined ? {} : { headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(path, { method, ...json });
+/** The server was not reached, as opposed to having refused. */
+export const isOutage = ({ code }: Failure) => /^(CONNECTION_LOST|HTTP_50[234])$/.test(code);
+
+/** Whose threads this page shows. It is set once, and the server refuses a request that comes as anyone else. */
+export const viewer = { identity: "" };
+export const ownHeaders = () => ({ "x-touchable-expect": viewer.identity });
+
+const KEEPALIVE_CHARACTERS = 10_000;
+
+export async function request(method: string, path: string, sent?: unknown): Promise<Response> {
+  const body = JSON.stringify(sent);
+  const headers = { ...ownHeaders(), ...(body && { "content-type": "application/json" }) };
+  // A small change is saved even if the tab is closing.
+  const keepalive = method === "PUT" && body.length < KEEPALIVE_CHARACTERS;
+  const response = await fetch(path, { method, headers, body, keepalive });
   if (response.ok) return response;
   throw Object.assign(new Error(path), { status: response.status, payload: await response.json().catch(() => ({})) });
 }

@@ -13,11 +13,11 @@ export function Icon({ of }: { of: IconNode }) {
   );
 }
 
-type IconButtonProps = { icon: IconNode; label: string; onClick: () => void; class?: string };
+type IconButtonProps = { icon: IconNode; label: string; onClick: () => void; class?: string; disabled?: boolean };
 
-export function IconButton({ icon, label, onClick, class: more = "" }: IconButtonProps) {
+export function IconButton({ icon, label, class: more = "", ...rest }: IconButtonProps) {
   return (
-    <button type="button" class={`quiet ${more}`} aria-label={label} title={label} onClick={onClick}>
+    <button type="button" class={`quiet ${more}`} aria-label={label} title={label} {...rest}>
       <Icon of={icon} />
     </button>
   );

@@ -3,6 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { failureOf, request, visitorKeys } from "./api";
+import { explain } from "./failures";
 import { t } from "./text";
 
 type Fields = Record<string, string>;
@@ -68,7 +69,7 @@ export function SignIn({ onSignedIn }: { onSignedIn(): void }) {
         onSubmit={(event) => {
           event.preventDefault();
           request("POST", "session", fieldsOf(event.currentTarget)).then(onSignedIn, (error) =>
-            setProblem(error.status === 401 ? t.wrongPassword : failureOf(error).message),
+            setProblem(error.status === 401 ? t.wrongPassword : explain(failureOf(error))),
           );
         }}
       >

@@ -4,13 +4,15 @@ import { X } from "lucide";
 import { render } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { setTheme } from "../runtime/host";
-import { type Config, type Failure, failureOf, get } from "./api";
+import { type Config, type Failure, failureOf, get, viewer } from "./api";
 import { IconButton } from "./buttons";
 import { Chat } from "./Chat";
 import { SignIn } from "./dialogs";
+import { explain } from "./failures";
 import { confineFrames } from "./host";
 import { recall, remember } from "./storage";
 import { type Scheme, Surroundings } from "./surroundings";
+import { hearTabs, startAfresh, tellTabs } from "./tabs";
 import { language, t } from "./text";
 import "../runtime/tokens.css";
 import "./controls.css";
@@ -42,12 +44,24 @@ function App() {
 
   async function refresh() {
     try {
-      setConfig(await get<Config>("config"));
+      const read = await get<Config>("config");
+      viewer.identity = read.identity;
+      setConfig(read);
       setFailure(undefined);
     } catch (error) {
-      setFailure(failureOf(error));
+      if (failureOf(error).code === "USER_CHANGED") startAfresh();
+      else setFailure(failureOf(error));
     }
   }
+
+  useEffect(
+    () =>
+      hearTabs((news) => {
+        if (news?.type === "signed out") startAfresh();
+        else if (news?.type !== "thread") refresh();
+      }),
+    [],
+  );
 
   useEffect(() => {
     if (!config && !failure) refresh();
@@ -65,14 +79,20 @@ function App() {
   // Of the settings only the model's state changes while the page is open, and that is passed by itself.
   const surroundings = useMemo(() => config && { config, scheme, notify }, [config?.user, config?.name, scheme]);
 
-  const signIn = failure?.code === "SIGN_IN_REQUIRED" && <SignIn onSignedIn={refresh} />;
+  function signedIn() {
+    tellTabs({ type: "session" });
+    refresh();
+  }
+
+  const signIn = failure?.code === "SIGN_IN_REQUIRED" && <SignIn onSignedIn={signedIn} />;
   if (!config || !surroundings)
     return (
       signIn || (
         <main class="gate">
           {failure && (
             <div class="sheet">
-              <p role="alert">{failure.message}</p>
+              <p role="alert">{explain(failure)}</p>
+              <p>{failure.message}</p>
               <button type="button" onClick={refresh}>
                 {t.retry}
               </button>
@@ -85,7 +105,7 @@ function App() {
     <Surroundings.Provider value={surroundings}>
       {signIn}
       {/* When a session ends, an unsent question waits here for the same person to sign in again. */}
-      <div key={`user ${config.user}`} hidden={Boolean(signIn)}>
+      <div hidden={Boolean(signIn)}>
         <Chat model={config.model} onScheme={pickScheme} onRefresh={refresh} />
       </div>
       {notice && (

@@ -1,6 +1,12 @@
-/** What the browser remembers: preferences, and where each widget's controls were left. */
+/** What the browser remembers: preferences, and what the person has written but the server does not have yet. */
+
+import { viewer } from "./api";
 
 const prefix = `touchable:${location.pathname}:`;
+const UNSENT = "unsent/";
+
+/** A key for this person's own words, which nobody who signs in later is shown. */
+export const unsent = (name: string) => `${UNSENT}${viewer.identity}/${name}`;
 
 // Storage throws when it is full or switched off. The page works without it.
 export function recall<T>(key: string): T | undefined {
@@ -13,15 +19,44 @@ export function recall<T>(key: string): T | undefined {
 
 export function remember(key: string, value: unknown) {
   try {
-    localStorage.setItem(prefix + key, JSON.stringify(value));
+    if (value === undefined) localStorage.removeItem(prefix + key);
+    else localStorage.setItem(prefix + key, JSON.stringify(value));
   } catch {}
 }
 
-export function forget(start: string) {
+const settled = <T>(request: IDBRequest<T>) =>
+  new Promise<T>((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+
+let database: Promise<IDBDatabase> | undefined;
+
+/** Lists that may hold files go to IndexedDB, since local storage takes only 5 MB. */
+async function inLists<T>(act: (store: IDBObjectStore) => IDBRequest<T>) {
+  try {
+    database ??= settled(
+      Object.assign(indexedDB.open(prefix), {
+        onupgradeneeded: ({ target }: Event) => (target as IDBOpenDBRequest).result.createObjectStore("lists"),
+      }),
+    );
+    return await settled(act((await database).transaction("lists", "readwrite").objectStore("lists")));
+  } catch {
+    return undefined;
+  }
+}
+
+const under = (start: string) => IDBKeyRange.bound(start, `${start}\uffff`);
+
+export const recallList = async <T>(key: string) => (await inLists<T[]>((store) => store.get(key))) ?? [];
+export const recallLists = async <T>(start: string) =>
+  (await inLists<T[][]>((store) => store.getAll(under(start))))?.flat() ?? [];
+export const rememberList = (key: string, list: unknown[]) =>
+  inLists((store) => (list.length ? store.put(list, key) : store.delete(key)) as IDBRequest);
+
+export async function forget(start: string) {
   try {
     for (const key of Object.keys(localStorage)) if (key.startsWith(prefix + start)) localStorage.removeItem(key);
   } catch {}
+  await inLists((store) => store.delete(under(start)));
 }
-
-export const STATES = "state/";
-export const statesOf = (threadId: string) => `${STATES}${threadId}/`;

@@ -1,9 +1,11 @@
 /** One conversation: its turns, and the run that is filling in the last of them. */
 
-import { HttpAgent, type Message, randomUUID, type UserMessage } from "@ag-ui/client";
+import { type Message, randomUUID, type UserMessage } from "@ag-ui/client";
 import type { Json } from "../bridge";
-import { type Failure, failureOf, get, type StoredThread, threadPath, visitorKeys } from "./api";
-import { t } from "./text";
+import { type Failure, failureOf, get, isOutage, request, type StoredThread, threadPath } from "./api";
+import { Run } from "./run";
+import { recallList, rememberList, unsent } from "./storage";
+import { tellTabs } from "./tabs";
 
 export type Turn = {
   question: UserMessage;
@@ -11,67 +13,262 @@ export type Turn = {
   /** What the server is doing, while it is. */
   step?: string;
   failure?: Failure;
-  stopped?: boolean;
+  /** The server does not have the question, so the browser keeps it. */
+  unsent?: boolean;
 };
+export type Unsent = { threadId: string; question: UserMessage; updated: string };
+
+const RECONNECT_MS = 1000;
+const STOP_MS = 3000;
+const CONTROLS_MS = 250;
+const STOPPED = { code: "CANCELLED", message: "" };
+const UNSENT = { code: "UNSENT", message: "" };
 
 const isDraft = (message: Message) => message.role === "activity" && "draft" in message.content;
+const idsOf = (answer: Message[]) => answer.flatMap(({ role, id }) => (role === "reasoning" ? [] : id)).join();
+const placed = <M extends Message>(message: M, place: Json): M => ({ ...message, metadata: { touchable: place } });
+const replacedBy = (question: UserMessage): string | undefined => question.metadata?.touchable?.replaces;
+const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
-function turnsOf({ messages, error }: StoredThread): Turn[] {
-  const turns: Turn[] = [];
-  for (const message of messages) {
-    if (message.role === "user") turns.push({ question: message, answer: [] });
-    else turns.at(-1)?.answer.push(message);
-  }
-  if (error) Object.assign(turns.at(-1) ?? {}, { failure: error });
-  return turns;
-}
+export const questionsOf = (threadId = "") => unsent(`questions/${threadId}`);
 
 export class Thread {
+  title = "";
   turns: Turn[] = [];
+  versions: StoredThread["versions"] = {};
+  approvals: StoredThread["approvals"] = {};
+  controls: StoredThread["controls"] = {};
+  running = false;
   onStart = () => {};
   onChange = () => {};
-  onSettled = (_: Turn) => {};
-  private agent?: HttpAgent;
+  onSettled = (_?: Failure) => {};
+  private run?: Run;
+  private stopping = false;
+  /** Counts changes made here, so that a reply that was asked for before one of them is not believed. */
+  private changes = 0;
+  private unsaved = new Set<string>();
 
   constructor(readonly id: string = randomUUID()) {}
 
   static async open(id: string) {
     const thread = new Thread(id);
-    thread.turns = turnsOf(await get<StoredThread>(threadPath(id)));
+    const kept = await recallList<Unsent>(questionsOf(id));
+    thread.turns = kept.map(({ question }) => ({ question, answer: [], unsent: true, failure: UNSENT }));
+    await thread.refresh().catch((error) => (kept.length ? undefined : Promise.reject(error)));
     return thread;
   }
 
-  get running() {
-    return this.agent !== undefined;
+  /** Shows what the server has now, and joins the turn that it is running. */
+  async refresh() {
+    if (this.running) return;
+    const changes = this.changes;
+    const stored = await get<StoredThread>(threadPath(this.id));
+    if (changes !== this.changes) return;
+    this.load(stored);
+    if (stored.running) this.answer();
   }
 
-  /** Starts a turn, unless one is running, and says whether it did. */
+  /** Starts a turn, unless one is running. Resolves to whether the server took the question. */
   ask(content: UserMessage["content"]) {
-    if (this.running) return false;
-    const question: UserMessage = { id: randomUUID(), role: "user", content };
-    this.turns = [...this.turns, { question, answer: [] }];
-    this.run(question, []);
-    return true;
+    return this.send({ id: randomUUID(), role: "user", content });
+  }
+
+  /** The new wording is another version of the question, and what followed the old one stays with that. */
+  edit({ question, unsent }: Turn, content: UserMessage["content"]) {
+    if (unsent) return this.send({ ...question, content });
+    return this.send(placed({ id: randomUUID(), role: "user", content }, { replaces: question.id }));
   }
 
   /** Sends the last thing that the person sent again, under the same id, so that the server starts a branch. */
-  retry() {
-    if (this.running) return;
-    const { question, answer } = this.last;
-    const verdict = answer.findLastIndex((message) => message.role === "tool");
-    const failed = this.last.failure || this.last.stopped;
-    if (failed && verdict >= 0) this.run(answer[verdict], answer.slice(0, verdict + 1));
-    else this.run(question, []);
+  retry(turn: Turn) {
+    const at = turn.answer.findLastIndex((message) => message.role === "tool");
+    if (turn.unsent) this.send(turn.question);
+    else if (at < 0) this.send(placed(turn.question, { replaces: turn.question.id }));
+    else this.goOn(turn, turn.answer.slice(0, at), placed(turn.answer[at], { replaces: turn.answer[at].id }));
   }
 
   decide(toolCallId: string, approved: boolean) {
-    if (this.running) return;
+    const turn = this.turns.findLast(({ unsent }) => !unsent) as Turn;
     const verdict: Message = { id: randomUUID(), role: "tool", toolCallId, content: JSON.stringify({ approved }) };
-    this.run(verdict, [...this.last.answer, verdict]);
+    this.goOn(turn, turn.answer, placed(verdict, { after: this.newestId }));
   }
 
+  discard(turn: Turn) {
+    this.show(this.turns.filter((other) => other !== turn));
+    this.keepUnsent();
+  }
+
+  async showVersion(version: string) {
+    await request("PATCH", threadPath(this.id), { version });
+    this.changes++;
+    await this.refresh();
+  }
+
+  /** Only this cancels a turn. If the server does not answer, the page at least stops waiting. */
   stop() {
-    this.agent?.abortRun();
+    const { run } = this;
+    if (!run) return;
+    this.stopping = true;
+    if (run.accepted) request("POST", `${threadPath(this.id)}/stop`).catch(() => run.hangUp());
+    setTimeout(() => run.hangUp(), STOP_MS);
+  }
+
+  keepControls(widget: string, state: Json) {
+    this.controls[widget] = state;
+    if (this.unsaved.size === 0) setTimeout(() => this.saveControls(), CONTROLS_MS);
+    this.unsaved.add(widget);
+  }
+
+  /** What fails to be saved is tried again before the next question, which the model reads them for. */
+  async saveControls() {
+    const widgets = [...this.unsaved];
+    this.unsaved.clear();
+    const save = (widget: string) =>
+      request("PUT", `${threadPath(this.id)}/controls`, { widget, state: this.controls[widget] }).catch(
+        (error) => isOutage(failureOf(error)) && this.unsaved.add(widget),
+      );
+    await Promise.all(widgets.map(save));
+  }
+
+  private get newestId() {
+    const said = this.turns.flatMap((turn) => (turn.unsent ? [] : [turn.question, ...turn.answer]));
+    return said.findLast(({ role }) => role !== "activity" && role !== "reasoning")?.id;
+  }
+
+  private send(question: UserMessage) {
+    const replaces = replacedBy(question);
+    const others = this.turns.filter((turn) => !turn.unsent || turn.question.id !== question.id);
+    const at = others.findIndex((turn) => turn.question.id === replaces);
+    const turn = { question, answer: [], unsent: replaces !== question.id };
+    const message = replaces ? question : placed(question, { after: this.newestId });
+    return this.start(at < 0 ? others : others.filter((other, place) => place < at || other.unsent), turn, message);
+  }
+
+  private goOn(turn: Turn, kept: Message[], verdict: Message) {
+    const earlier = this.turns.filter((other, place) => place < this.turns.indexOf(turn) || other.unsent);
+    this.start(earlier, { question: turn.question, answer: [...kept, verdict] }, verdict);
+  }
+
+  private start(earlier: Turn[], turn: Turn, message: Message) {
+    return new Promise<boolean>((resolve) => {
+      if (this.running) return resolve(false);
+      const before = this.turns;
+      this.turns = [...earlier, turn];
+      this.keepUnsent();
+      this.answer({ message, before, onAccepted: () => resolve(true) }).then(() => resolve(false));
+    });
+  }
+
+  /** Sees the last turn to its end, through any number of lost connections. */
+  private async answer(sending?: { message: Message; before: Turn[]; onAccepted(): void }) {
+    this.running = true;
+    this.stopping = false;
+    this.changes++;
+    this.onStart();
+    this.update({ step: "route", failure: undefined });
+    const run = new Run(this.id, sending?.message);
+    this.run = run;
+    await this.saveControls();
+    let failure = await this.listen(run, sending?.onAccepted);
+
+    const isPlain = sending?.message.role === "user" && !replacedBy(sending.message);
+    if (sending && !run.accepted) {
+      // What a retry was to replace is still there.
+      const { question, unsent } = this.last;
+      failure = this.stopping ? STOPPED : failure;
+      if (unsent) this.update({ step: undefined, failure });
+      else this.show(sending.before.map((turn) => (turn.question.id === question.id ? { ...turn, failure } : turn)));
+    } else if (isPlain && (!failure || !isOutage(failure))) {
+      this.update({ answer: this.last.answer.filter((message) => !isDraft(message)), step: undefined, failure });
+    } else {
+      failure = await this.catchUp();
+    }
+    this.running = false;
+    this.run = undefined;
+    this.onChange();
+    this.onSettled(failure);
+    if (sending && run.accepted) tellTabs({ type: "thread", id: this.id });
+  }
+
+  /** Reads the stored thread until it is running nothing, and gives the last turn's failure. */
+  private async catchUp() {
+    for (;;) {
+      try {
+        const stored = await get<StoredThread>(threadPath(this.id));
+        this.load(stored);
+        if (!stored.running) return this.last.failure;
+        this.update({ step: "fill" });
+        this.run = new Run(this.id);
+        await this.listen(this.run);
+        await pause(RECONNECT_MS / 10);
+      } catch (error) {
+        const failure = failureOf(error);
+        if (this.stopping || !isOutage(failure)) {
+          this.update({ answer: this.last.answer.filter((message) => !isDraft(message)), step: undefined, failure });
+          return failure;
+        }
+        this.update({ step: "reconnect" });
+        await pause(RECONNECT_MS);
+      }
+    }
+  }
+
+  private async listen(run: Run, onAccepted?: () => void) {
+    // All up to the person's last verdict is stored. What follows it, the run sends again from its start.
+    const kept = this.last.answer.slice(0, this.last.answer.findLastIndex(({ role }) => role === "tool") + 1);
+    const hangUp = () => run.hangUp(); // a browser may wait for minutes on a connection that has gone
+    addEventListener("offline", hangUp);
+    const failure = await run.listen({
+      onAccepted: () => {
+        if (this.last.unsent) this.update({ unsent: false });
+        this.keepUnsent();
+        if (this.stopping) this.stop();
+        onAccepted?.();
+      },
+      onStep: (step) => this.update({ step }),
+      onMessages: (messages) => this.update({ answer: [...kept, ...messages] }),
+      onApproval: (approval) => {
+        this.approvals = { ...this.approvals, [approval.id]: approval };
+        this.onChange();
+      },
+    });
+    removeEventListener("offline", hangUp);
+    return failure;
+  }
+
+  private load(stored: StoredThread) {
+    const turns: Turn[] = [];
+    for (const message of stored.messages) {
+      if (message.role === "user") turns.push({ question: message, answer: [], failure: stored.errors[message.id] });
+      else turns.at(-1)?.answer.push(message);
+    }
+    const last = turns.at(-1);
+    if (last && stored.running) last.failure = undefined;
+    else if (last?.answer.length === 0) last.failure ??= stored.error ?? undefined;
+
+    // An answer that is on show stays as it is, so that its widgets are not drawn again.
+    const shown = new Map(this.turns.map((turn) => [turn.question.id, turn]));
+    for (const turn of turns) {
+      const { answer = [] } = shown.get(turn.question.id) ?? {};
+      const isSame = idsOf(answer) === idsOf(turn.answer) && !shown.get(turn.question.id)?.step;
+      if (isSame || (turn === last && stored.running && answer.length > turn.answer.length)) turn.answer = answer;
+      shown.delete(turn.question.id);
+    }
+    const waiting = [...shown.values()].filter((turn) => turn.unsent);
+    const unsaved = [...this.unsaved].map((widget) => [widget, this.controls[widget]]);
+    this.controls = { ...stored.controls, ...Object.fromEntries(unsaved) };
+    this.title = stored.title;
+    this.versions = stored.versions;
+    this.approvals = stored.approvals ?? {};
+    // The turn that is running is always the last.
+    this.show(stored.running ? turns.toSpliced(-1, 0, ...waiting) : [...turns, ...waiting]);
+    this.keepUnsent();
+  }
+
+  private keepUnsent() {
+    const updated = new Date().toISOString();
+    const kept = this.turns.flatMap(({ question, unsent }) => (unsent ? { threadId: this.id, question, updated } : []));
+    rememberList(questionsOf(this.id), kept);
   }
 
   private get last() {
@@ -80,54 +277,11 @@ export class Thread {
 
   /** Replaces the last turn alone: the others keep their identity, and are not drawn again. */
   private update(change: Partial<Turn>) {
-    this.turns = this.turns.with(-1, { ...this.last, ...change });
-    this.onChange();
+    this.show(this.turns.with(-1, { ...this.last, ...change }));
   }
 
-  private async run(newest: Message, kept: Message[]) {
-    // The client copies its messages on every event, so it is given none: the server has the history.
-    const agent = new HttpAgent({ url: "conversation", threadId: this.id, headers: { ...visitorKeys } });
-    agent.use((input, next) => next.run({ ...input, messages: [newest] }));
-    this.agent = agent;
-    this.onStart();
-    this.update({ answer: kept, step: "route", failure: undefined, stopped: false });
-
-    // Nor does a widget's content come from those copies: its frame is told only when it really changes.
-    const contents = new Map<string, Json>();
-    const withContent = (message: Message) =>
-      message.role === "activity" ? { ...message, content: contents.get(message.id) ?? message.content } : message;
-    let failure: Failure | undefined = { code: "CONNECTION_LOST", message: t.connectionLost };
-    await agent
-      .runAgent(
-        { forwardedProps: { touchable: { page: true, locale: navigator.language } } },
-        {
-          onStepStartedEvent: ({ event }) => this.update({ step: event.stepName }),
-          onActivitySnapshotEvent: ({ event }) => {
-            contents.set(event.messageId, event.content);
-          },
-          onMessagesChanged: ({ messages }) => this.update({ answer: [...kept, ...messages.map(withContent)] }),
-          onCustomEvent: ({ event }) => {
-            if (event.name === "touchable.answer")
-              Object.assign(contents.get(event.value.id) ?? {}, { spec: event.value.spec });
-          },
-          onRunErrorEvent: ({ event }) => {
-            failure = { code: event.code ?? "RUN_ERROR", message: event.message };
-          },
-          onRunFinishedEvent: () => {
-            failure = undefined;
-          },
-          onRunFailed: ({ error }) => {
-            failure = failureOf(error);
-            return { stopPropagation: true } as object;
-          },
-        },
-      )
-      .catch(() => {}); // onRunFailed has the reason
-
-    const stopped = failure !== undefined && agent.abortController.signal.aborted;
-    const answer = this.last.answer.filter((message) => !isDraft(message));
-    this.agent = undefined;
-    this.update({ answer, step: undefined, failure: stopped ? undefined : failure, stopped });
-    this.onSettled(this.last);
+  private show(turns: Turn[]) {
+    this.turns = turns;
+    this.onChange();
   }
 }

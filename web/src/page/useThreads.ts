@@ -3,20 +3,53 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { type Failure, failureOf, get, request, type ThreadSummary, threadPath } from "./api";
 import { textOf } from "./attachments";
-import { forget, statesOf } from "./storage";
-import { Thread } from "./thread";
+import { forget, recallLists, unsent } from "./storage";
+import { hearTabs, tellTabs } from "./tabs";
+import { questionsOf, Thread, type Unsent } from "./thread";
+
+const PAGE = 100;
+const TYPING_MS = 200;
 
 const addressed = () => new URLSearchParams(`id=${location.hash.slice(1)}`).get("id") as string;
+const unique = (threads: ThreadSummary[]) => [...new Map(threads.map((thread) => [thread.id, thread])).values()];
+
+/** The threads that match the search, a page at a time. Those whose questions are all unsent come first. */
+function useList(fail: (error: unknown) => void) {
+  const [threads, setThreads] = useState<ThreadSummary[]>([]);
+  const [hasMore, setHasMore] = useState(false);
+  const [search, setSearch] = useState("");
+  const latest = useRef({ search, request: 0 }).current;
+  latest.search = search;
+
+  async function read(offset = 0) {
+    const number = ++latest.request;
+    const query = new URLSearchParams({ limit: `${PAGE}`, offset: `${offset}`, search: latest.search });
+    const page = await get<ThreadSummary[]>(`threads?${query}`);
+    const kept = offset || latest.search ? [] : await recallLists<Unsent>(questionsOf());
+    if (number !== latest.request) return;
+    const local = kept
+      .filter(({ threadId }) => !page.some(({ id }) => id === threadId))
+      .map(({ threadId, question, updated }) => ({ id: threadId, title: textOf(question), updated, local: true }));
+    setThreads((listed) => unique([...(offset ? listed : local), ...page]));
+    setHasMore(page.length === PAGE);
+  }
+
+  useEffect(() => {
+    const timer = setTimeout(() => read().catch(fail), search ? TYPING_MS : 0);
+    return () => clearTimeout(timer);
+  }, [search]);
+
+  const more = hasMore ? () => read(threads.filter(({ local }) => !local).length).catch(fail) : undefined;
+  return { threads, setThreads, search, setSearch, more, reread: () => read().catch(() => {}) };
+}
 
 export function useThreads(report: (failure: Failure) => void, onTurnFailed: (failure: Failure) => void) {
-  const [threads, setThreads] = useState<ThreadSummary[]>([]);
+  const fail = (error: unknown) => report(failureOf(error));
+  const list = useList(fail);
   const [thread, setThread] = useState(() => (addressed() ? undefined : new Thread()));
   const [, redraw] = useState({});
   /** A run goes on when its thread is left, and is found here on the way back. */
   const running = useRef(new Map<string, Thread>()).current;
-
-  const fail = (error: unknown) => report(failureOf(error));
-  const list = () => get<ThreadSummary[]>("threads").then(setThreads, fail);
 
   function startNew() {
     if (addressed()) history.pushState(null, "", location.pathname + location.search);
@@ -41,33 +74,62 @@ export function useThreads(report: (failure: Failure) => void, onTurnFailed: (fa
     try {
       await request("DELETE", threadPath(id));
     } catch (error) {
+      if (failureOf(error).code !== "NOT_FOUND") return fail(error);
+    }
+    await Promise.all([forget(questionsOf(id)), forget(unsent(`draft/${id}/`))]);
+    if (addressed() === id) startNew();
+    list.setThreads((listed) => listed.filter((other) => other.id !== id));
+    tellTabs({ type: "thread", id });
+  }
+
+  async function rename(id: string, title: string) {
+    try {
+      await request("PATCH", threadPath(id), { title });
+    } catch (error) {
       return fail(error);
     }
-    forget(statesOf(id));
-    if (addressed() === id) startNew();
-    await list();
+    list.setThreads((listed) => listed.map((other) => (other.id === id ? { ...other, title } : other)));
+    if (thread?.id === id) thread.title = title;
+    tellTabs({ type: "thread", id });
   }
 
   useEffect(() => {
     follow();
-    list();
     addEventListener("hashchange", follow);
     return () => removeEventListener("hashchange", follow);
   }, []);
+
+  useEffect(() => {
+    const leaving = () => thread?.saveControls();
+    addEventListener("pagehide", leaving);
+    const stopHearing = hearTabs((news) => {
+      if (news && news.type !== "thread") return;
+      if (news) list.reread();
+      if (thread?.turns.length && (!news || news.id === thread.id)) thread.refresh().catch(() => {});
+    });
+    return () => {
+      removeEventListener("pagehide", leaving);
+      stopHearing();
+    };
+  }, [thread]);
 
   if (thread) {
     thread.onChange = () => redraw({});
     thread.onStart = () => {
       running.set(thread.id, thread);
-      const started = { id: thread.id, title: textOf(thread.turns[0].question), updated: new Date().toISOString() };
-      setThreads((listed) => (listed.some(({ id }) => id === thread.id) ? listed : [started, ...listed]));
-      if (addressed() !== thread.id) history.replaceState(null, "", `#${encodeURIComponent(thread.id)}`);
+      thread.title ||= textOf(thread.turns[0].question);
+      const started = { id: thread.id, title: thread.title, updated: new Date().toISOString(), local: true };
+      list.setThreads((listed) => (listed.some(({ id }) => id === thread.id) ? listed : [started, ...listed]));
+      if (!addressed() && thread.turns.length === 1)
+        history.replaceState(null, "", `#${encodeURIComponent(thread.id)}`);
     };
-    thread.onSettled = ({ failure }) => {
+    thread.onSettled = (failure) => {
       running.delete(thread.id);
       if (failure) onTurnFailed(failure);
-      get<ThreadSummary[]>("threads").then(setThreads, () => {}); // the turn shows its own failure
+      list.reread();
     };
   }
-  return { threads, thread, startNew, remove };
+  return { list, thread, startNew, remove, rename };
 }
+
+export type List = ReturnType<typeof useList>;

@@ -1,0 +1,36 @@
+"""How much each caller may ask, so that nobody can spend the operator's credit without bound."""
+
+from starlette.requests import HTTPConnection
+
+from flows.errors import Code, TurnError
+from flows.request import Request
+from flows.store import rates
+from flows.store.database import Database
+from service import limits
+from service.agui import run_input
+from service.settings import Settings, is_loopback
+
+DAY = 86_400
+
+
+def address_of(http: HTTPConnection, settings: Settings) -> str:
+    """Where a request came from. A header is believed only if the operator has said that a proxy sets it."""
+    if settings.address_header and (named := http.headers.getlist(settings.address_header)):
+        return named[-1].rpartition(",")[2].strip()[: limits.ID_CHARACTERS]  # a proxy adds its word last
+    host = http.client.host if http.client else ""
+    # Uvicorn puts X-Forwarded-For in the address's place, and a plain proxy passes on what the browser made up.
+    return "a proxy" if "x-forwarded-for" in http.headers or is_loopback(host) else host
+
+
+def spend_turn(db: Database, settings: Settings, http: HTTPConnection, request: Request) -> None:
+    """Counts one turn against the caller's limits, or refuses it."""
+    on_the_house = http.state.is_visitor and "x-openai-api-key" not in http.headers
+    if on_the_house:
+        run_input.check_size(request, limits.VISITOR_CHARACTERS, with_state=True)
+    usual = limits.VISITOR_RATE if on_the_house else limits.DEPLOYED_RATE if settings.is_deployment else None
+    if rate := settings.rate_limit or usual:
+        # Visitors can drop their cookie, and callers can name nobody, so those count by address.
+        named = request.user.name and not http.state.is_visitor
+        rates.spend(db, f"user {request.user.name}" if named else f"address {address_of(http, settings)}", rate)
+    if on_the_house and (wait := rates.count(db, "visitors", settings.visitor_turns, DAY)):
+        raise TurnError(Code.BUDGET_SPENT, retry_after=wait)

@@ -1,0 +1,83 @@
+"""Nothing is lost to a reload, a lost network or a second tab."""
+
+import threading
+
+from playwright.sync_api import expect
+
+from tests.web.chat import Chat
+
+ANSWER = "The first half, and the second half."
+
+
+def held(chat):
+    chat.provider.answer(ANSWER, hold=(hold := threading.Event()))
+    chat.send("Slow one")
+    expect(chat.turns).to_contain_text(["The first"])
+    return hold
+
+
+def test_a_reload_and_a_second_tab_rejoin_the_running_answer(chat, provider):
+    hold = held(chat)
+    chat.page.reload()
+    tabs = chat, Chat(chat.page.context.new_page(), chat.page.url, provider)
+    for tab in tabs:
+        expect(tab.turns).to_contain_text(["The first"])
+        expect(tab.button("Stop")).to_be_visible()
+    hold.set()
+    for tab in tabs:
+        tab.settle(1)
+        expect(tab.turns).to_have_text([f"Slow one{ANSWER}"])
+    chat.ask("More", "Seen in both.")
+    expect(tabs[1].turns.last).to_have_text("MoreSeen in both.")
+
+
+def test_a_lost_network_rejoins_the_answer(chat, provider):
+    hold = held(chat)
+    chat.page.context.set_offline(True)
+    expect(chat.turns).to_contain_text(["Reconnecting"])
+    hold.set()
+    chat.page.context.set_offline(False)
+    expect(chat.turns).to_have_text([f"Slow one{ANSWER}"])
+    assert len(provider.fills) == 1
+
+
+def test_stop_works_after_a_reload(chat, provider):
+    held(chat)
+    chat.page.reload()
+    chat.button("Stop").click()
+    expect(chat.turns).to_contain_text(["Stopped."])
+    assert provider.dropped.wait(5)
+
+
+def test_a_double_click_on_send_does_not_stop_the_answer(chat, provider):
+    provider.answer(ANSWER, wait=0.5)
+    chat.field.fill("Slow one")
+    chat.button("Send").dblclick(delay=60)
+    expect(chat.turns).to_have_text([f"Slow one{ANSWER}"])
+
+
+def test_a_question_sent_offline_is_there_after_a_reload_with_its_file(chat, provider):
+    chat.page.locator("[type=file]").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": b"a\n1\n"})
+    chat.page.get_by_text("a.csv").wait_for()
+    chat.page.context.set_offline(True)
+    chat.send("Anyone there?")
+    expect(chat.page.get_by_role("alert")).to_contain_text("connection to the server was lost")
+    chat.page.context.set_offline(False)
+    chat.page.goto(chat.url)
+    chat.page.get_by_role("link", name="Anyone there?").click()
+    expect(chat.turns).to_contain_text(["This question has not been sent."])
+    provider.answer("Yes.")
+    chat.button("Retry").click()
+    expect(chat.turns).to_have_text(["a.csvAnyone there?Yes."])
+    chat.page.reload()
+    expect(chat.turns).to_have_text(["a.csvAnyone there?Yes."])
+
+
+def test_a_draft_outlives_a_reload_and_stays_in_its_thread(chat):
+    chat.ask("Apples?", "Red.")
+    chat.field.fill("Half a thought")
+    chat.button("New chat").click()
+    expect(chat.field).to_have_value("")
+    chat.page.go_back()
+    chat.page.reload()
+    expect(chat.field).to_have_value("Half a thought")

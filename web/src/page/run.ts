@@ -1,0 +1,82 @@
+/** One connection to a turn: it starts the turn, or follows one that is running, and gathers its events. */
+
+import { HttpAgent, type Message, type RunAgentInput } from "@ag-ui/client";
+import type { Json } from "../bridge";
+import { type Approval, CONNECTION_LOST, type Failure, failureOf, ownHeaders, threadPath, visitorKeys } from "./api";
+
+export type Listener = {
+  onAccepted(): void;
+  onStep(step: string): void;
+  onMessages(messages: Message[]): void;
+  onApproval(approval: Approval): void;
+};
+
+class Follower extends HttpAgent {
+  protected requestInit(input: RunAgentInput) {
+    return { ...super.requestInit(input), method: "GET", body: undefined };
+  }
+}
+
+export class Run {
+  /** The server has the message. */
+  accepted = false;
+  private agent: HttpAgent;
+
+  /** With no message, it follows the turn that the thread is running. */
+  constructor(threadId: string, newest?: Message) {
+    this.agent = newest
+      ? new HttpAgent({ url: "conversation", threadId, headers: { ...ownHeaders(), ...visitorKeys } })
+      : new Follower({ url: `${threadPath(threadId)}/events`, threadId, headers: ownHeaders() });
+    // The client copies its messages on every event, so it is given none: the server has the history.
+    if (newest) this.agent.use((input, next) => next.run({ ...input, messages: [newest] }));
+  }
+
+  /** The turn itself goes on. */
+  hangUp() {
+    this.agent.abortRun();
+  }
+
+  /** Resolves to the failure, if there was one. */
+  async listen(listener: Listener): Promise<Failure | undefined> {
+    // A widget's content does not come from the client's copies: its frame is told only when it really changes.
+    const contents = new Map<string, Json>();
+    const withContent = (message: Message) =>
+      message.role === "activity" ? { ...message, content: contents.get(message.id) ?? message.content } : message;
+    const timeZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+    let failure: Failure | undefined = CONNECTION_LOST;
+    await this.agent
+      .runAgent(
+        { forwardedProps: { touchable: { page: true, rejoin: true, locale: navigator.language, timeZone } } },
+        {
+          onRunStartedEvent: () => {
+            this.accepted = true;
+            listener.onAccepted();
+          },
+          onStepStartedEvent: ({ event }) => listener.onStep(event.stepName),
+          onActivitySnapshotEvent: ({ event }) => {
+            contents.set(event.messageId, event.content);
+          },
+          onMessagesChanged: ({ messages }) => listener.onMessages(messages.map(withContent)),
+          onCustomEvent: ({ event }) => {
+            if (event.name === "touchable.approval") listener.onApproval(event.value);
+            if (event.name === "touchable.answer")
+              Object.assign(contents.get(event.value.id) ?? {}, { spec: event.value.spec });
+          },
+          onRunErrorEvent: ({ event }) => {
+            // The client reports a connection that it closed itself as an error of the run.
+            if (!this.agent.abortController.signal.aborted)
+              failure = { code: event.code ?? "RUN_ERROR", message: event.message };
+          },
+          onRunFinishedEvent: () => {
+            failure = undefined;
+          },
+          onRunFailed: ({ error }) => {
+            failure = failureOf(error);
+            return { stopPropagation: true } as object;
+          },
+        },
+      )
+      .catch(() => {}); // onRunFailed has the reason
+    return failure;
+  }
+}
