@@ -23,20 +23,21 @@ class Code(Enum):
     invalid_keys = "The API key in this request is not valid. Enter it again.", False, 400
     credentials_required = "This server has no key of its own. Enter your OpenAI key.", False, 401
 
-    MODEL_AUTH = "The model provider refused the API key. Check OPENAI_API_KEY, or the key that you entered.", False
+    MODEL_AUTH = "The model provider refused the API key. Check the key that you set or entered.", False
     MODEL_NOT_FOUND = "The provider has no such model. Check TOUCHABLE_MODEL and OPENAI_BASE_URL.", False
     MODEL_RATE_LIMITED = "The model provider is limiting requests. Wait a little, then try again.", True
     MODEL_QUOTA = "The model provider's quota is used up. Check the account's billing.", False
     MODEL_SERVER_ERROR = "The model provider failed. Try again in a moment.", True
     MODEL_UNREACHABLE = "The model provider cannot be reached. Check the network and OPENAI_BASE_URL.", True
     MODEL_BAD_REQUEST = "The provider rejected the request. Check the model's name and settings.", False
+    MODEL_NO_IMAGE = "The model did not take the image. Ask without it, or choose another model.", False
     MODEL_TIMEOUT = "The model took too long. Try again, or raise TOUCHABLE_MODEL_TIMEOUT.", True
     MODEL_REFUSED = "The model refused to answer. Rephrase the question.", False
     MODEL_STREAM_CUT = "The model's reply broke off. Try again.", True
     MODEL_BAD_REPLY = "The model's reply could not be read. Try again, or choose another model.", True
     MODEL_TOKEN_LIMIT = "The answer hit the token limit. Ask for less, or raise TOUCHABLE_MAX_TOKENS.", False
     MODEL_CONTEXT_TOO_LONG = "The conversation is too long for the model. Send less, or start a new thread.", False
-    MODEL_UNAVAILABLE = "The local model could not be loaded. Try again, or set OPENAI_API_KEY.", True
+    MODEL_UNAVAILABLE = "The local model could not be loaded. Try again, or choose another model.", True
 
     ROUTER_AUTH = "TypeSafe refused the API key. Check TYPESAFE_API_KEY, or the key that you entered.", False
     ROUTER_RATE_LIMITED = "TypeSafe is limiting requests. Wait a little, then try again.", True

@@ -3,16 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from dotenv import load_dotenv
+
 from flows.assistant import Assistant
 from flows.errors import Code, TurnError
 from flows.models.base import Model
 from flows.models.hosted import HostedModel
 from flows.models.local.full import LocalModel
+from flows.models.named import NamedModel
+from flows.models.remote import Limits
 from flows.routing.base import Router
 from flows.routing.routers import EmbeddedRouter, JevRouter, ModelRouter
 from flows.store.database import Database
 from flows.store.threads import Threads
-from service.settings import OPENAI, Settings, is_key
+from service.settings import Settings, is_key
 from service.team.team import open_team
 
 
@@ -43,8 +47,15 @@ def open_model(settings: Settings) -> Model | None:
         return None
     if name.startswith("local:"):
         return LocalModel(name.removeprefix("local:"), settings.max_tokens)
+    limits = Limits(settings.max_tokens, settings.model_timeout, settings.model_options)
     key = settings.openai_key.get_secret_value() if settings.openai_key else None
-    return HostedModel(name, key, settings.openai_url or OPENAI, settings.model_timeout, settings.max_tokens)
+    if settings.openai_url:
+        return HostedModel(name, key, settings.openai_url, limits)
+    if "/" not in (name := name.removeprefix("openai/")):
+        return HostedModel(name, key, None, limits)
+    if env_file := Settings.model_config["env_file"]:  # LiteLLM reads the provider's key from the environment
+        load_dotenv(str(env_file), encoding="utf-8-sig")
+    return NamedModel(name, limits)
 
 
 def open_router(settings: Settings) -> Router:

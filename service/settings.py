@@ -4,13 +4,11 @@ import ipaddress
 import os
 import sys
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import platformdirs
 from pydantic import Field, SecretStr, ValidationError, model_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
-
-OPENAI = "https://api.openai.com/v1"
+from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 
 def _default_database() -> str:
@@ -35,8 +33,11 @@ class Settings(BaseSettings):
     openai_url: str | None = Field(None, validation_alias="OPENAI_BASE_URL", pattern="^https?://")
     """Any OpenAI-compatible server."""
     model: str | None = None
-    """The answer model. `local:` and a hub name or GGUF path runs it in the process. Unset, it is `chat-latest` if
-    either setting above is set, else the embedded model."""
+    """The answer model. With `OPENAI_BASE_URL`, the name goes to that server unchanged. Without it, `PROVIDER/NAME`
+    goes to that provider, with its usual key. `local:` and a hub name or GGUF path runs it in the process. Unset, it is
+    `chat-latest` if either setting above is set, else the model that was chosen on this machine, else none."""
+    model_options: dict[str, Any] = {}
+    """More fields for each request to a hosted model, as a JSON object, such as `{"reasoning_effort": "low"}`."""
     jev_key: SecretStr | None = Field(None, validation_alias="TYPESAFE_API_KEY")
     """The key for TypeSafe's routing model, `jev-latest`."""
     jev_url: str | None = Field(None, validation_alias="TYPESAFE_BASE_URL", pattern="^https?://")
@@ -92,7 +93,7 @@ class Settings(BaseSettings):
 
     @property
     def model_name(self) -> str | None:
-        """None stands for the embedded model."""
+        """None if no setting names one."""
         return self.model or ("chat-latest" if self.openai_key or self.openai_url or self.visitor_keys else None)
 
     @property
@@ -101,8 +102,9 @@ class Settings(BaseSettings):
 
     @property
     def lacks_key(self) -> bool:
-        hosted = self.model_name and not self.model_name.startswith("local:")
-        return bool(hosted and not (self.openai_key or self.openai_url))
+        name = (self.model_name or "").removeprefix("openai/")
+        is_openai = name and "/" not in name and not name.startswith("local:")
+        return bool(is_openai and not (self.openai_key or self.openai_url))
 
     @model_validator(mode="after")
     def _fit_together(self) -> Self:
@@ -137,6 +139,8 @@ def load() -> Settings:
     except ValidationError as error:
         lines = (": ".join([*(variable(str(at)) for at in e["loc"]), e["msg"]]) for e in error.errors())
         sys.exit("\n".join(lines).replace("Value error, ", ""))
+    except SettingsError:
+        sys.exit(f"{variable('model_options')} is not a JSON object.")
 
 
 def _uvicorn_host() -> dict[str, str]:

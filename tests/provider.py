@@ -79,6 +79,7 @@ class Provider:
     async def _start(self):
         app = web.Application(client_max_size=2**27)
         app.add_routes([web.post("/v1/chat/completions", self._chat), web.post("/v1/systemone", self._jev)])
+        app.add_routes([web.post("/{path:.*}", self._other_dialect)])
         self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.1, access_log=None)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=512).start()
@@ -112,9 +113,15 @@ class Provider:
             reply = self.script.popleft()[1] if self.script else Reply(status=400, error={"message": "not scripted"})
         return await self._play(request, reply)
 
+    async def _other_dialect(self, request):
+        self.keys.append(request.headers.get("x-api-key"))
+        self.fills.append(body := await request.json())
+        return await self._play(request, self.script.popleft()[1] if self.script else self.fallback(body))
+
     async def _play(self, request, reply):
         if reply.status != 200:
-            return web.json_response({"error": reply.error}, status=reply.status, headers=reply.headers)
+            body = reply.error if isinstance(reply.error, list) else {"error": reply.error}
+            return web.json_response(body, status=reply.status, headers=reply.headers)
         response = web.StreamResponse(headers={"content-type": "text/event-stream"})
         due = self._loop.time()
         try:

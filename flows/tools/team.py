@@ -142,7 +142,7 @@ async def of_mcp_server(server: str, connect: Connect, terms: Terms) -> list[Tea
             result = await session.call_tool(name, arguments, meta=meta)
         text = "\n".join(part.text for part in result.content if isinstance(part, types.TextContent))
         if result.isError:
-            raise RuntimeError(text)
+            raise ToolMistake(text[:RESULT_CHARACTERS])  # by the protocol, these words are meant for the model
         structured = result.structuredContent
         return next(iter(structured.values())) if structured and len(structured) == 1 else structured or text
 

@@ -33,7 +33,7 @@ def by_rule(
 def _asked(assistant: Assistant, request: Request, thread: Thread, branch: Sequence[Entry], kit: Kit) -> Asked:
     question = next((text_of(entry.body) for entry in reversed(branch) if entry.body["role"] == "user"), "")
     answers = [entry for entry in reversed(branch) if entry.body["role"] == "assistant"]
-    catalog = next((found for found in kit.sources.maps if isinstance(found, Catalog)), Catalog())
+    catalog = next((found for found in kit.sources.maps if isinstance(found, Catalog)), Catalog({}))
     lines = {name: line for name in catalog for line in catalog.lines if line.startswith(f'"{name}"')}
     return Asked(
         question=question,

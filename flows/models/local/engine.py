@@ -9,9 +9,12 @@ from contextlib import suppress
 from typing import Any
 
 from flows.errors import Code, TurnError
-from flows.models.base import Piece, Text, ToolCall, Usage
+from flows.models.base import Piece
+from flows.models.history import text_of, well_formed, without_images
 from flows.models.local.server import private
 from flows.models.local.weights import locate
+from flows.models.reader import Reader
+from flows.models.thinking import Thinking
 from renderers.widget import Json
 
 
@@ -35,7 +38,7 @@ class Engine:
     async def chat(self, messages: Sequence[Json], max_tokens: int, **options: Any) -> AsyncGenerator[Piece]:
         """Streams one reply. `options` are llama.cpp's, such as `grammar`. Closing the stream stops the model."""
         request = {
-            "messages": [_as_text(message) for message in messages],
+            "messages": [_as_text(message) for message in well_formed(without_images(messages))],
             "max_tokens": max_tokens,
             "temperature": 0,
             "stream": True,
@@ -65,13 +68,18 @@ class Engine:
         thread = threading.Thread(target=run, daemon=True)
         self._running[thread] = stopped
         thread.start()
-        calls: dict[int, list[str]] = {}
+        reader = Reader(max_tokens, Thinking())
         try:
             while (chunk := await chunks.get()) is not None:
-                for piece in _pieces(chunk, calls):
+                if error := chunk.get("error"):
+                    too_long = error.get("type") == "exceed_context_size_error"
+                    raise TurnError(
+                        Code.MODEL_CONTEXT_TOO_LONG if too_long else Code.MODEL_UNAVAILABLE, error["message"]
+                    )
+                for piece in reader.read(chunk):
                     yield piece
-            for call in calls.values():
-                yield ToolCall(*call)
+            for piece in reader.finish():
+                yield piece
         finally:
             stopped.set()
 
@@ -108,33 +116,8 @@ class Engine:
 
 
 def _as_text(message: Json) -> Json:
-    """Leaves out images, and breaks up marks like <|im_end|>, which llama.cpp would take for the end of a message."""
-    content = message.get("content") or ""
-    if not isinstance(content, str):
-        content = "\n".join(part.get("text", "") for part in content)
-    return {**message, "content": content.replace("<|", "<\u200b|")}
-
-
-def _pieces(chunk: Json, calls: dict[int, list[str]]) -> list[Piece]:
-    if error := chunk.get("error"):
-        too_long = error.get("type") == "exceed_context_size_error"
-        raise TurnError(Code.MODEL_CONTEXT_TOO_LONG if too_long else Code.MODEL_UNAVAILABLE, error["message"])
-    pieces: list[Piece] = []
-    for choice in chunk["choices"]:
-        delta = choice["delta"]
-        if choice["finish_reason"] == "length":
-            raise TurnError(Code.MODEL_TOKEN_LIMIT)
-        if delta.get("reasoning_content"):
-            pieces.append(Text(delta["reasoning_content"], "reasoning"))
-        if delta.get("content"):
-            pieces.append(Text(delta["content"]))
-        for call in delta.get("tool_calls", []):
-            known = calls.setdefault(call["index"], [call.get("id", ""), "", ""])
-            known[1] += call["function"].get("name", "")
-            known[2] += call["function"].get("arguments", "")
-    if usage := chunk.get("usage"):
-        pieces.append(Usage(usage["prompt_tokens"], usage["completion_tokens"]))
-    return pieces
+    """Breaks up marks like <|im_end|>, which llama.cpp would take for the end of a message."""
+    return {**message, "content": text_of(message).replace("<|", "<\u200b|")}
 
 
 def _reason(error: BaseException) -> str:

@@ -1,10 +1,11 @@
-"""A local model that the operator has named. It is given the same prompts as a hosted one, and has no limits."""
+"""A local model on llama.cpp. It is given the same prompts as a hosted one."""
 
 from collections.abc import AsyncGenerator
 from typing import Any
 
 from flows.models.base import Piece, Prompt
 from flows.models.local.engine import Engine
+from renderers.language import pick
 from renderers.widget import Json
 
 RECOMMENDED = "HuggingFaceTB/SmolLM3-3B"
@@ -17,8 +18,14 @@ class LocalModel:
         self._engine = Engine(name, CONTEXT)
         self._max_tokens = max_tokens
 
-    def notice(self, language: str) -> None:
-        return None
+    def notice(self, language: str) -> str | None:
+        if self.name != f"local:{RECOMMENDED}":
+            return None
+        return pick(
+            language,
+            en="*A small model on this machine wrote this. Check what matters.*",
+            ko="*이 컴퓨터의 작은 모델이 쓴 답입니다. 중요한 내용은 확인해 주세요.*",
+        )
 
     def status(self) -> Json:
         return self._engine.status()

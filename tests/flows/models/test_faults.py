@@ -26,6 +26,9 @@ FAULTS = {
     "quota": (refusing(429, code="insufficient_quota"), "MODEL_QUOTA"),
     "500": (refusing(500), "MODEL_SERVER_ERROR"),
     "context": (refusing(400, code="context_length_exceeded"), "MODEL_CONTEXT_TOO_LONG"),
+    "filtered prompt": (refusing(400, code="content_filter"), "MODEL_REFUSED"),
+    "missing model as 403": (refusing(403, code="model_not_found"), "MODEL_NOT_FOUND"),
+    "bad key as 400": (refusing(400, message="API key not valid."), "MODEL_AUTH"),
     "stall before": (Reply([NEVER]), "MODEL_TIMEOUT"),
     "stall within": (Reply([BEGUN, NEVER]), "MODEL_TIMEOUT"),
     "only keep-alives": (Reply([b": hi\n\n", chunk(choices=[]), 0.05] * 600), "MODEL_TIMEOUT"),
@@ -59,7 +62,7 @@ def test_a_fault_is_one_error_and_the_question_is_kept(serve, provider, fault):
     assert ([m["content"] for m in stored["messages"]], stored["error"]["code"]) == (["Tell a story"], code)
 
     provider.fallback = lambda body: Reply.saying("|".join(m["content"] for m in body["messages"][1:]))
-    assert client.ask("Go on").text == "Tell a story|Go on"
+    assert client.ask("Go on").text == "Tell a story\n\nGo on"
     assert client.stored()["error"] is None
 
 
@@ -94,7 +97,7 @@ def test_characters_split_across_chunks_are_joined(client, provider):
     assert client.ask([user("Hi")]).text == "한😀"
 
 
-def test_openai_gets_only_what_chat_latest_accepts(client, provider):
+def test_a_server_is_sent_the_least_that_does_the_job(client, provider):
     provider.answer("Hi.")
     client.ask("Hi")
-    assert provider.fills[0].keys() == {"model", "max_completion_tokens", "stream", "stream_options", "messages"}
+    assert provider.fills[0].keys() == {"model", "max_tokens", "stream", "stream_options", "messages"}

@@ -90,6 +90,10 @@ const WORDS: Record<string, Words> = {
     en: "The model would not answer this. Try other words.",
     ko: "모델이 답변을 거절했습니다. 다르게 물어봐 주세요.",
   },
+  MODEL_NO_IMAGE: {
+    en: "The model did not take the image. Ask without it.",
+    ko: "모델이 이미지를 받지 않았습니다. 이미지 없이 물어봐 주세요.",
+  },
   MODEL_STREAM_CUT: { en: "The answer broke off. Try again.", ko: "답변이 중간에 끊겼습니다. 다시 시도해 주세요." },
   MODEL_TOKEN_LIMIT: {
     en: "The answer grew too long. Ask for less.",

@@ -1,0 +1,77 @@
+"""A model that is named as CrewAI's users name one, such as `anthropic/…`. LiteLLM speaks its provider's dialect."""
+
+import asyncio
+import os
+import re
+import warnings
+from importlib import import_module
+from typing import Any
+
+import openai
+
+from flows.errors import Code, TurnError
+from flows.models.refusals import Refusal
+from flows.models.remote import FIRST_WAIT, Chunks, Limits, RemoteModel
+from renderers.widget import Json
+
+warnings.filterwarnings("ignore", message=".*`ReadOnly` qualifier")  # Pydantic's remarks on LiteLLM's own types
+
+
+class NamedModel(RemoteModel):
+    def __init__(self, name: str, limits: Limits, access: Json | None = None) -> None:
+        """`access` may hold an `api_key` and an `api_base`. Without them, the provider's usual variables are read."""
+        super().__init__(name, limits)
+        self._access = access or {}
+
+    async def open(self, body: Json) -> Chunks:
+        litellm: Any = await asyncio.to_thread(import_module, "litellm")  # it takes seconds, and most never need it
+        litellm.suppress_debug_info = True
+        if (bare := self.name.removeprefix("openai/responses/")) != self.name and bare not in litellm.model_cost:
+            # LiteLLM would not stream a model that is newer than its list.
+            litellm.register_model({bare: {"litellm_provider": "openai", "supports_native_streaming": True}})
+        known = litellm.model_cost.get(self.name) or litellm.model_cost.get(self.name.partition("/")[2]) or {}
+        fields = {
+            "max_tokens": min(self._limits.max_tokens, known.get("max_output_tokens") or self._limits.max_tokens),
+            "stream_options": {"include_usage": True},
+            "timeout": self._limits.timeout or FIRST_WAIT,
+            "max_retries": 0,
+            **self._limits.options,
+            **self._access,
+            **body,
+        }
+        try:
+            stream = await litellm.acompletion(model=self.name, stream=True, **fields)
+            first = await anext(stream, None)  # some providers are called only now
+        except openai.OpenAIError as error:
+            raise self._failure(error) from None
+        return self._chunks(litellm, stream, first)
+
+    async def _chunks(self, litellm: Any, stream: Any, chunk: Any) -> Chunks:
+        thoughts = []
+        try:
+            while chunk is not None:
+                plain = chunk.model_dump(exclude_none=True, warnings=False)
+                for choice in plain["choices"]:
+                    if choice["delta"].pop("thinking_blocks", None):  # fragments, which must go back whole
+                        thoughts.append(chunk)
+                yield plain
+                chunk = await anext(stream, None)
+        except openai.OpenAIError:
+            raise TurnError(Code.MODEL_STREAM_CUT) from None
+        finally:
+            await stream.aclose()
+        if thoughts:
+            blocks = litellm.stream_chunk_builder(thoughts).choices[0].message.thinking_blocks
+            yield {"choices": [{"delta": {"thinking_blocks": blocks}}]}
+
+    def _failure(self, error: openai.OpenAIError) -> Refusal | TurnError:
+        said = re.sub(r"litellm\.\w+: ", "", str(error))
+        secrets = [value for name, value in os.environ.items() if re.search("KEY|TOKEN|SECRET", name)]
+        for secret in filter(lambda text: len(text) > 7, [*secrets, self._access.get("api_key", "")]):
+            said = said.replace(secret, "…")
+        refusal = Refusal(getattr(error, "status_code", 500), said)
+        if refusal.says("LLM Provider NOT provided"):
+            return TurnError(Code.MODEL_NOT_FOUND, f"there is no provider named {self.name.partition('/')[0]}")
+        if refusal.says("cannot connect|connection error"):
+            return TurnError(Code.MODEL_UNREACHABLE)
+        return refusal
