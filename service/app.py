@@ -8,13 +8,13 @@ from starlette.middleware.cors import CORSMiddleware
 
 from flows.assistant import Assistant
 from flows.errors import Code, TurnError
-from service import monitoring
+from service import model_choice, monitoring
 from service.access import sessions
 from service.access.gate import Gate, origins
 from service.agui.bridge import AroundBridge
 from service.agui.live import LiveRuns
 from service.mcp.endpoint import McpEndpoint
-from service.routes import key_check, page, page_config, threads, widgets
+from service.routes import choose_model, key_check, page, page_config, threads, widgets
 from service.settings import Settings
 
 
@@ -24,13 +24,14 @@ def create_app(settings: Settings, assistant: Assistant) -> FastAPI:
     app.router.add_route("/mcp", McpEndpoint(), ["POST"])  # type: ignore[arg-type]
     app.state.settings, app.state.assistant = settings, assistant
     app.state.sessions = sessions.Sessions(assistant.threads.db, settings)
+    app.state.choice = model_choice.load() if model_choice.is_open(settings) else None
     app.state.live = live = LiveRuns(assistant.threads.db)
-    for module in (page, page_config, widgets, threads, sessions, key_check, monitoring):
+    for module in (page, page_config, widgets, threads, sessions, key_check, choose_model, monitoring):
         app.include_router(module.router)
     app.add_exception_handler(RequestValidationError, _invalid)  # type: ignore[arg-type]
 
     # A request meets these from the last to the first.
-    app.add_middleware(AroundBridge, path="/conversation", assistant=assistant, settings=settings, live=live)
+    app.add_middleware(AroundBridge, path="/conversation", settings=settings, live=live)
     app.add_middleware(Gate, settings=settings, sessions=app.state.sessions)
     if allowed := origins(settings):
         app.add_middleware(CORSMiddleware, allow_origins=allowed, allow_methods=["*"], allow_headers=["*"])

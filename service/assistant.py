@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from dotenv import load_dotenv
+from starlette.datastructures import State
 
 from flows.assistant import Assistant
 from flows.errors import Code, TurnError
-from flows.models.base import Model
+from flows.models.base import Model, Prompt
 from flows.models.hosted import HostedModel
 from flows.models.local.full import LocalModel
 from flows.models.named import NamedModel
@@ -16,6 +17,8 @@ from flows.routing.base import Router
 from flows.routing.routers import EmbeddedRouter, JevRouter, ModelRouter
 from flows.store.database import Database
 from flows.store.threads import Threads
+from service import model_choice
+from service.model_choice import Choice
 from service.settings import Settings, is_key
 from service.team.team import open_team
 
@@ -42,20 +45,41 @@ def open_database(settings: Settings) -> Database:
 
 
 def open_model(settings: Settings) -> Model | None:
-    name = settings.model_name
-    if name is None:
-        return None
+    """The one that the settings name, or else the one that was chosen on this machine."""
+    if name := settings.model_name:
+        key = settings.openai_key.get_secret_value() if settings.openai_key else None
+        is_openai = settings.openai_url or "/" not in name.removeprefix("openai/")
+        return _open(name, settings.openai_url, key if is_openai else None, settings)
+    choice = model_choice.load()
+    return _open(choice.model, choice.url, choice.key, settings) if choice else None
+
+
+def _open(name: str, url: str | None, key: str | None, settings: Settings) -> Model:
     if name.startswith("local:"):
         return LocalModel(name.removeprefix("local:"), settings.max_tokens)
     limits = Limits(settings.max_tokens, settings.model_timeout, settings.model_options)
-    key = settings.openai_key.get_secret_value() if settings.openai_key else None
-    if settings.openai_url:
-        return HostedModel(name, key, settings.openai_url, limits)
-    if "/" not in (name := name.removeprefix("openai/")):
-        return HostedModel(name, key, None, limits)
+    if url or "/" not in (name := name.removeprefix("openai/")):
+        return HostedModel(name, key, url, limits)
     if env_file := Settings.model_config["env_file"]:  # LiteLLM reads the provider's key from the environment
         load_dotenv(str(env_file), encoding="utf-8-sig")
-    return NamedModel(name, limits)
+    return NamedModel(name, limits, {"api_key": key} if key else None)
+
+
+async def choose(choice: Choice, settings: Settings) -> None:
+    """Keeps the choice, unless its first call fails."""
+    if choice.needs_a_trial:
+        model = _open(choice.model, choice.url, choice.key, settings)
+        async for _ in model.write(Prompt([{"role": "user", "content": "Say OK."}])):
+            pass
+    model_choice.save(choice)
+
+
+def current(state: State) -> Assistant:
+    """The app's assistant. It follows the person's choice of a model, wherever they made it."""
+    if model_choice.is_open(state.settings) and (choice := model_choice.load()) != state.choice:
+        state.choice, state.assistant = choice, replace(state.assistant, model=open_model(state.settings))
+    assistant: Assistant = state.assistant
+    return assistant
 
 
 def open_router(settings: Settings) -> Router:

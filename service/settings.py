@@ -10,6 +10,8 @@ import platformdirs
 from pydantic import Field, SecretStr, ValidationError, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
+DEFAULT_MODEL = "chat-latest"
+
 
 def _default_database() -> str:
     return f"sqlite:///{platformdirs.user_data_path('touchable') / 'threads.db'}"
@@ -94,7 +96,7 @@ class Settings(BaseSettings):
     @property
     def model_name(self) -> str | None:
         """None if no setting names one."""
-        return self.model or ("chat-latest" if self.openai_key or self.openai_url or self.visitor_keys else None)
+        return self.model or (DEFAULT_MODEL if self.openai_key or self.openai_url or self.visitor_keys else None)
 
     @property
     def router_name(self) -> str:

@@ -39,6 +39,8 @@ def starting() -> Iterator[tuple[Settings, "Assistant"]]:
             sys.exit(str(error))
         store = assistant.threads.db.engine.url.set(query={})
         log.info("Model: %s. Router: %s. Threads: %s", assistant.model_name, assistant.router.name, store)
+        if not assistant.model:
+            log.info("No model is set, so rules answer. Add one in the page, or with `touchable model choose`.")
         yield settings, assistant
 
         from crewai.events import crewai_event_bus

@@ -21,6 +21,8 @@ def isolated(monkeypatch, tmp_path):
     for name in [name for name in os.environ if name.startswith(servers.SETTINGS)]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("TOUCHABLE_DATABASE_URL", f"sqlite:///{tmp_path}/threads.db")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))  # where a chosen model is kept
+    monkeypatch.setenv("OLLAMA_API_BASE", f"http://127.0.0.1:{servers.free_port()}")
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ import uvicorn
 
 ROOT = Path(__file__).parent.parent
 SETTINGS = ("TOUCHABLE_", "OPENAI_", "TYPESAFE_")
+NO_KEY = {"OPENAI_API_KEY": "", "OPENAI_BASE_URL": "", "TOUCHABLE_MODEL": "", "TOUCHABLE_ROUTER": ""}
 
 
 def scripted(provider, folder):

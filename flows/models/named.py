@@ -14,6 +14,8 @@ from flows.models.refusals import Refusal
 from flows.models.remote import FIRST_WAIT, Chunks, Limits, RemoteModel
 from renderers.widget import Json
 
+OLLAMA_CONTEXT = 8192
+
 warnings.filterwarnings("ignore", message=".*`ReadOnly` qualifier")  # Pydantic's remarks on LiteLLM's own types
 
 
@@ -22,6 +24,10 @@ class NamedModel(RemoteModel):
         """`access` may hold an `api_key` and an `api_base`. Without them, the provider's usual variables are read."""
         super().__init__(name, limits)
         self._access = access or {}
+        self._route, self._usual = name, {}
+        if name.startswith(("ollama/", "ollama_chat/")):
+            # LiteLLM's plain `ollama/` only imitates tools. Ollama cuts a prompt to its context, often 4,096 tokens.
+            self._route, self._usual = f"ollama_chat/{name.partition('/')[2]}", {"num_ctx": OLLAMA_CONTEXT}
 
     async def open(self, body: Json) -> Chunks:
         litellm: Any = await asyncio.to_thread(import_module, "litellm")  # it takes seconds, and most never need it
@@ -35,12 +41,13 @@ class NamedModel(RemoteModel):
             "stream_options": {"include_usage": True},
             "timeout": self._limits.timeout or FIRST_WAIT,
             "max_retries": 0,
+            **self._usual,
             **self._limits.options,
             **self._access,
             **body,
         }
         try:
-            stream = await litellm.acompletion(model=self.name, stream=True, **fields)
+            stream = await litellm.acompletion(model=self._route, stream=True, **fields)
             first = await anext(stream, None)  # some providers are called only now
         except openai.OpenAIError as error:
             raise self._failure(error) from None

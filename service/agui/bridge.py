@@ -22,11 +22,11 @@ from flows.request import Request
 from flows.store.transcript import text_of
 from flows.turn.turn import Turn, current
 from renderers.widget import Json
+from service import assistant as assistants
 from service import limits, monitoring
 from service.access import allowance
 from service.agui import body, run_input, wire
 from service.agui.live import LiveRuns
-from service.assistant import for_visitor
 from service.settings import Settings
 
 # The bridge runs 16 turns unless told otherwise, and its own time limit would leave the model running.
@@ -42,10 +42,9 @@ logging.getLogger("ag_ui_crewai._copyutil").setLevel(logging.ERROR)
 class AroundBridge:
     """Prepares a turn before the bridge sees the request, and mends the events that come back."""
 
-    def __init__(self, app: ASGIApp, path: str, assistant: Assistant, settings: Settings, live: LiveRuns) -> None:
+    def __init__(self, app: ASGIApp, path: str, settings: Settings, live: LiveRuns) -> None:
         self.app = app
         self._path = path
-        self._assistant = assistant
         self._settings = settings
         self._live = live
         self._running = 0
@@ -56,7 +55,7 @@ class AroundBridge:
             await self.app(scope, receive, send)
             return
         http = HttpRequest(scope, receive)
-        assistant = for_visitor(self._assistant, self._settings, http.headers)
+        assistant = assistants.for_visitor(assistants.current(http.app.state), self._settings, http.headers)
         try:
             sent = await body.receive(http)
         except ClientDisconnect:

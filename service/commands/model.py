@@ -14,6 +14,22 @@ def command() -> None:
 
 
 @command.command()
+def choose() -> None:
+    """Enter a key or an address, use a running Ollama, or download a local model. A running server follows at once."""
+    from service import model_offer
+
+    model_offer.offer()
+
+
+@command.command()
+def forget() -> None:
+    """Delete the choice and its key, so that the rules answer again."""
+    from service import model_choice
+
+    model_choice.file().unlink(missing_ok=True)
+
+
+@command.command()
 @click.argument("name", default=RECOMMENDED)
 @click.option("--port", default=8080, show_default=True)
 @click.option("--context", default=CONTEXT, show_default=True, help="The tokens that a prompt and its reply may take.")

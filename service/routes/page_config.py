@@ -3,19 +3,23 @@
 from fastapi import APIRouter, Request, Response
 
 from renderers.widget import Json
+from service import model_choice
 from service.access.gate import identity
 from service.access.sessions import COOKIE
+from service.assistant import current
 
 router = APIRouter()
 
 
 @router.get("/config")
 async def config(request: Request, response: Response) -> Json:
-    settings, assistant = request.app.state.settings, request.app.state.assistant
+    settings, assistant = request.app.state.settings, current(request.app.state)
+    status = assistant.model_status()
+    offer = model_choice.is_open(settings) and (not assistant.model or status["state"] == "failed")
     response.headers["cache-control"] = "no-store"
     return {
         **assistant.page,
-        "model": {"name": assistant.model_name, **assistant.model_status()},
+        "model": {"name": assistant.model_name, **status, **({"offer": True} if offer else {})},
         "user": request.state.user.name if COOKIE in request.cookies else None,
         "identity": identity(request.state.user),
         "visitorKeys": settings.visitor_keys,

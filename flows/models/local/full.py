@@ -9,6 +9,8 @@ from renderers.language import pick
 from renderers.widget import Json
 
 RECOMMENDED = "HuggingFaceTB/SmolLM3-3B"
+DOWNLOAD_GB = 6.2
+"""Its checkpoint. A file of 1.9 GB is made from that, and only this is kept."""
 CONTEXT = 8192
 
 

@@ -7,6 +7,7 @@ short goes on from where it stopped, which the hub's own `hf_hub_download` does 
 import json
 import shutil
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,7 @@ def locate(name: str, report: Report) -> Path:
     if path.is_absolute() or name.startswith(".") or repository.lower().endswith(".gguf"):
         raise FileNotFoundError(f"there is no file {name}")
 
-    target = user_cache_path("touchable") / "models" / f"{name.replace('/', '--').replace(':', '--')}.gguf"
+    target = cached_at(name)
     if not target.exists():
         work = target.with_suffix(".partial")
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -42,6 +43,10 @@ def locate(name: str, report: Report) -> Path:
                 _fetch(repository, variant, work, report).replace(target)
                 shutil.rmtree(work)
     return target
+
+
+def cached_at(name: str) -> Path:
+    return user_cache_path("touchable") / "models" / f"{name.replace('/', '--').replace(':', '--')}.gguf"
 
 
 def _fetch(repository: str, variant: str, work: Path, report: Report) -> Path:
@@ -66,8 +71,11 @@ def _fetch(repository: str, variant: str, work: Path, report: Report) -> Path:
         raise ValueError(f"{repository} holds no GGUF file, and no checkpoint in safetensors")
     config, tokenizer, _ = (json.loads(download(file).read_bytes()) for file in DESCRIPTIONS)
     family(config, tokenizer)
-    for file in [*shards, *{CHAT_TEMPLATE} & set(files)]:
-        download(file)
+    if CHAT_TEMPLATE in files:
+        download(CHAT_TEMPLATE)
+    for number, shard in enumerate(shards, 1):
+        part = f" (part {number} of {len(shards)})" if len(shards) > 1 else ""
+        _download(repository, revision, shard, folder, partial(_of_part, report, part))
     converted = work / "model.gguf"
     with tqdm(desc="Converting", total=100, bar_format="{l_bar}{bar}| {remaining}") as bar:
 
@@ -77,6 +85,10 @@ def _fetch(repository: str, variant: str, work: Path, report: Report) -> Path:
 
         convert(folder, converted, advance)
     return converted
+
+
+def _of_part(report: Report, part: str, step: str, done: float) -> None:
+    report(step + part, done)
 
 
 def choose(files: list[str], variant: str) -> str:

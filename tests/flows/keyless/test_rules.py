@@ -6,8 +6,7 @@ from flows.keyless import rules
 from flows.keyless.asked import Asked
 from tests.client import Client
 from tests.flows.conftest import SMALLEST
-
-NO_KEY = {"OPENAI_API_KEY": "", "OPENAI_BASE_URL": "", "TOUCHABLE_MODEL": "", "TOUCHABLE_ROUTER": ""}
+from tests.servers import NO_KEY
 
 
 @pytest.fixture

@@ -243,9 +243,9 @@ def test_a_model_that_takes_tools_only_as_responses_gets_them_so(model, provider
 
     refusal = "Function tools with reasoning_effort are not supported in /v1/chat/completions. Use /v1/responses."
     provider.answer(Reply(status=400, error={"message": refusal}))
-    call = {"type": "function_call", "id": "i", "call_id": "call_1", "name": "count", "arguments": ""}
+    call = {"type": "function_call", "id": "i", "call_id": "call_Zk3v9Q", "name": "count", "arguments": ""}
     provider.answer(responding(call, {"type": "response.function_call_arguments.delta", "delta": "{}"}))
     message = {"type": "message", "id": "i", "role": "assistant", "status": "completed", "content": []}
     provider.answer(responding(message, {"type": "response.output_text.delta", "delta": "Thirteen."}))
     assert answer_in(write(model, with_results(RAGGED, write(model, RAGGED)))) == "Thirteen."
-    assert (provider.fills[2]["model"], provider.fills[2]["input"][-1]["call_id"]) == ("any", "call_1")
+    assert (provider.fills[2]["model"], provider.fills[2]["input"][-1]["call_id"]) == ("any", "call_Zk3v9Q")

@@ -29,8 +29,8 @@ def test_the_turn_goes_on_after_the_apps_tool_without_routing_again(client, prov
     result = {"id": "r", "role": "tool", "toolCallId": call["id"], "content": "Sunny"}
     assert client.ask([*(before if sends_everything else []), result], tools=[WEATHER]).answer["form"] == "table"
     assert provider.fills[1]["messages"][2:] == [
-        {"role": "assistant", "content": None, "tool_calls": [call]},
-        {"role": "tool", "tool_call_id": call["id"], "content": "Sunny"},
+        {"role": "assistant", "content": None, "tool_calls": [call | {"id": "call0"}]},  # the provider's own id
+        {"role": "tool", "tool_call_id": "call0", "content": "Sunny"},
     ]
     assert len(provider.routes) == 1
 
@@ -46,7 +46,7 @@ def test_orphaned_calls_and_results_do_not_reach_the_provider(client, provider):
             user("Two"),
         ]
     )
-    assert [message["role"] for message in provider.fills[0]["messages"]] == ["system", "user", "user"]
+    assert [message["role"] for message in provider.fills[0]["messages"]] == ["system", "user"]
 
 
 def test_a_model_that_calls_an_unknown_tool_is_told_so_but_not_for_ever(client, provider):

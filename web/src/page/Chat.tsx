@@ -7,6 +7,7 @@ import { Icon, IconButton } from "./buttons";
 import { Composer } from "./Composer";
 import { KeysDialog } from "./dialogs";
 import { explain } from "./failures";
+import { ModelOffer } from "./ModelOffer";
 import { ModelStatus } from "./ModelStatus";
 import { forget, recall, remember, unsent } from "./storage";
 import { type Scheme, Surroundings } from "./surroundings";
@@ -129,6 +130,7 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
             {thread.turns.length ? <Transcript key={thread.id} thread={thread} /> : <Welcome thread={thread} />}
             <div class="dock">
               <ModelStatus model={model} />
+              <ModelOffer model={model} thread={thread} onChosen={onRefresh} />
               <Composer key={thread.id} thread={thread} />
             </div>
           </>
