@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
     from renderers.templates.template import Template
 
 Json = dict[str, Any]
 Cell = str | int | float | bool | None
+Kind = Literal["quantity", "identifier", "year", "date", "time", "category"]
 
 
 class SpecError(Exception):
@@ -34,6 +35,10 @@ class Source:
     """Where rows were cut, gives all of one column, by its place. It blocks, and raises SpecError past its limit."""
     ordered: bool = True
     """False for a query of several rows with no ORDER BY, whose first and last rows mean nothing."""
+    kinds: Sequence[Kind] = ()
+    """What each column is, where that is known. A time with a zone is ISO text with its offset."""
+    as_of: str | None = None
+    """When the oldest of its data was saved or read, in ISO form and UTC."""
 
 
 @dataclass(frozen=True)

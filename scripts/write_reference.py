@@ -12,7 +12,7 @@ from flows.errors import Code
 from flows.events import EVENTS
 from flows.prompting import history
 from flows.routing.routers import JevRouter
-from flows.sources import declared, query, running
+from flows.sources import copies, query, workers
 from flows.store import transcript
 from flows.store.thread import WINDOW
 from flows.tools import team
@@ -75,13 +75,16 @@ def page() -> str:
         "Sign-ins to one account": f"{limits.SIGN_INS_A_MINUTE} a minute",
         "What the model reads of a thread": f"the newest {WINDOW} messages and {history.SHOWN_IMAGES} images",
         "A thread's files that are sources": f"the newest {transcript.DOCUMENTS}",
-        "A query": f"{query.SECONDS:g} s and {running.MEMORY_MB:,} MB; its result is cut at {query.MAX_ROWS:,} rows",
-        "A database table": f"{declared.MAX_DATABASE_ROWS:,} rows",
+        "A query": f"{query.CAPS}; its result is cut at {query.MAX_ROWS:,} rows",
+        "A formula over a result that was cut": f"{query.MAX_WHOLE_ROWS:,} rows",
+        "Reading a person's file": f"{copies.OF_A_PERSON}, and {copies.OF_A_PERSON.disk_mb} MB of disk",
+        "Reading a team's file": f"{copies.OF_THE_TEAM}, and {copies.OF_THE_TEAM.disk_mb:,} MB of disk",
+        "Files and queries at once": f"{workers.EACH} for each user, and {workers.MOST} in one process",
         "A tool's result": f"cut at {team.RESULT_ROWS:,} rows, or {team.RESULT_CHARACTERS:,} characters",
     }
     settings = ((f"`{variable(name)}`", default(f), f.description) for name, f in Settings.model_fields.items())
     keys = (
-        (f"`{prefix}{name}`", default(field), field.description)
+        (f"`{prefix}{field.alias or name}`", default(field), field.description)
         for prefix, model in SECTIONS.items()
         for name, field in model.model_fields.items()
     )

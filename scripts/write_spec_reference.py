@@ -6,7 +6,7 @@ python -m scripts.write_spec_reference
 import re
 from pathlib import Path
 
-from flows.sources.reading import files
+from flows.sources.reading import terms
 from renderers import check, forms, markup
 from renderers.answer import sentence
 from renderers.forms import calculator, chart, grid
@@ -63,7 +63,7 @@ def limits() -> str:
         ("A sentence", f"{sentence.MAX_PLACEHOLDERS} placeholders"),
         ("A formula", f"{parser.MAX_LENGTH:,} characters, {parser.MAX_DEPTH} operations deep"),
         ("One run of a spec's formulas", f"{engine.MAX_SECONDS:g} s, {engine.MAX_BYTES >> 20} MB"),
-        ("A file", f"{files.MAX_WIDTH:,} columns; a workbook unpacks to at most {files.MAX_UNPACKED >> 20} MB"),
+        ("A file", f"{terms.MAX_WIDTH:,} columns; a workbook unpacks to at most {terms.MAX_UNPACKED >> 20} MB"),
     ]
     return table(["What", "Limit"], rows)
 

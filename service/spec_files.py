@@ -44,12 +44,9 @@ def _read_source(name: str, path: Path, earlier: dict[str, Source]) -> dict[str,
             raise SpecError("this spec has no rows.")
         return {name: source}
 
-    from flows.sources.reading import files
+    from flows.sources.catalog import of_files
 
-    try:
-        return files.read(path.name, path.read_bytes(), name)
-    except files.FileError as error:
-        raise click.ClickException(str(error)) from None
+    return dict(of_files({name: path})[0])
 
 
 def _is_spec(path: Path) -> bool:

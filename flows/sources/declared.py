@@ -1,171 +1,166 @@
-"""The operator's sources: files, and tables of SQLite and PostgreSQL."""
+"""The operator's sources. Each is read again beside the turns, so that no turn waits for one."""
 
-import csv
-import sqlite3
+import datetime as dt
+import logging
+import os
 import threading
 import time
+import weakref
 from abc import ABC, abstractmethod
-from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import duckdb
+from flows.sources import copies
+from flows.sources.reading.terms import Choices, FileError
+from flows.sources.workers import Unavailable
 
-from flows.sources.copying import from_file, snapshot, workspace
-from flows.sources.reading.columns import FileError, quoted
-from flows.sources.table import Table
+POLL_SECONDS = 1.0
+"""A file is read once it has stood still for this long."""
+UNFINISHED_SECONDS = 60.0
+"""Or this long, if it stops in the middle of a line and did not before."""
+RETRY_SECONDS = 10.0
+SURVEY_SECONDS = 600.0
+WHO = "\0the team"
 
-MAX_DATABASE_ROWS = 10_000_000
-NULL = "\\N"
-POSTGRES_TYPES = {"int2", "int4", "int8", "float8", "bool", "date", "time", "timestamp", "timestamptz"}
-"""Those that DuckDB knows by the same name. Other numbers become DOUBLE, and all else text."""
+log = logging.getLogger(__name__)
 
 
-@dataclass
+@dataclass(eq=False)
 class Declared(ABC):
     name: str
     description: str
     groups: frozenset[str]
-    _lock: threading.Lock = field(default_factory=threading.Lock, init=False)
-    _held: tuple[object, list[Table] | FileError] | None = field(default=None, init=False)
+    _held: copies.Copy | str = field(default="", init=False)
+    """The newest copy, or why there is none."""
+    _not_before: float = field(default=0, init=False)
 
-    def tables(self, *, to_query: bool = False) -> list[Table]:
-        """Read again if it has changed. Raises FileError rather than give rows that are out of date."""
-        with self._lock:
-            version = self._version(to_query)
-            if self._held is None or self._held[0] != version:
-                try:
-                    self._held = version, self._read()
-                except FileError as error:
-                    self._held = version, error
-            if isinstance(tables := self._held[1], FileError):
-                raise FileError(str(tables))
-            return tables
+    def open(self) -> None:
+        """Reads it for the first time, and then watches it. Raises FileError or Unavailable."""
+        self._held = self._read()
+        threading.Thread(target=_watch, args=[weakref.ref(self)], name=f"source {self.name}", daemon=True).start()
+
+    def copy(self) -> copies.Copy:
+        """Never waits. Raises FileError if the source has become unreadable."""
+        if isinstance(held := self._held, str):
+            raise FileError(held)
+        return held
+
+    def refresh(self) -> None:
+        if time.monotonic() < self._not_before or not self._is_due():
+            return
+        try:
+            self._held = self._read()
+        except FileError as error:
+            log.warning("The source %s cannot be read: %s", self.name, error)
+            self._held = str(error)
+        except Unavailable as error:  # the last copy serves on, and says how old it is
+            log.warning("The source %s was not read again: %s", self.name, error)
+            self._not_before = time.monotonic() + RETRY_SECONDS
 
     @abstractmethod
-    def _version(self, to_query: bool) -> object: ...
+    def _is_due(self) -> bool: ...
 
     @abstractmethod
-    def _read(self) -> list[Table]: ...
+    def _read(self) -> copies.Copy: ...
 
 
-def _stamp(path: Path) -> object:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+def _watch(source: weakref.ref[Declared]) -> None:
+    while True:
+        time.sleep(POLL_SECONDS)
+        if (found := source()) is None:
+            return
+        try:
+            found.refresh()
+        except Exception:
+            log.exception("The source %s was not read again.", found.name)
+        del found
 
 
-@dataclass
+@dataclass(eq=False)
 class File(Declared):
     path: Path
+    choices: Choices = field(default_factory=Choices)
+    tables: dict[str, str] = field(default_factory=dict)
+    """For a SQLite file, the name that each of its tables has in queries."""
+    _read_at: object = field(default=None, init=False)
+    _seen: tuple[object, float] = field(default=(None, 0), init=False)
+    _ended_whole: bool = field(default=False, init=False)
 
-    def _version(self, to_query: bool) -> object:
-        return _stamp(self.path)
-
-    def _read(self) -> list[Table]:
-        try:
-            return from_file(self.path.name, self.path.read_bytes(), self.name)
-        except OSError as error:
-            raise FileError(f"{self.path.name} cannot be read: {error.strerror}.") from None
-
-
-@dataclass
-class DatabaseTable(Declared):
-    table: str
-
-    @abstractmethod
-    def _dump(self, path: Path) -> dict[str, str]:
-        """Writes the rows as CSV, and returns the type of each column."""
-
-    @property
-    def _select(self) -> str:
-        return f"SELECT * FROM {'.'.join(map(quoted, self.table.split('.')))}"
-
-    def _read(self) -> list[Table]:
-        with workspace() as (db, folder):
-            types = self._dump(dump := folder / "rows.csv")
+    def _statuses(self) -> list[os.stat_result]:
+        found = []
+        for path in (self.path, self.path.with_name(f"{self.path.name}-wal")):
             try:
-                options = {
-                    "header": False,
-                    "auto_detect": False,
-                    "allow_quoted_nulls": False,
-                    "max_line_size": "16777216",
-                }
-                db.read_csv(str(dump), columns=types, na_values=NULL, **options).create("rows")  # type: ignore[arg-type]
-            except duckdb.Error as error:
-                raise FileError(f"{self.table} cannot be read: {str(error).splitlines()[0]}") from None
-            if db.table("rows").shape[0] > MAX_DATABASE_ROWS:
-                raise FileError(
-                    f"{self.table} has more than {MAX_DATABASE_ROWS:,} rows. Name a view that sums them up."
+                found.append(path.stat())
+            except OSError:
+                break
+        return [one for at, one in enumerate(found) if one.st_size or not at]
+
+    def _stamp(self) -> object:
+        return [(one.st_ino, one.st_size, one.st_mtime_ns, one.st_ctime_ns) for one in self._statuses()]
+
+    def _ends_whole(self) -> bool:
+        try:
+            with self.path.open("rb") as file:
+                file.seek(-1, os.SEEK_END)
+                return file.read() == b"\n"
+        except OSError:
+            return not self.path.exists()
+
+    def _is_due(self) -> bool:
+        if (stamp := self._stamp()) == self._read_at:
+            return False
+        if self.tables:  # SQLite gives a whole state at any moment
+            return True
+        if stamp != self._seen[0]:
+            self._seen = stamp, time.monotonic()
+            return False
+        return self._ends_whole() or not self._ended_whole or time.monotonic() - self._seen[1] > UNFINISHED_SECONDS
+
+    def _read(self) -> copies.Copy:
+        stamp, started = self._stamp(), time.monotonic()
+        saved = max((one.st_mtime for one in self._statuses()), default=0)
+        try:
+            if self.tables:
+                copy = copies.make(
+                    WHO, copies.OF_THE_TEAM, "sqlite", self.path.name, path=str(self.path), names=self.tables
                 )
-            return [snapshot(db.table("rows"), folder, self.name, self.table)]
-
-
-@dataclass
-class SqliteTable(DatabaseTable):
-    path: Path
-
-    def _version(self, to_query: bool) -> object:
-        return _stamp(self.path), _stamp(self.path.with_name(f"{self.path.name}-wal"))
-
-    def _dump(self, path: Path) -> dict[str, str]:
-        try:
-            with closing(sqlite3.connect(f"{self.path.absolute().as_uri()}?mode=ro", uri=True)) as db:
-                db.execute("BEGIN")
-                rows = db.execute(f"{self._select} LIMIT {MAX_DATABASE_ROWS + 1}")
-                names = [column[0] for column in rows.description]
-                with path.open("w", encoding="utf-8", newline="") as file:
-                    csv.writer(file).writerows([NULL if cell is None else cell for cell in row] for row in rows)
-                # SQLite's declared types bind nothing, so a column's type is that of what it holds.
-                held = ", ".join(f"group_concat(DISTINCT typeof({quoted(name)}))" for name in names)
-                kinds = [
-                    set((found or "").split(",")) - {"null"}
-                    for found in db.execute(f"SELECT {held} FROM ({self._select})").fetchone()
-                ]
-        except sqlite3.Error as error:
-            raise FileError(f"{self.table} cannot be read: {error}.") from None
-        types = (
-            "BIGINT" if k == {"integer"} else "DOUBLE" if k and k <= {"integer", "real"} else "VARCHAR" for k in kinds
+            else:
+                copy = copies.of_path(WHO, copies.OF_THE_TEAM, self.path, self.name, self.choices)
+        except FileError:
+            self._require_still(stamp)
+            self._read_at = stamp
+            raise
+        self._require_still(stamp)
+        self._read_at, self._ended_whole = (
+            stamp,
+            self.path.suffix.lower() in (".csv", ".tsv", ".txt") and self._ends_whole(),
         )
-        return dict(zip(names, types, strict=True))
+        self._not_before = started + 5 * (time.monotonic() - started)  # one that never rests takes a fifth of a core
+        as_of = dt.datetime.fromtimestamp(saved, dt.UTC).isoformat(timespec="seconds")
+        return replace(copy, tables=[replace(table, as_of=as_of) for table in copy.tables])
+
+    def _require_still(self, stamp: object) -> None:
+        if not self.tables and self._stamp() != stamp:
+            raise Unavailable(f"{self.path.name} is being written.")
 
 
-@dataclass
-class PostgresTable(DatabaseTable):
+@dataclass(eq=False)
+class Database(Declared):
+    """Queries run in the database itself. Only its tables' columns and profiles are held here."""
+
     url: str = field(repr=False)
-    _fresh_until: float = field(default=0, init=False)
+    tables: dict[str, str]
+    """The name that each has in queries. With none, all those of `schema` are offered, under their own."""
+    schema: str | None = None
+    _due_at: float = field(default=0, init=False)
 
-    def _version(self, to_query: bool) -> object:
-        """PostgreSQL cannot say whether a table has changed. A copy serves for ten times as long as it took to make."""
-        if self._held and (
-            time.monotonic() < self._fresh_until or not (to_query or isinstance(self._held[1], FileError))
-        ):
-            return self._held[0]
-        return object()
+    def _is_due(self) -> bool:
+        return time.monotonic() > self._due_at
 
-    def _read(self) -> list[Table]:
-        started = time.monotonic()
-        try:
-            return super()._read()
-        finally:
-            self._fresh_until = started + (time.monotonic() - started) * 10
-
-    def _dump(self, path: Path) -> dict[str, str]:
-        import psycopg
-
-        options = "-c default_transaction_read_only=on -c statement_timeout=120s -c datestyle=ISO"
-        try:
-            with psycopg.connect(self.url, connect_timeout=5, options=options, client_encoding="utf8") as db:
-                columns = db.execute(f"{self._select} LIMIT 0".encode()).description or []
-                dump = f"COPY ({self._select} LIMIT {MAX_DATABASE_ROWS + 1}) TO STDOUT (FORMAT csv, NULL '{NULL}')"
-                with db.cursor().copy(dump.encode()) as lines, path.open("wb") as file:
-                    file.writelines(lines)
-        except psycopg.Error as error:
-            raise FileError(
-                f"{self.table} cannot be read: {error.diag.message_primary or 'the database cannot be reached'}."
-            ) from None
-        kinds = {column.name: column.type_display.partition("(")[0] for column in columns}
-        numbers = {"numeric": "DOUBLE", "float4": "DOUBLE"}
-        return {name: kind if kind in POSTGRES_TYPES else numbers.get(kind, "VARCHAR") for name, kind in kinds.items()}
+    def _read(self) -> copies.Copy:
+        self._due_at = time.monotonic() + RETRY_SECONDS
+        copy = copies.make(
+            WHO, copies.OF_THE_TEAM, "survey", self.name, url=self.url, names=self.tables, schema=self.schema
+        )
+        self._due_at = time.monotonic() + SURVEY_SECONDS
+        return copy

@@ -1,56 +1,86 @@
-"""A person's own data: the files that they attach and the tables that they paste."""
+"""A person's own data: the files that they attach and the tables that they paste.
+
+Each is read once. What the model is told of it is kept with the thread, so a turn that runs no query reads no file, on
+any replica. The copy that queries read is kept on disk for a while, and made again when it is missing.
+"""
 
 import mimetypes
-import re
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import groupby
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
-from flows.sources.reading.columns import FileError
+from cachetools import TTLCache
+from pydantic_core import to_json
+
+from flows.sources import copies
+from flows.sources.reading.terms import Choices, FileError
 from flows.sources.table import Table
+from flows.store.thread import digest
 from renderers.widget import Json
 
-_RULE = re.compile(r"^[ |:]*-{2,}[ |:-]*\n", re.MULTILINE)
-_OUTER_PIPES = re.compile(r"^ *\| *| *\| *$", re.MULTILINE)
-_QUOTED = re.compile(r'"[^"\n]*"')
+KEPT_SECONDS = 3600
+KEPT_MB = 2048
+NOTED_CHARACTERS = 100_000
+_LEAST_SIZE = 2**20
+"""What even the smallest copy counts as, which bounds their number."""
+
+_kept: TTLCache[str, copies.Copy | FileError] = TTLCache(
+    KEPT_MB << 20, KEPT_SECONDS, getsizeof=lambda one: _LEAST_SIZE + min(getattr(one, "size", 0), KEPT_MB << 19)
+)
+_lock = threading.Lock()
 
 
-@lru_cache(maxsize=16)
-def _read(filename: str, data: bytes, name: str | None) -> list[Table] | str:
-    from flows.sources.copying import from_file
-
-    try:
-        return from_file(filename, data, name)
-    except FileError as error:
-        return str(error)
+def forget_old() -> None:
+    with _lock:
+        _kept.expire()
 
 
-def read(filename: str, data: bytes, name: str | None = None) -> list[Table]:
-    """Raises FileError. What was read lately is not read again on the next turn."""
-    if isinstance(tables := _read(filename, data, name), str):
-        raise FileError(tables)
-    return tables
+@dataclass(frozen=True)
+class Upload:
+    who: str
+    filename: str
+    content_digest: str
+    content: Callable[[], bytes]
+    choices: Choices = Choices()  # noqa: RUF009  (it is frozen)
+
+    @property
+    def key(self) -> str:
+        return digest([self.filename, self.content_digest, self.choices])
+
+    def copy(self) -> copies.Copy:
+        """Raises FileError or Unavailable."""
+        with _lock:
+            found = _kept.get(self.key)
+        if found is None or (isinstance(found, copies.Copy) and not found.folder.path.exists()):
+            try:
+                found = copies.of_bytes(
+                    self.who, self.filename, self.content(), PurePath(self.filename).stem, self.choices
+                )
+            except FileError as error:
+                found = FileError(str(error), error.key, error.readings)  # without its traceback, which holds the file
+            with _lock:
+                _kept[self.key] = found
+        if isinstance(found, FileError):
+            raise FileError(str(found), found.key, found.readings)
+        return found
+
+    def tables(self, noted: Json) -> list[Table]:
+        """Its tables, to describe. `noted` is the thread's record of what was read, and gains this upload."""
+        if self.key not in noted:
+            try:
+                tables = [replace(table, path=None, first=[]) for table in self.copy().tables]
+            except FileError as error:
+                noted[self.key] = str(error)
+            else:
+                if len(to_json(tables)) <= NOTED_CHARACTERS:
+                    noted[self.key] = copies.TABLES.dump_python(tables, mode="json")
+                return tables
+        if isinstance(noted[self.key], str):
+            raise FileError(noted[self.key])
+        return copies.TABLES.validate_python(noted[self.key])
 
 
-def filename_of(part: Json) -> str:
-    name = PurePath(part["name"].replace("\\", "/").replace("\0", "")).name[-100:] or "document"
-    return name if PurePath(name).suffix else name + (mimetypes.guess_extension(part["mime"].partition(";")[0]) or "")
-
-
-def pasted(message: str) -> Iterator[str]:
-    """Each run of three or more lines that has the shape of a table, with figures in it."""
-    if message.count("\n") < 2:
-        return
-    lines = _OUTER_PIPES.sub("", _RULE.sub("", message.replace("\r\n", "\n"))).split("\n")
-    for shape, run in groupby(lines, _shape):
-        if shape and len(rows := list(run)) >= 3 and all(re.search(r"\d", row) for row in rows[1:3]):
-            yield "\n".join(rows)
-
-
-def _shape(line: str) -> tuple[str, int] | None:
-    """Its delimiter and its count of cells."""
-    bare = _QUOTED.sub("", line)
-    delimiter = next((mark for mark in "\t|;," if mark in bare), None)
-    is_prose_or_code = delimiter != "\t" and bare.rstrip().endswith((".", "?", ":", "{", ");"))
-    return (delimiter, bare.count(delimiter)) if delimiter and not is_prose_or_code else None
+def filename_of(name: str, mime: str) -> str:
+    name = PurePath(name.replace("\\", "/").replace("\0", "")).name[-100:] or "document"
+    return name if PurePath(name).suffix else name + (mimetypes.guess_extension(mime.partition(";")[0]) or "")

@@ -1,104 +1,74 @@
-"""Runs one query over some tables, under caps on time, memory and rows."""
+"""Has a worker run one query over some tables, under caps on time, memory and rows."""
 
-import json
-import os
-import queue
-import subprocess
-import sys
-import tempfile
-import threading
+import datetime as dt
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
+from flows.sources import workers
 from flows.sources.sql import has_order, parse
-from flows.sources.table import Relation, Table
+from flows.sources.table import Filter, Relation, Table
 from renderers.widget import Cell, Json, Source, SpecError
 
-SECONDS = 10.0
+CAPS = workers.Caps(seconds=10, memory_mb=1024)
 MAX_ROWS = 10_000
 MAX_WHOLE_ROWS = 1_000_000
-AT_ONCE = 4
-
-_idle: queue.SimpleQueue[subprocess.Popen[bytes]] = queue.SimpleQueue()
-_slots = threading.Semaphore(AT_ONCE)
 
 
-def warm_up() -> None:
-    if _idle.empty():
-        _idle.put(_start())
-
-
-def _start() -> subprocess.Popen[bytes]:
-    """The worker is given no keys, and ends when we do, since its input closes."""
-    kept = {name: value for name, value in os.environ.items() if name in ("PATH", "SYSTEMROOT", "TZ")}
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", "flows.sources.worker"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env=kept | {"OPENBLAS_NUM_THREADS": "1"},
-    )
-
-
-def run(sql: str, relations: Sequence[Relation]) -> Source:
-    """Raises SpecError with a reason that a model can act on."""
+def run(
+    sql: str, relations: Sequence[Relation], who: str = "", filters: Sequence[Filter] = (), held: object = None
+) -> Source:
+    """Raises SpecError with a reason that a model can act on. `held` is what keeps the tables' files on disk."""
     tree = parse(sql)
-    reply = _answer(sql, relations, MAX_ROWS)
+
+    def answer(most: int, column: int | None = None, held: object = held) -> Json:
+        try:
+            folder = workers.Folder()
+            given = [
+                {"is": type(one).__name__, "value": replace(one, first=[], notes=[]) if isinstance(one, Table) else one}
+                for one in relations
+            ]
+            reply = workers.ask(
+                who,
+                CAPS,
+                "query",
+                sql=sql,
+                relations=given,
+                filters=filters,
+                most=most,
+                column=column,
+                folder=str(folder.path),
+            )
+        except workers.Stopped as limits:
+            raise SpecError(f"The query was stopped: {limits}. Ask for less.") from None
+        except workers.Unavailable as error:
+            raise SpecError(str(error)) from None
+        if "error" in reply:
+            raise SpecError(reply["error"])
+        return reply
 
     @cache
     def whole(place: int) -> list[Cell]:
-        column = _answer(sql, relations, MAX_WHOLE_ROWS, place)
+        column = answer(MAX_WHOLE_ROWS, place)
         if column["cut"]:
             raise SpecError(f"A formula can use {MAX_WHOLE_ROWS:,} rows at most. Work this figure out in the query.")
-        return [cell for (cell,) in column["rows"]]
+        return list(column["cells"][0])
 
+    reply, now = answer(MAX_ROWS), dt.datetime.now(dt.UTC).isoformat(timespec="seconds")
+    rows = [list(row) for row in zip(*reply["cells"], strict=True)]
+    ages = [now if isinstance(one, Table) and one.place else one.as_of for one in relations]
     return Source(
-        **reply,
-        origin=origin_of(relations),
-        query=sql,
+        reply["headings"],
+        rows,
+        origin_of(relations),
+        sql,
+        reply["cut"],
         whole=whole if reply["cut"] else None,
-        ordered=len(reply["rows"]) < 2 or has_order(tree),
+        ordered=len(rows) < 2 or has_order(tree),
+        kinds=reply["kinds"],
+        as_of=min(filter(None, ages), default=None),
     )
 
 
 def origin_of(relations: Sequence[Relation]) -> str | None:
     return ", ".join(dict.fromkeys(part for one in relations if one.origin for part in one.origin.split(", "))) or None
-
-
-def _answer(sql: str, relations: Sequence[Relation], most: int, column: int | None = None) -> Json:
-    with _slots, tempfile.TemporaryDirectory() as folder:
-        given = []
-        for at, one in enumerate(relations):
-            if isinstance(one, Table):
-                (path := Path(folder, f"{at}.parquet")).write_bytes(one.parquet)
-                given.append({"name": one.name, "path": str(path)})
-            else:
-                given.append(vars(one))
-        request = {"sql": sql, "relations": given, "most": most, "folder": folder, "column": column}
-        reply: Json = json.loads(_ask(json.dumps(request).encode()))
-    if "error" in reply:
-        raise SpecError(reply["error"])
-    return reply
-
-
-def _ask(request: bytes) -> bytes:
-    try:
-        worker = _idle.get_nowait()
-    except queue.Empty:
-        worker = _start()
-    assert worker.stdin and worker.stdout
-    alarm, reply = threading.Timer(SECONDS, worker.kill), b""
-    alarm.start()
-    with suppress(OSError):
-        worker.stdin.write(request + b"\n")
-        worker.stdin.flush()
-        reply = worker.stdout.readline()
-    alarm.cancel()
-    if not reply.endswith(b"\n"):
-        worker.kill()
-        worker.communicate()
-        raise SpecError(f"The query was stopped: it may take {SECONDS:g} s and 1 GB. Ask for less.")
-    _idle.put(worker)
-    return reply

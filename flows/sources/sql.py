@@ -3,11 +3,12 @@
 import json
 import re
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any
 
+from renderers.quantities.formatting import header, split_header
 from renderers.widget import Json, SpecError
 
 if TYPE_CHECKING:
@@ -107,3 +108,14 @@ def renamed(sql: str, names: Mapping[str, str]) -> str:
         f"{quoted(names[name_in(token)])} " if token.startswith('"') and name_in(token) in names else token
         for token in tokens(sql)
     )
+
+
+def apart(headings: Iterable[str]) -> list[str]:
+    """The second `Price (USD)` becomes `Price 2 (USD)`."""
+    made: dict[str, str] = {}
+    for heading in headings:
+        (label, unit), name, number = split_header(heading), heading, 1
+        while name.lower() in made:
+            name = header(f"{label} {(number := number + 1)}", unit)
+        made[name.lower()] = name
+    return list(made.values())

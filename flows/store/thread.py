@@ -29,6 +29,8 @@ class Notes(TypedDict, total=False):
     instructions: str
     documents: list[Json]
     """The newest attached files, which stay sources after their messages have left the model's view."""
+    tables: Json
+    """What was found in each of those files, and in pasted tables, so that no later turn reads them to know."""
     counts: dict[str, int]
     """Widgets made so far, by form, on every branch: a name is never given twice."""
     form: str

@@ -78,7 +78,9 @@ class Transcript:
             except (binascii.Error, ValueError):
                 return self._refuse(name, Code.BAD_REQUEST, "an attachment is not base64")
             self.files[key := digest(data)] = data
-        return {"type": part["type"], "file": key, "mime": source["mimeType"], "name": name}
+        reading = metadata.get("reading") if isinstance(metadata, dict) else None  # what the person has settled
+        stored = {"type": part["type"], "file": key, "mime": source["mimeType"], "name": name}
+        return stored | ({"reading": reading} if reading and isinstance(reading, dict) else {})
 
     def _refuse(self, name: str, code: Code, why: str) -> Json:
         self.refusal = TurnError(code, why)

@@ -7,7 +7,7 @@ from flows.keyless import chart_button, rules
 from flows.keyless.asked import Asked, Ruled
 from flows.prompting.history import attachments
 from flows.request import Request
-from flows.sources.supply import Catalog
+from flows.sources.catalog import Catalog
 from flows.store.thread import Entry, Thread
 from flows.store.transcript import text_of
 from flows.tools.kit import Kit
@@ -34,7 +34,6 @@ def _asked(assistant: Assistant, request: Request, thread: Thread, branch: Seque
     question = next((text_of(entry.body) for entry in reversed(branch) if entry.body["role"] == "user"), "")
     answers = [entry for entry in reversed(branch) if entry.body["role"] == "assistant"]
     catalog = next((found for found in kit.sources.maps if isinstance(found, Catalog)), Catalog({}))
-    lines = {name: line for name in catalog for line in catalog.lines if line.startswith(f'"{name}"')}
     return Asked(
         question=question,
         language=language_of(question),
@@ -42,8 +41,8 @@ def _asked(assistant: Assistant, request: Request, thread: Thread, branch: Seque
         previous_form=(answers[0].form or "text") if answers else None,
         last_spec=next((thread.spec(entry.body["id"]) for entry in answers[:3] if entry.form), None),
         sources=kit.sources,
-        tables={name: line.rpartition("]. ")[2] for name, line in lines.items()},
-        files=[name for name, line in lines.items() if line.endswith("The person's file.")],
+        tables={name: one.description for name, one in catalog.listed.items()},
+        files=[name for name, one in catalog.listed.items() if one.owner == "attached"],
         has_attachment=bool(attachments(branch[-1])),
         query=catalog.query,
         templates=assistant.templates,

@@ -2,6 +2,7 @@
 
 import base64
 import importlib
+import logging
 import mimetypes
 import re
 import shutil
@@ -19,7 +20,8 @@ from mcp import StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
 from flows import loop
-from flows.sources import declared, query
+from flows.sources import declared
+from flows.sources.reading.terms import Choices, FileError
 from flows.sources.supply import Sources
 from flows.tools import team
 from flows.tools.kit import RESERVED
@@ -30,6 +32,8 @@ from renderers.widget import Context, SpecError
 from service.team import team_file
 from service.team.team import Team
 from service.team.team_file import TeamFileError
+
+log = logging.getLogger(__name__)
 
 
 def open_file(path: Path) -> Team:
@@ -56,7 +60,6 @@ def open_file(path: Path) -> Team:
     for name, source in file.sources.items():
         with key(f"sources.{name}"):
             sources.append(_source(name, source, folder))
-            query.warm_up()
     for name, function in file.tools.items():
         with key(f"tools.{name}"):
             tools.append(_function(name, function, folder))
@@ -113,14 +116,21 @@ def _agrees(value: object, expected: object) -> bool:
 
 def _source(name: str, entry: team_file.Source, folder: Path) -> declared.Declared:
     common = name, entry.description, frozenset(entry.groups or ())
+    tables = {entry.table: name} if entry.table else {one: one.rpartition(".")[2] for one in entry.tables or ()}
     source: declared.Declared
     if entry.url:
-        source = declared.PostgresTable(*common, entry.table or name, entry.url)
-    elif entry.table:
-        source = declared.SqliteTable(*common, entry.table, folder / (entry.path or ""))
+        source = declared.Database(*common, entry.url, tables, entry.schema_)
     else:
-        source = declared.File(*common, folder / (entry.path or ""))
-    source.tables()
+        choices = Choices(**entry.model_dump(include=set(Choices.model_fields)))
+        source = declared.File(*common, folder / (entry.path or ""), choices, tables)
+    try:
+        source.open()
+    except FileError as error:
+        answers = " or ".join(f'`{error.key} = "{value}"` for {gives}' for value, gives in error.readings.items())
+        raise ValueError(f"{error} Or set {answers}." if answers else error) from None
+    for table in source.copy().tables:
+        for note in table.notes:
+            log.info("%s: %s", table.name, note)
     return source
 
 

@@ -10,6 +10,8 @@ from typing import Annotated, Self
 from dotenv import dotenv_values
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from flows.sources.reading.terms import Choices
+
 DEFAULT_PATH = Path("touchable.toml")
 
 
@@ -47,8 +49,9 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, values: object) -> object:
-        for key in values.keys() - cls.model_fields.keys() if isinstance(values, dict) else ():
-            near = difflib.get_close_matches(key, cls.model_fields, 1) or cls.model_fields
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        for key in values.keys() - known if isinstance(values, dict) else ():
+            near = difflib.get_close_matches(key, known, 1) or known
             raise ValueError(f"there is no key `{key}`; did you mean {' or '.join(near)}?")
         return values
 
@@ -78,22 +81,28 @@ class Restricted(Section):
     """Only users in one of these groups are offered it. Unset, everyone is."""
 
 
-class Source(Restricted):
+class Source(Restricted, Choices):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
     path: str | None = None
-    """A CSV, TSV, Excel, JSON or Parquet file; or, with `table`, a SQLite file."""
+    """A CSV, TSV, Excel, OpenDocument, JSON or Parquet file; or, with `table` or `tables`, a SQLite file."""
     url: Secret | None = None
-    """A `postgresql://` address, with `table`."""
+    """A database's SQLAlchemy address, such as `postgresql://…`, with `table`, `tables` or `schema`."""
     table: str | None = None
-    """A table or view, such as `public.orders`."""
+    """A table or view, such as `public.orders`. Queries know it by the source's name."""
+    tables: Annotated[list[str], Field(min_length=1)] | None = None
+    """Several tables or views. Queries know each by its own name."""
+    schema_: str | None = Field(None, alias="schema")
+    """The schema of those tables. With none named, all of its tables and views."""
     description: str = ""
     """Tells the model what the rows are."""
 
     @model_validator(mode="after")
     def _one_place(self) -> Self:
-        if bool(self.path) == bool(self.url) or (self.url and not self.table):
-            raise ValueError("give `path`, or `url` and `table`")
-        if self.url and not self.url.startswith(("postgresql://", "postgres://")):
-            raise ValueError("`url` should start with postgresql://; name a SQLite file in `path`")
+        if bool(self.path) == bool(self.url) or (self.url and not (self.table or self.tables or self.schema_)):
+            raise ValueError("give `path`, or `url` and `table`, `tables` or `schema`")
+        if self.table and self.tables:
+            raise ValueError("give either `table` or `tables`")
         return self
 
 

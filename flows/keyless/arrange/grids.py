@@ -9,7 +9,7 @@ from flows.keyless.arrange import records, series, words
 from flows.keyless.arrange.cells import Grid
 from flows.keyless.asked import Asked
 from flows.prompting import phrases
-from flows.sources.own import pasted
+from flows.sources.pasted import pasted
 from renderers.language import pick
 from renderers.quantities import formatting, numbers_in_text
 from renderers.widget import Cell, Json, Source

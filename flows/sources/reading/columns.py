@@ -1,178 +1,166 @@
-"""Turns a file's text cells into typed columns, reading "9,900원", "12%" and dates."""
+"""Decides each column's type on all of its cells, and reads `9,900원`, `12%` and dates.
 
-from __future__ import annotations
+A column of a million numbers has few *shapes*, such as `$1,111.11`. DuckDB lists them, and each is judged here.
+"""
 
-import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass
 from unicodedata import normalize
 
-from renderers.quantities import formatting, numbers_in_text
+from duckdb import DuckDBPyConnection
 
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyRelation
+from flows.sources.reading import dates
+from flows.sources.reading.cells import is_blank, look_of
+from flows.sources.reading.terms import Choices, FileError, Note
+from flows.sources.sql import literal
+from renderers.quantities import formatting
+from renderers.quantities.figures_in_cells import Spelling, spelling_of
 
-SAMPLE_ROWS = 2000
-BLANKS = ("", "-", "–", "—", "n/a", "na", "#n/a", "null", "nan", "none", "#div/0!", "없음")
-MEASURES = "명|개|건|회|점|대|권|[KMGT]B|[km]?g|[kcm]?m|m?[lL]|kWh|kcal|lbs?|°[CF]"
-
-AMOUNT = re.compile(
-    r"(?P<open>\()?[-+−]?\s*(?P<before>[^\d\s.,()+−-]{0,3})\s*[-−]?(?P<digits>[.,]?\d(?:[\d.,'’\s]*\d)?(?:[eE][+-]?\d+)?)\s*(?P<after>[^\d\s()-]{0,5})(?(open)\)|-?)"
-)
-POINT = re.compile(r"(?:[1-9]\d{0,2}(?:(?:,\d\d)*(?:[,'’\s]\d{3})+)|[1-9]\d*|0)?(?:\.\d+)?(?:[eE][+-]?\d+)?")
-COMMA = re.compile(r"(?:[1-9]\d{0,2}(?:[.'’\s]\d{3})+|[1-9]\d*|0)?(?:,\d+)?(?:[eE][+-]?\d+)?")
-
-DAYS = ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y. %m. %d", "%Y. %m. %d.", "%Y.%m.%d.", "%Y년 %m월 %d일", "%Y년%m월%d일"]
-DAYS += ["%d.%m.%Y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y", "%B %d, %Y", "%b %d %Y", "%B %d %Y"]
-MONTH_FIRST, DAY_FIRST = ["%m/%d/%y", "%m/%d/%Y", "%m-%d-%Y"], ["%d/%m/%y", "%d/%m/%Y", "%d-%m-%Y"]
-TIMES = [
-    "",
-    " %H:%M",
-    " %H:%M:%S",
-    "T%H:%M:%S",
-    "T%H:%M:%SZ",
-    "T%H:%M",
-    " %H:%M:%S.%f",
-    "T%H:%M:%S.%f",
-    "T%H:%M:%S.%fZ",
-    " %I:%M %p",
-    " %I:%M:%S %p",
-]
-DATE_HEADING = re.compile(r"(?i)(?:\b|_)date\b|날짜|일자")
-SERIAL = re.compile(r"[2-6]\d{4}")
-"""A spreadsheet's count of days, from 1954 to 2091."""
-HAS_DATE = re.compile(r"\d{1,4}\D{1,2}\d\d?\D{1,2}\d{1,4}|\d\d?[ -][A-Za-z]{3,9}[ -]\d\d|[A-Za-z]{3,9} \d\d?,? \d{4}")
+SAMPLE_ROWS = 200
+MAX_SHAPES = 3000
+_SHAPE = "translate(regexp_replace({}, '^([^0-9]*)0', '\\1\x01'), '023456789\x01', '1111111110')"
+"""Every digit becomes 1, except a zero that comes first."""
+_MONTH = r"(19|20)\d\d\.(0[1-9]|1[0-2])"
 
 
-class FileError(Exception):
-    """A file cannot be read, or can be read in two ways. The message names the cause."""
+@dataclass
+class Reading:
+    """How one column is read."""
+
+    heading: str
+    sql: str
+    zone: str | None = None
 
 
-class Amounts(NamedTuple):
-    unit: str
-    marks: set[str]
-    """The decimal marks under which every value is a number."""
-    unclear: str | None
-    """A value that differs between them."""
+def readings(
+    db: DuckDBPyConnection, rows: str, cells: dict[str, str], mark: str | None, choices: Choices, notes: list[Note]
+) -> list[Reading]:
+    """`rows` is a FROM clause, and `cells` gives each of its columns a heading. `mark` is the usual decimal mark."""
+    sample = db.sql(f"SELECT {', '.join(cells)} {rows} LIMIT {SAMPLE_ROWS}").fetchall()
+    found = [
+        _Column(db, rows, cell, heading, [row[at] for row in sample])
+        for at, (cell, heading) in enumerate(cells.items())
+    ]
+    # One column may show what another leaves open.
+    marks = {mark for one in found if len(one.marks) == 1 for mark in one.marks}
+    orders = {one.dates.order for one in found if one.dates and one.dates.order}
+    mark = choices.decimal or (marks.pop() if len(marks) == 1 else mark)
+    order = choices.dates or (orders.pop() if len(orders) == 1 else None)
+    return [one.reading(mark, order, notes) for one in found]
 
 
-def quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+class _Column:
+    def __init__(self, db: DuckDBPyConnection, rows: str, cell: str, heading: str, sample: list[str | None]) -> None:
+        self._db, self._rows, self._cell, self._heading = db, rows, cell, heading
+        self._shapes: dict[str, tuple[str, int]] = {}
+        """An example of each, and their count."""
+        looks = [look for one in sample if (look := look_of(one))]
+        if 2 * looks.count("text") <= len(looks) or {one.lower() for one in sample if one} <= {"true", "false"}:
+            self._shapes = {
+                shape: (example, count)
+                for shape, example, count in db.sql(
+                    f"SELECT {_SHAPE.format('text')}, min(text), sum(count) "
+                    f"FROM (SELECT {cell} AS text, count(*) AS count "
+                    f"{rows} GROUP BY 1) WHERE text IS NOT NULL GROUP BY 1 ORDER BY 3 DESC, 1 LIMIT {MAX_SHAPES + 1}"
+                ).fetchall()
+            }
+        self._blanks = [example for example, _ in self._shapes.values() if is_blank(example)]
+        self._examples = {shape: one for shape, (one, _) in self._shapes.items() if one not in self._blanks}
+        self._value = (
+            f"CASE WHEN {cell} NOT IN ({', '.join(map(literal, self._blanks))}) THEN {cell} END"
+            if self._blanks
+            else cell
+        )
+        self._spellings = [spelling for one in self._examples.values() if (spelling := spelling_of(one))]
+        self.marks = self._marks() if len(self._shapes) <= MAX_SHAPES else frozenset()
+        are_dates = self._examples and all(look_of(one) == "date" for one in self._examples.values())
+        self.dates = dates.Dates(db, rows, self._value, list(self._examples.values())) if are_dates else None
 
+    def _marks(self) -> frozenset[str]:
+        """The decimal marks under which every cell is a number of one unit. None, if they are codes or labels."""
+        spellings, units = self._spellings, {one.unit for one in self._spellings if one.digits != "0"}
+        if not spellings or len(spellings) < len(self._examples) or len(units - {""}) > 1 or units == {"", "%"}:
+            return frozenset()
+        is_code = any(one.digits.isdigit() and len(one.digits) > 15 for one in spellings)
+        is_phone = all(shape.startswith("+") and shape[1:].isdigit() and len(shape) > 9 for shape in self._examples)
+        if (
+            is_code
+            or is_phone
+            or (list(self._examples) == ["1111.11"] and self._all(f"regexp_full_match({self._value}, '{_MONTH}')"))
+        ):
+            return frozenset()
+        return frozenset.intersection(*(one.marks for one in spellings))
 
-def typed(relation: DuckDBPyRelation, *, point: bool) -> DuckDBPyRelation:
-    """Reads each text column as numbers or dates, if all of it is. `point` settles 1.234 where nothing else does."""
-    sample = relation.limit(SAMPLE_ROWS).fetchall()
-    texts = {
-        name: [text for text in dict.fromkeys((row[at] or "").strip() for row in sample) if text.lower() not in BLANKS]
-        for at, name in enumerate(relation.columns)
-        if str(relation.types[at]) == "VARCHAR"
-    }
-    amounts = {name: found for name, values in texts.items() if (found := _amounts(values))}
-    evident = {mark for found in amounts.values() if len(found.marks) == 1 for mark in found.marks}
-    readings: dict[str, list[str]] = {}
-    for name, values in texts.items():
-        cell = quoted(name)
-        if name in amounts and DATE_HEADING.search(name) and all(SERIAL.fullmatch(value) for value in values):
-            readings[name] = [f"DATE '1899-12-30' + try_cast({cell} AS INTEGER)"] * 2
-        elif name in amounts:
-            readings[name] = [_number(cell, _mark(name, amounts[name], evident, point), values)]
-        elif values and all(HAS_DATE.match(value) for value in values):
-            readings[name] = [_date(cell, order, values) for order in (MONTH_FIRST, DAY_FIRST)]
-    chosen = _proven(relation, readings)
-    columns = []
-    for name in relation.columns:
-        unit = amounts[name].unit if name in amounts and name in chosen and not formatting.split_header(name)[1] else ""
-        columns.append(f"{chosen.get(name, quoted(name))} AS {quoted(formatting.header(name, unit))}")
-    return relation.project(", ".join(columns))
+    def _all(self, test: str) -> bool:
+        return bool(self._db.sql(f"SELECT bool_and({test}) {self._rows}").fetchall()[0][0])
 
-
-def _proven(relation: DuckDBPyRelation, readings: dict[str, list[str]]) -> dict[str, str]:
-    """For each column, the reading that loses no cell of the whole file. A number has one reading, and a date two."""
-    if not readings:
-        return {}
-    columns, tests = [], []
-    for at, (name, ways) in enumerate(readings.items()):
-        columns += [f"{quoted(name)} AS text{at}", *(f"{way} AS way{at}_{n}" for n, way in enumerate(ways))]
-        lost = f"CASE WHEN way{at}_{{}} IS NULL THEN lower(trim(text{at})) NOT IN {BLANKS} END"
-        tests += [f"bool_or({lost.format(n)})" for n in range(len(ways))]
-        if len(ways) == 2:
-            tests.append(f"first(text{at}) FILTER (way{at}_0 <> way{at}_1)")
+    def reading(self, mark: str | None, order: str | None, notes: list[Note]) -> Reading:
+        heading, zone = self._heading, None
+        if self.marks:
+            unit = next((one.unit for one in self._spellings if one.unit), "")
+            sql: str | None = self._number(self._mark(mark, unit))
+            if (
+                formatting.split_header(heading)[1] != unit
+                and unit not in heading.replace("(", " ").replace(")", " ").split()
+            ):
+                heading = formatting.header(heading, unit)
+        elif self.dates:
+            sql, zone = self.dates.reading(heading, order, notes)
         else:
-            tests.append(f"bool_and(way{at}_0 = floor(way{at}_0) AND abs(way{at}_0) < 1e15)")
-    answers = iter(relation.project(", ".join(columns)).aggregate(", ".join(tests)).fetchall()[0])
-    chosen = {}
-    for name, ways in readings.items():
-        sound, last = [way for way in ways if not next(answers)], next(answers)
-        if len(sound) == 2 and last:
-            raise FileError(
-                f"in the column {name!r}, {last} could have the day or the month first. Save the dates as YYYY-MM-DD."
-            )
-        if sound:
-            chosen[name] = f"({sound[0]})::BIGINT" if len(ways) == 1 and last else sound[0]
-    return chosen
+            is_yes_or_no = self._examples and {one.lower() for one in self._examples.values()} <= {"true", "false"}
+            sql = f"({self._value})::BOOLEAN" if is_yes_or_no else None
+        if sql is None:
+            self._say_why(notes)
+        elif self._blanks:
+            notes.append(Note("blank", heading, " ".join(self._blanks)))
+        return Reading(heading, sql or self._cell, zone)
+
+    def _say_why(self, notes: list[Note]) -> None:
+        """Says so if a few cells keep a column of values text."""
+        looks = {shape: (look_of(one), getattr(spelling_of(one), "unit", "")) for shape, one in self._examples.items()}
+        usual = next(iter(looks.values()), ("text", ""))
+        odd = [self._examples[shape][:40] for shape, look in looks.items() if look != usual]
+        if usual[0] != "text" and odd and not all(one.isdecimal() for one in self._examples.values()):
+            notes.append(Note("text", self._heading, ", ".join(map(repr, odd[:3]))))
+
+    def _mark(self, usual: str | None, unit: str) -> str:
+        if len(self.marks) == 1:
+            return next(iter(self.marks))
+        unclear = next((one.digits for one in self._spellings if set(one.digits) & {".", ","}), None)
+        if usual or not unclear or unit in ("KRW", "USD"):
+            return usual or "."
+        raise FileError(
+            f"in the column {self._heading!r}, {unclear} could have a decimal mark or a thousands mark. "
+            "Save the numbers without thousands marks.",
+            "decimal",
+            {mark: unclear.replace(other, "").replace(mark, ".") for mark, other in (".,", ",.")},
+        )
+
+    def _number(self, mark: str) -> str:
+        is_whole = not any(set(one.digits) & {mark, "e", "E"} for one in self._spellings)
+        text = _bare(self._value, mark, list(self._examples), self._spellings)
+        return (
+            f"({text})::{'BIGINT' if is_whole and all(len(one.digits) < 19 for one in self._spellings) else 'DOUBLE'}"
+        )
 
 
-def _mark(name: str, amounts: Amounts, evident: set[str], point: bool) -> str:
-    """The decimal mark: the column's own if only one fits, else the one that the file's other columns show."""
-    for marks in (amounts.marks, evident):
-        if len(marks) == 1:
-            return next(iter(marks))
-    if point or not amounts.unclear or amounts.unit in ("KRW", "USD"):
-        return "."
-    raise FileError(
-        f"in the column {name!r}, {amounts.unclear} could have a decimal mark or a thousands mark. "
-        "Save the numbers without thousands marks."
-    )
+def loose_number(cell: str, sample: Sequence[str]) -> str:
+    """SQL for a column's numbers, as far as a sample shows their spelling. Any other cell gives NULL."""
+    numbers = {one: spelling for one in sample if (spelling := spelling_of(one))}
+    mark = max(".,", key=lambda mark: sum(mark in one.marks for one in numbers.values()))
+    return f"try_cast({_bare(cell, mark, [*numbers, ',' if mark == '.' else '.'], list(numbers.values()))} AS DOUBLE)"
 
 
-def _amounts(values: Sequence[str]) -> Amounts | None:
-    """What these numbers have in common, if they are numbers of one unit."""
-    matches = [match for value in values if (match := AMOUNT.fullmatch(normalize("NFKC", value)))]
-    if not matches or len(matches) < len(values):
-        return None
-    found = {unit_of(sign) for match in matches for sign in (match["before"], match["after"]) if sign}
-    digits = [match["digits"] for match in matches]
-    marks = {mark for mark, style in ((".", POINT), (",", COMMA)) if all(style.fullmatch(one) for one in digits)}
-    if None in found or len(found) > 1 or not marks or any(one.isdigit() and len(one) > 15 for one in digits):
-        return None  # words, mixed units, or codes such as 007
-    unclear = next((one for one in digits if "." in one or "," in one), None)
-    return Amounts(next(iter(found), "") or "", marks, unclear)
-
-
-def unit_of(sign: str) -> str | None:
-    kind, unit = numbers_in_text.unit_of(sign)
-    known = (
-        numbers_in_text.SIGNS.get(sign)
-        or formatting.currency_of(sign)
-        or (unit if kind in ("money", "percent") and len(sign) < 3 else None)
-    )
-    return known or (sign if re.fullmatch(MEASURES, sign) else None)
-
-
-def _number(cell: str, mark: str, values: Sequence[str]) -> str:
-    """SQL that removes only the signs seen in the sample, so that anything else later in the file gives NULL."""
-    seen = set("".join(values)) - set(f"0123456789eE+-{mark}")
-    if not seen and mark == "." and not any(value.endswith("-") for value in values):
-        return f"try_cast(nullif(lower({cell}), 'nan') AS DOUBLE)"
-    swaps = {mark: ".", "(": "-", "−": "-"}
-    swaps |= {sign: plain for sign in seen if (plain := normalize("NFKC", sign)) in "0123456789"}
-    swaps |= {sign: swaps[plain] for sign in seen if (plain := normalize("NFKC", sign)) in swaps}
+def _bare(cell: str, mark: str, examples: Sequence[str], spellings: Sequence[Spelling]) -> str:
+    """SQL for a number's text with no unit or thousands mark, and with its minus in front."""
+    has_exponent = any(set(one.digits) & {"e", "E"} for one in spellings)
+    seen = set("".join(examples)) - set("0123456789-" + ("+" if has_exponent else ""))
+    if seen <= {mark} == {"."} and not any(one.endswith("-") for one in examples):
+        return cell
+    if has_exponent:  # the E of EUR is no exponent
+        cell = f"regexp_replace({cell}, '(\\d)[eE]([+-]?\\d)', '\\1\x01\\2')"
+    same = {mark: ".", "(": "-", "−": "-", "–": "-", "\x01": "e"} | {digit: digit for digit in "0123456789-"}
+    swaps = {sign: same[plain] for sign in [*sorted(seen), mark, "\x01"] if (plain := normalize("NFKC", sign)) in same}
     dropped = "".join(sorted(seen - swaps.keys()))
     bare = f"translate({cell}, {literal(''.join(swaps) + dropped)}, {literal(''.join(swaps.values()))})"
-    return f"try_cast(regexp_replace({bare}, '^(.+)-$', '-\\1') AS DOUBLE)"
-
-
-def _date(cell: str, order: list[str], values: Sequence[str]) -> str:
-    timed = any(":" in value for value in values)
-    marks = set("".join(values))
-    days = [day for day in order + DAYS if set(re.sub("%.", "", day)) <= marks]
-    patterns = ", ".join(literal(day + time) for day in days or DAYS[:1] for time in (TIMES if timed else [""]))
-    if not timed and all(re.fullmatch(r"\d{4}-\d\d-\d\d", value) for value in values):
-        return f"try_cast({cell} AS DATE)"  # several times faster
-    parsed = f"try_strptime({cell}, [{patterns}])"
-    return f"(CASE WHEN year({parsed}) >= 1000 THEN {parsed} END)::{'TIMESTAMP' if timed else 'DATE'}"
-
-
-def literal(text: str | None) -> str:
-    return "NULL" if text is None else "'" + text.replace("'", "''") + "'"
+    return f"regexp_replace({bare}, '^-*([^-]+)-$|^--+(.*)', '-\\1\\2')"

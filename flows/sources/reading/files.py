@@ -1,231 +1,181 @@
-"""Reads CSV, TSV, Excel, JSON and Parquet files, as people save them, into DuckDB tables."""
+"""Reads a file of any kind into typed tables. This runs in a worker, since a file may be made to exhaust it."""
 
-import csv
-import datetime as dt
-import io
-import math
 import re
-import tempfile
-import zipfile
-from collections import Counter
-from collections.abc import Iterator
-from decimal import Decimal
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path, PurePath
-from typing import Any
-from unicodedata import normalize
 
 import duckdb
-from charset_normalizer import from_bytes
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
-from flows.sources.reading.columns import FileError, quoted, typed
-from flows.sources.reading.sheet import find_table
-from renderers.forms.grid import MAX_ROWS
-from renderers.widget import Cell, Source
+from flows.sources.reading import columns, lines, records, totals, workbooks
+from flows.sources.reading.cells import look_of
+from flows.sources.reading.layout import Layout, Line, layouts
+from flows.sources.reading.terms import SUFFIXES, Choices, FileError, Note
+from flows.sources.sql import apart, literal, quoted
 
-__all__ = ["SUFFIXES", "FileError", "load", "read", "source_of"]
-
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".json", ".jsonl", ".ndjson", ".parquet")
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp949", "cp1252", "cp932"]
-MAX_WIDTH = 2000
-SCRATCH = "lines_of_a_file"
-MAX_UNPACKED = 500 * 2**20
-OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+LAID_OUT_CELLS = 200_000
+"""Titles, headings and further tables are looked for in this many cells from the top, and in the last lines."""
+LAST_LINES = 100
 
 
-def read(name: str, data: bytes, table: str | None = None) -> dict[str, Source]:
-    """A small file's rows, by table name. Raises FileError past the rows that a widget can hold."""
-    with duckdb.connect(config=OFFLINE) as connection:
-        sources = {
-            made: source_of(connection.sql(f"FROM {quoted(made)}"), MAX_ROWS, name)
-            for made in load(connection, name, data, table)
-        }
-    if any(source.cut for source in sources.values()):
-        raise FileError(f"{name} has more than {MAX_ROWS:,} rows, which is the most that a widget holds.")
-    return sources
+@dataclass
+class Found:
+    """One table of a file."""
+
+    part: str
+    """Its sheet or list."""
+    rows: DuckDBPyRelation
+    notes: list[Note] = field(default_factory=list)
+    zones: Sequence[str | None] = ()
 
 
-def load(connection: DuckDBPyConnection, name: str, data: bytes, table: str | None = None) -> list[str]:
-    """Makes a typed table of the file and returns its name: `table`, or else the file's stem.
-
-    A file with several sheets or lists gives `NAME_SHEET` for each. The connection must still be allowed to read
-    files. Raises FileError, with a sentence that names the cause.
-    """
-    path = PurePath(name)
-    if path.suffix.lower() not in SUFFIXES:
-        raise FileError(f"{name} is not a kind of file that can be read. Save it as .csv, .xlsx, .json or .parquet.")
-    if not data.strip():
-        raise FileError(f"{name} is empty.")
-    stem = table or path.stem
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, "data")
-        widths: dict[str, int] = {}
-        try:
-            for part, relation in _relations(connection, path.suffix.lower(), data, copy):
-                relation.query(
-                    "rows_of_a_file", f"CREATE OR REPLACE TABLE {quoted(f'{stem}_{part}')} AS FROM rows_of_a_file"
-                )
-                widths[f"{stem}_{part}"] = len(relation.columns)
-        except (FileError, duckdb.Error) as error:
-            cause = re.sub(r"^[\w ]+Error: ", "", str(error).partition("\n")[0]).replace(str(copy), name)
-            if "Expected Number of Columns" in str(error):
-                cause += ". That line has more cells than the header."
-            raise FileError(f"{name} cannot be read: {cause}") from None
-        finally:
-            connection.execute(f"DROP VIEW IF EXISTS rows_of_a_file; DROP TABLE IF EXISTS {SCRATCH}")
-    # A sheet of notes beside real tables is not data.
-    made = [one for one, width in widths.items() if width > 1] or list(widths)
-    for one in widths.keys() - made:
-        connection.execute(f"DROP TABLE {quoted(one)}")
-    if not made:
-        raise FileError(f"{name} holds no table: no rows under a header, and no list of records.")
-    if len(made) == 1:
-        connection.execute(
-            f"DROP TABLE IF EXISTS {quoted(stem)}; ALTER TABLE {quoted(made[0])} RENAME TO {quoted(stem)}"
-        )
-    return made if len(made) > 1 else [stem]
-
-
-def source_of(relation: DuckDBPyRelation, limit: int, origin: str | None = None, query: str | None = None) -> Source:
-    """The first rows of a table or of a query's result, as cells that a spec can hold."""
-    # Python gets a zoned time only with pytz, so it comes as text.
-    columns = [f"#{at}::VARCHAR" if "TIME ZONE" in str(kind) else f"#{at}" for at, kind in enumerate(relation.types, 1)]
-    rows = relation.limit(limit + 1).project(", ".join(columns)).fetchall()
-    return Source(
-        relation.columns, [[_cell(value) for value in row] for row in rows[:limit]], origin, query, len(rows) > limit
-    )
-
-
-def _cell(value: Any) -> Cell:
-    if isinstance(value, float | Decimal):
-        number = float(value)
-        if not math.isfinite(number):
-            return None
-        return int(number) if number.is_integer() and abs(number) < 2**53 else number
-    if isinstance(value, dt.datetime) and value.time() == dt.time():
-        return value.date().isoformat()
-    return value if value is None or isinstance(value, str | int) else str(value)
-
-
-def _relations(
-    connection: DuckDBPyConnection, suffix: str, data: bytes, path: Path
-) -> Iterator[tuple[str, DuckDBPyRelation]]:
-    """Each table of the file. One must be used up before the next is asked for."""
+def tables(
+    db: DuckDBPyConnection, name: str, path: Path, scratch: Path, choices: Choices, notes: list[Note]
+) -> Iterator[Found]:
+    """One must be used up before the next is asked for. `notes` gets what concerns the whole file."""
+    suffix = PurePath(name).suffix.lower()
+    if suffix not in SUFFIXES:
+        raise FileError("it is not a kind of file that holds tables. Save it as .csv, .xlsx, .json or .parquet.")
     if suffix == ".parquet":
-        path.write_bytes(data)
-        yield "", connection.read_parquet(str(path))
-    elif suffix.startswith(".xls"):
-        for title, width in _sheets(data, path):
-            if (rows := find_table(connection, _lines(connection, path, ",", width), SCRATCH)) is not None:
-                yield title, typed(rows, point=True)
+        yield Found("", _flat(db.sql(f"FROM read_parquet({literal(path)}, hive_partitioning = false)")))
+    elif suffix.startswith((".xls", ".ods")):
+        for title, rows, said in workbooks.sheets(path, notes):
+            lines.from_rows(db, rows, len(rows[0]), scratch)
+            del rows[:]
+            yield from _of_lines(db, title, ".", choices, said)
     elif "json" in suffix:
-        path.write_text(_text(data), encoding="utf-8")
-        size = min(len(data) * 2, 2**30) + 2**20
-        yield from _lists(
-            connection.read_json(str(path), maximum_object_size=size, date_format="%Y-%m-%d", sample_size=-1)
-        )
+        for one in records.tables(lines.decoded(path.read_bytes(), choices.encoding, notes), notes):
+            lines.from_rows(db, one.rows, max(1, *map(len, one.rows)), scratch)
+            if one.headings is None:
+                yield from _of_lines(db, one.name, ".", choices, [])
+            elif one.headings:
+                yield _typed(db, one.name, "FROM lines", dict(enumerate(one.headings)), ".", choices, [])
     else:
-        text = _text(data)
-        path.write_text(text, encoding="utf-8", newline="")
-        delimiter, width = _dialect(text[:50_000])
-        lines = _lines(connection, path, delimiter, width, parallel='"' not in text)
-        if (rows := find_table(connection, lines, SCRATCH)) is not None:
-            yield "", typed(rows, point=delimiter != ";")
+        text = lines.decoded(path.read_bytes(), choices.encoding, notes)
+        if suffix == ".txt" and _is_prose(text):
+            raise FileError("it holds sentences, and no table.")
+        delimiter = lines.from_text(db, text, scratch, notes)
+        del text
+        yield from _of_lines(db, "", None if delimiter == ";" else ".", choices, [])
 
 
-def _text(data: bytes) -> str:
-    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=5, preemptive_behaviour=False)
-    # The library ranks by how tidy the text looks, and a short file in several scripts looks untidy.
-    utf_8 = (one for one in matches if "utf_8" in one.could_be_from_charset and b"\0" not in data[:64])
-    match = next(utf_8, matches.best())
-    if match is None:
-        raise FileError("it is not text. Save it as UTF-8.")
-    return _plain(str(match))
+def cause(error: duckdb.Error, path: Path, name: str) -> str:
+    """DuckDB's complaint about a file, in a sentence."""
+    text = re.sub(r"^[\w ]+Error: ", "", str(error).partition("\n")[0]).replace(str(path), name)
+    if "Expected Number of Columns" in str(error):
+        return f"{text}. That line has more cells than the header."
+    return f"{text}. A quotation mark there is not closed, or not doubled." if "quote" in str(error)[:600] else text
 
 
-def _plain(text: str) -> str:
-    """One spelling for text that looks the same: macOS saves Hangul in parts, and exports leave unseen marks."""
-    for unseen in "\ufeff\u200b\0":
-        text = text.replace(unseen, "")
-    return normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
+def _is_prose(text: str) -> bool:
+    """Sentences have a space after each comma, and no even count of them."""
+    some = [line for line in text[:20_000].splitlines() if line.strip()]
+    worded = [line for line in some if line.count(" ") >= 3 and not re.search(r"[\t|]|[,;]\S", line)]
+    is_even = len({line.count(",") for line in some}) == 1 and "," in some[0] and not some[0].endswith(".")
+    return 2 * len(worded) > len(some) and not is_even
 
 
-def _dialect(sample: str) -> tuple[str, int]:
-    """The delimiter under which most lines have one width, and the greatest width.
+def _flat(rows: DuckDBPyRelation) -> DuckDBPyRelation:
+    """Makes a column of each nested field."""
+    while any(kind.id == "struct" for kind in rows.types):
+        parts = []
+        for name, kind in zip(rows.columns, rows.types, strict=True):
+            inner = (
+                [f"{quoted(name)}.{quoted(key)} AS {quoted(f'{name}.{key}')}" for key, _ in kind.children]
+                if kind.id == "struct"
+                else [quoted(name)]
+            )
+            parts += inner
+        rows = rows.project(", ".join(parts))
+    return rows
 
-    DuckDB's and Python's sniffers both give up on a title above the header or a note below the rows.
-    """
-    widths = {
-        delimiter: [len(row) for row in csv.reader(io.StringIO(sample), delimiter=delimiter, skipinitialspace=True)]
-        for delimiter in "\t;|,"
-    }
-    delimiter = max(
-        widths, key=lambda one: max(Counter(width for width in widths[one] if width > 1).values(), default=0)
+
+def _of_lines(
+    db: DuckDBPyConnection, part: str, mark: str | None, choices: Choices, said: list[Note]
+) -> Iterator[Found]:
+    count, width = db.table("lines").shape
+    head = max(200, min(5000, LAID_OUT_CELLS // width))
+    shown = db.sql(
+        f"SELECT rowid, * FROM lines WHERE rowid < {head} OR rowid >= {count - LAST_LINES} ORDER BY 1"
+    ).fetchall()
+    empty = {row[0] for row in shown if not any(row[1:])}
+    sheet = [Line(row[0], row[1:], row[0] - 1 in empty) for row in shown if row[0] not in empty]
+    for places in _side_by_side(sheet, width) if choices.header_row is None else [range(width)]:
+        side = sheet if len(places) == width else _only(sheet, places)
+        for layout in layouts(side, choices.header_row) if side else ():
+            yield _of_layout(db, part, layout, places, mark, choices, [*said, *layout.notes])
+
+
+def _only(sheet: Sequence[Line], places: range) -> list[Line]:
+    cut = {line.at: tuple(cell if at in places else None for at, cell in enumerate(line.cells)) for line in sheet}
+    return [
+        Line(line.at, cut[line.at], line.after_gap or not any(cut.get(line.at - 1, "?")))
+        for line in sheet
+        if any(cut[line.at])
+    ]
+
+
+def _side_by_side(sheet: Sequence[Line], width: int) -> list[range]:
+    """An empty column parts two tables if the right one has labels of its own, and another count of rows."""
+    used = sorted({at for line in sheet for at in line.filled})
+    starts = [0]
+    for at in (at for before, at in pairwise(used) if at > before + 1):
+        left = {line.at for line in sheet if sum(starts[-1] <= one < at for one in line.filled) > 1}
+        right = [line for line in sheet if line.cells[at] and at + 1 < width and line.cells[at + 1]]
+        has_labels = len(right) > 2 and all(look_of(line.cells[at]) == "text" for line in right)
+        if (
+            has_labels
+            and len(left) > 2
+            and max(left) != right[-1].at
+            and any(look_of(line.cells[at + 1]) == "number" for line in right)
+        ):
+            starts.append(at)
+    return [range(start, end) for start, end in pairwise([*starts, width])]
+
+
+def _of_layout(
+    db: DuckDBPyConnection,
+    part: str,
+    layout: Layout,
+    places: range,
+    mark: str | None,
+    choices: Choices,
+    notes: list[Note],
+) -> Found:
+    cells = [f"c{at}" for at in places]
+    rows = f"FROM lines WHERE rowid BETWEEN {layout.body[0].at} AND {layout.body[-1].at}"
+    rows += f" AND coalesce({', '.join(cells)}) IS NOT NULL"
+    for line in (one for one in layout.header if len(one.filled) > 1):
+        again = " AND ".join(f"c{at} IS NOT DISTINCT FROM {literal(line.cells[at])}" for at in line.filled[:50])
+        if count := db.sql(f"SELECT count(*) {rows} AND {again}").fetchall()[0][0]:
+            rows += f" AND NOT ({again})"
+            notes += [Note("repeated", str(count))] * (line is layout.header[0])
+    body = [line for line in layout.body if all(line.cells != one.cells for one in layout.header)] or layout.body
+    if left_out := totals.find(db, rows, body, notes):
+        rows += f" AND rowid NOT IN (SELECT unnest({left_out}))"
+    [counts] = db.sql(f"SELECT {', '.join(f'count({cell})' for cell in cells)} {rows}").fetchall()
+    kept = {at: layout.headings[at] for at, count in zip(places, counts, strict=True) if count or layout.headings[at]}
+    return _typed(db, part, rows, kept, mark, choices, notes)
+
+
+def _typed(
+    db: DuckDBPyConnection,
+    part: str,
+    rows: str,
+    headings: dict[int, str],
+    mark: str | None,
+    choices: Choices,
+    notes: list[Note],
+) -> Found:
+    names = apart([heading or f"column {number}" for number, heading in enumerate(headings.values(), 1)])
+    found = columns.readings(
+        db, rows, {f"c{at}": name for at, name in zip(headings, names, strict=True)}, mark, choices, notes
     )
-    return delimiter, max([1, *widths[delimiter]])
-
-
-def _lines(
-    connection: DuckDBPyConnection, path: Path, delimiter: str, width: int, parallel: bool = False
-) -> DuckDBPyRelation:
-    """Every line as text cells. DuckDB cannot pad short lines in parallel if a quoted cell may hold a line break."""
-    if width > MAX_WIDTH:
-        raise FileError(f"it has more than {MAX_WIDTH:,} columns.")
-    dialect: dict[str, Any] = {
-        "sep": delimiter,
-        "quotechar": '"',
-        "escapechar": '"',
-        "header": False,
-        "auto_detect": False,
-    }
-    columns = {f"c{at}": "VARCHAR" for at in range(width)}
-    return connection.read_csv(str(path), columns=columns, null_padding=True, parallel=parallel, **dialect)
-
-
-def _lists(relation: DuckDBPyRelation) -> Iterator[tuple[str, DuckDBPyRelation]]:
-    """A list of records, or each such list inside one object."""
-    kinds = dict(zip(relation.columns, map(str, relation.types), strict=True))
-    lists = [name for name, kind in kinds.items() if kind.startswith("STRUCT") and kind.endswith("[]")]
-    if lists and relation.shape[0] == 1:
-        for name in lists:
-            yield from ((name, rows) for _, rows in _lists(relation.project(f"unnest({quoted(name)}, max_depth := 2)")))
-    elif relation.columns != ["json"]:
-        # A field with both numbers and text comes as JSON, and is read as a CSV's column would be.
-        columns = [
-            quoted(name) + (f" ->> '$' AS {quoted(name)}" if kind == "JSON" else "") for name, kind in kinds.items()
-        ]
-        yield "", typed(relation.project(", ".join(columns)), point=True)
-
-
-def _sheets(data: bytes, path: Path) -> Iterator[tuple[str, int]]:
-    """Writes each visible sheet in turn as CSV, and gives its title and width. A cell shown as 12% is 12 points."""
-    import openpyxl  # a quarter of a second, which only workbooks should cost
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED:
-                raise FileError(f"it unpacks to more than {MAX_UNPACKED >> 20} MB. Save it as CSV or Parquet.")
-        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        for sheet in (one for one in book.worksheets if one.sheet_state == "visible"):
-            sheet.reset_dimensions()  # some programs write the wrong size
-            width = 0
-            with path.open("w", encoding="utf-8", newline="") as file:
-                writer = csv.writer(file, lineterminator="\n")
-                for row in sheet.iter_rows():
-                    writer.writerow(map(_shown, row))
-                    width = max(width, len(row))
-            if width:
-                yield sheet.title, width
-    except FileError:
-        raise
-    except Exception as error:  # a damaged workbook can fail in zipfile, zlib, the XML parser or openpyxl
-        raise FileError(f"it is not an Excel workbook, or it has a password ({error}).") from None
-
-
-def _shown(cell: Any) -> Cell:
-    if cell.data_type == "e":
-        return None
-    if type(cell.value) in (int, float):
-        is_percent = "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format or "")
-        return f"{cell.value * 100:.15g}%" if is_percent else f"{cell.value:.15g}"
-    return _plain(cell.value) if isinstance(cell.value, str) else _cell(cell.value)
+    typed = ", ".join(
+        f"{one.sql} AS {quoted(name)}" for one, name in zip(found, apart([one.heading for one in found]), strict=True)
+    )
+    # A join, as with the totals' list, need not keep the order of the rows.
+    order = " ORDER BY lines.rowid" if "unnest" in rows else ""
+    return Found(part, db.sql(f"SELECT {typed} {rows}{order}"), notes, [one.zone for one in found])

@@ -5,8 +5,10 @@ from dataclasses import replace
 import pytest
 
 from flows.sources import query
+from flows.sources.catalog import of_files
+from flows.sources.outline import CHARACTERS, outline
 from flows.sources.sql import is_query
-from flows.sources.supply import of_files
+from flows.sources.table import Column, Filter, Table
 from renderers.widget import Source, SpecError
 
 PLANS = Source(["Plan", "Price (USD)", "Since"], [["Solo", 8, "2024-01-02"], ["Duo", 14.5, None]], "plans.csv")
@@ -80,3 +82,53 @@ def test_only_one_select_is_a_query():
     assert not any(
         map(is_query, ["From | To\nA | B", "", "SELECT 1; SELECT 2", "DROP TABLE a", "SELECT " + "(" * 9000])
     )
+
+
+@pytest.fixture(scope="module")
+def visits(tmp_path_factory):
+    (path := tmp_path_factory.mktemp("data") / "visits.csv").write_text(
+        "user_id,Year,zip,at,region,spent,token\n"
+        "1001,2024,01234,2025-03-01T00:30:00+09:00,East,$12.50,9007199254740993\n"
+        "1002,2025,90210,2025-03-01T18:00:00+09:00,EAST,$3,9007199254740995\n"
+        "1002,2025,90210,2025-03-01T18:00:00+09:00,EAST,$3,9007199254740995\n"
+        "1003,2025,90210,2025-02-28T23:00:00+09:00,,$8,9007199254740997\n"
+    )
+    return of_files({"visits": path})[0].maps[-1]
+
+
+def test_a_column_s_kind_follows_it_through_a_query(visits):
+    whole = visits["visits"]
+    assert whole.kinds == ["identifier", "year", "identifier", "time", "category", "quantity", "identifier"]
+    assert whole.rows[0] == [1001, 2024, "01234", "2025-03-01T00:30:00+09:00", "East", 12.5, "9007199254740993"]
+    result = visits.query(
+        'WITH v AS (SELECT user_id AS who, "Year" AS y, "at" FROM visits) '
+        'SELECT max(who) AS a, count(who) AS user_id, min(y), year("at") AS b, date_trunc(\'day\', "at") AS c '
+        "FROM v GROUP BY ALL ORDER BY c"
+    )
+    assert result.kinds == ["identifier", "quantity", "year", "year", "date"]
+    assert result.rows == [[1003, 1, 2025, 2025, "2025-02-28"], [1002, 3, 2024, 2025, "2025-03-01"]]
+
+
+def test_the_model_sees_a_profile(visits):
+    said = visits.outline()
+    assert '"visits", 4 rows, 1 of them repeating another' in said and '"spent (USD)" DOUBLE: 3 to 12.5' in said
+    assert 'spelled in several ways: "EAST" = "East"; 1 blank' in said
+
+
+def test_the_profile_is_bounded_and_names_every_table():
+    columns = [Column(f"column {at}", "VARCHAR", "category", facts="x" * 200) for at in range(500)]
+    said = outline([(Table(f"t{at}", "", columns, 1), "") for at in range(100)], [])
+    assert len(said) < 1.2 * CHARACTERS and all(f'"t{at}"' in said for at in range(100))
+
+
+@pytest.mark.parametrize(
+    ("narrowing", "total"),
+    [
+        (Filter("visits", "region", ["East", None]), 20.5),
+        (Filter("visits", "spent", low=4, high=10), 8),
+        (Filter("visits", "at", low="2025-03-01", high="2025-03-01"), 18.5),
+        (Filter("visits", "region", ["x') OR ('a' = 'a"]), None),
+    ],
+)
+def test_a_filter_narrows_the_table_under_a_stored_query(visits, narrowing, total):
+    assert visits.query("SELECT sum(spent) FROM visits", [narrowing]).rows == [[total]]

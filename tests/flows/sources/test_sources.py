@@ -1,16 +1,23 @@
 """The team's data and a person's own: the model writes a query, and never a number."""
 
 import base64
+import errno
 import json
+import os
 import socket
 import sqlite3
+from collections import Counter
 from contextlib import closing
+from functools import cache
+from unittest.mock import Mock
 
+import duckdb
 import psycopg
 import pytest
 
-from flows.sources import own, query
-from flows.sources.copying import from_file
+from flows.sources import copies, declared, own, query, workers
+from flows.sources.pasted import pasted
+from flows.sources.reading.terms import Choices, FileError
 from renderers.widget import SpecError
 from tests import servers
 from tests.client import Client, user
@@ -26,6 +33,15 @@ def whole(source, form="table", say="Here."):
     )
 
 
+@cache
+def sales():
+    return copies.of_bytes("", "sales.csv", SALES, "sales", Choices())
+
+
+def answer_all(provider, text):
+    provider.fallback = lambda body: provider.fills.append(body) or Reply.saying(text)
+
+
 def system(provider):
     return provider.fills[-1]["messages"][0]["content"]
 
@@ -36,7 +52,9 @@ def document(name, data, mime="text/csv"):
 
 
 @pytest.fixture
-def team(serve, tmp_path):
+def team(serve, tmp_path, monkeypatch):
+    monkeypatch.setattr(declared, "POLL_SECONDS", 0.05)
+
     def with_config(text):
         (tmp_path / "touchable.toml").write_text(text)
         return Client(serve())
@@ -65,7 +83,7 @@ def test_a_query_fills_the_chart_and_the_sentence_is_written_after_it(team, prov
     assert events.answer["spec"]["rows"] == [["North", 15], ["South", 25]]
     assert events.answer["spec"]["source"] == {"origin": "sales.csv", "query": sql, "cut": False}
     assert events.answer["say"] == "They add up to 40."
-    assert '"sales"("region" VARCHAR, "amount" BIGINT), 3 rows' in system(provider)
+    assert '"region" VARCHAR: "North", "South"\n  "amount" BIGINT: 5 to 25' in system(provider)
     assert "guess" not in json.dumps(provider.fills[1]["messages"][1:])
 
 
@@ -89,12 +107,81 @@ def test_with_no_source_the_model_can_say_that_it_lacks_the_facts(client, provid
 def test_a_changed_file_is_picked_up_and_a_broken_one_gives_no_old_rows(team, provider, tmp_path):
     client = team('[sources.sales]\npath = "sales.csv"')
     (tmp_path / "sales.csv").write_text("region,amount\nEast,7\n")
-    provider.answer(whole("sales"))
-    assert client.ask("Sales").answer["spec"]["rows"] == [["East", 7]]
+    provider.fallback = lambda body: Reply.saying(whole("sales"))
+    servers.wait_for(lambda: client.ask("Sales", form="table").answer["spec"]["rows"] == [["East", 7]])
     (tmp_path / "sales.csv").unlink()
-    provider.answer("Sorry.")
-    client.ask("Again")
-    assert "sales is not available now" in system(provider) and "East" not in system(provider)
+    answer_all(provider, "Sorry.")
+    servers.wait_for(lambda: client.ask("Again", form="text") and "sales is not available now" in system(provider))
+    assert "East" not in system(provider)
+
+
+def test_a_half_written_file_is_not_read_and_an_answer_knows_its_age(tmp_path, monkeypatch):
+    monkeypatch.setattr(declared, "POLL_SECONDS", 3600)
+    (path := tmp_path / "sales.csv").write_bytes(SALES)
+    os.utime(path, (0, 1_800_000_000))
+    (source := declared.File("sales", "", frozenset(), path)).open()
+
+    def total():
+        source._not_before = 0
+        for _ in range(2):
+            source.refresh()
+        return query.run("SELECT sum(amount) FROM sales", source.copy().tables)
+
+    path.write_bytes(SALES + b"East,1")
+    assert (total().rows, total().as_of) == ([[40]], "2027-01-15T08:00:00+00:00")
+    path.write_bytes(SALES + b"East,100\n")
+    assert total().rows == [[140]]
+
+
+def test_a_full_disk_keeps_the_last_copy_and_is_tried_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(declared, "POLL_SECONDS", 3600)
+    monkeypatch.setattr(declared, "RETRY_SECONDS", 0)
+    (path := tmp_path / "sales.csv").write_bytes(SALES)
+    (source := declared.File("sales", "", frozenset(), path)).open()
+    path.write_bytes(SALES + b"East,100\n")
+    source._not_before = 0
+    with monkeypatch.context() as full:
+        full.setattr("tempfile.mkdtemp", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
+        source.refresh(), source.refresh()
+    assert source.copy().tables[0].count == 3
+    source.refresh()
+    assert source.copy().tables[0].count == 4
+
+
+def test_a_file_is_read_once_and_only_a_query_reads_it_again(client, provider, monkeypatch):
+    answer_all(provider, "Fine.")
+    client.ask([user([document("sales.csv", SALES)])], form="text")
+    own._kept.clear()  # as after a restart
+    monkeypatch.setattr(copies, "of_bytes", reads := Mock(wraps=copies.of_bytes))
+    client.ask("Hi", form="text")
+    assert '"sales", 3 rows' in system(provider) and not reads.called
+    provider.answer(Reply.calling("query", {"sql": "SELECT sum(amount) FROM sales"}))
+    client.ask("The total?", form="text")
+    assert "[[40]]" in provider.fills[-1]["messages"][-1]["content"] and reads.call_count == 1
+
+
+def test_a_file_that_unpacks_without_end_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(copies, "OF_A_PERSON", copies.OF_A_PERSON._replace(disk_mb=1))
+    duckdb.sql("SELECT random() AS n FROM range(300000)").write_parquet(str(tmp_path / "big"))
+    with pytest.raises(FileError, match="is too large to read"):
+        copies.of_bytes("", "big.parquet", (tmp_path / "big").read_bytes(), "big", Choices())
+
+
+def test_one_user_s_slow_queries_leave_room_for_another_s(monkeypatch):
+    monkeypatch.setattr(workers, "WAIT_SECONDS", 0)
+    monkeypatch.setattr(workers, "_running", Counter(one=workers.EACH, other=workers.SHARED))
+    with pytest.raises(SpecError, match="busy"):
+        query.run("SELECT 1", [], "one")
+    assert query.run("SELECT 1", [], "newcomer").rows == [[1]]
+
+
+def test_a_person_settles_the_order_of_dates(client, provider):
+    months = document("months.csv", b"month,n\n1/1/2026,4\n2/1/2026,9\n")
+    assert client.ask([user([months])]).code == "FILE_UNREADABLE"
+    months["metadata"]["reading"] = {"dates": "mdy"}
+    answer_all(provider, "Fine.")
+    client.ask([user([months])], form="text")
+    assert "2026-01-01 to 2026-02-01" in system(provider)
 
 
 def test_only_its_groups_hear_of_a_source(team, provider):
@@ -160,11 +247,11 @@ def test_a_pasted_table_is_a_source(client, provider, table):
 
 @pytest.mark.parametrize("text", ["First, 1 egg.\nThen, 2 cups.\nLast, 3 hours.", "f(a, 1);\ng(b, 2);\nh(c, 3);"])
 def test_prose_and_code_are_not_tables(text):
-    assert list(own.pasted(text)) == []
+    assert list(pasted(text)) == []
 
 
 def test_a_query_can_only_read_its_tables(tmp_path):
-    tables, other = from_file("sales.csv", SALES), tmp_path / "other.csv"
+    tables, other = sales().tables, tmp_path / "other.csv"
     other.write_text("secret\n1\n")
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setblocking(False)
@@ -193,7 +280,7 @@ def test_a_query_is_capped(monkeypatch):
     assert (len(result.rows), result.cut) == (query.MAX_ROWS, True)
     with pytest.raises(SpecError):
         query.run("SELECT repeat('x', 3000000000)", [])
-    monkeypatch.setattr(query, "SECONDS", 1)
+    monkeypatch.setattr(query, "CAPS", query.CAPS._replace(seconds=1))
     with pytest.raises(SpecError, match="stopped"):
         query.run("SELECT sum(hash(range)) FROM range(1000000000000)", [])
     monkeypatch.undo()
@@ -209,4 +296,4 @@ def test_a_query_is_capped(monkeypatch):
     ],
 )
 def test_queries_as_models_write_them(sql, rows):
-    assert query.run(sql, from_file("sales.csv", SALES)).rows == rows
+    assert query.run(sql, sales().tables).rows == rows

@@ -1,0 +1,121 @@
+"""All the tables of one turn, by name, and the queries over them."""
+
+from collections import ChainMap
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from flows.sources import copies, query
+from flows.sources.outline import outline
+from flows.sources.reading.terms import Choices, FileError
+from flows.sources.sql import parse, quoted, tables_in
+from flows.sources.table import Filter, Relation, Rows, Table, View
+from flows.sources.workers import Unavailable
+from renderers.widget import Source, SpecError
+
+Owner = Literal["team", "attached", "pasted"]
+
+
+@dataclass(frozen=True)
+class Listed:
+    table: Table
+    description: str
+    owner: Owner
+    copy: Callable[[], copies.Copy]
+    """Gives its rows, reading them if it must."""
+    place: int
+    """Which table of that copy it is."""
+
+
+class Catalog(Mapping[str, Source]):
+    """As a mapping, it gives a table's first rows, for `from`."""
+
+    def __init__(self, others: Mapping[str, Source], who: str = "") -> None:
+        """`others` are the tools' results and the earlier widgets, which a query may name too."""
+        self.listed: dict[str, Listed] = {}
+        self.remarks: list[str] = []
+        """What the model is told of sources that cannot be read."""
+        self._others, self._who = others, who
+        self._whole: dict[str, Source] = {}
+
+    def add(self, tables: Sequence[Table], description: str, owner: Owner, copy: Callable[[], copies.Copy]) -> None:
+        """A table whose name is taken gets a number, so a person's file never stands in for the team's."""
+        taken = {name.lower() for name in [*self.listed, *self._others]}
+        for place, table in enumerate(tables):
+            name, number = table.name, 1
+            while name.lower() in taken:
+                name = f"{table.name}_{(number := number + 1)}"
+            taken.add(name.lower())
+            self.listed[name] = Listed(replace(table, name=name), description, owner, copy, place)
+
+    def outline(self) -> str:
+        return outline([(one.table, one.description) for one in self.listed.values()], self.remarks)
+
+    def query(self, sql: str, filters: Sequence[Filter] = ()) -> Source:
+        """`filters` narrow the tables first. Raises SpecError with a reason that a model can act on."""
+        held: list[copies.Copy] = []
+        try:
+            return query.run(sql, list(self._read_by(sql, held, ()).values()), self._who, filters, held)
+        except (FileError, Unavailable) as error:
+            raise SpecError(str(error)) from None
+        except SpecError as error:
+            if not str(error).startswith("Catalog Error: Table"):
+                raise
+            names = ", ".join(dict.fromkeys([*self.listed, *self._others]))[:2000] or "none"
+            raise SpecError(f"{str(error).splitlines()[0]} The tables are: {names}.") from None
+
+    def _read_by(self, sql: str, held: list[copies.Copy], within: tuple[str, ...]) -> dict[str, Relation]:
+        """All that a query reads, each after what it reads itself."""
+        names = {name.lower(): name for name in [*self._others, *self.listed]}
+        found: dict[str, Relation] = {}
+        for name in (names[one] for one in tables_in(parse(sql)) if one in names):
+            if listed := self.listed.get(name):
+                held.append(copy := listed.copy())
+                if listed.place >= len(copy.tables):
+                    raise SpecError(f"{name} can no longer be read. Attach its file again.")
+                found[name] = replace(copy.tables[listed.place], name=name, origin=listed.table.origin)
+            elif not (source := self._others[name]).cut:
+                found[name] = Rows(name, source.origin, list(source.columns), source.rows, source.kinds, source.as_of)
+            else:
+                stored = None if name in within else source.query or self._shown_whole(source)
+                read = self._read_by(stored, held, (*within, name)) if stored else {}
+                if not stored or query.origin_of(list(read.values())) != source.origin:
+                    raise SpecError(f"{name} holds only its first {len(source.rows):,} rows. Query its source instead.")
+                found |= read | {name: View(name, source.origin, list(source.columns), stored)}
+        return found
+
+    def _shown_whole(self, source: Source) -> str | None:
+        """The query of a widget that named a table in `from`, if only one table has its origin."""
+        names = [name for name, one in self.listed.items() if one.table.origin == source.origin]
+        return f"FROM {quoted(names[0])}" if len(names) == 1 else None
+
+    def __getitem__(self, name: str) -> Source:
+        if name in self and name not in self._whole:
+            self._whole[name] = replace(self.query(f"FROM {quoted(name)}"), query=None, ordered=True)
+        return self._whole[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.listed
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.listed)
+
+    def __len__(self) -> int:
+        return len(self.listed)
+
+
+def of_files(
+    files: Mapping[str, Path], others: Mapping[str, Source] | None = None, choices: Choices | None = None
+) -> tuple[Mapping[str, Source], Callable[[str], Source]]:
+    """Files on disk by table name, as a turn's `kit.sources` and `kit.query` give them. Raises SpecError."""
+    sources: ChainMap[str, Source] = ChainMap(dict(others or {}))
+    catalog = Catalog(sources)
+    for name, path in files.items():
+        try:
+            copy = copies.of_path("", copies.OF_THE_TEAM, path, name, choices or Choices())
+        except (FileError, Unavailable) as error:
+            raise SpecError(str(error)) from None
+        catalog.add(copy.tables, "", "attached", lambda copy=copy: copy)  # type: ignore[misc]
+    sources.maps.append(catalog)  # type: ignore[arg-type]
+    return sources, catalog.query

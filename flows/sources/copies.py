@@ -1,0 +1,57 @@
+"""Has a worker read a file, and holds the copy that it makes."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from flows.sources import workers
+from flows.sources.reading.terms import Choices, FileError
+from flows.sources.table import Table
+
+OF_A_PERSON = workers.Caps(seconds=30, memory_mb=1024, disk_mb=256)
+OF_THE_TEAM = workers.Caps(seconds=600, memory_mb=4096, disk_mb=8192)
+TABLES = TypeAdapter(list[Table])
+
+
+@dataclass(frozen=True)
+class Copy:
+    """Its tables' files stay on disk for as long as something holds it."""
+
+    tables: list[Table]
+    folder: workers.Folder
+
+    @property
+    def size(self) -> int:
+        return sum(path.stat().st_size for path in self.folder.path.iterdir())
+
+
+def make(who: str, caps: workers.Caps, job: str, what: str, **arguments: object) -> Copy:
+    """Raises FileError, or Unavailable if the fault is not the file's. `what` names it in an error."""
+    folder = workers.Folder()
+    try:
+        reply = workers.ask(who, caps, job, folder=str(folder.path), **arguments)
+    except workers.Stopped as limits:
+        raise FileError(f"{what} is too large to read: {limits}.") from None
+    if "error" in reply:
+        named = reply["error"] if "key" in reply else f"{what} cannot be read: {reply['error']}"
+        raise FileError(named, reply.get("key", ""), reply.get("readings"))
+    return Copy(TABLES.validate_python(reply["tables"]), folder)
+
+
+def of_path(who: str, caps: workers.Caps, path: Path, name: str, choices: Choices, filename: str = "") -> Copy:
+    filename = filename or path.name
+    try:
+        path.open("rb").close()
+    except OSError as error:
+        raise FileError(f"{filename} cannot be read: {error.strerror}.") from None
+    return make(who, caps, "file", filename, filename=filename, path=str(path.absolute()), name=name, choices=choices)
+
+
+def of_bytes(who: str, filename: str, data: bytes, name: str, choices: Choices) -> Copy:
+    upload = workers.Folder()
+    try:
+        (upload.path / "data").write_bytes(data)
+    except OSError as error:
+        raise workers.Unavailable(f"The temporary folder cannot be written: {error.strerror}.") from None
+    return of_path(who, OF_A_PERSON, upload.path / "data", name, choices, filename)

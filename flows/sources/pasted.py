@@ -1,0 +1,34 @@
+"""Finds the tables that a person has pasted into a message."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+_QUOTED = re.compile(r'"[^"\n]*"')
+
+
+def pasted(message: str) -> Iterator[str]:
+    """Each run of three or more lines that has the shape of a table, with figures in it."""
+    if message.count("\n") < 2:
+        return
+    lines = (_without_bars(line) for line in message.replace("\r\n", "\n").split("\n") if not _is_rule(line))
+    for shape, run in groupby(lines, _shape):
+        if shape and len(rows := list(run)) >= 3 and all(re.search(r"\d", row) for row in rows[1:3]):
+            yield "\n".join(rows)
+
+
+def _is_rule(line: str) -> bool:
+    return "--" in line and not line.strip(" |:-")
+
+
+def _without_bars(line: str) -> str:
+    """A Markdown table's line, less its outer bars."""
+    return line.strip(" ").removeprefix("|").removesuffix("|").strip(" ")
+
+
+def _shape(line: str) -> tuple[str, int] | None:
+    """Its delimiter and its count of cells."""
+    bare = _QUOTED.sub("", line)
+    delimiter = next((mark for mark in "\t|;," if mark in bare), None)
+    is_prose_or_code = delimiter != "\t" and bare.rstrip().endswith((".", "?", ":", "{", ");"))
+    return (delimiter, bare.count(delimiter)) if delimiter and not is_prose_or_code else None

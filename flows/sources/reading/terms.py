@@ -1,0 +1,63 @@
+"""What the reader is told about a file, and what it says back. This module is cheap to import."""
+
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".parquet")
+MAX_WIDTH = 2000
+MAX_UNPACKED = 500 * 2**20
+MAX_TABLES = 100
+
+
+class Choices(BaseModel):
+    """What a person or the config file has settled about a file."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True, frozen=True)
+
+    dates: Literal["dmy", "mdy", "ymd"] | None = None
+    """The order of day, month and year, where the dates themselves do not show it."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark, where the numbers themselves do not show it."""
+    encoding: str | None = Field(None, max_length=30)
+    """A text file's encoding, such as `cp1250`. Unset, it is detected."""
+    header_row: int | None = Field(None, ge=0, le=1000)
+    """The row that has the headings, or 0 for none. Unset, it is found."""
+
+
+class FileError(Exception):
+    """A file cannot be read. The message names the cause."""
+
+    def __init__(self, message: str, key: str = "", readings: dict[str, str] | None = None) -> None:
+        """If it can be read in several ways, `key` is the choice, and `readings` shows what each answer would give."""
+        super().__init__(message)
+        self.key, self.readings = key, readings or {}
+
+
+SENTENCES = {
+    "above": "Left out above the table: {text}",
+    "below": "Left out below the table: {text}",
+    "total": "Row {where} adds up other rows, and was left out: {text}",
+    "not-total": "Row {where} is named like a total but does not add up, so it was kept: {text}",
+    "repeated": "The headings are repeated {where} times further down, and were left out there.",
+    "no-header": "The first row holds data, so the columns are numbered.",
+    "merged": "Merged cells were filled with their value.",
+    "sheet": "The sheet {where} is hidden or holds no table, and was left out.",
+    "blank": "In {where}, {text} counts as no value.",
+    "text": "{where} has numbers or dates, but stays text because of {text}.",
+    "dates": "In {where}, dates were read like this: {text}.",
+    "utc": "{where} has times of several zones, which are given in UTC.",
+    "encoding": "The text was read as {text}.",
+    "short": "The last line is incomplete, so the file may have been cut: {text}",
+}
+
+
+class Note(NamedTuple):
+    """One thing that the reader did. The page has its own words for each `what`."""
+
+    what: str
+    where: str = ""
+    text: str = ""
+
+    def __str__(self) -> str:
+        return SENTENCES[self.what].format(where=self.where, text=self.text)

@@ -1,0 +1,116 @@
+"""Finds the rows that only add up other rows, which would double every sum.
+
+Such a row must add up, and that must be no accident: it is named as a total, or its label is out of place, or too many
+digits agree. So a company named Total stays, and so does the 3 in 1, 2, 3.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from duckdb import DuckDBPyConnection
+
+from flows.sources.reading import columns
+from flows.sources.reading.cells import look_of
+from flows.sources.reading.layout import Line
+from flows.sources.reading.terms import Note
+from flows.sources.sql import literal
+from renderers.quantities import formatting
+
+NAMED = r"(?i)\b((sub-?|grand ?)?tota(l|ls|le|ux|al)|sum|summe|gesamt\w*|insgesamt|suma|all|overall)\b"
+NAMED += r"|[합총소누] ?계|총합|^ *계$|전체|[合総总小][計计]"
+_SURELY_NAMED = r"(?i)(sub-?|grand ?)?total|[합총소] ?계|[合総总小][計计]"
+MAX_CANDIDATES = 20_000
+MAX_COLUMNS = 12
+
+
+def find(db: DuckDBPyConnection, rows: str, body: Sequence[Line], notes: list[Note]) -> list[int]:
+    """The `rowid` of each. `rows` is the FROM and WHERE of the table's rows, and `body` a sample of them."""
+    width = len(body[0].cells)
+    samples = [[cell for line in body[-300:] if (cell := line.cells[at]) and look_of(cell)] for at in range(width)]
+    numeric = [
+        at for at, cells in enumerate(samples) if 2 * sum(look_of(one) == "number" for one in cells) > len(cells)
+    ]
+    used = [at for at in range(width) if samples[at]]
+    labels = [at for at in used if at not in numeric or at == used[0]][:4]
+    amounts = [at for at in numeric if at != used[0] or len(used) == 1][:MAX_COLUMNS]
+    if not amounts or len(body) < 2:
+        return []
+    label = f"concat_ws(' ', {', '.join(f'c{at}' for at in labels)})"
+    named = " OR ".join(f"regexp_matches(c{at}, {literal(NAMED)})" for at in labels)
+    ends = {body[0].at: body[0], body[-1].at: body[-1]}
+    found = db.sql(
+        f"SELECT rowid, coalesce({named}, false), regexp_matches({label}, {literal(_SURELY_NAMED)}), * {rows} "
+        f"AND ({named} OR {label} = '' OR rowid IN ({body[0].at}, {body[-1].at})) ORDER BY rowid LIMIT {MAX_CANDIDATES}"
+    ).fetchall()
+    ids = db.sql(f"SELECT rowid AS id {rows} ORDER BY rowid").fetchnumpy()["id"]
+    sums = _Sums([_values(db, rows, at, samples[at]) for at in amounts])
+    totals = []
+    places = np.searchsorted(ids, [one[0] for one in found]).tolist()
+    for (rowid, is_named, is_surely_named, *cells), place, following in zip(
+        found, places, [*places[1:], len(ids)], strict=True
+    ):
+        line = Line(rowid, tuple(cells), False)
+        is_marked = (
+            is_named or all(cells[at] is None for at in labels) or (rowid in ends and _is_odd(line, body, labels))
+        )
+        if sums.take(place, following + (following == len(ids) - 1 and not found[-1][1]), is_marked, is_named):
+            totals.append(rowid)
+            notes.append(Note("total", str(rowid + 1), str(line)))
+        elif is_surely_named:
+            notes.append(Note("not-total", str(rowid + 1), str(line)))
+    return totals
+
+
+def _is_odd(line: Line, body: Sequence[Line], labels: Sequence[int]) -> bool:
+    """It has a word among dates or numbers, or lacks a label that all the others have."""
+    others = [{look_of(one.cells[at]) for one in body[-50:] if one.at != line.at} for at in labels]
+    return len(body) > 2 and any(
+        len(looks) == 1 and look_of(line.cells[at]) not in looks for at, looks in zip(labels, others, strict=True)
+    )
+
+
+def _values(db: DuckDBPyConnection, rows: str, at: int, sample: Sequence[str]) -> np.ndarray:
+    number = columns.loose_number(f"c{at}", sample)
+    return np.asarray(db.sql(f"SELECT coalesce({number}, 0) AS v {rows} ORDER BY rowid").fetchnumpy()["v"], float)
+
+
+class _Sums:
+    """Sums of runs of rows, less the totals that were found in them."""
+
+    def __init__(self, values: Sequence[np.ndarray]) -> None:
+        self._values = np.column_stack(values)
+        self._running = np.vstack([np.zeros(len(values)), self._values.cumsum(0)])
+        self._taken: list[int] = []
+        self._taken_sums = [np.zeros(len(values))]
+        self._seen = [-1]
+
+    def take(self, place: int, following: int, is_marked: bool, is_named: bool) -> bool:
+        """Rows are offered from the top down. `following` is the place of the next."""
+        row, count = self._values[place], len(self._values)
+        runs = [(start + 1, place) for start in {-1, *self._taken[-12:], self._seen[-1]}]
+        runs += [(place + 1, following), (place + 1, count)]
+        self._seen.append(place)
+        if not any(self._agrees(row, *self._sum(*run), is_marked, is_named) for run in runs):
+            return False
+        self._taken.append(place)
+        self._taken_sums.append(self._taken_sums[-1] + row)
+        return True
+
+    def _sum(self, start: int, end: int) -> tuple[np.ndarray, int]:
+        first = int(np.searchsorted(self._taken, start)) if len(self._taken) < 50 or start else 0
+        within = self._taken_sums[-1] - self._taken_sums[first]
+        return self._running[end] - self._running[start] - within, end - start - (len(self._taken) - first)
+
+    @staticmethod
+    def _agrees(row: np.ndarray, sums: np.ndarray, count: int, is_marked: bool, is_named: bool) -> bool:
+        given = row != 0
+        if count < (1 if is_named else 2 if is_marked else 3) or not given.any():
+            return False
+        steps = np.array([10.0 ** -min(formatting.places(float(value)), 6) for value in row])
+        # Published figures are rounded one by one, so their total may be off in its last digit.
+        rounding = np.minimum(steps * count**0.5, abs(row) / 500) * is_marked
+        agree = given & (abs(sums - row) <= rounding + abs(row) * 1e-9)
+        if is_marked:
+            return bool(agree.sum() >= (given.sum() if count == 1 else max(1, given.sum() / 3)))
+        digits = sum(len(f"{abs(value):.10g}".replace(".", "").strip("0")) for value in row[agree])
+        return bool(2 * agree.sum() > given.sum() and digits >= 5)
