@@ -34,8 +34,8 @@ def make(who: str, caps: workers.Caps, job: str, what: str, **arguments: object)
     except workers.Stopped as limits:
         raise FileError(f"{what} is too large to read: {limits}.") from None
     if "error" in reply:
-        named = reply["error"] if "key" in reply else f"{what} cannot be read: {reply['error']}"
-        raise FileError(named, reply.get("key", ""), reply.get("readings"))
+        named = reply["error"] if "unclear" in reply else f"{what} cannot be read: {reply['error']}"
+        raise FileError(named, reply.get("unclear"))
     return Copy(TABLES.validate_python(reply["tables"]), folder)
 
 

@@ -45,7 +45,7 @@ def of_file(filename: str, path: str, name: str, choices: Json, folder: str, mem
                     raise FileError(f"it holds more than {MAX_TABLES} tables.")
                 tables.append(_copy(db, found, Path(folder, f"{len(tables)}.parquet"), filename))
         except FileError as error:
-            raise FileError(f"{filename} cannot be read: {error}", error.key, error.readings) from None
+            raise FileError(f"{filename} cannot be read: {error}", error.unclear) from None
         except duckdb.Error as error:
             if isinstance(error, duckdb.OutOfMemoryException) or "Could not write" in str(
                 error

@@ -58,11 +58,11 @@ class Upload:
                     self.who, self.filename, self.content(), PurePath(self.filename).stem, self.choices
                 )
             except FileError as error:
-                found = FileError(str(error), error.key, error.readings)  # without its traceback, which holds the file
+                found = FileError(str(error), error.unclear)  # without its traceback, which holds the file
             with _lock:
                 _kept[self.key] = found
         if isinstance(found, FileError):
-            raise FileError(str(found), found.key, found.readings)
+            raise FileError(str(found), found.unclear)
         return found
 
     def tables(self, noted: Json) -> list[Table]:

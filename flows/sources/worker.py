@@ -34,7 +34,7 @@ def _reply(job: str, arguments: Json, memory_mb: int) -> Json:
             **arguments, memory_mb=memory_mb
         )
     except FileError as error:
-        return {"error": str(error), "key": error.key, "readings": error.readings}
+        return {"error": str(error), "unclear": error.unclear}
     except (MemoryError, duckdb.OutOfMemoryException):
         return {"stopped": True}
     except Exception as error:  # a damaged file can fail in any library

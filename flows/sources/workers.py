@@ -29,6 +29,8 @@ EACH = 2
 SHARED = 4
 """With this many jobs running, only a user who has none may start one."""
 MOST = 8
+WAITING = 12
+"""One user's jobs that may wait, each of which holds one of the server's threads."""
 WAIT_SECONDS = 60.0
 
 
@@ -51,6 +53,7 @@ class Unavailable(Exception):
 
 _idle: list[subprocess.Popen[bytes]] = []
 _running: Counter[str] = Counter()
+_waiting: Counter[str] = Counter()
 _changed = threading.Condition()
 
 
@@ -99,10 +102,15 @@ _PASSED = ("PATH", "SYSTEMROOT", "TZ", "HOME", "SSL_CERT_FILE", "GOOGLE_APPLICAT
 @contextmanager
 def _turn_of(who: str) -> Iterator[subprocess.Popen[bytes] | None]:
     """Waits until this user may start a job, and gives the worker that was used last, if one is idle."""
+
+    def may_start() -> bool:
+        return _running[who] < EACH and _running.total() < (SHARED if _running[who] else MOST)
+
     with _changed:
-        if not _changed.wait_for(
-            lambda: _running[who] < EACH and _running.total() < (SHARED if _running[who] else MOST), WAIT_SECONDS
-        ):
+        _waiting[who] += 1
+        is_let_in = _changed.wait_for(may_start, WAIT_SECONDS if _waiting[who] <= WAITING else 0)
+        _count_down(_waiting, who)
+        if not is_let_in:
             raise Unavailable("The server is busy with other files and queries. Try again.")
         _running[who] += 1
         _idle[:] = [worker for worker in _idle if worker.poll() is None]
@@ -111,11 +119,15 @@ def _turn_of(who: str) -> Iterator[subprocess.Popen[bytes] | None]:
         yield worker
     finally:
         with _changed:
-            _running[who] -= 1
-            if not _running[who]:
-                del _running[who]
+            _count_down(_running, who)
             _changed.notify_all()
         warm_up()
+
+
+def _count_down(counts: Counter[str], who: str) -> None:
+    counts[who] -= 1
+    if not counts[who]:
+        del counts[who]
 
 
 def ask(who: str, caps: Caps, job: str, **arguments: object) -> Json:

@@ -38,6 +38,8 @@ def spelling_of(cell: str) -> Spelling | None:
     marks = frozenset(mark for mark, style in _WITH_MARK.items() if style.fullmatch(match["digits"]))
     if unit is None or not marks or (match["before"] and literals.kind_of(unit) not in ("money", "%")):
         return None
+    if re.search(r"\d[A-Z]$", cell):  # seat 12A is no current
+        return None
     return Spelling(match["digits"], unit, marks)
 
 

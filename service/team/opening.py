@@ -126,8 +126,11 @@ def _source(name: str, entry: team_file.Source, folder: Path) -> declared.Declar
     try:
         source.open()
     except FileError as error:
-        answers = " or ".join(f'`{error.key} = "{value}"` for {gives}' for value, gives in error.readings.items())
-        raise ValueError(f"{error} Or set {answers}." if answers else error) from None
+        if error.unclear is None:
+            raise
+        key, readings = error.unclear["key"], error.unclear["readings"]
+        answers = " or ".join(f'`{key} = "{value}"` for {gives}' for value, gives in readings.items())
+        raise ValueError(f"{error} Or set {answers}.") from None
     for table in source.copy().tables:
         for note in table.notes:
             log.info("%s: %s", table.name, note)

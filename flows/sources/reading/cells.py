@@ -8,7 +8,7 @@ from renderers.quantities.figures_in_cells import spelling_of
 
 Look = Literal["", "number", "date", "text"]
 
-_BLANK = re.compile(r"[^\w<>=+?✓✔]{1,4}|\[[a-z]\]|x|#?n[/.]?a\.?|null|nan|none|#[a-z/0]{3,6}[!?]|없음", re.IGNORECASE)
+_BLANK = re.compile(r"[^\w<>=+?✓✔]{1,6}|\[[a-z]\]|x|#?n[/.]?a\.?|null|nan|none|#[a-z/0]{3,6}[!?]|없음", re.IGNORECASE)
 DATE = re.compile(
     r"(?:\d{1,4}(?:[-/.년] ?)\d\d?(?:[-/.월] ?)\d{1,4}|\d\d?[ -][A-Za-z]{3,9}[ -]\d\d|[A-Za-z]{3,9} \d\d?,? \d{4})"
 )

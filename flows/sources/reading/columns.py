@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 
 from flows.sources.reading import dates
 from flows.sources.reading.cells import is_blank, look_of
-from flows.sources.reading.terms import Choices, FileError, Note
+from flows.sources.reading.terms import Choices, FileError, Note, Unclear
 from flows.sources.sql import literal
 from renderers.quantities import formatting
 from renderers.quantities.figures_in_cells import Spelling, spelling_of
@@ -129,11 +129,11 @@ class _Column:
         unclear = next((one.digits for one in self._spellings if set(one.digits) & {".", ","}), None)
         if usual or not unclear or unit in ("KRW", "USD"):
             return usual or "."
+        readings = {mark: unclear.replace(other, "").replace(mark, ".") for mark, other in (".,", ",.")}
         raise FileError(
             f"in the column {self._heading!r}, {unclear} could have a decimal mark or a thousands mark. "
             "Save the numbers without thousands marks.",
-            "decimal",
-            {mark: unclear.replace(other, "").replace(mark, ".") for mark, other in (".,", ",.")},
+            Unclear(key="decimal", column=self._heading, value=unclear, readings=readings),
         )
 
     def _number(self, mark: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from duckdb import DuckDBPyConnection
 
-from flows.sources.reading.terms import FileError, Note
+from flows.sources.reading.terms import FileError, Note, Unclear
 from flows.sources.sql import literal
 
 _CLEAR = [
@@ -90,11 +90,11 @@ class Dates:
         for text, *read in self._db.sql(query).fetchall() if has_choice else ():
             if len(set(read)) > 1:
                 first = "year" if "ymd" in left else "month"
+                readings = {one: str(day)[:10] for one, day in zip(left, read, strict=True)}
                 raise FileError(
                     f"in the column {heading!r}, {text} could have the day or the {first} first. "
                     "Save the dates as YYYY-MM-DD.",
-                    "dates",
-                    {one: str(day)[:10] for one, day in zip(left, read, strict=True)},
+                    Unclear(key="dates", column=heading, value=text, readings=readings),
                 )
             if _SHORT.match(text):
                 notes.append(Note("dates", heading, f"{text} = {str(read[0])[:10]}"))

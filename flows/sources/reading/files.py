@@ -153,11 +153,30 @@ def _of_layout(
             rows += f" AND NOT ({again})"
             notes += [Note("repeated", str(count))] * (line is layout.header[0])
     body = [line for line in layout.body if all(line.cells != one.cells for one in layout.header)] or layout.body
-    if left_out := totals.find(db, rows, body, notes):
+    sections = _sections(body)
+    if sections:
+        notes.append(Note("section", layout.headings[sections[0].filled[0]], " / ".join(map(str, sections))[:300]))
+    if left_out := [line.at for line in sections] + totals.find(db, rows, body, notes):
         rows += f" AND rowid NOT IN (SELECT unnest({left_out}))"
     [counts] = db.sql(f"SELECT {', '.join(f'count({cell})' for cell in cells)} {rows}").fetchall()
-    kept = {at: layout.headings[at] for at, count in zip(places, counts, strict=True) if count or layout.headings[at]}
-    return _typed(db, part, rows, kept, mark, choices, notes)
+    # An empty column stays only if it has a heading of its own.
+    own = layout.header[-1].cells if layout.header else [None] * places.stop
+    kept = {at: count for at, count in zip(places, counts, strict=True) if count or own[at]}
+    first, *others = kept
+    if others and body[0].cells[first] and 1 < kept[first] <= kept[others[0]] / 2:
+        notes.append(Note("sparse", layout.headings[first] or "column 1"))
+    return _typed(db, part, rows, {at: layout.headings[at] for at in kept}, mark, choices, notes)
+
+
+def _sections(body: Sequence[Line]) -> list[Line]:
+    """Lines such as `Posted transactions`, alone in a column of dates."""
+    dated = {at for line in body for at in line.filled[:1] if not line.is_lone and look_of(line.cells[at]) == "date"}
+    undated = {at for line in body[:-1] for at in dated if not line.is_lone and look_of(line.cells[at]) == "text"}
+    return [
+        line
+        for line in body
+        if line.is_lone and line.filled[0] in dated - undated and look_of(line.cells[line.filled[0]]) == "text"
+    ]
 
 
 def _typed(

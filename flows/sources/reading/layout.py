@@ -37,9 +37,8 @@ class Line:
     def is_lone(self) -> bool:
         """It has one text, perhaps merged over several cells."""
         first = self.cells[self.filled[0]]
-        return len(self.filled) == 1 or (
-            look_of(first) == "text" and all(self.cells[at] == first for at in self.filled)
-        )
+        can_be_title = look_of(first) == "text" or (look_of(first) == "date" and len(self.filled) > 3)
+        return len(self.filled) == 1 or (can_be_title and all(self.cells[at] == first for at in self.filled))
 
     def __str__(self) -> str:
         return " | ".join(dict.fromkeys(" ".join(cell.split()) for cell in self.cells if cell))[:160]
@@ -173,7 +172,7 @@ def _table(lines: list[Line]) -> Layout:
     record = _first_record(lines, valued, usual)
     above = lines[: HEAD_LINES if record is None else record]
     width = max(line.filled[-1] for line in lines[record or 0 :][:HEAD_LINES])
-    top = _header_place(above, usual, width, is_all_valued=record is not None and len(valued) == usual == 2)
+    top = _header_place(above, usual, width, is_all_valued=record is not None and list(valued) == [0, 1] and width == 1)
     if top is None:
         return _layout(lines[: record or 0], [], lines[record or 0 :], valued)
     bottom = top
@@ -232,7 +231,7 @@ def _continues(upper: Line, lower: Line, valued: dict[int, Look]) -> bool:
         return repeats and lower.cells[upper.filled[0]] in (None, upper.cells[upper.filled[0]])
     if not worded:  # the headings of the labels' columns may stand a line lower than the rest
         return any(upper.cells[at] is None for at in lower.filled) and not any(at in valued for at in lower.filled)
-    return _spans(upper, lower) or (len(worded) == len(valued) > 2)
+    return _spans(upper, lower) or (len(worded) >= max(3, 0.75 * len(valued)))
 
 
 def _are_units(line: Line) -> bool:

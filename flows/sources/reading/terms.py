@@ -1,6 +1,6 @@
 """What the reader is told about a file, and what it says back. This module is cheap to import."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypedDict
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -25,13 +25,23 @@ class Choices(BaseModel):
     """The row that has the headings, or 0 for none. Unset, it is found."""
 
 
+class Unclear(TypedDict):
+    """A value that can be read in several ways."""
+
+    key: str
+    """The field of `Choices` that settles it."""
+    column: str
+    value: str
+    readings: dict[str, str]
+    """What each choice would make of the value."""
+
+
 class FileError(Exception):
     """A file cannot be read. The message names the cause."""
 
-    def __init__(self, message: str, key: str = "", readings: dict[str, str] | None = None) -> None:
-        """If it can be read in several ways, `key` is the choice, and `readings` shows what each answer would give."""
+    def __init__(self, message: str, unclear: Unclear | None = None) -> None:
         super().__init__(message)
-        self.key, self.readings = key, readings or {}
+        self.unclear = unclear
 
 
 SENTENCES = {
@@ -39,6 +49,8 @@ SENTENCES = {
     "below": "Left out below the table: {text}",
     "total": "Row {where} adds up other rows, and was left out: {text}",
     "not-total": "Row {where} is named like a total but does not add up, so it was kept: {text}",
+    "section": "Lines of words among the dates in {where} were left out: {text}",
+    "sparse": "{where} is mostly blank. If a label there also stands for the rows below it, fill it down first.",
     "repeated": "The headings are repeated {where} times further down, and were left out there.",
     "no-header": "The first row holds data, so the columns are numbered.",
     "merged": "Merged cells were filled with their value.",

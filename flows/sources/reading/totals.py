@@ -4,6 +4,7 @@ Such a row must add up, and that must be no accident: it is named as a total, or
 digits agree. So a company named Total stays, and so does the 3 in 1, 2, 3.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
 
 import numpy as np
@@ -21,6 +22,9 @@ NAMED += r"|[합총소누] ?계|총합|^ *계$|전체|[合総总小][計计]"
 _SURELY_NAMED = r"(?i)(sub-?|grand ?)?total|[합총소] ?계|[合総总小][計计]"
 MAX_CANDIDATES = 20_000
 MAX_COLUMNS = 12
+MAX_CELLS = 5_000_000
+"""Fewer columns of a long table are added up."""
+LABEL_CHARACTERS = 50
 
 
 def find(db: DuckDBPyConnection, rows: str, body: Sequence[Line], notes: list[Note]) -> list[int]:
@@ -32,11 +36,14 @@ def find(db: DuckDBPyConnection, rows: str, body: Sequence[Line], notes: list[No
     ]
     used = [at for at in range(width) if samples[at]]
     labels = [at for at in used if at not in numeric or at == used[0]][:4]
-    amounts = [at for at in numeric if at != used[0] or len(used) == 1][:MAX_COLUMNS]
+    amounts = [at for at in numeric if at != used[0] or len(used) == 1]
+    amounts = amounts[: max(1, min(MAX_COLUMNS, MAX_CELLS // (body[-1].at + 1)))]
     if not amounts or len(body) < 2:
         return []
     label = f"concat_ws(' ', {', '.join(f'c{at}' for at in labels)})"
-    named = " OR ".join(f"regexp_matches(c{at}, {literal(NAMED)})" for at in labels)
+    named = " OR ".join(
+        f"length(c{at}) < {LABEL_CHARACTERS} AND regexp_matches(c{at}, {literal(NAMED)})" for at in labels
+    )
     ends = {body[0].at: body[0], body[-1].at: body[-1]}
     found = db.sql(
         f"SELECT rowid, coalesce({named}, false), regexp_matches({label}, {literal(_SURELY_NAMED)}), * {rows} "
@@ -56,9 +63,17 @@ def find(db: DuckDBPyConnection, rows: str, body: Sequence[Line], notes: list[No
         if sums.take(place, following + (following == len(ids) - 1 and not found[-1][1]), is_marked, is_named):
             totals.append(rowid)
             notes.append(Note("total", str(rowid + 1), str(line)))
-        elif is_surely_named:
+        elif is_named and is_surely_named and rowid == body[-1].at and _is_among_dates(line, body):
+            totals.append(rowid)  # whatever it adds up, it is no record
+            notes.append(Note("below", text=str(line)))
+        elif is_named and is_surely_named:
             notes.append(Note("not-total", str(rowid + 1), str(line)))
     return totals
+
+
+def _is_among_dates(line: Line, body: Sequence[Line]) -> bool:
+    at = line.filled[0]
+    return look_of(line.cells[at]) == "text" and {look_of(one.cells[at]) for one in body[-4:-1]} == {"date"}
 
 
 def _is_odd(line: Line, body: Sequence[Line], labels: Sequence[int]) -> bool:
@@ -75,42 +90,44 @@ def _values(db: DuckDBPyConnection, rows: str, at: int, sample: Sequence[str]) -
 
 
 class _Sums:
-    """Sums of runs of rows, less the totals that were found in them."""
+    """Sums of runs of rows, less the totals that were found in them, each with its count of addends that are not 0."""
 
     def __init__(self, values: Sequence[np.ndarray]) -> None:
         self._values = np.column_stack(values)
-        self._running = np.vstack([np.zeros(len(values)), self._values.cumsum(0)])
+        self._running = np.vstack([np.zeros(2 * len(values)), np.hstack([self._values, self._values != 0])]).cumsum(0)
         self._taken: list[int] = []
-        self._taken_sums = [np.zeros(len(values))]
-        self._seen = [-1]
+        self._running_taken = [np.zeros(2 * len(values))]
+        self._last = -1
 
     def take(self, place: int, following: int, is_marked: bool, is_named: bool) -> bool:
         """Rows are offered from the top down. `following` is the place of the next."""
-        row, count = self._values[place], len(self._values)
-        runs = [(start + 1, place) for start in {-1, *self._taken[-12:], self._seen[-1]}]
-        runs += [(place + 1, following), (place + 1, count)]
-        self._seen.append(place)
-        if not any(self._agrees(row, *self._sum(*run), is_marked, is_named) for run in runs):
+        runs = [(start + 1, place) for start in {-1, *self._taken[-12:], self._last}]
+        runs += [(place + 1, following), (place + 1, len(self._values))]
+        self._last = place
+        if not any(_agrees(self._values[place], self._sum(*run), is_marked, is_named) for run in runs):
             return False
         self._taken.append(place)
-        self._taken_sums.append(self._taken_sums[-1] + row)
+        self._running_taken.append(self._running_taken[-1] + self._running[place + 1] - self._running[place])
         return True
 
-    def _sum(self, start: int, end: int) -> tuple[np.ndarray, int]:
-        first = int(np.searchsorted(self._taken, start)) if len(self._taken) < 50 or start else 0
-        within = self._taken_sums[-1] - self._taken_sums[first]
-        return self._running[end] - self._running[start] - within, end - start - (len(self._taken) - first)
+    def _sum(self, start: int, end: int) -> np.ndarray:
+        taken = self._running_taken[-1] - self._running_taken[bisect_left(self._taken, start)]
+        return np.asarray(self._running[end] - self._running[start] - taken)
 
-    @staticmethod
-    def _agrees(row: np.ndarray, sums: np.ndarray, count: int, is_marked: bool, is_named: bool) -> bool:
-        given = row != 0
-        if count < (1 if is_named else 2 if is_marked else 3) or not given.any():
-            return False
-        steps = np.array([10.0 ** -min(formatting.places(float(value)), 6) for value in row])
-        # Published figures are rounded one by one, so their total may be off in its last digit.
-        rounding = np.minimum(steps * count**0.5, abs(row) / 500) * is_marked
-        agree = given & (abs(sums - row) <= rounding + abs(row) * 1e-9)
-        if is_marked:
-            return bool(agree.sum() >= (given.sum() if count == 1 else max(1, given.sum() / 3)))
-        digits = sum(len(f"{abs(value):.10g}".replace(".", "").strip("0")) for value in row[agree])
-        return bool(2 * agree.sum() > given.sum() and digits >= 5)
+
+def _agrees(row: np.ndarray, run: np.ndarray, is_marked: bool, is_named: bool) -> bool:
+    given, (sums, addends) = row != 0, np.split(run, 2)
+    steps = np.array([10.0 ** -min(formatting.places(float(value)), 6) for value in row])
+    # Published figures are rounded one by one, so their total may be off in its last digit.
+    rounding = np.minimum(steps * np.sqrt(addends), abs(row) / 500) * (addends > 1) * is_named
+    agree = (
+        given
+        & (abs(sums - row) <= rounding + abs(row) * 1e-11)
+        & (addends >= (1 if is_named else 2 if is_marked else 3))
+    )
+    if not agree.any():
+        return False
+    if is_marked:  # a row that only equals the one before it must do so in every column
+        return bool(agree.sum() >= (given.sum() if addends.max() == 1 else given.sum() / 3))
+    digits = sum(len(f"{abs(value):.10g}".replace(".", "").strip("0")) for value in row[agree])
+    return bool(2 * agree.sum() > given.sum() and digits >= 5)

@@ -46,7 +46,7 @@ def sheets(path: Path, notes: list[Note]) -> Iterator[tuple[str, list[list[Any]]
     except PasswordError:
         raise FileError("it has a password. Save a copy without one.") from None
     except (CalamineError, zipfile.BadZipFile, ElementTree.ParseError, KeyError) as error:
-        raise FileError(f"it is not an Excel workbook, or it is damaged ({error}).") from None
+        raise FileError(f"it is not an Excel workbook, or it is damaged or has a password ({error}).") from None
 
 
 def _number(value: float) -> str:

@@ -212,7 +212,7 @@ def test_what_is_ambiguous_can_be_settled():
     months = "month,n\n1/1/2026,4\n2/1/2026,9\n"
     with pytest.raises(FileError) as unclear:
         table(months)
-    assert (unclear.value.key, unclear.value.readings) == ("dates", {"dmy": "2026-01-02", "mdy": "2026-02-01"})
+    assert unclear.value.unclear["readings"] == {"dmy": "2026-01-02", "mdy": "2026-02-01"}
     assert table(months, dates="mdy")[1][1] == ["2026-02-01", 9]
     assert table("k;n\na;1.234\nb;5\n", decimal=",")[1][0] == ["a", 1234]
     assert table("Ann,Oslo\nBo,Rome\n", header_row=0)[1][0] == ["Ann", "Oslo"]

@@ -4,6 +4,7 @@ import { ArrowUp, Paperclip, Square, X } from "lucide";
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { ACCEPT, type Attachment, attach, nameOf } from "./attachments";
 import { Icon, IconButton } from "./buttons";
+import { FilePreview } from "./FilePreview";
 import { composing, FileChip } from "./Question";
 import { recall, recallList, remember, rememberList, unsent } from "./storage";
 import { Surroundings } from "./surroundings";
@@ -103,6 +104,15 @@ export function Composer({ thread }: { thread: Thread }) {
           ))}
         </ul>
       )}
+      <div class="file-previews">
+        {files.map((file, place) => (
+          <FilePreview
+            key={place}
+            part={file.part}
+            onSettle={(part) => setFiles(files.with(place, { ...file, part }))}
+          />
+        ))}
+      </div>
       <div class="row">
         <IconButton icon={Paperclip} label={t.attach} onClick={() => picker.current?.click()} />
         <input

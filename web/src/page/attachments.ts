@@ -19,6 +19,8 @@ const TYPES: Record<string, string> = {
   xlsx: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
   xls: "application/vnd.ms-excel",
   xlsm: "application/vnd.ms-excel.sheet.macroEnabled.12",
+  xlsb: "application/vnd.ms-excel.sheet.binary.macroEnabled.12",
+  ods: "application/vnd.oasis.opendocument.spreadsheet",
   json: "application/json",
   jsonl: "application/jsonl",
   ndjson: "application/x-ndjson",

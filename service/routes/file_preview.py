@@ -1,0 +1,65 @@
+"""Shows what the reader makes of a file, before it is sent with a question."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+from fastapi import APIRouter, Request
+from pydantic import Base64Bytes, BaseModel, Field
+
+from flows.errors import Code, TurnError
+from flows.sources import own
+from flows.sources.reading.terms import Choices, FileError
+from flows.sources.table import Table
+from flows.sources.workers import Unavailable
+from flows.store.thread import digest
+from renderers.widget import Json
+from service import limits
+
+TABLES = 20
+COLUMNS = 40
+
+router = APIRouter()
+_waiting = ThreadPoolExecutor(32, "preview")
+"""Its own threads, so that previews which wait for a worker hold up no other route."""
+
+
+class Attached(BaseModel):
+    filename: str = Field(max_length=1000)
+    data: Base64Bytes
+    reading: Choices = Choices()
+
+
+@router.post("/files/preview")
+async def preview(body: Attached, request: Request) -> Json:
+    """Each table's first rows and what was left out, or why the file cannot be read as it is.
+
+    `unclear` names a key of `reading`, and shows what each of its values would give.
+    """
+    if len(body.data) > limits.ATTACHMENT_BYTES:
+        raise TurnError(Code.TOO_LARGE, f"a file may have {limits.ATTACHMENT_BYTES >> 20} MB")
+    # Anyone can be a new visitor, so visitors count as one user.
+    who = "\0visitors" if request.state.is_visitor else request.state.user.name
+    return await asyncio.get_running_loop().run_in_executor(_waiting, _read, who, body)
+
+
+def _read(who: str, body: Attached) -> Json:
+    name = own.filename_of(body.filename.encode(errors="replace").decode(), "")
+    upload = own.Upload(who, name, digest(body.data), lambda: body.data, body.reading)
+    try:
+        tables = upload.copy().tables
+    except FileError as error:
+        return {"tables": [], "error": str(error), "unclear": error.unclear}
+    except Unavailable as error:
+        raise TurnError(Code.SERVER_BUSY, str(error)) from None
+    return {"tables": list(map(_shown, tables[:TABLES]))}
+
+
+def _shown(table: Table) -> Json:
+    return {
+        "name": table.name,
+        "count": table.count,
+        "width": len(table.columns),
+        "columns": [{"name": one.name, "kind": one.kind} for one in table.columns[:COLUMNS]],
+        "rows": [row[:COLUMNS] for row in table.first],
+        "notes": [note._asdict() for note in table.notes],
+    }

@@ -1,0 +1,28 @@
+"""An attached file shows what was made of it before it is sent."""
+
+from playwright.sync_api import expect
+
+from tests.web.chat import violations
+
+REPORT = b"Sales report\n\nMonth,Sales\n1/1/2026,$10\n2/1/2026,$20\n3/1/2026,<b>$5</b>\n\nSource: the tills\n"
+
+
+def attach(chat, name, body):
+    chat.page.locator("input[type=file]").set_input_files([{"name": name, "mimeType": "a/b", "buffer": body}])
+
+
+def test_the_person_settles_the_dates_and_sees_what_was_left_out(chat, provider):
+    attach(chat, "report.csv", REPORT)
+    preview = chat.page.locator(".file-preview")
+    expect(preview.locator("legend")).to_have_text("What does 2/1/2026 mean in “Month”?", timeout=20_000)
+    preview.get_by_role("button", name="February 1, 2026").click()
+    expect(preview.locator("td:first-child")).to_have_text(["2026-01-01", "2026-02-01", "2026-03-01"])
+    expect(preview.locator("li")).to_contain_text(["Sales report", "Source: the tills", "<b>$5</b>"])
+    assert violations(chat.page) == []
+    chat.ask("Look", "Seen.")
+    assert "2026-01-01 to 2026-03-01" in str(provider.fills[0]["messages"])
+
+
+def test_a_file_that_cannot_be_read_says_why(chat):
+    attach(chat, "broken.xlsx", b"a,b")
+    expect(chat.page.locator(".file-preview")).to_contain_text("not an Excel workbook", timeout=20_000)

@@ -1,0 +1,169 @@
+/** What the server makes of an attached file: its first rows, what was left out, and any question about it. */
+
+import { useEffect, useState } from "preact/hooks";
+import { request } from "./api";
+import { nameOf, type Part } from "./attachments";
+import { language } from "./text";
+import "./file-preview.css";
+
+type Note = { what: keyof typeof en.notes; where: string; text: string };
+type Table = {
+  name: string;
+  count: number;
+  width: number;
+  columns: { name: string; kind: string }[];
+  rows: (string | number | boolean | null)[][];
+  notes: Note[];
+};
+type Unclear = { key: "dates" | "decimal"; value: string; column: string; readings: Record<string, string> };
+type Preview = { tables: Table[]; error?: string; unclear?: Unclear | null };
+
+const en = {
+  reading: "Reading…",
+  size: (rows: string, columns: number) =>
+    `${rows} ${rows === "1" ? "row" : "rows"}, ${columns} ${columns === 1 ? "column" : "columns"}`,
+  remarks: (count: number) => `${count} ${count === 1 ? "note" : "notes"}`,
+  unreadable: (name: string) => `${name} cannot be read.`,
+  question: ({ value, column }: Unclear) => `What does ${value} mean in “${column}”?`,
+  notes: {
+    above: ({ text }: Words) => `Left out above the table: ${text}`,
+    below: ({ text }: Words) => `Left out below the table: ${text}`,
+    total: ({ where, text }: Words) => `Row ${where} adds up other rows, and is left out: ${text}`,
+    "not-total": ({ where, text }: Words) =>
+      `Row ${where} looks like a total but does not add up, so it stays: ${text}`,
+    section: ({ where, text }: Words) => `Lines of words among the dates in “${where}” are left out: ${text}`,
+    sparse: ({ where }: Words) => `“${where}” is mostly blank. Its labels are not copied to the rows below them.`,
+    repeated: (_: Words): string => "Repeated headings are left out.",
+    "no-header": (_: Words): string => "The first row holds data, so the columns are numbered.",
+    merged: (_: Words): string => "Merged cells are filled with their value.",
+    sheet: ({ where }: Words) => `The sheet “${where}” is hidden or holds no table, and is left out.`,
+    blank: ({ where, text }: Words) => `In “${where}”, ${text} counts as no value.`,
+    text: ({ where, text }: Words) => `“${where}” is read as text because of ${text}.`,
+    dates: ({ where, text }: Words) => `Dates in “${where}” are read like this: ${text}`,
+    utc: ({ where }: Words) => `“${where}” has times of several zones, which are given in UTC.`,
+    encoding: ({ text }: Words) => `The text is read as ${text}.`,
+    short: ({ text }: Words) => `The last line is incomplete, so the file may have been cut: ${text}`,
+  },
+};
+type Words = { where: string; text: string };
+const ko: typeof en = {
+  reading: "읽는 중…",
+  size: (rows, columns) => `${rows}행 × ${columns}열`,
+  remarks: (count) => `참고 ${count}건`,
+  unreadable: (name) => `${name} 파일을 읽을 수 없습니다.`,
+  question: ({ value, column }) => `“${column}” 열의 ${value} 값은 어느 쪽인가요?`,
+  notes: {
+    above: ({ text }) => `표 위의 내용을 뺐습니다: ${text}`,
+    below: ({ text }) => `표 아래의 내용을 뺐습니다: ${text}`,
+    total: ({ where, text }) => `${where}행은 다른 행의 합계여서 뺐습니다: ${text}`,
+    "not-total": ({ where, text }) => `${where}행은 합계처럼 보이지만 합이 맞지 않아 남겼습니다: ${text}`,
+    section: ({ where, text }) => `“${where}” 열의 날짜 사이에 있는 글줄을 뺐습니다: ${text}`,
+    sparse: ({ where }) => `“${where}” 열은 대부분 비어 있습니다. 위의 값으로 채우지 않았습니다.`,
+    repeated: () => "반복되는 머리글을 뺐습니다.",
+    "no-header": () => "첫 행이 데이터여서 열에 번호를 붙였습니다.",
+    merged: () => "병합된 셀을 같은 값으로 채웠습니다.",
+    sheet: ({ where }) => `“${where}” 시트는 숨겨져 있거나 표가 없어서 뺐습니다.`,
+    blank: ({ where, text }) => `“${where}” 열의 ${text} 표시는 빈 값으로 봅니다.`,
+    text: ({ where, text }) => `“${where}” 열은 ${text} 때문에 텍스트로 읽습니다.`,
+    dates: ({ where, text }) => `“${where}” 열의 날짜는 이렇게 읽습니다: ${text}`,
+    utc: ({ where }) => `“${where}” 열은 시간대가 여럿이어서 UTC로 나타냅니다.`,
+    encoding: ({ text }) => `${text} 인코딩으로 읽었습니다.`,
+    short: ({ text }) => `마지막 줄이 완전하지 않아 파일이 잘렸을 수 있습니다: ${text}`,
+  },
+};
+const t = { en, ko }[language];
+
+const readingOf = (part: Part) => (part.metadata as { reading?: Record<string, string> })?.reading ?? {};
+
+/** One of the things that an unclear value could mean, spelled so that it can mean nothing else. */
+const spelled = ({ key }: Unclear, value: string) =>
+  key === "dates"
+    ? new Date(value).toLocaleDateString(navigator.language, { dateStyle: "long", timeZone: "UTC" })
+    : String(Number(value));
+
+export function FilePreview({ part, onSettle }: { part: Part; onSettle: (settled: Part) => void }) {
+  /** Null if the server gave none. The file can still be sent, and the turn then says what is wrong. */
+  const [preview, setPreview] = useState<Preview | null>();
+  useEffect(() => {
+    if (part.type !== "document") return;
+    let wanted = true;
+    setPreview(undefined);
+    request("POST", "files/preview", { filename: nameOf(part), data: part.source.value, reading: readingOf(part) })
+      .then((response) => response.json())
+      .catch(() => null)
+      .then((found) => wanted && setPreview(found));
+    return () => {
+      wanted = false;
+    };
+  }, [part]);
+
+  if (part.type !== "document" || preview === null) return null;
+  const unclear = preview?.unclear;
+  const settle = (key: string, value: string) =>
+    onSettle({ ...part, metadata: { filename: nameOf(part), reading: { ...readingOf(part), [key]: value } } });
+  return (
+    <div class="file-preview" aria-live="polite">
+      {!preview && <p class="quiet">{t.reading}</p>}
+      {unclear && (
+        <fieldset>
+          <legend>{t.question(unclear)}</legend>
+          {Object.entries(unclear.readings).map(([answer, value]) => (
+            <button key={answer} type="button" onClick={() => settle(unclear.key, answer)}>
+              {spelled(unclear, value)}
+            </button>
+          ))}
+        </fieldset>
+      )}
+      {preview?.error && !unclear && (
+        <p class="unreadable">
+          {language === "en" ? preview.error : `${t.unreadable(nameOf(part))} (${preview.error})`}
+        </p>
+      )}
+      {preview?.tables.map((table, place) => (
+        <TablePreview key={table.name} table={table} open={place === 0 && table.notes.length > 0} />
+      ))}
+    </div>
+  );
+}
+
+function TablePreview({ table, open }: { table: Table; open: boolean }) {
+  const about = [t.size(table.count.toLocaleString(), table.width)];
+  if (table.notes.length) about.push(t.remarks(table.notes.length));
+  return (
+    <details open={open}>
+      <summary>
+        {table.name} <span class="quiet">{about.join(" · ")}</span>
+      </summary>
+      <ul>
+        {table.notes.map((note, place) => (
+          <li key={place}>{t.notes[note.what](note)}</li>
+        ))}
+      </ul>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table is scrolled with the keyboard */}
+      <section class="rows" tabIndex={0} aria-label={table.name}>
+        <table>
+          <thead>
+            <tr>
+              {table.columns.map(({ name, kind }) => (
+                <th key={name} class={kind}>
+                  {name}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {table.rows.map((row, place) => (
+              <tr key={place}>
+                {row.map((cell, at) => (
+                  <td key={at} class={table.columns[at].kind}>
+                    {String(cell ?? "")}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </section>
+    </details>
+  );
+}
