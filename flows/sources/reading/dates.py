@@ -33,7 +33,7 @@ _CLEAR += [
 _CLEAR += ["%b %d %Y", "%B %d %Y"]
 _ORDERS = {
     "dmy": ["%d/%m/%y", "%d/%m/%Y", "%d-%m-%y", "%d-%m-%Y", "%d.%m.%y"],
-    "mdy": ["%m/%d/%y", "%m/%d/%Y", "%m-%d-%y", "%m-%d-%Y", "%m.%d.%Y"],
+    "mdy": ["%m/%d/%y", "%m/%d/%Y", "%m-%d-%y", "%m-%d-%Y"],
     "ymd": ["%y/%m/%d", "%y-%m-%d", "%y.%m.%d"],
 }
 _CLOCKS = ["%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%H:%M:%S.%n", "%I:%M %p", "%I:%M:%S %p"]

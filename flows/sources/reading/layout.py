@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from flows.sources.reading.cells import Look, is_year, look_of
+from flows.sources.reading.cells import Look, is_blank, is_year, look_of
 from flows.sources.reading.terms import Note
 from renderers.quantities import formatting
 from renderers.quantities.figures_in_cells import unit_of
@@ -175,12 +175,22 @@ def _table(lines: list[Line]) -> Layout:
     top = _header_place(above, usual, width, is_all_valued=record is not None and list(valued) == [0, 1] and width == 1)
     if top is None:
         return _layout(lines[: record or 0], [], lines[record or 0 :], valued)
+    if dated := _after_particulars(lines, record, valued):
+        return _layout([*lines[:top], *lines[top + 1 : dated]], [lines[top]], lines[dated:], valued)
     bottom = top
     while top and not above[top].after_gap and _spans(above[top - 1], above[top]):
         top -= 1
     while bottom + 1 < len(above) and _continues(above[bottom], above[bottom + 1], valued if record else {}):
         bottom += 1
     return _layout(lines[:top], lines[top : bottom + 1], lines[bottom + 1 :], valued)
+
+
+def _after_particulars(lines: Sequence[Line], record: int | None, valued: dict[int, Look]) -> int | None:
+    """Where dated rows start, below lines such as `Unit` and `Series start` that describe each column."""
+    if record is None or valued.get(0) != "date":
+        return None
+    dated = next((at for at in range(record, len(lines)) if look_of(lines[at].cells[0]) == "date"), record)
+    return dated if any(not line.is_lone and not _is_record(line, valued) for line in lines[record:dated]) else None
 
 
 def _header_place(above: Sequence[Line], usual: int, width: int, is_all_valued: bool) -> int | None:
@@ -235,7 +245,8 @@ def _continues(upper: Line, lower: Line, valued: dict[int, Look]) -> bool:
 
 
 def _are_units(line: Line) -> bool:
-    return all(unit_of((line.cells[at] or "").strip("()[]")) for at in line.filled)
+    cells = [(line.cells[at] or "").strip("()[]") for at in line.filled]
+    return any(map(unit_of, cells)) and all(unit_of(cell) or is_blank(cell) for cell in cells)
 
 
 def _headings(header: Sequence[Line], width: int) -> list[str]:

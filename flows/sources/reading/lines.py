@@ -40,7 +40,7 @@ def plain(text: str) -> str:
     """One spelling for text that looks the same: macOS saves Hangul in parts, and exports leave unseen marks."""
     for unseen in "\ufeff\u200b\0\x1a":
         text = text.replace(unseen, "")
-    return normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
+    return normalize("NFC", text).replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def from_text(db: DuckDBPyConnection, text: str, path: Path, notes: list[Note]) -> str:

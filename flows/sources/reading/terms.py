@@ -49,6 +49,7 @@ SENTENCES = {
     "below": "Left out below the table: {text}",
     "total": "Row {where} adds up other rows, and was left out: {text}",
     "not-total": "Row {where} is named like a total but does not add up, so it was kept: {text}",
+    "parents": "Some rows add up their neighbours, so a sum of all rows counts twice. Among them: {text}",
     "section": "Lines of words among the dates in {where} were left out: {text}",
     "sparse": "{where} is mostly blank. If a label there also stands for the rows below it, fill it down first.",
     "repeated": "The headings are repeated {where} times further down, and were left out there.",

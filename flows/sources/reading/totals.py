@@ -6,6 +6,7 @@ digits agree. So a company named Total stays, and so does the 3 in 1, 2, 3.
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from enum import IntEnum
 
 import numpy as np
 from duckdb import DuckDBPyConnection
@@ -25,6 +26,19 @@ MAX_COLUMNS = 12
 MAX_CELLS = 5_000_000
 """Fewer columns of a long table are added up."""
 LABEL_CHARACTERS = 50
+MAX_PARENT_ROWS = 5000
+
+
+class Sign(IntEnum):
+    """What, besides its numbers, says that a row is a total."""
+
+    NONE = 0
+    LAYOUT = 1
+    NAMED = 2
+    PLAINLY_NAMED = 3
+
+
+_LEAST_ADDENDS = {Sign.NONE: 3, Sign.LAYOUT: 2, Sign.NAMED: 2, Sign.PLAINLY_NAMED: 1}
 
 
 def find(db: DuckDBPyConnection, rows: str, body: Sequence[Line], notes: list[Note]) -> list[int]:
@@ -60,7 +74,9 @@ def find(db: DuckDBPyConnection, rows: str, body: Sequence[Line], notes: list[No
         is_marked = (
             is_named or all(cells[at] is None for at in labels) or (rowid in ends and _is_odd(line, body, labels))
         )
-        if sums.take(place, following + (following == len(ids) - 1 and not found[-1][1]), is_marked, is_named):
+        is_plain = is_surely_named and len((cells[line.filled[0]] or "").split()) <= 2
+        sign = (Sign.PLAINLY_NAMED if is_plain else Sign.NAMED) if is_named else Sign(bool(is_marked))
+        if sums.take(place, following + (following == len(ids) - 1 and not found[-1][1]), sign):
             totals.append(rowid)
             notes.append(Note("total", str(rowid + 1), str(line)))
         elif is_named and is_surely_named and rowid == body[-1].at and _is_among_dates(line, body):
@@ -68,6 +84,10 @@ def find(db: DuckDBPyConnection, rows: str, body: Sequence[Line], notes: list[No
             notes.append(Note("below", text=str(line)))
         elif is_named and is_surely_named:
             notes.append(Note("not-total", str(rowid + 1), str(line)))
+    if len(ids) <= MAX_PARENT_ROWS:
+        lines = {line.at: line for line in body}
+        if parents := [lines[ids[place]] for place in sums.parents() if ids[place] in lines]:
+            notes.append(Note("parents", text=", ".join((one.cells[one.filled[0]] or "")[:40] for one in parents[:8])))
     return totals
 
 
@@ -86,7 +106,12 @@ def _is_odd(line: Line, body: Sequence[Line], labels: Sequence[int]) -> bool:
 
 def _values(db: DuckDBPyConnection, rows: str, at: int, sample: Sequence[str]) -> np.ndarray:
     number = columns.loose_number(f"c{at}", sample)
-    return np.asarray(db.sql(f"SELECT coalesce({number}, 0) AS v {rows} ORDER BY rowid").fetchnumpy()["v"], float)
+    return np.asarray(
+        db.sql(f"SELECT CASE WHEN isfinite({number}) THEN {number} ELSE 0 END AS v {rows} ORDER BY rowid").fetchnumpy()[
+            "v"
+        ],
+        float,
+    )
 
 
 class _Sums:
@@ -99,35 +124,51 @@ class _Sums:
         self._running_taken = [np.zeros(2 * len(values))]
         self._last = -1
 
-    def take(self, place: int, following: int, is_marked: bool, is_named: bool) -> bool:
+    def take(self, place: int, following: int, sign: Sign) -> bool:
         """Rows are offered from the top down. `following` is the place of the next."""
         runs = [(start + 1, place) for start in {-1, *self._taken[-12:], self._last}]
         runs += [(place + 1, following), (place + 1, len(self._values))]
         self._last = place
-        if not any(_agrees(self._values[place], self._sum(*run), is_marked, is_named) for run in runs):
+        if not any(_agrees(self._values[place], self._sum(*run), sign) for run in runs):
             return False
         self._taken.append(place)
         self._running_taken.append(self._running_taken[-1] + self._running[place + 1] - self._running[place])
         return True
+
+    def parents(self) -> list[int]:
+        """Rows that were kept, and add up the rows just below or above them, as a region does its towns."""
+        values, width = self._values, self._values.shape[1]
+        running, found = self._running[:, :width], []
+        ends = {round(total, 6): at for at, total in enumerate(running[:, 0].tolist())}
+        for place in sorted(set(range(len(values))) - set(self._taken)):
+            below = ends.get(round(running[place + 1, 0] + values[place, 0], 6), 0)
+            above = ends.get(round(running[place, 0] - values[place, 0], 6), place)
+            for start, end in ((place + 1, below), (above, place)):
+                if width > 1 and end - start > 1:
+                    agree = np.isclose(running[end] - running[start], values[place], rtol=1e-9) & (values[place] != 0)
+                    if agree.sum() > 1 and _digits(values[place][agree]) >= 7:
+                        found.append(place)
+                        break
+        return found
 
     def _sum(self, start: int, end: int) -> np.ndarray:
         taken = self._running_taken[-1] - self._running_taken[bisect_left(self._taken, start)]
         return np.asarray(self._running[end] - self._running[start] - taken)
 
 
-def _agrees(row: np.ndarray, run: np.ndarray, is_marked: bool, is_named: bool) -> bool:
+def _agrees(row: np.ndarray, run: np.ndarray, sign: Sign) -> bool:
     given, (sums, addends) = row != 0, np.split(run, 2)
     steps = np.array([10.0 ** -min(formatting.places(float(value)), 6) for value in row])
     # Published figures are rounded one by one, so their total may be off in its last digit.
-    rounding = np.minimum(steps * np.sqrt(addends), abs(row) / 500) * (addends > 1) * is_named
-    agree = (
-        given
-        & (abs(sums - row) <= rounding + abs(row) * 1e-11)
-        & (addends >= (1 if is_named else 2 if is_marked else 3))
-    )
+    rounding = np.minimum(steps * np.sqrt(addends), abs(row) / 500) * (addends > 1) * (sign >= Sign.NAMED)
+    agree = given & (abs(sums - row) <= rounding + abs(row) * 1e-11) & (addends >= _LEAST_ADDENDS[sign])
     if not agree.any():
         return False
-    if is_marked:  # a row that only equals the one before it must do so in every column
+    if sign:  # a row that only equals the one before it must do so in every column
         return bool(agree.sum() >= (given.sum() if addends.max() == 1 else given.sum() / 3))
-    digits = sum(len(f"{abs(value):.10g}".replace(".", "").strip("0")) for value in row[agree])
-    return bool(2 * agree.sum() > given.sum() and digits >= 5)
+    return bool(2 * agree.sum() > given.sum() and _digits(row[agree]) >= 5)
+
+
+def _digits(values: np.ndarray) -> int:
+    """The more there are, the less likely it is that they agree by chance."""
+    return sum(len(f"{abs(value):.10g}".replace(".", "").strip("0")) for value in values)

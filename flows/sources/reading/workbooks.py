@@ -68,7 +68,8 @@ def _fill_merged(sheet: CalamineSheet, rows: list[list[Any]]) -> bool:
     for (top, left), (bottom, right) in sheet.merged_cell_ranges:
         value = rows[top][left] if top < len(rows) and left < len(rows[top]) else ""
         is_year = isinstance(value, float | int) and value % 1 == 0 and 1900 <= value <= 2100
-        if value != "" and (is_year or left == 0 or not isinstance(value, float | int | _Styled)):
+        is_title = left == 0 and top == bottom
+        if value != "" and not is_title and (is_year or left == 0 or not isinstance(value, float | int | _Styled)):
             for row in rows[top : bottom + 1]:
                 row[left : right + 1] = [value] * len(row[left : right + 1])
             filled |= bottom > top

@@ -69,6 +69,7 @@ def workbook(**sheets):
         "요금표, 2024\n\n" + CLEAN.replace("\n", "\n,,,\n") + "합계,,38900,100\n출처: 영업팀\n",
         CLEAN.replace("2024-01-05", "2024년 1월 5일").replace("2024-02-23", "2024. 2. 23."),
         CLEAN.replace("2024-01-05", "05/01/2024").replace("2024-02-23", "23/02/2024"),
+        CLEAN.replace("2024-01-05", "05.01.2024").replace("2024-02-23", "23.02.2024"),
         CLEAN.replace("2024-01-05", "1/5/24").replace("2024-02-23", "2/23/24"),
         CLEAN.replace("9900", "９９００"),
         "| 날짜 | 요금제 | 요금 | 비중 |\n|---|---|--:|--:|\n| 2024-01-05 | 베이직 | 9,900 | 12.5 |\n"
@@ -192,6 +193,28 @@ def test_the_reader_says_what_it_did():
     ]
     assert notes("a,b\nx,1\ny,2\nz,many\n") == [("text", "b", "'many'")]
     assert notes("a,b,c\nx,1,1\ny,2,5\nz,2,9\nw,7")[0] == ("short", "", "w,7")
+
+
+def test_rows_that_add_up_their_neighbours_are_pointed_out():
+    text = "Area,Men,Women\nNorth,5555,7777\nAlby,1234,3456\nBran,4321,4321\nSouth,9,3\n"
+    assert notes(text) == [("parents", "", "North")] and len(table(text)[1]) == 4
+
+
+def test_a_row_that_only_equals_its_neighbour_is_no_total():
+    assert len(table("Series,Count\nAll groups Sydney,284\nAll groups Perth,284\nAll groups Hobart,284\n")[1]) == 3
+
+
+def test_lines_about_the_columns_or_among_the_dates_are_no_rows():
+    about = ",Jobs,Pay\nUnit,Count,Index\nObservations,3,3\nCode,A1,A2\n"
+    rows = "2024-01-01,10,1.5\nRevised\n2024-02-01,NaN,2.5\n2024-03-01,30,4.5\n2024-04-01,7,1\n"
+    assert table(about + rows)[1][:2] == [["2024-01-01", 10, 1.5], ["2024-02-01", None, 2.5]]
+
+
+def test_a_row_of_units_joins_the_headings():
+    assert table("item,qty,price\n,-,$\nTea,1,2\nJam,3,5\n") == (
+        ["item", "qty", "price (USD)"],
+        [["Tea", 1, 2], ["Jam", 3, 5]],
+    )
 
 
 def test_a_type_is_decided_on_the_whole_column():
