@@ -6,7 +6,6 @@ import statistics
 import tempfile
 import threading
 import time
-import zipfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -39,7 +38,6 @@ def repeated_cells() -> bytes:
         sheet = book.add_worksheet()
         for row in range(7000):
             sheet.write_row(row, 0, ["x" * 30_000] * 10)
-    assert zipfile.is_zipfile(content)
     return content.getvalue()
 
 
@@ -106,6 +104,7 @@ def measure(provider: Provider, folder: str, address: str) -> None:
             "eight slow queries": together(["Add up slowly"] * 8),
         }
         idle = {text: statistics.median(ask("me", text) for _ in range(11)) for text in ("hi", "Add up quickly")}
+        memory = psutil.Process(server.pid).memory_info().rss
         for name, case in cases.items():
             times: dict[str, list[float]] = {text: [] for text in (idle if "queries" in name else ["hi"])}
             (other := threading.Thread(target=case)).start()
@@ -116,4 +115,4 @@ def measure(provider: Provider, folder: str, address: str) -> None:
             ratio(f'The slowest "hi" beside {name}', max(times["hi"]), 2 * idle["hi"] + 200, "ms allowed", 1)
         query = statistics.median(times["Add up quickly"])
         ratio("A turn with a query beside those", query, 2 * idle["Add up quickly"] + 200, "ms allowed", 1)
-        print(f"The server's own memory at the end: {psutil.Process(server.pid).memory_info().rss >> 20} MB")
+        print(f"The server's own memory grew by {(psutil.Process(server.pid).memory_info().rss - memory) >> 20} MB")

@@ -60,9 +60,10 @@ def _cap(memory_mb: int, disk_mb: int) -> bool:
 
 def main() -> None:
     if sys.platform != "win32":
-        os.nice(5)  # the server's own work comes first
+        os.nice(10)  # the server's own work comes first
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    replies, sys.stdout = sys.stdout, sys.stderr  # whatever a library prints is no reply
+    replies = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # whatever a library prints is no reply
     for line in sys.stdin:
         request = json.loads(line)
         _, memory_mb, disk_mb = request["caps"]

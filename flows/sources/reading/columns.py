@@ -148,7 +148,8 @@ def loose_number(cell: str, sample: Sequence[str]) -> str:
     """SQL for a column's numbers, as far as a sample shows their spelling. Any other cell gives NULL."""
     numbers = {one: spelling for one in sample if (spelling := spelling_of(one))}
     mark = max(".,", key=lambda mark: sum(mark in one.marks for one in numbers.values()))
-    return f"try_cast({_bare(cell, mark, [*numbers, ',' if mark == '.' else '.'], list(numbers.values()))} AS DOUBLE)"
+    number = f"try_cast({_bare(cell, mark, [*numbers, ',' if mark == '.' else '.'], list(numbers.values()))} AS DOUBLE)"
+    return f"coalesce(try_cast({cell} AS DOUBLE), {number})" if mark == "." else number  # the first way is faster
 
 
 def _bare(cell: str, mark: str, examples: Sequence[str], spellings: Sequence[Spelling]) -> str:

@@ -63,8 +63,9 @@ def find(db: DuckDBPyConnection, rows: str, body: Sequence[Line], notes: list[No
         f"SELECT rowid, coalesce({named}, false), regexp_matches({label}, {literal(_SURELY_NAMED)}), * {rows} "
         f"AND ({named} OR {label} = '' OR rowid IN ({body[0].at}, {body[-1].at})) ORDER BY rowid LIMIT {MAX_CANDIDATES}"
     ).fetchall()
-    ids = db.sql(f"SELECT rowid AS id {rows} ORDER BY rowid").fetchnumpy()["id"]
-    sums = _Sums([_values(db, rows, at, samples[at]) for at in amounts])
+    numbers = ", ".join(f"{columns.loose_number(f'c{at}', samples[at])} AS n{at}" for at in amounts)
+    ids, *values = db.sql(f"SELECT rowid, {numbers} {rows}").fetchnumpy().values()
+    sums = _Sums([np.nan_to_num(np.ma.filled(one, 0), posinf=0, neginf=0) for one in values])
     totals = []
     places = np.searchsorted(ids, [one[0] for one in found]).tolist()
     for (rowid, is_named, is_surely_named, *cells), place, following in zip(
@@ -101,16 +102,6 @@ def _is_odd(line: Line, body: Sequence[Line], labels: Sequence[int]) -> bool:
     others = [{look_of(one.cells[at]) for one in body[-50:] if one.at != line.at} for at in labels]
     return len(body) > 2 and any(
         len(looks) == 1 and look_of(line.cells[at]) not in looks for at, looks in zip(labels, others, strict=True)
-    )
-
-
-def _values(db: DuckDBPyConnection, rows: str, at: int, sample: Sequence[str]) -> np.ndarray:
-    number = columns.loose_number(f"c{at}", sample)
-    return np.asarray(
-        db.sql(f"SELECT CASE WHEN isfinite({number}) THEN {number} ELSE 0 END AS v {rows} ORDER BY rowid").fetchnumpy()[
-            "v"
-        ],
-        float,
     )
 
 

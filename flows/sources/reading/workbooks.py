@@ -41,7 +41,13 @@ def sheets(path: Path, notes: list[Note]) -> Iterator[tuple[str, list[list[Any]]
                 package.restyle(about.name, rows)
             merged = not (package and package.is_open_document) and _fill_merged(sheet, rows)
             if rows:
-                rows = [[_TEXT.get(type(cell), str)(cell) for cell in row] for row in rows]
+                for row in rows:  # most cells are plain numbers, and a call for each would double the time
+                    row[:] = [
+                        f"{cell:.15g}"
+                        if type(cell) is float and -1e15 < cell < 1e15
+                        else _TEXT.get(type(cell), str)(cell)
+                        for cell in row
+                    ]
                 yield about.name, rows, [Note("merged")] if merged else []
     except PasswordError:
         raise FileError("it has a password. Save a copy without one.") from None
