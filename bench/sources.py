@@ -74,8 +74,9 @@ def database(address: str) -> None:
 
         catalog.query("FROM sales LIMIT 1")
         before = memory()
-        ours = milliseconds(lambda: catalog.query(BY_MONTH.format("")), 3)
-        alone = milliseconds(lambda: db.execute(BY_MONTH.format("")).fetchall(), 3)
+        sql = BY_MONTH.format("")
+        ways = (lambda: catalog.query(sql), lambda: db.execute(sql.replace("day", "day::timestamp")).fetchall())
+        ours, alone = map(min, zip(*([milliseconds(way, 1) for way in ways] for _ in range(3)), strict=True))
         ratio(f"A sum by month over {DATABASE_ROWS:,} rows, against PostgreSQL plus 100 ms", ours, alone + 100, "ms", 1)
         ratio("Memory that it adds here", memory() - before, 50, "MB allowed", 1)
 

@@ -76,6 +76,7 @@ def page() -> str:
         "What the model reads of a thread": f"the newest {WINDOW} messages and {history.SHOWN_IMAGES} images",
         "A thread's files that are sources": f"the newest {transcript.DOCUMENTS}",
         "A query": f"{query.CAPS}; its result is cut at {query.MAX_ROWS:,} rows",
+        "A query in a database": f"{query.DATABASE_SECONDS} s",
         "A formula over a result that was cut": f"{query.MAX_WHOLE_ROWS:,} rows",
         "Reading a person's file": f"{copies.OF_A_PERSON}, and {copies.OF_A_PERSON.disk_mb} MB of disk",
         "Reading a team's file": f"{copies.OF_THE_TEAM}, and {copies.OF_THE_TEAM.disk_mb:,} MB of disk",

@@ -12,6 +12,7 @@ from flows.sources.reading.terms import Choices, FileError
 from flows.sources.sql import parse, quoted, tables_in
 from flows.sources.table import Filter, Relation, Rows, Table, View
 from flows.sources.workers import Unavailable
+from renderers.forms.grid import MAX_ROWS
 from renderers.widget import Source, SpecError
 
 Owner = Literal["team", "attached", "pasted"]
@@ -31,12 +32,12 @@ class Listed:
 class Catalog(Mapping[str, Source]):
     """As a mapping, it gives a table's first rows, for `from`."""
 
-    def __init__(self, others: Mapping[str, Source], who: str = "") -> None:
+    def __init__(self, others: Mapping[str, Source], who: str = "", most: int = query.MAX_ROWS) -> None:
         """`others` are the tools' results and the earlier widgets, which a query may name too."""
         self.listed: dict[str, Listed] = {}
         self.remarks: list[str] = []
         """What the model is told of sources that cannot be read."""
-        self._others, self._who = others, who
+        self._others, self._who, self._most = others, who, most
         self._whole: dict[str, Source] = {}
 
     def add(self, tables: Sequence[Table], description: str, owner: Owner, copy: Callable[[], copies.Copy]) -> None:
@@ -56,7 +57,7 @@ class Catalog(Mapping[str, Source]):
         """`filters` narrow the tables first. Raises SpecError with a reason that a model can act on."""
         held: list[copies.Copy] = []
         try:
-            return query.run(sql, list(self._read_by(sql, held, ()).values()), self._who, filters, held)
+            return query.run(sql, list(self._read_by(sql, held, ()).values()), self._who, filters, held, self._most)
         except (FileError, Unavailable) as error:
             raise SpecError(str(error)) from None
         except SpecError as error:
@@ -110,7 +111,7 @@ def of_files(
 ) -> tuple[Mapping[str, Source], Callable[[str], Source]]:
     """Files on disk by table name, as a turn's `kit.sources` and `kit.query` give them. Raises SpecError."""
     sources: ChainMap[str, Source] = ChainMap(dict(others or {}))
-    catalog = Catalog(sources)
+    catalog = Catalog(sources, most=MAX_ROWS)  # no model reads these rows, so a widget gets all that it can hold
     for name, path in files.items():
         try:
             copy = copies.of_path("", copies.OF_THE_TEAM, path, name, choices or Choices())

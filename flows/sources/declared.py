@@ -46,7 +46,7 @@ class Declared(ABC):
         return held
 
     def refresh(self) -> None:
-        if time.monotonic() < self._not_before or not self._is_due():
+        if time.monotonic() < self._not_before or not (self._is_due() or self._is_lost()):
             return
         try:
             self._held = self._read()
@@ -56,6 +56,12 @@ class Declared(ABC):
         except Unavailable as error:  # the last copy serves on, and says how old it is
             log.warning("The source %s was not read again: %s", self.name, error)
             self._not_before = time.monotonic() + RETRY_SECONDS
+
+    def _is_lost(self) -> bool:
+        """Some systems clear out old temporary files."""
+        return not isinstance(self._held, str) and any(
+            one.path and not Path(one.path).exists() for one in self._held.tables
+        )
 
     @abstractmethod
     def _is_due(self) -> bool: ...

@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+_DELIMITED = re.compile(r"(?:^(?:[^\n\t|;,]*+[\t|;,].*+|[ :-]++$)\n?){3,}+", re.MULTILINE)
 _QUOTED = re.compile(r'"[^"\n]*"')
 
 
 def pasted(message: str) -> Iterator[str]:
     """Each run of three or more lines that has the shape of a table, with figures in it."""
-    if message.count("\n") < 2:
-        return
-    lines = (_without_bars(line) for line in message.replace("\r\n", "\n").split("\n") if not _is_rule(line))
-    for shape, run in groupby(lines, _shape):
-        if shape and len(rows := list(run)) >= 3 and all(re.search(r"\d", row) for row in rows[1:3]):
-            yield "\n".join(rows)
+    for block in _DELIMITED.findall(message.replace("\r\n", "\n")):
+        lines = (_without_bars(line) for line in block.split("\n") if not _is_rule(line))
+        for shape, run in groupby(lines, _shape):
+            if shape and len(rows := list(run)) >= 3 and all(re.search(r"\d", row) for row in rows[1:3]):
+                yield "\n".join(rows)
 
 
 def _is_rule(line: str) -> bool:

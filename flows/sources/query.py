@@ -11,15 +11,24 @@ from flows.sources.table import Filter, Relation, Table
 from renderers.widget import Cell, Json, Source, SpecError
 
 CAPS = workers.Caps(seconds=10, memory_mb=1024)
+DATABASE_SECONDS = 60
+"""What a query may take where a database does the work."""
 MAX_ROWS = 10_000
 MAX_WHOLE_ROWS = 1_000_000
 
 
 def run(
-    sql: str, relations: Sequence[Relation], who: str = "", filters: Sequence[Filter] = (), held: object = None
+    sql: str,
+    relations: Sequence[Relation],
+    who: str = "",
+    filters: Sequence[Filter] = (),
+    held: object = None,
+    most: int = MAX_ROWS,
 ) -> Source:
     """Raises SpecError with a reason that a model can act on. `held` is what keeps the tables' files on disk."""
     tree = parse(sql)
+    is_remote = any(isinstance(one, Table) and one.place for one in relations)
+    caps = CAPS._replace(seconds=DATABASE_SECONDS + 2) if is_remote else CAPS  # the database stops it first
 
     def answer(most: int, column: int | None = None, held: object = held) -> Json:
         try:
@@ -30,7 +39,7 @@ def run(
             ]
             reply = workers.ask(
                 who,
-                CAPS,
+                caps,
                 "query",
                 sql=sql,
                 relations=given,
@@ -54,7 +63,7 @@ def run(
             raise SpecError(f"A formula can use {MAX_WHOLE_ROWS:,} rows at most. Work this figure out in the query.")
         return list(column["cells"][0])
 
-    reply, now = answer(MAX_ROWS), dt.datetime.now(dt.UTC).isoformat(timespec="seconds")
+    reply, now = answer(most), dt.datetime.now(dt.UTC).isoformat(timespec="seconds")
     rows = [list(row) for row in zip(*reply["cells"], strict=True)]
     ages = [now if isinstance(one, Table) and one.place else one.as_of for one in relations]
     return Source(

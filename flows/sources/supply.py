@@ -71,6 +71,8 @@ def _add_own(catalog: Catalog, who: str, thread: Thread, branch: Sequence[Entry]
                 who, filename, part["file"], partial(thread.file, part["file"]), Choices(**part.get("reading", {}))
             )
             keys.add(upload.key)
+            if part in newest:  # it may have failed only because the server was slow
+                noted.pop(upload.key, None)
             catalog.add(upload.tables(noted), "The person's file.", "attached", upload.copy)
         except (FileError, workers.Unavailable, ValidationError) as error:
             cause = (

@@ -60,7 +60,7 @@ def _cap(memory_mb: int, disk_mb: int) -> bool:
 
 def main() -> None:
     if sys.platform != "win32":
-        os.nice(10)  # the server's own work comes first
+        os.nice(5)  # the server's own work comes first
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # whatever a library prints is no reply

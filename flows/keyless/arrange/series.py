@@ -10,7 +10,7 @@ from renderers.language import pick
 from renderers.quantities.amounts_in_text import Quantity
 from renderers.widget import Cell
 
-BETWEEN = re.compile(r"\s*(?:[,;/、→]|->)?\s*(?:and then|then|and|그리고)?\s*")
+BETWEEN = re.compile(r"\s*+(?:[,;/、→]|->)?\s*+(?:and then|then|and|그리고)?\s*+")
 SCALE = re.compile(r"thousand|million|billion|(?<=\d)(?:[kKM]|bn)\b|[만억조]")
 POINT = re.compile(r"\(\s*(-?\d+(?:\.\d+)?)\s*,\s*(-?\d+(?:\.\d+)?)\s*\)")
 MONTHS = [get_month_names(locale="en")[month] for month in range(1, 13)]

@@ -15,7 +15,7 @@ _GUARDS = {
     # Start-up options would be simpler, but PgBouncer refuses them.
     "postgresql": [
         "SET TRANSACTION READ ONLY; SET LOCAL statement_timeout = {ms}; "
-        "SET LOCAL timezone = 'UTC'; SET LOCAL datestyle = ISO"
+        "SET LOCAL lock_timeout = '5s'; SET LOCAL timezone = 'UTC'; SET LOCAL datestyle = ISO"
     ],
     "mysql": [
         "SET SESSION max_execution_time = {ms}, time_zone = '+00:00', div_precision_increment = 20",

@@ -11,13 +11,14 @@ from sqlglot import exp
 from flows.sources import fetching
 from flows.sources.databases import connecting
 from flows.sources.databases.translating import Untranslatable, rows_of, translated
+from flows.sources.query import DATABASE_SECONDS
 from flows.sources.session import Session
 from flows.sources.sql import quoted
 from flows.sources.table import Relation, Table, View
 from renderers.widget import SpecError
 
-SECONDS = 9
-"""Less than a worker has, so that the database stops the query itself."""
+REFUSAL_SECONDS = 4
+"""An earlier error is about the query's words. A later one is about its work, and is not tried another way."""
 SENT_ROWS = 1000
 COPIED_ROWS = 100_000
 
@@ -61,10 +62,10 @@ def pushed(session: Session, tables: Sequence[Table], most: int) -> Fetched:
         raise Untranslatable(str(error).partition("\n")[0]) from None
     started = time.monotonic()
     try:
-        with connecting.reading(url, SECONDS) as connection:
+        with connecting.reading(url, DATABASE_SECONDS) as connection:
             return connection.exec_driver_sql(sql).fetchmany(most)
     except DBAPIError as error:
-        if time.monotonic() - started > SECONDS / 2:
+        if time.monotonic() - started > REFUSAL_SECONDS:
             raise
         raise Untranslatable(f"the database said: {connecting.complaint(error)}") from None
 
@@ -76,7 +77,7 @@ def _copy(session: Session, table: Table, reason: str) -> None:
     counted = exp.select("count(*)").from_(
         exp.select("1 AS one").from_(rows.subquery("u")).limit(COPIED_ROWS + 1).subquery("v")
     )
-    with connecting.reading(table.place.url, SECONDS) as connection:
+    with connecting.reading(table.place.url, DATABASE_SECONDS) as connection:
         if connection.exec_driver_sql(counted.sql(dialect, identify=True)).scalar_one() > COPIED_ROWS:
             raise SpecError(
                 f"{table.name} is too large to leave its database, and this query cannot run there: {reason}. "

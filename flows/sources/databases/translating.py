@@ -173,6 +173,8 @@ def _as_duckdb_means(node: exp.Expr, dialect: str) -> None:
         and node.text("unit").upper() == "WEEK"
     ):
         raise Untranslatable("it uses weeks, which start on another day there")
+    elif isinstance(node, exp.DateTrunc | exp.TimestampTrunc) and dialect == "postgres" and node.this.is_type("date"):
+        node.set("this", exp.cast(node.this, "timestamp"))  # it would take a date for a zoned time, which is slower
     elif isinstance(node, exp.Concat):  # DuckDB's passes over nulls
         node.set(
             "expressions",

@@ -47,7 +47,7 @@ def test_an_earlier_widget_is_a_table(sql, columns, rows):
 
 def test_a_cut_result_gives_whole_columns(orders, monkeypatch):
     sources, run = of_files(orders)
-    assert len(sources["orders"].rows) == query.MAX_ROWS and sum(sources["orders"].whole(1)) == 120_000
+    assert len(sources["orders"].rows) == 100_000 and sum(sources["orders"].whole(1)) == 120_000
     assert sum(run("SELECT Price FROM orders").whole(0)) == 240_000
     monkeypatch.setattr(query, "MAX_WHOLE_ROWS", 20_000)
     with pytest.raises(SpecError, match="in the query"):

@@ -250,6 +250,10 @@ def test_prose_and_code_are_not_tables(text):
     assert list(pasted(text)) == []
 
 
+def test_a_long_run_of_spaces_is_no_table():
+    assert list(pasted("hi\nb\nc" + " " * 199_000 + "x")) == []
+
+
 def test_a_query_can_only_read_its_tables(tmp_path):
     tables, other = sales().tables, tmp_path / "other.csv"
     other.write_text("secret\n1\n")
