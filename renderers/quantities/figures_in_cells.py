@@ -16,7 +16,8 @@ _WITH_MARK = {
     ".": re.compile(rf"(?:[1-9]\d{{0,2}}(?:,\d\d)*(?:[,'’\s]\d{{3}})+|[1-9]\d*|0)?(?:\.\d+)?{_EXPONENT}"),
     ",": re.compile(rf"(?:[1-9]\d{{0,2}}(?:[.'’\s]\d{{3}})+|[1-9]\d*|0)?(?:,\d+)?{_EXPONENT}"),
 }
-_COUNTERS = frozenset("개건회점대권")
+_AS_WRITTEN = frozenset("개건회점대권¥")
+"""Words for counting, and a sign that may be yen or yuan."""
 
 
 class Spelling(NamedTuple):
@@ -36,7 +37,7 @@ def spelling_of(cell: str) -> Spelling | None:
     sign = match["before"] or match["after"]
     unit = unit_of(sign) if sign else ""
     marks = frozenset(mark for mark, style in _WITH_MARK.items() if style.fullmatch(match["digits"]))
-    if unit is None or not marks or (match["before"] and literals.kind_of(unit) not in ("money", "%")):
+    if unit is None or not marks or (match["before"] and unit != "¥" and literals.kind_of(unit) not in ("money", "%")):
         return None
     if re.search(r"\d[A-Z]$", cell):  # seat 12A is no current
         return None
@@ -44,4 +45,4 @@ def spelling_of(cell: str) -> Spelling | None:
 
 
 def unit_of(sign: str) -> str | None:
-    return sign if sign in _COUNTERS else literals.unit_of(sign)
+    return sign if sign in _AS_WRITTEN else literals.unit_of(sign)

@@ -209,7 +209,11 @@ def _header_place(above: Sequence[Line], usual: int, width: int, is_all_valued: 
     for at in full:
         line, below = above[at], above[at + 1] if at + 1 < len(above) else None
         is_narrow = len(line.filled) < most and line.filled[-1] < width
-        is_preamble = is_narrow and below and (below.after_gap or (len(line.filled) == 2 and line.filled[0] == 0))
+        is_preamble = (
+            is_narrow
+            and below
+            and (below.after_gap or len(below.filled) < most or (len(line.filled) == 2 and line.filled[0] == 0))
+        )
         if len(line.filled) >= 0.6 * most and not is_preamble and (len(line.filled) > 2 or usual < 7):
             return at
     return None
@@ -300,6 +304,7 @@ def _footnotes_place(body: Sequence[Line], valued: dict[int, Look]) -> int:
         is_odd = (
             (place in valued and look_of(text) == "text")
             or len(text) > max(24, 2 * max(map(len, labels)))
+            or (text.endswith(".") and text.count(" ") > 3 and not any(one.endswith(".") for one in labels))
             or (_FOOTNOTE.match(text) and not any(map(_FOOTNOTE.match, labels)))
         )
         is_apart = line.after_gap and not gaps_are_usual

@@ -18,6 +18,7 @@ ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
 ENCODINGS += ["cp874", *(f"cp{page}" for page in range(1250, 1258))]
 """What spreadsheets save in. Left to choose among all, the library takes a short file for a rare one."""
 DELIMITERS = "\t;|,"
+SPACES = " \t\n\u3000"
 SAMPLE_CHARACTERS = 30_000
 
 csv.field_size_limit(2**24)
@@ -57,6 +58,8 @@ def from_text(db: DuckDBPyConnection, text: str, path: Path, notes: list[Note]) 
         width = min(len(line) for line in sample[-4:-1])
         if 0 < last.count(delimiter) < width - 1:
             notes.append(Note("short", text=last[:100]))
+    if delimiter != "\t":  # some banks put a tab after a cell, so that Excel leaves it alone
+        text = text.replace(f'"\t{delimiter}', f'"{delimiter}').replace('"\t\n', '"\n')
     if "\n\n" in text or text.startswith("\n"):  # DuckDB skips empty lines, which show where a table ends
         cell_or_gap = rf'((?<![^\n{re.escape(delimiter)}]) ?"(?:[^"]|"")*+")|(?<![^\n])(?=\n)'
         text = re.sub(cell_or_gap, lambda match: match[1] or '""', text)
@@ -84,7 +87,7 @@ def _load(db: DuckDBPyConnection, path: Path, delimiter: str, width: int, parall
     if width > MAX_WIDTH:
         raise FileError(f"it has more than {MAX_WIDTH:,} columns.")
     columns = ", ".join(f"c{at}: 'VARCHAR'" for at in range(width))
-    trimmed = ", ".join(f"nullif(trim(c{at}), '') AS c{at}" for at in range(width))
+    trimmed = ", ".join(f"nullif(trim(c{at}, '{SPACES}'), '') AS c{at}" for at in range(width))
     db.execute(
         f"CREATE OR REPLACE TABLE lines AS SELECT {trimmed} FROM read_csv({literal(path)}, columns = {{{columns}}}, "
         f"""sep = {literal(delimiter)}, quote = '"', escape = '"', header = false, auto_detect = false, """

@@ -83,7 +83,7 @@ def find(db: DuckDBPyConnection, rows: str, body: Sequence[Line], notes: list[No
         elif is_named and is_surely_named and rowid == body[-1].at and _is_among_dates(line, body):
             totals.append(rowid)  # whatever it adds up, it is no record
             notes.append(Note("below", text=str(line)))
-        elif is_named and is_surely_named:
+        elif is_named and is_surely_named and len(line.filled) > 1 and "date" not in map(look_of, cells):
             notes.append(Note("not-total", str(rowid + 1), str(line)))
     if len(ids) <= MAX_PARENT_ROWS:
         lines = {line.at: line for line in body}

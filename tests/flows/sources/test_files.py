@@ -210,6 +210,16 @@ def test_lines_about_the_columns_or_among_the_dates_are_no_rows():
     assert table(about + rows)[1][:2] == [["2024-01-01", 10, 1.5], ["2024-02-01", None, 2.5]]
 
 
+def test_tabs_after_cells_go_and_a_yen_sign_names_no_country():
+    assert table('item,paid\nTea\t,¥22.30\t\n"Jam"\t,¥5\t\n') == (["item", "paid (¥)"], [["Tea", 22.3], ["Jam", 5]])
+
+
+def test_an_account_s_particulars_are_not_the_headings():
+    above = "Account:,123,SGD,,\nType:,Savings,,,\n"
+    rows = "Date,What,Out,In,Left\n2023-06-30,Interest,0,1,9\n2023-06-16,Cash,8,0,8\n2023-06-14,Cash,3,0,16\n"
+    assert table(above + rows) == table(rows)
+
+
 def test_a_row_of_units_joins_the_headings():
     assert table("item,qty,price\n,-,$\nTea,1,2\nJam,3,5\n") == (
         ["item", "qty", "price (USD)"],
