@@ -13,8 +13,10 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from renderers import forms
-from renderers.check import check, markdown, payload, source_of
+from renderers.check import check, draft_of, markdown, payload, source_of, unvouched
 from renderers.formulas.functions import FUNCTIONS
+from renderers.grounding.conversation import Conversation
+from renderers.grounding.errors import checked_against
 from renderers.output.export import FORMATS, export
 from renderers.templates.template import builtin
 from renderers.widget import Context, SpecError
@@ -188,11 +190,12 @@ def attempt(make: Callable[[random.Random], dict], seed: int) -> bool:
     """Takes one seeded case all the way to a file. Returns whether it passed its check."""
     rng = random.Random(seed)
     spec = make(rng)
-    context = Context(SOURCES, question=rng.choice([None, prose(rng)]), language=rng.choice([None, "ko", "zz-ZZ", "?"]))
+    question = rng.choice([None, prose(rng)])
+    context = Context(SOURCES, language=rng.choice([None, "ko", "zz-ZZ", "?"]))
     if spec.get("form") in forms.NAMES:
-        json.dumps(forms.get(spec["form"]).draft(spec, context), allow_nan=False)
+        json.dumps(draft_of(spec["form"], spec, context), allow_nan=False)
     try:
-        widget = check(spec, context)
+        widget = checked_against(unvouched(spec), Conversation(question), context) if question else check(spec, context)
     except SpecError as error:
         assert "could not be run" not in str(error) or "interrupted" in str(error), "the engine itself failed"
         return False

@@ -1,4 +1,4 @@
-"""The conversation: one CrewAI Flow, in which a router step picks a form and a fill step writes it."""
+"""The conversation: one CrewAI Flow. A router step picks a form to lead with, and a fill step writes the answer."""
 
 from contextvars import copy_context
 from typing import Any, ClassVar
@@ -10,13 +10,11 @@ from crewai.types.streaming import StreamSession
 from pydantic import Field, InstanceOf, PrivateAttr, model_serializer
 
 from flows.assistant import Assistant
-from flows.events import ANSWER
+from flows.delivery.stream import Stream
 from flows.request import Request
-from flows.turn.answer import Answer
-from flows.turn.turn import Declined, Turn, current
-from flows.turn.writing import Reply
+from flows.turn import approvals
+from flows.turn.turn import Turn, current
 from renderers import forms
-from renderers.widget import SpecError
 
 
 class State(ConversationState):
@@ -50,38 +48,27 @@ class ConversationFlow(Flow[State]):
             self.assistant, Request.asking(context["current_user_message"] or "", self.state.id)
         )
         with self._turn.step() as turn:
-            if not turn.begin(self):
-                return "answered"
-            turn.route = turn.named_route() or turn.ask_router()
-            return turn.route.form
+            return turn.choose_route(Stream(self)).route.form if turn.open() else "answered"
 
     @listen(or_("text", *forms.NAMES))
     def fill(self) -> str:
-        """The fill step: write, check, repair once, deliver, store."""
+        """The fill step. Each part is checked and shown as it is written. Then repair, doubt and store."""
         with self._turn.step() as turn:
-            answer = turn.ruled_answer(turn.ruled) if turn.ruled else self._written(turn)
-            turn.deliver(answer)
-            turn.store(answer)
-            turn.stream.custom(ANSWER, answer.to_json())
-            return answer.text
-
-    def _written(self, turn: Turn) -> Answer:
-        try:
-            reply = turn.write()
-            try:
-                widget = turn.check(reply)
-            except SpecError as failure:
-                reply = turn.write(rejected=(reply.text, failure.reasons))
-                widget = turn.check(reply)
-        except Declined as declined:
-            reply, widget, turn.declined = Reply(str(declined)), None, True
-        return turn.answer(reply, widget)
+            routed = turn.routed
+            assert routed
+            fill, calls = routed.fill, []
+            if routed.ruled:
+                fill.by_rule(routed.ruled)
+            elif writer := fill.writer:
+                approvals.run_approved(routed.claim, writer)
+                calls = approvals.ask(routed.claim, writer.kit, fill.write(writer))
+                fill.repair(writer)
+                fill.doubt(writer)
+            turn.finish(routed, calls)
+            return fill.answer.say
 
     @listen("answered")
     def repeat(self) -> None:
         """A run that was sent again gets its stored answer. A request that asks nothing new gets nothing."""
         with self._turn.step() as turn:
-            if turn.earlier:
-                turn.deliver(turn.earlier)
-                turn.stream.custom(ANSWER, turn.earlier.to_json())
-            turn.close()
+            turn.repeat(Stream(self))

@@ -49,7 +49,7 @@ class Code(Enum):
     FILE_UNREADABLE = "A data file cannot be used. Mend it, then ask again.", False
     TOOL_FAILED = "A tool failed. Try again, or tell the operator.", True
     TOOL_LIMIT = "The model kept calling tools without answering. Ask something narrower.", True
-    TURN_TIMEOUT = "The turn ran for ten minutes and was stopped. Ask for less.", True
+    TURN_TIMEOUT = "The turn ran for twenty minutes and was stopped. Ask for less.", True
     CANCELLED = "The turn was stopped. Send the question again to get its answer.", True
     INTERRUPTED = "This question has no answer yet. Send it again if none arrives.", True
     INTERNAL = "Touchable failed unexpectedly. Try again; the server's log has the cause.", True, 500

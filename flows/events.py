@@ -1,6 +1,8 @@
 """Every AG-UI event that a client can get, in the order of a turn."""
 
 ANSWER = "touchable.answer"
+PROSE = "touchable.prose"
+"""For the page alone: how an answer's figures follow its controls, and its doubts."""
 ENVELOPE = "touchable.event"
 """The bridge relays no activities or deltas, so such an event travels as a custom one, which the service unwraps."""
 
@@ -10,12 +12,15 @@ EVENTS = {
     "STATE_SNAPSHOT": "Once, at the start, if the thread has shared state.",
     "REASONING_*": "If the provider sends reasoning. It is not stored.",
     "STATE_DELTA": "The model has changed top-level keys of the shared state.",
-    "ACTIVITY_*": "A draft, then the widget, as `touchable-widget` (the page), `a2ui-surface` or `open-generative-ui`. "
-    "A draft that is taken away becomes `touchable-withdrawn`, which clients do not draw.",
+    "ACTIVITY_*": "For each block, a draft and then the widget, as `touchable-widget` (the page), `a2ui-surface` or "
+    "`open-generative-ui`. A draft that is taken away becomes `touchable-withdrawn`, which clients do not draw.",
     "TOOL_CALL_*": "`generateSandboxedUi` with its result; or one of the app's tools, or `touchable_approve`, whose "
     "result the client sends as the next request.",
-    "TEXT_MESSAGE_*": "A text answer, a widget's sentence, or the whole answer as Markdown.",
-    "CUSTOM": f"`{ANSWER}`, once the turn is stored: `{{id, form, spec, values, say, router, model}}`.",
+    "TEXT_MESSAGE_*": "Each stretch of prose, or the whole answer as Markdown.",
+    "CUSTOM": (
+        f"`{ANSWER}`, once the turn is stored: "
+        f"`{{id, form, spec, values, say, router, model, parts, doubts, queries}}`."
+    ),
     "RUN_FINISHED": "Last, if the turn is stored.",
     "RUN_ERROR": "Last otherwise, after open messages and tool calls are closed.",
 }

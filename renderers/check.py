@@ -1,20 +1,23 @@
 """Checks a spec and compiles it into a widget."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails, PydanticSerializationError, to_json
 
-from renderers import forms, schema
-from renderers.language import TAG, language_of
+from renderers import forms, sentence
+from renderers.formulas.figures import Surroundings
+from renderers.language import SCRIPTS, TAG, language_of
 from renderers.markup import escape
+from renderers.templates import template
 from renderers.widget import Context, Json, Source, SpecError, Widget
 
 MAX_NESTING = 12
 MAX_REASONS = 8
-OURS = ("prebuilt", "source")
+OURS = ("prebuilt", "source", "computed", "today")
 """Fields in which a checked spec vouches for itself. A model that copies them from an earlier spec gains nothing."""
 
 
@@ -22,21 +25,17 @@ def check(spec: Json, context: Context) -> Widget:
     """Raises SpecError with every reason found, up to a few."""
     if not isinstance(spec, dict):
         raise SpecError("A spec must be a JSON object.")
-    spec = schema.unwrap(_without_nulls(spec, MAX_NESTING))
+    spec = _without_nulls(spec, MAX_NESTING)
     try:
         to_json(spec)
     except PydanticSerializationError:
         raise SpecError("The spec holds text that is not valid Unicode, or rows that are nested.") from None
-    stated = spec.pop("language", None) or context.language or language_of(_text(spec))
+    stated = spec.pop("language", None) or _language(context, _text(spec))
     tag = TAG.match(str(stated).replace("_", "-"))
     language = tag[0] if tag else "en"
     context = replace(context, language=language)
-    if context.question is not None:
-        spec = {key: value for key, value in spec.items() if key not in OURS}
     if "template" in spec:
-        from renderers.templates.template import expand
-
-        spec = expand(spec, context)
+        spec = template.expand(spec, context)
 
     form = forms.get(spec.pop("form", None))
     try:
@@ -53,14 +52,31 @@ def check(spec: Json, context: Context) -> Widget:
     say = checked.get("say", "")
     if "say" in checked:
         checked["say"] = checked.pop("say")
-    if built.program:
-        from renderers.answer.sentence import complete
-
-        say = complete(checked, built, context)
+    seen = Surroundings(built.names, range(len(built.names)), language, checked.get("today") or str(context.today))
+    # The figures of a sentence cannot be worked out again from rows that were cut.
+    say = "" if spec.get("source", {}).get("cut") and "{" in say else sentence.complete(say, seen)
     if language != language_of(_text(checked)):
         checked["language"] = language
     view = {"title": checked.get("title", ""), **built.view}
-    return Widget(form.name, checked, built.values, say, view, built.height, language)
+    return Widget(form.name, checked, built.values, say, view, built.height, language, built.names)
+
+
+def unvouched(spec: Any) -> Any:
+    """A spec as a model may write it."""
+    return {key: value for key, value in spec.items() if key not in OURS} if isinstance(spec, dict) else spec
+
+
+def draft_of(form: str, partial: Json, context: Context) -> Json:
+    """The payload for a spec that is still streaming."""
+    shown: Json = {}
+    title, height = "", 360
+    # Half a spec can have any shape, and the check will name what is wrong with the whole.
+    with suppress(SpecError, AttributeError, LookupError, TypeError, ValueError):
+        partial = template.preview(partial, context)
+        title = partial["title"] if isinstance(partial.get("title"), str) else ""
+        shown, height = forms.get(form).sketch(partial, context)
+    language = _language(context, title)
+    return {"form": form, "language": language, "height": height, "draft": {"title": title, **shown}}
 
 
 def source_of(spec: Json) -> Source | None:
@@ -91,6 +107,12 @@ def _without_nulls(value: Any, depth: int) -> Any:
     if isinstance(value, list | tuple):
         return [_without_nulls(item, depth - 1) if isinstance(item, dict | list | tuple) else item for item in value]
     return value
+
+
+def _language(context: Context, text: str) -> str:
+    """A question in Latin letters may ask for an answer in another script, which then decides."""
+    asked, written = context.language or "en", language_of(text)
+    return asked if written == "en" or asked.partition("-")[0] in SCRIPTS else written
 
 
 def _text(spec: Json) -> str:

@@ -3,11 +3,16 @@
 import re
 from collections.abc import Iterable, Sequence
 
-SPECIAL = re.compile(r"[\\`*\[\]|]|<(?![\s\d=])|<(?=\S*@)|^>|~(?=.*~)|(?<!\w)_|_(?!\w)|&(?=#?\w+;)|^#")
+SPECIAL = re.compile(
+    r"[\\`*\[\]|]|<(?![\s\d=])|<(?=\S{0,320}@)|^>|~(?=[^~]*~)|(?<!\w)_|_(?!\w)|&(?=#?\w{1,40};)"
+    r"|^#|^[-+](?= )|\$(?=\$)|(?<=\$)\$"
+)
 
 
-def escape(text: str) -> str:
-    return SPECIAL.sub(lambda found: "\\" + found[0], " ".join(text.split()))
+def escape(text: str, *, whole: bool = True) -> str:
+    """A piece of a text keeps the spaces at its ends."""
+    text = re.sub(r"\s+", " ", text)
+    return SPECIAL.sub(lambda found: "\\" + found[0], text.strip() if whole else text)
 
 
 def code(text: str) -> str:

@@ -2,10 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
-
-if TYPE_CHECKING:
-    from renderers.templates.template import Template
+from datetime import date
+from typing import Any, Literal
 
 Json = dict[str, Any]
 Cell = str | int | float | bool | None
@@ -41,19 +39,53 @@ class Source:
     """When the oldest of its data was saved or read, in ISO form and UTC."""
 
 
+def _no_query(sql: str) -> Source:
+    raise SpecError("There are no tables to query here. Write the rows out.")
+
+
 @dataclass(frozen=True)
 class Context:
-    """What a spec is checked against."""
+    """What a spec can draw on. It holds nothing of the conversation, which `renderers.grounding` looks at."""
 
     sources: Mapping[str, Source] = field(default_factory=dict)
-    question: str | None = None
-    """The person's newest message. A spec that is checked by itself has none."""
-    said: str = ""
-    """Other text of the thread, where a figure or a stated input may also be found."""
+    query: Callable[[str], Source] = _no_query
+    """Runs one SELECT over the sources, or raises SpecError."""
+    is_query: Callable[[str], bool] = lambda text: False
     language: str | None = None
     """A BCP 47 tag. Without one, the spec's own text decides."""
-    templates: Mapping[str, "Template"] | None = None
-    """What `template` may name. Without any, the built-in ones."""
+    currency: Callable[[], str | None] = lambda: None
+    """Gives one for a template that names none. Without one, the language decides."""
+    today: date = field(default_factory=date.today)
+    templates: Mapping[str, Any] | None = None
+    """The `Template` of each name that `template` may give. Without any, the built-in ones."""
+
+
+@dataclass(frozen=True)
+class Named:
+    """Something that a figure in prose can name."""
+
+    unit: str = ""
+    digits: int | None = None
+    is_given: bool = False
+    """It is an input, which is shown without rounding."""
+    shape: frozenset[str] = frozenset()
+    """What it has a value for each of, as `formulas.shapes` says."""
+    labels: Sequence[tuple[Cell, str]] = ()
+    """The words for a select's values."""
+    cells: Callable[[], Sequence[Cell]] | None = None
+    """All of a table's column."""
+    ordered: bool = True
+
+
+@dataclass(frozen=True)
+class Names:
+    """The names of one block, or of one of its tiles."""
+
+    title: str
+    named: Mapping[str, Named]
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    model: Json | None = None
+    """A calculator's `code` and starting `values`. A figure that uses them follows the controls."""
 
 
 @dataclass(frozen=True)
@@ -66,9 +98,10 @@ class Widget:
     values: Json
     """A calculator's outputs, by name."""
     say: str
-    """The sentence, with its placeholders filled in."""
+    """The spec's own sentence, with its placeholders filled in."""
     compiled: Json
     """What the form's view draws."""
     height: int
     """Pixels that the card needs at a usual chat width."""
     language: str
+    names: Sequence[Names] = field(default=(), compare=False)

@@ -16,7 +16,7 @@ from flows.sources import copies, query, workers
 from flows.store import transcript
 from flows.store.thread import WINDOW
 from flows.tools import team
-from flows.turn import turn, writing
+from flows.turn import fill, waiting
 from service import cli, limits
 from service.settings import Settings, variable
 from service.team import team_file
@@ -70,7 +70,7 @@ def page() -> str:
         "Nesting of state, tools and props": f"{limits.NESTING} levels",
         "An id or a user's name": f"{limits.ID_CHARACTERS} printable characters",
         "Turns at once in one process": limits.TURNS_AT_ONCE,
-        "A turn": f"{turn.LONGEST_TURN} s, and {writing.MAX_TOOL_ROUNDS} model calls for each try",
+        "A turn": f"{waiting.LONGEST_TURN} s, and {fill.MAX_TOOL_ROUNDS} model calls for each try",
         "Routing by Jev": f"{JevRouter.TIMEOUT:g} s",
         "Sign-ins to one account": f"{limits.SIGN_INS_A_MINUTE} a minute",
         "What the model reads of a thread": f"the newest {WINDOW} messages and {history.SHOWN_IMAGES} images",

@@ -7,10 +7,9 @@ import re
 from pathlib import Path
 
 from flows.sources.reading import terms
-from renderers import check, forms, markup
-from renderers.answer import sentence
-from renderers.forms import calculator, chart, grid
-from renderers.formulas import engine, parser
+from renderers import check, forms, markup, sentence
+from renderers.forms import chart, grid
+from renderers.formulas import engine, parser, program
 from renderers.formulas.functions import FUNCTIONS, GROUPS
 from renderers.widget import Json
 from scripts.write_reference import table
@@ -59,7 +58,7 @@ def limits() -> str:
         ("A table or chart", f"{grid.MAX_ROWS:,} rows, {grid.MAX_COLUMNS} columns, {grid.MAX_CELLS:,} cells"),
         ("A cell", f"{grid.MAX_CELL_LENGTH:,} characters"),
         ("A chart", f"{chart.MAX_SERIES} series, {chart.MAX_POINTS:,} points"),
-        ("A schedule", f"its first {calculator.ROWS['schedule']:,} rows are shown"),
+        ("A schedule", f"its first {program.MAX_ROWS:,} rows are shown"),
         ("A sentence", f"{sentence.MAX_PLACEHOLDERS} placeholders"),
         ("A formula", f"{parser.MAX_LENGTH:,} characters, {parser.MAX_DEPTH} operations deep"),
         ("One run of a spec's formulas", f"{engine.MAX_SECONDS:g} s, {engine.MAX_BYTES >> 20} MB"),

@@ -3,6 +3,7 @@
 import json
 import logging
 import time
+from dataclasses import asdict
 
 from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, Counter, Gauge, Histogram, generate_latest
@@ -30,7 +31,7 @@ def is_idle() -> bool:
 def record(turn: Turn, outcome: str, started: float, first_content: float | None) -> None:
     """Neither content nor keys belong here."""
     seconds, form = time.monotonic() - started, turn.route.form
-    tokens = {"input": turn.writer.usage.input, "output": turn.writer.usage.output} if turn.writer else {}
+    tokens = asdict(turn.usage) if turn.usage else {}
     _turns.labels(form, turn.route.by, outcome).inc()
     _duration.labels(form).observe(seconds)
     _repairs.labels(form).inc(turn.repaired)

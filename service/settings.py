@@ -45,7 +45,7 @@ class Settings(BaseSettings):
     jev_url: str | None = Field(None, validation_alias="TYPESAFE_BASE_URL", pattern="^https?://")
     """Another address for TypeSafe."""
     router: Literal["jev", "model", "embedded"] | None = None
-    """Who picks the form: `jev`; `model`, the answer model; or `embedded`, a classifier that asks the answer model
+    """Who picks the form: `jev`; `model`, the answer model; or `embedded`, a classifier that offers its best two
     when unsure. Unset, it is `jev` with its key, else `embedded`."""
     model_timeout: float | None = Field(None, gt=0)
     """Seconds that a hosted model may be silent, before its reply or in the middle of it. Unset, 480 before

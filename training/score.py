@@ -25,17 +25,19 @@ def score(path: Path, misses: bool = False) -> dict[str, dict[str, float]]:
             continue
         label, prompt = line.split("\t", 1)
         expected, _, previous = label.partition("<")
-        form, sure = classify(unescaped(prompt), previous or None)
+        (form, second), sure = classify(unescaped(prompt), previous or None)
         for group in ("all", language or language_of(prompt), expected):
-            groups[group].append((form == expected, sure))
+            groups[group].append((form == expected, sure, expected in (form, second)))
         if misses and form != expected:
             print(f"{expected} taken for {form}{', surely' if sure else ''}: {prompt}")
     return {
         group: {
             "prompts": len(results),
-            "right": sum(right for right, _ in results) / len(results),
-            "sure": sum(sure for _, sure in results) / len(results),
-            "right when sure": sum(right and sure for right, sure in results) / max(1, sum(s for _, s in results)),
+            "right": sum(right for right, _, _ in results) / len(results),
+            "in best two": sum(among for _, _, among in results) / len(results),
+            "sure": sum(sure for _, sure, _ in results) / len(results),
+            "right when sure": sum(right and sure for right, sure, _ in results)
+            / max(1, sum(s for _, s, _ in results)),
         }
         for group, results in groups.items()
     }

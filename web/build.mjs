@@ -1,5 +1,5 @@
 // Bundles the browser code. `node build.mjs map page` builds only the named bundles.
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { build } from "esbuild";
 import { writeLicences } from "./licences.mjs";
 import { buildOutlines } from "./outlines.mjs";
@@ -14,6 +14,7 @@ const bundles = [
     entry: `src/libraries/${name}.ts`,
     out: "../renderers/static",
   })),
+  ...["maths", "code", "live"].map((name) => ({ name, entry: `src/libraries/${name}.ts`, out: "../renderers/static" })),
   ...readdirSync("src/views").map((name) => ({
     name,
     entry: `src/views/${name}/main.tsx`,
@@ -28,6 +29,16 @@ const withoutLocales = {
   setup: ({ onLoad }) => onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "export {}" })),
 };
 
+// KaTeX's style sheet names each font in three formats. Every browser reads the first, which goes inline.
+const oneFontFormat = {
+  name: "one-font-format",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /katex\.css$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(/, url\([^)]*\.(woff|ttf)\) format\("\w+"\)/g, ""),
+      loader: "css",
+    })),
+};
+
 buildOutlines();
 const built = await Promise.all(
   bundles
@@ -40,8 +51,8 @@ const built = await Promise.all(
         minify: true,
         metafile: true,
         target: "es2022",
-        loader: { ".svg": "copy" },
-        plugins: [withoutLocales],
+        loader: { ".svg": "copy", ".woff2": "dataurl" },
+        plugins: [withoutLocales, oneFontFormat],
       }),
     ),
 );

@@ -1,7 +1,7 @@
 """Delivery of a table through A2UI, unless the app's catalog would draw it badly."""
 
 from flows.delivery.base import Delivery
-from renderers import forms
+from renderers import check
 from renderers.output import a2ui
 from renderers.widget import Context, Json, Widget
 
@@ -15,7 +15,7 @@ class A2uiDelivery(Delivery):
         self._otherwise = otherwise
 
     def draft(self, form: str, partial: Json, context: Context) -> None:
-        draft = forms.get(form).draft(partial, context)
+        draft = check.draft_of(form, partial, context)
         if draft["draft"].get("rows") and not self._send(draft["draft"], draft["language"], chart=False):
             self._otherwise.draft(form, partial, context)
 
@@ -24,7 +24,7 @@ class A2uiDelivery(Delivery):
         self._otherwise.withdraw()
 
     def show(self, widget: Widget) -> str:
-        drawn = self._send(widget.compiled, widget.language, chart=bool(a2ui.chart_columns(widget.spec)))
+        drawn = self._send(widget.compiled, widget.language, chart=bool(widget.compiled["plotted"]))
         self.shown = None
         return "" if drawn else self._otherwise.show(widget)
 

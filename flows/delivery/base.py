@@ -21,19 +21,19 @@ class Look:
 
 class Delivery:
     shows_drafts = False
+    keeps_place = False
+    """Its draft holds the widget's place on the screen, so what follows need not wait for the widget."""
+    shows_sentences = False
 
-    def __init__(self, stream: Stream, answer_id: str, look: Look) -> None:
+    def __init__(self, stream: Stream, widget_id: str, look: Look) -> None:
         self.stream = stream
-        self.id = answer_id
+        self.id = widget_id
         self.look = look
         self.shown: object = None
         """The draft that the client has now."""
 
     def draft(self, form: str, partial: Json, context: Context) -> None:
         """Shows a spec that is still streaming, in place of the draft before it."""
-
-    def restart(self) -> None:
-        """The spec failed its check, and the drafts that follow are of its repair."""
 
     def withdraw(self) -> None:
         """Takes the draft away, if there is one."""
@@ -42,5 +42,13 @@ class Delivery:
             self.stream.activity(self.id, WITHDRAWN, {})
 
     def show(self, widget: Widget) -> str:
-        """Shows the widget in place of its draft. Returns any Markdown that must stand before the sentence."""
-        return f"{markdown(widget)}\n\n"
+        """Shows the widget in place of its draft. Returns Markdown if that must stand for it."""
+        return markdown(widget)
+
+    def lose(self, note: str) -> str:
+        """The same for the note that stands in place of a widget which failed."""
+        self.withdraw()
+        return f"*{note}*"
+
+    def follow(self, sentences: Json) -> None:
+        """Gives the widget the sentences that depend on it."""

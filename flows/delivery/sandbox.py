@@ -1,12 +1,12 @@
 """Delivery into CopilotKit's sandbox as an activity, which a client does not send back as it would a tool call."""
 
 from flows.delivery.base import Delivery
-from renderers import forms
-from renderers.check import payload
+from renderers import check
 from renderers.output.document import parts, script_json
 from renderers.widget import Context, Json, Widget
 
 ACTIVITY = "open-generative-ui"
+NOTE_HEIGHT = 56
 DROP_APP_STYLES = (
     '[...document.querySelectorAll("style")].forEach((style,at,all)=>'
     'at<all.findIndex(ours=>ours.textContent.includes("--series-1"))&&style.remove());'
@@ -23,16 +23,28 @@ def activity(height: int, css: str, html: str, functions: str, expressions: list
 class SandboxDelivery(Delivery):
     """The runtime goes once. Each draft, and then the widget, is one more expression for the live frame."""
 
-    shows_drafts = True
+    shows_drafts = keeps_place = shows_sentences = True
     _count = 0
+    _last: Json | None = None
 
     def draft(self, form: str, partial: Json, context: Context) -> None:
-        self._send(forms.get(form).draft(partial, context))
+        self._send(check.draft_of(form, partial, context))
 
     def show(self, widget: Widget) -> str:
-        self._send(payload(widget))
+        self._send(check.payload(widget))
+        self._last, self.shown = check.payload(widget), None
+        return ""
+
+    def lose(self, note: str) -> str:
+        if not isinstance(self.shown, dict):
+            return super().lose(note)
+        self._send(self.shown | {"height": NOTE_HEIGHT, "draft": {"title": "", "note": note}})
         self.shown = None
         return ""
+
+    def follow(self, sentences: Json) -> None:
+        if self._last:
+            self._append(f"Touchable.follow({script_json(sentences)})", self._last["height"])
 
     def _send(self, content: Json) -> None:
         # The client runs each batch of expressions on its own, so a draft can arrive after the widget. It is skipped.
@@ -45,9 +57,12 @@ class SandboxDelivery(Delivery):
             first = activity(content["height"], css, html, DROP_APP_STYLES + runtime + theme, [expression])
             self.stream.activity(self.id, ACTIVITY, first)
         elif content != self.shown:
-            patch = [
-                {"op": "add", "path": "/jsExpressions/-", "value": expression},
-                {"op": "replace", "path": "/initialHeight", "value": content["height"]},
-            ]
-            self.stream.event("ACTIVITY_DELTA", messageId=self.id, activityType=ACTIVITY, patch=patch)
+            self._append(expression, content["height"])
         self.shown = content
+
+    def _append(self, expression: str, height: int) -> None:
+        patch = [
+            {"op": "add", "path": "/jsExpressions/-", "value": expression},
+            {"op": "replace", "path": "/initialHeight", "value": height},
+        ]
+        self.stream.event("ACTIVITY_DELTA", messageId=self.id, activityType=ACTIVITY, patch=patch)

@@ -39,9 +39,6 @@ class SandboxToolDelivery(Delivery):
             self._replace(ACTIVITY, first | {"generating": False})
         self._send(arguments, '"}' if "html" in arguments else "}")
 
-    def restart(self) -> None:
-        self.withdraw()
-
     def withdraw(self) -> None:
         if self._sent:
             self._end("The widget failed its check, and was taken away.")

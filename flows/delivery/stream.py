@@ -1,7 +1,5 @@
 """The events of one turn, on their way to the bridge."""
 
-import asyncio
-from collections.abc import Callable
 from typing import Any
 
 from ag_ui_crewai.events import BridgedCustomEvent, BridgedTextMessageChunkEvent, BridgedToolCallChunkEvent
@@ -44,7 +42,7 @@ class Stream:
             )
         )
 
-    def custom(self, name: str, value: object) -> None:
+    def custom(self, name: str, value: Json) -> None:
         self._emit(_Custom(type="CUSTOM", name=name, value=value))
 
     def event(self, kind: str, **fields: object) -> None:
@@ -71,30 +69,3 @@ class Stream:
     def _emit(self, event: Any) -> None:
         self.end_reasoning()
         crewai_event_bus.emit(self._flow, event)
-
-
-class Pacer:
-    """Calls `flush` as soon as there is something new, but not more than twenty times a second.
-
-    Each event costs the bridge and the client far more than its characters do.
-    """
-
-    INTERVAL = 0.05
-
-    def __init__(self, flush: Callable[[], None]) -> None:
-        self._flush = flush
-        self._loop = asyncio.get_running_loop()
-        self._timer: asyncio.TimerHandle | None = None
-        self._due = 0.0
-
-    def poke(self) -> None:
-        if self._timer is None:
-            self._timer = self._loop.call_later(max(0, self._due - self._loop.time()), self._fire)
-
-    def stop(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-
-    def _fire(self) -> None:
-        self._timer, self._due = None, self._loop.time() + self.INTERVAL
-        self._flush()

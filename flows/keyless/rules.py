@@ -8,7 +8,8 @@ from flows.keyless.arrange import choices, diagrams, grids, places
 from flows.keyless.arrange.calculator import candidates
 from flows.keyless.asked import Asked, Ruled
 from flows.routing import classifier
-from renderers.check import check
+from renderers.grounding.conversation import Conversation
+from renderers.grounding.errors import checked_against
 from renderers.widget import Context, Json, SpecError
 
 NAME = "embedded (rules)"
@@ -46,7 +47,7 @@ def _spec(asked: Asked) -> Json | None:
         elif asked.form in ARRANGERS and len(asked.question) <= MAX_LISTED:
             spec = ARRANGERS[asked.form](asked)
         if spec:
-            context = Context(sources=asked.sources, question=asked.question, language=asked.language)
-            check(spec | {"form": asked.form}, context)
+            context = Context(sources=asked.sources, language=asked.language)
+            checked_against(spec | {"form": asked.form}, Conversation(asked.question), context)
             return spec
     return None

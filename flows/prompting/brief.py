@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from renderers.templates.template import Template
-from renderers.widget import Json, Source
+from renderers.widget import Json
 
 
 @dataclass(frozen=True)
@@ -14,19 +14,14 @@ class Brief:
     question: str
     language: str
     messages: Sequence[Json]
-    """The thread as Chat Completions messages, with the question and any tool results after it.
-
-    An earlier widget stands as its spec, with its `name` and `form`.
-    """
-    form: str = "text"
+    """The thread as Chat Completions messages, with the question and any tool results after it."""
+    forms: tuple[str, ...] = ("text",)
+    """The form to lead with, or the router's best two."""
+    is_named: bool = False
+    """The client named the form, so it is required."""
     previous_form: str | None = None
     """The form of the last answer, for routing a follow-up."""
-    sources: Mapping[str, Source] = field(default_factory=dict)
-    """What `from` may name, oldest first."""
     templates: Mapping[str, Template] = field(default_factory=dict)
-    """Every template of this form."""
     instructions: str = ""
-    tools: Sequence[Json] = ()
-    """Chat Completions function definitions."""
-    rejected: tuple[str, Sequence[str]] | None = None
-    """On a repair: the spec that failed, and the check's reasons."""
+    """The operator's and the app's, and the sources."""
+    whereabouts: str = ""

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from pydantic_core import to_json
 
-from flows.store.thread import Entry, Thread
+from flows.store.thread import Entry, Outline, Thread
 from flows.store.transcript import text_of
-from renderers.check import source_of
-from renderers.widget import Json, Source, Widget
+from renderers.answer.parts import Answer
+from renderers.check import source_of, unvouched
+from renderers.widget import Json, Source
 
 SHOWN_ROWS = 30
 """Rows of an earlier widget that a model sees. `from` still reaches all of them."""
@@ -16,19 +17,40 @@ SHOWN_CHARACTERS = 24_000
 SHOWN_IMAGES = 4
 
 
-def brief_of(widget: Widget, name: str) -> str:
-    """An earlier widget as a model is shown it."""
-    spec = {"name": name, **widget.spec, "say": widget.say}
-    if len(rows := spec.get("rows") or []) > SHOWN_ROWS:
-        spec |= {"rows": rows[:SHOWN_ROWS], "rowCount": len(rows)}
-    return to_json(spec | ({"results": widget.values} if widget.values else {})).decode()[:SHOWN_CHARACTERS]
+def outline(answer: Answer) -> Outline:
+    told: Json = {}
+    for block, widget in answer.widgets:
+        told[block.name] = {"results": widget.values} if widget.values else {}
+        if (rows := widget.spec.get("rows")) is not None and (widget.spec.get("source") or widget.spec.get("computed")):
+            told[block.name] |= {"columns": widget.spec["columns"], "rows": rows[:SHOWN_ROWS], "rowCount": len(rows)}
+    told |= {f"{{={one.formula}}}": one.text for prose in answer.prose for one in prose.figures}
+    if answer.ended:
+        told["unfinished"] = "the person stopped it" if answer.ended == "CANCELLED" else "it failed its check"
+    # A spec that no model wrote stands as it would have been written.
+    specs = (f"```{one.form}\n{to_json(_short(one.spec)).decode()}\n```" for _, one in answer.widgets)
+    texts = (
+        prose.piece(one, typeset=False) for prose in answer.prose for one in prose.segments if isinstance(one, str)
+    )
+    return Outline(
+        written=(answer.written or "\n\n".join(specs) or answer.say)[:SHOWN_CHARACTERS],
+        results=to_json(told).decode()[:SHOWN_CHARACTERS] if told else "",
+        said=[text for text in map(str.strip, texts) if text][:200],
+        widgets=[
+            {"id": block.id, "name": block.name, "form": one.form, "has_rows": source_of(one.spec) is not None}
+            for block, one in answer.widgets
+        ],
+    )
+
+
+def _short(spec: Json) -> Json:
+    return unvouched(spec) | ({"rows": spec["rows"][:SHOWN_ROWS]} if "rows" in spec else {})  # type: ignore[no-any-return]
 
 
 def fitting(branch: Sequence[Entry], characters: int) -> Sequence[Entry]:
     """The newest question and all after it, and as many earlier messages as fit."""
     question = max((at for at, entry in enumerate(branch) if entry.body["role"] == "user"), default=0)
     for at in reversed(range(question)):
-        characters -= len(_text(branch[at]))
+        characters -= len(as_written(branch[at])) + len(results(branch[at]))
         if characters < 0:
             return branch[at + 1 :]
     return branch
@@ -37,17 +59,22 @@ def fitting(branch: Sequence[Entry], characters: int) -> Sequence[Entry]:
 def chat(branch: Sequence[Entry], thread: Thread) -> list[Json]:
     """Chat Completions messages. A provider rejects a call with no result, and a result with no call."""
     outcomes = thread.notes.get("outcomes", {})
-    results = {e.body["toolCallId"]: _result(e.body, outcomes) for e in branch if e.body["role"] == "tool"}
+    returned = {e.body["toolCallId"]: _result(e.body, outcomes) for e in branch if e.body["role"] == "tool"}
     images = [part for entry in branch for part in attachments(entry) if part["type"] == "image"][-SHOWN_IMAGES:]
     messages: list[Json] = []
+    shown_before = ""
     for entry in branch:
         if entry.body["role"] == "tool":
             continue
-        message: Json = {"role": entry.body["role"], "content": _text(entry)}
+        message: Json = {"role": entry.body["role"], "content": as_written(entry)}
+        # Results stand in the person's turn. In the model's own, it would learn to make them up.
+        if message["role"] == "user" and shown_before:
+            message["content"] = f"[Your last answer showed: {shown_before}]\n\n{message['content']}"
+        shown_before = shown_before + results(entry) if message["role"] == "assistant" else ""
         if shown := [_image(part, thread) for part in attachments(entry) if part in images]:
             message["content"] = [{"type": "text", "text": message["content"]}, *shown]
-        if calls := [call for call in entry.body.get("toolCalls", ()) if call["id"] in results]:
-            messages += exchange(message["content"], [(call, results[call["id"]]) for call in calls])
+        if calls := [call for call in entry.body.get("toolCalls", ()) if call["id"] in returned]:
+            messages += exchange(message["content"], [(call, returned[call["id"]]) for call in calls])
         elif message["content"]:
             messages.append(message)
     return messages
@@ -56,8 +83,8 @@ def chat(branch: Sequence[Entry], thread: Thread) -> list[Json]:
 def exchange(text: str, answered: Sequence[tuple[Json, str]]) -> list[Json]:
     """An assistant's tool calls, and their results."""
     calls = [{"id": call["id"], "type": "function", "function": call["function"]} for call, _ in answered]
-    results = [{"role": "tool", "tool_call_id": call["id"], "content": result} for call, result in answered]
-    return [{"role": "assistant", "content": text or None, "tool_calls": calls}, *results]
+    returned = [{"role": "tool", "tool_call_id": call["id"], "content": result} for call, result in answered]
+    return [{"role": "assistant", "content": text or None, "tool_calls": calls}, *returned]
 
 
 def attachments(entry: Entry) -> list[Json]:
@@ -70,10 +97,15 @@ def _result(message: Json, outcomes: Mapping[str, str]) -> str:
     return text_of(message) if outcome is None else f"Approved. The tool has run, and returned: {outcome}"
 
 
-def _text(entry: Entry) -> str:
+def results(entry: Entry) -> str:
+    return entry.outline["results"] if entry.outline else ""
+
+
+def as_written(entry: Entry) -> str:
     text = text_of(entry.body)
-    if entry.shown:  # a client that has changed the sentence wins
-        return entry.shown["brief"] if entry.shown["say"] in text else f"{entry.shown['brief']}\n{text}"
+    if outline := entry.outline:  # a client that has changed the prose wins
+        is_unchanged = all(piece in text or piece.replace("\\", "") in text for piece in outline["said"])
+        return outline["written"] if is_unchanged else f"{outline['written']}\n\n{text}" if entry.widgets else text
     return text + "".join(f"\n[attached: {part['name']}]" for part in attachments(entry) if part["type"] == "document")
 
 
@@ -87,19 +119,19 @@ class EarlierRows(Mapping[str, Source]):
 
     def __init__(self, branch: Sequence[Entry], thread: Thread) -> None:
         self._thread = thread
-        self._messages = {entry.name: entry.body["id"] for entry in branch if entry.name and entry.has_rows}
+        self._ids = {one["name"]: one["id"] for entry in branch for one in entry.widgets if one["has_rows"]}
         self._read: dict[str, Source] = {}
 
     def __getitem__(self, name: str) -> Source:
-        if name not in self._read and (source := source_of(self._thread.spec(self._messages[name]))):
+        if name not in self._read and (source := source_of(self._thread.spec(self._ids[name]))):
             self._read[name] = source
         return self._read[name]
 
     def __contains__(self, name: object) -> bool:
-        return name in self._messages
+        return name in self._ids
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._messages)
+        return iter(self._ids)
 
     def __len__(self) -> int:
-        return len(self._messages)
+        return len(self._ids)

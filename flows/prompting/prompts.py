@@ -1,19 +1,34 @@
 """What models are told. The parts that never change come first, where providers cache them."""
 
-from collections.abc import Mapping, Sequence
-
-from pydantic_core import to_json
+from collections.abc import Mapping
+from functools import cache
 
 from flows.prompting.brief import Brief
 from flows.prompting.template_search import nearest
 from renderers import forms
-from renderers.templates.template import Template, describe
+from renderers.answer.parts import Answer, Block, Figure
+from renderers.templates.template import describe
 from renderers.widget import Json
 
 TEXT_SUMMARY = "prose is best: facts, advice, writing, code, small talk, or a question about an earlier answer"
-TEXT = "Answer in the person's language, in Markdown. Never invent their own or their team's facts: say you lack them."
-SPEC = "Write JSON, in the person's language."
-NO_DATA = "Never invent their own or their team's data: if you lack it, give no rows, and say so."
+RULES = """\
+Answer in the person's language, in Markdown. Never invent their own or their team's facts: say that you lack them.
+
+Your answer may hold widgets. A widget is a fenced block named after its form, which is checked, computed and drawn \
+for \
+the person. Use one where it helps, several if need be, and none for plain talk. A block is `# Title`, then options as \
+`key: value`, then its lines.
+
+Never do arithmetic. In prose, write each result as {=formula}: an Excel formula over the names in your blocks. It is \
+replaced by its value with its unit. Put the block first, then say briefly what it shows, without repeating it.
+Never retype or guess the data of a table that is listed below, or of an earlier widget: write one DuckDB query in \
+the block.
+A unit goes in brackets at the end of a label: an ISO currency code, % or a real unit. 15% is 15.
+Write maths as $$…$$ or \\(…\\).
+
+The forms, with an example of each:"""
+COMMON = ("calculator", "table", "chart", "diagram", "choice", "map", "custom")
+"""The forms whose guides are in every prompt."""
 ROUTE = "Which form best answers the person's last message?"
 ONE_WORD = "Reply with its name alone."
 
@@ -26,33 +41,48 @@ def summaries() -> dict[str, str]:
     return {"text": TEXT_SUMMARY} | {name: forms.get(name).summary for name in forms.NAMES}
 
 
+@cache
+def prefix() -> str:
+    """The start of every prompt, the same byte for byte."""
+    return "\n\n".join([RULES, *(forms.get(name).guide for name in COMMON)])
+
+
 def chat(brief: Brief) -> list[Json]:
-    system = [TEXT]
-    if brief.form != "text":
-        lacking = NO_DATA if brief.form in ("table", "chart") else ""
-        system = [
-            forms.get(brief.form).prompt,
-            SPEC,
-            lacking,
-            describe(_nearest(brief)),
-            to_json(schema(brief)).decode(),
-        ]
-    messages = [{"role": "system", "content": "\n".join(filter(None, [*system, brief.instructions]))}, *brief.messages]
-    if brief.rejected:
-        spec, reasons = brief.rejected
-        mend = "\n- ".join(["That failed its check. Write it again, whole, with these mended:", *reasons])
-        messages += [{"role": "assistant", "content": spec}, {"role": "user", "content": mend}]
-    return messages
+    leads = [forms.get(name) for name in brief.forms if name != "text"]
+    guides = [text for form in leads for text in (form.guide * (form.name not in COMMON), form.advice)]
+    templates = {name: template for name, template in brief.templates.items() if template.form in brief.forms}
+    offered = describe(nearest(brief.question, templates)) if templates else ""
+    system = [prefix(), *guides, offered, _lead(brief), brief.whereabouts, brief.instructions]
+    return [{"role": "system", "content": "\n\n".join(filter(None, system))}, *brief.messages]
 
 
-def schema(brief: Brief) -> Json | None:
-    return None if brief.form == "text" else forms.get(brief.form).schema(list(brief.sources), _nearest(brief))
+def _lead(brief: Brief) -> str:
+    blocks = " or ".join(f"a {name} block" for name in brief.forms if name != "text")
+    if brief.is_named:
+        return f"This answer must have {blocks}." if blocks else "This answer must be prose alone, with no widget."
+    if not blocks:
+        return "The next answer probably needs no widget."
+    return f"The next answer is probably best as {blocks}{', or as prose alone' * ('text' in brief.forms)}."
 
 
-def _nearest(brief: Brief) -> Sequence[Template]:
-    if not brief.templates:
-        return ()
-    return nearest(brief.question, brief.templates)
+def repair(answer: Answer, part: Block | Figure) -> list[Json]:
+    """The messages that send one part back."""
+    reasons = "".join(f"\n- {reason}" for reason in part.reasons)
+    if isinstance(part, Figure):
+        request = (
+            f"The figure {{={part.formula}}} failed its check:{reasons}\nReply with that figure alone, "
+            f"mended, as {{=formula}}."
+        )
+    else:
+        which = (
+            f"This block failed its check:\n```{part.form}\n{part.text.strip()}\n```"
+            if part.text
+            else "It failed its check:"
+        )
+        request = (
+            f"{which}{reasons}\nReply with that block alone, whole and mended. Keep the names that your prose uses."
+        )
+    return [{"role": "assistant", "content": answer.written}, {"role": "user", "content": request}]
 
 
 def routing(brief: Brief, summaries: Mapping[str, str]) -> list[Json]:

@@ -13,6 +13,8 @@ class Route:
     form: str
     by: str
     """Who really decided."""
+    others: tuple[str, ...] = ()
+    """The next likeliest form, if the router is unsure."""
 
 
 @runtime_checkable

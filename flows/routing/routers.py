@@ -32,10 +32,10 @@ class EmbeddedRouter:
     name = "embedded"
 
     async def route(self, brief: Brief, forms: Mapping[str, str], model: Model) -> Route:
-        from flows.routing.classifier import classify
+        from flows.routing.classifier import classify  # NumPy is slow to import
 
-        form, sure = classify(brief.question, brief.previous_form)
-        return Route(form, self.name) if sure else await ModelRouter().route(brief, forms, model)
+        (form, second), sure = classify(brief.question, brief.previous_form)
+        return Route(form, self.name, () if sure else (second,))
 
 
 class JevRouter:

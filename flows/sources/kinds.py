@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from flows.sources.sql import nodes
 from flows.sources.table import Column
-from renderers.quantities import formatting
+from renderers.quantities.headings import are_years, split_unit
 from renderers.widget import Json, Kind
 
 _NUMERIC = re.compile(r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?|DOUBLE|FLOAT|DECIMAL\([\d, ]+\)")
@@ -32,9 +32,9 @@ def kind_of(heading: str, type_name: str, ends: Sequence[float], leading: bool =
     identifies = _IDENTIFIES.search(heading.strip())
     if not is_numeric(type_name):
         return "identifier" if identifies else "category"
-    if ends and (identifies or (max(map(abs, ends)) > 2**53 and not formatting.split_header(heading)[1])):
+    if ends and (identifies or (max(map(abs, ends)) > 2**53 and not split_unit(heading)[1])):
         return "identifier"
-    return "year" if ends and formatting.are_years(heading, ends, leading=leading) else "quantity"
+    return "year" if ends and are_years(heading, ends, leading=leading) else "quantity"
 
 
 class Lineage:

@@ -12,7 +12,7 @@ from flows.sources.kinds import is_numeric, kind_of
 from flows.sources.session import Session
 from flows.sources.sql import OFFLINE, apart
 from flows.sources.table import Column, Filter, Relation, Rows, Table, View
-from renderers.quantities.formatting import split_header
+from renderers.quantities.headings import split_unit
 from renderers.widget import Cell, Json, Kind
 
 _TABLE = TypeAdapter(Table)
@@ -49,7 +49,7 @@ def answer(
     kinds = [_kind(names[at], types[at], behind[at], some) for at, some in zip(places, cells, strict=True)]
     # A column that was named without its unit gets it back.
     headings = [
-        one.name if one and split_header(one.name)[0].lower() == name.lower() != one.name.lower() else name
+        one.name if one and split_unit(one.name)[0].lower() == name.lower() != one.name.lower() else name
         for name, one in zip(names, behind, strict=True)
     ]
     intact = [_intact(some[:most], kind) for some, kind in zip(cells, kinds, strict=True)]

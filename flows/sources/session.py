@@ -12,7 +12,7 @@ from flows.sources import sql as language
 from flows.sources.kinds import Lineage, is_numeric, kind_of
 from flows.sources.sql import apart, literal, quoted
 from flows.sources.table import Column, Filter, Relation, Table, View
-from renderers.quantities.formatting import split_header
+from renderers.quantities.headings import split_unit
 from renderers.widget import Cell, SpecError
 
 
@@ -146,13 +146,13 @@ def _tests(narrowing: Filter, cell: str, type_name: str) -> list[str]:
 
 def _place(heading: str, headings: Sequence[str]) -> int | None:
     """A heading less its brackets still names its column, if no other is called the same."""
-    alike = [at for at, one in enumerate(headings) if split_header(one)[0].lower() == split_header(heading)[0].lower()]
+    alike = [at for at, one in enumerate(headings) if split_unit(one)[0].lower() == split_unit(heading)[0].lower()]
     return headings.index(heading) if heading in headings else alike[0] if len(alike) == 1 else None
 
 
 def _short_names(headings: Sequence[str], queries: Sequence[str]) -> dict[str, str]:
     """`price (usd)` to `Price`, for each heading that a query names without its brackets, if that is clear."""
-    labels = {heading.lower(): split_header(heading)[0] for heading in headings}
+    labels = {heading.lower(): split_unit(heading)[0] for heading in headings}
     owners = Counter(label.lower() for label in labels.values())
     used = {language.name_in(token) for query in queries for token in language.tokens(query)}
     return {

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any
 
-from renderers.quantities.formatting import header, split_header
+from renderers.quantities.headings import split_unit, with_unit
 from renderers.widget import Json, SpecError
 
 if TYPE_CHECKING:
@@ -114,8 +114,8 @@ def apart(headings: Iterable[str]) -> list[str]:
     """The second `Price (USD)` becomes `Price 2 (USD)`."""
     made: dict[str, str] = {}
     for heading in headings:
-        (label, unit), name, number = split_header(heading), heading, 1
+        (label, unit), name, number = split_unit(heading), heading, 1
         while name.lower() in made:
-            name = header(f"{label} {(number := number + 1)}", unit)
+            name = with_unit(f"{label} {(number := number + 1)}", unit)
         made[name.lower()] = name
     return list(made.values())

@@ -3,7 +3,6 @@
 from sqlalchemy import (
     JSON,
     BigInteger,
-    Boolean,
     Column,
     ForeignKey,
     Integer,
@@ -72,15 +71,23 @@ events = Table(
     Column("data", LargeBinary, nullable=False),
 )
 
-widgets = Table(
-    "widgets",
+# An answer that is more than its text. Its message holds the prose alone.
+answers = Table(
+    "answers",
     metadata,
     _thread(),
-    Column("message", Text, primary_key=True),  # the id of the sentence that came with it
+    Column("message", Text, primary_key=True),
+    Column("outline", JSON, nullable=False),  # a thread.Outline
+    Column("document", JSON, nullable=False),  # see renderers/answer/stored.py
+)
+
+specs = Table(
+    "specs",
+    metadata,
+    _thread(),
+    Column("id", Text, primary_key=True),  # the widget's
+    Column("message", Text, nullable=False),
     Column("name", Text, nullable=False),
-    Column("form", Text, nullable=False),
-    Column("has_rows", Boolean, nullable=False),
-    Column("shown", JSON, nullable=False),  # a thread.Shown
     Column("spec", JSON, nullable=False),
 )
 

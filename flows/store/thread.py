@@ -13,7 +13,7 @@ from sqlalchemy import JSON, Connection, bindparam, select, text, update
 
 from flows.errors import Code, TurnError
 from flows.store.database import Database
-from flows.store.schema import controls, files, messages, runs, threads, widgets
+from flows.store.schema import answers, controls, files, messages, runs, specs, threads
 from flows.store.tree import Tree
 from renderers.widget import Json
 
@@ -47,22 +47,33 @@ class Notes(TypedDict, total=False):
     """The same for earlier questions."""
 
 
-class Shown(TypedDict):
-    say: str
-    """The sentence that the person saw."""
-    brief: str
-    """The spec as a model is shown it later."""
+class Outline(TypedDict):
+    """What every later turn needs of an answer."""
+
+    written: str
+    """The model's own text."""
+    results: str
+    """What its blocks and figures came to, as a model is told."""
+    said: list[str]
+    """Pieces of its prose, by which a client's copy shows whether it has been changed."""
+    widgets: list[Json]
+    """The `id`, `name`, `form` and `has_rows` of each."""
 
 
 class Entry(NamedTuple):
-    """A message, with the widget that came with it, less its spec."""
+    """A message, with an outline if it is an answer that is more than its text."""
 
     node: str
     body: Json
-    name: str | None
-    form: str | None
-    has_rows: bool | None
-    shown: Shown | None
+    outline: Outline | None
+
+    @property
+    def widgets(self) -> list[Json]:
+        return self.outline["widgets"] if self.outline else []
+
+    @property
+    def form(self) -> str | None:
+        return self.widgets[0]["form"] if self.widgets else None
 
 
 def digest(value: object) -> str:
@@ -82,9 +93,9 @@ _BRANCH = text("""
         SELECT m.node, m.parent, m.id, m.body, depth + 1 FROM branch
         JOIN messages m ON m.thread = :key AND m.node = branch.parent WHERE depth < :most
     )
-    SELECT node, body, name, form, has_rows, shown FROM branch
-    LEFT JOIN widgets ON thread = :key AND message = id ORDER BY depth DESC
-""").columns(body=JSON, shown=JSON)
+    SELECT node, body, outline FROM branch
+    LEFT JOIN answers ON thread = :key AND message = id ORDER BY depth DESC
+""").columns(body=JSON, outline=JSON)
 _RUN = select(runs.c.node, runs.c.router, runs.c.model).where(
     runs.c.thread == bindparam("key"), runs.c.digest == bindparam("digest")
 )
@@ -134,8 +145,18 @@ class Thread:
         with self.transaction() as connection:
             connection.execute(new.on_conflict_do_update(index_elements=["thread", "widget"], set_={"state": state}))
 
-    def spec(self, message_id: str) -> Json:
-        query = select(widgets.c.spec).where(widgets.c.thread == self.key, widgets.c.message == message_id)
+    def answer(self, message_id: str) -> tuple[Json, dict[str, Json]]:
+        """An answer's document, and its specs by their ids."""
+        own = {"thread": self.key, "message": message_id}
+        with self.transaction() as connection:
+            document: Json | None = connection.scalar(select(answers.c.document).filter_by(**own))
+            found = {row.id: row.spec for row in connection.execute(select(specs.c.id, specs.c.spec).filter_by(**own))}
+        if document is None:
+            raise TurnError(Code.NOT_FOUND)
+        return document, found
+
+    def spec(self, widget_id: str) -> Json:
+        query = select(specs.c.spec).filter_by(thread=self.key, id=widget_id)
         with self.transaction() as connection:
             spec: Json | None = connection.scalar(query)
         if spec is None:
@@ -188,10 +209,15 @@ class Thread:
         counts[form] = counts.get(form, 0) + 1
         return f"{form}{counts[form]}"
 
-    def add_widget(self, message_id: str, name: str, spec: Json, shown: Shown, has_rows: bool) -> None:
-        row = {"message": message_id, "name": name, "form": spec["form"], "has_rows": has_rows}
+    def add_answer(
+        self, message_id: str, outline: Outline, document: Json, widgets: Sequence[tuple[str, str, Json]]
+    ) -> None:
+        """Each widget is its id, its name and its spec."""
+        own = {"thread": self.key, "message": message_id}
         with self.transaction() as connection:
-            connection.execute(widgets.insert(), {"thread": self.key, **row, "shown": shown, "spec": spec})
+            connection.execute(answers.insert(), own | {"outline": outline, "document": document})
+            if rows := [own | {"id": widget_id, "name": name, "spec": spec} for widget_id, name, spec in widgets]:
+                connection.execute(specs.insert(), rows)
 
     def add_run(self, run_digest: str, router: str, model: str) -> None:
         row = {"thread": self.key, "digest": run_digest, "node": self.head, "router": router, "model": model}

@@ -13,7 +13,7 @@ from flows.request import new_id
 from flows.store import rates, relay
 from flows.store.database import NOW, Database
 from flows.store.relay import Live
-from flows.store.schema import files, messages, threads, widgets
+from flows.store.schema import answers, files, messages, specs, threads
 from flows.store.thread import Notes, Thread, searchable
 from renderers.widget import Json
 
@@ -130,7 +130,8 @@ class Threads:
             "messages": select(messages.c.node, messages.c.parent, messages.c.body)
             .filter_by(thread=thread.key)
             .order_by(messages.c.added),
-            "widgets": select(widgets.c.message, widgets.c.name, widgets.c.spec).filter_by(thread=thread.key),
+            "answers": select(answers.c.message, answers.c.document).filter_by(thread=thread.key),
+            "widgets": select(specs.c.id, specs.c.message, specs.c.name, specs.c.spec).filter_by(thread=thread.key),
             "files": select(files.c.digest, files.c.data).filter_by(thread=thread.key),
         }
         with self.db.begin() as connection:

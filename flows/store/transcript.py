@@ -15,6 +15,8 @@ DRAWING_TOOLS = frozenset({SANDBOX_TOOL, "render_a2ui", "log_a2ui_event"})
 """CopilotKit's own tools for drawing widgets. Neither they nor their results are part of the conversation."""
 FOR_DRAWING = re.compile(r"A2UI|^Sandbox functions available|generateSandboxedUi")
 """Context entries in which CopilotKit teaches a model to write widgets, often 60 KB of them."""
+SAY = "-say"
+"""Ends the id of an answer's first message. Its later ones have a number after that."""
 STORED = "stored:"
 """With a digest after it, this stands for the bytes of a file that the thread should already have."""
 FAILURES = 100
@@ -41,7 +43,9 @@ class Transcript:
         if role in ("user", "assistant", "tool"):
             self.asks = role == "user" or (role == "tool" and sent["toolCallId"] not in drawing_calls)
             place = metadata.get("touchable") if isinstance(metadata := sent.get("metadata"), dict) else None
-            self.place = {k: v for k, v in place.items() if isinstance(v, str)} if isinstance(place, dict) else {}
+            self.place = (
+                {k: answer_id(v) for k, v in place.items() if isinstance(v, str)} if isinstance(place, dict) else {}
+            )
         if role in ("system", "developer"):
             self.instructions.append(body["content"])
         elif role == "user":
@@ -54,11 +58,19 @@ class Transcript:
             drawing_calls.update(call["id"] for call in calls if call["function"]["name"] in DRAWING_TOOLS)
             if calls := [call for call in calls if call["id"] not in drawing_calls]:
                 body["toolCalls"] = calls
-            if body["content"] or calls:
+            if (body["content"] or calls) and not self._joins(body):
                 self.messages.append(body)
         elif role == "tool" and sent["toolCallId"] not in drawing_calls:
             content = text_of(body) or sent.get("error") or ""
             self.messages.append(body | {"content": content, "toolCallId": sent["toolCallId"]})
+
+    def _joins(self, body: Json) -> bool:
+        """An answer that was sent as several messages is one message here."""
+        first = self.messages[-1] if self.messages else None
+        if not (first and first["role"] == "assistant" and first["id"] == answer_id(body["id"]) != body["id"]):
+            return False
+        first |= body | {"id": first["id"], "content": f"{first['content'].strip()}\n\n{body['content']}".strip()}
+        return True
 
     def _part(self, part: Json) -> Json:
         """A part as it is stored: an attachment's bytes are kept once, apart from the messages."""
@@ -99,6 +111,12 @@ class Transcript:
     def is_whole(self) -> bool:
         """Whether this is the client's copy of the thread, rather than only what is new in it."""
         return len(self.messages) > 1 and any(message["role"] != "tool" for message in self.messages[:-1])
+
+
+def answer_id(message_id: str) -> str:
+    """The id under which a message of an answer is stored."""
+    first = message_id.rstrip("0123456789")
+    return first if first.endswith(SAY) else message_id
 
 
 def _unread(name: str) -> Json:

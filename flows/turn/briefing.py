@@ -1,7 +1,6 @@
-"""Gathers what the model is told in one turn, and what its spec is then checked against."""
+"""Gathers what the model is told in one turn, what its blocks can draw on, and what they are compared with."""
 
-import re
-from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from pydantic_core import to_json
 
@@ -9,56 +8,94 @@ from flows.assistant import Assistant
 from flows.delivery.stream import Stream
 from flows.prompting import history
 from flows.prompting.brief import Brief
+from flows.prompting.whereabouts import Whereabouts
 from flows.request import Request
-from flows.store.thread import Entry, Thread
-from flows.store.transcript import text_of
-from flows.tools import kit as tools
-from renderers.language import language_of
+from flows.routing.base import Route
+from flows.sources.catalog import Catalog
+from flows.sources.sql import is_query
+from flows.store.transcript import FOR_DRAWING, text_of
+from flows.tools.kit import Kit, of_app, state_writer
+from flows.turn.claim import Claim
+from renderers.grounding.conversation import Conversation
 from renderers.widget import Context
 
-_FOR_DRAWING = re.compile(r"A2UI|^Sandbox functions available|generateSandboxedUi")
-"""Context entries in which CopilotKit teaches a model to write widgets, often 60 KB of them."""
+
+@dataclass(frozen=True)
+class Briefing:
+    kit: Kit
+    brief: Brief
+    conversation: Conversation
+    context: Context
+
+    @classmethod
+    def gather(cls, assistant: Assistant, request: Request, claim: Claim, stream: Stream) -> "Briefing":
+        kit, question = _equip(assistant, request, claim, stream), claim.question
+        where = Whereabouts.read(request.options, question)
+        answers = (entry.form or "text" for entry in reversed(claim.branch) if entry.body["role"] == "assistant")
+        brief = Brief(
+            question=question,
+            language=where.language,
+            messages=history.chat(claim.branch, claim.thread),
+            previous_form=next(answers, None),
+            templates=assistant.templates,
+            instructions="\n".join(filter(None, [assistant.instructions, *kit.prompt])),
+            whereabouts=where.told(),
+        )
+        conversation = _conversation(assistant, request, claim, kit)
+        context = Context(
+            sources=kit.sources,
+            query=kit.query,
+            is_query=is_query,
+            language=where.language,
+            currency=lambda: conversation.currency or where.currency,
+            today=where.today,
+            templates=assistant.templates,
+        )
+        return cls(kit, brief, conversation, context)
+
+    def leading_with(self, route: Route, *, is_named: bool) -> "Briefing":
+        forms = (route.form, *route.others)
+        return replace(self, brief=replace(self.brief, forms=forms, is_named=is_named))
+
+    def queries(self) -> list[str]:
+        """Those that the model ran to look at their results."""
+        held = self.kit.sources.maps[0].items()
+        return list(dict.fromkeys(rows.query for name, rows in held if name.startswith("query") and rows.query))
 
 
-def equip(assistant: Assistant, request: Request, thread: Thread, branch: Sequence[Entry], stream: Stream) -> tools.Kit:
-    kit = tools.Kit()
-    kit.sources.maps.append(history.EarlierRows(branch, thread))  # type: ignore[arg-type]
+def _equip(assistant: Assistant, request: Request, claim: Claim, stream: Stream) -> Kit:
+    kit, thread = Kit(), claim.thread
+    kit.sources.maps.append(history.EarlierRows(claim.branch, thread))  # type: ignore[arg-type]
     for supply in assistant.suppliers:
-        supply(kit, request.user, thread, branch)
-    for tool in tools.of_app(request.tools):
+        supply(kit, request.user, thread, claim.branch)
+    for tool in of_app(request.tools):
         kit.add(tool)
-    kit.prompt += [thread.notes.get("instructions", "")]
-    kit.prompt += [
-        f"{c['description']}: {c['value']}" for c in request.context if not _FOR_DRAWING.search(c["description"])
-    ]
-    if state := thread.notes.get("state"):
-        kit.prompt += [f"The app's shared state: {to_json(state).decode()}"]
-        if isinstance(state, dict):
-            kit.add(tools.state_writer(thread, state, stream))
+    kit.prompt += _from_app(request, claim)
+    if (state := thread.notes.get("state")) and isinstance(state, dict):
+        kit.add(state_writer(thread, state, stream))
     return kit
 
 
-def brief(assistant: Assistant, thread: Thread, branch: Sequence[Entry], kit: tools.Kit) -> Brief:
-    question = next((text_of(entry.body) for entry in reversed(branch) if entry.body["role"] == "user"), "")
-    answers = (entry.form or "text" for entry in reversed(branch) if entry.body["role"] == "assistant")
-    return Brief(
-        question=question,
-        language=language_of(question),
-        messages=history.chat(branch, thread),
-        previous_form=next(answers, None),
-        sources=kit.sources,
-        instructions="\n".join(filter(None, [assistant.instructions, *kit.prompt])),
-        tools=kit.definitions(),
-    )
+def _from_app(request: Request, claim: Claim) -> list[str]:
+    notes = claim.thread.notes
+    context = [f"{c['description']}: {c['value']}" for c in request.context if not FOR_DRAWING.search(c["description"])]
+    state = [f"The app's shared state: {to_json(notes['state']).decode()}"] if notes.get("state") else []
+    return [notes.get("instructions", ""), *context, *state]
 
 
-def context(brief: Brief, branch: Sequence[Entry], looked_up: Sequence[str]) -> Context:
-    """Earlier specs are not among the things said, or an input that was assumed there would count as stated."""
-    said = [entry.shown["say"] if entry.shown else text_of(entry.body) for entry in branch]
-    return Context(
-        sources=brief.sources,
-        question=brief.question,
-        said="\n".join([brief.instructions, *said, *looked_up]),
-        language=None if brief.language == "en" else brief.language,
-        templates=brief.templates,
+def _conversation(assistant: Assistant, request: Request, claim: Claim, kit: Kit) -> Conversation:
+    """Earlier answers are kept apart from what was said, or an input that was assumed there would count as stated."""
+    last = max((at for at, entry in enumerate(claim.branch) if entry.body["role"] == "user"), default=-1)
+    others = [entry for at, entry in enumerate(claim.branch) if at != last]
+    said = [text_of(entry.body) for entry in others if entry.body["role"] != "assistant"]
+    answered = [
+        history.as_written(entry) + history.results(entry) for entry in others if entry.body["role"] == "assistant"
+    ]
+    listed = next((found.listed for found in kit.sources.maps if isinstance(found, Catalog)), {})
+    return Conversation(
+        question=claim.question,
+        said="\n".join(filter(None, [assistant.instructions, *_from_app(request, claim), *said])),
+        answered="\n".join(answered),
+        tables={name: [column.name for column in one.table.columns] for name, one in listed.items()},
+        own_tables=[name for name, one in listed.items() if one.owner == "attached"],
     )

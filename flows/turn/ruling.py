@@ -11,7 +11,6 @@ from flows.sources.catalog import Catalog
 from flows.store.thread import Entry, Thread
 from flows.store.transcript import text_of
 from flows.tools.kit import Kit
-from flows.turn.answer import SENTENCE
 from renderers.language import language_of
 from renderers.output.a2ui import CHART_ACTION
 
@@ -24,7 +23,7 @@ def by_rule(
     if action.get("name") == CHART_ACTION:
         context = action.get("context")
         table = context.get("table") if isinstance(context, dict) else None
-        return chart_button.chart_of(thread.spec(f"{table}{SENTENCE}".replace("\0", ""))), chart_button.NAME
+        return chart_button.chart_of(thread.spec(str(table).replace("\0", ""))), chart_button.NAME
     if assistant.model:
         return None
     return rules.answer(_asked(assistant, request, thread, branch, kit)), rules.NAME
@@ -39,7 +38,7 @@ def _asked(assistant: Assistant, request: Request, thread: Thread, branch: Seque
         language=language_of(question),
         form=request.options.get("form"),
         previous_form=(answers[0].form or "text") if answers else None,
-        last_spec=next((thread.spec(entry.body["id"]) for entry in answers[:3] if entry.form), None),
+        last_spec=next((thread.spec(entry.widgets[0]["id"]) for entry in answers[:3] if entry.form), None),
         sources=kit.sources,
         tables={name: one.description for name, one in catalog.listed.items()},
         files=[name for name, one in catalog.listed.items() if one.owner == "attached"],

@@ -1,25 +1,20 @@
-"""Has the model write one reply, shows it as it grows, and runs the tools that it calls on the way."""
+"""Has the model write, hands its text on as it grows, and runs the tools that it calls on the way."""
 
-from collections.abc import Callable
+import threading
+from collections import deque
+from collections.abc import Iterator, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from flows.delivery.stream import Pacer, Stream
-from flows.errors import Code, TurnError
+from flows.delivery.stream import Stream
 from flows.models.base import Model, Prompt, Text, ToolCall, Usage
-from flows.prompting import history, prompts
-from flows.prompting.brief import Brief
+from flows.prompting import history
 from flows.tools.kit import Kit
+from flows.turn.waiting import Waiter
 from renderers.widget import Json
 
-MAX_TOOL_ROUNDS = 8
-
-
-@dataclass
-class Reply:
-    text: str = ""
-    calls: list[ToolCall] = field(default_factory=list)
-    """Calls that the client must answer before the turn can go on."""
+INTERVAL = 0.05
+"""Text is handed on at most this often, since each event costs the bridge and the client more than its characters."""
 
 
 def as_json(call: ToolCall) -> Json:
@@ -31,59 +26,55 @@ class Writer:
     model: Model
     kit: Kit
     stream: Stream
-    show: Callable[[str, str], None]
-    """Is given the reply so far, and the part of it that is new."""
+    waiter: Waiter
     usage: Usage = field(default_factory=lambda: Usage(0, 0))
     looked_up: list[str] = field(default_factory=list)
     exchanges: list[Json] = field(default_factory=list)
     """The calls that the server ran, and their results. A repair sees them too."""
 
-    async def write(self, brief: Brief) -> Reply:
-        prose = ""
-        for _ in range(MAX_TOOL_ROUNDS):
-            reply = await self._once(replace(brief, messages=[*brief.messages, *self.exchanges]), prose)
-            waiting = [call for call in reply.calls if self.kit.for_client(call)]
-            if runnable := [call for call in reply.calls if call not in waiting]:
-                await self.run(runnable, reply.text[len(prose) :] if brief.form == "text" else "")
-            if waiting or not runnable:
-                return Reply(reply.text, waiting)
-            prose = reply.text if brief.form == "text" else ""  # a spec begun before the results rests on a guess
-        raise TurnError(Code.TOOL_LIMIT)
+    def write(self, messages: Sequence[Json], calls: list[ToolCall]) -> Iterator[str]:
+        """Yields one reply's text in the caller's thread, which may block. Its tool calls are put in `calls`."""
+        arrived, urgent, fresh = threading.Event(), threading.Event(), deque[Text]()
 
-    async def run(self, calls: list[ToolCall], text: str = "") -> None:
-        results = [await self.kit.run(call) for call in calls]
-        self.looked_up += results
-        self.exchanges += history.exchange(text, list(zip(map(as_json, calls), results, strict=True)))
-
-    async def _once(self, brief: Brief, before: str) -> Reply:
-        reply = Reply(before)
-        fresh: dict[str, list[str]] = {"reasoning": [], "answer": []}
-
-        def flush() -> None:
-            thought, new = ("".join(pieces) for pieces in fresh.values())
-            fresh.update(reasoning=[], answer=[])
-            if thought:
-                self.stream.reason(thought)
-            if new:
-                new = f"\n\n{new}" if before and reply.text == before else new
-                reply.text += new
-                self.show(reply.text, new)
-
-        pacer = Pacer(flush)
-        try:
-            async with aclosing(self.model.write(Prompt(prompts.chat(brief), brief.tools))) as pieces:
+        async def read() -> None:
+            async with aclosing(self.model.write(Prompt(messages, self.kit.definitions()))) as pieces:
                 async for piece in pieces:
                     if isinstance(piece, Text):
-                        fresh[piece.kind].append(piece.delta)
-                        pacer.poke()
+                        fresh.append(piece)
+                        if not arrived.is_set():
+                            arrived.set()
+                        if "`" in piece.delta:  # it may close a block, which should not wait
+                            urgent.set()
                     elif isinstance(piece, ToolCall):
-                        reply.calls.append(piece)
+                        calls.append(piece)
                     else:
                         self.usage = Usage(self.usage.input + piece.input, self.usage.output + piece.output)
+
+        def wake(_: object) -> None:
+            arrived.set()
+            urgent.set()
+
+        reading = self.waiter.start(read())
+        reading.add_done_callback(wake)
+        try:
+            while not reading.done() or fresh:
+                arrived.wait()
+                arrived.clear()
+                urgent.clear()
+                pieces = [fresh.popleft() for _ in range(len(fresh))]
+                if thought := "".join(piece.delta for piece in pieces if piece.kind == "reasoning"):
+                    self.stream.reason(thought)
+                if text := "".join(piece.delta for piece in pieces if piece.kind == "answer"):
+                    yield text
+                if reading.done():
+                    arrived.set()
+                else:
+                    urgent.wait(INTERVAL)
+            self.waiter.result(reading)
         finally:
-            pacer.stop()
-            if brief.form != "text":  # the widget is about to take the place of the draft
-                reply.text += "".join(fresh["answer"])
-                fresh["answer"].clear()
-            flush()
-        return reply
+            reading.cancel()
+
+    def run(self, calls: Sequence[ToolCall], text: str = "") -> None:
+        results = [self.waiter.wait(self.kit.run(call)) for call in calls]
+        self.looked_up += results
+        self.exchanges += history.exchange(text, list(zip(map(as_json, calls), results, strict=True)))

@@ -1,22 +1,23 @@
 """What every form is made of."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, StrictFloat, StrictInt
 
-from renderers import schema
-from renderers.language import language_of
-from renderers.widget import Context, Json, Source, SpecError, Widget
-
-if TYPE_CHECKING:
-    from renderers.formulas.program import Program
-    from renderers.templates.template import Template
+from renderers.forms.notation import Block
+from renderers.widget import Context, Json, Names, Source, Widget
 
 Label = Annotated[str, Field(min_length=1, max_length=200)]
 Number = Annotated[StrictInt, Field(ge=-(10**308), le=10**308)] | StrictFloat
+
+POLICY = (
+    "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:; "
+    "font-src data:; base-uri 'none'; form-action 'none'"
+)
+"""The Content-Security-Policy of a widget's frame."""
 
 UNLISTED = Field(json_schema_extra={"unlisted": True})
 """Marks a field that a spec may have, but that a model is not offered."""
@@ -50,8 +51,8 @@ class Built:
     """What the form's view draws. The check adds `title`."""
     height: int
     values: Json = field(default_factory=dict)
-    program: "Program | None" = None
-    """What `{…}` in the sentence may use. Without one, braces are plain text and figures are not checked."""
+    names: Sequence[Names] = ()
+    """What figures in prose may use."""
 
 
 class Form(ABC, Generic[S]):
@@ -60,13 +61,20 @@ class Form(ABC, Generic[S]):
     name: ClassVar[str]
     summary: ClassVar[str]
     """When this form is the best answer, for routers."""
-    prompt: ClassVar[str]
-    """How a model fills it."""
+    guide: ClassVar[str]
+    """How a model writes its block, with an example."""
+    advice: ClassVar[str] = ""
+    """More of its notation, which a model is told only when the answer is likely to lead with this form."""
+    options: ClassVar[Collection[str]] = ()
+    """The keys that may stand before its body."""
     model: type[S]
     view: ClassVar[Any] = None
     """The type of `Built.view`, from which the TypeScript type is generated."""
-    policy: ClassVar[str | None] = None
-    """A Content-Security-Policy for its frame, where the usual one will not do."""
+    policy: ClassVar[str] = POLICY
+
+    @abstractmethod
+    def read(self, block: Block, context: Context) -> Json:
+        """A block's lines as a spec, less its form and title. Raises SpecError."""
 
     @abstractmethod
     def build(self, spec: S, context: Context) -> Built:
@@ -83,22 +91,3 @@ class Form(ABC, Generic[S]):
     def source(self, spec: Json) -> Source | None:
         """The rows that a later `from` gets from this checked spec."""
         return None
-
-    def schema(self, sources: Sequence[str] = (), templates: "Sequence[Template]" = ()) -> Json:
-        """What a model is held to, in OpenAI's strict dialect."""
-        return schema.offer(self.model, sources, [template.schema() for template in templates])
-
-    def draft(self, partial: Json, context: Context) -> Json:
-        """The payload for a spec that is still streaming."""
-        from renderers.templates.template import preview
-
-        shown: Json = {}
-        title, height = "", 360
-        try:
-            partial = preview(schema.unwrap(partial), context)
-            title = partial["title"] if isinstance(partial.get("title"), str) else ""
-            shown, height = self.sketch(partial, context)
-        except (SpecError, AttributeError, LookupError, TypeError, ValueError):
-            pass  # half a spec can have any shape, and the check will name what is wrong with the whole
-        language = context.language or language_of(title)
-        return {"form": self.name, "language": language, "height": height, "draft": {"title": title, **shown}}

@@ -1,16 +1,22 @@
 """The `chart` form."""
 
-from typing import Literal
+import re
+from functools import partial
+from typing import Any, Literal
 
-from renderers.forms import grid
+from renderers.forms import grid, grid_lines, reshaping
 from renderers.forms.base import Built, Form
 from renderers.forms.grid import Grid, GridView
-from renderers.forms.table import SAY
+from renderers.forms.notation import Block
+from renderers.quantities import dates, formatting
+from renderers.quantities.headings import are_years, split_unit
 from renderers.widget import Context, Json, Source, SpecError, Widget
 
 HEIGHT = 382
 MAX_POINTS = 200_000
 MAX_SERIES = 24
+MOST_BARS = 40
+IDENTIFIER = re.compile(r"(?i:(?:^|[\s_])(?:id|no\.?|code|zip)$)|[a-z]I[Dd]$|번호$|코드$")
 
 
 ChartType = Literal["bar", "stacked", "line", "area", "pie", "scatter"]
@@ -19,8 +25,8 @@ ChartType = Literal["bar", "stacked", "line", "area", "pie", "scatter"]
 class ChartSpec(Grid):
     """The first column is the category or x, and each other is a series. A scatter may start with a column of names."""
 
-    type: ChartType
-    """How it is drawn."""
+    type: ChartType | None = None
+    """How it is drawn. By default, a line over time or over many rows, and else bars."""
 
 
 class ChartView(GridView):
@@ -30,22 +36,31 @@ class ChartView(GridView):
 class Chart(Form[ChartSpec]):
     name = "chart"
     summary = "A trend, a comparison of sizes, shares of a whole or a correlation in numeric data."
-    prompt = (
-        "Write a chart. The first column is the category or x, and each other is a series of plain numbers, its unit "
-        "ending its heading: `Sales (USD)`; 15% is 15. Use line or area over time, bar to compare, stacked or pie "
-        "(one series) for parts of a whole. Copy given values exactly. If a source holds the rows, name it in "
-        f"`from`, list the columns to plot and leave `rows` null. {SAY}"
-    )
+    guide = """\
+```chart
+# Spending by month
+type: stacked
+by: team
+SELECT date_trunc('month',paid) AS Month, team, sum(cost) AS "Spent (USD)" FROM bills GROUP BY ALL ORDER BY 1
+```
+In all, {=SUM(Spent)}.
+The body is as a table's. The first column is the category or x, and each other is a series of numbers. `type:` is \
+bar, stacked, line, area, pie or scatter. `by:` makes a series of each value of a column; leave it out for plain \
+totals."""
+    options = (*grid_lines.OPTIONS, "type")
     model = ChartSpec
     view = ChartView
 
+    def read(self, block: Block, context: Context) -> Json:
+        return grid_lines.spec_of(block, context) | {"type": (block.option("type") or "").lower() or None}
+
     def build(self, spec: ChartSpec, context: Context) -> Built:
-        if spec.from_ in context.sources and not spec.columns:
-            spec.columns = _plottable(context.sources[spec.from_ or ""], spec.type)
-        view = grid.settle(spec, context)
+        is_whole_source = spec.from_ is not None and not spec.columns
+        view, names = grid.settle(spec, context, partial(_arranged, spec, is_whole_source, context.language or "en"))
+        spec.type = spec.type or usual_type(Source(spec.columns, spec.rows))
         _require_plottable(spec)
-        height = HEIGHT + (0 if not spec.source else 64 if spec.source.query else 46)
-        return Built({**view, "type": spec.type}, height, program=grid.program(spec))
+        height = HEIGHT + (0 if not spec.source or spec.source.recalled else 64 if spec.source.query else 46)
+        return Built({**view, "type": spec.type}, height, names=[names])
 
     def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
         return grid.sketch(partial, context), HEIGHT
@@ -57,14 +72,48 @@ class Chart(Form[ChartSpec]):
         return grid.source(spec)
 
 
-def _plottable(source: Source, kind: ChartType) -> list[str]:
-    """A source's first column, and those of the others that hold numbers."""
-    numeric = [
-        name
-        for at, name in enumerate(source.columns)
-        if at and not any(isinstance(row[at], str) for row in source.rows)
-    ]
-    return [*source.columns[:1], *numeric[: 1 if kind == "pie" else None]]
+def plottable(source: Source, kind: str | None = None) -> list[int]:
+    """The columns to draw when nobody has picked any: one of labels, then quantities of one unit. Or none."""
+    places = range(len(source.columns))
+    quantities = [at for at in places if _is_quantity(source, at)]
+    labels = [at for at in places if at not in quantities]
+    words = (at for at in labels if any(isinstance(row[at], str) for row in source.rows))
+    across = 0 if not labels or (labels[0] == 0 and not _is_identifier(source, 0)) else next(words, labels[0])
+    series = [at for at in quantities if at != across]
+    if kind != "scatter":
+        units = [split_unit(source.columns[at])[1] for at in series]
+        lead = next((unit for unit in units if formatting.currency_of(unit)), units[0] if units else "")
+        series = [at for at, unit in zip(series, units, strict=True) if unit == lead]
+    return [across, *series[: 1 if kind == "pie" else MAX_SERIES]] if series else []
+
+
+def usual_type(source: Source) -> ChartType:
+    is_over_time = all(dates.serial(str(row[0])[:10]) is not None for row in source.rows if row[0] is not None)
+    return "line" if len(source.rows) > (6 if is_over_time else MOST_BARS) else "bar"
+
+
+def _is_quantity(source: Source, at: int) -> bool:
+    cells: list[Any] = [row[at] for row in source.rows if row[at] is not None]
+    if not cells or not {type(cell) for cell in cells} <= {int, float}:
+        return False
+    return not are_years(source.columns[at], cells, leading=not at) and not _is_identifier(source, at)
+
+
+def _is_identifier(source: Source, at: int) -> bool:
+    return bool(IDENTIFIER.search(source.columns[at]))
+
+
+def _arranged(spec: ChartSpec, is_whole_source: bool, language: str, source: Source) -> Source:
+    """Columns that can be read in only one way are put in the order that a chart takes."""
+    if is_whole_source:
+        return grid.picked(source, plottable(source, spec.type) or range(len(source.columns)))
+    words = [at for at in range(len(source.columns)) if all(isinstance(row[at], str | None) for row in source.rows)]
+    if words == [1] and len(source.columns) == 2 and any(row[1] for row in source.rows):
+        return grid.picked(source, [1, 0])
+    repeats = len({row[0] for row in source.rows}) < len(source.rows)
+    if words[-1:] == [1] and len(source.columns) == 3 and repeats and spec.type not in ("pie", "scatter"):
+        return reshaping.spread(source, 1, language)
+    return source
 
 
 def _require_plottable(spec: ChartSpec) -> None:

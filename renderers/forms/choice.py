@@ -1,17 +1,22 @@
 """The `choice` form."""
 
-from typing import Annotated, Any, Literal
+import re
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Discriminator, Field, Tag
 from typing_extensions import TypedDict
 
 from renderers import markup
+from renderers.forms import notation
 from renderers.forms.base import UNLISTED, Built, Form, Label, Number, Part, Spec
 from renderers.forms.inputs import Unit
+from renderers.forms.notation import Block
 from renderers.language import pick
+from renderers.quantities.headings import less_brackets
 from renderers.widget import Context, Json, SpecError, Widget
 
 Kind = Literal["one", "many", "checklist", "number", "date", "text"]
+ITEM = re.compile(r"[-*•]\s+(?:\[([ xX])\]\s*)?(.+)")
 Options = Annotated[list[Label], Field(min_length=1, max_length=60)]
 
 
@@ -24,6 +29,10 @@ class Pick(Part):
     """What can be picked."""
     many: bool = False
     """Several may be picked."""
+    right: list[Label] | None = None
+    """The right options. With these the question marks itself, as in a quiz."""
+    why: dict[Label, Annotated[str, Field(max_length=1000)]] | None = None
+    """For some options, what is shown once the question is marked."""
 
 
 class Checklist(Part):
@@ -76,6 +85,8 @@ class QuestionView(TypedDict):
     label: str
     kind: Kind
     options: list[str]
+    right: list[int]
+    why: list[str]
     unit: str
     min: float | None
     max: float | None
@@ -89,12 +100,31 @@ class ChoiceView(TypedDict):
 class Choice(Form[ChoiceSpec]):
     name = "choice"
     summary = "The person's preferences or details are needed first, or they want a quiz, form or checklist."
-    prompt = (
-        "Write a few short questions whose answers you need; the answers come back as the next message. Prefer 2 to 6 "
-        "short options, with `many` if several may apply. `submit` labels the button. `say` is one short sentence."
-    )
+    guide = """\
+```choice
+# Your trip
+Where to?
+- Coast
+- Hills
+When? | date
+```
+Asks for what you need; the answers come back as the next message. After a question, `| many`, `| checklist`, `| \
+number`, `| date` or `| text` sets its kind. In a quiz, `- [x] option | why` is the right answer."""
+    options = ("submit",)
     model = ChoiceSpec
     view = ChoiceView
+
+    def read(self, block: Block, context: Context) -> Json:
+        questions: list[Json] = []
+        for line in block.lines:
+            if not (item := ITEM.fullmatch(line)):
+                questions.append(_question(line))
+            elif not questions and not block.title:
+                raise notation.fault(line, "an option needs a question before it.")
+            else:
+                questions = questions or [{"label": block.title}]
+                _add_option(questions[-1], item[1], notation.cells(item[2]))
+        return {"questions": [_settled(question) for question in questions], "submit": block.option("submit")}
 
     def build(self, spec: ChoiceSpec, context: Context) -> Built:
         questions = [_view(question.model_dump()) for question in spec.questions]
@@ -102,13 +132,16 @@ class Choice(Form[ChoiceSpec]):
             options, least, most = question["options"], question["min"], question["max"]
             if twice := [option for option in options if options.count(option) > 1]:
                 raise SpecError(f"questions[{index}].options: {twice[0]!r} is there twice.")
+            written = spec.questions[index].model_dump()
+            if stray := {*(written.get("right") or ()), *(written.get("why") or ())} - {*options}:
+                raise SpecError(f"questions[{index}]: {min(stray)!r} is not one of its options.")
             if least is not None and most is not None and least > most:
                 raise SpecError(f"questions[{index}]: its min {least} is above its max {most}.")
         submit = spec.submit or pick(context.language or "en", en="Send", ko="보내기")
         return Built(ChoiceView(questions=questions, submit=submit), _height(questions))
 
     def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
-        unbounded = {"min": None, "max": None}  # nothing has checked them yet
+        unbounded = dict.fromkeys(("min", "max", "right", "why"))  # nothing has checked them yet
         questions = [_view(one | unbounded) for one in partial.get("questions") or [] if "label" in one]
         return {"questions": questions}, max(_height(questions), 280)
 
@@ -127,17 +160,59 @@ class Choice(Form[ChoiceSpec]):
             lines.append(f"{number}. {markup.escape(question['label'])} ({markup.escape(hint)})")
             box = "[ ] " if question["kind"] == "checklist" else ""
             lines += [f"    - {box}{markup.escape(option)}" for option in question["options"]]
+        keys = [
+            f"{number}. " + "; ".join(markup.escape(f"{one['options'][at]}. {one['why'][at]}") for at in one["right"])
+            for number, one in enumerate(widget.compiled["questions"], 1)
+            if one["right"]
+        ]
+        ending = pick(widget.language, en="Reply with your answers.", ko="답을 적어 보내 주세요.")
         return "\n".join(
-            [*lines, "", pick(widget.language, en="Reply with your answers.", ko="답을 적어 보내 주세요.")]
+            [*lines, "", *([pick(widget.language, en="Answers:", ko="정답:"), "", *keys] if keys else [ending])]
         )
+
+
+def _question(line: str) -> Json:
+    label, *more = notation.cells(re.sub(r"^(?:#+|\d+[.)]) ", "", line))
+    if not more:
+        return {"label": label}
+    kind, unit = less_brackets(more[0]).lower(), more[0].partition("(")[2].rstrip(")")
+    if len(more) > 1 or kind not in get_args(Kind):
+        raise notation.fault(line, f"after a question's bar comes one of {', '.join(get_args(Kind))}.")
+    marks = {"one": {}, "many": {"many": True}}.get(kind, {"type": kind})
+    return {"label": label, **marks} | ({"unit": unit} if unit else {})
+
+
+def _add_option(question: Json, box: str | None, cells: list[str]) -> None:
+    option, why = cells[0], " | ".join(cells[1:])
+    question.setdefault("options", []).append(option)
+    question.setdefault("boxes", []).append(box)
+    if box in ("x", "X"):
+        question.setdefault("right", []).append(option)
+    if why:
+        question.setdefault("why", {})[option] = why
+
+
+def _settled(question: Json) -> Json:
+    """Boxes with none ticked make a checklist, and a question with no options is answered in words."""
+    boxes, right = question.pop("boxes", None), question.get("right", ())
+    if not boxes:
+        return {"type": "text"} | question
+    if not right and (why := question.pop("why", None)):
+        question["options"] = [f"{one}: {why[one]}" if one in why else one for one in question["options"]]
+    if not right and all(boxes) and "many" not in question:
+        return question | {"type": "checklist"}
+    return question | ({"many": True} if len(right) > 1 else {})
 
 
 def _view(question: Json) -> QuestionView:
     kind: Any = question.get("type")
+    options = [str(option) for option in question.get("options") or []]
     return QuestionView(
         label=str(question["label"]),
         kind=kind if kind in ("checklist", "number", "date", "text") else "many" if question.get("many") else "one",
-        options=[str(option) for option in question.get("options") or []],
+        options=options,
+        right=[at for at, option in enumerate(options) if option in (question.get("right") or ())],
+        why=[str((question.get("why") or {}).get(option, "")) for option in options],
         unit=str(question.get("unit") or ""),
         min=question.get("min"),
         max=question.get("max"),

@@ -12,9 +12,10 @@ from typing_extensions import TypedDict
 from renderers import markup
 from renderers.bundles import bundle
 from renderers.forms import libraries
-from renderers.forms.base import UNLISTED, Built, Form, Spec
+from renderers.forms.base import POLICY, UNLISTED, Built, Form, Spec
+from renderers.forms.notation import Block
 from renderers.language import pick
-from renderers.output.document import POLICY
+from renderers.quantities import literals
 from renderers.widget import Context, Json, SpecError, Widget
 
 ORDER = ("initialHeight", "placeholderMessages", "css", "html", "jsFunctions", "jsExpressions")
@@ -63,18 +64,32 @@ class CustomView(TypedDict):
 class CustomForm(Form[Custom]):
     name = "custom"
     summary = "A simulation, game, algorithm animation or other interactive thing that no other form can show."
-    prompt = (
-        "Write a small interactive widget, 360 to 760 px wide. initialHeight: its height in px. placeholderMessages: "
-        "2 short progress lines. html: body content with a heading, padded 16px, no scripts. jsFunctions: "
-        "declarations. jsExpressions: the calls that start it.\nNo network, storage or alerts. Globals: THREE (with "
-        "THREE.OrbitControls), Chart, d3; sendPrompt(text) asks the assistant, only from a click.\nButtons and inputs "
-        "are styled already. For light and dark, colour only with var(--text), --muted, --surface, --subtle, --border, "
-        "--accent, --danger, --success and --series-1 to 8; on a canvas, token('accent'). Label every control, and "
-        "support keys and touch. say: one sentence on how to use it."
+    guide = """\
+```custom
+# Dice
+height: 140
+<style>output{font-size:40px}</style>
+<button id="roll">Roll</button> <output id="face"></output>
+<script>roll.onclick=()=>{face.value=Math.ceil(Math.random()*6)}</script>
+```
+The body is HTML, for what no other form can show: a game, a simulation. It is 360 to 760 px wide and has no network."""
+    advice = (
+        "Give it a heading, and pad it 16px. No storage or alerts. Globals: THREE (with THREE.OrbitControls), Chart, "
+        "d3; sendPrompt(text) asks the assistant, only from a click. Buttons and inputs are styled already. For light "
+        "and dark, colour only with var(--text), --muted, --surface, --subtle, --border, --accent, --danger, --success "
+        "and --series-1 to 8; on a canvas, token('accent'). Label every control, and support keys and touch."
     )
+    options = ("height",)
     model = Custom
     view = CustomView
     policy = POLICY.replace("script-src", "script-src 'unsafe-eval'")
+
+    def read(self, block: Block, context: Context) -> Json:
+        height = literals.read((block.option("height") or "400").removesuffix("px").strip())
+        if not height:
+            raise SpecError("height: should be a number of pixels.")
+        waiting = [block.title] if block.title else []
+        return {"initialHeight": height.value, "placeholderMessages": waiting, "css": "", "html": block.body}
 
     def build(self, spec: Custom, context: Context) -> Built:
         shown = _shown(spec.model_dump())

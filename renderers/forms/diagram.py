@@ -1,13 +1,17 @@
 """The `diagram` form: a flow, a tree or a sequence, written as its edges alone."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 from typing_extensions import TypedDict
 
+from renderers.forms import notation
 from renderers.forms.base import Built, Form, Spec
+from renderers.forms.notation import Block
 from renderers.markup import escape
 from renderers.widget import Context, Json, SpecError, Widget
 
@@ -15,6 +19,7 @@ MAX_EDGES = 200
 MAX_ACTORS = 20
 MAX_LEAVES_ACROSS = 5
 MAX_STAGE = 760
+ARROW = re.compile(r"--?>>?|→|=>")
 Kind = Literal["flow", "tree", "sequence"]
 
 
@@ -23,7 +28,7 @@ def _without_null_label(edge: object) -> object:
 
 
 Edge = Annotated[
-    list[Annotated[str, Field(max_length=200)]], Field(min_length=2, max_length=3), BeforeValidator(_without_null_label)
+    list[Annotated[str, Field(max_length=500)]], Field(min_length=2, max_length=4), BeforeValidator(_without_null_label)
 ]
 
 
@@ -33,13 +38,16 @@ class Diagram(Spec):
     type: Kind = "flow"
     """`flow` for steps and decisions, `tree` for a hierarchy, `sequence` for messages between actors."""
     edges: Annotated[list[Edge], Field(min_length=1, max_length=MAX_EDGES)]
-    """Each is `[from, to]` or `[from, to, label]`. In a tree the parent comes first."""
+    """Each is `[from, to]`, `[from, to, label]` or `[from, to, label, note]`. In a tree the parent comes first."""
+    steps: bool = False
+    """A person can step through the edges in order, each with its note. A note on any edge turns this on."""
 
 
 class DiagramEdge(TypedDict):
     source: int
     target: int
     label: str
+    note: str
 
 
 class DiagramView(TypedDict):
@@ -47,6 +55,7 @@ class DiagramView(TypedDict):
     type: Kind
     nodes: list[str]
     edges: list[DiagramEdge]
+    steps: bool
     sideways: bool
     """A tree with too many leaves to stand side by side grows to the right."""
 
@@ -54,19 +63,39 @@ class DiagramView(TypedDict):
 class DiagramForm(Form[Diagram]):
     name = "diagram"
     summary = "A process, decision flow, hierarchy or exchange of messages, drawn as boxes and arrows."
-    prompt = (
-        "Draw a diagram. Each edge is [from, to] or [from, to, label]. A node is its short text, spelled the same "
-        "each time.\nflow: steps; a decision ends in ? and its edges have labels; loops are fine.\n"
-        "tree: [parent, child], one parent each.\nsequence: [sender, receiver, message], in order.\n"
-        "say: one sentence on what the picture does not show, such as an assumption."
+    guide = """\
+```diagram
+# Returns
+Request -> In time?
+In time? -> Refund | yes
+In time? -> Decline | no
+```
+A node is its short text, spelled the same each time. `type:` is flow (the default), tree (parent -> child) or \
+sequence (sender -> receiver | message)."""
+    advice = (
+        "With `steps: yes` a person steps through the arrows in order, and a second bar adds a note to one: "
+        "`A -> B | label | note`."
     )
+    options = ("type", "steps")
     model = Diagram
     view = DiagramView
+
+    def read(self, block: Block, context: Context) -> Json:
+        edges = []
+        for line in block.lines:
+            path, *texts = notation.cells(line.removeprefix("- "))
+            nodes = [notation.plain(node).strip('"') for node in ARROW.split(path)]
+            if len(nodes) < 2 or len(texts) > 2:
+                raise notation.fault(line, "write each line as `A -> B | label`.")
+            edges += [[*pair] for pair in pairwise(nodes)]
+            edges[-1] += texts
+        return {"type": (block.option("type") or "").lower() or None, "steps": block.flag("steps"), "edges": edges}
 
     def build(self, spec: Diagram, context: Context) -> Built:
         if blank := [index for index, edge in enumerate(spec.edges) if not all(map(str.strip, edge[:2]))]:
             raise SpecError(f"edges[{blank[0]}]: a node needs a name.")
         view = _view(spec.title, spec.type, spec.edges)
+        view["steps"] |= spec.steps
         if spec.type == "tree":
             _require_tree(view)
         if spec.type == "sequence" and len(view["nodes"]) > MAX_ACTORS:
@@ -93,6 +122,7 @@ class DiagramForm(Form[Diagram]):
             (f"{place}. " if kind == "sequence" else "- ")
             + f"{nodes[edge['source']]} → {nodes[edge['target']]}"
             + (f": {escape(edge['label'])}" if edge["label"] else "")
+            + (f" ({escape(edge['note'])})" if edge["note"] else "")
             for place, edge in enumerate(edges, 1)
         )
 
@@ -101,12 +131,13 @@ def _view(title: str, kind: Kind, written: Sequence[Sequence[str]]) -> DiagramVi
     nodes: dict[str, int] = {}
     rows = []
     for edge in written:
-        source, target, label = [" ".join(text.split()) for text in (*edge, "")][:3]
-        rows.append((nodes.setdefault(source, len(nodes)), nodes.setdefault(target, len(nodes)), label))
+        source, target, label, note = [" ".join(text.split()) for text in (*edge, "", "")][:4]
+        rows.append((nodes.setdefault(source, len(nodes)), nodes.setdefault(target, len(nodes)), label, note))
     distinct = rows if kind == "sequence" else dict.fromkeys(rows)
-    edges = [DiagramEdge(source=source, target=target, label=label) for source, target, label in distinct]
+    edges = [DiagramEdge(source=a, target=b, label=label, note=note) for a, b, label, note in distinct]
     sideways = kind == "tree" and _leaves(len(nodes), edges) > MAX_LEAVES_ACROSS
-    return DiagramView(title=title, type=kind, nodes=list(nodes), edges=edges, sideways=sideways)
+    steps = any(edge["note"] for edge in edges)
+    return DiagramView(title=title, type=kind, nodes=list(nodes), edges=edges, steps=steps, sideways=sideways)
 
 
 def _leaves(count: int, edges: Sequence[DiagramEdge]) -> int:
@@ -153,7 +184,7 @@ def _height(view: DiagramView) -> int:
             return below[node]
 
         stage = 56 + max(map(depth, range(count)))
-    return 82 + min(stage, MAX_STAGE)
+    return 82 + min(stage, MAX_STAGE) + 76 * view["steps"]
 
 
 FORM = DiagramForm()

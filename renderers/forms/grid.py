@@ -1,18 +1,21 @@
 """The columns and rows that a table and a chart have in common."""
 
 import math
-from collections.abc import Sequence
-from typing import Annotated, Any
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Annotated, Any, cast
 
 from pydantic import Field, PlainSerializer, SkipValidation
 from typing_extensions import TypedDict
 
 from renderers import markup
+from renderers.forms import reshaping
 from renderers.forms.base import UNLISTED, Part, Spec
-from renderers.formulas.program import Program
+from renderers.forms.reshaping import Computed
 from renderers.language import pick
-from renderers.quantities import formatting
-from renderers.widget import Cell, Context, Json, Source, SpecError, Widget
+from renderers.quantities import dates, formatting
+from renderers.quantities.headings import are_years, less_brackets, split_unit
+from renderers.widget import Cell, Context, Json, Names, Source, SpecError, Widget
 
 MAX_ROWS = 100_000
 MAX_COLUMNS = 100
@@ -33,15 +36,25 @@ class Provenance(Part):
     """The SQL that gave the rows."""
     cut: bool = False
     """There were more rows than these."""
+    recalled: bool = False
+    """The model wrote them from its memory."""
 
 
 class Grid(Spec):
     from_: Annotated[str | None, Field(alias="from", max_length=200)] = None
     """A source of rows, in place of `rows`: an earlier widget such as `table1`, or a file by its stem."""
+    query: Annotated[str, Field(max_length=20_000)] | None = None
+    """A DuckDB query over the sources, in place of `rows`."""
     columns: Annotated[list[Annotated[str, Field(max_length=200)]], Field(max_length=MAX_COLUMNS)] = Field([])
     """The headings. One may end in `(unit)`. With `from`, they pick the source's columns; none picks all."""
     rows: Annotated[SkipValidation[list[Row]], PlainSerializer(list, return_type=Any)] = Field([])
     """One cell for each column."""
+    add: Annotated[list[Computed], Field(max_length=20)] | None = None
+    """Columns to work out and append."""
+    by: Annotated[str, Field(max_length=200)] | None = None
+    """A column whose values become the series."""
+    computed: Annotated[list[Computed] | None, UNLISTED] = None
+    """The last columns, if they were worked out. The check moves `add` here."""
     source: Annotated[Provenance | None, UNLISTED] = None
     """Where the rows came from."""
 
@@ -61,35 +74,53 @@ class GridView(TypedDict):
     source: Provenance | None
 
 
-def settle(spec: Grid, context: Context) -> GridView:
-    """Resolves `from` and checks the rows' shape."""
-    typed = spec.from_ is None
-    if not typed:
-        _resolve(spec, context)
-    elif "rows" not in spec.model_fields_set:
-        raise SpecError("rows: give either `rows` or `from`.")
-    _require_shape(spec)
-    if typed and context.question is not None:
-        from renderers.grounding.given_cells import require_given_cells
-
-        require_given_cells(spec.columns, spec.rows, context)
+def settle(
+    spec: Grid, context: Context, arrange: Callable[[Source], Source] = lambda rows: rows
+) -> tuple[GridView, Names]:
+    """Gets the rows, checks their shape, and works out `add` and `by`. The names are of the rows before `by`."""
+    found = _rows(spec, context)
+    if spec.add:
+        found = reshaping.with_computed(found, spec.add, dates.serial(str(context.today)) or 0)
+        spec.add, spec.computed = None, spec.add
+    names = reshaping.names_of(found, spec.title, spec.computed or ())
+    if spec.by:
+        shown = reshaping.spread(found, place_of("by", spec.by, found), context.language or "en")
+    else:
+        shown = arrange(found)
+    if shown is not found:
+        spec.by = spec.computed = None
+    _require_size(len(shown.rows), len(shown.columns))
+    spec.columns, spec.rows = list(shown.columns), cast(list[Row], shown.rows)
     columns = [_column(at, header, [row[at] for row in spec.rows]) for at, header in enumerate(spec.columns)]
     source: Any = spec.source and spec.source.model_dump()
-    return GridView(columns=columns, rows=spec.rows, source=source)
-
-
-def program(spec: Grid) -> Program:
-    """Lets the sentence's formulas use each column, by its heading with or without the unit."""
-    formulas = Program()
-    for index, header in enumerate(spec.columns if "{" in spec.say else ()):
-        label, unit = formatting.split_header(header)
-        cells = [row[index] for row in spec.rows]
-        formulas.define(header, cells, unit, [label, label.replace(" ", "_"), label.replace(" ", "")])
-    return formulas
+    return GridView(columns=columns, rows=spec.rows, source=source), names
 
 
 def source(spec: Json) -> Source:
-    return Source(spec["columns"], spec["rows"], **spec.get("source", {}))
+    told = spec.get("source", {})
+    return Source(spec["columns"], spec["rows"], told.get("origin"), told.get("query"), told.get("cut", False))
+
+
+def picked(found: Source, places: Sequence[int]) -> Source:
+    if list(places) == list(range(len(found.columns))):
+        return found
+    whole = found.whole
+    return replace(
+        found,
+        columns=[found.columns[at] for at in places],
+        rows=[[row[at] for at in places] for row in found.rows],
+        whole=whole and (lambda at: whole(places[at])),
+    )
+
+
+def place_of(path: str, header: str, found: Source, name: str = "it") -> int:
+    """A heading less its brackets names its column too, in any case."""
+    if header in found.columns:
+        return found.columns.index(header)
+    labels = [less_brackets(column).casefold() for column in found.columns]
+    if labels.count(label := less_brackets(header).casefold()) != 1:
+        raise SpecError(f"{path}: {name} has no column {header!r}. It has: {', '.join(found.columns)}.")
+    return labels.index(label)
 
 
 def sketch(partial: Json, context: Context) -> Json:
@@ -113,11 +144,17 @@ def markdown(widget: Widget) -> str:
         blocks.append(
             pick(language, en=f"Only the first {count} rows are shown.", ko=f"처음 {count}행만 표시했습니다.")
         )
+    if provenance.get("recalled"):
+        blocks.append(f"*{recalled(language)}*")
     if provenance.get("origin"):
         blocks.append(f"{pick(language, en='Source', ko='출처')}: {markup.escape(provenance['origin'])}")
     if provenance.get("query"):
         blocks.append(markup.code(provenance["query"]))
     return "\n\n".join(blocks)
+
+
+def recalled(language: str) -> str:
+    return pick(language, en="From the model's memory, not from a source", ko="출처 없이 모델이 기억으로 쓴 내용")
 
 
 def show(cell: Cell, column: ColumnView, language: str) -> str:
@@ -129,54 +166,51 @@ def show(cell: Cell, column: ColumnView, language: str) -> str:
     return formatting.show(cell, "", language)
 
 
-def _resolve(spec: Grid, context: Context) -> None:
-    name = spec.from_ or ""
+def _rows(spec: Grid, context: Context) -> Source:
+    if spec.from_ is None and spec.query is None:
+        if "rows" not in spec.model_fields_set:
+            raise SpecError("rows: give either `rows`, `query` or `from`.")
+        _require_shape(spec)
+        return Source(spec.columns, spec.rows, cut=bool(spec.source and spec.source.cut))
+    if spec.rows or (spec.from_ and spec.query):
+        raise SpecError("rows: give only one of `rows`, `query` and `from`.")
+    name = spec.from_ or "the query"
+    found = context.query(spec.query) if spec.query else _named(name, spec.columns, context)
+    _require_size(len(found.rows), len(spec.columns or found.columns))
+    if spec.columns:
+        found = picked(found, [place_of(f"columns[{at}]", one, found, name) for at, one in enumerate(spec.columns)])
+        # The source's unit stands, so that a chart cannot relabel what its table says.
+        pairs = zip(found.columns, spec.columns, strict=True)
+        found = replace(found, columns=[theirs if less_brackets(theirs) != theirs else ours for theirs, ours in pairs])
+    spec.from_ = spec.query = None
+    if found.origin or found.query or found.cut:
+        spec.source = Provenance(origin=found.origin, query=found.query, cut=found.cut)
+    spec.columns, spec.rows = list(found.columns), [list(row) for row in found.rows]
+    _require_shape(spec)
+    return replace(found, rows=spec.rows)
+
+
+def _named(name: str, columns: list[str], context: Context) -> Source:
     if name not in context.sources:
-        name = _sheet(name, spec.columns, context)
+        name = _sheet(name, columns, context)
     if name not in context.sources:
         offer = f"The sources are: {', '.join(context.sources)}." if context.sources else "There are none: give `rows`."
         raise SpecError(f"from: there is no source named {name!r}. {offer}")
-    if spec.rows:
-        raise SpecError("rows: give either `rows` or `from`, not both.")
-    found = context.sources[name]
-    places = [_place(index, header, found, name) for index, header in enumerate(spec.columns)] or range(
-        len(found.columns)
-    )
-    _require_size(len(found.rows), len(places))
-    # The source's unit stands, so that a chart cannot relabel what its table says.
-    wanted = spec.columns or found.columns
-    spec.columns = [
-        found.columns[at] if formatting.split_header(found.columns[at])[1] else header
-        for at, header in zip(places, wanted, strict=True)
-    ]
-    spec.rows = [[row[at] for at in places] for row in found.rows]
-    spec.from_ = None
-    if found.origin or found.query or found.cut:
-        spec.source = Provenance(origin=found.origin, query=found.query, cut=found.cut)
+    return context.sources[name]
 
 
 def _sheet(name: str, columns: list[str], context: Context) -> str:
     """A workbook's name stands for the one of its sheets that has the wanted columns."""
-    wanted = {formatting.split_header(header)[0] for header in columns}
+    wanted = {less_brackets(header) for header in columns}
     sheets = [
         sheet
         for sheet in context.sources
         if sheet.startswith(f"{name}_")
-        and wanted <= {formatting.split_header(header)[0] for header in context.sources[sheet].columns}
+        and wanted <= {less_brackets(header) for header in context.sources[sheet].columns}
     ]
     if len(sheets) > 1:
         raise SpecError(f"from: {name} has several sheets with these columns. Name one of {', '.join(sheets)}.")
     return sheets[0] if sheets else name
-
-
-def _place(index: int, header: str, found: Source, name: str) -> int:
-    if header in found.columns:
-        return found.columns.index(header)
-    labels = [formatting.split_header(column)[0].casefold() for column in found.columns]
-    label = formatting.split_header(header)[0].casefold()
-    if labels.count(label) != 1:
-        raise SpecError(f"columns[{index}]: {name} has no column {header!r}. It has: {', '.join(found.columns)}.")
-    return labels.index(label)
 
 
 def _require_size(rows: int, columns: int) -> None:
@@ -214,12 +248,12 @@ def _is_cell(cell: object) -> bool:
 
 
 def _column(index: int, header: str, cells: Sequence[Any]) -> ColumnView:
-    label, unit = formatting.split_header(header)
+    label, unit = split_unit(header)
     numbers = [cell for cell in cells if type(cell) in (int, float)]
     numeric = bool(numbers) and 2 * len(numbers) >= len(cells) - cells.count(None)
     if not numeric:
         label, unit = header, ""
-    plain = numeric and formatting.are_years(header, numbers, leading=index == 0)
+    plain = numeric and are_years(header, numbers, leading=index == 0)
     return ColumnView(label=label, unit=unit, numeric=numeric, plain=plain, digits=_digits(numbers, unit))
 
 

@@ -1,16 +1,18 @@
-"""The controls of a calculator or a scene: sliders, toggles and selects."""
+"""The controls of a calculator or a scene: sliders, toggles, selects, dates and lists."""
 
 import math
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
-from pydantic import Discriminator, Field, StrictBool, Tag
+from pydantic import AfterValidator, Discriminator, Field, StrictBool, StrictStr, Tag
 from typing_extensions import TypedDict
 
 from renderers.forms.base import UNLISTED, Label, Number, Part
-from renderers.quantities import formatting
-from renderers.widget import Context, Json, SpecError
+from renderers.formulas.program import NAME
+from renderers.quantities import dates, formatting
+from renderers.widget import Json, Named, SpecError
 
+MAX_LISTED = 500
 Name = Annotated[str, Field(min_length=1, max_length=60)]
 Unit = Annotated[str, Field(max_length=24)]
 
@@ -37,6 +39,8 @@ class Slider(Control):
     """An ISO currency code, `%` or free text."""
     step: Annotated[Annotated[float, Field(ge=1e-100)] | None, UNLISTED] = None
     """The slider's step. By default, a round one that suits the range."""
+    scenarios: list[Number] | None = None
+    """Its value in each of the calculator's scenarios. Without it, they share `value`."""
 
 
 class Toggle(Control):
@@ -66,13 +70,47 @@ class Select(Control):
     """The unit of the options' values."""
 
 
+def _a_day(text: str) -> str:
+    if dates.serial(text) is None:
+        raise ValueError(f"{text[:40]} is not a day of the calendar. Write a date as YYYY-MM-DD")
+    return text
+
+
+Day = Annotated[StrictStr, AfterValidator(_a_day)]
+
+
+class Date(Control):
+    """A day. Formulas see a count of days, as in a spreadsheet."""
+
+    value: Day
+    """Where it starts, as YYYY-MM-DD."""
+
+
+class List(Control):
+    """Numbers or days, which a person can edit, add to and shorten."""
+
+    value: Annotated[list[Number] | list[Day], Field(min_length=1, max_length=MAX_LISTED)]
+    """Its items."""
+    unit: Unit = ""
+    """The unit of each."""
+
+
 def _kind(entry: Any) -> str:
     fields = entry if isinstance(entry, dict) else getattr(entry, "__dict__", {})
-    return "Select" if "options" in fields else "Toggle" if isinstance(fields.get("value"), bool) else "Slider"
+    value = fields.get("value")
+    if "options" in fields:
+        return "Select"
+    if isinstance(value, str) and dates.ISO.fullmatch(value):
+        return "Date"
+    return "Toggle" if isinstance(value, bool) else "List" if isinstance(value, list) else "Slider"
 
 
 Input = Annotated[
-    Annotated[Slider, Tag("Slider")] | Annotated[Toggle, Tag("Toggle")] | Annotated[Select, Tag("Select")],
+    Annotated[Slider, Tag("Slider")]
+    | Annotated[Toggle, Tag("Toggle")]
+    | Annotated[Select, Tag("Select")]
+    | Annotated[Date, Tag("Date")]
+    | Annotated[List, Tag("List")],
     Discriminator(_kind),
 ]
 
@@ -83,10 +121,11 @@ class OptionView(TypedDict):
 
 
 class InputView(TypedDict):
-    kind: Literal["slider", "toggle", "select"]
+    kind: Literal["slider", "toggle", "select", "date", "list", "scenarios"]
     name: str
     label: str
-    value: float | bool
+    value: float | bool | list[float]
+    """A date is a count of days. A list has its items, and a slider with scenarios a value for each."""
     min: float
     max: float
     step: float
@@ -95,15 +134,17 @@ class InputView(TypedDict):
     assumed: bool
 
 
-def controls(inputs: Sequence[Input], context: Context) -> list[InputView]:
-    """Checks each input's range, marks those that the person did not state, and returns what the view draws."""
+def controls(inputs: Sequence[Input]) -> list[InputView]:
+    """Checks each input's range, and returns what the view draws."""
+    names = [entry.name for entry in inputs]
     reasons = [f"inputs[{index}]: {fault}" for index, entry in enumerate(inputs) if (fault := _fault(entry))]
+    for index, name in enumerate(names):
+        if not NAME.fullmatch(name):
+            reasons.append(f"inputs[{index}].name: {name!r} cannot be a name. Use letters, digits and _.")
+        elif name in names[:index]:
+            reasons.append(f"inputs[{index}].name: {name} is used twice.")
     if reasons:
-        raise SpecError(*reasons)
-    if context.question is not None:
-        from renderers.grounding.question import mark_assumed
-
-        mark_assumed(inputs, context)
+        raise SpecError(*reasons[:8])
     return [_view(entry) for entry in inputs]
 
 
@@ -120,21 +161,30 @@ def trials(inputs: Sequence[InputView]) -> list[Json]:
 
 def shown(entry: InputView, language: str) -> str:
     """An input's value as text."""
+    if isinstance(entry["value"], list):
+        joint = " / " if entry["kind"] == "scenarios" else ", "
+        return joint.join(shown(entry | {"value": one}, language) for one in entry["value"])
     picked = [option["label"] for option in entry["options"] if option["value"] == entry["value"]]
-    return picked[0] if picked else formatting.show(entry["value"], entry["unit"], language, digits(entry))
+    return (
+        picked[0]
+        if picked
+        else formatting.show(
+            entry["value"], entry["unit"], language, formatting.as_given(entry["value"], entry["unit"])
+        )
+    )
 
 
-def digits(entry: InputView) -> int:
-    """An input is shown as it was given, with no rounding and no padding but money's."""
-    places, currency = min(20, formatting.places(entry["value"])), formatting.currency_of(entry["unit"])
-    return max(places, formatting.minor_digits(currency)) if currency and places else places
+def named(entry: InputView) -> Named:
+    return Named(entry["unit"], is_given=True, labels=[(one["value"], one["label"]) for one in entry["options"]])
 
 
-def _stops(entry: InputView) -> list[float | bool]:
+def _stops(entry: InputView) -> Sequence[float | bool | list[float]]:
     if entry["kind"] == "toggle":
         return [not entry["value"]]
     if entry["kind"] == "select":
         return [option["value"] for option in entry["options"]]
+    if entry["kind"] != "slider":
+        return [entry["value"]]
     middle = entry["min"] + (entry["max"] - entry["min"]) / 2 // entry["step"] * entry["step"]
     return [entry["min"], middle, entry["max"]]
 
@@ -154,14 +204,24 @@ def _fault(entry: Input) -> str | None:
 
 def _view(entry: Input) -> InputView:
     view = InputView(
-        kind="toggle", name=entry.name, label=entry.label, value=entry.value, assumed=entry.assumed,
+        kind="toggle", name=entry.name, label=entry.label, value=False, assumed=entry.assumed,
         min=0, max=1, step=1, unit="", options=[],
     )  # fmt: skip
     if isinstance(entry, Slider):
-        view.update({"kind": "slider", "min": entry.min, "max": entry.max, "unit": entry.unit, "step": _step(entry)})
+        view.update({"min": entry.min, "max": entry.max, "unit": entry.unit, "step": _step(entry)})
+        view.update({"kind": "scenarios" if entry.scenarios else "slider", "value": entry.scenarios or entry.value})
     elif isinstance(entry, Select):
         options = [OptionView(label=option.label, value=option.value) for option in entry.options]
-        view.update({"kind": "select", "unit": entry.unit, "options": options})
+        view.update({"kind": "select", "value": entry.value, "unit": entry.unit, "options": options})
+    elif isinstance(entry, Date):
+        view.update({"kind": "date", "value": dates.serial(entry.value) or 0, "unit": dates.DAY})
+    elif isinstance(entry, List):
+        items: list[float] = [dates.serial(one) or 0 if isinstance(one, str) else one for one in entry.value]
+        view.update(
+            {"kind": "list", "value": items, "unit": dates.DAY if isinstance(entry.value[0], str) else entry.unit}
+        )
+    else:
+        view["value"] = entry.value
     return view
 
 
@@ -170,6 +230,6 @@ def _step(slider: Slider) -> float:
     if slider.step:
         return slider.step
     step = 10.0 ** math.floor(math.log10(max((slider.max - slider.min) / 100, 1e-100)))
-    whole = all(number == int(number) for number in (slider.value, slider.min, slider.max))
+    whole = all(number == int(number) for number in (slider.value, slider.min, slider.max, *(slider.scenarios or ())))
     divisible = slider.unit == "%" or formatting.currency_of(slider.unit) or slider.max - slider.min == 1
     return max(step, 1) if whole and (not divisible or slider.min == slider.max) else step

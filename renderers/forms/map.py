@@ -7,12 +7,14 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from renderers import markup
+from renderers.forms import notation
 from renderers.forms.base import Built, Form, Label, Part, Spec
+from renderers.forms.notation import Block
 from renderers.geography import backdrop, gazetteer, sphere
 from renderers.geography.backdrop import Backdrop
 from renderers.geography.sphere import Spot
 from renderers.language import pick
-from renderers.quantities import formatting
+from renderers.quantities import formatting, literals
 from renderers.widget import Context, Json, SpecError, Widget
 
 MAX_PLACES = 100
@@ -65,14 +67,31 @@ class MapView(TypedDict):
 class MapForm(Form[Map]):
     name = "map"
     summary = "Where places are, or a trip or itinerary with stops, as pins on a map."
-    prompt = (
-        "Pin real places on a map. name: the place's usual name alone. lat, lon: degrees (south and west are "
-        "negative), 2 decimals for a town and 4 within one. note: a few words. route: true joins the places in order. "
-        "Straight-line distances are computed, so write none. say: one sentence of advice; you cannot see live "
-        "conditions."
+    guide = """\
+```map
+# Two days
+route: yes
+Lisbon | 38.72 | -9.14 | Day 1
+Porto | 41.15 | -8.61 | Day 2
+```
+Each line is name | lat | lon | note. `route: yes` joins them in order, and distances are computed."""
+    advice = (
+        "Give a place's usual name alone, with 2 decimals for a town and 4 within one. You cannot see live conditions."
     )
+    options = ("route",)
     model = Map
     view = MapView
+
+    def read(self, block: Block, context: Context) -> Json:
+        places = []
+        for at, row in enumerate(notation.rows(block.lines)):
+            spot = [literals.read(cell.rstrip("°")) for cell in row[1:3]]
+            if len(row) in (3, 4) and spot[0] and spot[1]:
+                place = {"name": row[0], "lat": spot[0].value, "lon": spot[1].value}
+                places.append(place | ({"note": row[3]} if row[3:] else {}))
+            elif at or len(row) < 3 or any(map(str.isdigit, "".join(row[1:3]))):  # the first may be headings
+                raise notation.fault(" | ".join(row), "write `name | lat | lon | note`, with south and west negative.")
+        return {"route": block.flag("route"), "places": places}
 
     def build(self, spec: Map, context: Context) -> Built:
         spots = [Spot(place.lat, place.lon) for place in spec.places]

@@ -7,10 +7,11 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from renderers import markup
-from renderers.forms import inputs
+from renderers.forms import inputs, scene_lines
 from renderers.forms.base import UNLISTED, Built, Form, Label, Number, Part, Spec
 from renderers.forms.inputs import Input, InputView
-from renderers.formulas.program import Program
+from renderers.forms.notation import Block
+from renderers.formulas.program import Formula, Program
 from renderers.language import pick
 from renderers.widget import Context, Json, SpecError, Widget
 
@@ -84,7 +85,7 @@ class SceneView(TypedDict):
     title: str
     inputs: list[InputView]
     groups: list[SceneGroup]
-    code: str
+    code: Json
     animated: bool
     prebuilt: bool
 
@@ -92,33 +93,45 @@ class SceneView(TypedDict):
 class SceneForm(Form[Scene]):
     name = "scene"
     summary = "A 3D object or mechanism that a person turns, moves with sliders or watches in motion."
-    prompt = (
-        "Build a 3D model. x is right, y up, z toward the viewer; a vehicle faces -z. size is the full extent; turn is "
-        "degrees about x, y, z, right-handed. Any number may be an Excel formula of the inputs and t (seconds). "
-        "A group moves as one. A gear has 4 teeth per unit of diameter; two mesh at half their diameters' sum. A thin "
-        "torus is an orbit. Label few parts. say: one sentence on what to try."
+    guide = """\
+```scene
+# A seesaw
+tilt = 10 in -20 to 20 | Tilt (°)
+cone 1,1,1 at 0,-0.5,0 | gray
+group turn 0,0,tilt
+box 6,0.2,1 | blue | Plank
+sphere 0.8 at 2.5,0.5,0 | red
+```
+A 3D model: sliders as in a calculator, then solids as `shape size at x,y,z turn x,y,z | colour | label`. Solids \
+after a `group` line move as one."""
+    advice = (
+        "Shapes: box, sphere, cylinder, cone, capsule, torus, gear, wing. x is right, y up, z toward the viewer; a "
+        "vehicle faces -z. size is the full extent; turn is degrees, right-handed. Any number may be a formula of the "
+        "sliders and t (seconds). A gear has 4 teeth per unit of diameter; two mesh at half their diameters' sum. A "
+        "thin torus is an orbit. Label few parts."
     )
+    options = ("template",)
     model = Scene
     view = SceneView
+
+    def read(self, block: Block, context: Context) -> Json:
+        return scene_lines.spec_of(block)
 
     def build(self, spec: Scene, context: Context) -> Built:
         if (count := sum(len(group.parts) for group in spec.groups)) > MAX_SOLIDS:
             raise SpecError(f"groups: a scene has at most {MAX_SOLIDS} solids, and this has {count}.")
-        controls = inputs.controls(spec.inputs, Context())
+        controls = inputs.controls(spec.inputs)
         for control in controls:
             control["assumed"] = False  # a scene states no result, so no result rests on an assumption
         timed = not any(TIME.fullmatch(entry.name) for entry in spec.inputs)  # an input named t takes the clock's place
-        program = Program(controls, outputs=(), variables=("t",) if timed else ())
-        formulas: dict[str, str] = {}
+        formulas: list[Formula] = []
 
         def terms(path: str, triple: list[float | str] | None) -> list[float | SceneFormula]:
-            formulas.update(
-                {f"{path}[{axis}]": term for axis, term in enumerate(triple or ()) if isinstance(term, str)}
-            )
-            return [
-                SceneFormula(formula=program.add(f"{path}[{axis}]", term)) if isinstance(term, str) else term
-                for axis, term in enumerate(triple or (0, 0, 0))
-            ]
+            found: list[float | SceneFormula] = []
+            for axis, term in enumerate(triple or (0, 0, 0)):
+                found.append(SceneFormula(formula=len(formulas)) if isinstance(term, str) else term)
+                formulas.extend([Formula(f"{path}[{axis}]", term)] if isinstance(term, str) else [])
+            return found
 
         def solid(path: str, part: Solid) -> SceneSolid:
             if part.size.count(0) > 1:
@@ -134,15 +147,17 @@ class SceneForm(Form[Scene]):
             )
             for index, group in enumerate(spec.groups)
         ]
-        for path, result in zip(formulas, program.verify({"t": 0} if timed else {}), strict=True):
+        values = ({"t": 0} if timed else {}) | {entry["name"]: entry["value"] for entry in controls}
+        program = Program(values, {}, formulas)
+        for formula, result in zip(formulas, program.results(inputs.trials(controls))[0], strict=True):
             if not isinstance(result, int | float):
-                raise SpecError(f"{path}: it should give a number.")
+                raise SpecError(f"{formula.path}: it should give a number.")
         view = SceneView(
             title=spec.title,
             inputs=controls,
             groups=groups,
             code=program.code(),
-            animated=timed and any(map(TIME.search, formulas.values())),
+            animated=timed and any("t" in formula.tree.names for formula in formulas),
             prebuilt=spec.prebuilt is not None,
         )
         return Built(view, _height(len(controls)) + (46 if spec.prebuilt else 0))

@@ -3,18 +3,16 @@
 import math
 from collections.abc import Sequence
 
-from renderers.forms import grid
+from renderers.forms import grid, grid_lines
 from renderers.forms.base import Built, Form
+from renderers.forms.chart import plottable
 from renderers.forms.grid import Grid, GridView
+from renderers.forms.notation import Block
 from renderers.widget import Cell, Context, Json, Source, Widget
 
 CHROME = 168
 ROW_HEIGHT = 38
 MAX_ROWS_IN_VIEW = 12
-SAY = (
-    "`say` is one sentence on what stands out. Never do arithmetic: a figure that is not in the data goes in braces "
-    "as an Excel formula over columns, like {SUM([Price])}."
-)
 
 
 class TableSpec(Grid):
@@ -22,25 +20,35 @@ class TableSpec(Grid):
 
 
 class TableView(GridView):
-    pass
+    plotted: list[int]
+    """The columns that its chart button draws."""
 
 
 class Table(Form[TableSpec]):
     name = "table"
     summary = "Several things compared or listed across the same attributes, or exact values to look up."
-    prompt = (
-        "Write a table. Cells hold plain numbers, and a column's unit ends its heading: `Price (USD)`, `Share (%)`; "
-        "15% is 15. Copy given values exactly. If a source holds the rows, name it in `from`, list the columns to "
-        f"keep and leave `rows` null. {SAY}"
-    )
+    guide = """\
+```table
+# Two plans
+add: yearly = Price*12 | Per year (USD)
+Plan | Price (USD) | Seats
+Solo | 9 | 1
+Team | 49 | 10
+```
+The cheaper is {=XLOOKUP(MIN(yearly),yearly,Plan)}, at {=MIN(yearly)} a year.
+The body is headings and rows, copied exactly, or one query. Never type a total or a formula into a cell: `add:` \
+computes a column."""
+    options = grid_lines.OPTIONS
     model = TableSpec
     view = TableView
 
+    def read(self, block: Block, context: Context) -> Json:
+        return grid_lines.spec_of(block, context)
+
     def build(self, spec: TableSpec, context: Context) -> Built:
-        view = grid.settle(spec, context)
-        return Built(
-            view, _height(spec.rows) + (32 if spec.source and spec.source.query else 0), program=grid.program(spec)
-        )
+        view, names = grid.settle(spec, context)
+        height = _height(spec.rows) + (32 if spec.source and spec.source.query else 0)
+        return Built({**view, "plotted": plottable(Source(spec.columns, spec.rows))}, height, names=[names])
 
     def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
         shown = grid.sketch(partial, context)

@@ -1,4 +1,4 @@
-"""Runs compiled formulas in QuickJS, with the same JavaScript that the widget runs."""
+"""Runs parsed formulas in QuickJS, with the same JavaScript that the widget runs."""
 
 import threading
 from collections.abc import Sequence
@@ -11,17 +11,28 @@ from renderers.bundles import bundle
 from renderers.widget import Json, SpecError
 
 MAX_SECONDS = 1.0
-MAX_BYTES = 64 * 2**20
+MAX_BYTES = 128 * 2**20
 
 _starting = threading.Lock()
 
 
-def run(code: str, values: Json, settings: Sequence[Json], calls: Sequence[Sequence[Any]]) -> list[list[Any]]:
-    """For each setting, the result of each call: a method of the engine's `Scope` and its arguments."""
+def calls(code: Json, values: Json, wanted: Sequence[Sequence[Any]], trials: Sequence[Json] = ()) -> list[list[Any]]:
+    """For each scenario, the result of each call: a method of the engine's `Scope` and its arguments.
+
+    A formula that fails gives `{"error": code}`. The trials are other settings, which must also end in time.
+    """
+    return _run("calls", code, values, list(wanted), list(trials))
+
+
+def figures(models: Json, trees: Sequence[Any]) -> list[Any]:
+    return _run("figures", models, list(trees))
+
+
+def _run(*arguments: object) -> list[Any]:
     with _starting:
         engine = _engine()
     try:
-        results: list[list[Any]] = engine(code, values, list(settings), list(calls), run_gc=False)
+        results: list[Any] = engine(*arguments, run_gc=False)
     except (quickjs.JSException, MemoryError) as error:
         cause = str(error).partition("\n")[0] or "out of memory"
         raise SpecError(

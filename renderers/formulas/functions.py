@@ -23,7 +23,8 @@ GROUPS = {
         AVERAGE(number,...) MEDIAN(number,...) MIN(number,...) MAX(number,...) GEOMEAN(number,...) HARMEAN(number,...)
         STDEV(number,...) STDEV.S(number,...) STDEV.P(number,...) VAR(number,...) VAR.S(number,...) VAR.P(number,...)
         COUNT(value,...) COUNTA(value,...) COUNTIF(list,criterion) SUMIF(list,criterion,[values])
-        AVERAGEIF(list,criterion,[values]) LARGE(list,place) SMALL(list,place) PERCENTILE(list,share)
+        AVERAGEIF(list,criterion,[values]) MINIFS(values,list,criterion) MAXIFS(values,list,criterion)
+        LARGE(list,place) SMALL(list,place) PERCENTILE(list,share)
         QUARTILE(list,quarter) CORREL(ys,xs) SLOPE(ys,xs) INTERCEPT(ys,xs) NORM.DIST(x,mean,deviation,cumulative)
         NORM.INV(probability,mean,deviation) NORM.S.DIST(z,[cumulative]) NORM.S.INV(probability)
         BINOM.DIST(successes,trials,probability,cumulative) POISSON.DIST(events,mean,cumulative)""",
@@ -36,12 +37,16 @@ GROUPS = {
         NOMINAL(rate,periods) RRI(periods,present,future) PDURATION(rate,present,future) SLN(cost,salvage,life)
         SYD(cost,salvage,life,period)""",
     "Lookup and text": """
-        INDEX(list,place) MATCH(value,list,[type]) LOOKUP(value,list,[results]) XLOOKUP(value,list,results) ROWS(list)
-        CONCATENATE(text,...)""",
+        INDEX(list,place) MATCH(value,list,[type]) LOOKUP(value,list,[results]) XLOOKUP(value,list,results,[otherwise])
+        ROWS(list) FIRST(list) LAST(list) PREV(name,[first]) CONCATENATE(text,...) TEXT(value,pattern)""",
+    "Dates": """
+        TODAY() DATE(year,month,day) YEAR(date) MONTH(date) DAY(date) WEEKDAY(date,[type]) ISOWEEKNUM(date)
+        DAYS(end,start) DATEDIF(start,end,unit) YEARFRAC(start,end,[basis]) EDATE(date,months) EOMONTH(date,months)
+        NETWORKDAYS(start,end,[holidays]) WORKDAY(start,days,[holidays])""",
 }
 
-LAZY = {"IF", "IFS", "SWITCH", "CHOOSE", "IFERROR"}
-"""These work out only the arguments that they need."""
+LISTS = {"list", "values", "results", "xs", "ys", "holidays"}
+"""Arguments of these names are taken whole."""
 
 SPELLED_OUT = {"ROUND": "0", "ROUNDUP": "0", "ROUNDDOWN": "0", "CEILING": "1", "FLOOR": "1", "NORM.S.DIST": "TRUE"}
 """A second argument that we let a formula leave out, and Excel does not."""
@@ -52,12 +57,28 @@ class Function:
     signature: str
     least: int
     most: float
+    arguments: tuple[str, ...]
+
+    @property
+    def gathers(self) -> bool:
+        """It takes any number of values and lists, as SUM does."""
+        return (
+            self.arguments[-1:] == ("...",)
+            and self.arguments[-2] != "then"
+            and self.arguments[0] not in ("place", "text")
+        )
+
+    def takes_whole(self, place: int, count: int) -> bool:
+        """`MAX(pot)` takes its column whole, while `MAX(0, pot)` goes row by row."""
+        name = self.arguments[min(place, len(self.arguments) - 1 - ("..." in self.arguments))]
+        return name in LISTS or (self.gathers and count == self.least == place + 1)
 
 
 def _function(signature: str) -> Function:
     arguments = [argument for argument in signature.partition("(")[2][:-1].split(",") if argument]
     least = sum(argument[0].isalpha() for argument in arguments)
-    return Function(signature.replace(",", ", "), least, math.inf if "..." in arguments else len(arguments))
+    most = math.inf if "..." in arguments else len(arguments)
+    return Function(signature.replace(",", ", "), least, most, tuple(one.strip("[]") for one in arguments))
 
 
 FUNCTIONS = {one.partition("(")[0]: _function(one) for group in GROUPS.values() for one in group.split()}

@@ -1,8 +1,7 @@
-"""Parses a spreadsheet formula, and writes it out again as JavaScript or for Excel."""
+"""Parses a spreadsheet formula, into a tree."""
 
-import json
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache, lru_cache
@@ -10,7 +9,8 @@ from typing import Literal
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
-from renderers.formulas.functions import FUNCTIONS, LAZY, SPELLED_OUT
+from renderers.formulas.functions import FUNCTIONS
+from renderers.quantities import dates
 
 MAX_LENGTH = 2000
 MAX_DEPTH = 100
@@ -26,6 +26,7 @@ GRAMMAR = r"""
 ?percent: signed | percent "%" -> percent
 ?signed: atom | SIGN signed -> signed
 ?atom: NUMBER -> number
+     | DATE -> date
      | TEXT -> text
      | NAME -> name
      | BRACKETED -> bracketed
@@ -35,19 +36,27 @@ GRAMMAR = r"""
 ?argument: compare | -> blank
 
 EQUAL: "="
-COMPARE: "<>" | "<=" | ">=" | "<" | ">"
+COMPARE: "<>" | "<=" | ">=" | "<" | ">" | "==" | "!=" | "≤" | "≥" | "≠"
 AMPERSAND: "&"
-SIGN: "+" | "-"
-TIMES: "*" | "/"
-CARET: "^"
+SIGN: "+" | "-" | "−"
+TIMES: "*" | "/" | "×" | "÷"
+CARET.2: "^" | "**"
+DATE.2: /[0-9]{4}-[0-9][0-9]-[0-9][0-9](?![0-9.])/
 NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?/
 TEXT: /"([^"]|"")*"/
-NAME: /[^\W\d][\w.]*/
-BRACKETED: /\[[^\[\]]+\]/
+NAME: /[^\W\d][\w.]*(?:(?<=\.)\[[^\[\]]+\])?/
+BRACKETED: /\[[^\[\]]+\](?:\.(?:\[[^\[\]]+\]|[^\W\d]\w*))?/
 %ignore /\s+/
 """
 
-Kind = Literal["number", "text", "logical", "name", "blank", "operator", "signed", "percent", "call", "array", "group"]
+SPELLINGS = {"**": "^", "==": "=", "!=": "<>", "≠": "<>", "≤": "<=", "≥": ">=", "−": "-", "×": "*", "÷": "/"}
+"""Signs that Excel lacks, but that can mean only one thing."""
+
+Kind = Literal[
+    "number", "date", "text", "logical", "name", "blank", "operator", "signed", "percent", "call", "array", "group",
+    "column", "each",
+]  # fmt: skip
+"""The last two are not written. A `column` is all rows of a name, and `each` is a call that goes row by row."""
 
 
 class FormulaError(Exception):
@@ -67,6 +76,18 @@ class Node:
             yield (node := pending.pop())
             pending += reversed(node.children)
 
+    def renamed(self, resolve: Callable[[str], str]) -> "Node":
+        if self.kind == "name":
+            return Node("name", resolve(self.text))
+        return self.over([child.renamed(resolve) for child in self.children])
+
+    def over(self, children: Iterable["Node"]) -> "Node":
+        return Node(self.kind, self.text, tuple(children), self.depth)
+
+    @property
+    def names(self) -> set[str]:
+        return {node.text for node in self.walk() if node.kind in ("name", "column")}
+
 
 @lru_cache(4096)
 def parse(formula: str) -> Node:
@@ -82,80 +103,16 @@ def parse(formula: str) -> Node:
     return tree
 
 
-def javascript(node: Node, resolve: Callable[[str], str]) -> str:
-    """An expression in which `v(name)` reads a value and `f` holds the functions. No text of the formula is code."""
-    parts = [javascript(child, resolve) for child in node.children]
-    match node.kind:
-        case "number":
-            return repr(float(node.text)).removesuffix(".0")
-        case "text":
-            return json.dumps(node.text)
-        case "logical":
-            return node.text.lower()
-        case "name":
-            return f"v({json.dumps(resolve(node.text))})"
-        case "blank":
-            return "0"
-        case "array":
-            return f"[{','.join(parts)}].flat()"
-        case "group":
-            return parts[0]
-        case "signed":
-            return f"f.negative({parts[0]})" if node.text == "-" else parts[0]
-    if node.text in LAZY:
-        parts = [f"()=>{part}" for part in parts]
-    return f"f[{json.dumps(node.text)}]({','.join(parts)})"
-
-
-def excel(node: Node, cell: Callable[[str], str]) -> str:
-    """The formula with each name replaced by its cell."""
-    parts = [excel(child, cell) for child in node.children]
-    match node.kind:
-        case "text":
-            return '"' + node.text.replace('"', '""') + '"'
-        case "name":
-            return cell(node.text)
-        case "blank":
-            return "0"
-        case "operator":
-            return node.text.join(parts)
-        case "signed":
-            return node.text + parts[0]
-        case "percent":
-            return parts[0] + "%"
-        case "group":
-            return f"({parts[0]})"
-        case "array" if all(
-            part.lstrip("-")[0] in '0123456789."' and _is_constant(c)
-            for part, c in zip(parts, node.children, strict=True)
-        ):
-            return "{" + ";".join(parts) + "}"
-        case "array":  # Excel's braces hold only constants
-            return f"CHOOSE({{{';'.join(map(str, range(1, len(parts) + 1)))}}},{','.join(parts)})"
-        case "call" if node.text == "XLOOKUP":  # older spreadsheets lack it
-            return "INDEX({2},MATCH({0},{1},0))".format(*parts)
-        case "call":
-            if len(parts) == 1 and node.text in SPELLED_OUT:
-                parts.append(SPELLED_OUT[node.text])
-            return f"{node.text}({','.join(parts)})"
-    return node.text
-
-
 def suggestion(word: str, known: list[str]) -> str:
     close = get_close_matches(word, known, n=1)
     return f" Did you mean {close[0]}?" if close else ""
-
-
-def _is_constant(node: Node) -> bool:
-    leaf = node.children[0] if node.kind == "signed" else node
-    return leaf.kind in ("number", "text")
 
 
 def _node(kind: Kind, text: str, *children: Node) -> Node:
     depth = 1 + max((child.depth for child in children), default=0)
     if depth > MAX_DEPTH:
         raise FormulaError(f"a formula may be nested at most {MAX_DEPTH} operations deep.")
-    return Node(kind, str(text), children, depth)
+    return Node(kind, SPELLINGS.get(text, str(text)), children, depth)
 
 
 @v_args(inline=True)
@@ -166,18 +123,29 @@ class _Build(Transformer[Token, Node]):
         return Node("number", str(token))
 
     def text(self, token: Token) -> Node:
-        return Node("text", token[1:-1].replace('""', '"'))
+        text = token[1:-1].replace('""', '"')
+        return Node("date", text) if dates.serial(text) is not None else Node("text", text)
+
+    def date(self, token: Token) -> Node:
+        if dates.serial(token) is None:
+            raise FormulaError(f"{token} is not a day of the calendar. Write a date as YYYY-MM-DD.")
+        return Node("date", str(token))
 
     def name(self, token: Token) -> Node:
-        return Node("logical", token.upper()) if token.upper() in ("TRUE", "FALSE") else Node("name", str(token))
+        return Node("logical", token.upper()) if token.upper() in ("TRUE", "FALSE") else self.bracketed(token)
 
     def bracketed(self, token: Token) -> Node:
-        return Node("name", token[1:-1].strip())
+        return Node("name", token.replace("[", "").replace("]", "").strip())
 
     def blank(self) -> Node:
         return Node("blank")
 
     def operator(self, left: Node, token: Token, right: Node) -> Node:
+        if token == "**":  # unlike Excel's ^, it binds tighter than a sign and goes from right to left
+            if left.kind == "signed":
+                return _node("signed", left.text, _node("group", "", self.operator(left.children[0], token, right)))
+            if left.kind == "operator" and left.text == "^":
+                raise FormulaError("a power of a power could go either way. Add brackets.")
         return _node("operator", token, left, right)
 
     def signed(self, token: Token, operand: Node) -> Node:

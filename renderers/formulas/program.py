@@ -1,134 +1,257 @@
 """A spec's formulas, taken together: their names resolved, their order checked, and their results."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
-from typing import Any, Protocol
+from typing import Any
 
-from renderers.forms.inputs import InputView, trials
-from renderers.formulas import engine
-from renderers.formulas.parser import FormulaError, Node, javascript, parse, suggestion
-from renderers.widget import Cell, Json, SpecError
+from renderers.formulas import engine, shapes
+from renderers.formulas.parser import FormulaError, Node, parse, suggestion
+from renderers.formulas.result_units import unit_of
+from renderers.formulas.shapes import LIST, PLOT, SCENARIOS, SCHEDULE, Shape
+from renderers.formulas.writing import TODAY, for_engine
+from renderers.quantities import dates
+from renderers.widget import Json, SpecError
 
+MAX_ROWS = 1200
 NAME = re.compile(r"(?!(?i:true|false|__proto__)$)[^\W\d]\w*")
 FAULTS = {
     "#DIV/0!": "divides by zero",
     "#NUM!": "has no numeric answer",
     "#VALUE!": "needs a single number but has text or a list",
     "#N/A": "finds no matching value",
+    "#REF!": "depends on itself",
+    "#SPILL!": f"needs a schedule of more than {MAX_ROWS:,} rows",
 }
+AXES = {"plot": PLOT, "schedule": SCHEDULE}
 
 
-class Output(Protocol):
+@dataclass
+class Formula:
+    path: str
+    """Where it stands in the spec, for an error."""
+    text: str
+    name: str = ""
+    unit: str = ""
+    axis: str = ""
+    """`plot` or `schedule`, if it is worked out at each point of one."""
+    tree: Node = field(default_factory=lambda: Node("blank"))
+
+
+@dataclass
+class Axis:
     name: str
-    formula: str
-    unit: str
+    series: list[Formula]
+    range: Sequence[Formula] = ()
+    """Its start, end and step."""
+    given: Sequence[str] = ()
+    """In place of a range, the columns of a table."""
+    is_public: bool = True
+    """False for the `x` of a spec that gives its axis no name, which only its own series can read."""
+
+
+def resolve(written: str, known: Mapping[str, str]) -> str | None:
+    """The name that is meant. As in Excel, case does not matter, unless two names differ only by it."""
+    if written in known:
+        return known[written]
+    alike = {name for spelling, name in known.items() if spelling.casefold() == written.casefold()}
+    return alike.pop() if len(alike) == 1 else None
+
+
+def unknown(written: str, known: Mapping[str, str]) -> FormulaError:
+    listed = ", ".join(list(dict.fromkeys(known.values()))[:30])
+    hint = " Write PI()." if written.upper() == "PI" else suggestion(written[:60], list(known))
+    return FormulaError(f"unknown name {written[:60]}.{hint or (f' The names are: {listed}.' if listed else '')}")
+
+
+def with_dates_as_text(node: Node, units: Mapping[str, str]) -> Node:
+    """A date that is joined to words would show as its count of days."""
+    children = [with_dates_as_text(child, units) for child in node.children]
+    if node.text in ("&", "CONCATENATE") and node.children:
+        children = [
+            Node("call", "TEXT", (child, Node("text", "yyyy-mm-dd")))
+            if unit_of(child, lambda name: units.get(name, "")) in dates.UNITS
+            else child
+            for child in children
+        ]
+    return node.over(children)
 
 
 class Program:
-    """Outputs come first, so the formula of output `i` is at place `i`."""
+    """Raises SpecError if a formula cannot be read. Outputs come first, so output `i` is formula `i`."""
 
-    def __init__(self, inputs: Sequence[InputView] = (), outputs: Sequence[Output] = (), variables: Sequence[str] = ()):
-        self.inputs = inputs
-        self.outputs = [output.name for output in outputs]
-        self.variables = variables
-        self.values: Json = {entry["name"]: entry["value"] for entry in inputs}
-        self.units = {entry["name"]: entry["unit"] for entry in inputs} | {one.name: one.unit for one in outputs}
-        self.digits: dict[str, int] = {}
-        """Decimals, for the names that fix them."""
-        self.aliases: dict[str, str] = {}
-        self.trees: list[Node] = []
-        self.uses: list[set[str]] = []
-        """The names that each formula reads."""
-        self._paths: list[str] = []
-        self._sources: list[str] = []
-        self._swept: set[int] = set()
+    def __init__(
+        self,
+        values: Json,
+        units: Mapping[str, str],
+        outputs: Sequence[Formula] = (),
+        axes: Mapping[str, Axis] | None = None,
+        *,
+        aliases: Mapping[str, str] | None = None,
+        scenarios: Sequence[str] = (),
+        today: int = 0,
+    ) -> None:
+        """`values` are the inputs. Those in `scenarios` have a list, with a value for each scenario."""
+        self.values, self.axes, self._today = values, dict(axes or {}), today
+        self.outputs = [output.name for output in outputs if output.name]
+        self.formulas = [*outputs, *(one for axis in self.axes.values() for one in (*axis.range, *axis.series))]
+        self.units = dict(units) | {one.name: one.unit for one in self.formulas if one.name}
+        self._count = len(values[scenarios[0]]) if scenarios else 1
         self._reasons: list[str] = []
+        self._read(aliases or {})
+        self._stop_at_faults()
 
-        names = [entry["name"] for entry in inputs] + self.outputs
-        for index, name in enumerate(names):
-            path = f"inputs[{index}]" if index < len(inputs) else f"outputs[{index - len(inputs)}]"
-            if not NAME.fullmatch(name):
-                self._reasons.append(f"{path}.name: {name!r} cannot be a name. Use letters, digits and _.")
-            elif name in names[:index]:
-                self._reasons.append(f"{path}.name: {name} is used twice.")
-        for index, output in enumerate(outputs):
-            self.add(f"outputs[{index}].formula ({output.name})", output.formula)
-
-    def define(self, name: str, cells: Sequence[Cell], unit: str, aliases: Sequence[str]) -> None:
-        """Adds a column."""
-        self.values[name], self.units[name] = cells, unit
-        self.aliases = dict.fromkeys(aliases, name) | self.aliases
-
-    def add(self, path: str, formula: str | float, *, swept: bool = False) -> int:
-        """Compiles a formula and returns its place. A swept one may use `x`. Faults wait for `verify`."""
-        used: set[str] = set()
-
-        def resolve(written: str) -> str:
-            used.add(name := self.resolve(written, swept=swept))
-            return name
-
-        try:
-            tree = parse(str(formula))
-            source = javascript(tree, resolve)
-        except FormulaError as error:
-            self._reasons.append(f"{path}: {error}")
-            tree, source = Node("blank"), "0"
-        if swept:
-            self._swept.add(len(self.trees))
-        self.trees.append(tree)
-        self.uses.append(used)
-        self._paths.append(path)
-        self._sources.append(f"(v,f)=>{source}")
-        return len(self.trees) - 1
-
-    def resolve(self, written: str, *, swept: bool = False) -> str:
-        """The name that is meant. As in Excel, case does not matter, unless two names differ only by it."""
-        running = [*self.variables, *(["x"] if swept else [])]
-        known = {**self.aliases, **{name: name for name in [*self.units, *running]}}
-        if written in known:
-            return known[written]
-        alike = {name for spelling, name in known.items() if spelling.casefold() == written.casefold()}
-        if len(alike) == 1:
-            return alike.pop()
-        listed = ", ".join([*self.units, *running][:30])
-        hint = " Write PI()." if written.upper() == "PI" else suggestion(written[:60], list(known))
-        raise FormulaError(f"unknown name {written[:60]}.{hint or f' The names are: {listed}.'}")
-
-    def verify(self, variables: Mapping[str, float] | None = None, *, start: int = 0) -> list[Any]:
-        """The results at the defaults, from place `start` on. Raises SpecError if any formula is at fault."""
-        self.values = dict(variables or {}) | self.values
-        try:
-            TopologicalSorter(dict(zip(self.outputs, self.uses, strict=False))).prepare()
-        except CycleError as error:
-            self._reasons.append(f"outputs: there is a cycle, {' → '.join(reversed(error.args[1]))}.")
-        if self._reasons:
-            raise SpecError(*self._reasons[:8])
-        places = range(start, len(self.trees))
-        # An error elsewhere in range only shows as a dash, but it must come within the engine's limits.
-        settings = [{}, *trials(self.inputs)] if start == 0 else [{}]
-        results = self.run(
-            [["formula", place, 1] if place in self._swept else ["formula", place] for place in places], settings
-        )[0]
-        failed = {
-            place: result
-            for place, result in zip(places, results, strict=True)
-            if isinstance(result, dict) and place not in self._swept
+        given = {
+            name: SCENARIOS if name in scenarios else LIST for name, one in values.items() if isinstance(one, list)
         }
-        broken = {self.outputs[place] for place in failed if place < len(self.outputs)}
-        if causes := [self.fault(place, result) for place, result in failed.items() if not self.uses[place] & broken]:
-            raise SpecError(*causes[:8])
+        for kind, axis in self.axes.items():
+            given |= dict.fromkeys([*axis.given, *([axis.name] if axis.is_public else [])], AXES[kind])
+        self.shapes = self._settle(given)
+        self._infer_dates()
+        for formula in list(self.formulas):
+            try:
+                formula.tree = self._by_rows(with_dates_as_text(formula.tree, self.units), formula)
+            except FormulaError as error:
+                self._reasons.append(f"{formula.path}: {error}")
+        self._require_order()
+        self._stop_at_faults()
+
+    def code(self) -> Json:
+        """A `Code` of web/src/engine/scope.ts."""
+        places = {id(formula): place for place, formula in enumerate(self.formulas)}
+        code: Json = {"outputs": self.outputs, "formulas": [for_engine(one.tree) for one in self.formulas]}
+        code |= {"constants": {TODAY: self._today} if self.uses_today else {}, "limit": MAX_ROWS}
+        for kind, axis in self.axes.items():
+            code[kind] = dict(zip(("start", "to", "step"), (places[id(one)] for one in axis.range), strict=False))
+            code[kind] |= {"name": axis.name} | ({"given": list(axis.given)} if axis.given else {})
+            code[kind]["series"] = [{"name": one.name, "formula": places[id(one)]} for one in axis.series]
+        if varying := [name for name, shape in self.shapes.items() if shape & SCENARIOS]:
+            code["scenarios"] = {"count": self._count, "names": varying}
+        return code
+
+    @property
+    def uses_today(self) -> bool:
+        return any(node.kind == "call" and node.text == "TODAY" for one in self.formulas for node in one.tree.walk())
+
+    def results(self, trials: Sequence[Json] = ()) -> list[list[Any]]:
+        """For each scenario, every formula that is not on an axis. Raises SpecError if any is at fault.
+
+        An error in a trial only shows as a dash, but it must come within the engine's limits.
+        """
+        wanted = {place: one for place, one in enumerate(self.formulas) if not one.axis}
+        results = self.run([["formula", place] for place in wanted], trials)
+        for scenario in results:
+            failed = [(one, got) for one, got in zip(wanted.values(), scenario, strict=True) if isinstance(got, dict)]
+            broken = {one.name for one, _ in failed}
+            if failed:
+                causes = [(one, got) for one, got in failed if not one.tree.names & broken] or failed
+                raise SpecError(*(fault(one, got) for one, got in causes[:8]))
         return results
 
-    def fault(self, place: int, failure: Json, where: str = "at the starting values") -> str:
-        return f"{self._paths[place]}: it {FAULTS[failure['error']]} ({failure['error']}) {where}."
+    def run(self, calls: Sequence[Sequence[Any]], trials: Sequence[Json] = ()) -> list[list[Any]]:
+        return engine.calls(self.code(), self.values, calls, trials)
 
-    def run(self, calls: Sequence[Sequence[Any]], settings: Sequence[Json] = ({},)) -> list[list[Any]]:
-        """See `engine.run`. A formula that fails gives `{"error": code}`."""
-        used = set().union(*self.uses)
-        values = {name: value for name, value in self.values.items() if name in used}
-        return engine.run(self.code(), values, settings, calls)
+    def _read(self, aliases: Mapping[str, str]) -> None:
+        named = [(one.path, one.name) for one in self.formulas if one.name and not one.name.startswith("#")]
+        named += [(kind, axis.name) for kind, axis in self.axes.items() if axis.is_public]
+        known = {name: name for name in self.values}
+        for path, name in named:
+            if not NAME.fullmatch(name):
+                self._reasons.append(f"{path}: {name!r} cannot be a name. Use letters, digits and _.")
+            elif name in known:
+                self._reasons.append(f"{path}: {name} is used twice. Give each line a name of its own.")
+            known[name] = name
+        for formula in self.formulas:
+            own = {self.axes[formula.axis].name: self.axes[formula.axis].name} if formula.axis else {}
+            visible = {**aliases, **known, **own}
 
-    def code(self) -> str:
-        return f"{{outputs:{json.dumps(self.outputs)},formulas:[{','.join(self._sources)}]}}"
+            def find(written: str, visible: Mapping[str, str] = visible) -> str:
+                if (name := resolve(written, visible)) is None:
+                    raise unknown(written, visible)
+                return name
+
+            try:
+                formula.tree = parse(formula.text).renamed(find)
+            except FormulaError as error:
+                self._reasons.append(f"{formula.path}: {error}")
+
+    def _settle(self, given: dict[str, Shape]) -> dict[str, Shape]:
+        """A series has a value at each point of its axis, and so has whatever the axis's own ends vary with."""
+        trees: dict[str, Node] = {}
+        for kind, axis in self.axes.items():
+            marker = Node("name", f"#{kind}")
+            given[marker.text] = AXES[kind]
+            along = Node("group", "", (marker, *(one.tree for one in axis.range)))
+            trees |= {one.name: Node("group", "", (one.tree, along)) for one in axis.series}
+            trees |= {axis.name: along} if axis.is_public else {}
+        return shapes.settle({one.name: one.tree for one in self.formulas if one.name} | trees, given)
+
+    def _infer_dates(self) -> None:
+        ends = [(axis.name, axis.range[0].tree) for axis in self.axes.values() if axis.range and axis.is_public]
+        pending = [*ends, *((one.name, one.tree) for one in self.formulas if one.name)]
+        for _ in pending:
+            found = {
+                n: unit_of(tree, lambda name: self.units.get(name, "")) for n, tree in pending if not self.units.get(n)
+            }
+            if not (found := {name: unit for name, unit in found.items() if unit in dates.UNITS}):
+                break
+            self.units |= found
+
+    def _by_rows(self, node: Node, formula: Formula) -> Node:
+        """Marks where a formula takes a whole column, and makes a hidden column of any that has no name yet."""
+        own = {self.axes[formula.axis].name: AXES[formula.axis]} if formula.axis else {}
+        known = self.shapes | own
+
+        def column(child: Node) -> str:
+            if child.kind == "name":
+                return child.text
+            step = Formula(formula.path, "", f"#{len(self.formulas)}", axis="schedule")
+            self.formulas.append(step)
+            step.tree = mark(child)
+            self.axes["schedule"].series.append(step)
+            return step.name
+
+        def mark(node: Node) -> Node:
+            children = []
+            for place, child in enumerate(node.children):
+                inner = shapes.shape(child, known)
+                is_previous = node.kind == "call" and node.text == "PREV" and not place
+                is_whole = shapes.takes_whole(node, place) and not inner & LIST and inner & (PLOT | SCHEDULE)
+                if (is_previous or is_whole) and (inner & PLOT or "schedule" not in self.axes):
+                    raise FormulaError(f"{node.text} needs an axis with rows, such as `year = 1 to 30 step 1`.")
+                if is_previous:
+                    children.append(Node("name", column(child if inner & SCHEDULE else Node("group", "", (child,)))))
+                else:
+                    children.append(Node("column", column(child)) if is_whole else mark(child))
+            return node.over(children)
+
+        marked = mark(node)
+        if stray := shapes.shape(node, known) & (PLOT | SCHEDULE) - AXES.get(formula.axis, frozenset()):
+            name = self.axes[min(stray)].name
+            raise FormulaError(f"it has a value for each {name}. Take one, with LAST, MAX, SUM or the like.")
+        return marked
+
+    def _require_order(self) -> None:
+        def needs(node: Node) -> set[str]:
+            children = node.children[1:] if node.kind == "call" and node.text == "PREV" else node.children
+            return {node.text} if node.kind in ("name", "column") else set().union(*map(needs, children))
+
+        graph = {one.name: needs(one.tree) for one in self.formulas if one.name}
+        for axis in self.axes.values():
+            ends = set[str]().union(*(one.tree.names for one in axis.range))
+            for name in [*([axis.name] if axis.is_public else []), *(one.name for one in axis.series)]:
+                graph[name] = graph.get(name, set()) | ends
+        try:
+            TopologicalSorter(graph).prepare()
+        except CycleError as error:
+            cycle = " → ".join(name for name in reversed(error.args[1]) if not name.startswith("#"))
+            self._reasons.append(f"outputs: there is a cycle, {cycle}. For the row before, write PREV(name, first).")
+
+    def _stop_at_faults(self) -> None:
+        if self._reasons:
+            raise SpecError(*self._reasons[:8])
+
+
+def fault(formula: Formula, failure: Json, where: str = "at the starting values") -> str:
+    return f"{formula.path}: it {FAULTS[failure['error']]} ({failure['error']}) {where}."

@@ -9,7 +9,6 @@ from itertools import chain
 
 from renderers.forms import grid
 from renderers.language import pick
-from renderers.quantities.formatting import split_header
 from renderers.widget import Json
 
 BASIC = "https://a2ui.org/specification/v0_9/basic_catalog.json"
@@ -87,16 +86,6 @@ def operations(catalog: Catalog, surface: str, view: Json, language: str, *, cha
     ]
 
 
-def chart_columns(spec: Json) -> list[str]:
-    """A table's first column, and the columns of numbers that share the first such column's unit. Or none."""
-    kinds = [{type(row[at]) for row in spec["rows"]} - {type(None)} for at in range(len(spec["columns"]))]
-    series = [
-        name for name, held in list(zip(spec["columns"], kinds, strict=True))[1:] if held and held <= {int, float}
-    ]
-    alike = [name for name in series if split_header(name)[1] == split_header(series[0])[1]]
-    return [spec["columns"][0], *alike] if alike else []
-
-
 def _rows(headings: Sequence[str], cells: Sequence[Sequence[str]], numeric: Sequence[bool]) -> list[Json]:
     """Row by row, so that a cell which wraps on a phone moves its whole row."""
     names = [f"row{line}" for line in range(len(cells) + 1)]
@@ -130,6 +119,7 @@ def _text(name: str, text: str, variant: str) -> Json:
 def _source(provenance: Json, language: str) -> str:
     cut = pick(language, en="more rows were cut", ko="나머지 행은 생략됨") if provenance.get("cut") else None
     origin = provenance.get("origin") and f"{pick(language, en='Source', ko='출처')}: {provenance['origin']}"
+    origin = grid.recalled(language) if provenance.get("recalled") else origin
     return " · ".join(filter(None, [origin, provenance.get("query"), cut]))
 
 

@@ -10,21 +10,21 @@ from renderers.check import payload
 from renderers.widget import Json, Widget
 
 BODY = '<main id="touchable"></main>'
-POLICY = (
-    "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:; "
-    "font-src data:; base-uri 'none'; form-action 'none'"
-)
 
 
-def parts(form: str) -> tuple[str, str, str]:
+ANSWER = "answer"
+"""The view that shows whole answers, with each widget in a frame of its own."""
+
+
+def parts(view: str) -> tuple[str, str, str]:
     """The style, the HTML and the script of a frame. The script is a closure and declares no names."""
-    name = forms.get(form).name
-    html = f'<head><meta http-equiv="Content-Security-Policy" content="{policy(form)}"></head><body>{BODY}</body>'
-    return bundle(f"{name}.css"), html, bundle(f"{name}.js")
+    html = f'<head><meta http-equiv="Content-Security-Policy" content="{policy(view)}"></head><body>{BODY}</body>'
+    return bundle(f"{view}.css"), html, bundle(f"{view}.js")
 
 
-def policy(form: str) -> str:
-    return forms.get(form).policy or POLICY
+def policy(view: str) -> str:
+    """An answer's frames inherit its policy, so it must allow all that any of theirs does."""
+    return forms.get("custom" if view == ANSWER else view).policy
 
 
 def frame(form: str) -> str:
@@ -34,9 +34,13 @@ def frame(form: str) -> str:
 
 def standalone(widget: Widget, state: Json | None = None) -> str:
     """A document that works offline, with its controls as `state` left them."""
-    tail = f'<footer id="say">{escape(widget.say)}</footer>' if widget.say else ""
-    tail += f"<script>Touchable.show({script_json(payload(widget))},{script_json(state or {})})</script>"
-    return _document(widget.form, widget.language, widget.spec.get("title") or "Touchable", tail)
+    footer = f'<footer id="say">{escape(widget.say)}</footer>' if widget.say else ""
+    return showing(payload(widget), state, widget.spec.get("title", ""), footer)
+
+
+def showing(shown: Json, state: Json | None, title: str, footer: str = "") -> str:
+    script = f"<script>Touchable.show({script_json(shown)},{script_json(state or {})})</script>"
+    return _document(shown["form"], shown["language"], title or "Touchable", footer + script)
 
 
 def script_json(value: object) -> str:

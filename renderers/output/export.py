@@ -1,20 +1,24 @@
-"""A widget as a file to take away."""
+"""A widget or a whole answer as a file to take away."""
 
 import csv
 import io
 import re
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from typing import Literal, get_args
 
-from renderers.check import check, markdown, source_of
+from renderers.answer.moving import as_left, moved
+from renderers.answer.parts import Answer
+from renderers.check import markdown, source_of
 from renderers.markup import escape
-from renderers.output import document
-from renderers.quantities import formatting
-from renderers.widget import Cell, Context, Json, SpecError, Widget
+from renderers.output import document, saved_answer, theme
+from renderers.output.markdown import whole
+from renderers.quantities import dates
+from renderers.quantities.headings import with_unit
+from renderers.widget import Cell, Json, SpecError, Widget
 
 Format = Literal["html", "xlsx", "csv", "md"]
 FORMATS: tuple[Format, ...] = get_args(Format)
+SPREADSHEETS = ("table", "chart", "calculator")
 MIME = {
     "html": "text/html; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -23,24 +27,52 @@ MIME = {
 }
 
 
-def export(widget: Widget, format: str, state: Json | None = None) -> tuple[str, str, bytes]:
+def export(
+    widget: Widget, format: str, state: Json | None = None, tokens: Mapping[str, str] | None = None
+) -> tuple[str, str, bytes]:
     """The file's name, its media type and its content. Raises SpecError if the form has no such format."""
     if format not in FORMATS:
         raise SpecError(f"format: {format!r} is not one of {', '.join(FORMATS)}.")
-    if format in ("xlsx", "csv") and widget.form not in ("table", "chart", "calculator"):
+    if format in ("xlsx", "csv") and widget.form not in SPREADSHEETS:
         raise SpecError(f"format: a {widget.form} cannot be saved as .{format}. Use .html or .md.")
-    stem = "-".join(re.findall(r"[^\W_]+", widget.spec.get("title", "")))[:60] or widget.form
-    return f"{stem}.{format}", MIME[format], _content(widget, format, state or {})
+    return (
+        f"{_stem(widget.spec.get('title', '')) or widget.form}.{format}",
+        MIME[format],
+        _content(widget, format, state or {}, tokens or {}),
+    )
 
 
-def _content(widget: Widget, format: str, state: Json) -> bytes:
+def export_answer(
+    answer: Answer, format: str, tokens: Mapping[str, str], states: Json | None = None
+) -> tuple[str, str, bytes]:
+    """The same for an answer. `states` are by widget id. A spreadsheet holds its first widget that has numbers."""
+    widgets = [(widget, (states or {}).get(block.id)) for block, widget in answer.widgets]
+    title = next((widget.spec["title"] for widget, _ in widgets if widget.spec.get("title")), "")
+    if format in ("html", "md"):
+        text = (
+            saved_answer.page([("", answer)], title, tokens, states)
+            if format == "html"
+            else whole(as_left(answer, states or {})) + "\n"
+        )
+        return f"{_stem(title) or 'answer'}.{format}", MIME[format], text.encode()
+    if not widgets:
+        raise SpecError(f"format: an answer with no widget cannot be saved as .{format}. Use .html or .md.")
+    widget, state = next((found for found in widgets if found[0].form in SPREADSHEETS), widgets[0])
+    return export(widget, format, state)
+
+
+def _stem(title: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", title))[:60]
+
+
+def _content(widget: Widget, format: str, state: Json, tokens: Mapping[str, str]) -> bytes:
     if format == "html":
-        return document.standalone(widget, state).encode()
-    widget = _as_left(widget, state)
+        return theme.apply(document.standalone(widget, state), tokens).encode()
+    widget = moved(widget, state)
     if format == "md":
         return "\n\n".join(filter(None, [markdown(widget), escape(widget.say)])).encode() + b"\n"
     if format == "xlsx":
-        from renderers.output.workbook import workbook
+        from renderers.output.workbook import workbook  # XlsxWriter is slow to import
 
         return workbook(widget)
     text = io.StringIO()
@@ -48,30 +80,15 @@ def _content(widget: Widget, format: str, state: Json) -> bytes:
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles Korean
 
 
-def _as_left(widget: Widget, state: Json) -> Widget:
-    """The widget checked again with its controls where a person left them."""
-    moved = state.get("inputs")
-    if not isinstance(moved, dict) or not moved or "inputs" not in widget.spec:
-        return widget
-    inputs = []
-    for entry in widget.spec["inputs"]:
-        value = moved.get(entry["name"], entry["value"])
-        if value != entry["value"] and isinstance(value, int | float):
-            reach = {"min": min(entry["min"], value), "max": max(entry["max"], value)} if "min" in entry else {}
-            entry = entry | reach | {"value": value, "assumed": False}
-        inputs.append(entry)
-    again = check(widget.spec | {"inputs": inputs}, Context())
-    # The sentence's own words may hold the first values.
-    return widget if inputs == widget.spec["inputs"] else replace(again, say="")
-
-
 def _rows(widget: Widget) -> list[Sequence[Cell]]:
     """A grid as it is. A calculator's values, then its schedule."""
     rows: list[Sequence[Cell]] = []
     if widget.form == "calculator":
-        rows += [[formatting.header(one["label"], one["unit"]), one["value"]] for one in widget.compiled["inputs"]]
-        shown = [one for one in widget.compiled["outputs"] if not one["hidden"]]
-        rows += [[formatting.header(one["label"], one["unit"]), widget.values[one["name"]]] for one in shown]
+        shown = [one | {"value": widget.values[one["name"]]} for one in widget.compiled["outputs"] if not one["hidden"]]
+        rows += [["", *widget.compiled["scenarios"]]] if widget.compiled["scenarios"] else []
+        for one in [*widget.compiled["inputs"], *shown]:
+            value, unit = (dates.iso(one["value"]), "") if one["unit"] in dates.UNITS else (one["value"], one["unit"])
+            rows.append([with_unit(one["label"], unit), *(value if isinstance(value, list) else [value])])
     if source := source_of(widget.spec):
         rows += [*([[]] if rows else []), source.columns, *source.rows]
     return rows

@@ -1,15 +1,20 @@
 """A table, chart or calculator as an Excel workbook. A calculator's formulas stay live."""
 
 import io
+from collections.abc import Callable
 from typing import Any
 
 import xlsxwriter
-from xlsxwriter.utility import xl_rowcol_to_cell
+from xlsxwriter.utility import xl_col_to_name
 
-from renderers.forms import calculator
-from renderers.formulas.parser import Node, excel
+from renderers.forms import calculator, grid, reshaping
+from renderers.formulas.parser import Node
+from renderers.formulas.program import Formula, Program
+from renderers.formulas.shapes import SCENARIOS
+from renderers.formulas.writing import for_excel
 from renderers.language import pick
-from renderers.quantities import formatting
+from renderers.quantities import dates, formatting
+from renderers.quantities.headings import with_unit
 from renderers.widget import Cell, Widget
 
 SPARE_ROWS = 600
@@ -34,6 +39,8 @@ class Sheet:
 
     def style(self, unit: str, digits: int | None, **more: Any) -> Any:
         """A percent stays in points, so its sign is only a label."""
+        if unit in dates.UNITS:
+            return self.book.add_format({"num_format": "yyyy-mm-dd", **more})
         currency = formatting.currency_of(unit)
         if digits is None and currency:
             digits = formatting.minor_digits(currency)
@@ -50,13 +57,38 @@ class Sheet:
         for column, text in enumerate(texts):
             self.write(row, column, text, self.heading)
 
-    def formula(self, row: int, column: int, tree: Node, text: str, value: Cell, style: Any) -> None:
-        """The value is what shows until the sheet is recalculated."""
-        cached = "" if value is None else value
-        if any(node.kind == "array" for node in tree.walk()):
-            self.cells.write_array_formula(row, column, row, column, f"{{={text}}}", style, cached)
+    def formula(
+        self, row: int, column: int, text: str, value: Any, style: Any, *, rows: int = 1, is_array: bool = False
+    ) -> None:
+        """The value is what shows until the sheet is recalculated. A list takes a cell in each of its `rows`."""
+        first, *rest = value if isinstance(value, list) else [value]
+        cached = "" if first is None else first
+        if is_array or rows > 1:
+            self.cells.write_array_formula(row, column, row + rows - 1, column, f"{{={text}}}", style, cached)
+            for below, item in enumerate(rest, row + 1):
+                self.write(below, column, item, style)
         else:
             self.cells.write_formula(row, column, f"={text}", style, cached)
+
+
+class Columns:
+    """Where a sweep's columns are on its sheet, below one row of headings."""
+
+    def __init__(self, sheet: str, places: dict[str, int], rows: int, *, has_spare_rows: bool = False) -> None:
+        self._sheet, self._letters = f"'{sheet}'!", {name: xl_col_to_name(at, True) for name, at in places.items()}
+        self._rows, self._has_spare_rows = rows, has_spare_rows
+
+    def reference(self, node: Node, row: int | None, write: Callable[[Node], str]) -> str | None:
+        if node.kind == "column" and (letter := self._letters.get(node.text)):
+            cells = f"{self._sheet}{letter}$2:{letter}${self._rows + 1}"
+            used = f"COUNT({self._sheet}$A$2:$A${self._rows + 1})"
+            return f"{self._sheet}{letter}$2:INDEX({cells},{used})" if self._has_spare_rows else cells
+        if row is not None and node.kind == "name" and node.text in self._letters:
+            return f"{self._letters[node.text]}{row + 1}"
+        if row is not None and node.kind == "call" and node.text == "PREV":
+            first = f"({write(node.children[1])})" if len(node.children) > 1 else "NA()"
+            return f"{self._letters[node.children[0].text]}{row}" if row > 1 else first
+        return None
 
 
 def _grid(sheet: Sheet, widget: Widget) -> None:
@@ -68,6 +100,8 @@ def _grid(sheet: Sheet, widget: Widget) -> None:
     for row, cells in enumerate(rows, 1):
         for column, cell in enumerate(cells):
             sheet.write(row, column, cell, styles[column])
+    if widget.spec.get("computed") and not widget.spec.get("source", {}).get("cut"):
+        _computed(sheet, widget, styles)
     for column, heading in enumerate(widget.spec["columns"]):
         texts = [heading, *(str(cells[column] or "") for cells in rows[:200])]
         sheet.cells.set_column(
@@ -84,64 +118,154 @@ def _grid(sheet: Sheet, widget: Widget) -> None:
         sheet.cells.insert_chart(1, len(columns) + 1, chart)
 
 
+def _computed(sheet: Sheet, widget: Widget, styles: list[Any]) -> None:
+    """Puts live formulas in the columns that `add` made. A working step gets a hidden column after them."""
+    computed, whole = [reshaping.Computed(**one) for one in widget.spec["computed"]], grid.source(widget.spec)
+    width = len(whole.columns) - len(computed)
+    program = reshaping.program_of(grid.picked(whole, range(width)), computed, 0)
+    series = program.axes["schedule"].series
+    places = {name: at for at, name in enumerate([*whole.columns[:width], *(one.name for one in series)])}
+    table = Columns(sheet.cells.name, places, len(whole.rows))
+    for name, at in places.items():
+        style = (
+            sheet.style(dates.DAY, None)
+            if program.units.get(name) in dates.UNITS
+            else styles[at]
+            if at < len(styles)
+            else None
+        )
+        for row, cells in enumerate(whole.rows, 1):
+            value = cells[at] if at < len(cells) else None
+            value = dates.serial(value) if program.units.get(name) in dates.UNITS else value
+            if at >= width:
+                text = _written(series[at - width].tree, lambda node, write, row=row: table.reference(node, row, write))  # type: ignore[misc]
+                sheet.formula(row, at, f'IFERROR({text},"")', value, style)
+            elif program.units[name] in dates.UNITS:
+                sheet.write(row, at, value, style)
+    if len(places) > len(whole.columns):
+        sheet.cells.set_column(len(whole.columns), len(places) - 1, None, None, {"hidden": True})
+
+
+def _written(tree: Node, reference: Callable[[Node, Callable[[Node], str]], str | None]) -> str:
+    return for_excel(tree, lambda node: reference(node, lambda inner: _written(inner, reference)))
+
+
 def _calculator(sheet: Sheet, widget: Widget) -> None:
     program, view = calculator.reopen(widget.spec)
-    language = widget.language
-    value_unit = pick(language, en="Value,Unit", ko="값,단위").split(",")
-    first_output = len(view["inputs"]) + 4
-    rows = {entry["name"]: row for row, entry in enumerate(view["inputs"], 2)}
-    rows |= {entry["name"]: row for row, entry in enumerate(view["outputs"], first_output)}
+    layout = _Layout(sheet, widget, program, view)
+    for case in range(len(view["scenarios"]) or 1):
+        layout.write_values(case)
+        for kind in program.axes:
+            layout.write_sweep(kind, case)
 
-    def text(place: int, x: str | None = None) -> str:
-        def cell(written: str) -> str:
-            name = program.resolve(written, swept=x is not None)
-            return x if x and name == "x" else f"'{sheet.cells.name}'!" * (x is not None) + f"$B${rows[name] + 1}"
 
-        return excel(program.trees[place], cell)
+class _Layout:
+    """A calculator's first sheet has a row for each input and result, and a column of values for each scenario."""
 
-    sheet.write(0, 0, widget.spec.get("title", ""), sheet.book.add_format({"bold": True, "font_size": 14}))
-    sheet.headings(1, [pick(language, en="Inputs", ko="입력"), *value_unit])
-    for entry in view["inputs"]:
-        row, options = rows[entry["name"]], entry["options"]
-        sheet.write(row, 0, entry["label"])
-        style = (
-            None
-            if entry["kind"] == "toggle"
-            else sheet.style("", formatting.places(entry["value"]) or None, font_color="#2F5BD9")
-        )
-        sheet.write(row, 1, entry["value"], style)
-        sheet.write(row, 2, ", ".join(f"{one['value']} = {one['label']}" for one in options) or entry["unit"])
-    sheet.headings(first_output - 1, [pick(language, en="Results", ko="결과"), *value_unit])
-    for place, output in enumerate(view["outputs"]):
-        row, style = rows[output["name"]], sheet.style(output["unit"], output["digits"], bold=not place)
-        sheet.write(row, 0, output["label"])
-        sheet.formula(row, 1, program.trees[place], text(place), widget.values[output["name"]], style)
-        sheet.write(row, 2, output["unit"])
-    sheet.cells.set_column(0, 0, 30)
-    sheet.cells.set_column(1, 2, 18)
-
-    for kind, sweep in (("schedule", view["schedule"]), ("plot", view["plot"])):
-        if sweep is None:
-            continue
-        page = Sheet(sheet.book, pick(language, en=kind.title(), ko={"schedule": "상세 내역", "plot": "그래프"}[kind]))
-        page.headings(0, [sweep["label"], *(formatting.header(one["label"], one["unit"]) for one in sweep["series"])])
-        page.cells.set_column(0, len(sweep["series"]), 20)
-        page.cells.freeze_panes(1, 0)
-        styles = [page.style(one["unit"], one["digits"]) for one in sweep["series"]]
-        start, to = (f"({text(place, '')})" for place in (sweep["start"], sweep["to"]))
-        known = calculator.sweep_rows(view, kind)
-        # Spare rows stay blank until a longer term needs them. A plot's points keep their share of its range.
-        for step in range(max(len(known), SPARE_ROWS) if kind == "schedule" else len(known)):
-            cached = known[step] if step < len(known) else [None] * (len(styles) + 1)
-            if kind == "schedule":
-                x = f'IF({start}+{step}<={to},{start}+{step},"")'
-            else:
-                low, here, high = (float(known[at][0] or 0) for at in (0, step, -1))
-                x = f"MIN({start},{to})+ABS({to}-{start})*{here - low!r}/{(high - low) or 1!r}"
-            page.formula(step + 1, 0, program.trees[sweep["to"]], x, cached[0], None)
-            at = xl_rowcol_to_cell(step + 1, 0, col_abs=True)
-            for column, series in enumerate(sweep["series"], 1):
-                formula = f'IF({at}="","",{text(series["formula"], at)})'
-                page.formula(
-                    step + 1, column, program.trees[series["formula"]], formula, cached[column], styles[column - 1]
+    def __init__(self, sheet: Sheet, widget: Widget, program: Program, view: Any) -> None:
+        self.sheet, self.widget, self.program, self.view = sheet, widget, program, view
+        language, cases = widget.language, view["scenarios"]
+        self.inputs = list(view["inputs"])
+        if program.uses_today:
+            asked = {"name": "TODAY()", "label": pick(language, en="Today", ko="오늘"), "kind": "date", "options": []}
+            self.inputs.append(asked | {"value": dates.serial(widget.spec["today"]), "unit": dates.DAY})
+        self.results = program.results()
+        self.swept = {kind: calculator.sweep_rows(view, kind) for kind in program.axes}
+        self.columns = {
+            (kind, case): self._columns(kind, case) for kind in program.axes for case in range(len(self.results))
+        }
+        self.rows: dict[str, range] = {}
+        value, unit = pick(language, en="Value,Unit", ko="값,단위").split(",")
+        sheet.write(0, 0, widget.spec.get("title", ""), sheet.book.add_format({"bold": True, "font_size": 14}))
+        sizes = [len(one["value"]) if one["kind"] == "list" else 1 for one in self.inputs]
+        lengths = [len(one) if isinstance(one, list) else 1 for one in self.results[0]]
+        row = 1
+        for heading, entries, heights in (
+            (pick(language, en="Inputs", ko="입력"), self.inputs, sizes),
+            (pick(language, en="Results", ko="결과"), view["outputs"], lengths),
+        ):
+            sheet.headings(row, [heading, *(cases or [value]), unit])
+            for entry, height in zip(entries, heights, strict=False):
+                self.rows[entry["name"]] = range(row + 1, row + 1 + height)
+                options = ", ".join(f"{one['value']} = {one['label']}" for one in entry.get("options", ()))
+                sheet.write(row + 1, 0, entry["label"])
+                sheet.write(
+                    row + 1, 1 + (len(cases) or 1), options or ("" if entry["unit"] in dates.UNITS else entry["unit"])
                 )
+                row += height
+            row += 2
+        sheet.cells.set_column(0, 0, 30)
+        sheet.cells.set_column(1, 1 + (len(cases) or 1), 18)
+
+    def write_values(self, case: int) -> None:
+        for entry in self.inputs:
+            if entry["kind"] == "scenarios" or not case:
+                given = entry["value"][case] if entry["kind"] == "scenarios" else entry["value"]
+                for row, value in zip(
+                    self.rows[entry["name"]], given if isinstance(given, list) else [given], strict=True
+                ):
+                    unit = entry["unit"] if entry["unit"] in dates.UNITS else ""
+                    style = self.sheet.style(unit, formatting.places(value) or None, font_color="#2F5BD9")
+                    self.sheet.write(row, 1 + case, value, None if entry["kind"] == "toggle" else style)
+        for place, output in enumerate(self.view["outputs"]):
+            formula, rows = self.program.formulas[place], self.rows[output["name"]]
+            style = self.sheet.style(output["unit"], output["digits"], bold=not place)
+            text, value = self._text(formula, case), self.results[case][place]
+            self.sheet.formula(rows[0], 1 + case, text, value, style, rows=len(rows), is_array=self._has_lists(formula))
+
+    def write_sweep(self, kind: str, case: int) -> None:
+        axis, sweep, known = self.program.axes[kind], self.view[kind], self.swept[kind][case]
+        page, steps = Sheet(self.sheet.book, self._page_name(kind, case)), len(axis.series) - len(sweep["series"])
+        labels = [with_unit(one["label"], "" if one["unit"] in dates.UNITS else one["unit"]) for one in sweep["series"]]
+        page.headings(0, [sweep["label"], *labels, *["…"] * steps])
+        page.cells.set_column(0, len(axis.series), 20)
+        page.cells.freeze_panes(1, 0)
+        styles = [*(page.style(one["unit"], one["digits"]) for one in sweep["series"]), *[None] * steps]
+        first = page.style(dates.DAY, None) if sweep["unit"] in dates.UNITS else None
+        start, to, step = (f"({self._text(end, case, elsewhere=True)})" for end in axis.range)
+        arrays = [self._has_lists(formula) for formula in axis.series]
+        # Spare rows stay blank until a longer term needs them. A plot's points keep their share of its range.
+        for at in range(self._length(kind, case)):
+            cached = known[at] if at < len(known) else [None] * (len(styles) + 1)
+            if kind == "schedule":
+                x = f'IF({at}<=ROUND(({to}-{start})/{step},9),{start}+{at}*{step},"")'
+            else:
+                low, here, high = (float(known[place][0] or 0) for place in (0, at, -1))
+                x = f"MIN({start},{to})+ABS({to}-{start})*{here - low!r}/{(high - low) or 1!r}"
+            page.formula(at + 1, 0, x, cached[0], first, is_array=any(map(self._has_lists, axis.range)))
+            for column, formula in enumerate(axis.series, 1):
+                text = f'IF($A{at + 2}="","",{self._text(formula, case, at + 1, elsewhere=True)})'
+                page.formula(at + 1, column, text, cached[column], styles[column - 1], is_array=arrays[column - 1])
+
+    def _page_name(self, kind: str, case: int) -> str:
+        name = pick(self.widget.language, en=kind.title(), ko={"schedule": "상세 내역", "plot": "그래프"}[kind])
+        return f"{name} {case + 1}" if self.view["scenarios"] else name
+
+    def _length(self, kind: str, case: int) -> int:
+        return max(len(self.swept[kind][case]), SPARE_ROWS * (kind == "schedule"))
+
+    def _has_lists(self, formula: Formula) -> bool:
+        is_listed = any(len(self.rows.get(name, "-")) > 1 for name in formula.tree.names)
+        return is_listed or any(node.kind == "array" for node in formula.tree.walk())
+
+    def _columns(self, kind: str, case: int) -> Columns:
+        axis = self.program.axes[kind]
+        places = {name: at for at, name in enumerate([axis.name, *(one.name for one in axis.series)])}
+        return Columns(self._page_name(kind, case), places, self._length(kind, case), has_spare_rows=True)
+
+    def _text(self, formula: Formula, case: int, row: int | None = None, *, elsewhere: bool = False) -> str:
+        def reference(node: Node, write: Callable[[Node], str]) -> str | None:
+            for kind in self.program.axes:
+                if found := self.columns[kind, case].reference(node, row if kind == formula.axis else None, write):
+                    return found
+            if node.kind != "name" and (node.kind, node.text) != ("call", "TODAY"):
+                return None
+            name = node.text if node.kind == "name" else "TODAY()"
+            if name not in self.rows:
+                return str(case + 1)  # the number of the scenario
+            letter = xl_col_to_name(1 + case * bool(self.program.shapes.get(name, frozenset()) & SCENARIOS), True)
+            rows = self.rows[name]
+            cells = f"{letter}${rows[0] + 1}" + f":{letter}${rows[-1] + 1}" * (len(rows) > 1)
+            return f"'{self.sheet.cells.name}'!" * elsewhere + cells
+
+        return _written(formula.tree, reference)

@@ -107,6 +107,8 @@ NO_UNIT = re.compile(r"인분|인\s(?!가[구족]|기준|식사)|일\s?(?:때|�
 """Korean endings that are spelled like "people" and "days"."""
 PAY = re.compile(r"(?:연봉|월급)[은이]?\s?$")
 """Koreans give pay in ten thousands and leave the 만 unsaid."""
+MULTIPLES = re.compile(r"\b(?:double|twice|triple|thrice|half|times as)\b|[두세네]\s?배|절반|반값|반만", re.IGNORECASE)
+"""Words that multiply an amount, and are no amount themselves."""
 CENTS = re.compile(r"\s?(?:cents?\b|¢|(?P<pence>p\b|pence\b))")
 
 

@@ -1,39 +1,23 @@
 """Numbers with their units, as the widget's `Intl` writes them. Both take their rules from CLDR."""
 
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache, lru_cache
 
 from babel import Locale, UnknownLocaleError, numbers
 from babel.core import get_global
+from babel.dates import format_date, format_skeleton
 
+from renderers.quantities import dates
 from renderers.widget import Cell
 
-HEADER = re.compile(r"(.*\S)\s*\(([^()]{1,24})\)", re.DOTALL)
 ATTACHED = re.compile(r"[%°‰′″×가-힣ぁ-鿿]")
-YEAR = re.compile(r"(?:\b|_)(?:year|yr|fy|founded|born|released?)\b|[연년]도|년|年", re.IGNORECASE)
 SCALED = re.compile(
     r"(?i)[천만억]|thousand|illion|lakh|crore|\bcents?\b|¢|[$€£₩]\s?[kmb]|(?:USD|EUR) [kmb]|\b(?:k|mn|bn|000s?)\b"
 )
+LONG_TIMES = re.compile("years?|months?|weeks?|days?|년|세|살|개월|주|일", re.IGNORECASE)
 EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
-
-
-def split_header(header: str) -> tuple[str, str]:
-    """`Price (USD)` as its label and its unit."""
-    match = HEADER.fullmatch(header.strip())
-    return (match[1], match[2].strip()) if match else (header.strip(), "")
-
-
-def header(label: str, unit: str) -> str:
-    return f"{label} ({unit})" if unit else label
-
-
-def are_years(heading: str, values: Sequence[float], *, leading: bool = False) -> bool:
-    """Whether numbers are calendar years, which take no grouping: by their heading, or by heading their rows."""
-    named = YEAR.search(heading) or (leading and not split_header(heading)[1] and min(values, default=0) >= 1900)
-    return bool(named) and all(isinstance(value, int) and 1000 <= value <= 2200 for value in values)
 
 
 def currency_of(unit: str) -> str | None:
@@ -56,17 +40,42 @@ def places(value: float) -> int:
     return max(0, -int(Decimal(f"{value:.12g}").as_tuple().exponent))
 
 
+def decimals(value: float, unit: str) -> int:
+    """Money has its minor unit, unless it is tiny, or large and not exact to the cent. Other numbers have up to two
+    decimals, four significant digits when small, and fewer decimals when they are long and not exact.
+    """
+    size, written = abs(value), places(value)
+    leading = Decimal(f"{value:.15g}").adjusted()
+    if currency := currency_of(unit):
+        minor = minor_digits(currency)
+        if 1e-6 <= size < 10 ** (1 - minor) / 2 and written > minor > 0:
+            return min(written, 1 - leading)
+        return 0 if size >= 10_000 and not 0 < written <= minor else minor
+    if size < 1:
+        return max(2, 3 - leading)
+    return 2 if written <= 2 else 0 if size >= 10_000 else 1 if size >= 10 and LONG_TIMES.fullmatch(unit) else 2
+
+
+def as_given(value: float, unit: str) -> int:
+    """The decimals of an input, which is shown with no rounding and no padding but money's."""
+    written, currency = min(20, places(value)), currency_of(unit)
+    return max(written, minor_digits(currency)) if currency and written else written
+
+
 def show(value: Cell, unit: str, language: str, digits: int | None = None, *, bare: bool = False) -> str:
-    """Money has its minor unit. Other numbers have up to two decimals, or four significant digits when small."""
+    """A number has `digits` decimals, or else as many as suit it."""
     if value is None or isinstance(value, str):
         return value or ""
     if isinstance(value, bool):
         return "✓" if value else "✗"
     currency, locale = currency_of(unit), _locale(language)
+    if unit in dates.UNITS:
+        if (day := dates.day(value)) is None:
+            return "–"
+        return format_date(day, "long", locale) if unit == dates.DAY else format_skeleton("yMMMM", day, locale=locale)
     exact = Decimal(value if isinstance(value, int) else f"{value:.15g}")
     fixed = digits is not None or currency is not None
-    if digits is None:
-        digits = minor_digits(currency) if currency else max(2, 3 - exact.adjusted()) if abs(exact) < 1 else 2
+    digits = decimals(value, unit) if digits is None else digits
     if abs(exact) >= 10**21 or (digits > 12 and not fixed):
         return f"{value:.3E} {'' if bare else unit}".strip()
     rounded = EXACT.quantize(exact, Decimal(1).scaleb(-digits)) or Decimal(0)

@@ -53,3 +53,15 @@ def kind_of(unit: str) -> str:
         return "money"
     measured = unit_table.dimension(unit_table.symbol(unit).partition("/")[0])
     return {"percent": "%", "people": "people"}.get(kind or "", measured)
+
+
+def is_same_unit(written: str, stated: str) -> bool:
+    """Whether a value that is written in one unit may stand under a heading in another. Many countries write $."""
+    first = stated.partition("/")[0]
+    if written == "USD" and formatting.currency_of(stated):
+        return first[2] in "DNP"
+    return (
+        written == first
+        or (unit_table.symbol(written) or written) in (unit_table.symbol(first), unit_table.symbol(stated))
+        or kind_of(written) == kind_of(first) == "people"
+    )

@@ -11,10 +11,9 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from renderers.forms.base import Part
-from renderers.grounding import question
 from renderers.language import pick
+from renderers.quantities import dates
 from renderers.quantities.formatting import currency_of, minor_digits
-from renderers.schema import closed
 from renderers.widget import Context, Json, SpecError
 
 FOLDER = Path(__file__).parent / "library"
@@ -32,7 +31,8 @@ class Slot(BaseModel):
 
     name: str
     label: str | dict[str, str]
-    value: bool | int | float
+    value: Any
+    """A number, true or false, a date or a list."""
     min: int | float | None = None
     max: int | float | None = None
     step: int | float | None = None
@@ -88,16 +88,6 @@ class Template(BaseModel):
     def has_money(self) -> bool:
         return '"unit":"currency' in self.model_dump_json()
 
-    def schema(self) -> Json:  # type: ignore[override]
-        """What a model writes to use it."""
-        values = {}
-        for slot in self.inputs:
-            kind = "boolean" if isinstance(slot.value, bool) else "number"
-            values[slot.name] = {"type": [kind, "null"]}
-        fields = {"template": {"type": "string", "enum": [self.name]}, "values": closed(values)}
-        open_units = {"currency": self.has_money, "unit": self.unit is not None}
-        return closed(fields | {key: {"type": ["string", "null"]} for key, used in open_units.items() if used})
-
     def spec(self, values: Json, language: str = "en", currency: str | None = None, unit: str | None = None) -> Json:
         """The ordinary spec that it stands for. An input with no value keeps its default and is marked assumed."""
         currency = currency or pick(language, **HOME_CURRENCY)
@@ -105,7 +95,7 @@ class Template(BaseModel):
         for slot, entry in zip(self.inputs, inputs, strict=True):
             if _localise(slot.unit, "", "en", "", "").startswith("currency"):
                 scale = MAGNITUDE.get(currency, 1)
-                entry |= {key: _tidy(entry[key] * scale) for key in ("value", "min", "max", "step") if key in entry}
+                entry |= {key: _scaled(entry[key], scale) for key in ("value", "min", "max", "step") if key in entry}
             if entry["name"] in values:
                 _assign(entry, values[entry["name"]])
             else:
@@ -134,38 +124,45 @@ def builtin() -> dict[str, Template]:
 
 def describe(templates: Sequence[Template]) -> str:
     """The prompt text that offers these templates."""
+    if not templates:
+        return ""
     lines = [
-        "If a template fits exactly and takes every number given, write only its name, the values (null if not "
-        "given) and any ISO currency:"
+        "If one of these tested templates fits exactly, use it in place of formulas: the block holds `template: NAME`, "
+        "then `name = value` for each value given, and nothing else. Figures can use its results."
     ]
     for template in templates:
-        inputs = ", ".join(_describe(entry) for entry in template.spec({}, "en", "XXX", "unit")["inputs"])
-        lines.append(f"- {template.name}({inputs}): {_localise(template.description, '', 'en', '', '')}")
-    return "\n".join(lines) if templates else ""
+        spec = template.spec({}, "en", "XXX", "unit")
+        inputs = ", ".join(_describe(entry) for entry in spec["inputs"])
+        results = ", ".join(output["name"] for output in spec.get("outputs", ()) if not output.get("hidden"))
+        about = _localise(template.description, "", "en", "", "")
+        lines.append(
+            f"- {template.name}, a {template.form}: {about}. Takes {inputs}." + f" Gives {results}." * bool(results)
+        )
+    return "\n".join(lines)
 
 
 def expand(call: Json, context: Context) -> Json:
-    """The spec for `{"template", "values", "currency", "say"}`, unless the question differs in substance."""
-    template = _find(call["template"], context)
+    """The spec for `{"template", "values", "currency", "say"}`."""
+    template = find(call["template"], context)
     values, currency = call.get("values", {}), call.get("currency") or None
     names = [slot.name for slot in template.inputs]
     if not isinstance(values, dict):
         raise SpecError(f"values: should be an object with some of {', '.join(names)}.")
     reasons = [f"{key}: there is no such field beside `template`." for key in call.keys() - CALL_FIELDS]
     reasons += [f"values.{key}: {template.name} has only {', '.join(names)}." for key in values if key not in names]
-    reasons += [f"values.{key}: should be a number." for key, value in values.items() if not _is_number(value)]
+    kinds = {slot.name: _kind(slot.value) for slot in template.inputs}
+    reasons += [
+        f"values.{key}: should be {kinds[key]}." for key in values if key in kinds and _kind(values[key]) != kinds[key]
+    ]
     if currency is not None and currency_of(str(currency).upper()) != str(currency).upper():
         reasons.append(f"currency: {str(currency)[:20]!r} is not an ISO currency code, such as USD or KRW.")
     if call.get("form", template.form) != template.form:
         reasons.append(f"template: {template.name} is a {template.form}.")
     if reasons:
         raise SpecError(*reasons)
-    currency = currency or question.currency(context.question or "")
+    currency = currency or context.currency()
     unit = str(call["unit"]) if "unit" in call else None
     spec = template.spec(values, context.language or "en", currency and currency.upper(), unit)
-    if context.question is not None:
-        given = [entry for entry in spec["inputs"] if entry["name"] in values]
-        question.require_fit(template, given, context)
     return spec | {key: call[key] for key in ("title", "say") if call.get(key)}
 
 
@@ -173,26 +170,32 @@ def preview(partial: Json, context: Context) -> Json:
     """A half-written call as its template's spec. Any other spec is returned as it is."""
     if "template" not in partial:
         return partial
-    spec = _find(partial["template"], context).spec({}, context.language or "en")
+    spec = find(partial["template"], context).spec({}, context.language or "en")
     return spec | {"inputs": [{"name": entry["name"], "label": entry["label"]} for entry in spec["inputs"]]}
 
 
-def _find(name: object, context: Context) -> Template:
+def find(name: object, context: Context) -> Template:
     templates: Mapping[str, Template] = context.templates or builtin()
     if not isinstance(name, str) or name not in templates:
         raise SpecError(f"template: there is none named {str(name)[:60]!r}. Write the whole spec instead.")
     return templates[name]
 
 
-def _is_number(value: object) -> bool:
-    return isinstance(value, int | float) and abs(value) < 1e100
+def _kind(value: object) -> str | None:
+    if isinstance(value, int | float):
+        return "a number" if abs(value) < 1e100 else None
+    return "a list" if isinstance(value, list) else "a date" if dates.serial(value) is not None else None
 
 
 def _tidy(number: float) -> float:
     return int(number) if number == int(number) else float(f"{number:.12g}")
 
 
-def _assign(entry: Json, value: float) -> None:
+def _scaled(value: Any, scale: int) -> Any:
+    return [_scaled(one, scale) for one in value] if isinstance(value, list) else _tidy(value * scale)
+
+
+def _assign(entry: Json, value: Any) -> None:
     """A slider's range grows to hold the person's value, but never turns negative."""
     entry["value"] = bool(value) if isinstance(entry["value"], bool) else value
     if "max" not in entry:
@@ -219,6 +222,9 @@ def _localise(value: Any, key: str, language: str, currency: str, unit: str) -> 
 
 
 def _describe(entry: Json) -> str:
+    if isinstance(entry["value"], str | list):
+        example = entry["value"] if isinstance(entry["value"], str) else f"{{{','.join(map(str, entry['value']))}}}"
+        return f"{entry['name']} {entry['label']!r} like {example}"
     if "options" in entry:
         return f"{entry['name']} [{', '.join('{value}={label}'.format(**option) for option in entry['options'])}]"
     label = "" if entry["label"].lower() == entry["name"].replace("_", " ") else f" {entry['label']!r}"

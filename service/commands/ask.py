@@ -12,8 +12,7 @@ from flows.errors import TurnError
 from flows.events import ANSWER
 from flows.request import Request, new_id
 from renderers import forms
-from renderers.output import theme
-from renderers.widget import Context, Json, SpecError
+from renderers.widget import Json, SpecError
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 """A terminal would obey these."""
@@ -27,9 +26,9 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
     "-o",
     "--output",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Save the widget: .html, .xlsx, .csv or .md.",
+    help="Save the answer: .html, .xlsx, .csv or .md.",
 )
-@click.option("--open", "opens", is_flag=True, help="Open the widget in the browser.")
+@click.option("--open", "opens", is_flag=True, help="Open the answer in the browser.")
 @click.option("--url", help="Ask a running server, such as http://127.0.0.1:8000. It starts at once.")
 @click.option("--token", envvar="TOUCHABLE_TOKEN", help="That server's token.  [default: TOUCHABLE_TOKEN]")
 def command(
@@ -49,6 +48,7 @@ def command(
             "name a .html, .xlsx, .csv or .md file in a folder that exists.", param_hint="--output"
         )
     request, answer = Request.asking(question, thread or new_id(), form), {}
+    request.options.update(document=bool(output or opens))
     try:
         for event in _remote(request, url, token) if url else _local(request):
             if isinstance(event.get("delta"), str) and "REASONING" not in event.get("type", ""):
@@ -61,7 +61,9 @@ def command(
             click.echo(f"To go on: --thread {request.thread_id}", err=True)
     if opens and not output:
         output = Path(tempfile.mkdtemp(), "answer.html")
-    if output and _save(answer, output) and opens:
+    if output:
+        _save(answer, output)
+    if output and opens:
         webbrowser.open(output.resolve().as_uri())
 
 
@@ -106,17 +108,14 @@ def _failure(error: Json) -> click.ClickException:
     return click.ClickException(_CONTROLS.sub("", f"{error['code']}: {error['message']}"))
 
 
-def _save(answer: Json, output: Path) -> bool:
-    from renderers.check import check
-    from renderers.output.export import export
+def _save(sent: Json, output: Path) -> None:
+    """`sent` is the value of `touchable.answer`."""
+    from renderers.answer.stored import from_json
+    from renderers.output.export import export_answer
     from service.team.team_file import TeamFileError, theme_tokens
 
-    if not answer.get("spec"):
-        click.echo("The answer is text, so there is no widget to save.", err=True)
-        return False
     try:
-        content = export(check(answer["spec"], Context()), kind := output.suffix.lower()[1:])[2]
-        output.write_bytes(theme.apply(content.decode(), theme_tokens()).encode() if kind == "html" else content)
+        answer = from_json(sent["document"], {part["id"]: part["spec"] for part in sent["parts"] if "spec" in part})
+        output.write_bytes(export_answer(answer, output.suffix.lower()[1:], theme_tokens())[2])
     except (SpecError, TeamFileError, OSError) as error:
         raise click.ClickException(str(error)) from None
-    return True

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
-from renderers.output.export import FORMATS, export
+from renderers.output.export import FORMATS, export, export_answer
 from renderers.widget import SpecError
-from service.spec_files import check_file, read_sources, source_option
+from service.answer_files import is_markdown, read_answer, read_sources, source_option
 
 
 @click.command()
-@click.argument("spec", metavar="SPEC.json", type=click.Path(path_type=Path))
+@click.argument("spec", metavar="ANSWER.md|SPEC.json", type=click.Path(path_type=Path))
 @click.option(
     "-o",
     "--output",
@@ -20,13 +20,14 @@ from service.spec_files import check_file, read_sources, source_option
 )
 @source_option
 def command(spec: Path, output: Path, sources: tuple[str, ...]) -> None:
-    """Save a spec as a standalone file, with no model."""
+    """Save an answer or a spec as a standalone file, with no model."""
     suffix = output.suffix.lower().lstrip(".")
     if suffix not in FORMATS:
         raise click.BadParameter(f"{output.name} must end in .{', .'.join(FORMATS)}.", param_hint="--output")
     try:
-        content = export(check_file(spec, read_sources(sources)), suffix)[2]
-        output.write_bytes(content)
+        answer = read_answer(spec, read_sources(sources))
+        file = export_answer(answer, suffix, {}) if is_markdown(spec) else export(next(answer.widgets)[1], suffix)
+        output.write_bytes(file[2])
     except SpecError as error:
         raise click.ClickException("\n".join(error.reasons)) from None
     except OSError as error:

@@ -13,5 +13,5 @@ from renderers.forms import NAMES
 def command(after: str | None) -> None:
     """Pick a form for each line of standard input, with the embedded classifier alone."""
     for line in click.open_file("-", encoding="utf-8-sig", errors="replace"):
-        form, sure = classify(line, after)
-        click.echo(json.dumps({"form": form, "sure": sure}))
+        best, sure = classify(line, after)
+        click.echo(json.dumps({"form": best[0], "sure": sure, "forms": best}))

@@ -20,7 +20,7 @@ def run(assistant: Assistant, case: Case) -> Result:
     for question in case.after:
         _ask(assistant, question, thread)
     turn, answer, first_paint, done = _ask(assistant, case.prompt, thread)
-    usage = turn.writer.usage if turn.writer else None
+    usage = turn.usage
     outcome: Literal["right", "wrong", "declined", "failed"]
     if answer is None:
         outcome = "failed"

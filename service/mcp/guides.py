@@ -2,6 +2,7 @@
 
 import json
 
+from flows.prompting.prompts import RULES
 from renderers import forms
 
 _GUIDES = {
@@ -16,8 +17,8 @@ NAMES = tuple(_GUIDES)
 PROMPTS = dict(zip(("create_widget", "create_svg_diagram", "create_visualization"), NAMES, strict=True))
 
 _ADVICE = (
-    "Call the first tool below that fits. Each takes a short spec, checks it, and draws it; if it gives reasons, mend "
-    "those and call it again. `assemble_document` takes the same code as `render_custom`, as one HTML fragment."
+    "Call `render_answer` with Markdown that holds the blocks below. It checks and draws them; if it gives reasons, "
+    "mend those and call it again. `render_FORM` takes one widget as JSON, and `assemble_document` an HTML fragment."
 )
 
 
@@ -30,5 +31,7 @@ def title(name: str) -> str:
 
 
 def text(name: str) -> str:
-    sections = (f"## render_{form.name}\n{form.summary}\n\n{form.prompt}" for form in map(forms.get, _GUIDES[name][1]))
-    return "\n\n".join([f"# {title(name)}", _ADVICE, *sections])
+    sections = (
+        f"## {form.name}\n{form.summary}\n\n{form.guide}\n{form.advice}" for form in map(forms.get, _GUIDES[name][1])
+    )
+    return "\n\n".join([f"# {title(name)}", _ADVICE, RULES, *sections])

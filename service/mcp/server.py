@@ -34,7 +34,11 @@ async def call_tool(name: str, arguments: Json) -> types.CallToolResult:
 def _resources() -> dict[str, str]:
     """Each resource's media type, by its URI."""
     skills = {f"skills://{name}": "text/plain" for name in guides.NAMES}
-    return {"skills://list": "application/json"} | skills | {tools.view(form): APP_MIME for form in forms.NAMES}
+    return (
+        {"skills://list": "application/json"}
+        | skills
+        | {tools.view(form): APP_MIME for form in (*forms.NAMES, document.ANSWER)}
+    )
 
 
 @server.list_resources()

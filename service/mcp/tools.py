@@ -1,15 +1,24 @@
-"""The MCP tools: `render_<form>` for each form, and `assemble_document`."""
+"""The MCP tools: `render_answer`, `render_<form>` for each form, and `assemble_document`."""
 
 from functools import cache
 from html import escape
 
 from mcp import types
 
+from flows.prompting.prompts import prefix
+from flows.sources.catalog import of_files
+from flows.sources.sql import is_query
 from renderers import forms
-from renderers.check import OURS, check, markdown, payload
-from renderers.output import document
+from renderers.check import check, markdown, payload, unvouched
+from renderers.forms.custom import fragment_page
+from renderers.grounding.errors import on_its_own
+from renderers.output import document, saved_answer
+from renderers.output.markdown import whole
 from renderers.widget import Context, Json, SpecError, Widget
+from service.team.team_file import theme_tokens
 
+SAY = "In `say`, write a result as {formula}, and never do arithmetic. A percent is in points: 15% is 15."
+ANSWER = "render_answer"
 ASSEMBLE = "assemble_document"
 _ASSEMBLE_FIELDS = {
     "title": "A few words that name it.",
@@ -27,9 +36,15 @@ def view(form: str) -> str:
 def offered() -> list[types.Tool]:
     fields = {name: {"type": "string", "description": text} for name, text in _ASSEMBLE_FIELDS.items()}
     assemble = "Makes a whole, offline HTML document of a fragment, with the design tokens and any library it uses."
+    text = {
+        "type": "object",
+        "properties": {"answer": {"type": "string", "description": "Markdown, with blocks."}},
+        "required": ["answer"],
+    }
     return [
+        _tool(ANSWER, document.ANSWER, f"Checks and draws a whole answer: prose and widgets.\n\n{prefix()}", text),
         *(
-            _tool(f"render_{f.name}", f.name, f"{f.summary}\n{f.prompt}", _schema(f.name))
+            _tool(f"render_{f.name}", f.name, f"{f.summary} {SAY}", _schema(f.name))
             for f in map(forms.get, forms.NAMES)
         ),
         _tool(ASSEMBLE, "custom", assemble, {"type": "object", "properties": fields, "required": list(fields)}),
@@ -48,24 +63,39 @@ def _tool(name: str, form: str, description: str, schema: Json) -> types.Tool:
 
 def _schema(form: str) -> Json:
     schema: Json = forms.get(form).model.model_json_schema()
-    schema["properties"] = {k: v for k, v in schema["properties"].items() if k != "from" and not v.get("unlisted")}
+    schema["properties"] = {
+        k: v for k, v in schema["properties"].items() if k not in ("from", "query") and not v.get("unlisted")
+    }
     return schema
 
 
 def call(name: str, arguments: Json) -> types.CallToolResult:
     try:
+        if name == ANSWER:
+            return _answer(arguments.get("answer"))
         if name == ASSEMBLE:
             spec = {"title": arguments.get("title"), "say": arguments.get("description"), "html": arguments.get("html")}
             widget = check(spec | {"form": "custom"}, Context())
             return _shown(widget, _assemble(widget))
-        spec = {key: value for key, value in arguments.items() if key not in OURS}
-        widget = check(spec | {"form": name.removeprefix("render_")}, Context())
+        widget = check(unvouched(arguments) | {"form": name.removeprefix("render_")}, Context())
     except SpecError as error:
         content: list[types.ContentBlock] = [types.TextContent(type="text", text="\n".join(error.reasons))]
         return types.CallToolResult(content=content, structuredContent={"errors": error.reasons}, isError=True)
     result = _shown(widget, f"{markdown(widget)}\n\n{widget.say}")
     result.structuredContent = {"form": widget.form, "values": widget.values, "say": widget.say}
     return result
+
+
+def _answer(text: object) -> types.CallToolResult:
+    if not isinstance(text, str) or not text.strip():
+        raise SpecError("answer: give the answer as Markdown text.")
+    answer = on_its_own(text, Context(*of_files({}), is_query))
+    shown = saved_answer.view([("", answer)], theme_tokens())
+    return types.CallToolResult(
+        content=[types.TextContent(type="text", text=whole(answer))],
+        structuredContent={"say": answer.say, "parts": answer.listed()},
+        _meta={"touchable/payload": shown},
+    )
 
 
 def _shown(widget: Widget, text: str) -> types.CallToolResult:
@@ -75,8 +105,6 @@ def _shown(widget: Widget, text: str) -> types.CallToolResult:
 
 
 def _assemble(widget: Widget) -> str:
-    from renderers.forms.custom import fragment_page
-
     head, body = fragment_page(widget.spec)
     return (
         f'<!DOCTYPE html><html lang="{widget.language}"><head><meta charset="utf-8">'

@@ -5,12 +5,17 @@ from pathlib import Path
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
+from renderers import bundles
 from service.routes.caching import CachedFile
 
 STATIC = Path(__file__).parent.parent / "static"
+LIBRARIES = ("maths.js", "code.js", "live.js")
+"""The page loads each when it first needs it. Saved answers use them too, so they are built beside the widgets."""
 TYPES = {
     "page.js": "text/javascript",
     "page.css": "text/css",
+    **dict.fromkeys(LIBRARIES, "text/javascript"),
+    "maths.css": "text/css",
     "logo.svg": "image/svg+xml",
     "licences.txt": "text/plain",
 }
@@ -23,7 +28,8 @@ PICTURE_HOSTS = (
 HEADERS = {
     # `frame-src` also stops a widget's frame from navigating itself to another site.
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; frame-src 'self'; "
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src data:; "
+        "frame-src 'self'; "
         f"connect-src 'self' {PICTURE_HOSTS}; base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
     ),
     "Referrer-Policy": "same-origin",
@@ -63,4 +69,5 @@ def static(name: str, request: Request) -> Response:
 
 @cache
 def _file(name: str) -> CachedFile:
-    return CachedFile((STATIC / name).read_bytes(), TYPES[name], HEADERS)
+    folder = bundles.STATIC if name in (*LIBRARIES, "maths.css") else STATIC
+    return CachedFile((folder / name).read_bytes(), TYPES[name], HEADERS)

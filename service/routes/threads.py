@@ -11,19 +11,20 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, StringConstraints
 from pydantic_core import to_json
 
-from flows.delivery.page import ACTIVITY
+from flows.delivery.recorder import messages_of
 from flows.errors import Code, TurnError
 from flows.store import transcript
 from flows.store.relay import Live
 from flows.store.thread import Entry, Thread
 from flows.store.threads import Threads
-from flows.turn.answer import Answer
-from renderers.check import payload
+from flows.turn.answered import Answered
+from renderers.output.export import Format, export_answer
 from renderers.widget import Json
 from service import limits
 from service.agui import wire
 from service.agui.run_input import is_id
 from service.routes.readable import as_markdown
+from service.routes.widgets import as_file
 
 router = APIRouter(prefix="/threads")
 
@@ -95,6 +96,19 @@ def export_thread(store: Store, owner: Owner, thread_id: Id, format: Literal["js
     return Response(as_markdown(shown), 200, headers, "text/markdown")
 
 
+@router.get("/{thread_id:path}/answers/{message_id}")
+def save_answer(
+    request: Request, store: Store, owner: Owner, thread_id: Id, message_id: str, format: Format = "html"
+) -> Response:
+    """One answer as a file, with its controls as they were left."""
+    thread, wanted = store.find(owner, thread_id), transcript.answer_id(message_id)
+    node = thread.tree().nodes.get(wanted) or thread.tree().nodes.get(wanted + transcript.SAY)
+    if not node or (entry := thread.branch(node, 1)[0]).body["role"] != "assistant":
+        raise TurnError(Code.NOT_FOUND)
+    answer = Answered.stored(thread, entry).answer
+    return as_file(lambda: export_answer(answer, format, request.app.state.assistant.theme, thread.controls()))
+
+
 @router.get("/{thread_id:path}/events")
 async def follow_turn(request: Request, running: Running) -> Response:
     """The events of the turn that is running, from its first."""
@@ -163,11 +177,9 @@ def _shown(thread: Thread, *, is_running: bool = False) -> Json:
 
 
 def _messages(thread: Thread, entry: Entry) -> list[Json]:
-    """A stored message in AG-UI's shape, after its widget."""
-    if entry.shown and (answer := Answer.stored(thread, entry)).widget:
-        content = payload(answer.widget) | {"spec": answer.widget.spec}
-        activity = {"id": answer.id, "role": "activity", "activityType": ACTIVITY, "content": content}
-        return [activity, entry.body | {"content": answer.text}]
+    """A stored message in AG-UI's shape. An answer may be several."""
+    if entry.body["role"] == "assistant":
+        return messages_of(entry.body["id"], Answered.stored(thread, entry).answer, entry.body.get("toolCalls", ()))
     if isinstance(entry.body["content"], list):
         return [entry.body | {"content": [_part(thread, part) for part in entry.body["content"]]}]
     return [entry.body]

@@ -1,5 +1,6 @@
 """Serves each form's frame, and turns a spec into a file."""
 
+from collections.abc import Callable
 from functools import cache
 from urllib.parse import quote
 
@@ -9,7 +10,7 @@ from pydantic import BaseModel
 
 from renderers import forms
 from renderers.check import check
-from renderers.output import document, theme
+from renderers.output import document
 from renderers.output.export import Format, export
 from renderers.widget import Context, Json, SpecError
 from service.routes.caching import CachedFile
@@ -34,12 +35,15 @@ def frame(form: str, request: Request) -> Response:
 @router.post("/export", response_class=Response)
 def save(body: ExportRequest, request: Request) -> Response:
     """A spec as a file, with its controls as `state` left them."""
+    tokens = request.app.state.assistant.theme
+    return as_file(lambda: export(check(body.spec, Context()), body.format, body.state, tokens))
+
+
+def as_file(make: Callable[[], tuple[str, str, bytes]]) -> Response:
     try:
-        name, mime, content = export(check(body.spec, Context()), body.format, body.state)
+        name, mime, content = make()
     except SpecError as error:
         return JSONResponse({"code": "SPEC_INVALID", "message": str(error).encode(errors="replace").decode()}, 422)
-    if body.format == "html":
-        content = theme.apply(content.decode(), request.app.state.assistant.theme).encode()
     headers = {
         "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}",
         "Content-Security-Policy": "sandbox",

@@ -1,10 +1,9 @@
-import json
 import threading
 
 import pytest
 
 from flows.errors import Code, TurnError
-from tests.client import Client, Events, sample, user
+from tests.client import PROMPTS, Client, Events, sample, user
 from tests.provider import Reply, chunk
 
 PAGE = {"forwardedProps": {"touchable": {"page": True}}}
@@ -40,7 +39,7 @@ def test_the_flow_works_with_no_http(build, provider):
 
 def test_a_client_that_cannot_draw_gets_the_whole_answer_as_markdown(client, provider):
     provider.answer(sample("plans"))
-    events = client.ask("요금제를 비교해 줘")
+    events = client.ask(PROMPTS["plans"])
     assert "| 엔터프라이즈 |" in events.text and events.text.endswith(sample("plans")["say"])
     assert events.answer["spec"] == sample("plans")
     assert "ACTIVITY_SNAPSHOT" not in events.types
@@ -49,7 +48,7 @@ def test_a_client_that_cannot_draw_gets_the_whole_answer_as_markdown(client, pro
 
 def test_a_widgets_sentence_is_text_and_not_markdown(client, provider):
     provider.answer(sample("plans") | {"say": "See ![it](https://example.com/a.png) <img src=x>"})
-    assert client.ask("요금제").text.endswith(r"See !\[it\](https://example.com/a.png) \<img src=x>")
+    assert client.ask(PROMPTS["plans"]).text.endswith(r"See !\[it\](https://example.com/a.png) \<img src=x>")
 
 
 @pytest.mark.parametrize("sends_everything", [False, True])
@@ -62,7 +61,7 @@ def test_a_table_becomes_a_chart_after_a_restart(serve, provider, sends_everythi
     before = [question, first.ask([question]).message]
     chart = second.ask([*(before if sends_everything else []), user("이걸 차트로 바꿔 줘")]).answer
     assert chart["spec"]["rows"] == [["베이직", 9900], ["프로", 29000], ["엔터프라이즈", 99000]]
-    assert json.loads(seen(provider)[1]) == {"name": "table1", **sample("plans")}
+    assert seen(provider)[1].startswith('```table\n{"title": "요금제 비교"') and '{"table1":' in seen(provider)[2]
     assert [m["role"] for m in second.stored()["messages"]] == ["user", "activity", "assistant"] * 2
 
 
@@ -124,7 +123,7 @@ def test_a_retry_starts_a_branch_and_names_are_never_reused(client, provider):
     client.ask([question])
     client.ask("Next")
     assert len(seen(provider)) == 3
-    assert json.loads(seen(provider)[1])["name"] == "table2"
+    assert '{"table2":' in seen(provider)[2]
 
 
 def test_a_run_that_is_sent_again_is_not_paid_for_or_stored_twice(client, provider):

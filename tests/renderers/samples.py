@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from renderers.check import check, source_of
+from renderers.check import check, source_of, unvouched
+from renderers.grounding.conversation import Conversation
+from renderers.grounding.errors import checked_against
 from renderers.widget import Context, SpecError
 
 ROOT = Path(__file__).parents[2]
@@ -41,7 +43,14 @@ def value_of(formula, **inputs):
     return check(calculator(formula, **inputs), Context()).values["out0"]
 
 
+def asked(spec, question=None, said="", answered="", **context):
+    """A spec as it is checked when a model writes it in answer to a question."""
+    if question is None:
+        return check(spec, Context(**context))
+    return checked_against(unvouched(spec), Conversation(question, said, answered), Context(**context))
+
+
 def refusal(spec, **context):
     with pytest.raises(SpecError) as caught:
-        check(spec, Context(**context))
+        asked(spec, **context)
     return str(caught.value)

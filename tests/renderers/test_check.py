@@ -4,14 +4,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from renderers import forms
-from renderers.check import check, markdown, source_of
+from renderers.check import check, draft_of, markdown, source_of
 from renderers.widget import Context, Source
-from tests.renderers.samples import SOURCES, SPECS, calculator, refusal, sample, slider
+from tests.renderers.samples import SOURCES, SPECS, asked, calculator, refusal, sample, slider
 
 
 @pytest.mark.parametrize("name", SPECS)
 def test_a_checked_spec_gives_the_same_widget_by_itself(name):
-    widget = check(SPECS[name], Context(SOURCES, question="Show me", language="de-DE"))
+    widget = asked(SPECS[name], question="Show me", language="de-DE", sources=SOURCES)
     assert check(json.loads(json.dumps(widget.spec)), Context()) == widget
 
 
@@ -21,24 +21,22 @@ def test_every_prefix_of_a_reply_has_a_draft_without_results(name):
 
     text, form = json.dumps(SPECS[name]).encode(), forms.get(SPECS[name]["form"])
     drafts = [
-        form.draft(jiter.from_json(text[:end], partial_mode="trailing-strings"), Context())
+        draft_of(form.name, jiter.from_json(text[:end], partial_mode="trailing-strings"), Context())
         for end in range(1, len(text), 7)
     ]
     assert drafts[-1]["draft"]["title"] == SPECS[name]["title"]
     assert not any({"say", "code"} & draft["draft"].keys() for draft in drafts)
 
 
-def test_nulls_and_the_wrapper_mean_nothing():
-    wrapped = {"form": "calculator", "answer": {**SPECS["bill-split"], "plot": None, "schedule": None}}
-    assert check(wrapped, Context()).spec == SPECS["bill-split"]
+def test_nulls_mean_nothing():
+    assert check(SPECS["bill-split"] | {"plot": None, "schedule": None}, Context()).spec == SPECS["bill-split"]
 
 
 def test_results_and_sentence():
     assert sample("bill-split").values == {"each": 36800, "total": 147200}
     assert sample("bill-split").say == "팁을 더하면 ₩147,200, 한 사람당 ₩36,800입니다."
     assert (
-        sample("mortgage").say
-        == "You would pay $2,545.18 a month before tax and insurance, and $496,264.12 in interest."
+        sample("mortgage").say == "You would pay $2,545.18 a month before tax and insurance, and $496,264 in interest."
     )
 
 
@@ -126,14 +124,14 @@ def test_a_source_s_true_and_false_are_not_stored_as_numbers():
 
 def test_a_source_is_named_only_by_the_check():
     sales = Source(["Region", "Total (USD)"], [["East", 5]], "sales.csv", "SELECT 1", cut=True)
-    widget = check({"form": "table", "from": "sales"}, Context({"sales": sales}, question="Sales?"))
+    widget = asked({"form": "table", "from": "sales"}, question="Sales?", sources={"sales": sales})
     assert markdown(widget).endswith("Only the first 1 rows are shown.\n\nSource: sales.csv\n\n`SELECT 1`")
     assert check(widget.spec, Context()) == widget
-    assert check(widget.spec, Context(question="Again")).compiled["source"] is None
+    assert asked(widget.spec, question="Again").spec["source"] == {"recalled": True}
 
 
 def test_markdown_carries_the_worked_answer():
-    assert markdown(check(SPECS["bill-split"], Context(question="128,000원을 네 명이"))) == (
+    assert markdown(asked(SPECS["bill-split"], question="128,000원을 네 명이")) == (
         "**저녁값 나누기**\n\n"
         "- 1인당: **₩36,800** (`each = total/people`)\n"
         "- 팁 포함: **₩147,200** (`total = bill*(1+tip/100)`)\n\n"

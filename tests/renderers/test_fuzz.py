@@ -3,7 +3,7 @@
 import pytest
 
 from bench import spec_fuzz
-from renderers import forms
+from renderers.check import draft_of
 from renderers.widget import Context
 from tests.renderers.samples import calculator, refusal, slider
 
@@ -19,5 +19,5 @@ def test_a_step_too_small_to_count_with_is_named():
 
 
 def test_a_draft_carries_no_unchecked_number():
-    draft = forms.get("choice").draft({"questions": [{"label": "Age", "min": float("inf")}]}, Context())
+    draft = draft_of("choice", {"questions": [{"label": "Age", "min": float("inf")}]}, Context())
     assert draft["draft"]["questions"][0]["min"] is None

@@ -6,7 +6,7 @@ export type Json = Record<string, unknown>;
 export type Payload = { form: string; language: string; height: number } & ({ draft: Json } | { widget: Json });
 
 export type ToFrame =
-  | { type: "show"; payload: Payload; state?: Json }
+  | { type: "show"; payload: Payload; state?: Json; lacks?: ("prompt" | "link" | "download" | "export")[] }
   | { type: "theme"; scheme: "light" | "dark"; tokens?: Record<string, string> };
 
 export type FromFrame =

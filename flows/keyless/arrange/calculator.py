@@ -10,7 +10,8 @@ from flows.keyless.arrange.question import Question
 from flows.keyless.arrange.substance import strange_words
 from flows.prompting import phrases
 from flows.prompting.template_search import Match, search
-from renderers.check import check
+from renderers.grounding.conversation import Conversation
+from renderers.grounding.errors import checked_against
 from renderers.language import english
 from renderers.quantities import formatting, numbers_in_text
 from renderers.templates.template import Template
@@ -43,7 +44,7 @@ def candidates(question: str, templates: Mapping[str, Template], language: str, 
     if len(question) > MAX_QUESTION:
         return []
     asked = Question(question)
-    context = Context(question=question, language=language, templates=templates)
+    context = Context(language=language, templates=templates)
     fresh = list(_fresh(asked, templates))
     found: list[Candidate] = []
     for group in (fresh, _changed(asked, templates, last)):
@@ -53,7 +54,7 @@ def candidates(question: str, templates: Mapping[str, Template], language: str, 
                 break
             best = max(best, reading.score)  # a likelier reading that fails its check is no reason to take a worse one
             with suppress(SpecError):
-                widget = check(reading.call, context)
+                widget = checked_against(reading.call, Conversation(question), context)
                 if not any(_agree(widget, other.widget) for other in found):
                     found.append(Candidate(reading.call, widget))
         if found:

@@ -11,7 +11,8 @@ from flows.keyless.asked import Asked
 from flows.prompting import phrases
 from flows.sources.pasted import pasted
 from renderers.language import pick
-from renderers.quantities import formatting, numbers_in_text
+from renderers.quantities import numbers_in_text
+from renderers.quantities.headings import split_unit
 from renderers.widget import Cell, Json, Source
 
 MAX_PROSE = 6_000
@@ -162,7 +163,7 @@ def _of_source(name: str, asked: Asked, request: str) -> Json | None:
     chart = _chart(source, request, asked.language, mentioned_in=request)
     if chart is None:
         return None
-    title = ", ".join(formatting.split_header(heading)[0] for heading in chart["columns"][1:4])
+    title = ", ".join(split_unit(heading)[0] for heading in chart["columns"][1:4])
     return _spec(asked, title) | chart | {"from": name}
 
 
@@ -203,7 +204,7 @@ def _chart(source: Source, request: str, language: str, mentioned_in: str) -> Js
     x = next((name for name in mentioned if name not in numeric), source.columns[0])
     plotted = [name for name in numeric if name != x]
     plotted = [name for name in plotted if name in mentioned] or [
-        name for name in plotted if formatting.split_header(name)[1] == formatting.split_header(plotted[0])[1]
+        name for name in plotted if split_unit(name)[1] == split_unit(plotted[0])[1]
     ]
     labels = list(cells[x])
     if not plotted or len(set(labels)) < len(labels):  # repeated labels call for a sum
@@ -226,7 +227,7 @@ def _is_numeric(column: Sequence[Cell]) -> bool:
 
 
 def _mentions(text: str, heading: str) -> bool:
-    label = formatting.split_header(heading)[0].casefold().replace("_", " ").replace(",", " ")
+    label = split_unit(heading)[0].casefold().replace("_", " ").replace(",", " ")
     return len(label) > 1 and phrases.found(label.removesuffix("s"), text)
 
 

@@ -16,10 +16,10 @@ SURE = 0.89
 """The lowest chance at which 97% of its answers were right on the tuning prompts, ours and public ones."""
 
 
-def classify(question: str, previous_form: str | None = None) -> tuple[str, bool]:
-    """The likeliest form, and whether the classifier is sure of it."""
-    form, chance = next(iter(odds(question, previous_form).items()))
-    return form, chance >= SURE
+def classify(question: str, previous_form: str | None = None) -> tuple[list[str], bool]:
+    """The two likeliest forms, and whether the classifier is sure of the first."""
+    chances = odds(question, previous_form)
+    return list(chances)[:2], max(chances.values()) >= SURE
 
 
 def odds(question: str, previous_form: str | None = None) -> dict[str, float]:

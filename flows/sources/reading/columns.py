@@ -13,8 +13,8 @@ from flows.sources.reading import dates
 from flows.sources.reading.cells import is_blank, look_of
 from flows.sources.reading.terms import Choices, FileError, Note, Unclear
 from flows.sources.sql import literal
-from renderers.quantities import formatting
 from renderers.quantities.figures_in_cells import Spelling, spelling_of
+from renderers.quantities.headings import split_unit, with_unit
 
 SAMPLE_ROWS = 200
 MAX_SHAPES = 3000
@@ -99,11 +99,8 @@ class _Column:
         if self.marks:
             unit = next((one.unit for one in self._spellings if one.unit), "")
             sql: str | None = self._number(self._mark(mark, unit))
-            if (
-                formatting.split_header(heading)[1] != unit
-                and unit not in heading.replace("(", " ").replace(")", " ").split()
-            ):
-                heading = formatting.header(heading, unit)
+            if split_unit(heading)[1] != unit and unit not in heading.replace("(", " ").replace(")", " ").split():
+                heading = with_unit(heading, unit)
         elif self.dates:
             sql, zone = self.dates.reading(heading, order, notes)
         else:

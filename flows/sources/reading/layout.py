@@ -13,8 +13,8 @@ from itertools import pairwise
 
 from flows.sources.reading.cells import Look, is_blank, is_year, look_of
 from flows.sources.reading.terms import Note
-from renderers.quantities import formatting
 from renderers.quantities.figures_in_cells import unit_of
+from renderers.quantities.headings import split_unit, with_unit
 
 HEAD_LINES = 60
 _RULE = re.compile(r":?-{2,}:?|:-+:?|-+:")
@@ -269,9 +269,7 @@ def _headings(header: Sequence[Line], width: int) -> list[str]:
         starts |= {at for at in line.filled if line.cells[at] != line.cells[at - 1]}
     headings = [" ".join(some)[:150] for some in words]
     return [
-        formatting.header(heading, unit_of(unit.strip("()[]")) or "")
-        if unit and not formatting.split_header(heading)[1]
-        else heading
+        with_unit(heading, unit_of(unit.strip("()[]")) or "") if unit and not split_unit(heading)[1] else heading
         for heading, unit in zip(headings, units, strict=True)
     ]
 

@@ -190,5 +190,5 @@ def test_compiled_widgets_reach_neither_the_model_nor_the_store(client, provider
         "content": sent["content"],
     }
     client.ask([question, activity, events.message, user("Thanks")], **SANDBOX)
-    assert len(json.dumps(provider.fills[1])) < 2_000
+    assert len(json.dumps(provider.fills[1]["messages"][1:])) < 2_000
     assert len(client.get(f"/threads/{client.thread}/export").content) < 5_000

@@ -31,7 +31,8 @@ def test_no_test_prompt_is_a_training_prompt(request):
 
 @pytest.mark.parametrize("form", ["table", "chart", "map"])
 def test_a_follow_up_keeps_the_last_form(form):
-    assert classify("remove the last one", form) == (form, True)
+    (first, _), sure = classify("remove the last one", form)
+    assert (first, sure) == (form, True)
 
 
 def test_route_answers_each_line_without_loading_crewai():
@@ -43,4 +44,5 @@ def test_route_answers_each_line_without_loading_crewai():
     done = subprocess.run([sys.executable, "-c", script], input=lines, capture_output=True, check=True)
     answers = [json.loads(line) for line in done.stdout.splitlines()]
     assert len(answers) == 4
-    assert (answers[0], answers[2]) == ({"form": "chart", "sure": True}, {"form": "calculator", "sure": True})
+    assert [(one["form"], one["sure"]) for one in answers[::2]] == [("chart", True), ("calculator", True)]
+    assert all(len(set(one["forms"])) == 2 and one["forms"][0] == one["form"] for one in answers)

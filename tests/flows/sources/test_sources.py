@@ -91,14 +91,17 @@ def test_a_text_answer_looks_things_up_and_a_bad_query_can_be_mended(team, provi
     provider.answer(Reply.calling("query", {"sql": "SELECT max(price) FROM sales"}))
     provider.answer(Reply.calling("query", {"sql": "SELECT max(amount) FROM sales"}))
     provider.answer("25.")
-    assert team('[sources.sales]\npath = "sales.csv"').ask("The largest sale?").text == "25."
+    assert (
+        team('[sources.sales]\npath = "sales.csv"').ask("The largest sale?").text
+        == "25.\n\n*Queries that were run:* `SELECT max(amount) FROM sales`"
+    )
     mistake, result = (m["content"] for m in provider.fills[-1]["messages"] if m["role"] == "tool")
     assert mistake.startswith("Error:") and "price" in mistake
     assert json.loads(result)["rows"] == [[25]]
 
 
 def test_with_no_source_the_model_can_say_that_it_lacks_the_facts(client, provider):
-    provider.answer({"form": "table", "title": "", "columns": [], "rows": [], "say": "요금제 정보가 없습니다."})
+    provider.answer("요금제 정보가 없습니다.", form="table")
     answer = client.ask("우리 서비스 요금제 세 개를 한눈에 비교해 줘").answer
     assert (answer["form"], answer["say"]) == ("text", "요금제 정보가 없습니다.")
     assert "Never invent" in system(provider)

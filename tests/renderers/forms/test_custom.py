@@ -4,7 +4,7 @@ import pytest
 from jiter import from_json
 
 from renderers import forms
-from renderers.check import check, markdown
+from renderers.check import check, draft_of, markdown
 from renderers.forms.custom import ORDER, sandbox_arguments
 from renderers.widget import Context, SpecError
 from tests.client import sample
@@ -92,5 +92,5 @@ def test_every_prefix_of_a_spec_has_a_draft(name):
     spec = free_form("weekend") if name == "free-form" else sample(name)
     form, text = forms.get(spec.pop("form")), json.dumps(spec).encode()
     for end in range(1, len(text), 3):
-        draft = form.draft(from_json(text[:end], partial_mode="trailing-strings"), Context())
+        draft = draft_of(form.name, from_json(text[:end], partial_mode="trailing-strings"), Context())
         assert "say" not in draft["draft"] and draft["height"] > 40

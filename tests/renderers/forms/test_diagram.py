@@ -1,7 +1,6 @@
 import pytest
 
-from renderers import forms
-from renderers.check import check, markdown
+from renderers.check import check, draft_of, markdown
 from renderers.widget import Context, SpecError
 from tests.client import sample
 
@@ -13,7 +12,7 @@ def diagram(kind, *edges):
 def test_the_example_has_each_node_once_and_reopens_the_same():
     widget = check(sample("refund"), Context())
     assert len(widget.compiled["nodes"]) == 8
-    assert widget.compiled["edges"][1] == {"source": 1, "target": 2, "label": "yes"}
+    assert widget.compiled["edges"][1] == {"source": 1, "target": 2, "label": "yes", "note": ""}
     assert check(widget.spec, Context()) == widget
 
 
@@ -50,4 +49,4 @@ def test_a_fault_is_named(kind, edges, reason):
 
 def test_a_draft_leaves_out_the_edge_that_is_being_written():
     partial = {"title": "T", "type": "flow", "edges": [["A", "B"], ["B", "Man"]]}
-    assert forms.get("diagram").draft(partial, Context())["draft"]["nodes"] == ["A", "B"]
+    assert draft_of("diagram", partial, Context())["draft"]["nodes"] == ["A", "B"]

@@ -5,9 +5,8 @@ from itertools import accumulate, pairwise
 
 import pytest
 
-from renderers import forms
 from renderers.bundles import STATIC
-from renderers.check import check, markdown
+from renderers.check import check, draft_of, markdown
 from renderers.geography.sphere import Spot, project
 from renderers.output.document import standalone
 from renderers.widget import Context, SpecError
@@ -104,7 +103,7 @@ def test_any_route_on_earth_is_finite_and_within_the_size_budget():
 
 def test_a_draft_has_names_but_no_pins():
     partial = {"places": [{"name": "Lisbon", "lat": 38.7, "lon": -9.1}, {"name": "Por"}, {}]}
-    draft = forms.get("map").draft(partial, Context())["draft"]
+    draft = draft_of("map", partial, Context())["draft"]
     assert draft["places"] == [{"name": "Lisbon", "note": ""}, {"name": "Por", "note": ""}]
 
 

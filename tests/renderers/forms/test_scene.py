@@ -13,7 +13,7 @@ def scene(inputs=(), **solid):
 
 def value(widget, term, **setting):
     values = {entry["name"]: entry["value"] for entry in widget.compiled["inputs"]} | {"t": 0} | setting
-    return engine.run(widget.compiled["code"], values, [{}], [["formula", term["formula"]]])[0][0]
+    return engine.calls(widget.compiled["code"], values, [["formula", term["formula"]]])[0][0]
 
 
 def test_the_example_compiles_its_formulas_and_reopens_the_same():

@@ -8,6 +8,8 @@ from tests.renderers.samples import calculator, refusal, value_of
     [
         ("=-2^2", 4),
         ("2^3^2", 64),
+        ("-2**2+2×3÷4", -2.5),
+        ("2031-06-14-2031-06-01", 13),
         ("2^-1+50%", 1),
         ("0.1+0.2=0.3", True),
         ("MOD(-7,3)", 2),
@@ -37,7 +39,7 @@ def test_names_ignore_case_unless_two_differ_only_by_it():
         ("PMNT(1,2,3)", "unknown function PMNT. Did you mean PMT?"),
         ("PMT(1,2)", "PMT is written PMT(rate, periods, present, [future], [type]), but has 2 arguments"),
         ("2*(3", "it ends too early"),
-        ("2 × 3", "'× 3' at character 3 is unexpected"),
+        ("2 @ 3", "'@ 3' at character 3 is unexpected"),
         ("2*pi", "Write PI()."),
         ("globalThis.run(1)", "unknown function globalThis.run"),
         ("1e999", "too large"),

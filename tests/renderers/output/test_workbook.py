@@ -1,6 +1,7 @@
 """LibreOffice recalculates our workbooks, which tests both the export and the formula engine."""
 
 import io
+import itertools
 import random
 import shutil
 import subprocess
@@ -11,8 +12,9 @@ import pytest
 from renderers.check import check
 from renderers.forms import calculator as calculators
 from renderers.formulas.functions import FUNCTIONS
-from renderers.formulas.parser import excel, parse
-from renderers.formulas.program import Program
+from renderers.formulas.parser import parse
+from renderers.formulas.program import Formula, Program
+from renderers.formulas.writing import for_excel
 from renderers.output.export import export
 from renderers.widget import Context
 from tests.renderers.samples import SPECS, calculator, sample
@@ -45,7 +47,27 @@ ARGUMENTS = {
     "guess": ["0.01"],
     "text": ['"a"', "1.5", "0.1+0.2"],
 }
+NOT_ALONE = ("PREV", "TODAY", "MINIFS", "MAXIFS")  # these need cells, and the workbooks below have them
+DAYS = ["2024-02-29", "2027-01-31", "2026-12-25", "2031-06-14", "2023-02-28", "2027-01-03"]
+SPANS = list(itertools.combinations(sorted(DAYS), 2))
 SPECIAL = {
+    **{name: [f"{name}({day})" for day in DAYS] for name in ("YEAR", "MONTH", "DAY", "ISOWEEKNUM")},
+    **{
+        name: [f"{name}({day},{n})+0" for day in DAYS for n in (-13, 0, 1, 3, 12)]
+        for name in ("EDATE", "EOMONTH", "WORKDAY")
+    },
+    "WEEKDAY": [f"WEEKDAY({day},{kind})" for day in DAYS for kind in (1, 2, 3)],
+    "DATE": ["DATE(2027,14,0)+0", "DATE(2024,2,30)+0"],
+    "DAYS": [f"DAYS({a},{b})" for a, b in SPANS],
+    "NETWORKDAYS": [
+        f"NETWORKDAYS({a},{b}{free})" for a, b in [*SPANS, SPANS[0][::-1]] for free in ("", ",{46381,46382}")
+    ],
+    "DATEDIF": [f'DATEDIF({a},{b},"{unit}")' for a, b in SPANS for unit in ("Y", "M", "D", "YM")],
+    "YEARFRAC": [f"YEARFRAC({a},{b},{basis})" for a, b in SPANS for basis in (0, 1, 2, 3)],
+    "TEXT": [f'TEXT({n},"{shape}")' for n in (0, 0.256, -1234.567) for shape in ("0", "0.0%", "#,##0.00", "$#,##0")][
+        :-1
+    ]
+    + [f'TEXT(2031-06-04,"{shape}")' for shape in ("yyyy-mm-dd", "dddd", "d mmm yy", "mmmm")],
     "IRR": ["IRR({-1000,300,400,500})", "IRR({-5000,100,100,9000},0.2)", "IRR({100,200})"],
     "RATE": [
         "RATE(360,-2545.18,420000)",
@@ -135,14 +157,14 @@ def test_every_function_and_random_formulas_agree_with_libreoffice(tmp_path):
     import xlsxwriter
 
     rng = random.Random(7)
-    formulas = [one for name in FUNCTIONS for one in SPECIAL.get(name) or calls(name, rng)]
+    formulas = [one for name in FUNCTIONS if name not in NOT_ALONE for one in SPECIAL.get(name) or calls(name, rng)]
     formulas = list(dict.fromkeys(formulas + [expression(rng, 4) for _ in range(600)]))
-    program = Program()
-    [ours] = program.run([["formula", program.add("", formula)] for formula in formulas])
+    program = Program({}, {}, [Formula("", formula) for formula in formulas])
+    [ours] = program.run([["formula", place] for place in range(len(formulas))])
     with xlsxwriter.Workbook(content := io.BytesIO(), {"use_future_functions": True}) as book:
         sheet = book.add_worksheet()
         for row, formula in enumerate(formulas):
-            sheet.write_formula(row, 0, excel(parse(formula), str))
+            sheet.write_formula(row, 0, for_excel(parse(formula), lambda node: None))
     [book] = recalculate(tmp_path, openpyxl.load_workbook(content))
     theirs = [row[0].value for row in book.active]
     differing = [case for case in zip(formulas, ours, theirs, strict=True) if not agree(*case[1:])]
@@ -152,7 +174,7 @@ def test_every_function_and_random_formulas_agree_with_libreoffice(tmp_path):
         for formula, result in zip(formulas, ours, strict=True)
         if not isinstance(result, dict)
     }
-    assert answered >= set(FUNCTIONS)
+    assert answered >= FUNCTIONS.keys() - NOT_ALONE
 
 
 @needs_office
@@ -175,7 +197,7 @@ def test_a_workbook_follows_its_inputs_to_our_numbers(tmp_path):
     longer = sample("mortgage", schedule=schedule, inputs=inputs)
     assert [cell.value for cell in loan.active["B"][7:]] == pytest.approx(list(longer.values.values()))
     interest = [row[1] for row in loan["Schedule"].iter_rows(min_row=2, values_only=True) if row[0]]
-    assert interest == pytest.approx([row[1] for row in calculators.sweep_rows(longer.compiled, "schedule")])
+    assert interest == pytest.approx([row[1] for row in calculators.sweep_rows(longer.compiled, "schedule")[0]])
     assert [cell.value for cell in loan["Plot"][loan["Plot"].max_row]] == pytest.approx([40, 0], abs=1e-5)
     assert [cell.value for cell in split.active["B"][2:]] == [
         128000,

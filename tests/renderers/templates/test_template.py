@@ -1,13 +1,11 @@
 import json
 
-import jsonschema
 import pytest
 
-from renderers import forms
 from renderers.check import check, source_of
 from renderers.templates.template import Template, describe, load
 from renderers.widget import Context, SpecError
-from tests.renderers.samples import SPECS, refusal
+from tests.renderers.samples import SPECS, asked, refusal
 
 SPLIT = Template.model_validate(
     {
@@ -42,25 +40,23 @@ def call(**values):
 
 
 def test_a_split_adds_up_in_the_question_s_currency():
-    dollars = check(call(bill=100, people=3), Context(question="$100 for three", templates=TEMPLATES))
-    won = check(
-        call(bill=1_000_000, people=3), Context(question="백만 원을 셋이서", language="ko", templates=TEMPLATES)
-    )
+    dollars = asked(call(bill=100, people=3), question="$100 for three", templates=TEMPLATES)
+    won = asked(call(bill=1_000_000, people=3), question="백만 원을 셋이서", language="ko", templates=TEMPLATES)
     assert source_of(dollars.spec).rows == [[1, 33.34], [2, 33.33], [3, 33.33]]
     assert source_of(won.spec).rows == [[1, 333334], [2, 333333], [3, 333333]]
     assert (won.spec["title"], won.spec["inputs"][0]["max"]) == ("나누기", 2_000_000)
 
 
 def test_a_missing_value_is_assumed_and_the_widget_reopens_without_the_template():
-    widget = check(call(bill=80), Context(question="Split $80", templates=TEMPLATES))
+    widget = asked(call(bill=80), question="Split $80", templates=TEMPLATES)
     assert [one["name"] for one in widget.compiled["inputs"] if one["assumed"]] == ["tip", "people"]
     assert check(widget.spec, Context()) == widget
 
 
 def test_only_a_template_is_called_prebuilt():
-    widget = check(call(bill=80), Context(question="Split $80", templates=TEMPLATES))
+    widget = asked(call(bill=80), question="Split $80", templates=TEMPLATES)
     assert widget.compiled["prebuilt"]
-    assert not check(widget.spec, Context(question="Split $80")).compiled["prebuilt"]
+    assert not asked(widget.spec, question="Split $80").compiled["prebuilt"]
 
 
 @pytest.mark.parametrize(
@@ -81,11 +77,9 @@ def test_a_template_is_never_forced(question, spec, reason):
     assert reason in refusal(spec, question=question, templates=TEMPLATES)
 
 
-def test_a_model_is_offered_the_template_beside_the_free_spec():
-    written = {"answer": {"template": "split", "values": {"bill": 80, "tip": None, "people": 4}, "currency": None}}
-    jsonschema.validate(written, forms.get("calculator").schema(templates=[SPLIT]))
-    assert check(written | {"form": "calculator"}, Context(templates=TEMPLATES)).values == {"coins": 8000}
-    assert describe([SPLIT]).endswith("\n- split(bill in money, tip in %, people 'Diners'): Split a bill")
+def test_a_model_is_told_what_a_template_takes_and_gives():
+    told = "\n- split, a calculator: Split a bill. Takes bill in money, tip in %, people 'Diners'. Gives coins."
+    assert describe([SPLIT]).endswith(told)
 
 
 def test_a_spec_file_with_a_description_is_a_template(tmp_path):

@@ -17,6 +17,7 @@ def test_a_whole_text_turn(client, provider):
     events = client.ask("Hi", runId="run")
     message = events.message["id"]
     answer = {"id": message, "form": "text", "spec": None, "values": {}, "say": "Hello."}
+    answer |= {"parts": [{"text": "Hello."}], "doubts": [], "queries": []}
     assert events == [
         {"type": "RUN_STARTED", "threadId": client.thread, "runId": "run", "protocolVersion": ANY},
         {"type": "STEP_STARTED", "stepName": "route"},
@@ -64,7 +65,11 @@ def test_a_disconnect_cancels_the_model_and_frees_the_thread(client, provider):
         pass
     assert client.ask("Again").text == "Second."
     assert provider.dropped.wait(5)
-    assert [m["content"] for m in client.stored()["messages"]] == ["First", "Again", "Second."]
+    stored = client.stored()["messages"]
+    assert [stored[at]["content"] for at in (0, 2, 3)] == ["First", "Again", "Second."]
+    assert (
+        stored[1]["content"].startswith("A long") and stored[1]["metadata"]["touchable.prose"]["ended"] == "CANCELLED"
+    )
 
 
 def test_a_second_turn_on_a_busy_thread_is_refused(client, provider):

@@ -36,7 +36,7 @@ def over_http(url, **headers):
 def test_tools_resources_and_prompts(serve, transport, tmp_path):
     async def conversation(session):
         tools = [tool.name for tool in (await session.list_tools()).tools]
-        assert tools == [*(f"render_{name}" for name in forms.NAMES), "assemble_document"]
+        assert tools == ["render_answer", *(f"render_{name}" for name in forms.NAMES), "assemble_document"]
         good = await session.call_tool("render_calculator", sample("bill-split"))
         assert good.structuredContent["values"] == {"each": 36800, "total": 147200}
         assert "36,800" in good.content[0].text and len(good.content[0].text) < 1_000
@@ -44,6 +44,16 @@ def test_tools_resources_and_prompts(serve, transport, tmp_path):
         assert bad.isError and "rows[0]" in bad.content[0].text
         claimed = await session.call_tool("render_calculator", sample("bill-split") | {"prebuilt": "bill-split"})
         assert claimed.meta == good.meta
+
+        whole = "```calculator\na = 2\nb = a*3 | B\n```\nIt is {=b}.\n```table\nSELECT 1 AS one\n```"
+        shown = await session.call_tool("render_answer", {"answer": whole})
+        assert [part.get("form") or part["text"] for part in shown.structuredContent["parts"]] == [
+            "calculator",
+            "It is 6.",
+            "table",
+        ]
+        wrong = await session.call_tool("render_answer", {"answer": whole.replace("{=b}", "{=c}")})
+        assert wrong.isError and "unknown name c" in wrong.content[0].text
 
         skills = json.loads((await session.read_resource("skills://list")).contents[0].text)
         guides = [(await session.read_resource(f"skills://{name}")).contents[0].text for name in skills]

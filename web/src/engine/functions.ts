@@ -1,16 +1,18 @@
 /** Every operator and function that a formula may use, each given its arguments in the shape that it takes. */
+import { DATEDIF, DAYS, WORKING_DAYS } from "./dates";
 import { FINANCE } from "./finance";
 import { AGGREGATE, COLUMNAR } from "./lists";
 import { LAZY, SCALAR } from "./logic";
 import { NUMERIC } from "./maths";
+import { TEXT } from "./patterns";
 import { each, number, numbers, sound, type Value } from "./values";
 
 const wrap = <F>(table: Record<string, F>, adapt: (apply: F) => unknown) =>
   Object.fromEntries(Object.entries(table).map(([name, apply]) => [name, adapt(apply)]));
 
 export const FUNCTIONS = {
-  ...wrap({ ...NUMERIC, ...FINANCE }, (apply) => each((...args) => apply(...args.map(number)))),
-  ...wrap(SCALAR, each),
+  ...wrap({ ...NUMERIC, ...FINANCE, ...DAYS }, (apply) => each((...args) => apply(...args.map(number)))),
+  ...wrap({ ...SCALAR, DATEDIF, TEXT }, each),
   ...wrap(
     AGGREGATE,
     (apply) =>
@@ -18,7 +20,7 @@ export const FUNCTIONS = {
         sound(apply(numbers(args))),
   ),
   ...wrap(
-    COLUMNAR,
+    { ...COLUMNAR, ...WORKING_DAYS },
     (apply) =>
       (...args: Value[]) =>
         sound(apply(...args)),

@@ -1,8 +1,23 @@
 /** Statistics and look-ups, over a table's columns or a list such as {1,2,3}. */
 import * as library from "@formulajs/formulajs";
+import { serialOf } from "./dates";
 import { root } from "./finance";
 import { SCALAR } from "./logic";
-import { add, compare, divide, each, fail, list, need, numbers, type Scalar, text, truth, type Value } from "./values";
+import {
+  add,
+  compare,
+  divide,
+  each,
+  fail,
+  list,
+  need,
+  numbers,
+  orElse,
+  type Scalar,
+  text,
+  truth,
+  type Value,
+} from "./values";
 
 const sum = (values: number[]) => values.reduce(add, 0);
 const average = (values: number[]) => divide(sum(values), values.length);
@@ -50,7 +65,7 @@ export const AGGREGATE: Record<string, (values: number[]) => unknown> = {
 /** Which cells meet a criterion such as `">5"` or `"Rent"`. */
 function meeting(cells: Value, criterion: Value): boolean[] {
   const [, sign = "=", operand] = /^(<>|[<>]=?|=)?(.*)$/s.exec(text(list(criterion)[0])) ?? [];
-  const wanted = operand.trim() && !Number.isNaN(Number(operand)) ? Number(operand) : operand;
+  const wanted = serialOf(operand) ?? (operand.trim() && !Number.isNaN(Number(operand)) ? Number(operand) : operand);
   const comparable = (cell: Scalar) => (typeof cell === "boolean" ? text(cell) : cell);
   return list(cells)
     .map(comparable)
@@ -101,9 +116,17 @@ export const COLUMNAR: Record<string, (...args: Value[]) => unknown> = {
   SLOPE: paired(slope),
   INTERCEPT: paired((ys, xs) => average(ys) - slope(ys, xs) * average(xs)),
   INDEX: (cells, place) => list(cells)[Math.trunc(numbers([place])[0]) - 1] ?? fail("#N/A"),
+  LAST: (cells) => list(cells).at(-1),
+  FIRST: (cells) => list(cells)[0],
+  MINIFS: (values, cells, criterion) => AGGREGATE.MIN(where(cells, criterion, values)),
+  MAXIFS: (values, cells, criterion) => AGGREGATE.MAX(where(cells, criterion, values)),
   MATCH: match,
   LOOKUP: (wanted, cells, results = cells) => list(results)[match(wanted, cells) - 1],
-  XLOOKUP: (wanted, cells, results) => list(results)[match(wanted, cells, 0) - 1],
+  XLOOKUP: (wanted, cells, results, otherwise) =>
+    orElse(
+      () => list(results)[match(wanted, cells, 0) - 1],
+      () => otherwise as Scalar,
+    ),
   IRR: (cells, guess = 0.1) => {
     const flows = numbers([cells]);
     return root(library.IRR(flows, guess), (rate) => Number(library.NPV(rate, flows)), sum(flows.map(Math.abs)));

@@ -1,85 +1,196 @@
-/** Runs the JavaScript that the server made from a spec's formulas. The widget and the server's check share this. */
-import { FUNCTIONS } from "./functions";
+/** A spec's formulas at one setting of its controls. The widget and the server's check share this. */
+import { breakAtPoles, spread } from "./curves";
+import { type Compiled, compile, type Names, type Tree } from "./tree";
 import { Failure, fail, orElse, type Scalar, tidy, type Value } from "./values";
 
-/** `outputs` names the first formulas. */
-export interface Code {
-  outputs: string[];
-  formulas: ((read: (name: string) => Value, functions: typeof FUNCTIONS) => Value)[];
-}
-
-export type Result = Scalar | Failure;
-
-/** A plot or a schedule, as the places of its formulas in the code. */
+/** A plot or a schedule. Each formula is given by its place in the code. */
 export interface Sweep {
+  /** What formulas call the running value. */
+  name: string;
   start: number;
   to: number;
-  series: { formula: number }[];
+  step: number;
+  series: { name: string; formula: number }[];
+  /** A table's own columns, whose rows stand in for a range. */
+  given?: string[];
 }
 
-export class Scope {
-  private readonly known: Map<string, Value | Failure>;
+export interface Code {
+  /** The names of the first formulas. */
+  outputs: string[];
+  formulas: Tree[];
+  constants: Record<string, Value>;
+  plot?: Sweep;
+  schedule?: Sweep;
+  /** The most rows of a schedule. */
+  limit: number;
+  /** With scenarios: how many there are, and the names that differ between them. */
+  scenarios?: { count: number; names: string[] };
+}
+
+export type Result = Value | Failure;
+export type Row = (Scalar | Failure)[];
+
+const compiled = new WeakMap<Code, Compiled[]>();
+
+function attempt(formula: Compiled, names: Names): Result {
+  try {
+    return formula(names);
+  } catch (error) {
+    if (error instanceof Failure) return error;
+    throw error;
+  }
+}
+
+function must<T>(result: T | Failure): T {
+  if (result instanceof Failure) throw result;
+  return result;
+}
+
+/** A list of one, such as the column of a single row, is that value. */
+export const single = (result: Result) => (Array.isArray(result) && result.length === 1 ? result[0] : result);
+
+/** One scope for each scenario. An input that differs between them has a list of values. */
+export function scopesOf(code: Code, values: Record<string, Value>): Scope[] {
+  const { count, names } = code.scenarios ?? { count: 1, names: [] };
+  return Array.from({ length: count }, (_, at) => {
+    const numbered =
+      code.scenarios && !Object.hasOwn(values, "scenario") && names.includes("scenario") ? { scenario: at + 1 } : {};
+    const own = names
+      .filter((name) => Array.isArray(values[name]))
+      .map((name) => [name, (values[name] as Scalar[])[at]]);
+    return new Scope(code, { ...numbered, ...values, ...Object.fromEntries(own) });
+  });
+}
+
+export class Scope implements Names {
+  readonly formulas: Compiled[];
+  private readonly known: Map<string, Result>;
+  private table?: Rows;
 
   constructor(
     private readonly code: Code,
     values: Record<string, Value>,
   ) {
-    this.known = new Map(Object.entries(values));
+    this.known = new Map(Object.entries({ ...code.constants, ...values }));
+    this.formulas = compiled.get(code) ?? code.formulas.map(compile);
+    compiled.set(code, this.formulas);
   }
 
-  /** One formula's result, at this `x` if it has a running variable. */
-  formula(index: number, x?: number): Result {
-    const result = this.attempt(index, x === undefined ? this.read : (name) => (name === "x" ? x : this.read(name)));
-    if (!Array.isArray(result)) return result;
-    return result.length === 1 ? result[0] : new Failure("#VALUE!");
+  formula(index: number): Result {
+    const name = this.code.outputs[index];
+    return single(attempt(name === undefined ? this.formulas[index] : () => this.read(name), this));
   }
 
-  /** A schedule's rows, `x` first: one for each whole step, up to `limit`. */
-  schedule(sweep: Sweep, limit: number): { rows: Result[][]; cut: boolean } | Failure {
-    const ends = this.ends(sweep);
-    if (ends instanceof Failure) return ends;
-    const count = Math.max(0, Math.floor(tidy(ends[1] - ends[0])) + 1);
-    const xs = Array.from({ length: Math.min(count, limit) }, (_, step) => ends[0] + step);
-    return { rows: this.rows(sweep, xs), cut: count > limit };
-  }
-
-  /** A plot's points, `x` first: both ends, and up to `most` round values between them. */
-  plot(sweep: Sweep, most: number): Result[][] | Failure {
-    const ends = this.ends(sweep);
-    if (ends instanceof Failure) return ends;
-    const [low, high] = [Math.min(...ends), Math.max(...ends)];
-    if (low === high) return this.rows(sweep, [low]);
-    const rough = (high - low) / most;
-    const fine = [1, 2, 5, 10].map((n) => n * 10 ** Math.floor(Math.log10(rough))).find((n) => n >= rough) ?? rough;
-    const step = high - low >= 24 && ends.every(Number.isInteger) ? Math.max(1, fine) : fine;
-    const between = Array.from({ length: most + 1 }, (_, index) => tidy((Math.floor(low / step) + index) * step));
-    return this.rows(sweep, [low, ...between.filter((x) => x > low && x < high), high]);
-  }
-
-  private ends({ start, to }: Sweep): number[] | Failure {
-    const ends = [this.formula(start), this.formula(to)];
-    const unfit = ends.find((end) => typeof end !== "number");
-    return unfit === undefined ? (ends as number[]) : unfit instanceof Failure ? unfit : new Failure("#VALUE!");
-  }
-
-  private rows(sweep: Sweep, xs: number[]): Result[][] {
-    return xs.map((x) => [x, ...sweep.series.map(({ formula }) => this.formula(formula, x))]);
-  }
-
-  private readonly read = (name: string): Value => {
-    if (!this.known.has(name)) {
-      const index = this.code.outputs.indexOf(name);
-      this.known.set(name, index < 0 ? fail("#N/A") : this.attempt(index, this.read));
-    }
-    const value = this.known.get(name) as Value | Failure;
-    if (value instanceof Failure) throw value;
-    return value;
-  };
-
-  private attempt(index: number, read: (name: string) => Value): Value | Failure {
-    return orElse<Value | Failure>(
-      () => this.code.formulas[index](read, FUNCTIONS),
+  /** A schedule's rows, the running value first, up to the limit. */
+  schedule(): { rows: Row[]; cut: boolean } | Failure {
+    return orElse<{ rows: Row[]; cut: boolean } | Failure>(
+      () => ({ rows: this.rows().all(), cut: this.rows().isCut }),
       (failure) => failure,
     );
+  }
+
+  /** A plot's points, `x` first: both ends, and about `most` round values between them. */
+  plot(most: number): Row[] | Failure {
+    const sweep = this.code.plot as Sweep;
+    const at = (xs: number[]) => new Rows(this, sweep, xs).all();
+    return orElse<Row[] | Failure>(
+      () => breakAtPoles(at(spread(this.end(sweep.start), this.end(sweep.to), most)), (x) => at([x])[0]),
+      (failure) => failure,
+    );
+  }
+
+  read(name: string): Value {
+    if (!this.known.has(name)) {
+      const index = this.code.outputs.indexOf(name);
+      if (index < 0) return this.column(name);
+      this.known.set(name, new Failure("#REF!")); // what a formula finds if it leads back to itself
+      this.known.set(name, attempt(this.formulas[index], this));
+    }
+    return must(this.known.get(name) as Result);
+  }
+
+  column(name: string): Value {
+    return this.code.schedule && this.rows().has(name) ? this.rows().column(name) : fail("#N/A");
+  }
+
+  previous(): never {
+    return fail("#N/A");
+  }
+
+  private end(index: number): number {
+    const value = must(this.formula(index));
+    return typeof value === "number" ? value : fail("#VALUE!");
+  }
+
+  private rows(): Rows {
+    const sweep = this.code.schedule as Sweep;
+    this.table ??= sweep.given ? new Rows(this, sweep, this.read(sweep.given[0]) as Scalar[]) : this.stepped(sweep);
+    return this.table;
+  }
+
+  private stepped(sweep: Sweep): Rows {
+    const [start, to, step] = [sweep.start, sweep.to, sweep.step].map((index) => this.end(index));
+    const count = step === 0 ? Number.POSITIVE_INFINITY : Math.max(0, Math.floor(tidy((to - start) / step)) + 1);
+    const xs = Array.from({ length: Math.min(count, this.code.limit) }, (_, at) => tidy(start + at * step));
+    return new Rows(this, sweep, xs, count > this.code.limit);
+  }
+}
+
+/** The cells of a sweep. Each column is worked out from the top, as far as it is needed. */
+class Rows implements Names {
+  private readonly columns = new Map<string, { cells: Row; formula?: Compiled; busy?: boolean; whole?: Scalar[] }>();
+  private row = 0;
+
+  constructor(
+    private readonly scope: Scope,
+    private readonly sweep: Sweep,
+    private readonly xs: Scalar[],
+    readonly isCut = false,
+  ) {
+    for (const name of sweep.given ?? []) this.columns.set(name, { cells: scope.read(name) as Scalar[] });
+    this.columns.set(sweep.name, { cells: xs });
+    for (const { name, formula } of sweep.series)
+      this.columns.set(name, { cells: [], formula: scope.formulas[formula] });
+  }
+
+  has(name: string): boolean {
+    return this.columns.has(name);
+  }
+
+  all(): Row[] {
+    return this.xs.map((x, row) => [x, ...this.sweep.series.map(({ name }) => this.cell(name, row))]);
+  }
+
+  read(name: string): Value {
+    return this.columns.has(name) ? must(this.cell(name, this.row)) : this.scope.read(name);
+  }
+
+  previous(name: string): Value | undefined {
+    return this.row ? must(this.cell(name, this.row - 1)) : undefined;
+  }
+
+  column(name: string): Value {
+    const column = this.columns.get(name);
+    if (!column) return this.scope.column(name); // a curve may use a column of the schedule
+    if (this.isCut) fail("#SPILL!");
+    column.whole ??= this.xs.map((_, row) => must(this.cell(name, row)));
+    return column.whole;
+  }
+
+  private cell(name: string, row: number): Scalar | Failure {
+    const column = this.columns.get(name) ?? fail("#N/A");
+    if (row < column.cells.length) return column.cells[row];
+    if (column.busy) return new Failure("#REF!");
+    const outer = this.row;
+    column.busy = true;
+    while (column.cells.length <= row) {
+      this.row = column.cells.length;
+      const result = single(attempt(column.formula as Compiled, this));
+      column.cells.push(Array.isArray(result) ? new Failure("#VALUE!") : result);
+    }
+    column.busy = false;
+    this.row = outer;
+    return column.cells[row];
   }
 }

@@ -1,16 +1,23 @@
 /** What the server calls in QuickJS. */
-import { type Code, Scope } from "./scope";
+import { figures } from "./figures";
+import { type Code, scopesOf } from "./scope";
 import type { Value } from "./values";
 
+type Values = Record<string, Value>;
 type Call = [method: "formula" | "plot" | "schedule", ...args: unknown[]];
 
-/** For each setting of the values, the result of each call on its scope. */
-function run(source: string, values: Record<string, Value>, settings: Record<string, Value>[], calls: Call[]) {
-  const code: Code = new Function(`return ${source}`)();
-  return settings.map((setting) => {
-    const scope = new Scope(code, { ...values, ...setting });
-    return calls.map(([method, ...args]) => Reflect.apply(scope[method], scope, args));
-  });
+/** For each scenario, the result of each call. The trials are only run, to see that they end in time. */
+function calls(code: Code, values: Values, wanted: Call[], trials: Values[]) {
+  const results = (setting: Values) =>
+    scopesOf(code, { ...values, ...setting }).map((scope) =>
+      wanted.map(([method, ...args]) => Reflect.apply(scope[method], scope, args)),
+    );
+  trials.forEach(results);
+  return results({});
 }
 
-Object.assign(globalThis, { run });
+const JOBS = { calls, figures };
+
+Object.assign(globalThis, {
+  run: (job: keyof typeof JOBS, ...args: unknown[]) => Reflect.apply(JOBS[job], null, args),
+});

@@ -3,7 +3,7 @@
 export type Scalar = number | string | boolean | null;
 export type Value = Scalar | Scalar[];
 export type Numeric = (...args: number[]) => unknown;
-export type Fault = "#DIV/0!" | "#NUM!" | "#VALUE!" | "#N/A";
+export type Fault = "#DIV/0!" | "#NUM!" | "#VALUE!" | "#N/A" | "#REF!" | "#SPILL!";
 
 /** A spreadsheet error. It is thrown inside a formula, and returned from one. */
 export class Failure {

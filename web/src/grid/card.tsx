@@ -11,6 +11,8 @@ import { pictureSaves } from "../runtime/picture";
 import { t, useSaved } from "../runtime/session";
 import { type Column, cellText, heading, ordered, Rows, type Sort } from "./rows";
 
+type GridView = Omit<TableView, "plotted"> & Partial<Pick<TableView, "plotted">>;
+
 const CHART_HEIGHT = 300;
 
 /** The first column against each column of numbers. A scatter's first column may name its points. */
@@ -20,7 +22,7 @@ export function chartData(type: ChartType | undefined, columns: Column[], rows: 
   const axis = { ...columns[named ? 1 : 0], values: cells(named ? 1 : 0), names: named ? cells(0) : undefined };
   const series = columns
     .map((column, at) => ({ column, at }))
-    .filter(({ column, at }) => at > (named ? 1 : 0) && (type || (column.numeric && !column.plain)))
+    .filter(({ at }) => at > (named ? 1 : 0))
     .map(({ column, at }, index) => ({
       ...column,
       color: color(index),
@@ -30,22 +32,22 @@ export function chartData(type: ChartType | undefined, columns: Column[], rows: 
   return { type: type ?? (rows.length > 6 && positions(axis).kind !== "place" ? "line" : "bar"), axis, series };
 }
 
-export function GridCard({ widget, type }: { widget: TableView; type?: ChartType }) {
+export function GridCard({ widget, type }: { widget: GridView; type?: ChartType }) {
   const { title, columns, rows, source } = widget;
   const sort = useSaved<Sort>("sort", null);
   const picked = useSaved<number[]>("picked", []);
   const [sent, setSent] = useSaved("sent", "");
   const [asChart, setAsChart] = useSaved("chart", type !== undefined);
-  const plottable =
-    type !== undefined || (rows.length > 0 && columns.slice(1).some((one) => one.numeric && !one.plain));
+  const { plotted = [...columns.keys()] } = widget;
+  const plottable = plotted.length > 0;
   const order = type ? null : sort[0];
   const data = useMemo(
     () =>
       asChart && plottable
         ? chartData(
             type,
-            columns,
-            ordered(rows, order).map((row) => rows[row]),
+            plotted.map((at) => columns[at]),
+            ordered(rows, order).map((row) => plotted.map((at) => rows[row][at])),
           )
         : undefined,
     [asChart, plottable, type, columns, rows, order],
@@ -73,6 +75,8 @@ export function GridCard({ widget, type }: { widget: TableView; type?: ChartType
         {source?.cut
           ? t({ en: `Only the first ${count} rows`, ko: `처음 ${count}행만 표시` })
           : t({ en: rows.length === 1 ? "1 row" : `${count} rows`, ko: `${count}행` })}
+        {source?.recalled &&
+          ` · ${t({ en: "From the model's memory, not from a source", ko: "출처 없이 모델이 기억으로 쓴 내용" })}`}
         {source?.origin && ` · ${t({ en: "Source", ko: "출처" })}: ${source.origin}`}
       </span>
       {!type && !data && chosen.length > 0 && (
@@ -110,7 +114,7 @@ export function GridCard({ widget, type }: { widget: TableView; type?: ChartType
 }
 
 /** For a host with no server of ours behind it: a CSV file if it can save one, and else the cells to paste. */
-function textSaves({ title, columns, rows }: TableView): Save[] {
+function textSaves({ title, columns, rows }: GridView): Save[] {
   const quote = (cell: Cell) => {
     const text = typeof cell === "string" ? cell.replace(/^[=+\-@\t\r]/, "'$&") : String(cell ?? "");
     return /[",\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;

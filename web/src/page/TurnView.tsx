@@ -1,14 +1,17 @@
 /** A question and all that answers it. */
 
 import type { Message, ToolCall } from "@ag-ui/client";
-import { ChevronRight, CircleAlert, RotateCw, ShieldCheck } from "lucide";
+import { ChevronRight, CircleAlert, Download, RotateCw, ShieldCheck } from "lucide";
 import type { ComponentChildren } from "preact";
+import { useContext } from "preact/hooks";
 import type { Payload } from "../bridge";
-import { type Failure, request } from "./api";
+import { AnswerNotes, AnswerProse } from "./AnswerProse";
+import { download, type Failure, failureOf, request, threadPath } from "./api";
 import { CopyButton, Icon, IconButton } from "./buttons";
 import { explain, isTheirsToMend } from "./failures";
 import { Markdown } from "./Markdown";
 import { Question, Versions } from "./Question";
+import { Surroundings } from "./surroundings";
 import { t } from "./text";
 import type { Thread, Turn } from "./thread";
 import { Widget } from "./Widget";
@@ -62,6 +65,7 @@ const isWidget = (message: Message) =>
 
 function AnswerPart({ message, ...props }: Props & { message: Message }) {
   if (isWidget(message)) return <Widget id={message.id} content={message.content as Payload} thread={props.thread} />;
+  if (message.role === "activity" && message.content.note) return <p class="note">{String(message.content.note)}</p>;
   if (message.role === "reasoning")
     return (
       <details class="reasoning">
@@ -76,7 +80,9 @@ function AnswerPart({ message, ...props }: Props & { message: Message }) {
   const approvals = message.toolCalls?.filter((call) => call.function.name === "touchable_approve");
   return (
     <>
-      {message.content && <Markdown text={message.content} />}
+      {message.content && (
+        <AnswerProse id={message.id} text={message.content} answer={props.turn.answer} thread={props.thread} />
+      )}
       {approvals?.map((call) => (
         <Approval key={call.id} call={call} {...props} />
       ))}
@@ -84,14 +90,19 @@ function AnswerPart({ message, ...props }: Props & { message: Message }) {
   );
 }
 
-/** The whole answer as Markdown, with its widget's numbers. */
-async function markdownOf(answer: Message[]) {
-  const sentences = answer.flatMap((message) => (message.role === "assistant" && message.content) || []);
-  const [spec] = answer.flatMap((message) => (message.role === "activity" && message.content.spec) || []);
-  const exported = spec && (await request("POST", "export", { spec, format: "md" }).catch(() => undefined));
-  const widget: string | undefined = (await exported?.text())?.trim();
-  return [widget, ...sentences.filter((sentence) => !widget?.includes(sentence))].filter(Boolean).join("\n\n");
+/** The answer as a file, with its controls as they are now. */
+async function saved({ answer }: Turn, thread: Thread, format: "html" | "md") {
+  const last = answer.findLast(({ role }) => role === "assistant");
+  await thread.saveControls();
+  return request("GET", `${threadPath(thread.id)}/answers/${encodeURIComponent(last?.id ?? "")}?format=${format}`);
 }
+
+/** An answer that was not stored has only its prose to copy. */
+const markdownOf = (turn: Turn, thread: Thread) =>
+  saved(turn, thread, "md").then(
+    async (response) => (await response.text()).trim(),
+    () => turn.answer.flatMap((message) => (message.role === "assistant" && message.content) || []).join("\n\n"),
+  );
 
 function Problem({ failure, last, children }: { failure: Failure; last: boolean; children: ComponentChildren }) {
   return (
@@ -113,6 +124,7 @@ function Problem({ failure, last, children }: { failure: Failure; last: boolean;
 
 function Ending({ turn, thread, last, busy }: Props) {
   const { answer, failure, step } = turn;
+  const { notify } = useContext(Surroundings);
   const shown = answer.some((message) => isWidget(message) || (message.role === "assistant" && message.content));
   if (step === "reconnect") return <p class="note working">{t.reconnecting}</p>;
   if (step) return shown ? null : <p class="note working">{step === "route" ? t.routing : t.filling}</p>;
@@ -136,7 +148,15 @@ function Ending({ turn, thread, last, busy }: Props) {
       {(shown || versioned) && (
         <div class="actions">
           {versioned && <Versions of={versioned.id} thread={thread} label={t.answerVersions} />}
-          <CopyButton text={() => markdownOf(answer)} />
+          <CopyButton text={() => markdownOf(turn, thread)} />
+          {!failure && (
+            <IconButton
+              class="revealed"
+              icon={Download}
+              label={t.saveAnswer}
+              onClick={() => saved(turn, thread, "html").then(download, (error) => notify(explain(failureOf(error))))}
+            />
+          )}
           {!failure && !busy && (
             <IconButton class="revealed" icon={RotateCw} label={t.retry} onClick={() => thread.retry(turn)} />
           )}
@@ -165,6 +185,7 @@ export function TurnView(props: Props) {
         {answer.map((message) => (
           <AnswerPart key={message.id} message={message} {...props} />
         ))}
+        <AnswerNotes answer={answer} thread={props.thread} />
         <Ending {...props} />
       </div>
     </article>

@@ -143,12 +143,19 @@ function Frame({ id, content, thread, onHeight, onOffer, onLeave }: FrameProps) 
     if (ready) post({ type: "theme", scheme, tokens: config.theme?.tokens });
   }, [ready, scheme]);
 
+  const [resets, setResets] = useState(0);
+  useEffect(() => {
+    const listener = (toTell?: string) => toTell === id && setResets((count) => count + 1);
+    thread.onControls.add(listener);
+    return () => void thread.onControls.delete(listener);
+  }, [thread, id]);
+
   useLayoutEffect(() => {
     const { spec, ...payload } = content;
     if (!ready) return;
     if (content.form === "map") post({ type: "pictures", automatic: config.mapTiles });
     post({ type: "show", payload, state: thread.controls[id] });
-  }, [ready, "draft" in content ? content.draft : content.widget]);
+  }, [ready, resets, "draft" in content ? content.draft : content.widget]);
 
   const title = (("draft" in content ? content.draft : content.widget).title as string | undefined) || t.widget;
   return (

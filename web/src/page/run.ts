@@ -40,8 +40,11 @@ export class Run {
   async listen(listener: Listener): Promise<Failure | undefined> {
     // A widget's content does not come from the client's copies: its frame is told only when it really changes.
     const contents = new Map<string, Json>();
-    const withContent = (message: Message) =>
-      message.role === "activity" ? { ...message, content: contents.get(message.id) ?? message.content } : message;
+    const abouts = new Map<string, Json>();
+    const withContent = (message: Message) => {
+      if (message.role === "activity") return { ...message, content: contents.get(message.id) ?? message.content };
+      return abouts.has(message.id) ? { ...message, metadata: abouts.get(message.id) } : message;
+    };
     const timeZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
     let failure: Failure | undefined = CONNECTION_LOST;
     await this.agent
@@ -57,10 +60,14 @@ export class Run {
             contents.set(event.messageId, event.content);
           },
           onMessagesChanged: ({ messages }) => listener.onMessages(messages.map(withContent)),
-          onCustomEvent: ({ event }) => {
+          onCustomEvent: ({ event, messages }) => {
             if (event.name === "touchable.approval") listener.onApproval(event.value);
+            if (event.name === "touchable.prose") {
+              abouts.set(event.value.id, { [event.name]: event.value });
+              listener.onMessages(messages.map(withContent));
+            }
             if (event.name === "touchable.answer")
-              Object.assign(contents.get(event.value.id) ?? {}, { spec: event.value.spec });
+              for (const { id, spec } of event.value.parts) Object.assign(contents.get(id) ?? {}, { spec });
           },
           onRunErrorEvent: ({ event }) => {
             // The client reports a connection that it closed itself as an error of the run.

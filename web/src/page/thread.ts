@@ -41,6 +41,7 @@ export class Thread {
   running = false;
   onStart = () => {};
   onChange = () => {};
+  readonly onControls = new Set<(toTell?: string) => void>();
   onSettled = (_?: Failure) => {};
   private run?: Run;
   private stopping = false;
@@ -113,8 +114,10 @@ export class Thread {
     setTimeout(() => run.hangUp(), STOP_MS);
   }
 
-  keepControls(widget: string, state: Json) {
+  /** `isOurs` says that the page has changed them, and not the widget itself, which must then be told. */
+  keepControls(widget: string, state: Json, isOurs = false) {
     this.controls[widget] = state;
+    for (const listener of this.onControls) listener(isOurs ? widget : undefined);
     if (this.unsaved.size === 0) setTimeout(() => this.saveControls(), CONTROLS_MS);
     this.unsaved.add(widget);
   }

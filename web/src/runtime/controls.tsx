@@ -1,59 +1,89 @@
-/** The sliders, toggles and selects of a calculator or a scene. */
+/** The controls of a calculator or a scene. */
 import { useRef, useState } from "preact/hooks";
+import { isoOf, serialOf } from "../engine/dates";
 import type { InputView } from "../generated/views";
-import { currencyOf, exact, parse } from "./format";
+import { inputsOf, isSame } from "../live/answer";
+import { Icon } from "./card";
+import { currencyOf, exact } from "./format";
 import { t, useSaved } from "./session";
+import { parse } from "./typing";
 import "./controls.css";
 
-export type Values = Record<string, number | boolean>;
+type Value = InputView["value"];
+export type Values = Record<string, Value>;
+
+const MAX_LISTED = 500;
 
 /** Each input's value by name, a function that sets one, and one that puts all back. */
 export function useInputs(inputs: InputView[]) {
   const [changed, save] = useSaved<Values>("inputs", {});
-  const kept = (input: InputView) =>
-    Object.hasOwn(changed, input.name) && typeof changed[input.name] === typeof input.value;
-  const values: Values = Object.fromEntries(inputs.map((one) => [one.name, kept(one) ? changed[one.name] : one.value]));
+  const starting: Values = Object.fromEntries(inputs.map(({ name, value }) => [name, value]));
+  const values = inputsOf(starting, { inputs: changed });
   return {
     values,
-    set: (name: string, value: number | boolean) => save({ ...changed, [name]: value }),
+    /** An input is assumed until the person sets it, even to the same value. */
+    inputs: inputs.map((input) => (Object.hasOwn(changed, input.name) ? { ...input, isSet: true } : input)),
+    set: (name: string, value: Value) => save({ ...changed, [name]: value }),
     reset: () => save({}),
-    moved: inputs.some((input) => values[input.name] !== input.value),
+    moved: !isSame(values, starting),
   };
 }
 
 /** An input's value as people read it. */
-export function describe(input: InputView, value: number | boolean): string {
+export function describe(input: InputView, value: Value): string {
+  if (Array.isArray(value)) return value.map((one) => describe(input, one)).join(input.kind === "list" ? "; " : " / ");
   if (typeof value === "boolean") return value ? t({ en: "yes", ko: "예" }) : t({ en: "no", ko: "아니요" });
   return input.options.find((option) => option.value === value)?.label ?? exact(value, input.unit);
 }
 
 interface Props {
-  inputs: InputView[];
+  inputs: (InputView & { isSet?: boolean })[];
   values: Values;
-  set(name: string, value: number | boolean): void;
+  set(name: string, value: Value): void;
+  scenarios?: string[];
 }
 
-export function Controls({ inputs, values, set }: Props) {
+export function Controls({ inputs, values, set, scenarios = [] }: Props) {
+  // An input that differs between scenarios is a slider for each.
+  const controls = inputs.flatMap((input) => {
+    const value = values[input.name];
+    if (input.kind !== "scenarios") return { input, value, name: "", set: (next: Value) => set(input.name, next) };
+    return scenarios.map((name, at) => ({
+      input: { ...input, kind: "slider" as const, value: (input.value as number[])[at] },
+      value: (value as number[])[at],
+      name,
+      set: (next: Value) => set(input.name, (value as number[]).with(at, next as number)),
+    }));
+  });
+  const moved = inputs.some((input) => !isSame(values[input.name], input.value));
   return (
-    <div class="controls" data-moved={inputs.some((input) => values[input.name] !== input.value) || undefined}>
-      {inputs.map((input, index) => {
-        const Control = { slider: Slider, toggle: Toggle, select: Select }[input.kind];
-        const value = values[input.name];
+    <div class="controls" data-moved={moved || undefined}>
+      {controls.map(({ input, value, name, set }, index) => {
+        const Control = { slider: Slider, scenarios: Slider, toggle: Toggle, select: Select, date: Entry, list: List }[
+          input.kind
+        ];
         return (
-          <div class={`control ${input.kind}`} key={input.name}>
+          <div class={`control ${input.kind}`} key={input.name + name}>
             <span class="name">
-              <label for={`input-${index}`}>{input.label}</label>
+              <label for={`input-${index}`}>
+                {input.label} {name && <span class="case">{name}</span>}
+              </label>
               {input.assumed && (
                 <span
                   class="badge assumed"
-                  style={{ visibility: value === input.value ? "visible" : "hidden" }}
+                  style={{ visibility: input.isSet ? "hidden" : "visible" }}
                   title={t({ en: "You did not state this", ko: "말씀하지 않은 값입니다" })}
                 >
                   {t({ en: "assumed", ko: "가정" })}
                 </span>
               )}
             </span>
-            <Control id={`input-${index}`} input={input} value={value} set={(next) => set(input.name, next)} />
+            <Control
+              id={`input-${index}`}
+              input={name ? { ...input, label: `${input.label} ${name}` } : input}
+              value={value}
+              set={set}
+            />
           </div>
         );
       })}
@@ -76,45 +106,93 @@ export function DraftControls({ inputs = [] }: { inputs?: { label: string }[] })
   );
 }
 
-type ControlProps = { id: string; input: InputView; value: number | boolean; set(value: number | boolean): void };
+type ControlProps = { id: string; input: InputView; value: Value; set(value: Value): void };
+
+/** A typed number or date. What cannot be read is refused: the value goes back to what it was before the typing. */
+function Entry({ id, input, value, set, label, onDrop }: ControlProps & { label?: string; onDrop?(): void }) {
+  const [typed, setTyped] = useState<{ text: string; before: Value }>();
+  const [number, money, isDate] = [Number(value), currencyOf(input.unit), input.unit === "date"];
+  const isYear = !input.unit && Number.isInteger(number) && Number(input.min) >= 1800 && number <= 2200;
+  const text = typed?.text ?? (isDate ? isoOf(number) : isYear ? String(number) : exact(number, money));
+  const read = (written: string) => (isDate ? (serialOf(written) ?? Number.NaN) : parse(written, input.unit));
+  const unit = isDate ? "" : money ? input.unit.slice(3) : input.unit;
+  const refused = typed !== undefined && !Number.isFinite(read(typed.text));
+  return (
+    <span class="entry">
+      <input
+        id={id}
+        type={(isDate ? "date" : "text") as "text"}
+        aria-label={label}
+        autocomplete="off"
+        value={text}
+        style={isDate ? undefined : { width: `${Math.max(3, text.length) + 0.75}ch` }}
+        aria-invalid={refused}
+        title={
+          refused
+            ? t({ en: "This cannot be read, so it is not used", ko: "읽을 수 없는 값이라 쓰지 않습니다" })
+            : undefined
+        }
+        onFocus={(event) => isDate || event.currentTarget.select()}
+        onInput={({ currentTarget }) => {
+          const before = typed?.before ?? value;
+          setTyped({ text: currentTarget.value, before });
+          set(Number.isFinite(read(currentTarget.value)) ? read(currentTarget.value) : before);
+        }}
+        onBlur={() => setTyped(undefined)}
+        onKeyDown={({ key }) => key === "Enter" && !refused && setTyped(undefined)}
+      />
+      {unit && <span class="unit">{unit}</span>}
+      {onDrop && (
+        <button type="button" class="drop" aria-label={`${t({ en: "Remove", ko: "삭제" })} ${label}`} onClick={onDrop}>
+          <Icon path="m5 5 6 6m0-6-6 6" />
+        </button>
+      )}
+    </span>
+  );
+}
+
+function List({ id, input, value, set }: ControlProps) {
+  const items = value as number[];
+  return (
+    <div class="items">
+      {items.map((item, at) => (
+        <Entry
+          key={at}
+          id={at ? `${id}-${at}` : id}
+          input={input}
+          label={`${input.label} ${at + 1}`}
+          value={item}
+          set={(next) => set(items.with(at, next as number))}
+          onDrop={items.length > 1 ? () => set(items.toSpliced(at, 1)) : undefined}
+        />
+      ))}
+      <button
+        type="button"
+        class="button"
+        aria-label={t({ en: `Add to ${input.label}`, ko: `${input.label}에 추가` })}
+        disabled={items.length >= MAX_LISTED}
+        onClick={() => set([...items, ...items.slice(-1)])}
+      >
+        {t({ en: "Add", ko: "추가" })}
+      </button>
+    </div>
+  );
+}
 
 function Slider({ id, input, value, set }: ControlProps) {
-  const [typed, setTyped] = useState<string>();
   const number = Number(value);
   // A typed value may lie beyond the slider, which then grows to hold it.
   const reach = useRef([input.min, input.max]);
   const [min, max] = [Math.min(reach.current[0], number), Math.max(reach.current[1], number)];
-  if (typed === undefined) reach.current = number === input.value ? [input.min, input.max] : [min, max];
-  const money = currencyOf(input.unit);
-  const text = typed ?? exact(number, money);
-  const unit = money ? input.unit.slice(3) : input.unit;
-  const read = (written: string) =>
-    parse(money ? written.replace(exact(0, money).replace("0", "").trim(), "") : written);
+  if (document.activeElement?.id !== id) reach.current = number === input.value ? [input.min, input.max] : [min, max];
   const snap = (position: number) => {
+    if (number > input.max || number < input.min) reach.current = [min, max];
     const stepped = Number((Math.round(position / input.step) * input.step).toPrecision(12));
     set(position <= min || stepped < min ? min : position >= max || stepped > max ? max : stepped);
   };
   return (
     <>
-      <span class="entry">
-        <input
-          id={id}
-          type="text"
-          inputMode={min < 0 ? "text" : "decimal"}
-          autocomplete="off"
-          value={text}
-          style={{ width: `${Math.max(3, text.length) + 0.75}ch` }}
-          aria-invalid={typed !== undefined && !Number.isFinite(read(typed))}
-          onFocus={(event) => event.currentTarget.select()}
-          onInput={({ currentTarget }) => {
-            setTyped(currentTarget.value);
-            if (Number.isFinite(read(currentTarget.value))) set(read(currentTarget.value));
-          }}
-          onBlur={() => setTyped(undefined)}
-          onKeyDown={({ key }) => key === "Enter" && setTyped(undefined)}
-        />
-        {unit && <span class="unit">{unit}</span>}
-      </span>
+      <Entry id={id} input={input} value={value} set={set} />
       <input
         type="range"
         aria-label={input.label}

@@ -1,17 +1,10 @@
-/** Loads the JavaScript that the server made from a spec's formulas. */
-import { type Code, Scope } from "../engine/scope";
-import { Failure, type Value } from "../engine/values";
+/** A formula's result as people read it. */
+import type { Result } from "../engine/scope";
+import { Failure } from "../engine/values";
+import { format } from "./format";
 import { t } from "./session";
 
 export { Failure };
-
-/** It goes in as a script element, because hosts' policies allow inline scripts but not `eval`. */
-export function load(source: string): (values: Record<string, Value>) => Scope {
-  const script: HTMLScriptElement & { code?: Code } = document.createElement("script");
-  script.textContent = `document.currentScript.code=${source}`;
-  document.head.appendChild(script).remove();
-  return (values) => new Scope(script.code as Code, values);
-}
 
 /** Why there is a dash in place of a number. */
 export function reason({ error }: Failure): string {
@@ -21,6 +14,16 @@ export function reason({ error }: Failure): string {
       "#NUM!": { en: "No answer for these values", ko: "이 값으로는 계산할 수 없습니다" },
       "#VALUE!": { en: "Needs a number", ko: "숫자가 필요합니다" },
       "#N/A": { en: "No case fits these values", ko: "해당하는 값이 없습니다" },
+      "#REF!": { en: "Depends on itself", ko: "자기 자신을 참조합니다" },
+      "#SPILL!": { en: "Too many rows", ko: "행이 너무 많습니다" },
     }[error],
   );
+}
+
+export function shown(result: Result, { unit, digits }: { unit?: string; digits?: number | null }): string {
+  if (result instanceof Failure) return "–";
+  return [result]
+    .flat()
+    .map((value) => format(value, unit, digits))
+    .join(", ");
 }

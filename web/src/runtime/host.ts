@@ -64,8 +64,9 @@ function connectPage(frame: Frame): void {
       pending = setTimeout(() => {
         pending = undefined;
         post({ type: "state", state: session.state });
-      }, 100);
+      }, 30);
     };
+    if (data.type === "show") for (const name of data.lacks ?? []) delete page[name];
     frame.adopt(page);
     if (data.type === "show") frame.show(data.payload, data.state);
     else setTheme(data.scheme, data.tokens);

@@ -4,13 +4,17 @@ import type { Json, Payload } from "../bridge";
 import { current } from "./actions";
 import { Card } from "./card";
 import { connect, type Host, setTheme } from "./host";
-import { session } from "./session";
+import { type Following, session } from "./session";
 import "./tokens.css";
 import "./base.css";
 
 declare global {
   interface Window {
-    Touchable: { show(payload: Payload, state?: Json): void; theme: typeof setTheme };
+    Touchable: {
+      show(payload: Payload, state?: Json): void;
+      follow(following: Following): void;
+      theme: typeof setTheme;
+    };
   }
 }
 
@@ -40,6 +44,8 @@ export function mount<W, D>(
     const view =
       "widget" in shown ? (
         <View key={version} widget={shown.widget as W} />
+      ) : shown.draft.note ? (
+        <p class="lost">{String(shown.draft.note)}</p>
       ) : (
         <Draft draft={shown.draft as Drafted<D>} />
       );
@@ -63,7 +69,12 @@ export function mount<W, D>(
     report();
   };
 
-  window.Touchable = { show, theme: setTheme };
+  const follow = (following: Following) => {
+    session.following = following;
+    draw();
+  };
+
+  window.Touchable = { show, follow, theme: setTheme };
   new ResizeObserver(report).observe(root);
   connect({ show, adopt });
 }

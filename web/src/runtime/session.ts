@@ -1,11 +1,16 @@
 /** What a frame knows about the one widget that it shows: its language and the state that a person left it in. */
 import { useState } from "preact/hooks";
 import type { Json, Payload } from "../bridge";
+import type { Answer, Piece } from "../live/answer";
+
+/** The sentences of the answer that depend on this widget. */
+export type Following = { widget: string; models: Answer["models"]; sentences: Piece[][] };
 
 export const session = {
   payload: undefined as Payload | undefined,
   language: "en",
   state: {} as Json,
+  following: undefined as Following | undefined,
   /** Set by the host adapter, to hear of each change. */
   onState: (_state: Json) => {},
 };

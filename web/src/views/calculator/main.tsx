@@ -1,26 +1,38 @@
-import { useMemo } from "preact/hooks";
 import { drawing } from "../../charts/chart";
-import type { Result } from "../../engine/scope";
-import type { CalculatorView, OutputView } from "../../generated/views";
+import { type Code, scopesOf } from "../../engine/scope";
+import type { CalculatorView } from "../../generated/views";
+import { type Figure, inputsOf, isSame } from "../../live/answer";
+import { texts } from "../../live/figures";
 import { sendPrompt } from "../../runtime/actions";
 import { Card, Icon } from "../../runtime/card";
-import { Controls, DraftControls, describe, useInputs } from "../../runtime/controls";
-import { format } from "../../runtime/format";
-import { Failure, load, reason } from "../../runtime/formulas";
+import { Controls, DraftControls, describe, useInputs, type Values } from "../../runtime/controls";
 import { type Drafted, mount } from "../../runtime/mount";
 import { pictureSaves } from "../../runtime/picture";
-import { t, useSaved } from "../../runtime/session";
+import { session, t, useSaved } from "../../runtime/session";
+import { Explore, Fold } from "./explore";
+import { type Case, Compared, Results } from "./results";
 import { Plot, Schedule } from "./sweeps";
 import "./calculator.css";
 
+function casesOf({ code, scenarios }: CalculatorView, values: Values, pinned?: Values): Case[] {
+  const of = (settings: Values, word: string, isPinned: boolean) =>
+    scopesOf(code as unknown as Code, settings).map((scope, at) => ({
+      scope,
+      pinned: isPinned,
+      label: scenarios[at] ? scenarios[at] + (isPinned ? ` (${word})` : "") : word,
+    }));
+  const now = of(values, t({ en: "Now", ko: "현재" }), false);
+  return pinned ? [...of(pinned, t({ en: "Pinned", ko: "고정" }), true), ...now] : now;
+}
+
 function View({ widget }: { widget: CalculatorView }) {
-  const { title, inputs, outputs, plot, schedule } = widget;
-  const run = useMemo(() => load(widget.code), [widget.code]);
-  const { values, set, reset, moved } = useInputs(inputs);
-  const scope = run(values);
-  const results = outputs.flatMap((output, place) =>
-    output.hidden ? [] : { ...output, result: scope.formula(place) },
-  );
+  const { title, outputs, plot, schedule, scenarios } = widget;
+  const { inputs, values, set, reset, moved } = useInputs(widget.inputs);
+  const [kept, pin] = useSaved<Values | null>("pinned", null);
+  const pinned = kept ? inputsOf(values, { inputs: kept }) : undefined;
+  const cases = casesOf(widget, values, pinned);
+  const drawn = plot ?? (schedule?.plotted ? schedule : null);
+  const differences = pinned ? inputs.filter(({ name }) => !isSame(pinned[name], values[name])) : [];
 
   const [sent, setSent] = useSaved("sent", "");
   const settings = JSON.stringify(values);
@@ -34,12 +46,25 @@ function View({ widget }: { widget: CalculatorView }) {
   };
 
   const undo = t({ en: "Reset", ko: "처음 값으로" });
-  const actions = moved && (
-    <button type="button" class="button icon" onClick={reset} aria-label={undo} title={undo}>
-      <Icon path="M3.2 6A5 5 0 1 1 3 9M3 2.5V6h3.5" />
-    </button>
+  const actions = inputs.length > 0 && (
+    <>
+      {moved && (
+        <button type="button" class="button icon" onClick={reset} aria-label={undo} title={undo}>
+          <Icon path="M3.2 6A5 5 0 1 1 3 9M3 2.5V6h3.5" />
+        </button>
+      )}
+      <button
+        type="button"
+        class="button"
+        title={t({ en: "Keep these values to compare with", ko: "비교할 수 있게 지금 값을 고정합니다" })}
+        onClick={() => pin(pinned ? null : values)}
+      >
+        <Icon path="M6 2h4l-.5 4 2.5 3H4l2.5-3zm2 7v5" />
+        {pinned ? t({ en: "Unpin", ko: "고정 해제" }) : t({ en: "Pin", ko: "고정" })}
+      </button>
+    </>
   );
-  const footer = (
+  const footer = (widget.prebuilt || inputs.length > 0) && (
     <>
       {widget.prebuilt && (
         <span class="prebuilt">
@@ -56,69 +81,80 @@ function View({ widget }: { widget: CalculatorView }) {
       )}
     </>
   );
+  const rows = t({ en: "Schedule", ko: "상세 내역" });
   return (
     <Card
       title={title}
       actions={actions}
       formats={["xlsx", "csv"]}
-      saves={plot ? pictureSaves(title, drawing) : []}
+      saves={drawn ? pictureSaves(title, drawing) : []}
       footer={footer}
     >
-      <Results results={results} />
-      <Controls inputs={inputs} values={values} set={set} />
-      {plot && <Plot title={title} sweep={plot} scope={scope} />}
-      {schedule && <Schedule sweep={schedule} scope={scope} limit={widget.limit} open={!plot} />}
-      <Formulas widget={widget} />
+      {cases.length > 1 && outputs.some(({ hidden }) => !hidden) ? (
+        <Compared outputs={outputs} cases={cases} />
+      ) : (
+        <Results
+          results={outputs.flatMap((one, place) =>
+            one.hidden ? [] : { ...one, result: cases[0].scope.formula(place) },
+          )}
+        />
+      )}
+      {inputs.length > 0 && <Controls inputs={inputs} values={values} set={set} scenarios={scenarios} />}
+      {pinned && differences.length > 0 && (
+        <p class="pinned-values">
+          {t({ en: "Pinned: ", ko: "고정한 값: " })}
+          {differences.map((input) => `${input.label} ${describe(input, pinned[input.name])}`).join(" · ")}
+        </p>
+      )}
+      {moved && <Sentences values={values} />}
+      {drawn && <Plot title={title} sweep={drawn} cases={cases} rows={drawn === schedule} />}
+      {schedule && (
+        <Fold name="schedule" title={rows} open={!plot}>
+          {() => <Schedule title={rows} sweep={schedule} cases={cases} />}
+        </Fold>
+      )}
+      <div class="folds">
+        <Explore
+          widget={{ ...widget, inputs: inputs.map((one) => ("isSet" in one ? { ...one, assumed: false } : one)) }}
+          values={values}
+          set={set}
+        />
+        <Fold name="formulas" title={t({ en: "Formulas", ko: "수식" })}>
+          {() => <Formulas widget={widget} />}
+        </Fold>
+      </div>
     </Card>
   );
 }
 
-type Shown = Partial<OutputView> & { label: string; result?: Result };
-
-/** A draft's results have only their labels. */
-function Results({ results: [answer, ...others] }: { results: Shown[] }) {
-  const line = ({ label, unit, digits, result }: Shown) => {
-    const text = result === undefined ? "\u00a0" : result instanceof Failure ? "–" : format(result, unit, digits);
-    return (
-      <>
-        <span>{label}</span>
-        <strong class={result === undefined ? "skeleton" : undefined} style={{ "--length": text.length }}>
-          {text}
-          {result instanceof Failure && <small>{reason(result)}</small>}
-        </strong>
-      </>
-    );
-  };
+/** In a client whose prose cannot change, the sentences that depend on this widget stand here, live. */
+function Sentences({ values }: { values: Values }) {
+  if (!session.following) return null;
+  const { widget, models, sentences } = session.following;
+  const figures = sentences.flat().filter((piece): piece is Figure => typeof piece !== "string");
+  const now = texts(figures, models, { [widget]: { inputs: values } });
   return (
-    <div class="results" role={answer.result === undefined ? undefined : "status"}>
-      <p class="answer">{line(answer)}</p>
-      <div class="others">
-        {others.map((other) => (
-          <p key={other.name ?? other.label}>{line(other)}</p>
-        ))}
-      </div>
-    </div>
+    <p class="sentences">
+      {sentences.map((pieces) => [
+        pieces.map((piece, at) => (typeof piece === "string" ? piece : <b key={at}>{now[figures.indexOf(piece)]}</b>)),
+        " ",
+      ])}
+    </p>
   );
 }
 
-function Formulas({ widget: { inputs, outputs, plot, schedule, prebuilt } }: { widget: CalculatorView }) {
-  const [open, setOpen] = useSaved("formulas", !prebuilt);
+function Formulas({ widget: { inputs, outputs, plot, schedule } }: { widget: CalculatorView }) {
   const sweeps = [plot, schedule].filter((sweep) => sweep !== null);
-  const lines = [
-    ...outputs.map(({ label, name, formula }) => [label, `${name} = ${formula.replace(/^=/, "")}`]),
-    ...sweeps.flatMap(({ series }) => series.map(({ label, text }) => [label, text])),
-  ];
+  const lines = [...outputs, ...sweeps.flatMap(({ series }) => series)].map(({ label, name, formula }) => [
+    label,
+    (name.startsWith("#") ? "" : `${name} = `) + formula.replace(/^=/, ""),
+  ]);
   // A name that only repeats its label needs no explaining.
-  const names = [...inputs, ...sweeps.map(({ label }) => ({ name: "x", label }))]
+  const names = [...inputs, ...sweeps]
     .filter(({ name, label }) => name.toLowerCase() !== label.toLowerCase())
     .map(({ name, label }) => `${name}: ${label}`);
   return (
-    <details
-      class="formulas"
-      open={open}
-      onToggle={({ currentTarget }) => currentTarget.open !== open && setOpen(currentTarget.open)}
-    >
-      <summary>{t({ en: "Formulas", ko: "수식" })}</summary>
+    <>
       <dl>
         {lines.map(([label, text]) => (
           <div key={label + text}>
@@ -130,7 +166,7 @@ function Formulas({ widget: { inputs, outputs, plot, schedule, prebuilt } }: { w
         ))}
       </dl>
       {names.length > 0 && <p>{[...new Set(names)].join(" · ")}</p>}
-    </details>
+    </>
   );
 }
 

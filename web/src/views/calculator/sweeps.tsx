@@ -1,84 +1,100 @@
-/** A calculator's plot and schedule. */
-import { useMemo } from "preact/hooks";
+/** A calculator's plot and schedule. With several cases, each series that differs has a line and a column for each. */
 import { Chart, type ChartData } from "../../charts/chart";
 import { color } from "../../charts/panel";
-import type { Scope } from "../../engine/scope";
+import { isoOf } from "../../engine/dates";
+import type { Row } from "../../engine/scope";
 import type { SweepView } from "../../generated/views";
-import { type Column, Rows } from "../../grid/rows";
-import { format } from "../../runtime/format";
+import { Rows } from "../../grid/rows";
+import { type Cell, currencyOf, decimals, format } from "../../runtime/format";
 import { Failure, reason } from "../../runtime/formulas";
-import { t, useSaved } from "../../runtime/session";
+import { t } from "../../runtime/session";
+import type { Case } from "./results";
 
 const HEIGHT = 230;
 const POINTS = 150;
 
-export function Plot({ title, sweep, scope }: { title: string; sweep: SweepView; scope: Scope }) {
-  const points = scope.plot(sweep, POINTS);
-  const cells = points instanceof Failure ? [points] : points.flatMap((row) => row.slice(1));
-  if (points instanceof Failure || !cells.some((cell) => typeof cell === "number")) {
-    return (
+const isDate = (unit: string) => unit.startsWith("date");
+
+function tabulate(sweep: SweepView, cases: Case[], tables: (Row[] | Failure)[]) {
+  const byX = tables.map((rows) => new Map(rows instanceof Failure ? [] : rows.map((row) => [row[0] as number, row])));
+  const xs = [...new Set(byX.flatMap((rows) => [...rows.keys()]))];
+  if (byX.length > 1) xs.sort((a, b) => a - b);
+  const differs = cases.some(({ pinned }) => pinned);
+  let failure = tables.find((rows) => rows instanceof Failure);
+  const series = sweep.series.flatMap((one, at) => {
+    const own = one.hidden ? [] : one.varies || differs ? cases : cases.slice(0, 1);
+    return own.map(({ label }, place) => {
+      const values = xs.map((x): Cell => {
+        const cell = byX[place].get(x)?.[at + 1] ?? null;
+        if (cell instanceof Failure) failure ??= cell;
+        return cell instanceof Failure ? null : cell;
+      });
+      return { ...one, label: own.length > 1 ? `${one.label}: ${label}` : one.label, values };
+    });
+  });
+  return { xs, series, failure };
+}
+
+/** A schedule is drawn from its own rows. */
+export function Plot({ title, sweep, cases, rows }: { title: string; sweep: SweepView; cases: Case[]; rows: boolean }) {
+  const tables = cases.map(({ scope }) => {
+    const table = rows ? scope.schedule() : scope.plot(POINTS);
+    return "rows" in table ? table.rows : table;
+  });
+  const { xs, series, failure } = tabulate(sweep, cases, tables);
+  const drawn = series.filter(({ unit, values }) => !isDate(unit) && values.some((cell) => typeof cell === "number"));
+  if (!drawn.length) {
+    return failure ? (
       <p class="blank" style={{ height: `${HEIGHT}px` }}>
-        – {cells[0] instanceof Failure && reason(cells[0])}
+        – {reason(failure)}
       </p>
-    );
+    ) : null;
   }
-  const column = (at: number) => points.map((row) => (typeof row[at] === "number" ? row[at] : null));
   const data: ChartData = {
-    type: sweep.series.length > 1 ? "line" : "area",
-    axis: { label: sweep.label, unit: "", values: column(0) },
-    series: sweep.series.map(({ label, unit, digits }, index) => ({
+    type: drawn.length > 1 || drawn[0].values.some((cell) => cell === null || Number(cell) < 0) ? "line" : "area",
+    axis: isDate(sweep.unit) ? { label: sweep.label, unit: "", values: xs.map(isoOf) } : { ...sweep, values: xs },
+    series: drawn.map(({ label, unit, digits, values }, index) => ({
       label,
       unit,
       color: color(index),
-      values: column(index + 1),
+      values: values.map((cell) => (typeof cell === "number" ? cell : null)),
       show: (value) => format(value, unit, digits),
     })),
   };
   return <Chart data={data} title={title} height={HEIGHT} />;
 }
 
-export function Schedule({
-  sweep,
-  scope,
-  limit,
-  open,
-}: {
-  sweep: SweepView;
-  scope: Scope;
-  limit: number;
-  open: boolean;
-}) {
-  const [shown, setShown] = useSaved("schedule", open);
-  const title = t({ en: "Schedule", ko: "상세 내역" });
-  const columns = useMemo<Column[]>(
-    () =>
-      [{ label: sweep.label, unit: "", digits: null }, ...sweep.series].map((one) => ({
-        ...one,
-        numeric: true,
-        plain: false,
-      })),
-    [sweep],
+export function Schedule({ title, sweep, cases }: { title: string; sweep: SweepView; cases: Case[] }) {
+  const tables = cases.map(({ scope }) => scope.schedule());
+  const { xs, series, failure } = tabulate(
+    sweep,
+    cases,
+    tables.map((table) => ("rows" in table ? table.rows : table)),
   );
-  const result = shown ? scope.schedule(sweep, limit) : undefined;
-  const table = result instanceof Failure ? undefined : result;
-  const failure = result instanceof Failure ? result : table?.rows.flat().find((cell) => cell instanceof Failure);
+  const all = [{ ...sweep, digits: null, values: xs as Cell[] }, ...series];
+  const columns = all.map(({ label, unit, digits, values }, at) => ({
+    label,
+    unit: isDate(unit) ? "" : unit,
+    digits: digits ?? evenDigits(values, unit),
+    numeric: !isDate(unit) && values.some((cell) => typeof cell === "number"),
+    plain: at === 0 && !unit && xs.every((x) => Number.isInteger(x) && x >= 1900 && x <= 2200),
+  }));
+  const cell = ({ unit, values }: (typeof all)[number], row: number) =>
+    isDate(unit) && typeof values[row] === "number" ? isoOf(values[row]) : values[row];
+  const count = format(xs.length);
   return (
-    <details
-      class="schedule"
-      open={shown}
-      onToggle={({ currentTarget }) => currentTarget.open !== shown && setShown(currentTarget.open)}
-    >
-      <summary>{title}</summary>
-      {table && (
-        <Rows
-          title={title}
-          columns={columns}
-          rows={table.rows.map((row) => row.map((cell) => (cell instanceof Failure ? null : cell)))}
-          inView={6}
-        />
-      )}
+    <>
+      <Rows title={title} columns={columns} rows={xs.map((_, row) => all.map((one) => cell(one, row)))} inView={6} />
       {failure && <p>– {reason(failure)}</p>}
-      {table?.cut && <p>{t({ en: `Only the first ${format(limit)} rows`, ko: `처음 ${format(limit)}행만 표시` })}</p>}
-    </details>
+      {tables.some((table) => "cut" in table && table.cut) && (
+        <p>{t({ en: `Only the first ${count} rows`, ko: `처음 ${count}행만 표시` })}</p>
+      )}
+    </>
   );
+}
+
+/** A column of money has the decimals that suit its largest amount. */
+function evenDigits(values: Cell[], unit: string): number | null {
+  const most = Math.max(0, ...values.map((cell) => (typeof cell === "number" ? Math.abs(cell) : 0)));
+  return currencyOf(unit) && most >= 0.05 ? decimals(most, unit) : null;
 }

@@ -1,9 +1,11 @@
 import type { ChoiceView, QuestionView } from "../../generated/views";
 import { sendPrompt } from "../../runtime/actions";
 import { Card, Icon } from "../../runtime/card";
-import { exact, parse } from "../../runtime/format";
+import { exact } from "../../runtime/format";
 import { type Drafted, mount } from "../../runtime/mount";
 import { t, useSaved } from "../../runtime/session";
+import { parse } from "../../runtime/typing";
+import { isRight, markOf, Verdict } from "./quiz";
 import "./choice.css";
 
 /** The picked options, or the one thing typed. */
@@ -12,9 +14,9 @@ type Answer = string[];
 const MAX_TYPED = 500;
 const TICK = "m3.5 8.5 3 3 6-7";
 
-function fault({ kind, min, max }: QuestionView, [typed]: Answer): string | undefined {
+function fault({ kind, min, max, unit }: QuestionView, [typed]: Answer): string | undefined {
   if (kind !== "number" || !typed) return undefined;
-  const value = parse(typed);
+  const value = parse(typed, unit);
   if (!Number.isFinite(value)) return t({ en: "Enter a number", ko: "숫자를 입력해 주세요" });
   if (min !== null && value < min) return t({ en: `At least ${exact(min)}`, ko: `${exact(min)} 이상이어야 합니다` });
   if (max !== null && value > max) return t({ en: `At most ${exact(max)}`, ko: `${exact(max)} 이하여야 합니다` });
@@ -26,7 +28,7 @@ function reply({ label, kind, options, unit }: QuestionView, answer: Answer): st
   if (kind === "checklist") {
     return `- ${label}: ${t({ en: `done: ${list(true)}; not yet: ${list(false)}`, ko: `완료: ${list(true)}; 미완료: ${list(false)}` })}`;
   }
-  return `- ${label}: ${kind === "number" ? exact(parse(answer[0]), unit) : options.length ? list(true) : answer[0].trim()}`;
+  return `- ${label}: ${kind === "number" ? exact(parse(answer[0], unit), unit) : options.length ? list(true) : answer[0].trim()}`;
 }
 
 function View({ widget: { title, questions, submit } }: { widget: ChoiceView }) {
@@ -41,7 +43,32 @@ function View({ widget: { title, questions, submit } }: { widget: ChoiceView }) 
     const lines = given.map(({ question, answer }) => reply(question, answer));
     if (!(await sendPrompt([title, ...lines].join("\n").trim()))) setSent(false);
   };
-  const footer = (
+  const [marked, setMarked] = useSaved<number[]>("marked", []);
+  const quizzed = asked.filter(({ question }) => question.right.length > 0);
+  const score = marked.filter((place) => isRight(questions[place], answers[place] ?? [])).length;
+  const again = () => {
+    setAnswers({});
+    setMarked([]);
+  };
+  const count = quizzed.length;
+  const quiz = count > 0 && (
+    <>
+      <span role="status">
+        {marked.length
+          ? t({ en: `Score: ${score} of ${count}`, ko: `점수: ${count}문제 중 ${score}개 정답` })
+          : t({ en: count === 1 ? "1 question" : `${count} questions`, ko: `${count}문제` })}
+        {marked.length > 0 &&
+          marked.length < count &&
+          t({ en: `, with ${count - marked.length} to go`, ko: `, ${count - marked.length}개 남음` })}
+      </span>
+      {marked.length > 0 && !sent && (
+        <button type="button" class="button push" onClick={again}>
+          {t({ en: "Try again", ko: "다시 풀기" })}
+        </button>
+      )}
+    </>
+  );
+  const sending = count < questions.length && (
     <>
       <span role="status">
         {sent
@@ -55,15 +82,20 @@ function View({ widget: { title, questions, submit } }: { widget: ChoiceView }) 
     </>
   );
   return (
-    <Card title={title} footer={footer}>
+    <Card title={title} footer={[quiz, sending]}>
       {asked.map(({ question, answer }, place) => (
         <Question
           key={question.label}
           id={`question-${place}`}
           question={question}
           answer={answer}
-          disabled={sent}
-          set={(next) => setAnswers({ ...answers, [place]: next })}
+          disabled={sent || marked.includes(place)}
+          marked={marked.includes(place)}
+          mark={() => setMarked([...marked, place])}
+          set={(next) => {
+            setAnswers({ ...answers, [place]: next });
+            if (question.right.length > 0 && question.kind === "one") setMarked([...marked, place]);
+          }}
         />
       ))}
     </Card>
@@ -75,10 +107,22 @@ interface QuestionProps {
   question: QuestionView;
   answer: Answer;
   disabled: boolean;
+  marked?: boolean;
+  mark?(): void;
   set?(answer: Answer): void;
 }
 
-function Question({ id, question, answer, disabled, set }: QuestionProps) {
+/** The arrow keys would pick the next option, which in a quiz is final. Here they only move to it. */
+function browse(event: KeyboardEvent) {
+  const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
+  if (!step) return;
+  event.preventDefault();
+  const here = event.currentTarget as HTMLInputElement;
+  const all = [...(here.closest("fieldset")?.querySelectorAll("input") ?? [])];
+  all.at((all.indexOf(here) + step) % all.length)?.focus();
+}
+
+function Question({ id, question, answer, disabled, marked, mark, set }: QuestionProps) {
   const { label, kind, options, unit } = question;
   const problem = fault(question, answer);
   const hint =
@@ -104,13 +148,14 @@ function Question({ id, question, answer, disabled, set }: QuestionProps) {
       <legend>
         {label} {hint && <small>{hint}</small>}
       </legend>
-      {options.map((option) => (
-        <label key={option}>
+      {options.map((option, at) => (
+        <label key={option} class={marked ? markOf(question, answer, at) : undefined}>
           <input
             type={kind === "one" ? "radio" : "checkbox"}
             name={id}
             checked={answer.includes(option)}
             onChange={() => toggle(option)}
+            onKeyDown={question.right.length > 0 ? browse : undefined}
           />
           <span>{option}</span>
         </label>
@@ -121,6 +166,12 @@ function Question({ id, question, answer, disabled, set }: QuestionProps) {
         <input class="field" type="text" inputMode="decimal" aria-invalid={Boolean(problem)} {...field} />
       )}
       {kind === "number" && unit && <span class="unit">{unit}</span>}
+      {question.right.length > 0 && kind === "many" && !marked && (
+        <button type="button" class="button" disabled={!answer.length} onClick={mark}>
+          {t({ en: "Check", ko: "채점" })}
+        </button>
+      )}
+      {marked && <Verdict question={question} answer={answer} />}
       {problem && <span role="alert">{problem}</span>}
     </fieldset>
   );

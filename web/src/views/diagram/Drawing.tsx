@@ -45,14 +45,16 @@ interface Props {
   layout: Layout;
   scale: number;
   picked: number | null;
+  /** The edge that a person has stepped to. */
+  step: number | null;
   /** A draft has none. */
   pick?(node: number | null): void;
   svg: Ref<SVGSVGElement>;
 }
 
-export function Drawing({ view, layout, scale, picked, pick, svg }: Props) {
+export function Drawing({ view, layout, scale, picked, step, pick, svg }: Props) {
   const { width, height, nodes, edges } = layout;
-  const lit = picked === null ? undefined : pathsOf(view, picked);
+  const lit = picked !== null ? pathsOf(view, picked) : step === null ? undefined : edges.map((_, at) => at === step);
   const litNodes = new Set(view.edges.flatMap(({ source, target }, index) => (lit?.[index] ? [source, target] : [])));
   const light = (on?: boolean) => (lit ? (on ? "lit" : "dim") : "");
   const spoken = (node: number) =>

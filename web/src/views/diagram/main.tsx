@@ -20,6 +20,7 @@ function Diagram({ widget, draft }: { widget: DiagramView; draft?: boolean }) {
   const svg = useRef<SVGSVGElement>(null);
   const dragged = useRef(0);
   const [picked, pick] = useSaved<number | null>("picked", null);
+  const [step, setStep] = useSaved<number | null>("step", null);
   const [chosen, setScale] = useState<number>();
   const layout = useMemo(() => (room ? layOut(widget, room) : undefined), [widget, room]);
 
@@ -58,6 +59,19 @@ function Diagram({ widget, draft }: { widget: DiagramView; draft?: boolean }) {
       actions={<ZoomTools zoom={(factor) => rescale(scale * factor)} reset={() => rescale(whole)} />}
       saves={pictureSaves(widget.title, () => svg.current)}
     >
+      {widget.steps && !draft && (
+        <Stepper
+          view={widget}
+          step={step}
+          go={(next) => {
+            pick(null);
+            setStep(next);
+            const node = next === null ? undefined : layout?.edges[next].label;
+            const box = scroller.current as HTMLElement;
+            if (node) box.scrollTo(node.x * scale - box.clientWidth / 2, node.y * scale - box.clientHeight / 2);
+          }}
+        />
+      )}
       <div ref={frame}>
         <section
           ref={scroller}
@@ -85,6 +99,7 @@ function Diagram({ widget, draft }: { widget: DiagramView; draft?: boolean }) {
               layout={layout}
               scale={scale}
               picked={picked}
+              step={step}
               pick={draft ? undefined : pick}
               svg={svg}
             />
@@ -92,6 +107,39 @@ function Diagram({ widget, draft }: { widget: DiagramView; draft?: boolean }) {
         </section>
       </div>
     </Card>
+  );
+}
+
+function Stepper({
+  view: { nodes, edges },
+  step,
+  go,
+}: {
+  view: DiagramView;
+  step: number | null;
+  go(step: number | null): void;
+}) {
+  const edge = step === null ? undefined : edges[step];
+  const [at, count] = [step ?? -1, edges.length];
+  const path = edge && `${nodes[edge.source]} → ${nodes[edge.target]}${edge.label && `: ${edge.label}`}`;
+  return (
+    <div class="stepper">
+      <p aria-live="polite">
+        <small>
+          {edge
+            ? t({ en: `Step ${at + 1} of ${count}`, ko: `${count}단계 중 ${at + 1}` })
+            : t({ en: `${count} steps`, ko: `${count}단계` })}
+          {edge?.note && ` · ${path}`}
+        </small>
+        {edge ? edge.note || path : t({ en: "Go through it one step at a time.", ko: "한 단계씩 따라가 보세요." })}
+      </p>
+      <button type="button" class="button" disabled={at < 0} onClick={() => go(at > 0 ? at - 1 : null)}>
+        {t({ en: "Back", ko: "이전" })}
+      </button>
+      <button type="button" class="button primary" onClick={() => go(at + 1 < count ? at + 1 : null)}>
+        {at + 1 < count ? t({ en: "Next", ko: "다음" }) : t({ en: "Done", ko: "끝" })}
+      </button>
+    </div>
   );
 }
 

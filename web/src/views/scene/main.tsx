@@ -1,9 +1,9 @@
 /** The scene's card: the picture, the ways to look round it, and its controls. */
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { type Code, Scope } from "../../engine/scope";
 import type { SceneView } from "../../generated/views";
 import { Card, useWidth } from "../../runtime/card";
 import { Controls, DraftControls, useInputs, type Values } from "../../runtime/controls";
-import { load } from "../../runtime/formulas";
 import { type Drafted, mount } from "../../runtime/mount";
 import { t } from "../../runtime/session";
 import { ARROWS, everyFrame, PlayButton, reducedMotion, ZoomTools, zoomOf } from "../../runtime/stage";
@@ -61,10 +61,9 @@ function Picture({ widget, values }: { widget: SceneView; values: Values }) {
   const [whole, setWhole] = useState(true);
   const [seconds, setSeconds] = useState(0);
   const [playing, setPlaying] = useState(widget.animated && !reducedMotion());
-  const run = useMemo(() => load(widget.code), []);
 
   function pose(scene: World, inputs: Values, time: number): boolean {
-    const scope = run({ t: time, ...inputs });
+    const scope = new Scope(widget.code as unknown as Code, { t: time, ...inputs });
     let complete = true;
     const read: Reader = (terms) => {
       const results = terms.map((term) => (typeof term === "number" ? term : scope.formula(term.formula)));

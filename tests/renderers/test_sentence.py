@@ -25,7 +25,11 @@ def test_placeholders_are_worked_out_and_carry_their_unit_once(name, say, expect
     ("formula", "unit", "language", "expected"),
     [
         ("1.005", "USD", "en", "$1.01"),
-        ("-0.001", "USD", "en", "$0.00"),
+        ("-1e-9", "USD", "en", "$0.00"),
+        ("0.00017", "USD", "en", "$0.00017"),
+        ("1084172.5534", "USD", "en", "$1,084,173"),
+        ("12345.67", "USD", "en", "$12,345.67"),
+        ("94.0312", "years", "en", "94 years"),
         ("1234.5", "JPY", "en", "¥1,235"),
         ("1.2345", "KWD", "en", "KWD1.235"),
         ("1234.5", "EUR", "de", "1.234,50\xa0€"),
@@ -46,23 +50,6 @@ def test_a_single_row_can_be_named_by_its_column():
     source = Source(["Year", "Total (USD)"], [[2024, 1250.5]])
     assert (
         check({"form": "table", "from": "q", "say": "{Year}: {Total}"}, Context({"q": source})).say == "2024: $1,250.50"
-    )
-
-
-@pytest.mark.parametrize(
-    "say", ["Rent is 1,450.", "All 6 items, as in your 2025 plan.", "About 1.45 thousand.", "You earn 7,000."]
-)
-def test_a_figure_from_the_spec_or_thread_passes(say):
-    assert check(SPECS["budget"] | {"say": say}, Context(question="My 2025 plan", said="I earn $7k")).say == say
-
-
-@pytest.mark.parametrize(
-    ("name", "say", "figure"),
-    [("budget", "Rent is 48%.", "48"), ("mortgage", "You pay $2,600.", "$2,600"), ("plans", "1인당 990원", "990")],
-)
-def test_a_figure_from_nowhere_fails(name, say, figure):
-    assert f"the figure {figure} is neither computed nor found" in refusal(
-        SPECS[name] | {"say": say}, question="Show me"
     )
 
 

@@ -1,0 +1,49 @@
+"""What a client says that it can draw, and so how each form is delivered to it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from flows.delivery.a2ui import A2uiDelivery
+from flows.delivery.base import Delivery, Look
+from flows.delivery.page import PageDelivery
+from flows.delivery.sandbox import SandboxDelivery
+from flows.delivery.sandbox_tool import SandboxToolDelivery
+from flows.delivery.stream import Stream
+from flows.request import Request
+from flows.store.transcript import SANDBOX_TOOL
+from renderers.output.a2ui import Catalog
+
+
+@dataclass(frozen=True)
+class Client:
+    look: Look
+    is_page: bool = False
+    has_sandbox: bool = False
+    catalog: str | None = None
+    """What it says of its A2UI catalog."""
+
+    @classmethod
+    def of(cls, request: Request, theme: Mapping[str, str]) -> "Client":
+        catalogs = (
+            one["value"] for one in request.context if one["description"].startswith("A2UI catalog capabilities")
+        )
+        return cls(
+            Look(theme, "dark" if request.options.get("scheme") == "dark" else "light"),
+            bool(request.options.get("page")),
+            any(tool["name"] == SANDBOX_TOOL for tool in request.tools),
+            next(catalogs, None),
+        )
+
+    @property
+    def typesets(self) -> bool:
+        """Our page and CopilotKit typeset `$$…$$`. Any other client gets maths as the model wrote it."""
+        return self.is_page or self.has_sandbox or self.catalog is not None
+
+    def delivery(self, form: str, stream: Stream, widget_id: str) -> Delivery:
+        if self.is_page:
+            return PageDelivery(stream, widget_id, self.look)
+        kind = (SandboxToolDelivery if form == "custom" else SandboxDelivery) if self.has_sandbox else Delivery
+        delivery = kind(stream, widget_id, self.look)
+        if form == "table" and self.catalog is not None:
+            return A2uiDelivery(Catalog.read(self.catalog), otherwise=delivery)
+        return delivery

@@ -1,0 +1,190 @@
+"""Sends an answer's parts in their order, each as soon as it is ready. It alone decides the order of events."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from flows.delivery.base import Delivery
+from flows.delivery.client import Client
+from flows.delivery.stream import Stream
+from flows.events import PROSE
+from flows.models.base import ToolCall
+from flows.store.transcript import SAY
+from renderers.answer import blocks, live
+from renderers.answer.parts import Answer, Block, Figure, Prose
+from renderers.markup import escape
+from renderers.output.markdown import notes
+from renderers.widget import Context
+
+DRAFT_GROWTH = 1.1
+"""A draft is parsed and sent whole, so a long one waits until it has grown by this much. The cost stays linear."""
+
+
+@dataclass
+class Slot:
+    """The place of one block on the client's screen."""
+
+    block: Block
+    form: str
+    delivery: Delivery
+    drafted: int = -1
+    is_done: bool = False
+
+
+@dataclass
+class Passage:
+    """How far a piece of prose has been sent."""
+
+    prose: Prose
+    message_id: str
+    segments: int = 0
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.segments < len(self.prose.segments)
+
+
+class Presenter:
+    """The first widget has the answer's id, and the first message has that id and `-say`. Later ones are numbered."""
+
+    def __init__(self, client: Client, stream: Stream, answer_id: str, context: Context) -> None:
+        self.stream = stream
+        self.first_message_id = answer_id + SAY
+        self._client, self._id, self._context = client, answer_id, context
+        self._slots: dict[int, Slot] = {}
+        self._passages: dict[int, Passage] = {}
+        self._messages: list[str] = []
+        self._widgets = 0
+        self._ending = ""
+        """The end of the newest message's text."""
+        self._is_below_widget = False
+
+    @classmethod
+    def replay(cls, client: Client, stream: Stream, message_id: str, answer: Answer, calls: Sequence[ToolCall]) -> None:
+        presenter = cls(client, stream, message_id.removesuffix(SAY), Context())
+        presenter.first_message_id = message_id
+        presenter.show(answer)
+        presenter.finish(answer, calls)
+
+    def show(self, answer: Answer) -> None:
+        """Text that waits for a figure holds back all later text. A widget that keeps its own place may pass it."""
+        present = set(map(id, answer.parts))
+        for key in self._slots.keys() - present:
+            self._slots.pop(key).delivery.withdraw()
+        is_held = False
+        for part in answer.parts:
+            if isinstance(part, Block):
+                slot = self._slot(part)
+                if (is_held and not slot.delivery.keeps_place) or not self._show_block(slot, answer):
+                    return
+            elif id(part) in self._passages or not any(one.is_waiting for one in self._passages.values()):
+                if is_held or ((is_held := not self._show_prose(part)) and id(part) not in self._passages):
+                    return
+            elif is_held:
+                return
+
+    def finish(self, answer: Answer, calls: Sequence[ToolCall]) -> None:
+        if answer.blocks and not self._messages:  # a client sends back only messages, so each answer needs one
+            titles = (widget.spec.get("title", "") for _, widget in answer.widgets)
+            self._start(escape(next(titles, "")) or "…")
+        if closing := notes(answer, folded=self._client.is_page):
+            self._start(closing)
+        for slot in self._slots.values():
+            if sentences := slot.delivery.shows_sentences and live.in_card(answer, slot.block):
+                slot.delivery.follow(sentences)
+        if self._client.is_page and not answer.is_plain_text:
+            prose = {one.message_id: live.pieces(one.prose) for one in self._passages.values() if one.prose.figures}
+            about = {
+                "language": answer.language,
+                "doubts": answer.doubts,
+                "queries": answer.queries,
+                "ended": answer.ended,
+            }
+            self.stream.custom(
+                PROSE, {"id": self.first_message_id, "prose": prose, "models": live.models(answer)} | about
+            )
+        for call in calls:
+            self.stream.tool_call(self._messages[-1] if self._messages else self.first_message_id, call)
+
+    def withdraw(self) -> None:
+        for slot in self._slots.values():
+            slot.delivery.withdraw()
+
+    def sent(self, answer: Answer) -> Answer:
+        """The part of the answer that the client has."""
+        parts: list[Prose | Block] = []
+        for part in answer.parts:
+            if passage := self._passages.get(id(part)):
+                parts.append(replace(passage.prose, segments=passage.prose.segments[: passage.segments]))
+            elif (slot := self._slots.get(id(part))) and slot.is_done and slot.block.widget:
+                parts.append(part)
+        kept = Answer(parts, answer.language)
+        kept.written = "\n\n".join(
+            part.text if isinstance(part, Prose) else f"```{part.form}\n{part.text}```" for part in parts
+        )
+        return kept
+
+    def _slot(self, block: Block) -> Slot:
+        slot = self._slots.get(id(block))
+        if not slot:
+            self._widgets += 1
+            block.id = block.id or (self._id if self._widgets == 1 else f"{self._id}-w{self._widgets}")
+        elif slot.form != block.form:  # a repair has changed its form
+            slot.delivery.withdraw()
+        else:
+            return slot
+        slot = self._slots[id(block)] = Slot(
+            block, block.form, self._client.delivery(block.form, self.stream, block.id)
+        )
+        return slot
+
+    def _show_block(self, slot: Slot, answer: Answer) -> bool:
+        """Whether what follows it may be shown."""
+        block, delivery = slot.block, slot.delivery
+        if slot.is_done:
+            return True
+        if block.widget or (block.is_lost and any(answer.widgets)):
+            slot.is_done = True
+            if text := delivery.show(block.widget) if block.widget else delivery.lose(block.note(answer.language)):
+                self._start(text)
+            else:
+                self._is_below_widget = True
+            return True
+        if block.reasons and not delivery.keeps_place:
+            delivery.withdraw()
+        elif delivery.shows_drafts and (block.reasons or not block.is_closed or not blocks.is_quick(block.text)):
+            size = len(block.text)
+            if size != slot.drafted and (size < 2_000 or size > slot.drafted * DRAFT_GROWTH):
+                slot.drafted = size
+                delivery.draft(block.form, blocks.partial_spec(block.form, block.text), self._context)
+        if passes := bool(block.reasons) and delivery.keeps_place:
+            self._is_below_widget = True
+        return passes
+
+    def _show_prose(self, prose: Prose) -> bool:
+        """Whether all of it so far has been sent."""
+        passage = self._passages.get(id(prose))
+        start = end = passage.segments if passage else 0
+        while end < len(prose.segments) and not (isinstance(one := prose.segments[end], Figure) and one.text is None):
+            end += 1
+        text = "".join(prose.piece(segment, typeset=self._client.typesets) for segment in prose.segments[start:end])
+        if text and passage:
+            self._send(passage.message_id, text)
+        elif text:
+            passage = self._passages[id(prose)] = Passage(prose, self._start(text))
+        if passage:
+            passage.segments = end
+        return end == len(prose.segments)
+
+    def _start(self, text: str) -> str:
+        """Starts a paragraph, in a new message if a widget stands between it and the last. Returns the message's id."""
+        if self._messages and not (self._is_below_widget or self._client.is_page):
+            text = "\n" * (2 - len(self._ending) + len(self._ending.rstrip("\n"))) + text
+        else:
+            self._messages.append(f"{self.first_message_id}{len(self._messages) + 1 if self._messages else ''}")
+        self._is_below_widget = False
+        self._send(self._messages[-1], text)
+        return self._messages[-1]
+
+    def _send(self, message_id: str, text: str) -> None:
+        self._ending = (self._ending + text)[-2:]
+        self.stream.text(message_id, text)

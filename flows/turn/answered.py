@@ -1,0 +1,60 @@
+"""The answer of one turn with who gave it, and how it is stored and read back."""
+
+from dataclasses import dataclass, field
+
+from flows.models.base import ToolCall
+from flows.prompting import history
+from flows.store.thread import Entry, Thread
+from flows.turn.writing import as_json
+from renderers.answer import stored
+from renderers.answer.composer import of_text
+from renderers.answer.parts import Answer
+from renderers.widget import Json
+
+
+@dataclass(frozen=True)
+class Answered:
+    message_id: str
+    """The id of its first message. However many it was sent in, it is stored as that one."""
+    answer: Answer
+    router: str = ""
+    model: str = ""
+    calls: list[ToolCall] = field(default_factory=list)
+
+    def to_json(self, options: Json) -> Json:
+        """The value of `touchable.answer`. Its first fields describe the first widget, of the named form if any."""
+        answer = self.answer
+        widgets = sorted(answer.widgets, key=lambda found: found[1].form != options.get("form"))
+        block, widget = widgets[0] if widgets else (None, None)
+        return {
+            "id": block.id if block else self.message_id,
+            "form": widget.form if widget else "text",
+            "spec": widget.spec if widget else None,
+            "values": widget.values if widget else {},
+            "say": answer.say,
+            "router": self.router,
+            "model": self.model,
+            "parts": answer.listed(),
+            "doubts": answer.doubts,
+            "queries": answer.queries,
+        } | ({"document": stored.to_json(answer)} if options.get("document") else {})  # from which `ask` saves a file
+
+    def store(self, thread: Thread) -> None:
+        answer = self.answer
+        body: Json = {"id": self.message_id, "role": "assistant", "content": answer.say}
+        if self.calls:
+            body["toolCalls"] = [as_json(call) for call in self.calls]
+        thread.append([body], after=thread.head)
+        if not answer.is_plain_text:
+            specs = [(block.id, block.name, widget.spec) for block, widget in answer.widgets]
+            thread.add_answer(self.message_id, history.outline(answer), stored.to_json(answer), specs)
+
+    @classmethod
+    def stored(cls, thread: Thread, entry: Entry, router: str = "", model: str = "") -> "Answered":
+        body = entry.body
+        if entry.outline:
+            answer = stored.from_json(*thread.answer(body["id"]))
+        else:
+            answer = Answer([of_text(body["content"])] if body["content"] else [])
+        calls = [ToolCall(call["id"], **call["function"]) for call in body.get("toolCalls", ())]
+        return cls(body["id"], answer, router, model, calls)

@@ -1,0 +1,63 @@
+"""A turn's hold on its thread, from storing the question to storing the answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from flows.assistant import Assistant
+from flows.errors import Code, TurnError
+from flows.prompting import history
+from flows.request import Request
+from flows.routing.base import Route
+from flows.store import transcript
+from flows.store.thread import Entry, Thread, digest
+from flows.store.threads import Threads
+from flows.turn.answered import Answered
+from renderers.widget import Json
+
+
+@dataclass
+class Claim:
+    threads: Threads
+    thread: Thread
+    run: str
+    branch: Sequence[Entry] = ()
+    """The messages that the model reads, with the question or the tool's result last."""
+    approvals: Sequence[Json] = ()
+    """The calls that were waiting for the person."""
+    finished: tuple[Entry, str, str] | None = None
+    """The answer, router and model, if this very run has finished before."""
+    is_held: bool = True
+
+    @classmethod
+    def take(cls, assistant: Assistant, request: Request) -> "Claim | None":
+        """Stores the question, so that it outlives any failure. None if the request asks nothing."""
+        if not (sent := transcript.read(request.messages)).asks:
+            return None
+        run = digest([request.run_id, sent.messages[-1]])
+        with assistant.threads.claim(request.user.name, request.thread_id) as thread:
+            if thread.head and (finished := thread.finished_run(run)):
+                return cls(assistant.threads, thread, run, finished=finished)
+            branch = history.fitting(transcript.join(thread, sent, request.state), assistant.history_characters)
+            approvals = thread.notes.pop("approvals", [])
+            thread.notes["error"] = TurnError(Code.INTERRUPTED).to_json()
+            thread.save()
+        return cls(assistant.threads, thread, run, branch, approvals)
+
+    @property
+    def question(self) -> str:
+        return next((transcript.text_of(one.body) for one in reversed(self.branch) if one.body["role"] == "user"), "")
+
+    def store(self, answered: Answered, route: Route, error: TurnError | None = None) -> None:
+        """Stores the answer and lets the thread go. With an error, it is the part that was sent before that."""
+        self.thread.notes.update({"form": route.form, "router": route.by, "error": error.to_json() if error else None})
+        with self.threads.release(self.thread):
+            answered.store(self.thread)
+            if not error:
+                self.thread.add_run(self.run, answered.router, answered.model)
+        self.is_held = False
+
+    def abandon(self, error: TurnError | None) -> None:
+        """Lets the thread go, if no answer was stored, with the reason why."""
+        if self.is_held:
+            self.is_held = False
+            self.threads.abandon(self.thread, error)

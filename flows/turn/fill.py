@@ -1,0 +1,117 @@
+"""Makes the answer of one turn: the model writes, each part is checked and shown, and what fails is repaired once."""
+
+from dataclasses import replace
+
+from flows.delivery.presenter import Presenter
+from flows.errors import Code, TurnError
+from flows.keyless.asked import Ruled
+from flows.models.base import ToolCall
+from flows.prompting import prompts
+from flows.store.thread import Thread
+from flows.turn.briefing import Briefing
+from flows.turn.writing import Writer
+from renderers import forms
+from renderers.answer.composer import Composer, of_text
+from renderers.answer.parts import Answer, Block
+from renderers.check import source_of
+from renderers.grounding.conversation import Conversation
+from renderers.grounding.doubts import doubts
+from renderers.grounding.errors import grounded, marked
+from renderers.widget import Json, Widget
+
+MAX_TOOL_ROUNDS = 8
+MAX_REPAIRS = 6
+
+
+class Fill:
+    def __init__(self, briefing: Briefing, thread: Thread, presenter: Presenter, writer: Writer | None) -> None:
+        self.repaired = False
+        self.writer = writer
+        self._briefing, self._thread, self._presenter = briefing, thread, presenter
+        brief = briefing.brief
+        lead = next((form for form in brief.forms if form != "text"), None)
+        allowed = () if brief.is_named and not lead else forms.NAMES
+        self._composer = Composer(briefing.context, self._accept, lead=lead, allowed=allowed)
+
+    @property
+    def answer(self) -> Answer:
+        return self._composer.answer
+
+    def by_rule(self, ruled: Ruled) -> None:
+        self._briefing.kit.sources.update(ruled.sources)
+        if ruled.spec:
+            self._composer.add(ruled.spec)
+            self.answer.notice = ruled.text
+        else:
+            self.answer.parts.append(of_text(ruled.text))
+        self._composer.end()
+        self._show()
+
+    def write(self, writer: Writer) -> list[ToolCall]:
+        """Returns the calls that the client must answer before the turn can go on."""
+        messages, kit = prompts.chat(self._briefing.brief), self._briefing.kit
+        for _ in range(MAX_TOOL_ROUNDS):
+            text, calls = [], list[ToolCall]()
+            for piece in writer.write([*messages, *writer.exchanges], calls):
+                text.append(piece)
+                self._composer.feed(piece)
+                self._show()
+            waiting = [call for call in calls if kit.for_client(call)]
+            if calls:
+                self._composer.pause(goes_on=not waiting)
+                self._show()
+            if runnable := [call for call in calls if call not in waiting]:
+                writer.run(runnable, "".join(text) if self.answer.parts else "")
+            if waiting or not runnable:
+                break
+        else:
+            raise TurnError(Code.TOOL_LIMIT)
+        if not (waiting or self.answer.parts or "".join(text).strip()):
+            raise TurnError(Code.MODEL_BAD_REPLY, "it was empty")
+        self._composer.end()
+        self._show()
+        brief = self._briefing.brief
+        if brief.is_named and brief.forms[0] != "text" and not waiting:
+            self._composer.require(brief.forms[0])
+        return waiting
+
+    def repair(self, writer: Writer) -> None:
+        """Each part that failed goes back alone, once. The turn fails if that leaves it no widget."""
+        brief, spent = self._briefing.brief, 0
+        while part := self._composer.failed:
+            reply, self.repaired = None, True
+            if (spent := spent + 1) <= MAX_REPAIRS:
+                messages = [*prompts.chat(brief), *writer.exchanges, *prompts.repair(self.answer, part)]
+                reply = "".join(writer.write(messages, []))
+            self._composer.mend(part, reply)
+            required = [one for one in self.answer.blocks if not brief.is_named or one.form == brief.forms[0]]
+            if isinstance(part, Block) and all(block.is_lost for block in required):
+                raise TurnError(Code.SPEC_INVALID, " ".join(part.reasons) or f"it is no {brief.forms[0]}")
+            self._show()
+
+    def doubt(self, writer: Writer) -> None:
+        brief = self._briefing.brief
+        self.answer.queries = self._briefing.queries()
+        self.answer.doubts = doubts(self.answer, self._conversation, was_to_compute=brief.forms == ("calculator",))
+        self.answer.notice = writer.model.notice(brief.language) or ""
+
+    @property
+    def _conversation(self) -> Conversation:
+        conversation = self._briefing.conversation
+        looked_up = self.writer.looked_up if self.writer else ()
+        return replace(conversation, looked_up="\n".join(looked_up)) if looked_up else conversation
+
+    def _show(self) -> None:
+        for _ in self._composer.work():
+            self._presenter.show(self.answer)
+
+    def _accept(self, block: Block, written: Json, widget: Widget) -> Widget:
+        """A later block of this answer may query the widget by its name."""
+        if self.writer:
+            widget = grounded(written, widget, self._conversation, self._briefing.context)
+        else:
+            widget = marked(widget, self._conversation)
+        block.name = self._thread.name_widget(widget.form)
+        if rows := source_of(widget.spec):
+            self._briefing.kit.sources[block.name] = rows
+        return widget

@@ -1,0 +1,286 @@
+"""Makes an answer of a reply as it streams: checks each block when it closes, and works out each figure."""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+
+from renderers import forms, sentence
+from renderers.answer import blocks
+from renderers.answer.parts import DASH, Answer, Block, Figure, Mark, Prose, Segment
+from renderers.answer.scanner import Body, Closed, Opened, Scanner, Token
+from renderers.check import check
+from renderers.formulas.figures import NotYet, Surroundings, work_out
+from renderers.widget import Context, Json, Names, SpecError, Widget
+
+MAX_BLOCKS = 12
+MAX_FIGURES = 100
+OPENS_JSON = re.compile(r'\s*\{\s*["}]')
+MAY_OPEN_JSON = re.compile(r"\s{0,200}(?:\{\s{0,200})?")
+WORD_ENDS = re.compile(r"\**\s?[^\s.,;:!?)*]*[\s.,;:!?)]|.{24}", re.DOTALL)
+
+Accept = Callable[[Block, Json, Widget], Widget]
+"""Is given a block that compiled, and the spec as it was written. It may mark the widget, or raise SpecError."""
+
+
+class Composer:
+    def __init__(
+        self,
+        context: Context,
+        accept: Accept = lambda block, spec, widget: widget,
+        *,
+        lead: str | None = None,
+        allowed: Collection[str] = forms.NAMES,
+    ) -> None:
+        """A reply that is one JSON object is a spec of the form `lead`. A fence of no `allowed` form is code."""
+        self.answer = Answer(language=context.language or "en")
+        self._context, self._accept, self._lead, self._allowed = context, accept, lead, allowed
+        self._scanner = Scanner(allowed)
+        self._opening: str | None = "" if lead else None
+        """The start of the reply, until it shows whether it is JSON."""
+        self._json: Block | None = None
+        self._blank = ""
+        self._names: list[Names] = []
+        self._waiting: list[tuple[Figure, Prose, int]] = []
+        self._deferred: set[int] = set()
+        self._figures = 0
+        self._has_ended = False
+        self._written: list[str] = []
+
+    def feed(self, text: str) -> None:
+        """Only reads. `work` does the checking, so that prose can be shown before a query runs."""
+        self._written.append(text)
+        if self._opening is not None:
+            self._opening += text
+            if MAY_OPEN_JSON.fullmatch(self._opening):
+                return
+            text, self._opening = self._opening, None
+            if OPENS_JSON.match(text):
+                self.answer.parts.append(json := Block(self._lead or ""))
+                self._json = json
+        if self._json:
+            self._json.text += text
+        else:
+            self._take(self._scanner.feed(text))
+
+    def pause(self, *, goes_on: bool) -> None:
+        """The reply has ended in a call of a tool. A block that it left open rests on a guess, and is dropped."""
+        self._flush()
+        self.answer.parts = [part for part in self.answer.parts if isinstance(part, Prose) or part.is_closed]
+        self._scanner, self._json = Scanner(self._allowed), None
+        if self.answer.parts:
+            self.feed("\n\n" * goes_on)
+        else:
+            self._opening, self._written = "" if self._lead else None, []
+
+    def end(self) -> None:
+        """The reply has ended normally, so a last fence that it left open is closed."""
+        self._flush()
+        for block in self.answer.blocks:
+            block.is_closed = True
+        self.answer.written, self._has_ended = "".join(self._written), True
+        if self._json:
+            self.answer.written = f"```{self._json.form}\n{self._json.text.strip()}\n```"
+
+    def add(self, spec: Json) -> Block:
+        """A spec that no model wrote, after the parts so far. Raises SpecError."""
+        self.answer.parts.append(block := Block(spec.get("form", "") if isinstance(spec, dict) else "", is_closed=True))
+        self._compile(block, spec)
+        return block
+
+    def work(self) -> Iterator[None]:
+        """Does what can be done now. It yields before each check of a block, and at the end."""
+        for count, block in enumerate(self.answer.blocks, 1):
+            if count > MAX_BLOCKS and not block.is_lost:
+                block.reasons, block.is_lost = [f"An answer may have {MAX_BLOCKS} blocks."], True
+            if block.is_closed and not (block.widget or block.reasons):
+                self._work_out()
+                yield
+                self._check(block)
+        self._work_out()
+        if self._is_complete and not self.answer.prose:
+            self._borrow_sentence()
+        yield
+
+    @property
+    def failed(self) -> Block | Figure | None:
+        """The next part to repair. Blocks come first, since figures rest on them."""
+        faulty: list[Block | Figure] = [block for block in self.answer.blocks if block.reasons and not block.is_lost]
+        return next(iter([*faulty, *(figure for figure, _, _ in self._waiting if figure.reasons)]), None)
+
+    def require(self, form: str) -> None:
+        """Where the answer lacks a block of this form, adds one that has failed."""
+        if not any(block.form == form for block in self.answer.blocks):
+            self.answer.parts.append(Block(form, is_closed=True, reasons=[f"The answer must have a `{form}` block."]))
+
+    def mend(self, part: Block | Figure, reply: str | None) -> None:
+        """Tries a part once more, as `reply` has it. If that fails too, or there is no reply, the part is lost."""
+        if isinstance(part, Figure):
+            self._mend_figure(part, reply)
+            return
+        if reply is not None:
+            inner = Composer(self._context, lead=part.form)
+            inner.feed(reply)
+            inner.end()
+            offered = inner.answer.blocks or [Block(part.form, re.sub(r"(?m)^\s*```.*$", "", reply))]
+            same = [block for block in offered if block.form == part.form] or offered
+            # A model may send its whole answer again, in which the block to take is the one that is new.
+            others = {block.text.strip() for block in self.answer.blocks if block is not part}
+            new = next((block for block in same if block.text.strip() not in others), same[0])
+            before, part.form, part.text, part.reasons = part.text, new.form, new.text.strip() + "\n", []
+            self._check(part)
+            if part.widget:
+                self._rewrite(before, part.text, f"\n\n```{part.form}\n{part.text}```")
+        part.is_lost = not part.widget
+
+    def _flush(self) -> None:
+        text, self._opening = self._opening or "", None
+        self._take(self._scanner.feed(text, final=True))
+
+    def _take(self, tokens: list[Token]) -> None:
+        parts = self.answer.parts
+        for token in tokens:
+            last = parts[-1] if parts else None
+            if isinstance(token, Opened):
+                parts.append(Block(token.form))
+                self._blank = ""
+            elif isinstance(token, Body | Closed):
+                assert isinstance(last, Block)
+                last.text += token.text if isinstance(token, Body) else ""
+                last.is_closed = isinstance(token, Closed)
+            elif isinstance(last, Prose) and not last.is_plain:
+                self._append(last, token)
+            elif isinstance(token, str) and not token.strip():
+                self._blank = (self._blank + token).rpartition("\n")[2]
+            else:
+                parts.append(prose := Prose([self._blank] if self._blank and not last else []))
+                self._append(prose, token.lstrip() if isinstance(token, str) and last else token)
+
+    def _append(self, prose: Prose, segment: Segment) -> None:
+        prose.segments.append(segment)
+        if isinstance(segment, Figure):
+            self._figures += 1
+            if self._figures > MAX_FIGURES:
+                segment.text, segment.reasons = DASH, [f"An answer may have {MAX_FIGURES} figures."]
+            else:
+                self._waiting.append((segment, prose, len(prose.segments) - 1))
+
+    def _check(self, block: Block) -> None:
+        try:
+            self._compile(block, blocks.spec_of(block.form, block.text, self._context))
+        except SpecError as error:
+            block.reasons = error.reasons
+
+    def _compile(self, block: Block, spec: Json) -> None:
+        widget = block.widget = self._accept(block, spec, check(spec, self._context))
+        block.form, block.places = widget.form, [len(self._names) + at for at in range(len(widget.names))]
+        self._names += widget.names
+        if spec.get("say"):
+            self._say(block, widget)
+
+    def _say(self, block: Block, widget: Widget) -> None:
+        """A spec's own sentence follows its widget, as prose."""
+        prose, pieces = Prose(is_plain=True), sentence.pieces(widget.spec["say"], has_names=bool(widget.names))
+        for at, piece in enumerate(pieces if widget.say else ()):
+            self._append(prose, Figure(piece) if at % 2 else piece)
+        self.answer.parts.insert(next(at for at, part in enumerate(self.answer.parts) if part is block) + 1, prose)
+
+    def _borrow_sentence(self) -> None:
+        """An answer that says nothing takes its template's sentence."""
+        for block, widget in self.answer.widgets:
+            if widget.say:
+                self._say(block, widget)
+                self._work_out()
+                return
+
+    @property
+    def _is_complete(self) -> bool:
+        return self._has_ended and all(block.widget or block.is_lost for block in self.answer.blocks)
+
+    def _work_out(self) -> None:
+        is_complete = self._is_complete
+        for figure, prose, at in self._waiting:
+            if not figure.reasons and (is_complete or id(figure) not in self._deferred):
+                self._try(figure, prose, at)
+        self._waiting = [waiting for waiting in self._waiting if waiting[0].text is None]
+
+    def _try(self, figure: Figure, prose: Prose, at: int) -> None:
+        place = next(index for index, part in enumerate(self.answer.parts) if part is prose)
+        nearest = next((part for part in reversed(self.answer.parts[:place]) if isinstance(part, Block)), None)
+        if nearest and not (nearest.widget or nearest.is_lost):
+            return
+        before, after = _words(prose.segments[max(0, at - 8) : at]), _words(prose.segments[at + 1 : at + 30])
+        if prose is self.answer.parts[-1] and not (self._has_ended or prose.is_plain or WORD_ENDS.match(after)):
+            return  # the next word may be its unit
+        seen = Surroundings(
+            self._names,
+            nearest.places if nearest else (),
+            self.answer.language,
+            str(self._context.today),
+            self._is_complete,
+        )
+        try:
+            if nearest and nearest.is_lost:  # its names must not be found in another block
+                seen = Surroundings([], (), seen.language, seen.today)
+            worked = work_out(figure.formula, seen, before, after)
+            figure.text, figure.live = worked.text, worked.live
+        except NotYet:
+            self._deferred.add(id(figure))
+        except SpecError as error:
+            if any(block.is_lost for block in self.answer.blocks):
+                figure.text = DASH
+            else:
+                figure.reasons = error.reasons
+
+    def _mend_figure(self, figure: Figure, reply: str | None) -> None:
+        if reply is not None:
+            bare = reply.replace("`", "")
+            found = [token.formula for token in Scanner(()).feed(bare, final=True) if isinstance(token, Figure)]
+            sound = {other.formula for prose in self.answer.prose for other in prose.figures if other is not figure}
+            before, figure.reasons = figure.formula, []
+            figure.formula = next((one for one in found if one not in sound), found[0] if found else bare.strip())
+            self._try(*next(waiting for waiting in self._waiting if waiting[0] is figure))
+            if figure.text is not None:
+                self._rewrite(f"{{={before}}}", f"{{={figure.formula}}}", "")
+        figure.text = DASH if figure.text is None else figure.text
+        self._waiting = [waiting for waiting in self._waiting if waiting[0] is not figure]
+
+    def _rewrite(self, before: str, after: str, otherwise: str) -> None:
+        written = self.answer.written
+        is_there = before.strip() and before.strip() in written
+        self.answer.written = written.replace(before.strip(), after.strip(), 1) if is_there else written + otherwise
+
+
+def _words(segments: list[Segment]) -> str:
+    return "".join(one if isinstance(one, str) else one.written if isinstance(one, Mark) else "\n" for one in segments)
+
+
+def compose(text: str, context: Context, accept: Accept = lambda block, spec, widget: widget) -> Answer:
+    """A whole answer, with no model to repair it. Raises SpecError with the reasons of every part that fails."""
+    composer, reasons = Composer(context, accept), []
+    composer.feed(text)
+    composer.end()
+    list(composer.work())
+    while part := composer.failed:
+        composer.mend(part, None)
+        list(composer.work())
+    for count, block in enumerate(composer.answer.blocks, 1):
+        reasons += [f"Block {count} ({block.form}): {reason}" for reason in block.reasons]
+    for figure in (figure for prose in composer.answer.prose for figure in prose.figures):
+        reasons += [f"{{={figure.formula[:60]}}}: {reason}" for reason in figure.reasons]
+    if reasons:
+        raise SpecError(*list(dict.fromkeys(reasons))[:20])
+    return composer.answer
+
+
+def of_spec(spec: Json, context: Context) -> Answer:
+    """An answer of one widget and its sentence. Raises SpecError."""
+    composer = Composer(context)
+    composer.add(spec)
+    composer.end()
+    list(composer.work())
+    return composer.answer
+
+
+def of_text(text: str) -> Prose:
+    """Prose that is finished, in which only the maths is still to be found."""
+    tokens = Scanner((), figures=False).feed(text, final=True)
+    return Prose([token for token in tokens if isinstance(token, Segment)])

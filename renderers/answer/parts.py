@@ -1,0 +1,151 @@
+"""An answer and its parts: prose, which holds figures and maths, and blocks, which are widgets."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from renderers.language import pick
+from renderers.markup import escape
+from renderers.widget import Json, Widget
+
+DASH = "–"
+"""Stands in the place of a figure that failed."""
+TEX = {"\\": r"\textbackslash ", "^": r"\textasciicircum ", "~": r"\textasciitilde "}
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A sign of maths, as the model wrote it and as a client that typesets `$$…$$` needs it."""
+
+    written: str
+    typeset: str
+
+
+@dataclass
+class Figure:
+    formula: str
+    in_maths: bool = False
+    text: str | None = None
+    """None while it waits to be worked out."""
+    live: Json | None = None
+    """How a browser works it out again, if it depends on a control."""
+    reasons: list[str] = field(default_factory=list)
+
+    @property
+    def markdown(self) -> str:
+        text = self.text or ""
+        if self.in_maths:
+            return r"\text{%s}" % re.sub(r"[\\^~$%&#_{}]", lambda sign: TEX.get(sign[0], f"\\{sign[0]}"), text)  # noqa: UP031
+        return escape(text)
+
+
+Segment = str | Mark | Figure
+
+
+@dataclass
+class Prose:
+    segments: list[Segment] = field(default_factory=list)
+    is_plain: bool = False
+    """It is a JSON spec's sentence, which is text and not Markdown."""
+
+    def piece(self, segment: Segment, *, typeset: bool) -> str:
+        if isinstance(segment, str):
+            return escape(segment, whole=False) if self.is_plain else segment
+        if isinstance(segment, Mark):
+            return segment.typeset if typeset else segment.written
+        return segment.markdown
+
+    def markdown(self, *, typeset: bool = False) -> str:
+        return "".join(self.piece(segment, typeset=typeset) for segment in self.segments)
+
+    @property
+    def text(self) -> str:
+        """For `say`, where a JSON spec's sentence has no escapes."""
+        if not self.is_plain:
+            return self.markdown()
+        return "".join(one.text or "" if isinstance(one, Figure) else str(one) for one in self.segments)
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [segment for segment in self.segments if isinstance(segment, Figure)]
+
+
+@dataclass
+class Block:
+    form: str
+    text: str = ""
+    """What the model wrote between the fences."""
+    is_closed: bool = False
+    widget: Widget | None = None
+    reasons: list[str] = field(default_factory=list)
+    is_lost: bool = False
+    """It has failed for good."""
+    id: str = ""
+    name: str = ""
+    """What a query calls its rows, such as `table1`."""
+    places: list[int] = field(default_factory=list)
+    """The numbers under which live figures know its names."""
+
+    def note(self, language: str) -> str:
+        """What stands in its place if it is lost."""
+        english = f"A {self.form if self.form != 'custom' else 'widget'} failed its check, so it is not shown."
+        return pick(language, en=english, ko="검사를 통과하지 못한 위젯 하나를 표시하지 않았습니다.")
+
+
+@dataclass
+class Answer:
+    parts: list[Prose | Block] = field(default_factory=list)
+    language: str = "en"
+    written: str = ""
+    """The model's own text, with any repairs in place."""
+    doubts: list[str] = field(default_factory=list)
+    queries: list[str] = field(default_factory=list)
+    """Those that the model ran before it wrote. A block shows its own."""
+    notice: str = ""
+    """Markdown that ends every answer of the rules, or of a small model."""
+    ended: str = ""
+    """The error's code, if this is only what was sent before its turn failed or was stopped."""
+
+    @property
+    def is_plain_text(self) -> bool:
+        """Its text is all that there is to it."""
+        notes = self.doubts or self.queries or self.notice or self.ended
+        return not (notes or self.blocks or any(prose.figures for prose in self.prose))
+
+    @property
+    def prose(self) -> list[Prose]:
+        return [part for part in self.parts if isinstance(part, Prose)]
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [part for part in self.parts if isinstance(part, Block)]
+
+    @property
+    def widgets(self) -> Iterator[tuple[Block, Widget]]:
+        return ((block, block.widget) for block in self.blocks if block.widget)
+
+    @property
+    def say(self) -> str:
+        if not self.blocks:
+            return "".join(prose.text for prose in self.prose)
+        return "\n\n".join(filter(None, (prose.text.strip() for prose in self.prose)))
+
+    def listed(self) -> list[Json]:
+        """The parts as clients get them."""
+        found: list[Json] = []
+        for part in self.parts:
+            if isinstance(part, Prose):
+                found.append({"text": part.markdown().strip()})
+            elif widget := part.widget:
+                found.append(
+                    {
+                        "id": part.id,
+                        "name": part.name,
+                        "form": widget.form,
+                        "spec": widget.spec,
+                        "values": widget.values,
+                    }
+                )
+            else:
+                found.append({"text": f"*{part.note(self.language)}*"})
+        return found

@@ -1,0 +1,108 @@
+"""A calculator's lines as its spec: a number is a control, a formula is a result, and a range is an axis."""
+
+from contextlib import suppress
+
+from renderers.forms import value_lines
+from renderers.forms.notation import Block
+from renderers.forms.value_lines import Line
+from renderers.formulas import shapes
+from renderers.formulas.parser import FormulaError, Node, parse
+from renderers.formulas.program import AXES, resolve
+from renderers.quantities import literals
+from renderers.widget import Json, SpecError
+
+OPTIONS = ("scenarios", "template", "currency", "unit")
+SCENARIO = "scenario"
+"""What formulas call the number of their scenario, from 1."""
+
+
+def spec_of(block: Block) -> Json:
+    lines = [value_lines.read(text) for text in block.lines]
+    names = [line.name for line in lines]
+    if twice := next((line for at, line in enumerate(lines) if line.name in names[:at]), None):
+        raise twice.fault(f"{twice.name} is used twice. Give each line a name of its own.")
+    if block.option("template"):
+        return template_call(block, lines)
+    scenarios = block.listed("scenarios")
+    inputs, axes, formulas = [], {}, {}
+    for line in lines:
+        keywords, pieces = line.words
+        if "vs" in keywords and 1 + keywords.count("vs") != len(scenarios or ()):
+            raise line.fault("give one value for each name in the option `scenarios: First, Second`.")
+        if entry := value_lines.control(line):
+            inputs.append(entry)
+        elif keywords in (["to"], ["to", "step"]):
+            kind = "schedule" if "step" in keywords else "plot"
+            if kind in axes:
+                raise line.fault("a calculator has one axis with a step, and one without, at most.")
+            ends = dict(zip(("start", "to", "step"), map(_whole, pieces), strict=False))
+            axes[kind] = {"name": line.name, "label": line.shown_as, **_unit(line), **ends, "series": []}
+        elif set(keywords) == {"vs"}:
+            formulas[line] = f"CHOOSE({SCENARIO},{','.join(map(_whole, pieces))})"
+        else:
+            formulas[line] = line.value
+    spec = {"inputs": inputs, **_placed(formulas, inputs, axes)}
+    return spec | ({"scenarios": scenarios} if scenarios else {})
+
+
+def template_call(block: Block, lines: list[Line]) -> Json:
+    values, currency = {}, block.option("currency")
+    for line in lines:
+        entry = value_lines.control(line)
+        if not entry or "scenarios" in entry:
+            raise line.fault(
+                "under `template:` a line gives one value. For formulas of your own, leave the template out."
+            )
+        values[line.name] = entry["value"]
+        if literals.kind_of(line.unit) == "money":
+            currency = currency or line.unit[:3]
+    extras = {"currency": currency, "unit": block.option("unit")}
+    return {"template": block.option("template"), "values": values} | {k: v for k, v in extras.items() if v}
+
+
+def _placed(formulas: dict[Line, str], inputs: list[Json], axes: dict[str, Json]) -> Json:
+    """Each formula among the results, or on the axis that it depends on."""
+    given = {entry["name"]: shapes.LIST for entry in inputs if isinstance(entry["value"], list)}
+    given |= {axis["name"]: AXES[kind] for kind, axis in axes.items()}
+    known = {name: name for name in [*(entry["name"] for entry in inputs), *given, *(line.name for line in formulas)]}
+    trees = {line.name: _tree(line, formula, known) for line, formula in formulas.items()}
+    found, outputs = shapes.settle(trees, given), list[Json]()
+    for line, formula in formulas.items():
+        kinds = [kind for kind in axes if found[line.name] & AXES[kind]]
+        if len(kinds) > 1:
+            raise line.fault("it depends on both axes.")
+        part = {"name": line.name, "label": line.shown_as, "formula": formula, **_unit(line)}
+        (axes[kinds[0]]["series"] if kinds else outputs).append(part | ({} if line.label else {"hidden": True}))
+    for axis in axes.values():
+        if not axis["series"]:
+            raise SpecError(
+                f"{axis['name']}: a range is an axis, but no formula uses it. For a slider, write `5 in 0 to 10`."
+            )
+    if "schedule" in axes:
+        axes["schedule"]["plotted"] = "plot" not in axes
+    for parts in [axis["series"] for axis in axes.values()] or [outputs]:
+        if parts and all(part.get("hidden") for part in parts):
+            del parts[-1]["hidden"]
+    shown = [at for at, output in enumerate(outputs) if not output.get("hidden")]
+    headline = [outputs.pop(shown[-1])] if shown else []
+    return {"outputs": headline + outputs, **axes}
+
+
+def _tree(line: Line, formula: str, known: dict[str, str]) -> Node:
+    try:
+        return parse(formula).renamed(lambda written: resolve(written, known) or written)
+    except FormulaError as error:
+        raise SpecError(f"{line.name}: {error}") from None
+
+
+def _whole(piece: str) -> str:
+    """An end of a range, or one side of a `vs`, is a whole value, so it may be `$1,200` or `15%`."""
+    with suppress(FormulaError):
+        if parse(piece).kind != "percent":
+            return piece
+    number = literals.read(piece)
+    return str(number.value) if number else piece
+
+
+def _unit(line: Line) -> Json:
+    return {"unit": line.unit} if line.unit else {}

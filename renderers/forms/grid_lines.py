@@ -1,0 +1,66 @@
+"""The lines of a table or a chart as its spec: a query, rows under their headings, or the option `from:`."""
+
+import re
+
+from renderers.forms import notation, value_lines
+from renderers.forms.notation import Block
+from renderers.quantities import literals
+from renderers.quantities.headings import split_unit, with_unit
+from renderers.widget import Cell, Context, Json, SpecError
+
+OPTIONS = ("from", "columns", "add", "by")
+BLANKS = ("", "-", "–", "—")
+STARTS_AS_SQL = re.compile(r"\(*\s*(?:select|with)\s+[^\s|]", re.IGNORECASE)
+
+
+def spec_of(block: Block, context: Context) -> Json:
+    spec: Json = {"from": block.option("from"), "columns": block.listed("columns"), "by": block.option("by")}
+    if added := [value_lines.read(text) for text in block.options.get("add", ())]:
+        spec["add"] = [
+            {"name": line.name, "formula": line.value, "label": with_unit(line.shown_as, line.unit)} for line in added
+        ]
+    rows = notation.rows(block.lines)
+    is_grid = len(rows) > 1 and len({len(row) for row in rows}) == 1 and len(rows[0]) > 1
+    may_be_sql = not is_grid or re.match(r"\W*[A-Za-z]+\s+[^\s|]", block.body)  # which spares most rows a parse
+    # A query that does not parse is run too, so that the model reads DuckDB's own reason.
+    if (
+        block.body
+        and may_be_sql
+        and (context.is_query(block.body) or (STARTS_AS_SQL.match(block.body) and not is_grid))
+    ):
+        return spec | {"from": None, "query": block.body.strip().removesuffix(";")}
+    if spec["from"] and len(rows) <= 1:
+        return spec | ({"columns": rows[0]} if rows else {})
+    if len(rows) < 2:
+        raise SpecError("It has no rows. Write one query, or a line of headings and then rows as `a | b | c`.")
+    headings, *body = rows
+    for row in body:
+        if len(row) != len(headings):
+            counts = f"it has {len(row)} cells, but there are {len(headings)} headings."
+            raise notation.fault(
+                " | ".join(row),
+                counts if len(headings) > 1 else f"`{headings[0][:40]}` is no option, and no line of headings.",
+            )
+    columns = [_typed(heading, [row[at] for row in body]) for at, heading in enumerate(headings)]
+    typed = [list(row) for row in zip(*(cells for _, cells in columns), strict=True)]
+    return spec | {"columns": [heading for heading, _ in columns], "rows": typed}
+
+
+def _typed(heading: str, texts: list[str]) -> tuple[str, list[Cell]]:
+    """Values that share a unit become numbers, and it moves to the heading. Beside words, only bare numbers do."""
+    label, unit = split_unit(heading)
+    found = {text: literals.read(text) for text in texts if text not in BLANKS}
+    units = {number.unit for number in found.values() if number and number.unit}
+    shared = unit or min(units, default="")
+    if not any(found.values()):
+        return heading, [text or None for text in texts]
+    is_whole = all(found.values()) and all(literals.is_same_unit(one, shared) for one in units)
+
+    def cell(text: str) -> Cell:
+        if text in BLANKS:
+            return None
+        number = found[text]
+        fits = number and (is_whole or not number.unit or (unit and literals.is_same_unit(number.unit, unit)))
+        return number.value if number and fits else text
+
+    return with_unit(label, shared) if is_whole else heading, [cell(text) for text in texts]

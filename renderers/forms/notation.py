@@ -1,0 +1,94 @@
+"""What all blocks share: an optional `# Title`, options as `key: value`, and a body of lines."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from renderers.widget import SpecError
+
+TITLE = re.compile(r"#{1,3}\s+([^|\s].*)")
+OPTION = re.compile(r"([A-Za-z]+)\s?:(.*)")
+BAR = re.compile(r"(?<!\\)\|")
+RULE = re.compile(r"[\s|:]*-{2,}[\s|:-]*|\|?(?:\s*:?-:?\s*\|)+")
+COMMENT = re.compile(r'"[^"]*"|((?:^|\s)(?:#\s|//).*)')
+YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
+
+
+@dataclass
+class Block:
+    title: str = ""
+    options: dict[str, list[str]] = field(default_factory=dict)
+    body: str = ""
+
+    @property
+    def lines(self) -> list[str]:
+        """The body's lines, less those that are blank or a comment."""
+        lines = (line.strip() for line in self.body.split("\n"))
+        return [line for line in lines if line and not line.startswith("//") and not _is_remark(line)]
+
+    def option(self, key: str) -> str | None:
+        values = {uncommented(value) for value in self.options.get(key, ())}
+        if len(values) > 1:
+            raise SpecError(f"{key}: it is given twice.")
+        return values.pop() if values else None
+
+    def listed(self, key: str) -> list[str] | None:
+        """An option that holds names, with commas or bars between them."""
+        if (value := self.option(key)) is None:
+            return None
+        names = re.split(r"\|" if "|" in value else r",(?![^()]*\))", value)
+        return [name.strip().strip('"') for name in names if name.strip()]
+
+    def flag(self, key: str) -> bool | None:
+        if (value := self.option(key)) is not None and value.lower() not in YES_OR_NO:
+            raise SpecError(f"{key}: should be yes or no, not {value[:40]!r}.")
+        return None if value is None else YES_OR_NO[value.lower()]
+
+
+def read(text: str, keys: Collection[str]) -> Block:
+    """The body starts at the first line that is neither the title nor an option of these keys."""
+    block, lines = Block(), text.split("\n")
+    for at, line in enumerate(map(str.strip, lines)):
+        option = OPTION.fullmatch(line)
+        key = option[1].lower() if option else ""
+        if option and key in keys:
+            block.options.setdefault(key, []).append(option[2].strip())
+        elif not block.title and (title := option if key == "title" else TITLE.fullmatch(line)):
+            block.title = plain(title.groups()[-1])
+        elif line and not line.startswith("//"):
+            block.body = "\n".join(lines[at:]).rstrip()
+            break
+    return block
+
+
+def cells(line: str) -> list[str]:
+    r"""`a | b`, where `\|` is a bar that is part of a cell."""
+    return [plain(cell.replace("\\|", "|")) for cell in BAR.split(line)]
+
+
+def rows(lines: list[str]) -> list[list[str]]:
+    """Lines as cells, less the outer bars and the rule that a Markdown table has."""
+    found = [cells(line) for at, line in enumerate(lines) if not (at <= 1 and RULE.fullmatch(line))]
+    if all(len(row) > 1 and not row[0] for row in found):
+        found = [row[1:] for row in found]
+    if all(len(row) > 1 and not row[-1] for row in found):
+        found = [row[:-1] for row in found]
+    return found
+
+
+def plain(text: str) -> str:
+    """Less the marks of bold type around it."""
+    text = text.strip()
+    return text[2:-2].strip() if len(text) > 4 and text[:2] == text[-2:] == "**" and "**" not in text[2:-2] else text
+
+
+def uncommented(text: str) -> str:
+    return COMMENT.sub(lambda found: "" if found[1] else found[0], text).strip()
+
+
+def fault(line: str, problem: str) -> SpecError:
+    return SpecError(f"`{line[:80]}`: {problem}")
+
+
+def _is_remark(line: str) -> bool:
+    return bool(TITLE.fullmatch(line)) and "|" not in line

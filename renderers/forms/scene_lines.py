@@ -1,0 +1,51 @@
+"""A scene's lines as its spec: controls, then groups and solids."""
+
+import re
+
+from renderers.forms import calculator_lines, notation, value_lines
+from renderers.forms.notation import Block
+from renderers.quantities import literals
+from renderers.widget import Json
+
+CONTROL = re.compile(r"\w+\s*=")
+PLACING = re.compile(r"(?:^|\s)(at|turn)\s")
+USAGE = "write `shape size at x,y,z turn x,y,z | colour | label`, where `at` and `turn` may be left out."
+
+
+def spec_of(block: Block) -> Json:
+    if block.option("template"):
+        return calculator_lines.template_call(block, [value_lines.read(text) for text in block.lines])
+    inputs, groups = [], list[Json]()
+    for text in block.lines:
+        if CONTROL.match(text):
+            line = value_lines.read(text)
+            if not (entry := value_lines.control(line)):
+                raise line.fault("a scene has only sliders here. Write a formula where it is used.")
+            inputs.append(entry)
+            continue
+        head, *more = notation.cells(notation.uncommented(text))
+        shape, _, rest = head.partition(" ")
+        size, *placing = PLACING.split(rest)
+        placed = {key: _triple(terms, text) for key, terms in zip(placing[::2], placing[1::2], strict=True)}
+        if shape == "group":
+            groups.append(placed | {"parts": []})
+        elif len(more) > 2:
+            raise notation.fault(text, USAGE)
+        else:
+            looks = {key: value for key, value in zip(("color", "label"), more, strict=False) if value}
+            groups = groups or [{"parts": []}]
+            groups[-1]["parts"].append({"shape": shape, "size": _triple(size, text, may_be_one=True)} | placed | looks)
+    return {"inputs": inputs, "groups": [group for group in groups if group["parts"]]}
+
+
+def _triple(terms: str, line: str, *, may_be_one: bool = False) -> list[float | str]:
+    found, depth = [""], 0
+    for character in terms:
+        depth += (character in "({") - (character in ")}")
+        found[-1:] = [found[-1], ""] if character == "," and not depth else [found[-1] + character]
+    found = [term.strip() for term in found] * (3 if may_be_one and len(found) == 1 else 1)
+    if len(found) != 3 or not all(found):
+        raise notation.fault(line, USAGE)
+    return [
+        number.value if literals.PLAIN.fullmatch(term) and (number := literals.read(term)) else term for term in found
+    ]

@@ -1,0 +1,129 @@
+"""Finds percent points that a formula takes for a fraction, as `1+tip` does with a tip of 15.
+
+It follows each term of a formula, counting how many factors of 100 it still holds. A constant such as 1200 may be there
+to cancel one, so a term has a set of possible counts, and is at fault only if none of them is zero.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from renderers.formulas.functions import FUNCTIONS
+from renderers.formulas.parser import Node
+from renderers.formulas.result_units import KEEP_FIRST
+from renderers.grounding.given_inputs import formulas_of
+from renderers.quantities import formatting
+from renderers.widget import Json
+
+MAX_TERMS = 40
+COMPARISONS = ("=", "<>", "<", "<=", ">", ">=")
+
+
+class Term(NamedTuple):
+    hundreds: frozenset[int]
+    name: str = ""
+    """A name in points that it holds."""
+    is_growth: bool = False
+    """It holds `1 + points`."""
+
+    @property
+    def is_raw(self) -> bool:
+        return bool(self.name) and 0 not in self.hundreds
+
+
+PLAIN = {Term(frozenset({0}))}
+
+
+def misuses(spec: Json) -> Iterator[str]:
+    reader = _Reader(spec)
+    for part, tree in formulas_of(spec):
+        terms, unit = reader.terms(tree), part.get("unit", "")
+        if unit != "%" and not (part.get("hidden") and not unit):
+            reader.raw |= {one.name for one in terms if one.is_raw and (one.is_growth or formatting.currency_of(unit))}
+        where = part.get("name") or part["label"]
+        yield from (f"{where}: {name} is in percent points, so divide it by 100." for name in sorted(reader.raw))
+        yield from (
+            f"{where}: {name} is in points, but {text}% in a formula is a fraction. Write {text}."
+            for name, text in reader.mixed
+        )
+        if reader.raw or reader.mixed:
+            return
+
+
+class _Reader:
+    def __init__(self, spec: Json) -> None:
+        parts = [*((entry, None) for entry in spec["inputs"]), *formulas_of(spec)]
+        self._points = {part["name"].casefold() for part, _ in parts if part.get("unit") == "%" and "name" in part}
+        self._steps = {
+            part["name"].casefold(): tree
+            for part, tree in parts
+            if tree and "name" in part and "formula" in part and not part.get("unit")
+        }
+        self._known: dict[str, set[Term]] = {}
+        self.raw: set[str] = set()
+        self.mixed: set[tuple[str, str]] = set()
+
+    def terms(self, node: Node) -> set[Term]:
+        inner = [self.terms(child) for child in node.children]
+        if node.kind == "name":
+            return self._of_name(node.text)
+        if node.kind == "number":
+            return {Term(_hundreds(float(node.text)))}
+        if node.kind == "percent":
+            return _product(inner[0], {Term(frozenset({1}))}, -1)
+        if node.kind in ("group", "signed") or node.text in KEEP_FIRST - {"PREV"}:
+            return inner[0] if inner else PLAIN
+        if node.kind == "operator":
+            return self._of_operator(node, *inner)
+        if node.kind == "call" and FUNCTIONS[node.text].arguments[:1] == ("rate",):
+            self.raw |= {term.name for term in inner[0] if term.is_raw}
+        if node.kind == "call" and node.text in ("IF", "IFS", "MIN", "MAX"):
+            chosen = {"IF": inner[1:], "IFS": inner[1::2]}.get(node.text, inner)
+            return {term for terms in chosen for term in terms if term.name} or PLAIN
+        return PLAIN
+
+    def _of_name(self, written: str) -> set[Term]:
+        name = written.casefold()
+        if name in self._points:
+            return {Term(frozenset({1}), written)}
+        if name in self._steps and name not in self._known:
+            self._known[name] = PLAIN  # through PREV, a step may lead back to itself
+            self._known[name] = self.terms(self._steps[name])
+        return self._known.get(name, PLAIN)
+
+    def _of_operator(self, node: Node, left: set[Term], right: set[Term]) -> set[Term]:
+        if node.text in ("*", "/"):
+            return _product(left, right, 1 if node.text == "*" else -1)
+        if node.text == "^":
+            self.raw |= {term.name for term in left if term.is_raw and term.is_growth}
+        if node.text not in ("+", "-", *COMPARISONS):
+            return PLAIN
+        for side, other in (node.children, node.children[::-1]):
+            if (
+                side.kind == "name"
+                and side.text.casefold() in self._points
+                and other.kind == "percent"
+                and other.children[0].kind == "number"
+            ):
+                self.mixed.add((side.text, other.children[0].text))
+        adds_one = any(child.kind == "number" and float(child.text) == 1 for child in node.children)
+        found = {term._replace(is_growth=term.is_growth or adds_one) for term in left | right if term.name}
+        return PLAIN if node.text in COMPARISONS else found or PLAIN
+
+
+def _hundreds(number: float) -> frozenset[int]:
+    if number >= 100 and number % 25 == 0:
+        return frozenset({0, 1, 2} if number % 10_000 == 0 else {0, 1})
+    return frozenset({0, -1} if 0 < number <= 0.01 else {0})
+
+
+def _product(left: set[Term], right: set[Term], power: int) -> set[Term]:
+    found = {
+        Term(
+            frozenset(a + power * b for a in one.hundreds for b in other.hundreds),
+            one.name or other.name,
+            one.is_growth or other.is_growth,
+        )
+        for one in left
+        for other in right
+    }
+    return found if len(found) <= MAX_TERMS and all(len(term.hundreds) <= MAX_TERMS for term in found) else PLAIN

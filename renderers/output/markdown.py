@@ -1,0 +1,30 @@
+"""A whole answer as Markdown, for a reader who cannot be shown widgets."""
+
+from renderers import markup
+from renderers.answer.parts import Answer, Prose
+from renderers.check import markdown
+from renderers.language import pick
+
+
+def whole(answer: Answer) -> str:
+    parts = [
+        part.markdown().strip()
+        if isinstance(part, Prose)
+        else markdown(part.widget)
+        if part.widget
+        else f"*{part.note(answer.language)}*"
+        for part in answer.parts
+    ]
+    return "\n\n".join(filter(None, [*parts, notes(answer)]))
+
+
+def notes(answer: Answer, *, folded: bool = False) -> str:
+    """What follows an answer's last part. A client that has them `folded` shows its doubts and queries itself."""
+    found = []
+    if answer.doubts and not folded:
+        lead = pick(answer.language, en="To check:", ko="확인할 점:")
+        found.append(f"*{lead} {markup.escape(' '.join(answer.doubts))}*")
+    if answer.queries and not folded:
+        lead = pick(answer.language, en="Queries that were run:", ko="실행한 쿼리:")
+        found.append(f"*{lead}* {', '.join(map(markup.code, answer.queries))}")
+    return "\n\n".join(filter(None, [*found, answer.notice]))

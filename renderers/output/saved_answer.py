@@ -1,0 +1,63 @@
+"""Whole answers as one document that works offline, with their live widgets and typeset maths."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from renderers.answer import live
+from renderers.answer.parts import Answer, Block, Mark, Prose
+from renderers.bundles import bundle
+from renderers.check import payload
+from renderers.output import document, theme
+from renderers.widget import Json
+
+CODE = re.compile(r"(?:```|~~~) ?\w")
+
+Turn = tuple[str, Answer]
+"""A question, which may be left empty, and its answer."""
+
+
+def view(turns: Sequence[Turn], tokens: Mapping[str, str]) -> Json:
+    """The payload of web/src/views/answer. It carries only the runtimes and libraries that it uses."""
+    answers = [answer for _, answer in turns]
+    for number, block in enumerate(block for answer in answers for block in answer.blocks):
+        block.id = block.id or f"widget{number + 1}"
+    prose = [one for answer in answers for one in answer.prose]
+    libraries = {}
+    if any(isinstance(segment, Mark) for one in prose for segment in one.segments):
+        libraries["maths"] = {"js": bundle("maths.js"), "css": bundle("maths.css")}
+    if any(CODE.search(one.markdown()) for one in prose):
+        libraries["code"] = {"js": bundle("code.js"), "css": ""}
+    if any(figure.live for one in prose for figure in one.figures):
+        libraries["live"] = {"js": bundle("live.js"), "css": ""}
+    used = {widget.form for answer in answers for _, widget in answer.widgets}
+    content = {
+        "turns": [_turn(question, answer) for question, answer in turns],
+        "frames": {form: theme.apply(document.frame(form), tokens) for form in sorted(used)},
+        "libraries": libraries,
+    }
+    return {
+        "form": document.ANSWER,
+        "language": answers[0].language if answers else "en",
+        "height": 0,
+        "widget": content,
+    }
+
+
+def page(turns: Sequence[Turn], title: str, tokens: Mapping[str, str], states: Json | None = None) -> str:
+    """`states` says where the controls were left, by each widget's id."""
+    return theme.apply(document.showing(view(turns, tokens), states, title), tokens)
+
+
+def _turn(question: str, answer: Answer) -> Json:
+    def part(one: Prose | Block) -> Json:
+        if isinstance(one, Prose):
+            return {"pieces": live.pieces(one)}
+        return (
+            {"id": one.id, "payload": payload(one.widget)}
+            if one.widget
+            else {"pieces": [f"*{one.note(answer.language)}*"]}
+        )
+
+    parts = [*map(part, answer.parts), *([{"pieces": [answer.notice]}] if answer.notice else [])]
+    about = {"language": answer.language, "doubts": answer.doubts, "queries": answer.queries, "ended": answer.ended}
+    return {"question": question, "parts": parts, "models": live.models(answer)} | about

@@ -1,0 +1,65 @@
+/** Turns a formula, as the server parsed it, into a function. A formula is data, so nothing is ever evaluated as code. */
+import { FUNCTIONS } from "./functions";
+import { LAZY } from "./logic";
+import { add, divide, each, type Scalar, sound, type Value } from "./values";
+
+/** A constant, a name, or a function with its arguments. The cases in `compile` are the forms that are no function. */
+export type Tree = number | boolean | string | [string, ...Tree[]];
+
+/** Where a formula finds its names. */
+export interface Names {
+  read(name: string): Value;
+  /** All rows of a name that has one value in each. */
+  column(name: string): Value;
+  /** Its value in the row before, or undefined in the first row. */
+  previous(name: string): Value | undefined;
+}
+
+export type Compiled = (names: Names) => Value;
+
+/** A schedule spends most of its time on these, so two plain numbers skip the general path. */
+const DIRECT: Record<string, ((a: number, b: number) => number) | undefined> = {
+  "+": add,
+  "-": (a, b) => add(a, -b),
+  "*": (a, b) => a * b,
+  "/": divide,
+  MAX: Math.max,
+  MIN: Math.min,
+};
+
+const functions = FUNCTIONS as unknown as Record<string, (...args: unknown[]) => Value>;
+
+export function compile(tree: Tree): Compiled {
+  if (typeof tree === "string") return (names) => names.read(tree);
+  if (!Array.isArray(tree)) return () => tree;
+  const [head, ...rest] = tree;
+  const word = String(rest[0]);
+  const parts = rest.map(compile);
+  switch (head) {
+    case "text":
+      return () => word;
+    case "list":
+      return (names) => parts.flatMap((part) => part(names));
+    case "column":
+      return (names) => names.column(word);
+    case "PREV":
+      return (names) => {
+        const before = names.previous(word);
+        return before === undefined ? (parts[1]?.(names) ?? null) : before;
+      };
+    case "each": {
+      const rowByRow = each((...cells: Scalar[]) => functions[word](...cells));
+      return (names) => rowByRow(...parts.slice(1).map((part) => part(names)));
+    }
+  }
+  const apply = functions[head];
+  if (head in LAZY) return (names) => apply(...parts.map((part) => () => part(names)));
+  const direct = DIRECT[head];
+  if (!direct || parts.length !== 2) return (names) => apply(...parts.map((part) => part(names)));
+  const [left, right] = parts;
+  return (names) => {
+    const a = left(names);
+    const b = right(names);
+    return typeof a === "number" && typeof b === "number" ? sound(direct(a, b)) : apply(a, b);
+  };
+}

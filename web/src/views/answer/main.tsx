@@ -1,0 +1,90 @@
+/** Whole answers outside the chat page: in a saved file, or in an MCP host. Each widget has a frame of its own. */
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Json, Payload, ToFrame } from "../../bridge";
+import type { Answer, Piece, States } from "../../live/answer";
+import { listen } from "../../page/host";
+import { Notes, Prose } from "../../page/Prose";
+import { current } from "../../runtime/actions";
+import { mount } from "../../runtime/mount";
+import { session } from "../../runtime/session";
+import "./answer.css";
+
+type Part = { pieces: Piece[] } | { id: string; payload: Payload };
+type Turn = Answer & { question: string; parts: Part[] };
+type Saved = { turns: Turn[]; frames: Record<string, string>; libraries: Record<string, { js: string; css: string }> };
+
+const MAX_HEIGHT = 4000;
+const supplied = new Set<string>();
+
+function supply(libraries: Saved["libraries"]) {
+  for (const [name, { js, css }] of Object.entries(libraries)) {
+    if (supplied.has(name)) continue;
+    supplied.add(name);
+    for (const [tag, textContent] of Object.entries({ style: css, script: js }))
+      document.head.append(Object.assign(document.createElement(tag), { textContent }));
+  }
+}
+
+type FrameProps = { source: string; payload: Payload; state?: Json; resets: number; onState(state: Json): void };
+
+function Frame({ source, payload, state, resets, onState }: FrameProps) {
+  const frame = useRef<HTMLIFrameElement>(null);
+  const [ready, setReady] = useState(false);
+  const [height, setHeight] = useState(payload.height);
+  const latest = useRef(onState);
+  latest.current = onState;
+  useLayoutEffect(
+    () =>
+      listen(frame.current as HTMLIFrameElement, (message, touched) => {
+        if (message.type === "ready") setReady(true);
+        else if (message.type === "height") setHeight(Math.min(MAX_HEIGHT, Math.ceil(message.height)));
+        else if (message.type === "state") latest.current(message.state);
+        else if (touched && message.type === "prompt") current.host.prompt?.(message.text);
+        else if (touched && message.type === "link") current.host.link?.(message.url);
+        else if (touched && message.type === "download") current.host.download?.(message);
+      }),
+    [],
+  );
+  const { scheme } = document.documentElement.dataset;
+  useLayoutEffect(() => {
+    const post = (message: ToFrame) => frame.current?.contentWindow?.postMessage(message, "*");
+    const lacks = (["prompt", "link", "download"] as const).filter((name) => !current.host[name]);
+    if (ready && scheme) post({ type: "theme", scheme: scheme as "light" | "dark" });
+    if (ready) post({ type: "show", payload, state, lacks: [...lacks, "export"] });
+  }, [ready, resets, scheme, current.host]);
+  const title = ("widget" in payload && (payload.widget.title as string)) || payload.form;
+  return <iframe ref={frame} srcdoc={source} sandbox="allow-scripts" title={title} style={{ height: `${height}px` }} />;
+}
+
+function View({ widget: { turns, frames, libraries } }: { widget: Saved }) {
+  supply(libraries);
+  const [states, setStates] = useState(session.state as States);
+  const [resets, setResets] = useState<Record<string, number>>({});
+  const keep = (id: string, state: Json) => setStates((all) => ({ ...all, [id]: state }));
+  const reset = (id: string) => {
+    keep(id, { ...states[id], inputs: {} });
+    setResets((all) => ({ ...all, [id]: (all[id] ?? 0) + 1 }));
+  };
+  return turns.map((turn, number) => (
+    <article key={number} class="whole-answer">
+      {turn.question && <h2 class="asked">{turn.question}</h2>}
+      {turn.parts.map((part, place) =>
+        "pieces" in part ? (
+          <Prose key={place} pieces={part.pieces} answer={turn} states={states} />
+        ) : (
+          <Frame
+            key={place}
+            source={frames[part.payload.form]}
+            payload={part.payload}
+            state={states[part.id]}
+            resets={resets[part.id] ?? 0}
+            onState={(state) => keep(part.id, state)}
+          />
+        ),
+      )}
+      <Notes answer={turn} states={states} onReset={reset} />
+    </article>
+  ));
+}
+
+mount(View);

@@ -1,0 +1,227 @@
+/** Two ways to question a calculator: solve for an input, and see which inputs move the answer most. */
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { type Code, scopesOf } from "../../engine/scope";
+import type { CalculatorView, InputView, OutputView } from "../../generated/views";
+import { describe, type Values } from "../../runtime/controls";
+import { currencyOf, format } from "../../runtime/format";
+import { t, useSaved } from "../../runtime/session";
+import { parse } from "../../runtime/typing";
+import { solve } from "./solving";
+
+type Props = { widget: CalculatorView; values: Values; set(name: string, value: Values[string]): void };
+
+/** One number that can be moved: a slider, or one scenario's value of one. */
+type Lever = { input: InputView; label: string; value: number; case?: number };
+type Goal = { output: OutputView; label: string; place: number; case: number };
+
+function leversOf({ inputs, scenarios }: CalculatorView, values: Values): Lever[] {
+  return inputs.flatMap((input): Lever[] => {
+    const value = values[input.name];
+    if (input.kind === "slider") return [{ input, label: input.label, value: value as number }];
+    if (input.kind !== "scenarios") return [];
+    return scenarios.map((name, at) => ({
+      input,
+      label: `${input.label}: ${name}`,
+      value: (value as number[])[at],
+      case: at,
+    }));
+  });
+}
+
+/** The results that are numbers at the starting values. */
+function goalsOf({ outputs, scenarios, code, inputs }: CalculatorView): Goal[] {
+  const starting = Object.fromEntries(inputs.map(({ name, value }) => [name, value]));
+  const scopes = scopesOf(code as unknown as Code, starting);
+  return outputs.flatMap((output, place) => {
+    if (output.hidden || output.unit.startsWith("date") || typeof scopes[0].formula(place) !== "number") return [];
+    if (!output.varies) return { output, place, label: output.label, case: 0 };
+    return scenarios.map((name, at) => ({ output, place, label: `${output.label}: ${name}`, case: at }));
+  });
+}
+
+const withLever = (values: Values, { input, case: at }: Lever, value: number) =>
+  at === undefined ? value : (values[input.name] as number[]).with(at, value);
+
+function resultAt(widget: CalculatorView, values: Values, goal: Goal, lever: Lever, value: number): number {
+  const moved = { ...values, [lever.input.name]: withLever(values, lever, value) };
+  const result = scopesOf(widget.code as unknown as Code, moved)[goal.case].formula(goal.place);
+  return typeof result === "number" ? result : Number.NaN;
+}
+
+const counts = ({ step, unit }: InputView) => step === 1 && !currencyOf(unit) && unit !== "%";
+
+export function Fold({
+  name,
+  title,
+  open,
+  children,
+}: {
+  name: string;
+  title: string;
+  open?: boolean;
+  children: () => ComponentChildren;
+}) {
+  const [shown, setShown] = useSaved(name, open ?? false);
+  return (
+    <details
+      class={name}
+      open={shown}
+      onToggle={({ currentTarget }) => currentTarget.open !== shown && setShown(currentTarget.open)}
+    >
+      <summary>{title}</summary>
+      {shown && children()}
+    </details>
+  );
+}
+
+export function Explore(props: Props) {
+  const [goals] = useState(() => goalsOf(props.widget));
+  const levers = leversOf(props.widget, props.values);
+  if (!goals.length || !levers.length) return null;
+  return (
+    <>
+      <Fold name="solve" title={t({ en: "Solve for a target", ko: "목표값 찾기" })}>
+        {() => <Solver {...props} goals={goals} levers={levers} />}
+      </Fold>
+      {levers.length > 1 && (
+        <Fold name="influence" title={t({ en: "What matters most", ko: "영향이 큰 값" })}>
+          {() => <Influence {...props} goals={goals} levers={levers} />}
+        </Fold>
+      )}
+    </>
+  );
+}
+
+type Chosen = Props & { goals: Goal[]; levers: Lever[] };
+
+function Pick({
+  label,
+  options,
+  picked,
+  pick,
+}: {
+  label: string;
+  options: { label: string }[];
+  picked: number;
+  pick(at: number): void;
+}) {
+  return (
+    <select aria-label={label} value={picked} onChange={({ currentTarget }) => pick(currentTarget.selectedIndex)}>
+      {options.map((option, at) => (
+        <option key={at} value={at}>
+          {option.label}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function Solver({ widget, values, set, goals, levers }: Chosen) {
+  const [goalAt, pickGoal] = useState(0);
+  const [leverAt, pickLever] = useState(0);
+  const [typed, setTyped] = useState("");
+  const [said, say] = useState("");
+  const [goal, lever] = [goals[goalAt], levers[leverAt]];
+
+  function run() {
+    const [{ input, label }, { unit, digits }] = [lever, goal.output];
+    const target = parse(typed, unit);
+    if (!Number.isFinite(target))
+      return say(t({ en: "Type the number that you want.", ko: "원하는 값을 숫자로 입력해 주세요." }));
+    const at = (value: number) => resultAt(widget, values, goal, lever, value);
+    const found = solve(at, target, { start: lever.value, min: input.min, max: input.max, whole: counts(input) });
+    const wanted = format(target, unit, digits);
+    if (!found)
+      return say(
+        t({
+          en: `No value of ${label} gives ${wanted}.`,
+          ko: `${label}을(를) 바꿔서는 ${wanted}이(가) 되지 않습니다.`,
+        }),
+      );
+    // The shortest number that shows the same result.
+    const shows = (value: number) => format(at(value), unit, digits) === format(found.result, unit, digits);
+    const rounded = [3, 4, 5, 6, 8].map((figures) => Number(found.value.toPrecision(figures)));
+    const value = counts(input) ? found.value : (rounded.find(shows) ?? Number(found.value.toPrecision(10)));
+    set(input.name, withLever(values, lever, value));
+    const [setting, reached] = [describe(input, value), format(found.result, unit, digits)];
+    say(
+      found.exact
+        ? t({ en: `${label} of ${setting} gives ${wanted}.`, ko: `${label}이(가) ${setting}이면 ${wanted}입니다.` })
+        : t({
+            en: `No value gives exactly ${wanted}. The nearest is ${label} of ${setting}, which gives ${reached}.`,
+            ko: `정확히 ${wanted}이(가) 되는 값은 없습니다. ${label}이(가) ${setting}일 때 ${reached}(으)로 가장 가깝습니다.`,
+          }),
+    );
+  }
+
+  return (
+    <>
+      <div class="solver">
+        <Pick label={t({ en: "Result", ko: "결과" })} options={goals} picked={goalAt} pick={pickGoal} />
+        =
+        <input
+          type="text"
+          aria-label={t({ en: "Target", ko: "목표값" })}
+          placeholder={t({ en: "Target", ko: "목표값" })}
+          value={typed}
+          onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+          onKeyDown={({ key }) => key === "Enter" && run()}
+        />
+        {t({ en: "by changing", ko: "바꿀 값" })}
+        <Pick
+          label={t({ en: "Input to solve for", ko: "바꿀 값" })}
+          options={levers}
+          picked={leverAt}
+          pick={pickLever}
+        />
+        <button type="button" class="button primary" onClick={run}>
+          {t({ en: "Solve", ko: "찾기" })}
+        </button>
+      </div>
+      <p aria-live="polite">{said}</p>
+    </>
+  );
+}
+
+function Influence({ widget, values, goals, levers }: Chosen) {
+  const [goalAt, pickGoal] = useState(0);
+  const goal = goals[goalAt];
+  const now = resultAt(widget, values, goal, levers[0], levers[0].value);
+  const effects = levers
+    .filter((lever) => lever.case === undefined || lever.case === goal.case)
+    .map((lever) => {
+      const { input, value } = lever;
+      const tenth = Math.abs(value) / 10 || (input.max - input.min) / 10;
+      const raised = Number((value + (counts(input) ? Math.max(1, Math.round(tenth)) : tenth)).toPrecision(12));
+      return { ...lever, raised, change: resultAt(widget, values, goal, lever, raised) - now || 0 };
+    })
+    .sort((a, b) => Number(b.input.assumed) - Number(a.input.assumed) || Math.abs(b.change) - Math.abs(a.change));
+  const most = Math.max(...effects.map(({ change }) => Math.abs(change))) || 1;
+  return (
+    <>
+      <p>
+        {t({ en: "Raising each value by about a tenth changes ", ko: "각 값을 10%쯤 올렸을 때의 변화: " })}
+        {goals.length > 1 ? (
+          <Pick label={t({ en: "Result", ko: "결과" })} options={goals} picked={goalAt} pick={pickGoal} />
+        ) : (
+          goal.label
+        )}
+      </p>
+      <table>
+        {effects.map(({ input, label, raised, change }) => (
+          <tr key={label}>
+            <th scope="row">
+              {label} <small>→ {describe(input, raised)}</small>{" "}
+              {input.assumed && <span class="badge assumed">{t({ en: "assumed", ko: "가정" })}</span>}
+            </th>
+            <td class="effect">
+              <i class={change < 0 ? "down" : "up"} style={{ width: `${(50 * Math.abs(change)) / most}%` }} />
+            </td>
+            <td>{(change > 0 ? "+" : "") + format(change, goal.output.unit, goal.output.digits)}</td>
+          </tr>
+        ))}
+      </table>
+    </>
+  );
+}
