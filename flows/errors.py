@@ -23,7 +23,7 @@ class Code(Enum):
     invalid_keys = "The API key in this request is not valid. Enter it again.", False, 400
     credentials_required = "This server has no key of its own. Enter your OpenAI key.", False, 401
 
-    MODEL_AUTH = "The model provider refused the API key. Check the key that you set or entered.", False
+    MODEL_AUTH = "The model provider refused the API key. Check OPENAI_API_KEY, or whichever key you gave.", False
     MODEL_NOT_FOUND = "The provider has no such model. Check TOUCHABLE_MODEL and OPENAI_BASE_URL.", False
     MODEL_RATE_LIMITED = "The model provider is limiting requests. Wait a little, then try again.", True
     MODEL_QUOTA = "The model provider's quota is used up. Check the account's billing.", False

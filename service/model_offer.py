@@ -1,20 +1,21 @@
 """Offers the three ways to a model in the terminal."""
 
-import sys
-
 import click
 from pydantic import ValidationError
 
 from flows import loop
 from flows.errors import TurnError
+from flows.keyless import rules
 from flows.models.local import weights
+from renderers.widget import Json
 from service import assistant, model_choice
 from service.model_choice import Choice
 from service.settings import DEFAULT_MODEL, load
 
 
-def can_offer() -> bool:
-    return sys.stdin.isatty() and sys.stderr.isatty() and model_choice.is_open(load())
+def is_due(answer: Json) -> bool:
+    """Whether the rules gave this answer, on a machine whose model may be chosen."""
+    return answer["model"] == rules.NAME and model_choice.is_open(load())
 
 
 def offer() -> bool:

@@ -15,6 +15,8 @@ class Asked:
     """The form that the client named, if it named one."""
     previous_form: str | None = None
     """The form of the last answer."""
+    earlier_question: str = ""
+    """The question before this one."""
     last_spec: Json | None = None
     """The spec of the newest widget, which a follow-up may change."""
     sources: Mapping[str, Source] = field(default_factory=dict)

@@ -3,13 +3,15 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from flows.keyless import wording
-from flows.keyless.arrange import choices, diagrams, grids, places
-from flows.keyless.arrange.calculator import candidates
+from flows.keyless import replies, wording
+from flows.keyless.arrange import calculator, choices, diagrams, grids, places, totals
+from flows.keyless.arrange.calculator import Candidate
 from flows.keyless.asked import Asked, Ruled
 from flows.routing import classifier
+from renderers.check import check
 from renderers.grounding.conversation import Conversation
 from renderers.grounding.errors import checked_against
+from renderers.language import language_of
 from renderers.widget import Context, Json, SpecError
 
 NAME = "embedded (rules)"
@@ -17,29 +19,83 @@ NAME = "embedded (rules)"
 MAX_LISTED = 2_000
 PLAUSIBLE = 0.02
 ARRANGERS = {"diagram": diagrams.arrange, "map": places.arrange, "choice": choices.arrange}
+TEMPLATED = ("calculator", "scene")
 
 
 def answer(asked: Asked) -> Ruled:
     """In the form that the client named, or else in the likeliest form that the rules can fill."""
-    forms = [asked.form] if asked.form else _likely(asked)
+    if ruled := _reply(asked) or _total(asked):
+        return ruled
+    forms = _forms(asked)
+    near = None
     for form in forms:
-        if spec := _spec(replace(asked, form=form)):
-            return Ruled(wording.notice(asked.language), spec | {"form": form})
-    return Ruled(wording.refusal(forms[0], asked.language), declined=True)
+        if form in TEMPLATED:
+            found = _template(asked, form)
+            if found and found.is_sure:
+                return _showing(found.call | {"form": form}, asked)
+            near = near or found
+        elif spec := _arranged(replace(asked, form=form)):
+            return _showing(spec, asked)
+    if near and not asked.form:
+        return replies.offer(near, asked.language)
+    return Ruled(
+        wording.refusal(asked.form or classifier.classify(asked.question, asked.previous_form)[0][0], asked.language),
+        declined=True,
+    )
 
 
-def _likely(asked: Asked) -> list[str]:
+def _showing(spec: Json, asked: Asked) -> Ruled:
+    return Ruled(wording.notice(asked.language), spec)
+
+
+def _reply(asked: Asked) -> Ruled | None:
+    if (agrees := replies.verdict(asked)) is False:
+        return Ruled(wording.refusal("calculator", asked.language), declined=True)
+    if agrees:
+        earlier = replace(asked, question=asked.earlier_question, language=language_of(asked.earlier_question))
+        for form in (form for form in _forms(earlier) if form in TEMPLATED):
+            near = _template(earlier, form)
+            if near and near.widget.spec["title"] == (asked.last_spec or {})["questions"][0]["label"]:
+                return _showing(near.widget.spec, earlier)
+    if call := replies.continued(asked):
+        with suppress(SpecError):
+            return _showing(check(call, Context(language=asked.language, templates=asked.templates)).spec, asked)
+    return replies.picks(asked) or replies.small_talk(asked)
+
+
+def _total(asked: Asked) -> Ruled | None:
+    if asked.form not in (None, "table", "chart") or not (found := totals.arrange(asked)):
+        return None
+    spec, rows = found
+    form = asked.form or grids.form_for(asked.question, rows)
+    spec |= {"form": form, "from": "totals", "columns": list(rows.columns)}
+    if form == "chart":
+        if not (chart := grids.chart(rows, asked.question, asked.language, mentioned_in="")):
+            return None
+        spec |= chart
+    return Ruled(wording.notice(asked.language), spec, sources={"totals": rows})
+
+
+def _forms(asked: Asked) -> list[str]:
+    if asked.form:
+        return [asked.form]
     odds = classifier.odds(asked.question, asked.previous_form)
     likely = [form for form, chance in odds.items() if chance >= PLAUSIBLE]
-    last_resort = ["calculator"] if likely[0] != "text" else []  # a template that fits is its own evidence
-    return list(dict.fromkeys(likely + last_resort))
+    # A template that accounts for every word is better evidence than the classifier's guess.
+    has_numbers = any(map(str.isdigit, asked.question))
+    return list(dict.fromkeys(["calculator"] * has_numbers + likely + ["calculator"] * (likely[0] != "text")))
 
 
-def _spec(asked: Asked) -> Json | None:
-    if asked.form in ("calculator", "scene"):
-        templates = {name: template for name, template in asked.templates.items() if template.form == asked.form}
-        found = candidates(asked.question, templates, asked.language, asked.last_spec)
-        return found[0].call if len(found) == 1 else None
+def _template(asked: Asked, form: str) -> Candidate | None:
+    templates = {
+        name: template
+        for name, template in asked.templates.items()
+        if template.form == form and not any(isinstance(slot.value, str | list) for slot in template.inputs)
+    }  # the rules read no dates or lists
+    return calculator.best(asked.question, templates, asked.language, asked.last_spec)
+
+
+def _arranged(asked: Asked) -> Json | None:
     with suppress(SpecError):
         spec = None
         if asked.form in ("table", "chart"):
@@ -47,7 +103,7 @@ def _spec(asked: Asked) -> Json | None:
         elif asked.form in ARRANGERS and len(asked.question) <= MAX_LISTED:
             spec = ARRANGERS[asked.form](asked)
         if spec:
-            context = Context(sources=asked.sources, language=asked.language)
-            checked_against(spec | {"form": asked.form}, Conversation(asked.question), context)
+            spec |= {"form": asked.form}
+            checked_against(spec, Conversation(asked.question), Context(sources=asked.sources, language=asked.language))
             return spec
     return None

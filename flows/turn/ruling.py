@@ -30,7 +30,8 @@ def by_rule(
 
 
 def _asked(assistant: Assistant, request: Request, thread: Thread, branch: Sequence[Entry], kit: Kit) -> Asked:
-    question = next((text_of(entry.body) for entry in reversed(branch) if entry.body["role"] == "user"), "")
+    questions = (text_of(entry.body) for entry in reversed(branch) if entry.body["role"] == "user")
+    question, earlier = next(questions, ""), next(questions, "")
     answers = [entry for entry in reversed(branch) if entry.body["role"] == "assistant"]
     catalog = next((found for found in kit.sources.maps if isinstance(found, Catalog)), Catalog({}))
     return Asked(
@@ -38,6 +39,7 @@ def _asked(assistant: Assistant, request: Request, thread: Thread, branch: Seque
         language=language_of(question),
         form=request.options.get("form"),
         previous_form=(answers[0].form or "text") if answers else None,
+        earlier_question=earlier,
         last_spec=next((thread.spec(entry.widgets[0]["id"]) for entry in answers[:3] if entry.form), None),
         sources=kit.sources,
         tables={name: one.description for name, one in catalog.listed.items()},

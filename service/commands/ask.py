@@ -1,6 +1,7 @@
 import json
 import re
 import signal
+import sys
 import tempfile
 import webbrowser
 from collections.abc import Iterator
@@ -59,6 +60,14 @@ def command(
         click.echo()
         if not thread:
             click.echo(f"To go on: --thread {request.thread_id}", err=True)
+    if not url and answer.get("form") == "text" and sys.stdin.isatty() and sys.stderr.isatty():
+        from service import model_offer
+
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if model_offer.is_due(answer) and model_offer.offer():
+            context = click.get_current_context()
+            context.invoke(context.command, **context.params)  # the model that was chosen answers the same question
+            return
     if opens and not output:
         output = Path(tempfile.mkdtemp(), "answer.html")
     if output:

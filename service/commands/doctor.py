@@ -1,13 +1,16 @@
+import logging
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import click
 
 
 @click.command()
 def command() -> None:
-    """Try each configured part, and say what is wrong. It makes one small call to the model."""
+    """Try each configured part, and say what is wrong. It asks the model for a widget, a query and a tool call."""
     failed = False
     for name, attempt in _parts():
         try:
@@ -35,6 +38,8 @@ def _parts() -> Iterator[tuple[str, Callable[[], str | None]]]:
     settings = load()
     model, router = assistant.open_model(settings), assistant.open_router(settings)
 
+    answering = []
+
     def widgets() -> None:
         for form in forms.NAMES:
             document.frame(form)
@@ -51,6 +56,7 @@ def _parts() -> Iterator[tuple[str, Callable[[], str | None]]]:
         if model.status()["state"] == "failed":
             raise RuntimeError(model.status().get("detail"))
         loop.submit(probe.try_model(model)).result()
+        answering.append(model)
         return None
 
     yield "settings", lambda: None
@@ -61,3 +67,18 @@ def _parts() -> Iterator[tuple[str, Callable[[], str | None]]]:
     yield f"model {model.name}" if model else "model", answers
     if model and router.name != "model":
         yield f"router {router.name}", lambda: loop.submit(probe.try_router(router, model)).result()
+    if not answering:
+        return
+
+    from flows.assistant import Assistant
+    from flows.store.threads import Threads
+    from service.evaluation import abilities
+
+    logging.getLogger("crewai.flow.runtime").setLevel(logging.CRITICAL)  # it would repeat each failure
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:  # keeps trials out of people's threads
+        database = assistant.open_database(
+            settings.model_copy(update={"database_url": f"sqlite:///{scratch}/trials.db"})
+        )
+        bare = Assistant(model, router, Threads(database, None), settings.history_characters)
+        for name, ability in abilities.ALL.items():
+            yield f"  {name}", partial(ability, bare)

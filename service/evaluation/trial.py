@@ -9,6 +9,7 @@ from flows.conversation import ConversationFlow
 from flows.errors import TurnError
 from flows.events import ANSWER, ENVELOPE
 from flows.request import Request, new_id
+from flows.store.transcript import text_of
 from flows.turn.turn import Turn, current
 from renderers.widget import Json
 from service.evaluation.cases import Case
@@ -49,12 +50,16 @@ def setup(assistant: Assistant) -> str:
 
 def _ask(assistant: Assistant, question: str, thread: str) -> tuple[Turn, Json | None, float | None, float]:
     """As the built-in page asks, so that drafts count as the first paint."""
-    request = replace(Request.asking(question, thread), props={"touchable": {"page": True}})
+    return put(assistant, replace(Request.asking(question, thread), props={"touchable": {"page": True}}))
+
+
+def put(assistant: Assistant, request: Request) -> tuple[Turn, Json | None, float | None, float]:
+    """The turn, its answer, and the seconds to its first paint and to its end."""
     current.set(turn := Turn(assistant, request))
     flow = ConversationFlow(assistant=assistant)
     answer, first_paint, start = None, None, time.perf_counter()
     try:
-        for frame in flow.stream_turn(question, session_id=thread):
+        for frame in flow.stream_turn(text_of(request.messages[-1]), session_id=request.thread_id):
             if first_paint is None and _paints(frame.data):
                 first_paint = time.perf_counter() - start
             if frame.data.get("name") == ANSWER:

@@ -3,11 +3,10 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache, partial
 from itertools import combinations
 
 from flows.keyless.arrange.question import Question
-from flows.keyless.arrange.substance import differs, leaves_out_the_asker, plays_another_role
+from flows.keyless.arrange.substance import asks_for_another_thing, leaves_out_the_asker, plays_another_role
 from flows.prompting import phrases
 from renderers.language import english, language_of, pick
 from renderers.quantities import formatting, unit_table
@@ -39,9 +38,8 @@ class Fit:
 def readings(asked: Question, template: Template, earlier: Json | None = None) -> Iterator[Reading]:
     """Every way in which the template takes all the amounts. With an `earlier` call, they change its values."""
     sliders = [slot for slot in template.inputs if not slot.options and not isinstance(slot.value, bool)]
-    if len(asked.amounts) > len(sliders):
+    if len(asked.amounts) > len(sliders) or asks_for_another_thing(asked, template):
         return
-    is_unfit = cache(partial(differs, asked, template))
     for unit in _open_units(asked, template, earlier):
         currencies = asked.currencies - {"", unit}
         if len(currencies) > 1 or (formatting.currency_of(template.unit or "") and asked.amounts and not currencies):
@@ -57,7 +55,7 @@ def readings(asked: Question, template: Template, earlier: Json | None = None) -
         for chosen in _assignments(fits):
             values = {name: fit.value for name, fit in chosen.items()}
             picked = _picked(asked, template, chosen)
-            if picked is None or is_unfit(frozenset(values | picked)):
+            if picked is None:
                 continue
             values = (earlier["values"] if earlier else {}) | values | picked
             absent = [slot for slot in template.inputs if slot.name not in values]

@@ -10,7 +10,7 @@ from renderers.widget import Json
 OPTIONS = re.compile(
     r"(?P<lead>[^:\n]*)[:\n]\s*(?P<items>.+)"
     r"|(?P<before>.*?)\b(?:between|among|from|vote on)\s(?P<named>[^.?!]+)[.?!]?.*"
-    r"|(?:.*[.?]\s)?(?:(?:먼저|우선|일단|그럼|그러면|그리고)\s)?(?P<korean>.+?)\s중(?:에서|에)?\s.*",
+    r"|(?:.*[.?]\s)?(?P<korean>.+?)\s중(?:에서|에)?\s.*",
     re.DOTALL,
 )
 CHECKLIST = re.compile(r"check\s?list|to-?do|tick off|packing|체크|할 일|준비물", re.IGNORECASE)
@@ -42,6 +42,8 @@ def arrange(asked: Asked) -> Json | None:
     questions = []
     for label, _, items in groups:
         options = list(dict.fromkeys(map(words.capitalised, words.listed(items))))
+        if found["korean"] and len(options) > 1:  # nothing marks where the sentence ends and its first option begins
+            options[0] = " ".join(options[0].split()[-max(len(option.split()) for option in options[1:]) :])
         if len(options) < 2 or any(len(option.split()) > 8 or ABOUT_ME.search(option) for option in options):
             return None
         kind = (

@@ -7,11 +7,14 @@ from operator import itemgetter
 
 from flows.keyless.arrange import records, series, words
 from flows.keyless.arrange.cells import Grid
+from flows.keyless.arrange.question import COUNTER
 from flows.keyless.asked import Asked
 from flows.prompting import phrases
 from flows.sources.pasted import pasted
+from renderers.forms.chart import plottable
 from renderers.language import pick
 from renderers.quantities import numbers_in_text
+from renderers.quantities.amounts_in_text import quantities
 from renderers.quantities.headings import split_unit
 from renderers.widget import Cell, Json, Source
 
@@ -28,10 +31,9 @@ SHARES = (
     "share, breakdown, proportion, split, divided, where does, where is, makeup, 비중, 비율, 구성, 점유율, "
     "어디에, 어디로"
 )
-LAYOUT = (
-    "chart, graph, plot, visuali, pie of, tabulat, in a table, as a table, into a table, make a table, compare, "
-    "comparison, side by side, 차트, 그래프, 시각화, 표로, 표 만들, 비교, 그려"
-)
+DRAWING = "chart, graph, plot, visuali, pie of, 차트, 그래프, 시각화, 그려"
+LAYOUT = f"{DRAWING}, tabulat, in a table, as a table, into a table, make a table, 표로, 표 만들"
+COMPARING = "compare, comparison, side by side, 비교"
 ASKS_A_NUMBER = (
     "how many, how much, how long, how old, how far, how tall, what year, what is, what's, what was, "
     "what percent, calculate, find, 얼마, 몇"
@@ -49,23 +51,6 @@ WORKING_OUT = (
     "상위, 하위, 제외, 빼고, 평균을, 평균도, 합계, 합산, 누계, 예측, 증가율, 히스토그램"
 )
 """These ask for more than a layout."""
-OWNERS = frozenset(
-    {
-        "service",
-        "company",
-        "team",
-        "current",
-        "available",
-        "서비스",
-        "회사",
-        "팀",
-        "현재",
-        "개를",
-        "가지",
-        "가지를",
-        "개",
-    }
-)
 
 
 def arrange(asked: Asked) -> Json | None:
@@ -83,10 +68,21 @@ def arrange(asked: Asked) -> Json | None:
     return _of_source(name, asked, question) if name and not _works_out(question) else None
 
 
+def form_for(request: str, rows: Source) -> str:
+    """A result is drawn only if the request says so, since a table shows its figures in full."""
+    wants_picture = phrases.found(",".join([DRAWING, *TYPES.values()]), request.casefold())
+    return "chart" if wants_picture and len(rows.columns) > 1 else "table"
+
+
 def _is_a_story(grid: Grid, question: str) -> bool:
     """A word problem has names and numbers too. Sentences count as data only if a table or a chart is asked for."""
     text = question.casefold()
-    if phrases.found(LAYOUT, text.replace("compared", "")):
+    if phrases.found(LAYOUT, text):
+        return False
+    is_short = len(grid.rows) < 4 and len(grid.columns) == 2
+    if is_short and not re.search(r"[:\n=%$€£₩(]", text) and not any(one.unit for one in quantities(text)):
+        return True  # the numbers of "the iPhone 16 and Pixel 9" are parts of names
+    if phrases.found(COMPARING, text.replace("compared", "")):
         return False
     texts = [*grid.columns, *(cell for row in grid.rows for cell in row if isinstance(cell, str))]
     are_money = [figure.kind == "money" for figure in numbers_in_text.read(question)]
@@ -122,11 +118,11 @@ def _of_grid(grid: Grid, asked: Asked) -> Json | None:
         grid = replace(grid, columns=[grid.columns[0], title])
     if asked.form == "table":
         return _spec(asked, title) | {"columns": grid.columns, "rows": grid.rows}
-    chart = _chart(Source(grid.columns, grid.rows), asked.question, asked.language, mentioned_in=grid.lead)
-    if chart is None:
+    drawn = chart(Source(grid.columns, grid.rows), asked.question, asked.language, mentioned_in=grid.lead)
+    if drawn is None:
         return None
-    places = [grid.columns.index(name) for name in chart["columns"]]
-    return _spec(asked, title) | chart | {"rows": [[row[at] for at in places] for row in grid.rows]}
+    places = [grid.columns.index(name) for name in drawn["columns"]]
+    return _spec(asked, title) | drawn | {"rows": [[row[at] for at in places] for row in grid.rows]}
 
 
 def _sorted(grid: Grid) -> Grid:
@@ -160,11 +156,11 @@ def _of_source(name: str, asked: Asked, request: str) -> Json | None:
         return None  # a table's reader can sort it, but a chart keeps the order of its source
     if asked.form == "table":
         return _spec(asked, _title_of(name, asked)) | {"from": name, "columns": list(source.columns)}
-    chart = _chart(source, request, asked.language, mentioned_in=request)
-    if chart is None:
+    drawn = chart(source, request, asked.language, mentioned_in=request)
+    if drawn is None:
         return None
-    title = ", ".join(split_unit(heading)[0] for heading in chart["columns"][1:4])
-    return _spec(asked, title) | chart | {"from": name}
+    title = ", ".join(split_unit(heading)[0] for heading in drawn["columns"][1:4])
+    return _spec(asked, title) | drawn | {"from": name}
 
 
 def _title_of(name: str, asked: Asked) -> str:
@@ -184,39 +180,33 @@ def _spec(asked: Asked, title: str) -> Json:
     }
 
 
-def _chart(source: Source, request: str, language: str, mentioned_in: str) -> Json | None:
-    """Its type and its columns. Series of different units do not share an axis."""
+def chart(source: Source, request: str, language: str, mentioned_in: str) -> Json | None:
+    """Its type and its columns: those that the request names, or else those that any chart would take."""
     request = request.casefold()
     cells = dict(zip(source.columns, zip(*source.rows, strict=True), strict=False))
-    numeric = [name for name, column in cells.items() if _is_numeric(column)]
-    mentioned = [name for name in cells if _mentions(mentioned_in.casefold(), name)]
     kind = next((kind for kind, cues in TYPES.items() if phrases.found(cues, request)), None)
-    if not cells:
+    kind = kind or ("scatter" if list(cells) == ["x", "y"] else None)
+    usual = [source.columns[at] for at in plottable(source, "scatter" if kind == "scatter" else None)]
+    if not (cells and usual):
         return None
-    if kind == "scatter" or (not kind and list(cells) == ["x", "y"]):
-        axes = [name for name in numeric if name in mentioned]
-        axes = axes if len(axes) == 2 else numeric
-        return (
-            {"type": "scatter", "columns": [*[n for n in list(cells)[:1] if n not in numeric], *axes[:2]]}
-            if len(axes) > 1
-            else None
-        )
-    x = next((name for name in mentioned if name not in numeric), source.columns[0])
-    plotted = [name for name in numeric if name != x]
-    plotted = [name for name in plotted if name in mentioned] or [
-        name for name in plotted if split_unit(name)[1] == split_unit(plotted[0])[1]
-    ]
-    labels = list(cells[x])
-    if not plotted or len(set(labels)) < len(labels):  # repeated labels call for a sum
+    mentioned = [name for name in cells if _mentions(mentioned_in.casefold(), name)]
+    numbers = [name for name in mentioned if _is_numeric(cells[name])]
+    if kind == "scatter":
+        labels = [name for name in usual[:1] if not _is_numeric(cells[name])]
+        axes = numbers if len(numbers) == 2 else usual[len(labels) :][:2]
+        return {"type": kind, "columns": [*labels, *axes]} if len(axes) == 2 else None
+    x = next((name for name in mentioned if name not in numbers), usual[0])
+    plotted = [name for name in numbers if name != x] or usual[1:]
+    if len(set(cells[x])) < len(cells[x]):  # repeated labels call for a sum
         return None
     values = [cell for cell in cells[plotted[0]] if isinstance(cell, int | float)]
-    is_whole = len(plotted) == 1 and min(values) >= 0 and len(labels) <= 12
-    if kind == "pie" and not (len(plotted) == 1 and min(values) >= 0):
+    is_whole = len(plotted) == 1 and min(values) >= 0
+    if kind == "pie" and not is_whole:
         kind = "bar"
     if kind is None:
         is_shares = phrases.found(SHARES, request) or (plotted[0].endswith("(%)") and abs(sum(values) - 100) < 1)
-        in_order = x in numeric or series.kind_of(labels, language)
-        kind = "line" if in_order and len(labels) > 2 else "pie" if is_whole and is_shares else "bar"
+        in_order = len(cells[x]) > 2 and (_is_numeric(cells[x]) or series.kind_of(list(cells[x]), language))
+        kind = "line" if in_order else "pie" if is_whole and is_shares and len(values) <= 12 else "bar"
     return {"type": kind, "columns": [x, *plotted]}
 
 
@@ -234,7 +224,7 @@ def _mentions(text: str, heading: str) -> bool:
 def _source_meant(asked: Asked) -> str | None:
     """The source that accounts for every word of the request. "Chart the GDP of France" points at none."""
     named = [word for word in re.split(r"[\s,]+", _without_counts(asked.question)) if not words.is_request(word)]
-    stems = [_stem(word) for word in named if words.name(word).casefold() not in OWNERS]
+    stems = [_stem(word) for word in named if words.name(word)]
     widgets = [name for name in asked.sources if re.fullmatch(r"(?:table|chart|calculator|pasted)\d+", name)]
     own = list(asked.files)
     shown = [name for name in widgets if not name.startswith("pasted")]
@@ -256,7 +246,8 @@ def _source_meant(asked: Asked) -> str | None:
 def _without_counts(text: str) -> str:
     for figure in reversed(numbers_in_text.read(text)):
         if figure.kind != "name":
-            text = f"{text[: figure.start]} {text[figure.end :]}"
+            counter = COUNTER.match(text, figure.end)
+            text = f"{text[: figure.start]} {text[counter.end() if counter else figure.end :]}"
     return text
 
 

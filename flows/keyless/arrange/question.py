@@ -12,7 +12,7 @@ from renderers.quantities.amounts_in_text import BY, Quantity, quantities
 
 BREAK = re.compile(r"[,.;?!]|\b(?:and|but|if|with|then)\b|(?<=[고면데서며])\s")
 COUNTER = re.compile(
-    r"\s?(?:개|장|번|회|잔|권|병|대|건|인분|보|걸음|곳|마리|롤|문제)(?:(?![가-힣])"
+    r"\s?(개|가지|장|번|회|잔|권|병|대|건|인분|보|걸음|곳|마리|롤|문제)(?:(?![가-힣])"
     r"|[을를이가은는에씩면의당로인](?![가-힣]{2}))"
 )
 NOT_THINGS = frozenset(
@@ -57,6 +57,8 @@ class Question:
     def nearness(self, place: int, cues: str) -> float:
         """How strongly these cues point at an amount: 1 when they touch it, 0 when there are none in reach."""
         before, after = self.masked.split("_")[place : place + 2]
+        if (counter := COUNTER.match(after)) and not phrases.found(cues, f"_{counter[1]}"):
+            after = after[counter.end(1) :]  # the 개 of "200개 중"
         around, at = f"{before}_{after}", len(before)
         best = 0.0
         for match in phrases.pattern(cues).finditer(around):

@@ -1,9 +1,15 @@
 """The rules, through the real app."""
 
+import re
+
 import pytest
 
 from flows.keyless import rules
 from flows.keyless.asked import Asked
+from flows.sources.supply import of_files
+from renderers.check import check
+from renderers.language import language_of
+from renderers.widget import Context
 from tests.client import Client
 from tests.flows.conftest import SMALLEST
 from tests.servers import NO_KEY
@@ -18,7 +24,7 @@ def test_with_no_key_a_bill_is_split_and_can_be_changed(keyless):
     client = keyless()
     events = client.ask("What does each of 4 people pay on a $128 bill with a 15% tip?")
     assert events.answer["values"] == {"each": 36.8, "total": 147.2}
-    assert events.answer["model"].startswith("embedded") and "embedded model" in events.text
+    assert events.answer["model"].startswith("embedded") and "built-in rules" in events.text
     assert client.ask("And for 5 people?").answer["values"]["each"] == 29.44
 
 
@@ -48,10 +54,78 @@ def test_with_no_key_a_pasted_table_is_charted(keyless):
 def test_a_named_local_model_has_no_such_limits(serve):
     client = Client(serve(**NO_KEY | {"TOUCHABLE_MODEL": f"local:{SMALLEST}"}))
     events = client.ask("What is the capital of France?")
-    assert "Paris" in events.text and "embedded" not in events.text
+    assert "Paris" in events.text and "rules" not in events.text
     assert events.answer["model"] == f"local:{SMALLEST}"
 
 
 def test_they_pick_a_form_that_they_can_fill():
     question = "Show a pendulum and its period in 3D"
     assert rules.answer(Asked(question, "en")).form == "calculator"
+
+
+NEAR = "Split $120 between 3 people, rounded oddly"
+SHEET = "region,product,units,revenue ($)\nNorth,tea,2,10\nSouth,tea,1,5.5\nNorth,jam,4,30\n"
+
+
+@pytest.mark.parametrize("reply", ["Did you mean…?\n- Split the bill: Yes", "yes please"])
+def test_a_near_calculator_shows_no_result_until_the_person_agrees(keyless, reply):
+    client = keyless()
+    offer = client.ask(NEAR)
+    assert (offer.answer["form"], offer.answer["values"]) == ("choice", {})
+    assert "oddly" in offer.text and "40" not in offer.text
+    assert client.ask(reply).answer["values"]["each"] == 40
+
+
+def test_an_offer_can_be_turned_down(keyless):
+    client = keyless()
+    client.ask(NEAR)
+    assert client.ask("Did you mean…?\n- Split the bill: No").answer["spec"] is None
+
+
+@pytest.mark.parametrize("hello", ["hi", "Hello there! What can you do?", "안녕하세요"])
+def test_they_greet_with_examples_that_they_can_answer(hello):
+    ruled = rules.answer(Asked(hello, language := language_of(hello)))
+    examples = [rules.answer(Asked(one, language)) for one in re.findall(r"\*(.+)\*", ruled.text)]
+    assert not ruled.declined and [one.form for one in examples if not one.declined] == ["calculator", "chart"]
+
+
+def test_they_take_the_messages_of_their_own_buttons(keyless):
+    client = keyless()
+    client.ask("Split 90 euros between 3 people")
+    sent = "Continue with these values for “Split the bill”:\n- Bill: €1,200\n- Tip: 10%\n- People: 4 people"
+    assert "€330" in client.ask(sent).text
+    title = client.ask("Make a poll: tea, coffee, juice").answer["spec"]["title"]
+    assert "You picked" in client.ask(f"{title}\n- Options: Tea").text
+
+
+@pytest.mark.parametrize(
+    ("question", "form", "rows"),
+    [
+        ("Total revenue by region", "table", [["North", 40], ["South", 5.5]]),
+        ("Chart the average units per product", "chart", [["jam", 4], ["tea", 1.5]]),
+        ("How many sales are there in each region?", "table", [["North", 2], ["South", 1]]),
+        ("What is the total revenue?", "table", [[45.5]]),
+        ("region별 units 합계", "table", [["North", 6], ["South", 1]]),
+        ("Total revenue by region for tea", "text", None),
+        ("Median revenue by region", "text", None),
+        ("Total revenue by region in 2024", "text", None),
+        ("Total by region", "text", None),
+    ],
+)
+def test_a_files_column_by_another(tmp_path, question, form, rows):
+    (path := tmp_path / "sales.csv").write_text(SHEET)
+    sources, query = of_files({"sales": path})
+    asked = Asked(question, "en", sources=sources, tables={"sales": ""}, files=["sales"], query=query)
+    ruled = rules.answer(asked)
+    assert ruled.form == form
+    assert not rows or check(ruled.spec, Context(sources=ruled.sources)).spec["rows"] == rows
+
+
+def test_numbers_in_names_are_no_table():
+    assert rules.answer(Asked("Compare the iPhone 16 and Pixel 9", "en")).declined
+
+
+def test_every_starter_of_the_page_is_answered(request):
+    prompts = re.findall(r'prompt: "(.+)"', (request.config.rootpath / "web/src/page/Welcome.tsx").read_text("utf-8"))
+    assert prompts[1:]  # the first is not shown without a model
+    assert [one for one in prompts[1:] if rules.answer(Asked(one, language_of(one))).declined] == []

@@ -52,7 +52,15 @@ def test_curl_needs_only_a_thread_id_and_a_message(run, serve, provider):
 
 
 def test_doctor_names_what_is_wrong(run, provider):
-    assert run(servers.touchable("doctor")).returncode == 0
+    provider.answer("```calculator\nn = 12 | Posters\nprice = 7 | Price ($)\ncost = n*price | Cost ($)\n```")
+    provider.answer("```table\nSELECT depot, max(crates) AS crates FROM stock GROUP BY 1\n```")
+    provider.answer(Reply.calling("gate_code", {"gate": "north"}))
+    provider.answer("It is 4817.")
+    assert run(servers.touchable("doctor")).stdout.splitlines()[-3:] == [
+        "ok        a widget",
+        "FAILED    a query over a file: its totals are wrong",
+        "ok        a tool call",
+    ]
     provider.route_reply = Reply(status=401)
     database = f"postgresql://me:secret@127.0.0.1:{servers.free_port()}/none"
     result = run(

@@ -1,6 +1,16 @@
 /** An empty thread: a greeting and starter cards, which ask the real agent. */
 
-import { Calculator, ChartLine, Compass, type IconNode, MapPinned, MessageCircle, Plane, Workflow } from "lucide";
+import {
+  Calculator,
+  ChartLine,
+  ChartPie,
+  Compass,
+  type IconNode,
+  MapPinned,
+  MessageCircle,
+  Plane,
+  Workflow,
+} from "lucide";
 import { useContext } from "preact/hooks";
 import type { Starter } from "./api";
 import { Icon } from "./buttons";
@@ -8,13 +18,20 @@ import { Surroundings } from "./surroundings";
 import { language, t } from "./text";
 import type { Thread } from "./thread";
 
-type Card = Starter & { icon?: IconNode; lang?: string };
+type Card = Starter & { icon?: IconNode; lang?: string; needsModel?: true };
 
 const WEEKEND: Card = {
   icon: Compass,
+  needsModel: true,
   lang: "ko",
   title: "내 취향에 맞는 주말 여행지 찾기",
   prompt: "내 취향에 맞는 주말 여행지를 찾고 싶어. 먼저 바다, 산, 도시, 시골 중에서 고르게 해 줘.",
+};
+const BUDGET: Card = {
+  icon: ChartPie,
+  lang: "ko",
+  title: "생활비 한눈에 보기",
+  prompt: "생활비를 원그래프로 보여 줘: 월세 60만 원, 식비 45만 원, 교통 12만 원, 여가 20만 원",
 };
 const DINNER: Card = {
   icon: Calculator,
@@ -63,7 +80,8 @@ const CARDS: Record<typeof language, Card[]> = {
 };
 
 export function Welcome({ thread }: { thread: Thread }) {
-  const cards: Card[] = useContext(Surroundings).config.starters ?? CARDS[language];
+  const { starters, model } = useContext(Surroundings).config;
+  const cards: Card[] = starters ?? CARDS[language].map((card) => (card.needsModel && model.offer ? BUDGET : card));
   return (
     <div class="welcome">
       <div>

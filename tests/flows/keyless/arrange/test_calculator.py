@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from flows.keyless.arrange.calculator import candidates
+from flows.keyless.arrange.calculator import best
 from renderers.check import check
 from renderers.language import language_of
 from renderers.templates.template import builtin, load
@@ -17,7 +17,7 @@ def test_every_templates_own_questions_get_an_answer_from_it():
         for name, template in CALCULATORS.items()
         for language, questions in template.questions.items()
         for question in questions
-        if name not in [one.call["template"] for one in candidates(question, CALCULATORS, language, None)]
+        if not (one := best(question, CALCULATORS, language, None)) or one.missed or one.call["template"] != name
     ]
     assert missed == []
 
@@ -46,6 +46,7 @@ def test_every_templates_own_questions_get_an_answer_from_it():
         ("Carpet for a 12 by 15 room at $4 per square foot", "room-flooring", {"width": 12, "length": 15, "price": 4}),
         ("72,000원에 30주 사서 81,000원에 팔면 수익은?", "stock-profit", {"buy": 72000, "n": 30, "sell": 81000}),
         ("120만원을 6개월 할부하면?", "instalments", {"price": 1_200_000, "n": 6}),
+        ("200개 중에 14개면 몇 퍼센트야?", "what-percent", {"whole": 200, "part": 14}),
         ("공정하게 밥값 나누기", "bill-split", {}),
     ],
 )
@@ -78,6 +79,22 @@ def test_an_answer_is_in_the_persons_own_unit_and_currency(arrange):
         "How many days are there between March 3 and June 18?",
         "How many calories are in a banana?",
         "If each of 14 children had 30 cookies, how many did their mother prepare for the picnic?",
+        "$48,000 a year, 22% tax: what do I take home each month?",
+        "연봉 4800만 원, 세금 22%면 한 달에 얼마 받아?",
+        "Sum of the numbers from 1 to 100",
+        "geometric mean of 4 and 9",
+        "sum of the squares of 3 and 4",
+        "Split $120 between my wife, me and 2 friends",
+        "Split $120 between Ann, Bob and 2 friends",
+        "100 Mb to GB",
+        "The tax was $6 at a rate of 8%. What was the price?",
+        "What's the radius of a circle with an area of 50?",
+        "What's the tip if the total with a 20% tip was $72?",
+        "What's the standard deviation of 4, 8 and 12?",
+        "Dinner was $120 for 3 couples. How much per person?",
+        "4와 16의 기하평균은?",
+        "넓이가 100인 원의 반지름은?",
+        "1억을 연 4%로 10년 빌리면 1년에 얼마씩 갚아?",
         "Split $128 between 0 people",
         "Split $100 between 4 people, in euros",
         "How much concrete for a 10 x 10 slab 4 inches thick?",
@@ -88,8 +105,17 @@ def test_an_answer_is_in_the_persons_own_unit_and_currency(arrange):
         "2억을 4%로 30년 빌리는데 3년 거치하면?",
     ],
 )
-def test_a_question_that_differs_in_substance_is_declined(question):
-    assert candidates(question, CALCULATORS, language_of(question), None) == []
+def test_a_question_that_differs_in_substance_gets_no_result(question):
+    found = best(question, CALCULATORS, language_of(question), None)
+    assert not (found and found.is_sure)
+
+
+@pytest.mark.parametrize(
+    "twist", ["pro rata", "skipping weekends", "squared", "net of levies", "rounded down", "거꾸로"]
+)
+def test_words_that_no_list_names_keep_every_template_from_answering(twist):
+    asked = [f"{template.questions['en'][0]} {twist}" for template in list(CALCULATORS.values())[::5]]
+    assert [one for one in asked if (found := best(one, CALCULATORS, "en", None)) and found.is_sure] == []
 
 
 @pytest.mark.parametrize(
@@ -100,6 +126,7 @@ def test_a_question_that_differs_in_substance_is_declined(question):
         ("팁 20%면?", {"tip": 20}),
         ("2 more people came", None),
         ("and 7 km?", None),
+        ("raise the tip by 5%", None),
         ("and 5 people, in yen?", None),
     ],
 )

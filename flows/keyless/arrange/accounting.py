@@ -1,0 +1,227 @@
+"""Finds the words of a question that a reading of it does not account for.
+
+A word is accounted for if the template itself uses it, or if it never changes a calculation (`plain_words.toml`).
+Any other word may tell another story, so the template's result is not shown as the answer.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise, takewhile
+
+from flows.keyless.arrange.periods import ANY_PERIOD, unmatched_periods
+from flows.keyless.arrange.question import COUNTER, Question
+from flows.keyless.arrange.vocabulary import (
+    ASKING,
+    ENDINGS,
+    WORD,
+    Words,
+    cues_of,
+    is_korean,
+    own_words,
+    plain,
+    samples_of,
+    texts_in,
+    words_in,
+)
+from flows.prompting import phrases
+from renderers.language import english
+from renderers.quantities import numbers_in_text, unit_table
+from renderers.templates.template import Template, builtin
+from renderers.widget import Json
+
+_NAMED_BEFORE = re.compile(
+    r"(?:^\s*|\b(?:my|our|the|an?|this) )([a-z]+) (?:is|was|are|were|has|had|costs?|went|takes|came)(?: \w+)? $"
+    r"|\b(?:sell|sold|buy|bought) (?:my |our |the |an? )?([a-z]+) (?:for|at) $"
+    r"|(?:([가-힣]+)에서 )?([가-힣]{2,}) (?:작년 |올해 )?$"
+)
+_NAMED_AFTER = re.compile(
+    r" ([a-z]+)\b(?<!ly)(?<!ed)(?! of\b)(?:(?<=s)|(?= ?$|[,.?]| (?:and|is|was|at|for|with|if|in|on|to|\w+ing)\b))"
+    r"|짜리 ([가-힣]+)| ([가-힣]+[을를])\b"
+)
+_GIVEN = re.compile(
+    r"\b(?:with|has|having) an? ([a-z]+) of _|\b(?:if|when|and) (?:the|its|my) ([a-z]+)(?: with [^,.?]{,20})?"
+    r" (?:is|was) _|([가-힣]+)[이가] _[인일이]"
+)
+_WANTED = re.compile(
+    r"(?:what(?:'s| is| was)|find) (?:the|my|its) ([a-z ]+?)(?= (?:of|if|for|on|with|at)\b|\?)"
+    r"|(?<!\S)([가-힣]+)[은는]\?"
+)
+_PARTICLE = re.compile(r"(?<=[가-힣]{2})(?:에서|까지|[이가은는을를에])$")
+_LINK = re.compile(r"(?<=_)\s?(to|through|by|into|of|x|[-–~/:]|부터)\s?(?=_)")
+"""A word that joins two amounts, as in "1 to 100", says how they are related."""
+_BITS = re.compile(r"(?<![A-Za-z])[KMGT]b\b")
+"""Bits, or bytes that were typed carelessly."""
+
+
+def unaccounted(asked: Question, template: Template, call: Json) -> list[str]:
+    """`call` is the reading: the template's values, with any currency and unit."""
+    missed = [*_BITS.findall(asked.text), *unmatched_periods(asked, template, call), *_unfilled(asked, template, call)]
+    missed += [link[1] for link in _LINK.finditer(asked.masked) if not _knows_link(template, link[1])]
+    missed += _turned_round(asked, template)
+    if counts_people := any(english(slot.unit) == "people" for slot in template.inputs if slot.name in call["values"]):
+        missed += _other_people(asked)
+    return list(dict.fromkeys([*missed, *_unknown(asked, template, call, counts_people)]))
+
+
+def _unknown(asked: Question, template: Template, call: Json, counts_people: bool) -> Iterator[str]:
+    """The words that are neither the template's own, nor plain, nor the name of a unit or a thing."""
+    text = asked.masked
+    phrased = ",".join(
+        [*template.keywords, *template.needs, *(c for slot in template.inputs for c in cues_of(slot, call))]
+    )
+    patterns = [phrases.pattern(phrased), ANY_PERIOD]
+    spans = [match.span() for pattern in patterns for match in pattern.finditer(text)]
+    spans += [*_unit_names(text, _units(asked, template, call)), *_before_durations(asked)]
+    covered = {at for span in spans for at in range(*span)}
+    own = own_words(template) | Words.of(re.sub("[^가-힣]", " ", phrased))
+    known = own | plain("grammar", "asking", "qualities")
+    # "$5 an hour" fits a wage and a rental alike. Unless the template's own words say which, a thing may be the clue.
+    telling = ANY_PERIOD.sub(" ", text)
+    is_told = patterns[0].search(telling) or any(
+        one in own and one not in plain("grammar") for one in words_in(telling)
+    )
+    if is_told and (asked.amounts or template.form == "scene"):
+        known |= plain()
+        known |= Words.of(" ".join(_names_of_things(asked, known, counts_people)))
+    for match in WORD.finditer(text):
+        word, is_joined = match[0], bool(text[max(match.start() - 1, 0) : match.start()].strip())
+        rest = "".join(letter for at, letter in enumerate(word, match.start()) if at not in covered)
+        if is_korean(word):
+            is_ending = (is_joined or match.start() in covered) and ENDINGS.fullmatch(rest)
+            stem = rest if match.start() in covered else "".join(takewhile(rest.__contains__, word))
+            is_covered = not rest or is_ending or (rest in known and stem in known)
+        else:
+            is_covered = match.start() in covered or _is_a_name(asked, word)
+        if not (is_covered or word in known):
+            yield word
+
+
+def _names_of_things(asked: Question, known: Words, counts_people: bool) -> Iterator[str]:
+    """Words that only name what an amount is of: "my portfolio was $900", "a 900 W kettle", "간장 30ml".
+
+    They stand next to the amount, and no template gives them a part in its calculation.
+    """
+    gaps = asked.masked.split("_")
+    for before, amount, after in zip(gaps, asked.amounts, gaps[1:], strict=False):
+        if counts_people and amount.unit != "money":  # three couples are not three people
+            continue
+        clause = re.split(r"[,.;:?!]|\b(?:and|but|if)\b", before)[-1]
+        found = [] if ASKING.search(clause) else [_NAMED_BEFORE.search(clause)]
+        found += [_NAMED_AFTER.match(after)] if amount.unit != "%" else []
+        for name in (name for match in found if match for name in match.groups() if name):
+            if name not in known and (stem := _PARTICLE.sub("", name)) not in _words_with_a_part():
+                yield stem
+    for word, thing in pairwise(re.findall(r"[a-z]+|\S", asked.masked)):  # "my chemistry test"
+        if (
+            word.isalpha()
+            and thing in plain("things")
+            and word not in _words_with_a_part()
+            and re.search(rf"\b(?:my|our) {word}", asked.masked)
+        ):
+            yield word
+    yield from (counter[1] for gap in gaps[1:] if (counter := COUNTER.match(gap)))
+
+
+@cache
+def _words_with_a_part() -> Words:
+    """What the built-in templates call their percentages, extras and options: tax, tip, fee, times."""
+    slots = [
+        slot for one in builtin().values() for slot in one.inputs if slot.unit == "%" or slot.optional or slot.options
+    ]
+    return Words.of(texts_in([[slot.label, slot.cues] for slot in slots], {}))
+
+
+def _before_durations(asked: Question) -> Iterator[tuple[int, int]]:
+    """The "after" of "after 3 years", which is not the "after" of "after a 20% discount"."""
+    for amount, mark in zip(
+        asked.amounts,
+        re.finditer(r"(?:\b(?:after|over|within) )?_(?: later| ago|\s?[후뒤])?", asked.masked),
+        strict=False,
+    ):
+        if unit_table.dimension(amount.unit) == "time":
+            yield mark.span()
+
+
+def _turned_round(asked: Question, template: Template) -> Iterator[str]:
+    """A result that the question gives, or an input that it asks for: "the radius of a circle with an area of 50"."""
+    extra = template.model_extra or {}
+    results = Words.of(texts_in([[one.get("label") for one in extra.get("outputs", []) if not one.get("hidden")]], {}))
+    labels = Words.of(texts_in([slot.label for slot in template.inputs if slot.max is not None], {}))
+    inputs = labels | Words.of(texts_in([slot.cues for slot in template.inputs], {}))
+    for match in _GIVEN.finditer(asked.masked):
+        if (
+            (word := match[1] or match[2] or match[3]) in results
+            and word not in inputs
+            and word not in plain("grammar")
+        ):
+            yield word
+    sums = [english(one["label"]).casefold() for one in extra.get("outputs", []) if one.get("unit") == "currency"]
+    for before, amount in zip(asked.masked.split("_"), asked.amounts, strict=False):
+        stated = (name for name in sums if re.search(rf"\b{re.escape(name)} (?:is|was) $", before))
+        yield from (name for name in stated if amount.unit == "money" and name != "total")  # any sum may be a total
+    for match in _WANTED.finditer(asked.masked) if asked.amounts else ():
+        wanted = [word for word in words_in(match[1] or match[2]) if word not in plain("grammar", "asking", "doing")]
+        named = results | Words.of(texts_in(extra.get("title"), {}))
+        if wanted and all(word in labels for word in wanted) and not all(word in named for word in wanted):
+            yield from wanted
+
+
+def _unfilled(asked: Question, template: Template, call: Json) -> Iterator[str]:
+    """An input that the question names, as in "plus tax", and that stays at nothing."""
+    for slot in template.inputs if asked.amounts else ():
+        if slot.max is not None and slot.value == 0 and slot.name not in call["values"]:
+            others = Words.of(texts_in([other.label for other in template.inputs if other is not slot], call))
+            label = [one for one in words_in(texts_in([slot.label], call).casefold()) if one not in others | plain()]
+            for word in words_in(asked.masked):
+                if word in label or (is_korean(word) and word.startswith(tuple(label))):
+                    yield word
+
+
+def _other_people(asked: Question) -> Iterator[str]:
+    """People who are named apart from the count, as in "my wife and 2 friends"."""
+    for word in words_in(re.sub(r"_ ?(?:of my |other )?[a-z]+|[가-힣]+ ?_", "_", asked.masked)):
+        is_a_place = re.search(rf"\b(?:the|an?|our|at|in|to) {word}", asked.masked)
+        if word in plain("people") or (_is_a_name(asked, word) and not is_a_place):
+            yield word
+
+
+def _is_a_name(asked: Question, word: str) -> bool:
+    """Such as Denver or Costco: it has a capital in the middle of a sentence that is not all in capitals."""
+    is_capitalised = (
+        word.isascii() and len(word) > 2 and re.search(rf"\b[a-z]+,? {re.escape(word.title())}\b", asked.text)
+    )
+    return bool(is_capitalised) and not unit_table.symbol(word) and word not in plain("grammar")
+
+
+def _knows_link(template: Template, link: str) -> bool:
+    cues = ",".join([*template.keywords, *template.needs, *(cue for slot in template.inputs for cue in slot.cues)])
+    sides = {"by", "x"} if link in ("by", "x") else {link}
+    return phrases.found(cues, f"_ {link} _") or any(
+        one[1] in sides for sample in samples_of(template) for one in _LINK.finditer(sample)
+    )
+
+
+def _units(asked: Question, template: Template, call: Json) -> set[str]:
+    """The units that the reading takes or gives."""
+    outputs = (template.model_extra or {}).get("outputs", [])
+    written = [
+        english(unit) for unit in [*(one.get("unit", "") for one in outputs), *(s.unit for s in template.inputs)]
+    ]
+    for slot in template.inputs:
+        value = call["values"].get(slot.name, slot.value)
+        written += [english(option["label"]) for option in slot.options or [] if option["value"] == value]
+    written = [unit.replace("{unit}", call.get("unit") or template.unit or "") for unit in written]
+    written += [unit for amount in asked.amounts for unit in (amount.unit, amount.per)]
+    return {unit_table.symbol(part) or part for unit in written for part in (unit, *unit.split("/"))}
+
+
+def _unit_names(text: str, units: set[str]) -> Iterator[tuple[int, int]]:
+    """Any currency passes here, since a reading with two of them is never made."""
+    for word in WORD.finditer(text):
+        if (named := unit_table.name_at(text, word.start())) and named[0] in units:
+            yield word.start(), named[1]
+        elif (kind := numbers_in_text.unit_of(text[word.start() :])[0]) == "money" or (
+            kind == "percent" and "%" in units
+        ):
+            yield word.span()
