@@ -1,6 +1,15 @@
-// A stock CopilotKit chat. Touchable needs no component here, only three functions for its widgets' buttons.
-import { CopilotChat, CopilotKit, useAgent, useCopilotKit } from "@copilotkit/react-core/v2";
+// A stock CopilotKit chat. Touchable's widgets need no component here, only three functions for their buttons.
+import {
+  a2uiDefaultTheme,
+  CopilotChat,
+  CopilotKitProvider,
+  createA2UIMessageRenderer,
+  useAgent,
+  useCopilotKit,
+  useHumanInTheLoop,
+} from "@copilotkit/react-core/v2";
 import "@copilotkit/react-core/v2/styles.css";
+import { useEffect, useState } from "react";
 import { createRoot } from "react-dom/client";
 import { z } from "zod";
 
@@ -8,20 +17,32 @@ import { z } from "zod";
 location.hash ||= crypto.randomUUID();
 const threadId = location.hash.slice(1);
 
-let send: (text: string) => void;
+let send: (text: string) => Promise<boolean>;
+let isRunning: () => boolean;
+let queue: Promise<unknown> = Promise.resolve();
+
+/** A button that is pressed during an answer waits its turn. CopilotKit would cut that answer off. */
+function inTurn<T>(run: () => Promise<T>) {
+  const done = queue.then(async () => {
+    while (isRunning()) await new Promise((resolve) => setTimeout(resolve, 100));
+    return run();
+  });
+  queue = done.catch(() => {});
+  return done;
+}
 
 /** A widget's own code may call these too, so each checks its arguments, and acts only just after a click. */
-function onClick<T>(name: string, parameters: z.ZodType<T>, act: (args: T) => void) {
+function onClick<T>(name: string, parameters: z.ZodType<T>, act: (args: T) => unknown) {
   const handler = async (args: unknown) => {
-    const inWidget = document.activeElement instanceof HTMLIFrameElement;
-    if (inWidget && navigator.userActivation.isActive) act(parameters.parse(args));
+    const clicked = document.activeElement instanceof HTMLIFrameElement && navigator.userActivation.isActive;
+    return { ok: clicked && (await act(parameters.parse(args))) !== false };
   };
   return { name, description: name, parameters, handler };
 }
 
 const openGenerativeUI = {
   sandboxFunctions: [
-    onClick("sendPrompt", z.object({ text: z.string().min(1).max(4000) }), ({ text }) => send(text)),
+    onClick("sendPrompt", z.object({ text: z.string().min(1).max(4000) }), ({ text }) => inTurn(() => send(text))),
     onClick("openLink", z.object({ url: z.string().startsWith("https://") }), ({ url }) =>
       open(url, "_blank", "noopener"),
     ),
@@ -32,25 +53,76 @@ const openGenerativeUI = {
   ],
 };
 
+const renderers = [
+  createA2UIMessageRenderer({
+    theme: a2uiDefaultTheme,
+    onAction: (action, forward) => inTurn(() => forward(action)).then(() => null),
+  }),
+];
+
+/** A tool that changes something waits here for the person's word. */
+function useApprovals() {
+  useHumanInTheLoop({
+    name: "touchable_approve",
+    parameters: z.object({ tool: z.string(), arguments: z.unknown() }),
+    render: ({ args, respond }) => (
+      <p>
+        <code>
+          {args.tool} {JSON.stringify(args.arguments)}
+        </code>{" "}
+        {respond &&
+          [true, false].map((approved) => (
+            <button
+              key={`${approved}`}
+              type="button"
+              style={{ margin: 4, padding: "4px 12px", border: "1px solid", borderRadius: 8 }}
+              onClick={() => respond({ approved })}
+            >
+              {approved ? "Approve" : "Decline"}
+            </button>
+          ))}
+      </p>
+    ),
+  });
+}
+
 function Chat() {
   const { agent } = useAgent();
   const { copilotkit } = useCopilotKit();
-  send = (content) => {
-    if (agent.isRunning) return;
-    agent.addMessage({ id: crypto.randomUUID(), role: "user", content });
-    copilotkit.runAgent({ agent });
-  };
-  return <CopilotChat threadId={threadId} attachments={{ enabled: true }} />;
+  const [error, setError] = useState("");
+  useApprovals();
+  // The banner of <CopilotKit> stays until it is closed. This one goes with the next run.
+  useEffect(() => agent.subscribe({ onRunStartedEvent: () => setError("") }).unsubscribe, [agent]);
+  useEffect(() => copilotkit.subscribe({ onError: ({ error }) => setError(error.message) }).unsubscribe, [copilotkit]);
+
+  isRunning = () => agent.isRunning;
+  send = (content) =>
+    new Promise((resolve) => {
+      const { unsubscribe } = agent.subscribe({ onRunStartedEvent: () => resolve(true) });
+      agent.addMessage({ id: crypto.randomUUID(), role: "user", content });
+      copilotkit.runAgent({ agent }).finally(() => {
+        unsubscribe();
+        resolve(false);
+      });
+    });
+  return (
+    <div style={{ display: "grid", gridTemplateRows: "auto minmax(0, 1fr)", height: "100%" }}>
+      <div role="alert" style={error ? { padding: 12, background: "#fdecec", color: "#8c1d18" } : {}}>
+        {error}
+      </div>
+      <CopilotChat threadId={threadId} attachments={{ enabled: true }} />
+    </div>
+  );
 }
 
 createRoot(document.getElementById("app") as HTMLElement).render(
-  <CopilotKit
+  <CopilotKitProvider
     runtimeUrl="/api/copilotkit"
     useSingleEndpoint={false}
-    threadId={threadId}
     openGenerativeUI={openGenerativeUI}
+    renderActivityMessages={renderers}
     enableInspector={false}
   >
     <Chat />
-  </CopilotKit>,
+  </CopilotKitProvider>,
 );

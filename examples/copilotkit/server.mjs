@@ -2,6 +2,7 @@
 import { createServer } from "node:http";
 import { HttpAgent } from "@ag-ui/client";
 import { build } from "esbuild";
+import { filter } from "rxjs";
 
 process.env.COPILOTKIT_TELEMETRY_DISABLED = "true";
 const { CopilotRuntime } = await import("@copilotkit/runtime/v2");
@@ -10,6 +11,10 @@ const { TOUCHABLE_URL = "http://127.0.0.1:8000/conversation", TOUCHABLE_TOKEN, P
 
 // In a real app, this reads the request's session.
 const userOf = (_request) => ({ id: "example", name: "Example user" });
+
+// After Stop, HttpAgent reports an error, and CopilotKit then leaves the stopped message open, which shuffles the
+// thread at the next reload. Without that error, it closes the message itself.
+const closeOnStop = (input, next) => next.run(input).pipe(filter(({ code }) => code !== "abort"));
 
 const runtime = new CopilotRuntime({
   agents: ({ request }) => ({
@@ -20,7 +25,7 @@ const runtime = new CopilotRuntime({
         authorization: `Bearer ${TOUCHABLE_TOKEN}`,
         "x-touchable-user": userOf(request).id,
       },
-    }),
+    }).use(closeOnStop),
   }),
   identifyUser: userOf,
   a2ui: {},

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests import servers
 from tests.client import PROMPTS, sample
-from tests.examples.copilotkit import COUNTER
+from tests.examples.copilotkit import COUNTER, Chat
 from tests.provider import Reply
 from tests.web.chat import PIXEL
 
@@ -120,6 +120,7 @@ def test_stop_cancels_the_model_and_leaves_no_spinner(chat, page, spec):
     chat.wait_until_idle()
     assert chat.provider.dropped.wait(10)
     expect(page.locator("svg[style*=ck-spin]")).to_have_count(0)
+    expect(page.get_by_text("Counting")).to_have_count(0)
     chat.ask("Never mind", "Fine.")
     expect(page.get_by_text("Fine.")).to_be_visible()
 
@@ -170,7 +171,7 @@ def test_neither_the_systems_scheme_nor_styles_ahead_of_ours_reach_a_widget(chat
       };
     }""")
     chat.ask(PROMPTS["mortgage"], spec)
-    expect(chat.widget.locator("button").last).to_have_css("color", "rgb(23, 26, 33)")
+    expect(chat.widget.locator("body button").last).to_have_css("color", "rgb(23, 26, 33)")
     assert "color: red" in page.locator("iframe").get_attribute("srcdoc")
 
 
@@ -189,3 +190,81 @@ def test_on_a_phone_a_tables_rows_stay_level_and_a_tall_free_form_widget_scrolls
         return body.evaluate("body => body.scrollTop")
 
     assert servers.wait_for(scrolls, 10) > 0
+
+
+def stop(chat):
+    chat.page.get_by_test_id("copilot-send-button").click()
+    chat.wait_until_idle()
+
+
+def test_a_stopped_answer_keeps_its_place_after_a_reload(chat, page, provider):
+    chat.ask("Q1", "A1.")
+    provider.answer("A2 is stopped in the middle of its text.", hold=threading.Event())
+    chat.send("Q2")
+    page.get_by_text("A2 is").wait_for()
+    stop(chat)
+    chat.ask("Q3", "A3.")
+    chat.ask("Q4", "A4.")
+    page.reload()
+    order = [f"{kind}{number}" for number in "1234" for kind in "QA"]
+    expect(page.get_by_text(re.compile(r"^[QA]\d"))).to_contain_text(order)
+    chat.wait_until_idle()
+    chat.ask("Q5", "A5.")
+    assert re.findall(r"\b[QA][1-4]\b", str(provider.fills[-1]["messages"][1:])) == order
+
+
+def test_buttons_that_are_pressed_during_an_answer_wait_for_it(chat, page, provider):
+    page.set_viewport_size({"width": 900, "height": 1600})
+    chat.ask(PROMPTS["plans"], sample("plans"))
+    chat.ask(PROMPTS["weekend"], sample("weekend"))
+    choice = page.locator("iframe").first.content_frame
+    provider.answer("The first half, and the second half.", hold=(go := threading.Event()))
+    provider.answer("강릉을 추천합니다.")
+    chat.send("Slow")
+    page.get_by_text("The first").wait_for()
+    page.get_by_role("button", name="차트로 보기").click()
+    choice.get_by_text("바다").click()
+    choice.get_by_role("button", name="추천받기").click()
+    expect(choice.get_by_text("보내려고 기다리는 중")).to_be_visible()
+    expect(choice.get_by_text("보냈습니다")).to_have_count(0)
+    go.set()
+    expect(page.get_by_text("강릉을 추천합니다.")).to_be_visible()
+    assert not provider.dropped.is_set() and "and the second half." in str(provider.fills[-1]["messages"])
+    expect(page.locator("iframe")).to_have_count(2)
+    expect(choice.get_by_text("보냈습니다")).to_have_count(1)
+
+
+def test_a_sound_is_refused_in_words_that_go_with_the_next_turn(chat, page):
+    page.locator("input[type=file]").set_input_files({"name": "song.mp3", "mimeType": "audio/mpeg", "buffer": b"ID3"})
+    page.locator("audio").wait_for(state="attached")
+    chat.send("Listen")
+    expect(page.get_by_role("alert")).to_contain_text("attach an image or a document")
+    chat.wait_until_idle()
+    chat.ask("Never mind", "Fine.")
+    expect(page.get_by_text("Fine.")).to_be_visible()
+    expect(page.get_by_role("alert")).to_be_empty()
+
+
+def test_a_free_form_widget_is_saved_as_a_file_that_works(chat, page, tmp_path):
+    chat.ask("A counter", COUNTER)
+    chat.widget.get_by_role("button", name="Add").click()
+    with page.expect_download() as saved:
+        chat.widget.get_by_role("button", name="Save").click()
+    saved.value.save_as(file := tmp_path / saved.value.suggested_filename)
+    opened = page.context.new_page()
+    opened.goto(file.as_uri())
+    widget = opened.locator("iframe").content_frame
+    widget.get_by_role("button", name="Add").click()
+    expect(widget.locator("output")).to_have_text("1")
+
+
+def test_the_example_asks_for_approval(example, build, page, provider, tmp_path):
+    (tmp_path / "tools.py").write_text("def refund(order: int) -> str:\n    '''Pays back.'''\n    return 'Paid.'")
+    (tmp_path / "touchable.toml").write_text('[tools.refund]\nfunction = "tools.py:refund"')
+    with servers.running(build(TOUCHABLE_TOKEN="token")["app"], example[1]):
+        provider.answer(Reply.calling("refund", {"order": 7}))
+        provider.answer("Settled.")
+        Chat(page, example[0], provider).send("Refund it")
+        page.get_by_role("button", name="Approve").click()
+        expect(page.get_by_text("Settled.")).to_be_visible()
+    assert "Paid." in str(provider.fills[-1]["messages"])

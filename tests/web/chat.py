@@ -74,6 +74,9 @@ class Chat:
         self.field.fill(question)
         self.field.press("Enter")
 
+    def stored(self):
+        return self.page.request.get(self.page.url.replace("#", "threads/")).json()
+
     def settle(self, turns):
         expect(self.turns).to_have_count(turns)
         expect(self.turns.last).to_have_attribute("aria-busy", "false")

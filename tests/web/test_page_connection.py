@@ -4,6 +4,7 @@ import threading
 
 from playwright.sync_api import expect
 
+from tests.client import sample
 from tests.web.chat import Chat
 
 ANSWER = "The first half, and the second half."
@@ -81,3 +82,36 @@ def test_a_draft_outlives_a_reload_and_stays_in_its_thread(chat):
     chat.page.go_back()
     chat.page.reload()
     expect(chat.field).to_have_value("Half a thought")
+
+
+def test_a_widgets_button_says_sent_only_when_it_was(chat, provider):
+    chat.page.set_viewport_size({"width": 900, "height": 1400})
+    choice = chat.show(sample("weekend"))
+    button, sent = choice.get_by_role("button", name="추천받기"), choice.get_by_text("보냈습니다")
+    choice.get_by_text("바다", exact=True).click()
+    hold = held(chat)
+    button.click()
+    expect(chat.page.locator(".offer")).to_contain_text("will be sent when the answer has finished")
+    chat.button("Dismiss").click()
+    hold.set()
+    chat.settle(2)
+
+    chat.page.context.set_offline(True)
+    button.click()
+    if chat.page.locator(".offer, .failure").first.text_content().startswith("This widget offers"):
+        chat.page.locator(".offer .primary").click()
+    chat.button("Discard").click()
+    expect(sent).to_have_count(0)
+    expect(button).to_be_enabled()
+
+
+def test_a_button_that_is_pressed_during_an_answer_is_sent_after_it(chat, provider):
+    choice = chat.show(sample("weekend"))
+    choice.get_by_text("바다", exact=True).click()
+    hold = held(chat)
+    provider.answer("Gangneung.")
+    choice.get_by_role("button", name="추천받기").click()
+    expect(choice.get_by_text("보내려고 기다리는 중")).to_be_visible()
+    hold.set()
+    expect(chat.turns).to_contain_text(["Show it", ANSWER, "Gangneung."])
+    expect(choice.get_by_text("보냈습니다")).to_have_count(1)

@@ -14,7 +14,7 @@ def test_a_reload_restores_the_thread_with_its_sliders_and_an_export_has_them(ch
     widget = chat.show(sample("bill-split"))
     widget.get_by_role("slider", name="인원").press("ArrowRight")
     expect(widget.locator(".card")).to_contain_text("29,440")
-    wait_for(lambda: Client(chat.url).get(f"/threads/{chat.page.url.partition('#')[2]}").json()["controls"])
+    wait_for(lambda: chat.stored()["controls"])
     chat.page.evaluate("localStorage.clear()")
     chat.page.reload()
     widget = chat.widget()

@@ -202,7 +202,7 @@ def test_the_bridge_drops_what_is_malformed_too_large_or_too_frequent(chat, prov
     widget.evaluate(f"for (const message of {bad}) {POST.format('message')}")
     chat.page.evaluate("postMessage({type: 'prompt', text: 'From the page'}, {includeUserActivation: true})")
     chat.page.wait_for_timeout(300)
-    assert (chat.turns.count(), opened, chat.page.evaluate("localStorage.length")) == (1, [], 0)
+    assert (chat.turns.count(), opened, chat.stored()["controls"]) == (1, [], {})
 
     provider.answer("Done")
     widget.evaluate(f"for (const text of ['One', 'Two']) {POST.format('{type: `prompt`, text}')}")
@@ -210,7 +210,8 @@ def test_the_bridge_drops_what_is_malformed_too_large_or_too_frequent(chat, prov
     expect(chat.page.locator(".offer blockquote")).to_have_text("Two")
     widget.evaluate(f"for (let n = 1; n <= 5000; n++) {POST.format('{type: `state`, state: {n}}')}")
     chat.page.wait_for_timeout(500)
-    assert chat.page.evaluate("JSON.parse(Object.values(localStorage)[0]).n") < 5000
+    (state,) = wait_for(lambda: chat.stored()["controls"]).values()
+    assert state["n"] < 5000
 
 
 def test_text_in_any_field_stays_text(chat):

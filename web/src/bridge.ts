@@ -5,15 +5,19 @@ export type Json = Record<string, unknown>;
 /** A spec that is still streaming, or a checked and compiled one. */
 export type Payload = { form: string; language: string; height: number } & ({ draft: Json } | { widget: Json });
 
+export type Outcome = "sent" | "queued" | "refused";
+
 export type ToFrame =
   | { type: "show"; payload: Payload; state?: Json; lacks?: ("prompt" | "link" | "download" | "export")[] }
+  /** What became of a prompt. One that is queued gets a second reply. */
+  | { type: "reply"; id?: number; outcome: Outcome }
   | { type: "theme"; scheme: "light" | "dark"; tokens?: Record<string, string> };
 
 export type FromFrame =
   | { type: "ready" }
   | { type: "height"; height: number }
   | { type: "state"; state: Json }
-  | { type: "prompt"; text: string }
+  | { type: "prompt"; text: string; id?: number }
   | { type: "link"; url: string }
   | { type: "download"; name: string; mime: string; base64: string }
   | { type: "export"; format: "html" | "xlsx" | "csv" | "md"; state: Json };

@@ -1,11 +1,12 @@
 /** A widget's sandboxed frame, and what the page does on its behalf. */
 
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Json, Payload, ToFrame } from "../bridge";
+import type { Json, Outcome, Payload, ToFrame } from "../bridge";
 import type { PictureReply, PictureRequest } from "../views/map/pictures";
 import { download, failureOf, request, save } from "./api";
 import { explain } from "./failures";
-import { GESTURE_MS, type Incoming, listen } from "./host";
+import { GESTURE_MS, type Incoming, listen, type Touch } from "./host";
+import { type Offer, OfferPanel, sendOffer } from "./Offer";
 import { fetchPicture } from "./pictures";
 import { Surroundings } from "./surroundings";
 import { t } from "./text";
@@ -22,7 +23,7 @@ export function Widget(props: Props) {
   const box = useRef<HTMLDivElement>(null);
   const [near, setNear] = useState(thread.running && "draft" in content);
   const [measured, setMeasured] = useState<number>();
-  const [offer, setOffer] = useState<string>();
+  const [offer, setOffer] = useState<Offer>();
   const [left, setLeft] = useState(false);
 
   useEffect(() => {
@@ -45,38 +46,20 @@ export function Widget(props: Props) {
             key={content.form}
             {...props}
             onHeight={setMeasured}
-            onOffer={setOffer}
+            onOffer={(next) => {
+              offer?.reply("refused");
+              setOffer(next);
+            }}
             onLeave={() => setLeft(true)}
           />
         )}
       </div>
-      {offer && (
-        <div class="panel offer">
-          <p class="note">{t.widgetOffers}</p>
-          <blockquote>{offer}</blockquote>
-          <div class="row">
-            <button
-              type="button"
-              class="primary"
-              onClick={() => {
-                thread.ask(offer);
-                setOffer(undefined);
-              }}
-              disabled={thread.running}
-            >
-              {t.send}
-            </button>
-            <button type="button" onClick={() => setOffer(undefined)}>
-              {t.dismiss}
-            </button>
-          </div>
-        </div>
-      )}
+      {offer && <OfferPanel offer={offer} thread={thread} onDone={() => setOffer(undefined)} />}
     </>
   );
 }
 
-type FrameProps = Props & { onHeight(height: number): void; onOffer(text: string): void; onLeave(): void };
+type FrameProps = Props & { onHeight(height: number): void; onOffer(offer: Offer): void; onLeave(): void };
 
 function Frame({ id, content, thread, onHeight, onOffer, onLeave }: FrameProps) {
   const { config, scheme, notify } = useContext(Surroundings);
@@ -99,7 +82,8 @@ function Frame({ id, content, thread, onHeight, onOffer, onLeave }: FrameProps) 
     post({ type: "picture", id: wanted.id, picture: found });
   }
 
-  async function receive(message: Incoming, touched: boolean) {
+  async function receive(message: Incoming, touch: Touch) {
+    const touched = touch !== "no";
     switch (message.type) {
       case "ready":
         return setReady(true);
@@ -111,11 +95,17 @@ function Frame({ id, content, thread, onHeight, onOffer, onLeave }: FrameProps) 
       case "photo":
         return picture(message, touched);
     }
-    if (!touched || "draft" in content) return;
+    const allowed = touched && !("draft" in content);
     if (message.type === "prompt") {
-      if (rested("prompt", GESTURE_MS) && !thread.running) thread.ask(message.text);
-      else onOffer(message.text);
-    } else if (message.type === "link") {
+      const reply = (outcome: Outcome) => post({ type: "reply", id: message.id, outcome });
+      if (!allowed) return reply("refused");
+      const offer = { text: message.text, reply, isSure: rested("prompt", GESTURE_MS) && touch === "yes" };
+      if (offer.isSure && !thread.running) return sendOffer(offer, thread);
+      reply("queued");
+      return onOffer(offer);
+    }
+    if (!allowed) return;
+    if (message.type === "link") {
       if (rested("link", SAVE_GAP_MS)) open(message.url, "_blank", "noopener,noreferrer");
     } else if (!rested(message.type === "export" ? message.format : message.mime, SAVE_GAP_MS)) {
       return;
@@ -133,8 +123,8 @@ function Frame({ id, content, thread, onHeight, onOffer, onLeave }: FrameProps) 
   latest.current = receive;
   useLayoutEffect(
     () =>
-      listen(frame.current as HTMLIFrameElement, (message, touched) =>
-        latest.current(message, touched).catch((error) => notify(explain(failureOf(error)))),
+      listen(frame.current as HTMLIFrameElement, (message, touch) =>
+        latest.current(message, touch).catch((error) => notify(explain(failureOf(error)))),
       ),
     [],
   );

@@ -49,20 +49,21 @@ let lastOwnGesture = -GESTURE_MS;
 for (const type of ["pointerup", "keydown"])
   addEventListener(type, ({ timeStamp }) => (lastOwnGesture = timeStamp), { capture: true });
 
+/** Whether a person has just clicked or pressed a key in a frame. */
+export type Touch = "yes" | "perhaps" | "no";
+
 /**
- * Whether a person has just clicked or pressed a key in the frame that sent this.
- *
  * Focus alone would not prove it: a frame can take the focus while the Enter that asked for it is still fresh.
- * Chromium vouches for the sending frame itself. Elsewhere the gesture must be one that the page did not see.
+ * Chromium vouches for the sending frame itself. Elsewhere only a gesture that the page did not see is sure.
  */
-function touched(event: MessageEvent, frame: HTMLIFrameElement) {
-  if ("userActivation" in event) return (event.userActivation as UserActivation | null)?.isActive === true;
-  const elsewhere = performance.now() - lastOwnGesture > GESTURE_MS;
-  return navigator.userActivation?.isActive && document.activeElement === frame && elsewhere;
+function touched(event: MessageEvent, frame: HTMLIFrameElement): Touch {
+  if ("userActivation" in event) return (event.userActivation as UserActivation | null)?.isActive ? "yes" : "no";
+  if (!navigator.userActivation?.isActive || document.activeElement !== frame) return "no";
+  return performance.now() - lastOwnGesture > GESTURE_MS ? "yes" : "perhaps";
 }
 
 /** Hands on the valid messages of this frame alone, and returns the function that stops listening. */
-export function listen(frame: HTMLIFrameElement, receive: (message: Incoming, touched: boolean) => void) {
+export function listen(frame: HTMLIFrameElement, receive: (message: Incoming, touch: Touch) => void) {
   let second = 0;
   let count = 0;
   const listener = (event: MessageEvent) => {

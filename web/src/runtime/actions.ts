@@ -1,8 +1,9 @@
 /** What a widget may ask of its host. Where the host cannot, the person gets the text to copy. */
-import type { Host } from "./host";
+import type { Host, Reply } from "./host";
 import { t } from "./session";
 
 const MAX_PROMPT = 4000;
+const QUEUED_MS = 400;
 
 export const current: { host: Host } = { host: { name: "none" } };
 
@@ -24,29 +25,38 @@ function spendClick(): boolean {
   return fresh;
 }
 
-async function accepted(call: (() => unknown) | undefined): Promise<boolean> {
+async function replyTo(call: (() => unknown) | undefined): Promise<Reply> {
   try {
-    return call !== undefined && ((await call()) as { ok?: boolean } | undefined)?.ok !== false;
+    return call ? { ok: true, ...((await call()) as Reply | undefined) } : { ok: false };
   } catch {
-    return false;
+    return { ok: false };
   }
 }
 
-/** Starts the next turn, from a click handler. Resolves to whether the host took it. */
+let isSending = false;
+
+/** Starts the next turn, from a click handler. Resolves to whether it was sent, which may be after another answer. */
 export async function sendPrompt(text: string): Promise<boolean> {
-  if (!text.trim() || !spendClick()) return false;
+  if (!text.trim() || !spendClick() || isSending) return false;
   const { prompt } = current.host;
-  const sent = text.length <= MAX_PROMPT && (await accepted(prompt && (() => prompt(text))));
-  if (!sent)
+  const textContent = t({ en: "Waiting to be sent…", ko: "보내려고 기다리는 중…" });
+  const note = Object.assign(document.createElement("p"), { className: "queued", role: "status", textContent });
+  const timer = setTimeout(() => document.body.append(note), QUEUED_MS);
+  isSending = true;
+  const { ok, told } = await replyTo(prompt && text.length <= MAX_PROMPT ? () => prompt(text) : undefined);
+  isSending = false;
+  clearTimeout(timer);
+  note.remove();
+  if (!ok && !told)
     offerCopy(t({ en: "Paste this into the chat to continue.", ko: "이 내용을 채팅에 붙여 넣어 주세요." }), text);
-  return sent;
+  return Boolean(ok);
 }
 
 /** Opens an https address, from a click handler. */
 export async function openLink(url: string): Promise<void> {
   if (!url.startsWith("https://") || !spendClick()) return;
   const { link } = current.host;
-  if (!(await accepted(link && (() => link(url))))) {
+  if (!(await replyTo(link && (() => link(url)))).ok) {
     offerCopy(t({ en: "Open this address in a new tab.", ko: "이 주소를 새 탭에서 열어 주세요." }), url);
   }
 }

@@ -6,6 +6,9 @@ import { session } from "./session";
 export type Download = Omit<Extract<FromFrame, { type: "download" }>, "type">;
 export type ExportFormat = Extract<FromFrame, { type: "export" }>["format"];
 
+/** A host answers a prompt once it has sent or refused it. `told` says that it has shown the person why itself. */
+export type Reply = { ok?: boolean; told?: boolean };
+
 /** What a host can do. A widget offers something else for whatever is missing. */
 export interface Host {
   name: "page" | "sandbox" | "mcp" | "none";
@@ -47,9 +50,10 @@ function connectPage(frame: Frame): void {
   // With `includeUserActivation`, Chromium tells the page whether a person clicked in this very frame.
   const options = { targetOrigin: "*", includeUserActivation: true };
   const post = (message: FromFrame) => parent.postMessage(message, options);
+  const waiting: ((reply: Reply) => void)[] = [];
   const page: Host = {
     name: "page",
-    prompt: (text) => post({ type: "prompt", text }),
+    prompt: (text) => new Promise((resolve) => post({ type: "prompt", text, id: waiting.push(resolve) - 1 })),
     link: (url) => post({ type: "link", url }),
     download: (file) => post({ type: "download", ...file }),
     export: (format) => post({ type: "export", format, state: session.state }),
@@ -57,6 +61,8 @@ function connectPage(frame: Frame): void {
   };
   let pending: number | undefined;
   addEventListener("message", ({ source, data }: MessageEvent<ToFrame | null>) => {
+    if (source === parent && data?.type === "reply" && data.outcome !== "queued")
+      waiting[data.id ?? -1]?.({ ok: data.outcome === "sent", told: true });
     if (source !== parent || (data?.type !== "show" && data?.type !== "theme")) return;
     session.onState = () => {
       // A dragged slider changes the state on every frame, and the page limits our rate.

@@ -39,9 +39,8 @@ function View({ widget: { title, questions, submit } }: { widget: ChoiceView }) 
   const answered = asked.filter(({ answer }) => answer[0]?.trim()).length;
   const ready = given.length > 0 && !asked.some(({ question, answer }) => fault(question, answer));
   const send = async () => {
-    setSent(true);
     const lines = given.map(({ question, answer }) => reply(question, answer));
-    if (!(await sendPrompt([title, ...lines].join("\n").trim()))) setSent(false);
+    if (await sendPrompt([title, ...lines].join("\n").trim())) setSent(true);
   };
   const [marked, setMarked] = useSaved<number[]>("marked", []);
   const quizzed = asked.filter(({ question }) => question.right.length > 0);
