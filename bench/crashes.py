@@ -1,8 +1,13 @@
-"""Kills the server at random moments under load, then checks every thread against what its client was told."""
+"""Kills the server at random moments under load, then checks every thread against what its client was told.
 
+Each answer has three pieces of prose and two widgets. Every third question first calls a tool that needs approval.
+"""
+
+import json
 import multiprocessing
 import os
 import random
+import re
 import sys
 import tempfile
 import threading
@@ -10,6 +15,7 @@ import time
 from collections import Counter
 from contextlib import suppress
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 
 import httpx
 
@@ -18,10 +24,30 @@ from tests.client import Client, Events, events_of, user
 from tests.provider import Provider, Reply
 
 CLIENTS = 8
+AS_PAGE = {"forwardedProps": {"touchable": {"page": True}}}
+
+PARTS = ["assistant", "activity", "assistant", "activity", "assistant"]
+TOOLS = '''
+import time
+from pathlib import Path
+
+def pay(reference: str) -> str:
+    """Pays a bill."""
+    with Path(__file__).with_name("paid").open("a") as file:
+        file.write(reference + "\\n")
+    time.sleep(0.05)
+    return "Paid."
+'''
 
 
-def answer_to(question: str) -> str:
-    return f"{question} answered. " * 6
+def reply_to(body: dict) -> Reply:
+    said = next(message["content"] for message in reversed(body["messages"]) if message["role"] == "user")
+    question = re.findall(r"(?:Ask|Pay) \w+", said)[-1]
+    if question.startswith("Pay") and body["messages"][-1]["role"] == "user":
+        return Reply.calling("pay", {"reference": question})
+    blocks = "```diagram\nStart -> End\n```", "```choice\nWhich?\n- One\n- Another\n```"
+    text = f"{question} begins.\n\n{blocks[0]}\n\nIt goes on.\n\n{blocks[1]}\n\n{question} ends."
+    return Reply.saying(text, size=20, pause=0.01)
 
 
 def serve(settings: dict[str, str], folder: str, port: int) -> None:
@@ -40,7 +66,7 @@ def run(kills: int = 200, database_url: str | None = None, seed: int = 1) -> dic
     forks = multiprocessing.get_context("forkserver")
     forks.set_forkserver_preload(["flows", "ag_ui_crewai", "alembic.command", "mcp.server", "uvicorn"])
     provider, port, dice = Provider(), servers.free_port(), random.Random(seed)
-    provider.fallback = lambda body: Reply.saying(answer_to(body["messages"][-1]["content"]), size=40, pause=0.01)
+    provider.fallback = reply_to
     url, done = f"http://127.0.0.1:{port}", threading.Event()
     finished: dict[str, list[str]] = {}
     counts: Counter[str] = Counter()
@@ -58,8 +84,8 @@ def run(kills: int = 200, database_url: str | None = None, seed: int = 1) -> dic
             if done.is_set():
                 return
             client.thread = f"{number}-{turn % 10}"
-            question = f"Question {number}.{turn}"
-            body = runs.setdefault(client.thread, client.body([user(question)], form="text"))
+            question = f"{'Ask' if turn % 3 else 'Pay'} q{number}x{turn}"
+            question, body = runs.setdefault(client.thread, (question, client.body([user(question)], **AS_PAGE)))
             finished.setdefault(client.thread, [])
             events = Events()
             try:
@@ -69,10 +95,23 @@ def run(kills: int = 200, database_url: str | None = None, seed: int = 1) -> dic
             except httpx.TransportError:
                 counts["turns cut"] += bool(events)
                 time.sleep(0.05)
-            if "RUN_FINISHED" in events.types:
-                finished[client.thread].append(runs.pop(client.thread)["messages"][0]["content"])
+            if "RUN_FINISHED" not in events.types:
+                continue
+            del runs[client.thread]
+            if asked := events.of("TOOL_CALL_START"):
+                verdict = {
+                    "role": "tool",
+                    "toolCallId": asked[0]["toolCallId"],
+                    "content": json.dumps({"approved": True}),
+                }
+                runs[client.thread] = question, client.body([verdict], **AS_PAGE)
+            else:
+                finished[client.thread].append(question)
 
     with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "tools.py").write_text(TOOLS)
+        Path(folder, "touchable.toml").write_text('tools.pay = { function = "tools.py:pay" }')
+        Path(folder, "paid").touch()
         settings = servers.scripted(provider, folder) | (
             {"TOUCHABLE_DATABASE_URL": database_url} if database_url else {}
         )
@@ -91,30 +130,48 @@ def run(kills: int = 200, database_url: str | None = None, seed: int = 1) -> dic
             done.set()
             for client in clients:
                 client.join()
-            return {"kills": kills, **counts, **audit(Client(url), finished)}
+            return {"kills": kills, **counts, **audit(Client(url), finished, Path(folder, "paid"))}
         finally:
             done.set()
             server.kill()
             provider.close()
 
 
-def audit(client: Client, finished: dict[str, list[str]]) -> dict[str, int]:
+def audit(client: Client, finished: dict[str, list[str]], ledger: Path) -> dict[str, int]:
     counts = dict.fromkeys(["turns finished", "missing", "half turns", "stored twice", "stuck threads"], 0)
+    statuses: dict[str, str] = {}
     for client.thread, questions in finished.items():
         counts["stuck threads"] += 1
         with suppress(AssertionError):
-            servers.wait_for(lambda: "RUN_FINISHED" in client.send_turn("Last", form="text").text, 10)
+            servers.wait_for(lambda: "RUN_FINISHED" in client.send_turn("Ask last").text, 10)
             counts["stuck threads"] -= 1
-        shown = [message["content"] for message in client.stored()["messages"]]
-        nodes = {m["node"]: m for m in client.get(f"/threads/{client.thread}/export").json()["messages"]}
-        answers = [m for m in nodes.values() if m["body"]["role"] == "assistant"]
+        stored = client.stored()
+        answers: dict[str, list[dict]] = {}
+        for message in stored["messages"]:
+            if message["role"] == "user":
+                answer = answers[message["content"]] = []
+            elif message["role"] != "tool" and "toolCalls" not in message:
+                answer.append(message)
+        whole = {
+            question
+            for question, answer in answers.items()
+            if [part["role"] for part in answer] == PARTS and answer[-1]["content"].strip() == f"{question} ends."
+        }
         counts["turns finished"] += len(questions)
-        counts["missing"] += sum(answer_to(question) not in shown for question in questions)
-        counts["half turns"] += sum(
-            m["body"]["content"] != answer_to(nodes[m["parent"]]["body"]["content"]) for m in answers
-        )
-        counts["stored twice"] += len(answers) - len({m["body"]["content"] for m in answers})
-    return counts
+        counts["missing"] += len(set(questions) - whole)
+        counts["half turns"] += sum(bool(answer) and question not in whole for question, answer in answers.items())
+        counts["stored twice"] += len(stored["versions"])
+        for record in client.get(f"/threads/{client.thread}/export").json()["approvals"]:
+            if record["status"] != "lapsed":
+                statuses[json.loads(record["call"]["arguments"])["reference"]] = record["status"]
+    paid = Counter(ledger.read_text().splitlines())
+    done = {reference for reference, status in statuses.items() if status == "done"}
+    return counts | {
+        "tools run": len(paid),
+        "tools cut": len(statuses) - len(done),
+        "run twice": paid.total() - len(paid),
+        "falsely recorded": len(done - paid.keys()) + len(paid.keys() - statuses.keys()),
+    }
 
 
 def main() -> None:

@@ -12,7 +12,6 @@ from pydantic import Field, InstanceOf, PrivateAttr, model_serializer
 from flows.assistant import Assistant
 from flows.delivery.stream import Stream
 from flows.request import Request
-from flows.turn import approvals
 from flows.turn.turn import Turn, current
 from renderers import forms
 
@@ -48,7 +47,8 @@ class ConversationFlow(Flow[State]):
             self.assistant, Request.asking(context["current_user_message"] or "", self.state.id)
         )
         with self._turn.step() as turn:
-            return turn.choose_route(Stream(self)).route.form if turn.open() else "answered"
+            routed = turn.open() and turn.choose_route(Stream(self))
+            return routed.route.form if routed else "answered"
 
     @listen(or_("text", *forms.NAMES))
     def fill(self) -> str:
@@ -60,8 +60,7 @@ class ConversationFlow(Flow[State]):
             if routed.ruled:
                 fill.by_rule(routed.ruled)
             elif writer := fill.writer:
-                approvals.run_approved(routed.claim, writer)
-                calls = approvals.ask(routed.claim, writer.kit, fill.write(writer))
+                calls = fill.write(writer)
                 fill.repair(writer)
                 fill.doubt(writer)
             turn.finish(routed, calls)

@@ -48,6 +48,7 @@ class Code(Enum):
     SPEC_INVALID = "The model's answer failed its check twice, so it is not shown. Try again, or rephrase.", True
     FILE_UNREADABLE = "A data file cannot be used. Mend it, then ask again.", False
     TOOL_FAILED = "A tool failed. Try again, or tell the operator.", True
+    ALREADY_DECIDED = "This call is no longer waiting for a verdict. Read the thread to see what became of it.", False
     TOOL_LIMIT = "The model kept calling tools without answering. Ask something narrower.", True
     TURN_TIMEOUT = "The turn ran for twenty minutes and was stopped. Ask for less.", True
     CANCELLED = "The turn was stopped. Send the question again to get its answer.", True

@@ -3,6 +3,7 @@
 ANSWER = "touchable.answer"
 PROSE = "touchable.prose"
 """For the page alone: how an answer's figures follow its controls, and its doubts."""
+APPROVAL = "touchable.approval"
 ENVELOPE = "touchable.event"
 """The bridge relays no activities or deltas, so such an event travels as a custom one, which the service unwraps."""
 
@@ -21,6 +22,7 @@ EVENTS = {
         f"`{ANSWER}`, once the turn is stored: "
         f"`{{id, form, spec, values, say, router, model, parts, doubts, queries}}`."
     ),
+    f"CUSTOM {APPROVAL}": "Whenever the record of a call that needs approval changes: `{id, status, result}`.",
     "RUN_FINISHED": "Last, if the turn is stored.",
     "RUN_ERROR": "Last otherwise, after open messages and tool calls are closed.",
 }

@@ -2,6 +2,7 @@
 
 from flows.delivery.base import Delivery
 from renderers import check
+from renderers.language import pick
 from renderers.output import a2ui
 from renderers.widget import Context, Json, Widget
 
@@ -16,7 +17,10 @@ class A2uiDelivery(Delivery):
 
     def draft(self, form: str, partial: Json, context: Context) -> None:
         draft = check.draft_of(form, partial, context)
-        if draft["draft"].get("rows") and not self._send(draft["draft"], draft["language"], chart=False):
+        # After Stop the draft stays on show, and A2UI has no badge for it.
+        mark = pick(draft["language"], en="(unfinished)", ko="(미완성)")
+        view = draft["draft"] | {"title": f"{draft['draft'].get('title', '')} {mark}".strip()}
+        if view.get("rows") and not self._send(view, draft["language"], chart=False):
             self._otherwise.draft(form, partial, context)
 
     def withdraw(self) -> None:

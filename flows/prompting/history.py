@@ -50,16 +50,20 @@ def fitting(branch: Sequence[Entry], characters: int) -> Sequence[Entry]:
     """The newest question and all after it, and as many earlier messages as fit."""
     question = max((at for at, entry in enumerate(branch) if entry.body["role"] == "user"), default=0)
     for at in reversed(range(question)):
-        characters -= len(as_written(branch[at])) + len(results(branch[at]))
+        characters -= _size(branch[at])
         if characters < 0:
             return branch[at + 1 :]
     return branch
 
 
+def _size(entry: Entry) -> int:
+    others = [*entry.body.get("toolCalls", ()), *(part["url"] for part in attachments(entry) if "url" in part)]
+    return len(as_written(entry)) + len(results(entry)) + sum(len(to_json(other)) for other in others)
+
+
 def chat(branch: Sequence[Entry], thread: Thread) -> list[Json]:
     """Chat Completions messages. A provider rejects a call with no result, and a result with no call."""
-    outcomes = thread.notes.get("outcomes", {})
-    returned = {e.body["toolCallId"]: _result(e.body, outcomes) for e in branch if e.body["role"] == "tool"}
+    returned = {e.body["toolCallId"]: text_of(e.body) for e in branch if e.body["role"] == "tool"}
     images = [part for entry in branch for part in attachments(entry) if part["type"] == "image"][-SHOWN_IMAGES:]
     messages: list[Json] = []
     shown_before = ""
@@ -92,13 +96,8 @@ def attachments(entry: Entry) -> list[Json]:
     return [] if isinstance(content, str) else [part for part in content if part["type"] != "text"]
 
 
-def _result(message: Json, outcomes: Mapping[str, str]) -> str:
-    outcome = outcomes.get(message["id"])
-    return text_of(message) if outcome is None else f"Approved. The tool has run, and returned: {outcome}"
-
-
 def results(entry: Entry) -> str:
-    return entry.outline["results"] if entry.outline else ""
+    return entry.outline["results"] + entry.outline.get("controls", "") if entry.outline else ""
 
 
 def as_written(entry: Entry) -> str:

@@ -52,6 +52,19 @@ messages = Table(
     Column("added", BigInteger, nullable=False, server_default="0"),  # microseconds, to order versions
 )
 
+approvals = Table(
+    "approvals",
+    metadata,
+    _thread(),
+    Column("id", Text, primary_key=True),  # of the `touchable_approve` call that asked
+    Column("call", JSON, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("verdict", Text),
+    Column("result", JSON),
+    Column("added", BigInteger, nullable=False),
+    Column("until", BigInteger, nullable=False),  # a call that is still running then has lost its process
+)
+
 # Where the person left each widget's controls.
 controls = Table(
     "controls",

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 from pydantic_core import to_json
 from sqlalchemy import JSON, Connection, bindparam, select, text, update
@@ -19,7 +19,6 @@ from renderers.widget import Json
 
 WINDOW = 100
 """The newest messages that a turn reads, so that it costs the same however long the thread is."""
-OUTCOMES, OUTCOME_CHARACTERS = 20, 2_000
 
 
 class Notes(TypedDict, total=False):
@@ -36,10 +35,6 @@ class Notes(TypedDict, total=False):
     form: str
     """The form and router of the last turn, with which it goes on after the app's tool."""
     router: str
-    approvals: list[Json]
-    """The tool calls that wait for the person. Only these can be approved, and once."""
-    outcomes: dict[str, str]
-    """What the newest approved calls returned, by the id of the message that approved each."""
     asked: str
     error: Json | None
     """The id of the newest question, and why its turn failed."""
@@ -58,6 +53,8 @@ class Outline(TypedDict):
     """Pieces of its prose, by which a client's copy shows whether it has been changed."""
     widgets: list[Json]
     """The `id`, `name`, `form` and `has_rows` of each."""
+    controls: NotRequired[str]
+    """Where the person left them. It is added when a turn reads the outline."""
 
 
 class Entry(NamedTuple):
@@ -223,11 +220,6 @@ class Thread:
         row = {"thread": self.key, "digest": run_digest, "node": self.head, "router": router, "model": model}
         with self.transaction() as connection:
             connection.execute(runs.insert(), row)
-
-    def keep_outcome(self, message_id: str, result: str) -> None:
-        earlier = list(self.notes.get("outcomes", {}).items())[1 - OUTCOMES :]
-        self.notes["outcomes"] = dict([*earlier, (message_id, result[:OUTCOME_CHARACTERS])])
-        self.save()
 
     def save(self, *, release: bool = False) -> None:
         """Writes the head, title and notes, unless another turn has taken the thread over."""

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, bindparam, delete, exists, select, update
 
 from flows.errors import Code, TurnError
 from flows.request import new_id
-from flows.store import rates, relay
+from flows.store import approvals, rates, relay
 from flows.store.database import NOW, Database
 from flows.store.relay import Live
 from flows.store.schema import answers, files, messages, specs, threads
@@ -137,6 +137,7 @@ class Threads:
         with self.db.begin() as connection:
             parts = {name: list(map(dict, connection.execute(query).mappings())) for name, query in queries.items()}
         parts["controls"] = [{"widget": widget, "state": state} for widget, state in thread.controls().items()]
+        parts["approvals"] = [record._asdict() for record in approvals.of(thread).values()]
         for file in parts["files"]:
             file["data"] = base64.b64encode(file["data"]).decode()
         return {"id": thread_id, "title": thread.title, "head": thread.head, **thread.notes, **parts}

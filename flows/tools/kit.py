@@ -64,23 +64,25 @@ class Kit:
     def definitions(self) -> list[Json]:
         return [{"name": t.name, "description": t.description, "parameters": t.parameters} for t in self.tools.values()]
 
-    def for_client(self, call: ToolCall) -> ToolCall | None:
-        """What the client must be asked, if the server cannot simply run the call."""
+    def needs_client(self, call: ToolCall) -> bool:
+        """Whether a call is the app's own to run, or needs the person's approval."""
         tool = self.tools.get(call.name)
         try:
-            arguments = _arguments(call)
+            _arguments(call)
         except ToolMistake:
-            return None
-        if tool and tool.needs_approval:
-            return ToolCall(call.id, APPROVE, to_json({"tool": call.name, "arguments": arguments}).decode())
-        return call if tool and tool.run is None else None
+            return False
+        return tool is not None and (tool.needs_approval or tool.run is None)
+
+    async def call(self, call: ToolCall) -> str:
+        arguments, tool = _arguments(call), self.tools.get(call.name)
+        if tool is None or tool.run is None:
+            raise ToolMistake(f"There is no tool named {call.name!r}.")
+        return await tool.run(arguments)
 
     async def run(self, call: ToolCall) -> str:
+        """What the model is told: the result, or its mistake."""
         try:
-            arguments, tool = _arguments(call), self.tools.get(call.name)
-            if tool is None or tool.run is None:
-                raise ToolMistake(f"There is no tool named {call.name!r}.")
-            return await tool.run(arguments)
+            return await self.call(call)
         except ToolMistake as mistake:
             return f"Error: {mistake}"
 
@@ -93,13 +95,6 @@ def _arguments(call: ToolCall) -> Json:
     if not isinstance(arguments, dict):
         raise ToolMistake("The arguments must be a JSON object.")
     return arguments
-
-
-def is_approved(result: str) -> bool:
-    try:
-        return json.loads(result)["approved"] is True
-    except (ValueError, LookupError, TypeError):
-        return False
 
 
 def of_app(offered: Sequence[Json]) -> list[Tool]:

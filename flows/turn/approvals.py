@@ -1,25 +1,187 @@
-"""The calls that wait for the person: asking for them, and running those that were approved."""
+"""Calls that change something: asking the person, running each at most once, and telling the model the truth."""
 
+import asyncio
+import json
 from collections.abc import Sequence
+from contextlib import suppress
 
+from flows.delivery.stream import Stream
+from flows.errors import Code, TurnError
+from flows.events import APPROVAL
 from flows.models.base import ToolCall
-from flows.request import new_id
-from flows.tools.kit import Kit, is_approved
-from flows.turn.claim import Claim
-from flows.turn.writing import Writer, as_json
+from flows.request import Request, new_id
+from flows.store import approvals as records
+from flows.store.approvals import Approval
+from flows.store.thread import Entry, Thread
+from flows.store.transcript import SANDBOX_TOOL, Transcript, text_of
+from flows.tools.kit import APPROVE, Kit, ToolMistake
+from renderers.language import pick
+from renderers.markup import code
+from renderers.widget import Json
+
+TOLD = {
+    "asked": "The person has not decided on this call, so it has not run.",
+    "lapsed": "The person did not decide on this call, so it did not run.",
+    "declined": "The person declined this call, so it did not run. They answered: {}",
+    "running": "The person approved this call, and it is still running. Do not ask for it again.",
+    "done": "{}",
+    "failed": "The person approved this call, but it failed. Some of it may have taken effect. {}",
+}
+NO_RECORD = "There is no record that this call ran."
+ELSEWHERE, ELSEWHERE_CHARACTERS = 20, 500
+
+_running: set[asyncio.Task[TurnError | None]] = set()
+"""A loop keeps no hold on a task that nobody waits for, as after Stop."""
 
 
-def ask(claim: Claim, kit: Kit, calls: Sequence[ToolCall]) -> list[ToolCall]:
-    """The calls as the client gets them. Those that need approval are noted with the thread."""
-    waiting = [(call, kit.for_client(call) or call) for call in calls]
-    claim.thread.notes["approvals"] = [as_json(call) for call, asked in waiting if asked != call]
-    return [asked for _, asked in waiting]
+def refuse_second_verdict(thread: Thread, sent: Transcript) -> None:
+    """An older tab may still show the buttons. A client that sends everything gets an answer from the record."""
+    newest = sent.messages[-1]
+    if newest["role"] == "tool" and not sent.is_whole:
+        record = records.of(thread).get(newest["toolCallId"])
+        if record and record.status != "asked" and record.verdict != newest["id"]:
+            raise TurnError(Code.ALREADY_DECIDED, f"its status is: {record.status}")
 
 
-def run_approved(claim: Claim, writer: Writer) -> None:
-    """Each result is stored at once: a retry or a later turn must know that the call was made."""
-    verdicts = {entry.body["toolCallId"]: entry.body for entry in claim.branch if entry.body["role"] == "tool"}
-    for call in claim.approvals:
-        if (verdict := verdicts.get(call["id"])) and is_approved(verdict["content"]):
-            writer.run([ToolCall(f"call_{new_id()}", **call["function"])])
-            claim.thread.keep_outcome(verdict["id"], writer.looked_up[-1])
+def unasked(calls: Sequence[ToolCall], request: Request, language: str) -> str:
+    """What to say in a CopilotKit app that has no way to ask for approval, where the turn would be blank."""
+    offered = {tool["name"] for tool in request.tools}
+    names = ", ".join(code(json.loads(call.arguments)["tool"]) for call in calls if call.name == APPROVE)
+    if not names or APPROVE in offered or SANDBOX_TOOL not in offered:
+        return ""
+    return pick(
+        language,
+        en=f"{names} needs your approval, which this app cannot ask for. It has not been run.",
+        ko=f"{names} 실행에는 승인이 필요하지만 이 앱에서는 승인할 수 없어, 실행하지 않았습니다.",
+    )
+
+
+class Approvals:
+    """The approvals of one turn."""
+
+    def __init__(self, thread: Thread, branch: Sequence[Entry], kit: Kit, stream: Stream) -> None:
+        self._thread = thread
+        self._branch = branch
+        self._kit = kit
+        self._stream = stream
+        self._records = records.of(thread)
+        if branch[-1].body["role"] == "user" and any(one.status == "asked" for one in self._records.values()):
+            records.lapse(thread)
+            for record in list(self._records.values()):
+                if record.status == "asked":
+                    self._announce(record._replace(status="lapsed"))
+
+    @property
+    def are_waiting(self) -> bool:
+        """The model goes on only when each call of its reply has been decided."""
+        return any(self._records[id].status == "asked" for id in self._on_branch() & self._records.keys())
+
+    def ask(self, call: ToolCall) -> ToolCall:
+        """What the client is sent in place of a call. The call itself, if it is the app's own to run."""
+        if not self._kit.tools[call.name].needs_approval:
+            return call
+        record = Approval(f"call_{new_id()}", {"id": call.id, "name": call.name, "arguments": call.arguments}, "asked")
+        shown = _as_shown(record)
+        if any(_as_shown(other) == shown for other in self._started()):
+            shown |= {"ranBefore": True}
+        records.ask(self._thread, record)
+        self._announce(record)
+        return ToolCall(record.id, APPROVE, json.dumps(shown, ensure_ascii=False))
+
+    async def follow_verdicts(self) -> None:
+        """Records each new verdict, and runs what was approved. A failure ends the turn, after the others have run."""
+        failures = []
+        for verdict in (entry.body for entry in self._branch if entry.body["role"] == "tool"):
+            record = self._records.get(verdict["toolCallId"])
+            if record is None or record.status != "asked":
+                continue
+            record = record._replace(verdict=verdict["id"])
+            if _is_approval(text_of(verdict)):
+                self._announce(record._replace(status="running"))
+                _running.add(task := asyncio.create_task(self._run(record)))
+                task.add_done_callback(_running.discard)
+                failures.append(await asyncio.shield(task))  # Stop cannot undo a call, so its end is still recorded
+            else:
+                await self._move(record._replace(status="declined", result=text_of(verdict)), "asked")
+            self._announce(self._records[record.id])
+        if failure := next(filter(None, failures), None):
+            raise failure
+
+    def told(self) -> list[Entry]:
+        """The branch as the model reads it: its own calls, each with what really became of it."""
+        asked, told = self._on_branch(), []
+        for entry in self._branch:
+            if entry.body.get("toolCallId") in asked:
+                continue
+            calls = entry.body.get("toolCalls", ())
+            restored = [self._restored(call) if call["id"] in asked else (call, None) for call in calls]
+            told.append(entry._replace(body=entry.body | {"toolCalls": [c for c, _ in restored]}) if calls else entry)
+            told += [Entry(entry.node, result, None) for _, result in restored if result]
+        return told
+
+    def elsewhere(self) -> str:
+        """The calls that have run on other branches, or too long ago to be in view, for the model's instructions."""
+        on_branch = self._on_branch()
+        lines = [
+            f"- {one.call['name']} {one.call['arguments']}: {_told(one)}"[:ELSEWHERE_CHARACTERS]
+            for one in self._started()
+            if one.id not in on_branch
+        ]
+        lead = "These calls were approved earlier in this thread. Say so before you ask for one of them again:"
+        return "\n".join([lead, *lines[-ELSEWHERE:]]) if lines else ""
+
+    def _restored(self, asked: Json) -> tuple[Json, Json]:
+        call, result = asked, NO_RECORD
+        if record := self._records.get(asked["id"]):
+            # A provider may want its own id back, but some give the same one in every reply.
+            is_unique = sum(other.call["id"] == record.call["id"] for other in self._records.values()) == 1
+            function = {"name": record.call["name"], "arguments": record.call["arguments"]}
+            call = asked | {"id": record.call["id"] if is_unique else record.id, "function": function}
+            result = _told(record)
+        return call, {"id": f"{asked['id']}-result", "role": "tool", "toolCallId": call["id"], "content": result}
+
+    async def _run(self, record: Approval) -> TurnError | None:
+        if not await self._move(running := record._replace(status="running"), "asked"):
+            return None
+        work = asyncio.create_task(self._kit.call(ToolCall(**record.call)))
+        while not (await asyncio.wait([work], timeout=records.LEASE_SECONDS / 3))[0]:
+            with suppress(TurnError):
+                await self._move(running, "running")
+        error = work.exception()
+        status: records.Status = "failed" if error else "done"
+        result = str(error) if isinstance(error, ToolMistake | TurnError) else "" if error else work.result()
+        await self._move(record._replace(status=status, result=result), "running")
+        if error and not isinstance(error, ToolMistake | TurnError):
+            raise error
+        return error if isinstance(error, TurnError) else None
+
+    async def _move(self, record: Approval, was: records.Status) -> bool:
+        if moved := await asyncio.to_thread(records.move, self._thread, record, was):
+            self._records[record.id] = record
+        return moved
+
+    def _announce(self, record: Approval) -> None:
+        self._records[record.id] = record
+        self._stream.custom(APPROVAL, record.to_json())
+
+    def _on_branch(self) -> set[str]:
+        calls = (call for entry in self._branch for call in entry.body.get("toolCalls", ()))
+        return {call["id"] for call in calls if call["function"]["name"] == APPROVE}
+
+    def _started(self) -> list[Approval]:
+        return [record for record in self._records.values() if record.status in ("running", "done", "failed")]
+
+
+def _as_shown(record: Approval) -> Json:
+    return {"tool": record.call["name"], "arguments": json.loads(record.call["arguments"])}
+
+
+def _told(record: Approval) -> str:
+    return TOLD[record.status].format(record.result)
+
+
+def _is_approval(verdict: str) -> bool:
+    try:
+        return json.loads(verdict)["approved"] is True
+    except (ValueError, LookupError, TypeError):
+        return False

@@ -28,8 +28,8 @@ class Briefing:
     context: Context
 
     @classmethod
-    def gather(cls, assistant: Assistant, request: Request, claim: Claim, stream: Stream) -> "Briefing":
-        kit, question = _equip(assistant, request, claim, stream), claim.question
+    def gather(cls, assistant: Assistant, request: Request, claim: Claim, kit: Kit) -> "Briefing":
+        question = claim.question
         where = Whereabouts.read(request.options, question)
         answers = (entry.form or "text" for entry in reversed(claim.branch) if entry.body["role"] == "assistant")
         brief = Brief(
@@ -63,7 +63,7 @@ class Briefing:
         return list(dict.fromkeys(rows.query for name, rows in held if name.startswith("query") and rows.query))
 
 
-def _equip(assistant: Assistant, request: Request, claim: Claim, stream: Stream) -> Kit:
+def equip(assistant: Assistant, request: Request, claim: Claim, stream: Stream) -> Kit:
     kit, thread = Kit(), claim.thread
     kit.sources.maps.append(history.EarlierRows(claim.branch, thread))  # type: ignore[arg-type]
     for supply in assistant.suppliers:
@@ -88,6 +88,7 @@ def _conversation(assistant: Assistant, request: Request, claim: Claim, kit: Kit
     last = max((at for at, entry in enumerate(claim.branch) if entry.body["role"] == "user"), default=-1)
     others = [entry for at, entry in enumerate(claim.branch) if at != last]
     said = [text_of(entry.body) for entry in others if entry.body["role"] != "assistant"]
+    said += [entry.outline.get("controls", "") for entry in others if entry.outline]
     answered = [
         history.as_written(entry) + history.results(entry) for entry in others if entry.body["role"] == "assistant"
     ]

@@ -12,7 +12,7 @@ from flows.store import transcript
 from flows.store.thread import Entry, Thread, digest
 from flows.store.threads import Threads
 from flows.turn.answered import Answered
-from renderers.widget import Json
+from flows.turn.approvals import refuse_second_verdict
 
 
 @dataclass
@@ -22,8 +22,6 @@ class Claim:
     run: str
     branch: Sequence[Entry] = ()
     """The messages that the model reads, with the question or the tool's result last."""
-    approvals: Sequence[Json] = ()
-    """The calls that were waiting for the person."""
     finished: tuple[Entry, str, str] | None = None
     """The answer, router and model, if this very run has finished before."""
     is_held: bool = True
@@ -37,11 +35,11 @@ class Claim:
         with assistant.threads.claim(request.user.name, request.thread_id) as thread:
             if thread.head and (finished := thread.finished_run(run)):
                 return cls(assistant.threads, thread, run, finished=finished)
+            refuse_second_verdict(thread, sent)
             branch = history.fitting(transcript.join(thread, sent, request.state), assistant.history_characters)
-            approvals = thread.notes.pop("approvals", [])
             thread.notes["error"] = TurnError(Code.INTERRUPTED).to_json()
             thread.save()
-        return cls(assistant.threads, thread, run, branch, approvals)
+        return cls(assistant.threads, thread, run, branch)
 
     @property
     def question(self) -> str:
@@ -54,6 +52,12 @@ class Claim:
             answered.store(self.thread)
             if not error:
                 self.thread.add_run(self.run, answered.router, answered.model)
+        self.is_held = False
+
+    def pause(self) -> None:
+        """Lets the thread go with no answer and no error: the person has more calls to decide on."""
+        with self.threads.release(self.thread):
+            self.thread.notes["error"] = None
         self.is_held = False
 
     def abandon(self, error: TurnError | None) -> None:

@@ -56,7 +56,7 @@ class Fill:
                 text.append(piece)
                 self._composer.feed(piece)
                 self._show()
-            waiting = [call for call in calls if kit.for_client(call)]
+            waiting = [call for call in calls if kit.needs_client(call)]
             if calls:
                 self._composer.pause(goes_on=not waiting)
                 self._show()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from flows.assistant import Assistant
 from flows.keyless import chart_button, rules
 from flows.keyless.asked import Asked, Ruled
+from flows.prompting.controls import spec_as_left
 from flows.prompting.history import attachments
 from flows.request import Request
 from flows.sources.catalog import Catalog
@@ -40,7 +41,7 @@ def _asked(assistant: Assistant, request: Request, thread: Thread, branch: Seque
         form=request.options.get("form"),
         previous_form=(answers[0].form or "text") if answers else None,
         earlier_question=earlier,
-        last_spec=next((thread.spec(entry.widgets[0]["id"]) for entry in answers[:3] if entry.form), None),
+        last_spec=next((spec_as_left(thread, entry.widgets[0]["id"]) for entry in answers[:3] if entry.form), None),
         sources=kit.sources,
         tables={name: one.description for name, one in catalog.listed.items()},
         files=[name for name, one in catalog.listed.items() if one.owner == "attached"],

@@ -16,11 +16,13 @@ from flows.events import ANSWER
 from flows.keyless.asked import Ruled
 from flows.models.base import ToolCall, Usage
 from flows.prompting import prompts
+from flows.prompting.controls import with_controls
 from flows.request import Request, new_id
 from flows.routing.base import Route
 from flows.turn import ruling
 from flows.turn.answered import Answered
-from flows.turn.briefing import Briefing
+from flows.turn.approvals import Approvals, unasked
+from flows.turn.briefing import Briefing, equip
 from flows.turn.claim import Claim
 from flows.turn.fill import Fill
 from flows.turn.waiting import Waiter
@@ -40,6 +42,7 @@ class Routed:
     """What the router step hands to the fill step."""
 
     claim: Claim
+    approvals: Approvals
     route: Route
     fill: Fill
     presenter: Presenter
@@ -65,17 +68,25 @@ class Turn:
         """Claims the thread and stores the question. Returns whether there is anything new to answer."""
         return bool(self.claim and not self.claim.finished)
 
-    def choose_route(self, stream: Stream) -> Routed:
+    def choose_route(self, stream: Stream) -> Routed | None:
+        """None if the person has more calls to decide on before the model goes on."""
         assert self.claim
         assistant, request, claim = self.assistant, self.request, self.claim
         self._stream = stream
         if state := claim.thread.notes.get("state"):
             stream.event("STATE_SNAPSHOT", snapshot=state)
-        briefing = Briefing.gather(assistant, request, claim, stream)
-        ruled, model_name = ruling.by_rule(assistant, request, claim.thread, claim.branch, briefing.kit) or (
-            None,
-            assistant.model_name,
-        )
+        kit = equip(assistant, request, claim, stream)
+        approvals = Approvals(claim.thread, claim.branch, kit, stream)
+        if claim.branch[-1].body["role"] == "tool":
+            self._waiter.wait(approvals.follow_verdicts())
+            if approvals.are_waiting:
+                claim.pause()
+                return None
+        claim.branch = with_controls(approvals.told(), claim.thread)
+        kit.prompt.append(approvals.elsewhere())
+        briefing = Briefing.gather(assistant, request, claim, kit)
+        by_rule = ruling.by_rule(assistant, request, claim.thread, claim.branch, kit)
+        ruled, model_name = by_rule or (None, assistant.model_name)
         named, model = request.options.get("form"), None if ruled else assistant.model
         if ruled or not model:
             route = Route(ruled.form if ruled else "text", "client" if assistant.model or named else "embedded")
@@ -89,13 +100,15 @@ class Turn:
         presenter = Presenter(Client.of(request, assistant.theme), stream, new_id(), briefing.context)
         writer = Writer(model, briefing.kit, stream, self._waiter) if model else None
         fill = Fill(briefing, claim.thread, presenter, writer)
-        self.routed = Routed(claim, route, fill, presenter, ruled, model_name)
+        self.routed = Routed(claim, approvals, route, fill, presenter, ruled, model_name)
         return self.routed
 
     def finish(self, routed: Routed, calls: list[ToolCall]) -> None:
         """Sends what follows the answer's parts, stores it, and only then announces it."""
         answer, presenter = routed.fill.answer, routed.presenter
         self._waiter.require_wanted()
+        calls = [routed.approvals.ask(call) for call in calls]
+        answer.notice = unasked(calls, self.request, answer.language) or answer.notice
         presenter.finish(answer, calls)
         answered = Answered(presenter.first_message_id, answer, routed.route.by, routed.model_name, calls)
         routed.claim.store(answered, routed.route)

@@ -84,7 +84,7 @@ class AroundBridge:
         try:
             turn.open()
         except TurnError as error:
-            if error.code is Code.FILE_UNREADABLE:
+            if error.code in (Code.FILE_UNREADABLE, Code.ALREADY_DECIDED):
                 raise _Unanswerable(request, error) from None
             raise
         return turn

@@ -13,7 +13,7 @@ from pydantic_core import to_json
 
 from flows.delivery.recorder import messages_of
 from flows.errors import Code, TurnError
-from flows.store import transcript
+from flows.store import approvals, transcript
 from flows.store.relay import Live
 from flows.store.thread import Entry, Thread
 from flows.store.threads import Threads
@@ -172,6 +172,7 @@ def _shown(thread: Thread, *, is_running: bool = False) -> Json:
         "errors": transcript.failures(thread.notes),
         "versions": versions,
         "controls": thread.controls(),
+        "approvals": {id: record.to_json() for id, record in approvals.of(thread).items()},
         "running": is_running,
     }
 
@@ -188,5 +189,6 @@ def _messages(thread: Thread, entry: Entry) -> list[Json]:
 def _part(thread: Thread, part: Json) -> Json:
     if "file" in part:
         source = {"type": "data", "mimeType": part["mime"], "value": b64encode(thread.file(part["file"])).decode()}
-        return {"type": part["type"], "source": source, "metadata": {"filename": part["name"]}}
+        metadata = {"filename": part["name"]} | ({"reading": part["reading"]} if "reading" in part else {})
+        return {"type": part["type"], "source": source, "metadata": metadata}
     return {"type": "image", "source": {"type": "url", "value": part["url"]}} if "url" in part else part

@@ -41,6 +41,7 @@ def test_rows_appear_as_they_stream(chat, page):
     chat.send("List them")
     expect(page.get_by_text("Item A", exact=True)).to_be_visible()
     expect(page.get_by_text("Item L", exact=True)).to_have_count(0)
+    expect(page.get_by_text("Items (unfinished)")).to_be_visible()
     go.set()
     expect(page.get_by_text("Item L", exact=True)).to_be_visible()
 

@@ -11,7 +11,8 @@ pytestmark = pytest.mark.timeout(600)
 def test_kill_9_loses_nothing(database_url):
     counts = crashes.run(kills=4, database_url=database_url)
     assert counts["turns finished"] > 4
-    assert [counts[name] for name in ("missing", "half turns", "stored twice", "stuck threads")] == [0, 0, 0, 0]
+    faults = "missing", "half turns", "stored twice", "stuck threads", "run twice", "falsely recorded"
+    assert {name: counts[name] for name in faults} == dict.fromkeys(faults, 0)
 
 
 def test_memory_threads_and_sockets_stay_flat():

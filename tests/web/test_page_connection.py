@@ -1,5 +1,6 @@
 """Nothing is lost to a reload, a lost network or a second tab."""
 
+import re
 import threading
 
 from playwright.sync_api import expect
@@ -42,12 +43,18 @@ def test_a_lost_network_rejoins_the_answer(chat, provider):
     assert len(provider.fills) == 1
 
 
-def test_stop_works_after_a_reload(chat, provider):
+def test_stop_works_after_a_reload_and_the_text_is_kept_and_marked(chat, provider):
     held(chat)
     chat.page.reload()
     chat.button("Stop").click()
     expect(chat.turns).to_contain_text(["Stopped."])
     assert provider.dropped.wait(5)
+    provider.answer("Whole.")
+    chat.button("Retry").click()
+    chat.button("Previous version").click()
+    chat.page.wait_for_timeout(200)
+    chat.page.reload()
+    expect(chat.turns).to_contain_text([re.compile(r"The first.*1/2Stopped\.")])
 
 
 def test_a_double_click_on_send_does_not_stop_the_answer(chat, provider):

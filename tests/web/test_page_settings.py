@@ -164,3 +164,17 @@ def test_a_tool_waits_for_a_verdict_across_a_reload(page, team, provider, tmp_pa
     page.reload()
     expect(page.locator(".approval h2")).to_contain_text(f"{verdict}d")
     assert team.button("Approve").count() == 0
+
+
+def test_a_tab_that_missed_the_verdict_shows_what_really_happened(page, team, provider):
+    team.ask("Refund order 7", Reply.calling("refund", {"order": 7, "note": ""}))
+    with page.context.browser.new_context() as elsewhere:
+        late = Chat(elsewhere.new_page(), page.url, provider)
+        late.button("Decline").wait_for()
+        provider.answer("Refunded.")
+        team.button("Approve").click()
+        expect(team.turns).to_contain_text(["Refunded."])
+        team.settle(1)
+        late.button("Decline").click()
+        expect(late.page.locator(".approval h2")).to_contain_text("Approved, and done")
+        expect(late.turns).to_contain_text(["Refunded."])

@@ -111,8 +111,7 @@ def test_a_change_waits_for_approval_and_runs_once_as_it_was_shown(shop, provide
         "content": json.dumps({"approved": approved}),
     }
     first, again = (shop.ask([question, call, result]) for _ in range(2))
-    assert first.text == ("Ordered." if approved else '{"approved": false}')
-    assert again.text.endswith("returned: Ordered.") == approved
+    assert first.text == again.text and first.text.startswith("Ordered." if approved else "The person declined")
     assert [path.read_text() for path in tmp_path.glob("orders")] == ["pen"] * approved
 
 

@@ -105,3 +105,10 @@ def test_a_made_up_address_does_not_reset_the_limit(serve):
     url = serve(**OPEN, TOUCHABLE_RATE_LIMIT=1, TOUCHABLE_ADDRESS_HEADER="x-forwarded-for")
     assert statuses(url, ["192.0.2.4", "192.0.2.5"]) == [200, 200]
     assert 429 in statuses(url, ["192.0.2.6, 192.0.2.4", "192.0.2.7, 192.0.2.4"])
+
+
+def test_a_huge_call_in_the_history_does_not_reach_the_model(client, provider):
+    provider.answer("Fine.")
+    called = RESULT[0] | {"toolCalls": [CALL | {"function": {"name": "f", "arguments": HUGE}}]}
+    client.ask([user("One"), called, RESULT[1] | {"content": "Done."}, user("Two")])
+    assert len(str(provider.fills)) < len(HUGE)

@@ -78,3 +78,13 @@ def test_controls_are_stored_with_the_thread(client, provider, state, status):
     widget = client.ask(PROMPTS["plans"]).answer["id"]
     response = client.put(f"/threads/{client.thread}/controls", json={"widget": widget, "state": state})
     assert (response.status_code, client.stored()["controls"]) == (status, {widget: state} if status == 204 else {})
+
+
+def test_a_follow_up_starts_from_where_the_controls_were_left(client, provider):
+    provider.answer(sample("bill-split"))
+    provider.answer("Fine.")
+    widget = client.ask(PROMPTS["bill-split"]).answer["id"]
+    client.put(f"/threads/{client.thread}/controls", json={"widget": widget, "state": {"inputs": {"people": 5}}})
+    client.ask("Is that much?")
+    told = provider.fills[-1]["messages"][-1]["content"]
+    assert 'calculator1 to {"inputs":{"people":5}}' in told and "29440" in told

@@ -59,8 +59,7 @@ export function GridCard({ widget, type }: { widget: GridView; type?: ChartType 
       (row) => `- ${columns.map((column, at) => `${heading(column)}: ${rows[row][at] ?? "–"}`).join(", ")}`,
     );
     const lead = t({ en: `Continue with these rows of “${title}”:`, ko: `“${title}”에서 고른 행으로 계속해 줘:` });
-    setSent(chosen.join());
-    if (!(await sendPrompt([lead, ...lines].join("\n")))) setSent("");
+    if (await sendPrompt([lead, ...lines].join("\n"))) setSent(chosen.join());
   };
   const flip = (
     <button type="button" class="button" onClick={() => setAsChart(!asChart)}>

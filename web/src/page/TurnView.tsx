@@ -1,11 +1,12 @@
 /** A question and all that answers it. */
 
-import type { Message, ToolCall } from "@ag-ui/client";
-import { ChevronRight, CircleAlert, Download, RotateCw, ShieldCheck } from "lucide";
+import type { Message } from "@ag-ui/client";
+import { ChevronRight, CircleAlert, Download, RotateCw } from "lucide";
 import type { ComponentChildren } from "preact";
 import { useContext } from "preact/hooks";
 import type { Payload } from "../bridge";
 import { AnswerNotes, AnswerProse } from "./AnswerProse";
+import { Approval } from "./Approval";
 import { download, type Failure, failureOf, request, threadPath } from "./api";
 import { CopyButton, Icon, IconButton } from "./buttons";
 import { explain, isTheirsToMend } from "./failures";
@@ -17,48 +18,6 @@ import type { Thread, Turn } from "./thread";
 import { Widget } from "./Widget";
 
 type Props = { turn: Turn; thread: Thread; last: boolean; busy: boolean };
-
-function parse(json: unknown) {
-  try {
-    return JSON.parse(json as string);
-  } catch {
-    return undefined; // still streaming
-  }
-}
-
-function Approval({ call, turn, thread, last, busy }: Props & { call: ToolCall }) {
-  const wanted = parse(call.function.arguments);
-  if (!wanted) return null;
-  const verdict = turn.answer.find((message) => message.role === "tool" && message.toolCallId === call.id);
-  const outcome = verdict ? (parse(verdict.content)?.approved ? t.approved : t.declined) : !last && t.notDecided;
-  return (
-    <div class="panel approval">
-      <h2>
-        <Icon of={ShieldCheck} />
-        {outcome || t.approvalQuestion}
-        <code>{wanted.tool}</code>
-      </h2>
-      <dl>
-        {Object.entries(parse(wanted.arguments) ?? wanted.arguments ?? {}).map(([name, value]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>{typeof value === "string" ? value : JSON.stringify(value)}</dd>
-          </div>
-        ))}
-      </dl>
-      {!outcome && (
-        <div class="row">
-          <button type="button" class="primary" disabled={busy} onClick={() => thread.decide(call.id, true)}>
-            {t.approve}
-          </button>
-          <button type="button" disabled={busy} onClick={() => thread.decide(call.id, false)}>
-            {t.decline}
-          </button>
-        </div>
-      )}
-    </div>
-  );
-}
 
 const isWidget = (message: Message) =>
   message.role === "activity" && message.activityType === "touchable-widget" && !message.content.removed;

@@ -6,7 +6,11 @@ import type { Json } from "../bridge";
 export type Failure = { code: string; message: string };
 export type Starter = { title: string; prompt: string };
 export type ThreadSummary = { id: string; title: string; updated: string; local?: boolean };
-export type Approval = { id: string; status: "asked" | "declined" | "running" | "done" | "failed"; result?: string };
+export type Approval = {
+  id: string;
+  status: "asked" | "lapsed" | "declined" | "running" | "done" | "failed";
+  result?: string;
+};
 export type StoredThread = {
   title: string;
   messages: Message[];

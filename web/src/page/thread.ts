@@ -30,6 +30,13 @@ const placed = <M extends Message>(message: M, place: Json): M => ({ ...message,
 const replacedBy = (question: UserMessage): string | undefined => question.metadata?.touchable?.replaces;
 const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
+/** A question has one stored failure, but each version of its answer says for itself whether it was cut short. */
+function failureOfVersion({ answer, failure }: Turn) {
+  const ended: string = answer.map(({ metadata }) => metadata?.["touchable.prose"]?.ended).findLast(Boolean);
+  if (ended) return failure?.code === ended ? failure : { code: ended, message: "" };
+  return failure?.code === STOPPED.code && answer.at(-1)?.role === "assistant" ? undefined : failure;
+}
+
 export const questionsOf = (threadId = "") => unsent(`questions/${threadId}`);
 
 export class Thread {
@@ -245,6 +252,7 @@ export class Thread {
       if (message.role === "user") turns.push({ question: message, answer: [], failure: stored.errors[message.id] });
       else turns.at(-1)?.answer.push(message);
     }
+    for (const turn of turns) turn.failure = failureOfVersion(turn);
     const last = turns.at(-1);
     if (last && stored.running) last.failure = undefined;
     else if (last?.answer.length === 0) last.failure ??= stored.error ?? undefined;
@@ -262,7 +270,7 @@ export class Thread {
     this.controls = { ...stored.controls, ...Object.fromEntries(unsaved) };
     this.title = stored.title;
     this.versions = stored.versions;
-    this.approvals = stored.approvals ?? {};
+    this.approvals = stored.approvals;
     // The turn that is running is always the last.
     this.show(stored.running ? turns.toSpliced(-1, 0, ...waiting) : [...turns, ...waiting]);
     this.keepUnsent();

@@ -41,8 +41,7 @@ function View({ widget }: { widget: CalculatorView }) {
       t({ en: `Continue with these values for “${title}”:`, ko: `“${title}”을(를) 이 값으로 계속해 줘:` }),
       ...inputs.map((input) => `- ${input.label}: ${describe(input, values[input.name])}`),
     ];
-    setSent(settings);
-    if (!(await sendPrompt(lines.join("\n")))) setSent("");
+    if (await sendPrompt(lines.join("\n"))) setSent(settings);
   };
 
   const undo = t({ en: "Reset", ko: "처음 값으로" });
