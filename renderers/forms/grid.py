@@ -15,7 +15,7 @@ from renderers.forms.reshaping import Computed
 from renderers.language import pick
 from renderers.quantities import dates, formatting
 from renderers.quantities.headings import are_years, less_brackets, split_unit
-from renderers.widget import Cell, Context, Json, Names, Source, SpecError, Widget
+from renderers.widget import Cell, Context, Json, Kind, Names, Source, SpecError, Widget
 
 MAX_ROWS = 100_000
 MAX_COLUMNS = 100
@@ -38,6 +38,10 @@ class Provenance(Part):
     """There were more rows than these."""
     recalled: bool = False
     """The model wrote them from its memory."""
+    as_of: Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\+00:00$")] | None = None
+    """When the team's file was saved, or its database was read."""
+    kinds: dict[str, Kind] | None = None
+    """What each of the source's columns is, by its heading."""
 
 
 class Grid(Spec):
@@ -98,7 +102,16 @@ def settle(
 
 def source(spec: Json) -> Source:
     told = spec.get("source", {})
-    return Source(spec["columns"], spec["rows"], told.get("origin"), told.get("query"), told.get("cut", False))
+    found = Source(spec["columns"], spec["rows"], told.get("origin"), told.get("query"), told.get("cut", False))
+    kinds = [told.get("kinds", {}).get(heading) for heading in found.columns]
+    return replace(found, kinds=kinds if all(kinds) else (), as_of=told.get("as_of"))
+
+
+def credit(provenance: Json, language: str) -> str:
+    """Where rows came from and how old they are, as plain text."""
+    line = f"{pick(language, en='Source', ko='출처')}: {provenance['origin']}"
+    moment = (provenance.get("as_of") or "")[:16].replace("T", " ")
+    return line + pick(language, en=f", as of {moment} UTC", ko=f", {moment} UTC 기준") if moment else line
 
 
 def picked(found: Source, places: Sequence[int]) -> Source:
@@ -109,6 +122,7 @@ def picked(found: Source, places: Sequence[int]) -> Source:
         found,
         columns=[found.columns[at] for at in places],
         rows=[[row[at] for at in places] for row in found.rows],
+        kinds=[found.kinds[at] for at in places if found.kinds],
         whole=whole and (lambda at: whole(places[at])),
     )
 
@@ -147,7 +161,7 @@ def markdown(widget: Widget) -> str:
     if provenance.get("recalled"):
         blocks.append(f"*{recalled(language)}*")
     if provenance.get("origin"):
-        blocks.append(f"{pick(language, en='Source', ko='출처')}: {markup.escape(provenance['origin'])}")
+        blocks.append(markup.escape(credit(provenance, language)))
     if provenance.get("query"):
         blocks.append(markup.code(provenance["query"]))
     return "\n\n".join(blocks)
@@ -184,7 +198,8 @@ def _rows(spec: Grid, context: Context) -> Source:
         found = replace(found, columns=[theirs if less_brackets(theirs) != theirs else ours for theirs, ours in pairs])
     spec.from_ = spec.query = None
     if found.origin or found.query or found.cut:
-        spec.source = Provenance(origin=found.origin, query=found.query, cut=found.cut)
+        kinds = dict(zip(found.columns, found.kinds, strict=False)) or None
+        spec.source = Provenance(origin=found.origin, query=found.query, cut=found.cut, as_of=found.as_of, kinds=kinds)
     spec.columns, spec.rows = list(found.columns), [list(row) for row in found.rows]
     _require_shape(spec)
     return replace(found, rows=spec.rows)

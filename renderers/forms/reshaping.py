@@ -100,7 +100,7 @@ def spread(source: Source, by: int, language: str) -> Source:
         [label, *(found[at] if (found := cells.get((label, group))) else None for group in groups for at in measures)]
         for label in labels
     ]
-    return Source(columns, rows, source.origin, source.query)
+    return Source(columns, rows, source.origin, source.query, as_of=source.as_of)
 
 
 def _sorted(values: dict[Cell, None]) -> list[Cell]:

@@ -118,7 +118,7 @@ def _text(name: str, text: str, variant: str) -> Json:
 
 def _source(provenance: Json, language: str) -> str:
     cut = pick(language, en="more rows were cut", ko="나머지 행은 생략됨") if provenance.get("cut") else None
-    origin = provenance.get("origin") and f"{pick(language, en='Source', ko='출처')}: {provenance['origin']}"
+    origin = provenance.get("origin") and grid.credit(provenance, language)
     origin = grid.recalled(language) if provenance.get("recalled") else origin
     return " · ".join(filter(None, [origin, provenance.get("query"), cut]))
 

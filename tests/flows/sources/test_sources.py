@@ -81,7 +81,9 @@ def test_a_query_fills_the_chart_and_the_sentence_is_written_after_it(team, prov
     provider.answer(whole("query1", "chart", "They add up to {SUM(Total)}."))
     events = team('[sources.sales]\npath = "sales.csv"').ask("Sales by region")
     assert events.answer["spec"]["rows"] == [["North", 15], ["South", 25]]
-    assert events.answer["spec"]["source"] == {"origin": "sales.csv", "query": sql, "cut": False}
+    source, kinds = events.answer["spec"]["source"], {"region": "category", "Total": "quantity"}
+    assert source == {"origin": "sales.csv", "query": sql, "cut": False, "as_of": source["as_of"], "kinds": kinds}
+    assert f"as of {source['as_of'][:10]}" in events.text.replace("\\", "")
     assert events.answer["say"] == "They add up to 40."
     assert '"region" VARCHAR: "North", "South"\n  "amount" BIGINT: 5 to 25' in system(provider)
     assert "guess" not in json.dumps(provider.fills[1]["messages"][1:])

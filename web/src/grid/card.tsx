@@ -68,6 +68,7 @@ export function GridCard({ widget, type }: { widget: GridView; type?: ChartType 
     </button>
   );
   const count = rows.length.toLocaleString();
+  const asOf = source?.as_of && new Date(source.as_of).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   const footer = (!type || source) && (
     <>
       <span class="count">
@@ -77,6 +78,7 @@ export function GridCard({ widget, type }: { widget: GridView; type?: ChartType 
         {source?.recalled &&
           ` · ${t({ en: "From the model's memory, not from a source", ko: "출처 없이 모델이 기억으로 쓴 내용" })}`}
         {source?.origin && ` · ${t({ en: "Source", ko: "출처" })}: ${source.origin}`}
+        {asOf && t({ en: `, as of ${asOf}`, ko: `, ${asOf} 기준` })}
       </span>
       {!type && !data && chosen.length > 0 && (
         <button type="button" class="button primary push" disabled={sent === chosen.join()} onClick={send}>
