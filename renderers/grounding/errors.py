@@ -7,6 +7,7 @@ from dataclasses import replace
 from renderers.answer.composer import compose
 from renderers.answer.parts import Answer, Block
 from renderers.check import check, source_of
+from renderers.forms.grid import Provenance
 from renderers.grounding import given_inputs, given_rows, points, template_fit
 from renderers.grounding.conversation import Conversation
 from renderers.language import language_of
@@ -66,7 +67,7 @@ def _with_origin(written: Json, widget: Widget, conversation: Conversation, cont
         return widget
     if has_numbers and (name := given_rows.source_for(columns, rows, conversation, context)):
         raise SpecError(f"These rows are typed out, but such data is in the table {name}. Write a query over it.")
-    view = {"origin": None, "query": None, "cut": False, "recalled": True}
+    view = Provenance(recalled=True).model_dump()
     return replace(
         widget, spec=widget.spec | {"source": {"recalled": True}}, compiled=widget.compiled | {"source": view}
     )
