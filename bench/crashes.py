@@ -4,6 +4,7 @@ Each answer has three pieces of prose and two widgets. Every third question firs
 """
 
 import json
+import math
 import multiprocessing
 import os
 import random
@@ -59,7 +60,7 @@ def serve(settings: dict[str, str], folder: str, port: int) -> None:
     uvicorn.run("server:app", port=port, log_level="critical")
 
 
-def run(kills: int = 200, database_url: str | None = None, seed: int = 1) -> dict[str, int]:
+def run(kills: int = 200, database_url: str | None = None, seed: int = 1, seconds: float = math.inf) -> dict[str, int]:
     import flows  # noqa: F401  (turns telemetry off)
 
     # Each server is forked from a process that has imported the libraries, or the run would take half an hour.
@@ -120,17 +121,19 @@ def run(kills: int = 200, database_url: str | None = None, seed: int = 1) -> dic
         try:
             for client in clients:
                 client.start()
-            for _ in range(kills):
+            deadline = time.monotonic() + seconds
+            while counts["kills"] < kills and time.monotonic() < deadline:
                 before = sum(map(len, list(finished.values())))
                 servers.wait_for(lambda before=before: sum(map(len, list(finished.values()))) > before, 120)
                 time.sleep(dice.uniform(0, 0.6))
                 server.kill()
                 server.join()
+                counts["kills"] += 1
                 server = start()
             done.set()
             for client in clients:
                 client.join()
-            return {"kills": kills, **counts, **audit(Client(url), finished, Path(folder, "paid"))}
+            return {**counts, **audit(Client(url), finished, Path(folder, "paid"))}
         finally:
             done.set()
             server.kill()

@@ -211,7 +211,7 @@ def test_a_stopped_answer_keeps_its_place_after_a_reload(chat, page, provider):
     expect(page.get_by_text(re.compile(r"^[QA]\d"))).to_contain_text(order)
     chat.wait_until_idle()
     chat.ask("Q5", "A5.")
-    assert re.findall(r"\b[QA][1-4]\b", str(provider.fills[-1]["messages"][1:])) == order
+    assert re.findall(r"[QA][1-4]\b", str(provider.fills[-1]["messages"][1:])) == order
 
 
 def test_buttons_that_are_pressed_during_an_answer_wait_for_it(chat, page, provider):
