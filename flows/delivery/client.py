@@ -21,6 +21,8 @@ class Client:
     has_sandbox: bool = False
     catalog: str | None = None
     """What it says of its A2UI catalog."""
+    streams_text: bool = False
+    """A CopilotKit app says that it redraws a paragraph as it grows."""
 
     @classmethod
     def of(cls, request: Request, theme: Mapping[str, str]) -> "Client":
@@ -32,12 +34,17 @@ class Client:
             bool(request.options.get("page")),
             any(tool["name"] == SANDBOX_TOOL for tool in request.tools),
             next(catalogs, None),
+            request.options.get("streamsText") is True,
         )
 
     @property
     def typesets(self) -> bool:
         """Our page and CopilotKit typeset `$$…$$`. Any other client gets maths as the model wrote it."""
         return self.is_page or self.has_sandbox or self.catalog is not None
+
+    @property
+    def takes_whole_paragraphs(self) -> bool:
+        return self.typesets and not (self.is_page or self.streams_text)
 
     def delivery(self, form: str, stream: Stream, widget_id: str) -> Delivery:
         if self.is_page:

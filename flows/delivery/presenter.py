@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from flows.delivery.base import Delivery
 from flows.delivery.client import Client
+from flows.delivery.paragraphs import Paragraphs
 from flows.delivery.stream import Stream
 from flows.events import PROSE
 from flows.models.base import ToolCall
@@ -57,6 +58,7 @@ class Presenter:
         self._ending = ""
         """The end of the newest message's text."""
         self._is_below_widget = False
+        self._paragraphs = Paragraphs() if client.takes_whole_paragraphs else None
 
     @classmethod
     def replay(cls, client: Client, stream: Stream, message_id: str, answer: Answer, calls: Sequence[ToolCall]) -> None:
@@ -74,7 +76,8 @@ class Presenter:
         for part in answer.parts:
             if isinstance(part, Block):
                 slot = self._slot(part)
-                if (is_held and not slot.delivery.keeps_place) or not self._show_block(slot, answer):
+                may_pass = slot.delivery.keeps_place and not self._paragraphs
+                if (is_held and not may_pass) or not self._show_block(slot, answer):
                     return
             elif id(part) in self._passages or not any(one.is_waiting for one in self._passages.values()):
                 if is_held or ((is_held := not self._show_prose(part)) and id(part) not in self._passages):
@@ -88,6 +91,7 @@ class Presenter:
             self._start(escape(next(titles, "")) or "…")
         if closing := notes(answer, folded=self._client.is_page):
             self._start(closing)
+        self._flush()
         for slot in self._slots.values():
             if sentences := slot.delivery.shows_sentences and live.in_card(answer, slot.block):
                 slot.delivery.follow(sentences)
@@ -106,6 +110,7 @@ class Presenter:
             self.stream.tool_call(self._messages[-1] if self._messages else self.first_message_id, call)
 
     def withdraw(self) -> None:
+        self._flush()
         for slot in self._slots.values():
             slot.delivery.withdraw()
 
@@ -142,6 +147,8 @@ class Presenter:
         block, delivery = slot.block, slot.delivery
         if slot.is_done:
             return True
+        if slot.drafted < 0:
+            self._flush()
         if block.widget or (block.is_lost and any(answer.widgets)):
             slot.is_done = True
             if text := delivery.show(block.widget) if block.widget else delivery.lose(block.note(answer.language)):
@@ -180,6 +187,7 @@ class Presenter:
         if self._messages and not (self._is_below_widget or self._client.is_page):
             text = "\n" * (2 - len(self._ending) + len(self._ending.rstrip("\n"))) + text
         else:
+            self._flush()
             self._messages.append(f"{self.first_message_id}{len(self._messages) + 1 if self._messages else ''}")
         self._is_below_widget = False
         self._send(self._messages[-1], text)
@@ -187,4 +195,10 @@ class Presenter:
 
     def _send(self, message_id: str, text: str) -> None:
         self._ending = (self._ending + text)[-2:]
-        self.stream.text(message_id, text)
+        if ready := self._paragraphs.add(text) if self._paragraphs else text:
+            self.stream.text(message_id, ready)
+
+    def _flush(self) -> None:
+        if self._paragraphs and (rest := self._paragraphs.rest):
+            self._paragraphs = Paragraphs()
+            self.stream.text(self._messages[-1], rest)

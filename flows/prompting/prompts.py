@@ -52,17 +52,18 @@ def chat(brief: Brief) -> list[Json]:
     guides = [text for form in leads for text in (form.guide * (form.name not in COMMON), form.advice)]
     templates = {name: template for name, template in brief.templates.items() if template.form in brief.forms}
     offered = describe(nearest(brief.question, templates)) if templates else ""
-    system = [prefix(), *guides, offered, _lead(brief), brief.whereabouts, brief.instructions]
+    # The form comes last: it changes most often, and a small model follows what it has just read.
+    system = [prefix(), brief.whereabouts, brief.instructions, *guides, offered, _lead(brief)]
     return [{"role": "system", "content": "\n\n".join(filter(None, system))}, *brief.messages]
 
 
 def _lead(brief: Brief) -> str:
-    blocks = " or ".join(f"a {name} block" for name in brief.forms if name != "text")
+    blocks = " or ".join(f"a ```{name} block" for name in brief.forms if name != "text")
     if brief.is_named:
         return f"This answer must have {blocks}." if blocks else "This answer must be prose alone, with no widget."
     if not blocks:
         return "The next answer probably needs no widget."
-    return f"The next answer is probably best as {blocks}{', or as prose alone' * ('text' in brief.forms)}."
+    return f"Answer with {blocks}{', or in prose alone' * ('text' in brief.forms)}, unless another form fits better."
 
 
 def repair(answer: Answer, part: Block | Figure) -> list[Json]:

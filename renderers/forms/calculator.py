@@ -155,7 +155,16 @@ Yearly: 1` a menu.
 - After the option `scenarios: Rent, Buy`, a value `3 vs 5` compares them side by side. In prose, pick one with \
 `INDEX(name,1)`.
 A formula with no label is a working step. A result may be words, from IF. Excel's PMT, FV, NPER, TODAY, EDATE, \
-DATEDIF and NETWORKDAYS are there."""
+DATEDIF and NETWORKDAYS are there.
+Most calculators need none of that. For "8 boxes at $25, with 20% off":
+```calculator
+# Boxes
+boxes = 8 | Boxes
+price = 25 | Price (USD)
+off = 20 | Discount (%)
+total = boxes*price*(1-off/100) | Total (USD)
+```
+They come to {=total}."""
     options = calculator_lines.OPTIONS
     model = CalculatorSpec
     view = CalculatorView

@@ -47,6 +47,22 @@ In all, {=SUM(Spent)}.
 The body is as a table's. The first column is the category or x, and each other is a series of numbers. `type:` is \
 bar, stacked, line, area, pie or scatter. `by:` makes a series of each value of a column; leave it out for plain \
 totals."""
+    advice = """\
+A chart of a listed table holds one query, with the real names of that table and its columns:
+```chart
+# Cost by team
+type: bar
+SELECT team, sum(cost) AS Cost FROM bills GROUP BY 1 ORDER BY 2 DESC
+```
+{=XLOOKUP(MAX(Cost),Cost,team)} costs most.
+A chart of numbers that the person gave holds them as rows:
+```chart
+# Votes
+type: pie
+Option | Votes
+Tea | 12
+Coffee | 30
+```"""
     options = (*grid_lines.OPTIONS, "type")
     model = ChartSpec
     view = ChartView

@@ -38,6 +38,13 @@ Team | 49 | 10
 The cheaper is {=XLOOKUP(MIN(yearly),yearly,Plan)}, at {=MIN(yearly)} a year.
 The body is headings and rows, copied exactly, or one query. Never type a total or a formula into a cell: `add:` \
 computes a column."""
+    advice = """\
+A table of a listed table's data holds one query, with the real names of that table and its columns:
+```table
+# Cost by team
+SELECT team, count(*) AS Bills, sum(cost) AS Cost FROM bills GROUP BY 1 ORDER BY 3 DESC
+```
+{=INDEX(team,1)} costs most, at {=MAX(Cost)}."""
     options = grid_lines.OPTIONS
     model = TableSpec
     view = TableView

@@ -143,7 +143,7 @@ def test_a_long_thread_is_cut_to_fit_the_model(serve, provider):
     history = [{"id": f"m{n}", "role": ("user", "assistant")[n % 2], "content": f"{n:0100}"} for n in range(2000)]
     client.ask([{"id": "s", "role": "system", "content": "Be kind."}, *history, user("x" * 5000)])
     assert seen(provider) == [*(message["content"] for message in history[-10:]), "x" * 5000]
-    assert provider.fills[0]["messages"][0]["content"].endswith("Be kind.")
+    assert "Be kind." in provider.fills[0]["messages"][0]["content"]
 
 
 def test_reasoning_is_relayed_and_closed_before_the_answer(client, provider):

@@ -1,13 +1,16 @@
 """Specs for the tests of the renderers."""
 
 import json
+from functools import cache
 from pathlib import Path
 
 import pytest
 
 from renderers.check import check, source_of, unvouched
 from renderers.grounding.conversation import Conversation
-from renderers.grounding.errors import checked_against
+from flows.sources.catalog import of_files
+from flows.sources.sql import is_query
+from renderers.grounding.errors import checked_against, on_its_own
 from renderers.widget import Context, SpecError
 
 ROOT = Path(__file__).parents[2]
@@ -53,4 +56,27 @@ def asked(spec, question=None, said="", answered="", **context):
 def refusal(spec, **context):
     with pytest.raises(SpecError) as caught:
         asked(spec, **context)
+    return str(caught.value)
+
+
+def example(name):
+    return (ROOT / f"tests/samples/answers/{name}.md").read_text("utf-8")
+
+
+@cache
+def with_orders():
+    return Context(*of_files({"orders": ROOT / "tests/samples/answers/orders.csv"}), is_query)
+
+
+def answer(text, context=None):
+    return on_its_own(text, context or Context())
+
+
+def spec_of(text, context=None):
+    return next(answer(text, context).widgets)[1].spec
+
+
+def reasons(text, context=None):
+    with pytest.raises(SpecError) as caught:
+        answer(text, context)
     return str(caught.value)
