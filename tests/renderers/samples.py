@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from renderers.check import check, source_of, unvouched
-from renderers.grounding.conversation import Conversation
 from flows.sources.catalog import of_files
 from flows.sources.sql import is_query
+from renderers.check import check, source_of, unvouched
+from renderers.grounding.conversation import Conversation
 from renderers.grounding.errors import checked_against, on_its_own
 from renderers.widget import Context, SpecError
 
