@@ -74,7 +74,7 @@ function arrange(data: ChartData, { width, height }: Size) {
   return { placed, picture, height: top - GAP / 2 };
 }
 
-export function Chart({ data, title, height }: { data: ChartData; title: string; height: number }) {
+export function Chart({ data, title, height, onPick }: { data: ChartData; title: string; height: number; onPick?(row: number): void }) {
   const [ref, width] = useWidth();
   const chart = useMemo(() => (width > 80 ? arrange(data, { width, height }) : undefined), [data, width, height]);
   const [picked, setPicked] = useState<{ panel: number; place: number }>();
@@ -95,6 +95,7 @@ export function Chart({ data, title, height }: { data: ChartData; title: string;
   const step = (event: KeyboardEvent) => {
     const by = KEYS[event.key];
     if (event.key === "Escape") setPicked(undefined);
+    if (event.key === "Enter" && picked) onPick?.(picked.place);
     if (!by) return;
     event.preventDefault();
     const { panel: index, place } = picked ?? { panel: 0, place: -1 };
@@ -117,6 +118,7 @@ export function Chart({ data, title, height }: { data: ChartData; title: string;
       onPointerDown={point}
       onPointerLeave={(event) => event.pointerType === "mouse" && setPicked(undefined)}
       onBlur={() => setPicked(undefined)}
+      onClick={() => picked && onPick?.(picked.place)}
       onKeyDown={step}
     >
       <svg width={width} height={chart?.height ?? height} role="img" aria-label={title}>
