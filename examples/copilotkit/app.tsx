@@ -11,6 +11,7 @@ import {
 import "@copilotkit/react-core/v2/styles.css";
 import { useEffect, useState } from "react";
 import { createRoot } from "react-dom/client";
+import { defaultRehypePlugins } from "streamdown";
 import { z } from "zod";
 
 // The thread is in the address, so a reload comes back to it.
@@ -59,6 +60,13 @@ const renderers = [
     onAction: (action, forward) => inTurn(() => forward(action)).then(() => null),
   }),
 ];
+
+// CopilotKit's Markdown stops redrawing a paragraph that grows, unless rehype-harden is left out. Sanitising stays, and
+// comes before KaTeX, whose classes it would strip. `streamsText` then asks Touchable for text as it is written.
+const { raw, sanitize, katex } = defaultRehypePlugins;
+const messageView = { assistantMessage: { markdownRenderer: { rehypePlugins: [raw, sanitize, katex] } } };
+const { locale, timeZone } = Intl.DateTimeFormat().resolvedOptions();
+const properties = { touchable: { streamsText: true, locale, timeZone } };
 
 /** A tool that changes something waits here for the person's word. */
 function useApprovals() {
@@ -110,7 +118,7 @@ function Chat() {
       <div role="alert" style={error ? { padding: 12, background: "#fdecec", color: "#8c1d18" } : {}}>
         {error}
       </div>
-      <CopilotChat threadId={threadId} attachments={{ enabled: true }} />
+      <CopilotChat threadId={threadId} attachments={{ enabled: true }} messageView={messageView} />
     </div>
   );
 }
@@ -121,6 +129,7 @@ createRoot(document.getElementById("app") as HTMLElement).render(
     useSingleEndpoint={false}
     openGenerativeUI={openGenerativeUI}
     renderActivityMessages={renderers}
+    properties={properties}
     enableInspector={false}
   >
     <Chat />

@@ -87,11 +87,7 @@ def _forms(asked: Asked) -> list[str]:
 
 
 def _template(asked: Asked, form: str) -> Candidate | None:
-    templates = {
-        name: template
-        for name, template in asked.templates.items()
-        if template.form == form and not any(isinstance(slot.value, str | list) for slot in template.inputs)
-    }  # the rules read no dates or lists
+    templates = {name: one for name, one in asked.templates.items() if one.form == form}
     return calculator.best(asked.question, templates, asked.language, asked.last_spec)
 
 

@@ -54,8 +54,8 @@ def template_call(block: Block, lines: list[Line]) -> Json:
                 "under `template:` a line gives one value. For formulas of your own, leave the template out."
             )
         values[line.name] = entry["value"]
-        if literals.kind_of(line.unit) == "money":
-            currency = currency or line.unit[:3]
+        if literals.kind_of(unit := entry.get("unit", "")) == "money":
+            currency = currency or unit[:3]
     extras = {"currency": currency, "unit": block.option("unit")}
     return {"template": block.option("template"), "values": values} | {k: v for k, v in extras.items() if v}
 

@@ -154,9 +154,8 @@ def sketch(partial: Json) -> list[Json]:
 
 
 def trials(inputs: Sequence[InputView]) -> list[Json]:
-    """Settings across the controls' ranges: each moved alone, then all to either end."""
-    ends = [{entry["name"]: _stops(entry)[end] for entry in inputs} for end in (0, -1)]
-    return [{entry["name"]: value} for entry in inputs for value in _stops(entry)] + ends
+    """Every control at its low end, and then at its high end, where formulas are likely to take longest."""
+    return [{entry["name"]: _stops(entry)[end] for entry in inputs} for end in (0, -1)]
 
 
 def shown(entry: InputView, language: str) -> str:
@@ -185,8 +184,7 @@ def _stops(entry: InputView) -> Sequence[float | bool | list[float]]:
         return [option["value"] for option in entry["options"]]
     if entry["kind"] != "slider":
         return [entry["value"]]
-    middle = entry["min"] + (entry["max"] - entry["min"]) / 2 // entry["step"] * entry["step"]
-    return [entry["min"], middle, entry["max"]]
+    return [entry["min"], entry["max"]]
 
 
 def _fault(entry: Input) -> str | None:

@@ -99,10 +99,13 @@ def _label(entry: Json) -> set[str]:
 
 def _is_changed(entry: Json, amount: Quantity, is_in_the_problem: bool, conversation: Conversation) -> bool:
     value, unit, written = entry["value"], entry.get("unit", ""), conversation.written(amount)
-    if abs(value) in conversation.earlier or _is_derived(value, amount, conversation):
-        return False
     is_alike = literals.kind_of(unit) == kind_of(amount)
-    if is_alike and is_slip(written, amount.value, value):
+    has_slipped = is_alike and is_slip(written, amount.value, value)
+    leeway = 1e-9 if has_slipped else 0.002
+    derived = _derived_from(amount, conversation)
+    if abs(value) in conversation.earlier or any(math.isclose(one, value, rel_tol=leeway) for one in derived):
+        return False
+    if has_slipped:
         return True
     if (is_alike or not unit) and _label(entry) & conversation.words_beside(amount) and amount.value != 1:
         return True
@@ -112,17 +115,18 @@ def _is_changed(entry: Json, amount: Quantity, is_in_the_problem: bool, conversa
     return is_in_the_problem and any(map(str.isdigit, written)) and (is_unit_named or is_measure)
 
 
-def _is_derived(value: float, amount: Quantity, conversation: Conversation) -> bool:
+def _derived_from(amount: Quantity, conversation: Conversation) -> list[float]:
     """ "Add 2 people" and a yearly salary by the month give a new value, which is no mistake."""
     others = {one.value for one in conversation.amounts if one is not amount} | conversation.earlier
     given = amount.value
-    found = [other + sign * given for other in others for sign in (1, -1)] + [other * given for other in others]
+    alike = others - {one.value for one in conversation.amounts if not is_comparable(one, amount.unit)}
+    found = [other + sign * given for other in alike for sign in (1, -1)] + [other * given for other in others]
     if amount.unit not in unit_table.SIZES:
         found += [given * factor for count in PERIODS_IN_ONE for factor in (count, 1 / count)] * (
             amount.unit != "people"
         )
         found += [given * (shift + sign * other / 100) for other in others for shift in (0, 1) for sign in (1, -1)]
-    return any(math.isclose(one, value, rel_tol=0.002) for one in found)
+    return found
 
 
 def _lost_its_sign(entry: Json, amount: Quantity, sources: list[Quantity], conversation: Conversation) -> bool:
@@ -146,7 +150,7 @@ def _took_from(entry: Json, other: Json, conversation: Conversation) -> bool:
 
 def _is_constant(amount: Quantity, number: float) -> bool:
     """A rate may stand in a formula as 8, 0.08, 1.08 or 0.92, and five years as 60."""
-    forms = [amount.value, *amount.others, amount.to("months") or 0]
+    forms = [amount.value, amount.to("months") or 0]
     if amount.unit == "%":
         forms += [amount.value / 100, 1 + amount.value / 100, 1 - amount.value / 100]
     return any(math.isclose(number, abs(form)) for form in forms if form)

@@ -129,11 +129,16 @@ def _given_under_labels(rows: Rows, conversation: Conversation) -> tuple[dict[in
         near_after = [one for one in after[:1] if not BREAK.search(text, end + 1, one.start)]
         sides.append((index, before, after, near_before, near_after))
     leads, trails = (sum(bool(side[at]) for side in sides) for at in (3, 4))
+    # In "520 for rent, 265 for food" an amount follows each label too, but past a comma.
+    amounts_lead = leads > sum(
+        bool(side[4]) and text[end] != "," for side, (_, end, _) in zip(sides, spots, strict=True)
+    )
+    amounts_lead = amounts_lead and leads * 2 > trails
     pools: dict[int, list[Quantity]] = {}
     for index, before, after, near_before, near_after in (
         sides if max(leads, trails) * 2 > len({s[0] for s in sides}) else ()
     ):
-        usual, near, other = (after, near_after, near_before) if trails >= leads else (before, near_before, near_after)
+        usual, near, other = (before, near_before, near_after) if amounts_lead else (after, near_after, near_before)
         pools.setdefault(index, []).extend(usual if near or not other else other + usual)
     indexes = [index for _, _, index in spots]
     return pools, {index for index in indexes if indexes.count(index) > 1}

@@ -130,6 +130,9 @@ def _figures(match: re.Match[str]) -> list[Figure]:
     reading = READERS[way](match[way])
     kind, unit = _kind(match, reading.value, before, after)
     others = list(_regrouped(match["digits"], before, after)) if match["digits"] else []
+    # "320,410" may be two items, but "$320,410" is one amount.
+    items = set(match[way].split(",")) if match["sign"] else set()
+    reading = reading._replace(others=tuple(one for one in reading.others if str(one) not in items))
 
     if match["scale"]:
         reading = reading.times(number_spellings.SCALES[match["scale"].lower()])

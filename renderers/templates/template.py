@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import tomllib
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,7 @@ from renderers.forms.base import Part
 from renderers.language import pick
 from renderers.quantities import dates
 from renderers.quantities.formatting import currency_of, minor_digits
+from renderers.templates import in_notation
 from renderers.widget import Context, Json, SpecError
 
 FOLDER = Path(__file__).parent / "library"
@@ -107,19 +109,26 @@ class Template(BaseModel):
 
 def load(path: Path) -> Template:
     """Reads a template, which is named after its file."""
+    is_toml = path.suffix == ".toml"
     try:
-        return Template.model_validate({"name": path.stem, **json.loads(path.read_bytes())})
+        text = path.read_bytes()
+        fields = in_notation.fields_of(tomllib.loads(text.decode("utf-8-sig"))) if is_toml else json.loads(text)
+        return Template.model_validate({"name": path.stem, **fields})
+    except SpecError as error:
+        raise SpecError(f"{path.name}: {error}") from None
     except ValidationError as error:
         raise SpecError(
             *(f"{path.name}: {'.'.join(map(str, e['loc']))}: {e['msg']}." for e in error.errors())
         ) from None
-    except (ValueError, TypeError) as error:
-        raise SpecError(f"{path.name}: this is not a JSON object ({error}).") from None
+    except (ValueError, TypeError, AttributeError) as error:
+        raise SpecError(
+            f"{path.name}: this is not a {'TOML template' if is_toml else 'JSON object'} ({error})."
+        ) from None
 
 
 @cache
 def builtin() -> dict[str, Template]:
-    return {path.stem: load(path) for path in sorted(FOLDER.glob("*.json"))}
+    return {path.stem: load(path) for path in sorted(FOLDER.iterdir())}
 
 
 def describe(templates: Sequence[Template]) -> str:

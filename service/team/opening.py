@@ -109,6 +109,8 @@ def _templates(folder: Path, pattern: str) -> dict[str, template.Template]:
 
 
 def _agrees(value: object, expected: object) -> bool:
+    if isinstance(value, list) and isinstance(expected, list):
+        return len(value) == len(expected) and all(map(_agrees, value, expected))
     if isinstance(value, int | float) and isinstance(expected, int | float):
         return abs(value - expected) <= 0.005
     return value == expected

@@ -37,6 +37,9 @@ class Fit:
 
 def readings(asked: Question, template: Template, earlier: Json | None = None) -> Iterator[Reading]:
     """Every way in which the template takes all the amounts. With an `earlier` call, they change its values."""
+    if asked.amounts and any(isinstance(slot.value, str | list) for slot in template.inputs):
+        yield from () if earlier else _as_one_list(asked, template)
+        return
     sliders = [slot for slot in template.inputs if not slot.options and not isinstance(slot.value, bool)]
     if len(asked.amounts) > len(sliders) or asks_for_another_thing(asked, template):
         return
@@ -77,6 +80,18 @@ def readings(asked: Question, template: Template, earlier: Json | None = None) -
             if template.unit is not None and (asked.amounts or earlier):
                 call["unit"] = SPOKEN[unit][language_of(asked.text) == "ko"] if unit in SPOKEN else unit
             yield Reading(call, score)
+
+
+def _as_one_list(asked: Question, template: Template) -> Iterator[Reading]:
+    """A template whose only input is a list takes amounts that are all of one unit. No date is read."""
+    slot, *others = template.inputs
+    units = {amount.currency or amount.rate for amount in asked.amounts} - {""}
+    if others or isinstance(slot.value, str) or len(asked.amounts) < 2 or len(units) > 1:
+        return
+    if not asks_for_another_thing(asked, template):
+        unit = next(iter(units), "")
+        call = {"template": template.name, "values": {slot.name: [amount.value for amount in asked.amounts]}}
+        yield Reading(call | {"unit": SPOKEN[unit][language_of(asked.text) == "ko"] if unit in SPOKEN else unit}, 0)
 
 
 def _open_units(asked: Question, template: Template, earlier: Json | None) -> list[str]:

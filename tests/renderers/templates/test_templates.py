@@ -20,7 +20,8 @@ def test_a_template_gives_the_results_of_its_cases(name):
         call = {"template": name, "values": case.values, "currency": case.currency}
         values = check(call, Context(language="en")).values
         assert case.expect.keys() == shown
-        assert {key: values[key] for key in shown} == pytest.approx(case.expect, rel=1e-8, abs=1e-9), case.values
+        for key in shown:
+            assert values[key] == pytest.approx(case.expect[key], rel=1e-8, abs=1e-9), (key, case.values)
 
 
 @pytest.mark.parametrize("name", CALCULATORS)

@@ -1,0 +1,236 @@
+"""Whole answers: the examples, the notation of each form, and what figures can see."""
+
+import math
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from renderers.answer import stored
+from renderers.answer.moving import as_left
+from renderers.output.markdown import whole
+from renderers.widget import SpecError
+from tests.renderers.samples import answer, example, reasons, spec_of, with_orders
+
+
+def calculator(*lines):
+    return "```calculator\n" + "\n".join(lines) + "\n```\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "ending"),
+    [
+        ("bayes", "A positive result means a 15.38% chance, so you are probably still well."),
+        ("by-category", "The year came to $372,211.20."),
+        ("curves", "They cross where \\(\\tan x = x\\)."),
+        ("offers", "Offer C pays most for each day worked, at $561.70."),
+        ("retirement", "Your savings peak at $1,078,185, and run out before 95."),
+        ("trip", "항공권을 빼면 모두 ₩920,000입니다."),
+        ("two-loans", "The shorter loan costs $707.80 more each month, and $264,164 less in all."),
+        ("wedding", "That is 1,624 days away, so put aside $77.59 a week."),
+    ],
+)
+def test_an_example_says_the_right_figures_and_reads_back_the_same(name, ending):
+    made = answer(example(name), replace(with_orders(), today=date(2027, 1, 2)))
+    assert ending in made.say
+    for number, block in enumerate(made.blocks):
+        block.id = str(number)
+    again = stored.from_json(stored.to_json(made), {block.id: widget.spec for block, widget in made.widgets})
+    assert whole(again) == whole(made)
+
+
+@pytest.mark.parametrize(
+    ("line", "entry"),
+    [
+        ("a = 40", {"value": 40, "min": 1, "max": 100}),
+        ("a = $1,200 | Rent", {"value": 1200, "min": 0, "max": 3000, "unit": "USD", "label": "Rent"}),
+        ("a = 15%  # the tip", {"value": 15, "max": 40, "unit": "%"}),
+        ("a = 1.2m | Price (USD)", {"value": 1_200_000, "unit": "USD"}),
+        ("a = 1 in 0 to 50 step 0.5 | Sales (North)", {"min": 0, "max": 50, "step": 0.5, "label": "Sales (North)"}),
+        ("a = -3 | Growth (%)", {"value": -3, "min": -10, "max": 10}),
+        ("a = TRUE", {"value": True}),
+        ("a = 2031-06-14", {"value": "2031-06-14"}),
+        ("a = {4,8,15}", {"value": [4, 8, 15]}),
+        (
+            "a = Monthly: 12 or Yearly: 1",
+            {"value": 12, "options": [{"label": "Monthly", "value": 12}, {"label": "Yearly", "value": 1}]},
+        ),
+    ],
+)
+def test_a_value_is_a_control(line, entry):
+    [found] = spec_of(calculator(line, "b = SUM(a)**2"))["inputs"]
+    assert found | entry == found
+
+
+def test_the_last_labelled_formula_is_the_headline_and_one_with_no_label_is_a_step():
+    outputs = spec_of(calculator("a = 2", "b = a/2 | B", "c = b+1", 'd = IF(c>1,"a | b","no") | D'))["outputs"]
+    assert [(one["name"], one.get("hidden", False)) for one in outputs] == [("d", False), ("b", False), ("c", True)]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (calculator("a = 1", "a = a*2"), "a is used twice"),
+        (calculator("a: 1"), "write each line as `name = value"),
+        (calculator("a = 1,5", "b = a"), "is not an Excel formula"),
+        (calculator("a = 30 years | Term (months)", "b = a"), "its value is in years, but its label says months"),
+        (calculator("a = {$1,200, $3,400}", "b = SUM(a)"), "in a list a comma separates"),
+        (calculator("a = 1 vs 2", "b = a"), "one value for each name in the option `scenarios"),
+        (calculator("a = 2031-02-30", "b = a"), "2031-02-30 is not a day of the calendar"),
+        (calculator("a = b+1", "b = a+1"), "there is a cycle"),
+        (calculator("n = 1 to 5 step 1", "a = PREV(b,0)", "b = SUM(a)+n"), "depends on itself"),
+        (calculator("n = 1 to 1e9 step 1", "a = n"), "n has more than 1,200 rows"),
+        (calculator("n = 1 to 5 step 0", "a = n"), "n has more than 1,200 rows"),
+        (calculator("x = 0 to 5", "y = x*2", "z = SUM(y)"), "SUM needs an axis with rows"),
+        (calculator("x = 0 to 5", "y = PREV(y,0)+x"), "PREV needs an axis with rows"),
+        (calculator("tip = 15%", "b = IF(tip>10%,1,0)"), "10% in a formula is a fraction"),
+        (calculator("a = 2", "b = a") + "{=c}", "unknown name c"),
+        (calculator("a = 2", "b = a") + "{=b", "no closing brace"),
+        (calculator("a = 1", "b = a") * 2 + calculator("c = 1", "d = c") + "{=b}", "b is a name in 2 places"),
+        ("{=b}\n" + calculator("a = 1", "b = a") * 2, "b is a name in 2 places"),
+        (calculator("a = 1", "b = a") * 13, "may have 12 blocks"),
+        ("{=1} " * 101, "may have 100 figures"),
+        ("```table\na | b\n1 | 2 | 3\n```", "it has 3 cells, but there are 2 headings"),
+        ("```table\na | b\nx | 2\ny | =2*3\n```", "holds a formula"),
+        ("```table\nSELECT nothing FROM\n```", "does not parse"),
+        ("```table\nSELECT region, count(*) n FROM orders GROUP BY 1\n```\n{=LAST(n)}", "no ORDER BY"),
+        ("```map\nKyoto | north | east\nNara | 34 | east\n```", "write `name | lat | lon | note`"),
+        ("```diagram\nA, then B\n```", "write each line as `A -> B | label`"),
+    ],
+)
+def test_what_could_mean_two_things_or_nothing_is_an_error(text, reason):
+    assert reason in reasons(text, with_orders())
+
+
+def test_a_figure_sees_the_block_before_it_first_then_any_other():
+    first, second = calculator("# One", "a = 1", "b = a+1"), calculator("# Two", "c = 5", "b = c+1")
+    assert (
+        answer("{=c}\n" + first + "{=b}\n" + second + "{=b} {=a} {=One.b} {=[One].[b]*b}").say == "5\n\n2\n\n6 1 2 12"
+    )
+
+
+def test_a_figure_is_text_and_is_never_read_again():
+    made = answer("```table\nName\n![x](https://x.test) `{=1+1}` $$a$$\n```\nIt is {=INDEX(Name,1)}")
+    assert made.say == "It is !\\[x\\](https://x.test) \\`{=1+1}\\` \\$\\$a\\$\\$"
+
+
+def test_a_figure_sees_rows_that_were_cut():
+    text = "```table\nSELECT range AS n FROM range(1, 120001) ORDER BY 1\n```\n{=SUM(n)} {=LAST(n)}"
+    made = answer(text, with_orders())
+    [(_, widget)] = made.widgets
+    assert made.say == "7,200,060,000 120,000" and widget.spec["source"]["cut"]
+
+
+def test_a_later_block_can_query_an_earlier_one():
+    text = (
+        "```table\nItem | Cost\na | $1,200\nb | $5\n```\n```chart\nSELECT Item, Cost*2 AS Twice FROM table1 "
+        "ORDER BY 1\n```"
+    )
+    table, chart = (widget.spec for _, widget in answer(text, with_orders()).widgets)
+    assert (table["columns"], chart["rows"]) == (["Item", "Cost (USD)"], [["a", 2400], ["b", 10]])
+
+
+def test_rows_may_be_a_markdown_table_and_keep_their_codes():
+    spec = spec_of(
+        "```table\n| From city | Zip | Share |\n|---|--:|---|\n| **A\\|B** | 02134 | 15% |\n| C | | - |\n```"
+    )
+    assert (spec["columns"], spec["rows"]) == (
+        ["From city", "Zip", "Share (%)"],
+        [["A|B", "02134", 15], ["C", None, None]],
+    )
+
+
+def test_the_other_forms_have_lines_too():
+    assert spec_of("```diagram\ntype: tree\nA -> B -> C | x\n```")["edges"] == [["A", "B"], ["B", "C", "x"]]
+    assert spec_of("```choice\nWhere? | many\n- A\n- B\nHow much? | number (USD)\nPack\n- [ ] Hat\n```")[
+        "questions"
+    ] == [
+        {"label": "Where?", "options": ["A", "B"], "many": True},
+        {"label": "How much?", "type": "number", "unit": "USD"},
+        {"label": "Pack", "type": "checklist", "options": ["Hat"]},
+    ]
+    assert spec_of(example("quiz"))["questions"][1]["right"] == ["Water"]
+    assert spec_of("```scene\nr = 2\ngroup turn 0,MOD(t,r),0\nsphere r at 1,0,0 | red | Ball\n```")["groups"] == [
+        {
+            "turn": [0, "MOD(t,r)", 0],
+            "parts": [{"shape": "sphere", "size": ["r"] * 3, "at": [1, 0, 0], "color": "red", "label": "Ball"}],
+        }
+    ]
+    assert spec_of('```table\n{"columns": ["a"], "rows": [[1]], "source": {"origin": "x"}}\n```') == {
+        "form": "table",
+        "columns": ["a"],
+        "rows": [[1]],
+    }
+
+
+@pytest.mark.parametrize("name", ["calculator", "table", "chart", "diagram", "map", "scene", "choice", "custom"])
+def test_the_examples_that_a_model_is_shown_pass_their_check(name, tmp_path):
+    from flows.sources.catalog import of_files
+    from renderers import forms
+
+    (bills := tmp_path / "bills.csv").write_text("paid,team,cost\n2026-01-05,A,10\n2026-02-05,B,20\n")
+    sources, query = of_files({"bills": bills})
+    form = forms.get(name)
+    for text in filter(None, (form.guide, form.advice)):
+        made = answer(text, replace(with_orders(), sources=sources, query=query))
+        assert len(list(made.widgets)) == text.count(f"```{name}")
+
+
+def test_a_template_takes_its_values_from_the_lines_and_lends_its_sentence():
+    call = calculator("template: bill-split", "bill = €90", "people = 3")
+    assert answer(call).say == "Each person pays €30.00 of €90.00."
+    assert answer(call + "Just {=each}.").say == "Just €30.00."
+
+
+def test_a_schedule_carries_over_and_gives_results():
+    made = answer(
+        calculator(
+            "start = 2027-01-31",
+            "n = 1 to 4 step 1",
+            "due = EDATE(start,n) | Due",
+            "pot = PREV(pot,100)*2 | Pot",
+            "share = pot/MAX(pot) | Share",
+            "over = SUM(MAX(0,pot-500)) | Over",
+            "first = XLOOKUP(TRUE,pot>500,due) | First over",
+        )
+        + '{=first}, {=SUM(MAX(0,pot-500))}, {="by "&LAST(due)}'
+    )
+    assert next(made.widgets)[1].values == {"first": "2027-04-30", "over": 1400}
+    assert made.say == "April 30, 2027, 1,400, by 2027-05-31"
+
+
+def test_a_curve_over_a_list_goes_point_by_point():
+    lines = [
+        "from = {0,100}",
+        "rate = {10,10}",
+        "pay = 0 to 300 step 100",
+        "tax = SUMPRODUCT((pay>from)*(pay-from)*rate/100) | Tax",
+    ]
+    assert answer(calculator(*lines) + "{=tax}").say == "0, 10, 30, 50"
+
+
+def test_scenarios_may_differ_in_a_formula():
+    made = answer(calculator("scenarios: Rent, Buy", "a = 2 vs 3", "cost = a*10 vs a+1 | Cost") + "{=cost}")
+    assert (next(made.widgets)[1].values, made.say) == ({"cost": [20, 4]}, "20 / 4")
+
+
+def test_a_plot_fills_a_hole_and_breaks_at_a_pole():
+    from renderers.formulas import engine
+
+    [(_, widget)] = answer(calculator("x = -5 to 5", "a = SIN(x)/x | a", "b = TAN(x) | b", "c = INT(x) | c")).widgets
+    [[points]] = engine.calls(widget.compiled["code"], {}, [["plot", 150]])
+    assert next(row[1] for row in points if row[0] == 0) == pytest.approx(1)
+    gaps = {math.floor(row[0] / math.pi) for row in points if row[2] is None}
+    assert gaps == {-2, -1, 0, 1} and None not in [row[3] for row in points]
+
+
+def test_prose_follows_controls_that_were_moved():
+    made = answer(
+        "```table\nItem | Cost\na | 10\n```\n" + calculator("n = 2", "b = n*3 | B") + "{=b} and {=SUM(Cost)*n}"
+    )
+    made.blocks[1].id = "w"
+    assert as_left(made, {"w": {"inputs": {"n": 5}}}).say == "15 and 50"
+    with pytest.raises(SpecError, match="no widget"):
+        from renderers.output.export import export_answer
+
+        export_answer(answer("Only prose."), "xlsx", {})
