@@ -1,5 +1,7 @@
 """Delivery into CopilotKit's sandbox as an activity, which a client does not send back as it would a tool call."""
 
+import math
+
 from flows.delivery.base import Delivery
 from renderers import check
 from renderers.output.document import parts, script_json
@@ -7,6 +9,8 @@ from renderers.widget import Context, Json, Widget
 
 ACTIVITY = "open-generative-ui"
 NOTE_HEIGHT = 56
+LINE_HEIGHT, LINE_LENGTH = 20, 85
+"""Pixels and characters of a line of text in a card. The client's frame cannot grow later."""
 DROP_APP_STYLES = (
     '[...document.querySelectorAll("style")].forEach((style,at,all)=>'
     'at<all.findIndex(ours=>ours.textContent.includes("--series-1"))&&style.remove());'
@@ -44,7 +48,10 @@ class SandboxDelivery(Delivery):
 
     def follow(self, sentences: Json) -> None:
         if self._last:
-            self._append(f"Touchable.follow({script_json(sentences)})", self._last["height"])
+            pieces = (piece for sentence in sentences["sentences"] for piece in sentence)
+            length = sum(len(piece if isinstance(piece, str) else piece["text"]) for piece in pieces)
+            room = 14 + LINE_HEIGHT * math.ceil(length / LINE_LENGTH)
+            self._append(f"Touchable.follow({script_json(sentences)})", self._last["height"] + room)
 
     def _send(self, content: Json) -> None:
         # The client runs each batch of expressions on its own, so a draft can arrive after the widget. It is skipped.

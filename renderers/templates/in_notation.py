@@ -15,7 +15,7 @@ def fields_of(file: Json) -> Json:
     if not isinstance(text := fields.pop("calculator", None), str):
         raise SpecError("calculator: it should hold the lines of a calculator block.")
     block = notation.read(text, ("scenarios",))
-    spec = calculator_lines.spec_of(block) | {"title": block.title}
+    spec: Json = calculator_lines.spec_of(block) | {"title": block.title}
     axes = [spec[kind] for kind in ("plot", "schedule") if kind in spec]
     lines = [*spec["inputs"], *spec["outputs"], *axes, *(one for axis in axes for one in axis["series"])]
     parts = {part["name"]: part for part in lines}

@@ -12,6 +12,7 @@ from tests import servers
 from tests.client import PROMPTS, sample
 from tests.examples.copilotkit import COUNTER, Chat
 from tests.provider import Reply
+from tests.servers import ROOT
 from tests.web.chat import PIXEL
 
 BILL = PROMPTS["bill-split"]
@@ -269,3 +270,14 @@ def test_the_example_asks_for_approval(example, build, page, provider, tmp_path)
         page.get_by_role("button", name="Approve").click()
         expect(page.get_by_text("Settled.")).to_be_visible()
     assert "Paid." in str(provider.fills[-1]["messages"])
+
+
+def test_paced_text_shows_whole_around_a_live_widget(chat):
+    text = (ROOT / "tests/samples/answers/bayes.md").read_text()
+    chat.ask("Explain Bayes' theorem", f"{text}\n- Test twice.\n- Ask how rare it is.", pause=0.03)
+    for words in ('"how likely it is that I am ill"', "false alarms outnumber real cases.", "Ask how rare it is."):
+        expect(chat.page.get_by_text(words)).to_be_visible()
+    expect(chat.page.locator(".katex")).to_have_count(1)
+    chat.widget.get_by_role("slider").first.press("End")
+    expect(chat.widget.locator(".sentences")).to_contain_text("so you are probably ill")
+    expect(chat.widget.get_by_role("button", name="Continue with these values")).to_be_in_viewport(ratio=1)
