@@ -11,11 +11,10 @@ from bench import replies
 from bench.report import ratio
 from tests import servers
 from tests.client import Client
-from tests.provider import Provider, Reply
+from tests.provider import Provider
 
 SQL = 'SELECT strftime(day,\'%Y-%m\') AS "Month", sum(amount) AS "Sales (USD)" FROM {} GROUP BY 1 ORDER BY 1'
-CHART = {"title": "Sales by month", "from": "query1", "columns": [], "rows": None, "type": "line"}
-SAY = {"say": "Sales add up to {SUM([Sales])}."}
+CHART = "```chart\n# Sales by month\ntype: line\n{}\n```\nSales add up to {{=SUM(Sales)}}."
 COLUMNS = "DATE '2026-01-01' + (range % 365)::INT AS day, 'shop ' || range % 50 AS shop, range % 9001 / 100 AS amount"
 ROWS = {"sales": 1_000_000, "more_sales": 10_000_000}
 
@@ -28,21 +27,19 @@ def main() -> None:
         Path(folder, "touchable.toml").write_text("".join(f'sources.{name}.path = "{name}.csv"\n' for name in ROWS))
         with servers.launched(servers.scripted(provider, folder), folder) as server:
 
-            def milliseconds(*script: object) -> tuple[float, dict]:
+            def milliseconds(body: str, question: str = "Chart our sales by month") -> tuple[float, dict]:
                 times = []
                 for _ in range(11):
-                    for reply in script:
-                        provider.answer(reply)
+                    provider.answer(CHART.format(body))
                     started = time.perf_counter()
-                    answer = Client(server.url).ask("Chart our sales by month", form="chart").answer
+                    answer = Client(server.url).ask(question, form="chart").answer
                     times.append((time.perf_counter() - started) * 1000)
                 return statistics.median(times), answer["spec"]
 
-            (small, spec), (large, _) = (
-                milliseconds(Reply.calling("query", {"sql": SQL.format(name)}), CHART | SAY) for name in ROWS
-            )
-            typed, _ = milliseconds({key: spec[key] for key in ("title", "type", "columns", "rows")} | SAY)
+            (small, spec), (large, _) = (milliseconds(SQL.format(name)) for name in ROWS)
+            rows = "\n".join(" | ".join(map(str, row)) for row in [spec["columns"], *spec["rows"]])
+            typed, _ = milliseconds(rows, f"Chart this:\n{rows}")
     ratio("Time added by an aggregate over 1,000,000 rows", small - typed, 200, "ms allowed", 1)
     ratio("10,000,000 rows against 1,000,000", large - typed, small - typed, "ms", 10)
-    written = replies.count({"name": "query", "arguments": {"sql": SQL.format("sales")}}) + replies.count(CHART | SAY)
+    written = replies.count(CHART.format(SQL.format("sales")))
     ratio("Output tokens of the query and the chart", written, 150, "allowed", 1)

@@ -26,10 +26,8 @@ def seconds(page: Page, url: str, provider: Provider, name: str, free: bool) -> 
     provider.fallback = lambda body: replies.paced(
         replies.free_form(name)["arguments"] if free else replies.written_for(name, body)
     )
-    provider.route_reply = None if free else replies.paced({"form": provider.form})
     chat.field.fill(PROMPTS[name])
     took = drawing.milliseconds(page, lambda: chat.field.press("Enter"))
-    provider.route_reply = None
     return took / 1000
 
 
@@ -42,6 +40,6 @@ def main() -> None:
             with servers.launched(settings, folder) as server:
                 names = [name for name in PROMPTS if name not in NOT_FREE_FORM]
                 times = {name: seconds(page, server.url, provider, name, free) for name in names}
-            print("Free-form:" if free else "Specs:", ", ".join(f"{name} {took:.1f} s" for name, took in times.items()))
+            print("Free-form:" if free else "Ours:", ", ".join(f"{name} {took:.1f} s" for name, took in times.items()))
             totals[free] = sum(times.values()) / len(times)
     ratio("Enter to a widget that responds, mean", totals[False] * 1000, totals[True] * 1000, "ms", 1 / 7)

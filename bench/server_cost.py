@@ -11,14 +11,16 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
 import psutil
 
+from bench import replies
 from bench.report import ratio
 from tests import servers
-from tests.client import Client, user
+from tests.client import PROMPTS, Client, user
 from tests.provider import Provider, Reply
 
 PEERS = Path(__file__).with_name("peers")
@@ -75,6 +77,25 @@ def side_by_side(provider: Provider, processes: dict) -> None:
             ratio(f"{what}, {shape}", ours, medians[best], f"ms ({best}; {others})", target)
 
 
+def with_blocks(provider: Provider, processes: dict) -> None:
+    """The peers only pass this text on. We also check it, compile it and draw its drafts for the page."""
+    text = "\n\n".join(map(replies.answer, ("savings", "budget", "plans")))
+    reply = Reply.saying(text, size=len(text) // 300 + 1, pause=1 / 80)
+    provider.fallback, cpu = lambda body: reply, defaultdict(list)
+    question = " ".join(PROMPTS[name] for name in ("savings", "budget", "plans"))
+
+    def turn(url: str) -> None:
+        page = {"touchable": {"page": True}}
+        response = Client(url).send_turn(question, state={}, tools=[], context=[], forwardedProps=page)
+        assert "RUN_FINISHED" in response.text, response.text
+
+    for _ in range(ROUNDS + 1):
+        for name, process in processes.items():
+            cpu[name].append(measure(process.pid, 1, partial(turn, process.url))[0])
+    ours, theirs = (statistics.median(cpu[name][1:]) for name in ("touchable", "pydantic_ai"))
+    ratio("CPU, three blocks in about 300 paced chunks", ours, theirs, "ms (pydantic_ai)", 1 / 2)
+
+
 def long_threads(provider: Provider, process: subprocess.Popen, threads: int = 40) -> None:
     provider.fallback = lambda body: Reply.saying("word " * 60, size=5)
     client = Client(process.url)
@@ -126,4 +147,5 @@ def main() -> None:
             command = [str(uvicorn), f"{name}_app:app", "--app-dir", str(PEERS), "--log-level", "warning"]
             processes[name] = stack.enter_context(servers.launched(settings, folder, command))
         side_by_side(provider, processes)
+        with_blocks(provider, processes)
         long_threads(provider, processes["touchable"])

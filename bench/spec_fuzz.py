@@ -1,4 +1,4 @@
-"""Fuzzes the formula parser, the spec check and the number reader. Anything but a SpecError is a finding.
+"""Fuzzes the parsers of answers, formulas and numbers, and the spec check. Anything but a SpecError is a finding.
 
 python -m bench spec_fuzz
 """
@@ -10,9 +10,12 @@ import random
 import time
 import traceback
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
+from bench.replies import EXAMPLES, HERE
 from renderers import forms
+from renderers.answer.composer import Composer
 from renderers.check import check, draft_of, markdown, payload, source_of, unvouched
 from renderers.formulas.functions import FUNCTIONS
 from renderers.grounding.conversation import Conversation
@@ -136,6 +139,27 @@ KEYS = [
     "step",
 ]
 KEYS += ["digits", "hidden", "unit", "currency", "start", "say", "many", "min"]
+MARKS = [
+    "```",
+    "\n```\n",
+    "\n````chart\n",
+    "~~~",
+    "`",
+    "{=",
+    "{",
+    "}",
+    "$",
+    "$$",
+    "\\(",
+    "\\",
+    "|",
+    "\n",
+    "\r\n",
+    '"',
+    " vs ",
+    " to ",
+]
+ANSWERS = [path.read_text("utf-8") for path in sorted([*(HERE / "answers").iterdir(), *EXAMPLES.glob("*.md")])]
 SLOW = 3
 
 
@@ -206,27 +230,58 @@ def attempt(make: Callable[[random.Random], dict], seed: int) -> bool:
     return True
 
 
+def answer_attempt(seed: int) -> bool:
+    """Damages the example answers, and feeds them in random pieces. The pieces must not change what is read."""
+    rng = random.Random(seed)
+    text = "\n".join(rng.sample(ANSWERS, rng.randint(1, 2)))
+    for _ in range(rng.randint(0, 4)):
+        at = rng.randrange(len(text))
+        text = text[:at] + rng.choice([*MARKS, prose(rng), formula(rng, 1)]) + text[at + rng.randint(0, 6) :]
+    text = text[: rng.choice([None, rng.randint(1, len(text))])]
+    cuts = sorted(rng.sample(range(len(text) + 1), min(len(text), 40)))
+    found = []
+    for pieces in ([text], [text[start:end] for start, end in itertools.pairwise([0, *cuts, len(text)])]):
+        composer = Composer(Context(language="en"), lambda block, written, widget: widget)
+        for piece in pieces:
+            composer.feed(piece)
+            list(composer.work())
+        composer.end()
+        list(composer.work())
+        is_whole = not composer.failed
+        while part := composer.failed:
+            composer.mend(part, None)
+            list(composer.work())
+        found.append((composer.answer.say, [widget.spec for _, widget in composer.answer.widgets]))
+    assert found[0] == found[1], "the pieces changed the answer"
+    return is_whole
+
+
 def main(seconds: int = 600, first: int = 0) -> int:
     findings = set()
-    for make in (formula_case, spec_case):
+    kinds = {
+        "formulas": partial(attempt, formula_case),
+        "specs": partial(attempt, spec_case),
+        "answers": answer_attempt,
+    }
+    for name, run in kinds.items():
         end, passed = time.monotonic() + seconds, 0
         for seed in itertools.count(first):
             if time.monotonic() > end:
                 break
             try:
                 spent = time.process_time()
-                passed += attempt(make, seed)
+                passed += run(seed)
                 assert time.process_time() - spent < SLOW, "slow"
             except Exception as error:
                 frame = traceback.extract_tb(error.__traceback__)[-1]
                 if (frame.filename, frame.lineno) not in findings:
                     findings.add((frame.filename, frame.lineno))
                     print(
-                        f"{make.__name__} {seed}:",
+                        f"{name} {seed}:",
                         "".join(traceback.format_exception(error, limit=-3))[-700:],
                         flush=True,
                     )
-        print(f"{make.__name__}: {seed - first:,} cases in {seconds} s, of which {passed:,} were valid", flush=True)
+        print(f"{name}: {seed - first:,} cases in {seconds} s, of which {passed:,} were valid", flush=True)
     print(f"{len(findings)} findings")
     if findings:
         raise SystemExit(1)

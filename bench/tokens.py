@@ -1,53 +1,78 @@
 """Tokens in and out for the benchmark's prompts, counted on the requests that a real server makes."""
 
+import base64
+import json
+import re
 import statistics
 import tempfile
 
 from bench import replies
 from bench.report import ratio
-from renderers import forms
+from flows.prompting import prompts
 from tests import servers
-from tests.client import PROMPTS, Client, sample
+from tests.client import PROMPTS, Client, sample, user
 from tests.provider import Provider, Reply
 
-REFERENCE_INPUT = 2_500
-"""Open Intelligent UI's prompt and tool description, before it loads a skill."""
+MOST_INPUT = 2_400
+"""A seventh of OpenUI's prompt."""
+SUGGESTIONS = re.compile(r"(?m)^\w+ = FollowUp\w+\(.*\n?")
+"""OpenUI's follow-up buttons, which our answers do not have."""
+
+
+def first_twelve(client: Client, provider: Provider) -> list[dict]:
+    requests, shipped = [], 0
+    for name, prompt in PROMPTS.items():
+
+        def reply(body: dict, name: str = name) -> Reply:
+            requests.append(body)
+            return Reply.saying(replies.written_for(name, body))
+
+        provider.fallback = reply
+        client.thread = client.thread if "from" in sample(name) else name
+        assert client.ask(prompt).answer["form"] == sample(name)["form"]
+        shipped += replies.count(replies.written_for(name, requests[-1]))
+    theirs = sum(map(free_form_tokens, PROMPTS))
+    plain = sum(replies.count(replies.answer(name)) for name in PROMPTS)
+    ratio("Output tokens, first twelve prompts", shipped, theirs, "of free-form", 1 / 14)
+    ratio("The same with templates off", plain, theirs, "of free-form", 1 / 14)
+    return requests
+
+
+def second_twelve(client: Client, provider: Provider) -> list[dict]:
+    cases = list(map(json.loads, (replies.EXAMPLES / "prompts.jsonl").read_text("utf-8").splitlines()))
+    names = [case["id"] for case in cases]
+    for case in cases:
+        content = [{"type": "text", "text": case["prompt"]}]
+        if file := case.get("attach"):
+            data = base64.b64encode((replies.EXAMPLES / file).read_bytes()).decode()
+            content.append({"type": "binary", "mimeType": "text/csv", "filename": file, "data": data})
+        provider.answer(replies.answer(case["id"]))
+        assert client.ask([user(content)], threadId=case["id"]).answer["form"] != "text"
+    ours = sum(replies.count(replies.answer(name)) for name in names)
+    written = ((replies.HERE / "openui" / f"{name}.txt").read_text("utf-8") for name in names)
+    ratio(
+        "Output tokens, second twelve",
+        ours,
+        sum(replies.count(SUGGESTIONS.sub("", one)) for one in written),
+        "of OpenUI Lang",
+        1 / 3,
+    )
+    ratio("The same", ours, sum(map(free_form_tokens, names)), "of free-form", 1 / 7)
+    ratio("Model calls", len(provider.fills) + len(provider.routes), len(cases), "questions", 1)
+    return [body for case, body in zip(cases, provider.fills, strict=True) if "attach" not in case]
+
+
+def free_form_tokens(name: str) -> int:
+    return replies.count(replies.free_form(name)["text"]) + replies.count(replies.free_form(name)["arguments"])
 
 
 def main() -> None:
-    provider, shipped, plain, inputs, routing = Provider(), 0, 0, {}, 0
+    provider = Provider()
     with tempfile.TemporaryDirectory() as folder:
         settings = servers.scripted(provider, folder) | {"TOUCHABLE_ROUTER": ""}
         with servers.launched(settings, folder) as server:
-            client = Client(server.url)
-            for name, prompt in PROMPTS.items():
-                spec, fills = sample(name), []
-
-                def reply(body: dict, name: str = name, fills: list = fills) -> Reply:
-                    fills.append((body, replies.written_for(name, body)))
-                    return Reply.saying(replies.compact(fills[-1][1]))
-
-                provider.form, provider.fallback = spec["form"], reply
-                client.thread = client.thread if "from" in spec else name
-                asked = len(provider.routes)
-                assert client.ask(prompt).answer["form"] == spec["form"]
-                ((body, written),) = fills
-                shipped += replies.count(written)
-                plain += replies.count(
-                    replies.as_written(spec, forms.get(spec["form"]).schema(["table1"] * ("from" in spec)))
-                )
-                inputs[name] = sum(map(prompt_tokens, [body, *provider.routes[asked:]]))
-                routing += sum(replies.count({"form": spec["form"]}) for _ in provider.routes[asked:])
-    theirs = sum(
-        replies.count(one["text"]) + replies.count(one["arguments"]) for one in map(replies.free_form, PROMPTS)
-    )
-    print(f"The classifier asked the model to route {len(provider.routes)} of {len(PROMPTS)}; those calls are counted.")
-    ratio("Output tokens as shipped", shipped + routing, theirs, "tokens", 1 / 10)
-    ratio("Output tokens with templates off", plain + routing, theirs, "tokens", 1 / 8)
-    ratio("Input tokens, mean", statistics.mean(inputs.values()), REFERENCE_INPUT, "tokens", 1 / 3)
-    print("Input tokens:", ", ".join(f"{name} {count}" for name, count in inputs.items()))
-
-
-def prompt_tokens(body: dict) -> int:
-    """All but the conversation itself, as for the reference."""
-    return replies.count(body["messages"][0]["content"])
+            requests = first_twelve(Client(server.url), provider) + second_twelve(Client(server.url), provider)
+    inputs = [replies.count(body["messages"][0]["content"]) for body in requests]
+    ratio("Input tokens before sources and history, the most", max(inputs), MOST_INPUT, "allowed", 1)
+    changing = statistics.mean(inputs) - replies.count(prompts.prefix())
+    ratio("Input tokens after the fixed prefix, mean", changing, statistics.mean(inputs), "in all", 0.3)

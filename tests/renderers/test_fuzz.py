@@ -14,6 +14,10 @@ def test_any_input_gives_a_widget_or_a_reason(make):
     assert outcomes == {True, False}
 
 
+def test_a_damaged_answer_reads_the_same_in_any_pieces():
+    assert {spec_fuzz.answer_attempt(seed) for seed in range(200)} == {True, False}
+
+
 def test_a_step_too_small_to_count_with_is_named():
     assert "inputs[0].step" in refusal(calculator("a") | {"inputs": [slider("a", 7) | {"step": 5e-324}]})
 

@@ -41,7 +41,10 @@ def test_parts_arrive_in_the_order_written_from_one_call(client, provider, clien
 def test_a_client_that_cannot_draw_gets_one_message(client, provider):
     provider.answer(ANSWER)
     [text] = places(client.ask(QUESTION))
-    assert sorted(marks := ["First this.", "**$24.00**", "They cost $24.00.", "| Jam |", "In all 8"], key=text.index) == marks
+    assert (
+        sorted(marks := ["First this.", "**$24.00**", "They cost $24.00.", "| Jam |", "In all 8"], key=text.index)
+        == marks
+    )
 
 
 def test_a_widget_works_before_the_answer_ends(client, provider):
