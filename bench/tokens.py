@@ -45,7 +45,13 @@ def second_twelve(client: Client, provider: Provider) -> list[dict]:
         content = [{"type": "text", "text": case["prompt"]}]
         if file := case.get("attach"):
             data = base64.b64encode((replies.EXAMPLES / file).read_bytes()).decode()
-            content.append({"type": "binary", "mimeType": "text/csv", "filename": file, "data": data})
+            content.append(
+                {
+                    "type": "document",
+                    "source": {"type": "data", "mimeType": "text/csv", "value": data},
+                    "metadata": {"filename": file},
+                }
+            )
         provider.answer(replies.answer(case["id"]))
         assert client.ask([user(content)], threadId=case["id"]).answer["form"] != "text"
     ours = sum(replies.count(replies.answer(name)) for name in names)

@@ -20,7 +20,7 @@ from flows.store.threads import Threads
 from service import model_choice
 from service.model_choice import Choice
 from service.settings import Settings, is_key
-from service.team.team import open_team
+from service.team.lookup import open_team
 
 
 def build(settings: Settings) -> Assistant:

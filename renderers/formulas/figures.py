@@ -11,7 +11,7 @@ from renderers.formulas.parser import FormulaError, Node, parse
 from renderers.formulas.program import FAULTS, resolve, unknown, with_dates_as_text
 from renderers.formulas.result_units import unit_of
 from renderers.formulas.writing import for_engine
-from renderers.quantities import dates, formatting, numbers_in_text
+from renderers.quantities import dates, formatting, numbers_in_text, unit_table
 from renderers.quantities.headings import are_years
 from renderers.widget import Cell, Json, Named, Names, SpecError
 
@@ -164,7 +164,7 @@ def _look(tree: Node, used: dict[str, Named], value: Cell, before: str, after: s
     word = re.match(r"\**\s?[^\s.,;:!?)*]*", after)[0].lstrip("*")  # type: ignore[index]
     kind, following = numbers_in_text.unit_of(word)
     if formatting.currency_of(unit):
-        has_sign = before.rstrip(" *").endswith(tuple(numbers_in_text.SIGNS))
+        has_sign = before.rstrip(" *").endswith(tuple(unit_table.SIGNS))
         bare = kind == "money" or has_sign or word.lstrip().startswith(unit)
         unit = unit[:3] if word.startswith("/") else unit
     else:

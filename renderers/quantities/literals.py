@@ -41,7 +41,7 @@ def unit_of(name: str) -> str | None:
     kind, usual = numbers_in_text.unit_of(name) if match else (None, "")
     if kind in ("money", "percent"):
         return usual
-    if code := numbers_in_text.SIGNS.get(name):
+    if code := unit_table.SIGNS.get(name):
         return code
     return name if kind in ("time", "people") or formatting.currency_of(name) or unit_table.symbol(name) else None
 

@@ -4,12 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal
 
 from renderers.quantities import number_spellings
 from renderers.quantities.number_spellings import either
-
-Kind = Literal["money", "percent", "time", "people", "ordinal", "date", "name"]
+from renderers.quantities.unit_table import SIGNS, SUFFIXES, Kind
 
 
 @dataclass(frozen=True)
@@ -31,31 +29,7 @@ class Figure:
 
 
 SHORT_SCALES = {"k": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "mil": 10**6, "b": 10**9, "bn": 10**9}
-SIGNS = {"$": "USD", "US$": "USD", "C$": "CAD", "CA$": "CAD", "A$": "AUD", "AU$": "AUD", "R$": "BRL", "€": "EUR"}
-SIGNS |= {"£": "GBP", "¥": "JPY", "₩": "KRW", "￦": "KRW", "₹": "INR"}
-SIGNS |= {code: code for code in ["USD", "EUR", "GBP", "JPY", "KRW", "CNY", "INR", "CAD", "AUD", "CHF"]}
-UNITS: list[tuple[Kind, str, str]] = [
-    ("percent", "%", r"[%％]|per ?cent\b|pct\b|퍼센트|퍼(?![가-힣])|프로(?![그젝필])"),
-    ("money", "USD", r"dollars?\b|bucks?\b|usd\b|\$(?!\s?\d)|달러|불(?!과)"),
-    ("money", "KRW", r"won\b|krw\b|원"),
-    ("money", "EUR", r"euros?\b|eur\b|€(?!\s?\d)|유로"),
-    ("money", "GBP", r"gbp\b|quid\b"),
-    ("money", "JPY", r"yen\b|jpy\b|엔|円"),
-    ("money", "CNY", r"yuan\b|cny\b|위안|元"),
-    ("money", "INR", r"rupees?\b|inr\b"),
-    ("ordinal", "", r"(?:st|nd|rd|th)\b|번째|째"),
-    ("time", "year", r"years?\b|yrs?\b|년|年"),
-    ("time", "month", r"months?\b|mos?\b|개월|달(?!러)"),
-    ("time", "week", r"weeks?\b|wks?\b|주(?!식|택|세요)"),
-    ("time", "day", r"days?\b|nights?\b|일(?!\s?[때경])|박(?!스)"),
-    ("time", "hour", r"hours?\b|hrs?\b|h\b|시간"),
-    ("time", "minute", r"minutes?\b|mins?\b|분(?!기|의)"),
-    ("time", "second", r"seconds?\b|secs?\b|초"),
-    ("date", "", r"[ap]\.?m\b|o'clock|월(?!급|세)|시(?![간작])"),
-    ("people", "people", r"people\b|persons?\b|friends?\b|guests?\b|adults?\b|ways\b|of us\b"),
-    ("people", "people", r"명|사람|인(?!치|데|지|가\b)|人"),
-]
-UNIT = re.compile("[ -]?(?:" + "|".join(f"({pattern})" for *_, pattern in UNITS) + ")", re.IGNORECASE)
+UNIT = re.compile("[ -]?(?:" + "|".join(f"({pattern})" for *_, pattern in SUFFIXES) + ")", re.IGNORECASE)
 
 NUMBER = re.compile(
     rf"""
@@ -117,7 +91,7 @@ def within(value: object) -> Iterator[float]:
 def unit_of(text: str) -> tuple[Kind | None, str]:
     """The kind and the usual name of the unit that the text starts with."""
     match = UNIT.match(text)
-    return UNITS[match.lastindex - 1][:2] if match and match.lastindex else (None, "")
+    return SUFFIXES[match.lastindex - 1][:2] if match and match.lastindex else (None, "")
 
 
 def _figures(match: re.Match[str]) -> list[Figure]:

@@ -1,8 +1,9 @@
-"""Units of measure: their names in English and Korean, and how they convert."""
+"""Units of measure and currencies: their names in English and Korean, and how they convert."""
 
 import math
 import re
 from functools import lru_cache
+from typing import Literal
 
 INCH, POUND, GALLON, DAY = 0.0254, 0.45359237, 3.785411784, 86400
 UNITS: dict[str, dict[str, tuple[float, str]]] = {
@@ -110,6 +111,32 @@ for _symbol in ("cm", "m", "km", "in", "ft", "yd", "mi"):
         f"(?:cu\\.? ?|cubic |세제곱\\s?)(?:{_names})|(?:{_names})(?:³|\\^?3(?!\\d))",
     )
 
+Kind = Literal["money", "percent", "time", "people", "ordinal", "date", "name"]
+SIGNS = {"$": "USD", "US$": "USD", "C$": "CAD", "CA$": "CAD", "A$": "AUD", "AU$": "AUD", "R$": "BRL", "€": "EUR"}
+SIGNS |= {"£": "GBP", "¥": "JPY", "₩": "KRW", "￦": "KRW", "₹": "INR"}
+SIGNS |= {code: code for code in ["USD", "EUR", "GBP", "JPY", "KRW", "CNY", "INR", "CAD", "AUD", "CHF"]}
+SUFFIXES: list[tuple[Kind, str, str]] = [
+    ("percent", "%", r"[%％]|per ?cent\b|pct\b|퍼센트|퍼(?![가-힣])|프로(?![그젝필])"),
+    ("money", "USD", r"dollars?\b|bucks?\b|usd\b|\$(?!\s?\d)|달러|불(?!과)"),
+    ("money", "KRW", r"won\b|krw\b|원"),
+    ("money", "EUR", r"euros?\b|eur\b|€(?!\s?\d)|유로"),
+    ("money", "GBP", r"gbp\b|quid\b"),
+    ("money", "JPY", r"yen\b|jpy\b|엔|円"),
+    ("money", "CNY", r"yuan\b|cny\b|위안|元"),
+    ("money", "INR", r"rupees?\b|inr\b"),
+    ("ordinal", "", r"(?:st|nd|rd|th)\b|번째|째"),
+    ("time", "year", r"years?\b|yrs?\b|년|年"),
+    ("time", "month", r"months?\b|mos?\b|개월|달(?!러)"),
+    ("time", "week", r"weeks?\b|wks?\b|주(?!식|택|세요)"),
+    ("time", "day", r"days?\b|nights?\b|일(?!\s?[때경])|박(?!스)"),
+    ("time", "hour", r"hours?\b|hrs?\b|h\b|시간"),
+    ("time", "minute", r"minutes?\b|mins?\b|분(?!기|의)"),
+    ("time", "second", r"seconds?\b|secs?\b|초"),
+    ("date", "", r"[ap]\.?m\b|o'clock|월(?!급|세)|시(?![간작])"),
+    ("people", "people", r"people\b|persons?\b|friends?\b|guests?\b|adults?\b|ways\b|of us\b"),
+    ("people", "people", r"명|사람|인(?!치|데|지|가\b)|人"),
+]
+"""Words that say what the number before them counts, as they are found in running text."""
 RATES = {
     "km/hour": "kph|kmh|kmph",
     "mi/hour": "mph",

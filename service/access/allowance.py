@@ -6,8 +6,7 @@ from flows.errors import Code, TurnError
 from flows.request import Request
 from flows.store import rates
 from flows.store.database import Database
-from service import limits
-from service.agui import run_input
+from service import limits, run_input
 from service.settings import Settings, is_loopback
 
 DAY = 86_400

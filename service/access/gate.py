@@ -16,7 +16,7 @@ from service import limits, monitoring
 from service.access import peer
 from service.access.refusal import refusal
 from service.access.sessions import Sessions
-from service.agui.run_input import is_id
+from service.run_input import is_id
 from service.settings import Settings, is_loopback
 
 PUBLIC = ("", "static", "frames", "session", "healthz", "readyz")

@@ -13,7 +13,7 @@ from flows.store import accounts, rates
 from flows.store.database import Database
 from service import limits
 from service.access.allowance import address_of
-from service.agui.run_input import is_id
+from service.run_input import is_id
 from service.settings import Settings
 
 COOKIE = "touchable_session"

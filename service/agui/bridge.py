@@ -23,9 +23,9 @@ from flows.store.transcript import text_of
 from flows.turn.turn import Turn, current
 from renderers.widget import Json
 from service import assistant as assistants
-from service import limits, monitoring
+from service import limits, monitoring, run_input
 from service.access import allowance
-from service.agui import body, run_input, wire
+from service.agui import body, wire
 from service.agui.live import LiveRuns
 from service.settings import Settings
 

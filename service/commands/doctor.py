@@ -33,7 +33,7 @@ def _parts() -> Iterator[tuple[str, Callable[[], str | None]]]:
     from renderers.widget import Context
     from service import assistant
     from service.settings import load
-    from service.team.team import open_team
+    from service.team.lookup import open_team
 
     settings = load()
     model, router = assistant.open_model(settings), assistant.open_router(settings)

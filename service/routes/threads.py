@@ -22,9 +22,9 @@ from renderers.output.export import Format, export_answer
 from renderers.widget import Json
 from service import limits
 from service.agui import wire
-from service.agui.run_input import is_id
 from service.routes.readable import as_markdown
 from service.routes.widgets import as_file
+from service.run_input import is_id
 
 router = APIRouter(prefix="/threads")
 

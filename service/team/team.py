@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from flows.assistant import Supplier
 from flows.sources.supply import Sources
 from renderers.templates import template
 from renderers.widget import Json
-from service.team.team_file import DEFAULT_PATH, TeamFile
+from service.team.team_file import TeamFile
 
 
 @dataclass(frozen=True)
@@ -28,11 +27,3 @@ class Team:
     def page_config(self) -> Json:
         starters = None if self.file.starters is None else [starter.model_dump() for starter in self.file.starters]
         return {"name": self.file.name, "starters": starters, "theme": {"tokens": self.tokens, "logo": self.logo}}
-
-
-def open_team(named: Path | None) -> Team:
-    if named is None and not DEFAULT_PATH.exists():
-        return Team()
-    from service.team.opening import open_file  # it brings DuckDB and MCP
-
-    return open_file(named or DEFAULT_PATH)

@@ -5,6 +5,7 @@ import itertools
 import random
 import shutil
 import subprocess
+from datetime import date
 
 import openpyxl
 import pytest
@@ -17,7 +18,7 @@ from renderers.formulas.program import Formula, Program
 from renderers.formulas.writing import for_excel
 from renderers.output.export import export
 from renderers.widget import Context
-from tests.renderers.samples import SPECS, calculator, sample
+from tests.renderers.samples import SPECS, answer, calculator, example, sample
 
 SOFFICE = shutil.which("soffice")
 needs_office = pytest.mark.skipif(not SOFFICE, reason="LibreOffice is not installed")
@@ -209,6 +210,36 @@ def test_a_workbook_follows_its_inputs_to_our_numbers(tmp_path):
         pytest.approx(147200),
     ]
     assert [cell.value for cell in flows.active["B"][6:]] == pytest.approx(list(listed.values.values()))
+
+
+def numbers_in(book):
+    """Every number and every word of a workbook, with a date as its day."""
+    cells = (cell for sheet in book for row in sheet.iter_rows(values_only=True) for cell in row)
+    return [str(cell) if isinstance(cell, date) else cell for cell in cells if cell not in (None, "")]
+
+
+LISTED = """```calculator
+cash = {-900,300,400,500} | Cash (USD)
+start = 2030-01-31 | Start
+n = 1 to ROWS(cash) step 1 | Month
+day = EDATE(start,n) | Due
+sum = PREV(sum,0)+INDEX(cash,n) | So far (USD)
+low = MINIFS(sum,n,">1") | Lowest later (USD)
+high = MAXIFS(sum,sum,"<0") | Highest in debt (USD)
+verdict = IF(LAST(sum)>0,"It pays","It loses") | Verdict
+even = XLOOKUP(TRUE,sum>0,n) | Month of profit
+```"""
+
+
+@needs_office
+def test_schedules_scenarios_dates_lists_and_added_columns_recalculate_to_our_values(tmp_path):
+    texts = [*map(example, ["retirement", "two-loans", "wedding", "offers"]), LISTED]
+    widgets = [next(answer(text).widgets)[1] for text in texts]
+    widgets += [check({"template": name}, Context()) for name in ("refinance", "tax-brackets", "days-between")]
+    ours = [openpyxl.load_workbook(io.BytesIO(export(one, "xlsx")[2]), data_only=True) for one in widgets]
+    for widget, cached, theirs in zip(widgets, ours, recalculate(tmp_path, *map(opened, widgets)), strict=True):
+        assert any(cell.data_type == "f" for sheet in opened(widget) for row in sheet for cell in row)
+        assert numbers_in(theirs) == pytest.approx(numbers_in(cached), rel=1e-7, abs=1e-5), widget.spec.get("title")
 
 
 def test_results_are_formulas_and_percents_stay_points():
