@@ -5,7 +5,6 @@ import itertools
 import random
 import shutil
 import subprocess
-from datetime import date
 
 import openpyxl
 import pytest
@@ -212,10 +211,9 @@ def test_a_workbook_follows_its_inputs_to_our_numbers(tmp_path):
     assert [cell.value for cell in flows.active["B"][6:]] == pytest.approx(list(listed.values.values()))
 
 
-def numbers_in(book):
-    """Every number and every word of a workbook, with a date as its day."""
+def cells_of(book):
     cells = (cell for sheet in book for row in sheet.iter_rows(values_only=True) for cell in row)
-    return [str(cell) if isinstance(cell, date) else cell for cell in cells if cell not in (None, "")]
+    return [round(cell, 5) if isinstance(cell, float) else cell for cell in cells if cell not in (None, "")]
 
 
 LISTED = """```calculator
@@ -239,7 +237,8 @@ def test_schedules_scenarios_dates_lists_and_added_columns_recalculate_to_our_va
     ours = [openpyxl.load_workbook(io.BytesIO(export(one, "xlsx")[2]), data_only=True) for one in widgets]
     for widget, cached, theirs in zip(widgets, ours, recalculate(tmp_path, *map(opened, widgets)), strict=True):
         assert any(cell.data_type == "f" for sheet in opened(widget) for row in sheet for cell in row)
-        assert numbers_in(theirs) == pytest.approx(numbers_in(cached), rel=1e-7, abs=1e-5), widget.spec.get("title")
+        pairs = zip(cells_of(cached), cells_of(theirs), strict=True)
+        assert [pair for pair in pairs if not agree(*pair)] == [], widget.spec.get("title")
 
 
 def test_results_are_formulas_and_percents_stay_points():
