@@ -61,6 +61,11 @@ def check(spec: Json, context: Context) -> Widget:
     return Widget(form.name, checked, built.values, say, view, built.height, language, built.names)
 
 
+def language_in(spec: Json) -> str:
+    """The language of a checked spec."""
+    return str(spec.get("language") or language_of(_text(spec)))
+
+
 def unvouched(spec: Any) -> Any:
     """A spec as a model may write it."""
     return {key: value for key, value in spec.items() if key not in OURS} if isinstance(spec, dict) else spec

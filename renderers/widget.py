@@ -1,9 +1,9 @@
 """What goes into a check, and what comes out."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 Json = dict[str, Any]
 Cell = str | int | float | bool | None
@@ -39,6 +39,18 @@ class Source:
     """When the oldest of its data was saved or read, in ISO form and UTC."""
 
 
+class Survey(Protocol):
+    """What a dashboard's check asks about the tables that can be filtered. Their names are in small letters."""
+
+    def trace(self, sql: str, place: int | None) -> Json:
+        """A tile's `reach`, `place` and `picks_from`. `place` is the column of the query that names its marks."""
+
+    def field(self, name: str, within: Collection[str]) -> Json:
+        """What a filter on `table.column` offers, if that is in one of these tables. Raises SpecError."""
+
+    def origin(self, table: str) -> str: ...
+
+
 def _no_query(sql: str) -> Source:
     raise SpecError("There are no tables to query here. Write the rows out.")
 
@@ -58,6 +70,7 @@ class Context:
     today: date = field(default_factory=date.today)
     templates: Mapping[str, Any] | None = None
     """The `Template` of each name that `template` may give. Without any, the built-in ones."""
+    survey: Survey | None = None
 
 
 @dataclass(frozen=True)
@@ -96,7 +109,7 @@ class Widget:
     spec: Json
     """Complete in itself: it has `form`, a template is expanded, `from` is resolved to `rows`, nulls are gone."""
     values: Json
-    """A calculator's outputs, by name."""
+    """A calculator's outputs by name, or a few rows of each tile of a dashboard."""
     say: str
     """The spec's own sentence, with its placeholders filled in."""
     compiled: Json

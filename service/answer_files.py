@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from flows.dashboards.survey import Survey
 from flows.sources.catalog import of_files
 from flows.sources.sql import is_query
 from renderers.answer.composer import of_spec
@@ -53,7 +54,8 @@ def read_sources(options: Sequence[str]) -> Context:
                 specs[name] = _rows_of(Path(file), Context(*of_files(files, specs)))
             else:
                 files[name] = Path(file)
-        return Context(*of_files(files, specs), is_query)
+        sources, query = of_files(files, specs)
+        return Context(sources, query, is_query, survey=Survey.of(sources))
     except SpecError as error:
         raise click.ClickException(str(error)) from None
 

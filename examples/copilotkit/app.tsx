@@ -1,4 +1,4 @@
-// A stock CopilotKit chat. Touchable's widgets need no component here, only three functions for their buttons.
+// A stock CopilotKit chat. Touchable's widgets need no component here, only four functions for their controls.
 import {
   a2uiDefaultTheme,
   CopilotChat,
@@ -41,6 +41,12 @@ function onClick<T>(name: string, parameters: z.ZodType<T>, act: (args: T) => un
   return { name, description: name, parameters, handler };
 }
 
+/** Touchable runs the dashboard's stored queries again, as the signed-in user. No model is called. */
+async function filterDashboard(args: unknown) {
+  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(args) };
+  return (await fetch(`/api/dashboard?thread=${encodeURIComponent(threadId)}`, request)).json();
+}
+
 const openGenerativeUI = {
   sandboxFunctions: [
     onClick("sendPrompt", z.object({ text: z.string().min(1).max(4000) }), ({ text }) => inTurn(() => send(text))),
@@ -51,6 +57,12 @@ const openGenerativeUI = {
       const href = `data:application/octet-stream;base64,${base64}`;
       Object.assign(document.createElement("a"), { href, download: name }).click();
     }),
+    {
+      name: "filterDashboard",
+      description: "filterDashboard",
+      parameters: z.object({ widget: z.string(), narrowed: z.unknown(), behind: z.unknown() }),
+      handler: (args: unknown) => inTurn(() => filterDashboard(args)),
+    },
   ],
 };
 

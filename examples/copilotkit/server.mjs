@@ -11,6 +11,10 @@ const { TOUCHABLE_URL = "http://127.0.0.1:8000/conversation", TOUCHABLE_TOKEN, P
 
 // In a real app, this reads the request's session.
 const userOf = (_request) => ({ id: "example", name: "Example user" });
+const headersFor = (request) => ({
+  authorization: `Bearer ${TOUCHABLE_TOKEN}`,
+  "x-touchable-user": userOf(request).id,
+});
 
 // After Stop, HttpAgent reports an error, and CopilotKit then leaves the stopped message open, which shuffles the
 // thread at the next reload. Without that error, it closes the message itself.
@@ -21,10 +25,7 @@ const runtime = new CopilotRuntime({
     default: new HttpAgent({
       url: TOUCHABLE_URL,
       // CopilotKit forwards a browser's own x-* headers unless they are set here, so always set the user.
-      headers: {
-        authorization: `Bearer ${TOUCHABLE_TOKEN}`,
-        "x-touchable-user": userOf(request).id,
-      },
+      headers: headersFor(request),
     }).use(closeOnStop),
   }),
   identifyUser: userOf,
@@ -48,7 +49,19 @@ const page = `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="v
 <body style="margin:0;font-family:system-ui"><div id="app" style="height:100dvh"></div>
 <script type="module" src="/app.js"></script>`;
 
+/** Passes a dashboard's filters on to Touchable, which checks that the thread and its data are this user's. */
+async function filterDashboard(request, response) {
+  const thread = new URL(request.url, TOUCHABLE_URL).searchParams.get("thread");
+  const headers = { ...headersFor(request), "content-type": "application/json" };
+  const address = new URL(`threads/${encodeURIComponent(thread)}/dashboard`, TOUCHABLE_URL);
+  const reply = await fetch(address, { method: "POST", headers, body: request, duplex: "half" });
+  const text = await reply.text();
+  response.writeHead(reply.status, { "content-type": "application/json" }).end(text);
+}
+
 createServer((request, response) => {
+  if (request.method === "POST" && request.url.startsWith("/api/dashboard?"))
+    return filterDashboard(request, response).catch(() => response.writeHead(502).end("{}"));
   if (request.url.startsWith("/api/copilotkit")) return copilotkit(request, response);
   const file = outputFiles.find(({ path }) => path === request.url);
   const type = !file ? "text/html" : request.url.endsWith(".css") ? "text/css" : "text/javascript";

@@ -21,6 +21,8 @@ class Client:
     has_sandbox: bool = False
     catalog: str | None = None
     """What it says of its A2UI catalog."""
+    can_filter: bool = False
+    """Its sandbox has the function through which a dashboard reaches the server."""
     streams_text: bool = False
     """A CopilotKit app says that it redraws a paragraph as it grows."""
 
@@ -34,6 +36,7 @@ class Client:
             bool(request.options.get("page")),
             any(tool["name"] == SANDBOX_TOOL for tool in request.tools),
             next(catalogs, None),
+            any("filterDashboard" in one["value"] for one in request.context),
             request.options.get("streamsText") is True,
         )
 

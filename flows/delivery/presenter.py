@@ -60,6 +60,11 @@ class Presenter:
         self._is_below_widget = False
         self._paragraphs = Paragraphs() if client.takes_whole_paragraphs else None
 
+    @property
+    def has_no_way_back(self) -> bool:
+        """Whether the client draws a dashboard that cannot ask the server to filter it."""
+        return self._client.has_sandbox and not (self._client.is_page or self._client.can_filter)
+
     @classmethod
     def replay(cls, client: Client, stream: Stream, message_id: str, answer: Answer, calls: Sequence[ToolCall]) -> None:
         presenter = cls(client, stream, message_id.removesuffix(SAY), Context())

@@ -35,7 +35,8 @@ class SandboxDelivery(Delivery):
         self._send(check.draft_of(form, partial, context))
 
     def show(self, widget: Widget) -> str:
-        self._send(check.payload(widget))
+        # A dashboard gives its id when it asks the app to filter it.
+        self._send(check.payload(widget) | ({"id": self.id} if widget.form == "dashboard" else {}))
         self._last, self.shown = check.payload(widget), None
         return ""
 

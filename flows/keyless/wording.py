@@ -31,6 +31,10 @@ CANNOT = {
         "I cannot answer that: my rules offer only options that you list, and recommend nothing.",
         "내장 규칙은 직접 적어 주신 선택지만 보여 주고 추천은 하지 못해 답할 수 없습니다.",
     ),
+    "dashboard": (
+        "I cannot build a dashboard: my rules make one table or chart at a time.",
+        "내장 규칙은 표나 차트를 하나씩만 만들 수 있어 대시보드는 만들 수 없습니다.",
+    ),
     "scene": ("I cannot build that: no prebuilt scene fits.", "맞는 장면이 준비되어 있지 않아 만들 수 없습니다."),
     "custom": ("I cannot build that: my rules write no code.", "내장 규칙은 코드를 쓰지 못해 만들 수 없습니다."),
 }

@@ -27,7 +27,7 @@ A unit goes in brackets at the end of a label: an ISO currency code, % or a real
 Write maths as $$…$$ or \\(…\\).
 
 The forms, with an example of each:"""
-COMMON = ("calculator", "table", "chart", "diagram", "choice", "map", "custom")
+COMMON = ("calculator", "table", "chart", "dashboard", "diagram", "choice", "map", "custom")
 """The forms whose guides are in every prompt."""
 ROUTE = "Which form best answers the person's last message?"
 ONE_WORD = "Reply with its name alone."

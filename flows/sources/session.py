@@ -66,6 +66,9 @@ class Session:
         """The filters on a relation, over columns named c0, c1 and so on."""
         columns, tests = self.columns[relation.name], []
         for one in (one for one in self._filters if one.table.lower() == relation.name.lower()):
+            if one.expression:
+                tests += _tests(one, f"({one.expression})", "")
+                continue
             at = _place(one.column, [column.name for column in columns])
             if at is None:
                 raise SpecError(f"{relation.name} has no column {one.column!r} to filter by.")

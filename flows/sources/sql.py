@@ -60,6 +60,22 @@ def parse(sql: str) -> Json:
     return node
 
 
+def printed(tree: Json) -> str:
+    """The query of a syntax tree."""
+    whole = json.dumps({"error": False, "statements": [{"node": tree}]})
+    with _parsing:
+        [(text,)] = _parser().execute("SELECT json_deserialize_sql(?)", [whole]).fetchall()
+    return str(text)
+
+
+@cache
+def aggregates() -> frozenset[str]:
+    """The functions that make one value of many rows."""
+    with _parsing:
+        found = _parser().execute("SELECT function_name FROM duckdb_functions() WHERE function_type = 'aggregate'")
+        return frozenset(name for (name,) in found.fetchall())
+
+
 @cache
 def _parser() -> "DuckDBPyConnection":
     import duckdb  # 15 MB, which a server with no data never needs

@@ -1,7 +1,7 @@
 """Offers one turn the sources that its user may see, and the tool that queries them."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -19,7 +19,7 @@ from flows.sources.reading.terms import Choices, FileError
 from flows.store.thread import Entry, Thread, digest
 from flows.store.transcript import text_of
 from flows.tools.kit import Kit, Tool, ToolMistake
-from renderers.widget import Json, SpecError
+from renderers.widget import Json, Source, SpecError
 
 _PARAMETERS = {"type": "object", "properties": {"sql": {"type": "string"}}, "required": ["sql"]}
 _DESCRIPTION = "Shows you the result of one DuckDB SELECT. The person does not see it."
@@ -30,9 +30,9 @@ PASTED_TABLES = 4
 class Sources:
     declared: Sequence[Declared] = ()
 
-    def __call__(self, kit: Kit, user: User, thread: Thread, branch: Sequence[Entry]) -> None:
+    def catalog(self, others: Mapping[str, Source], user: User, thread: Thread, branch: Sequence[Entry]) -> Catalog:
         who = user.name or thread.key
-        catalog = Catalog(kit.sources, who)
+        catalog = Catalog(others, who)
         for source in (one for one in self.declared if user.is_in(one.groups)):
             try:
                 copy = source.copy()  # the whole turn reads this one, whatever is refreshed meanwhile
@@ -41,6 +41,10 @@ class Sources:
             else:
                 catalog.add(copy.tables, source.description, "team", lambda copy=copy: copy)  # type: ignore[misc]
         _add_own(catalog, who, thread, branch)
+        return catalog
+
+    def __call__(self, kit: Kit, user: User, thread: Thread, branch: Sequence[Entry]) -> None:
+        catalog = self.catalog(kit.sources, user, thread, branch)
         kit.query = catalog.query
         if catalog or catalog.remarks:
             kit.prompt.append(catalog.outline())

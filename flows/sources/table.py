@@ -87,3 +87,5 @@ class Filter:
     low: Cell = None
     high: Cell = None
     """Both ends are included. For a column of times, a date stands for its whole day."""
+    expression: str | None = None
+    """Stands in the column's place: SQL over columns named c0, c1 and so on. It never comes from a request."""

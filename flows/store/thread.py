@@ -160,6 +160,13 @@ class Thread:
             raise TurnError(Code.BAD_REQUEST, "this thread has no such widget")
         return spec
 
+    def node_of(self, widget_id: str) -> str | None:
+        """The node of the answer that holds a widget."""
+        message = select(specs.c.message).filter_by(thread=self.key, id=widget_id).scalar_subquery()
+        with self.transaction() as connection:
+            node: str | None = connection.scalar(select(messages.c.node).filter_by(thread=self.key, id=message))
+        return node
+
     def file(self, file_digest: str) -> bytes:
         query = select(files.c.data).where(files.c.thread == self.key, files.c.digest == file_digest)
         with self.transaction() as connection:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pydantic_core import to_json
 
 from flows.assistant import Assistant
+from flows.dashboards.survey import Survey
 from flows.delivery.stream import Stream
 from flows.prompting import history
 from flows.prompting.brief import Brief
@@ -50,6 +51,7 @@ class Briefing:
             currency=lambda: conversation.currency or where.currency,
             today=where.today,
             templates=assistant.templates,
+            survey=Survey.of(kit.sources),
         )
         return cls(kit, brief, conversation, context)
 

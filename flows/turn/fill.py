@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from flows.dashboards.narrowing import carrying
+from flows.dashboards.survey import Survey
 from flows.delivery.presenter import Presenter
 from flows.errors import Code, TurnError
 from flows.keyless.asked import Ruled
@@ -111,6 +113,8 @@ class Fill:
             widget = grounded(written, widget, self._conversation, self._briefing.context)
         else:
             widget = marked(widget, self._conversation)
+        if self._presenter.has_no_way_back:
+            widget = carrying(widget, Survey.of(self._briefing.kit.sources))
         block.name = self._thread.name_widget(widget.form)
         if rows := source_of(widget.spec):
             self._briefing.kit.sources[block.name] = rows

@@ -9,6 +9,7 @@ from typing import Literal, get_args
 from renderers.answer.moving import as_left, moved
 from renderers.answer.parts import Answer
 from renderers.check import markdown, source_of
+from renderers.forms import dashboard
 from renderers.markup import escape
 from renderers.output import document, saved_answer, theme
 from renderers.output.markdown import whole
@@ -18,7 +19,7 @@ from renderers.widget import Cell, Json, SpecError, Widget
 
 Format = Literal["html", "xlsx", "csv", "md"]
 FORMATS: tuple[Format, ...] = get_args(Format)
-SPREADSHEETS = ("table", "chart", "calculator")
+SPREADSHEETS = ("table", "chart", "dashboard", "calculator")
 MIME = {
     "html": "text/html; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -81,7 +82,9 @@ def _content(widget: Widget, format: str, state: Json, tokens: Mapping[str, str]
 
 
 def _rows(widget: Widget) -> list[Sequence[Cell]]:
-    """A grid as it is. A calculator's values, then its schedule."""
+    """A grid as it is. A calculator's values, then its schedule. A dashboard's tiles, one under another."""
+    if widget.form == "dashboard":
+        return dashboard.stacked_rows(widget)
     rows: list[Sequence[Cell]] = []
     if widget.form == "calculator":
         shown = [one | {"value": widget.values[one["name"]]} for one in widget.compiled["outputs"] if not one["hidden"]]

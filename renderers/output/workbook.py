@@ -1,13 +1,14 @@
 """A table, chart or calculator as an Excel workbook. A calculator's formulas stay live."""
 
 import io
+import re
 from collections.abc import Callable
 from typing import Any
 
 import xlsxwriter
 from xlsxwriter.utility import xl_col_to_name
 
-from renderers.forms import calculator, grid, reshaping
+from renderers.forms import calculator, dashboard, grid, reshaping
 from renderers.formulas.parser import Node
 from renderers.formulas.program import Formula, Program
 from renderers.formulas.shapes import SCENARIOS
@@ -25,9 +26,28 @@ def workbook(widget: Widget) -> bytes:
     output = io.BytesIO()
     with xlsxwriter.Workbook(output, {"in_memory": True, "use_future_functions": True}) as book:
         book.set_properties({"title": widget.spec.get("title", "")})
-        sheet = Sheet(book, pick(widget.language, en="Sheet1", ko="시트1"))
-        (_calculator if widget.form == "calculator" else _grid)(sheet, widget)
+        if widget.form == "dashboard":
+            _dashboard(book, widget)
+        else:
+            sheet = Sheet(book, pick(widget.language, en="Sheet1", ko="시트1"))
+            (_calculator if widget.form == "calculator" else _grid)(sheet, widget)
     return output.getvalue()
+
+
+def _dashboard(book: Any, widget: Widget) -> None:
+    """A sheet for each tile. If it was filtered, a last sheet says how."""
+    results = dashboard.shown_results(widget)
+    for number, ((_, result), tile) in enumerate(zip(results, widget.compiled["tiles"], strict=True), 1):
+        words = re.findall(r"\w+", tile["title"])  # a sheet's name is short, and may hold few signs
+        sheet = Sheet(book, " ".join([str(number), *words])[:31].strip())
+        if shown := result.widget(widget.language):
+            _grid(sheet, shown)
+        else:
+            sheet.write(0, 0, result.lack(widget.language))
+    if note := dashboard.filter_note(widget):
+        sheet = Sheet(book, pick(widget.language, en="Filters", ko="필터"))
+        for row, text in enumerate([note, *(title for title, _ in results)]):
+            sheet.write(row, 0, text)
 
 
 class Sheet:

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from flows.dashboards.narrowing import carrying
+from flows.dashboards.survey import Survey
 from renderers.output.export import FORMATS, export, export_answer
 from renderers.widget import SpecError
 from service.answer_files import is_markdown, read_answer, read_sources, source_option
@@ -25,7 +27,9 @@ def command(spec: Path, output: Path, sources: tuple[str, ...]) -> None:
     if suffix not in FORMATS:
         raise click.BadParameter(f"{output.name} must end in .{', .'.join(FORMATS)}.", param_hint="--output")
     try:
-        answer = read_answer(spec, read_sources(sources))
+        answer = read_answer(spec, context := read_sources(sources))
+        for block, widget in answer.widgets if suffix == "html" else ():
+            block.widget = carrying(widget, Survey.of(context.sources))
         file = export_answer(answer, suffix, {}) if is_markdown(spec) else export(next(answer.widgets)[1], suffix)
         output.write_bytes(file[2])
     except SpecError as error:

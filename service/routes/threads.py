@@ -11,6 +11,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, StringConstraints
 from pydantic_core import to_json
 
+from flows.dashboards.stored import as_saved
 from flows.delivery.recorder import messages_of
 from flows.errors import Code, TurnError
 from flows.store import approvals, transcript
@@ -105,8 +106,13 @@ def save_answer(
     node = thread.tree().nodes.get(wanted) or thread.tree().nodes.get(wanted + transcript.SAY)
     if not node or (entry := thread.branch(node, 1)[0]).body["role"] != "assistant":
         raise TurnError(Code.NOT_FOUND)
-    answer = Answered.stored(thread, entry).answer
-    return as_file(lambda: export_answer(answer, format, request.app.state.assistant.theme, thread.controls()))
+    assistant, answer = request.app.state.assistant, Answered.stored(thread, entry).answer
+
+    def file() -> tuple[str, str, bytes]:
+        ready = as_saved(assistant, request.state.user, thread, answer, format)
+        return export_answer(ready, format, assistant.theme, thread.controls())
+
+    return as_file(file)
 
 
 @router.get("/{thread_id:path}/events")

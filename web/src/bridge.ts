@@ -8,7 +8,9 @@ export type Payload = { form: string; language: string; height: number } & ({ dr
 export type Outcome = "sent" | "queued" | "refused";
 
 export type ToFrame =
-  | { type: "show"; payload: Payload; state?: Json; lacks?: ("prompt" | "link" | "download" | "export")[] }
+  | { type: "show"; payload: Payload; state?: Json; lacks?: ("prompt" | "link" | "download" | "export" | "filter")[] }
+  /** The server's reply to a `filter`, or a `message` that says why there is none. */
+  | { type: "filtered"; id: number; reply: Json }
   /** What became of a prompt. One that is queued gets a second reply. */
   | { type: "reply"; id?: number; outcome: Outcome }
   | { type: "theme"; scheme: "light" | "dark"; tokens?: Record<string, string> };
@@ -18,6 +20,7 @@ export type FromFrame =
   | { type: "height"; height: number }
   | { type: "state"; state: Json }
   | { type: "prompt"; text: string; id?: number }
+  | { type: "filter"; id: number; request: Json }
   | { type: "link"; url: string }
   | { type: "download"; name: string; mime: string; base64: string }
   | { type: "export"; format: "html" | "xlsx" | "csv" | "md"; state: Json };

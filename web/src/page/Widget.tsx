@@ -4,6 +4,7 @@ import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact
 import type { Json, Outcome, Payload, ToFrame } from "../bridge";
 import type { PictureReply, PictureRequest } from "../views/map/pictures";
 import { download, failureOf, request, save } from "./api";
+import { exported, filtered } from "./dashboards";
 import { explain } from "./failures";
 import { GESTURE_MS, type Incoming, listen, type Touch } from "./host";
 import { type Offer, OfferPanel, sendOffer } from "./Offer";
@@ -91,6 +92,11 @@ function Frame({ id, content, thread, onHeight, onOffer, onLeave }: FrameProps) 
         return onHeight(Math.ceil(message.height));
       case "state":
         return thread.keepControls(id, message.state);
+      case "filter":
+        return (
+          content.form === "dashboard" &&
+          post({ type: "filtered", id: message.id, reply: await filtered(thread, id, message.request) })
+        );
       case "tile":
       case "photo":
         return picture(message, touched);
@@ -112,6 +118,8 @@ function Frame({ id, content, thread, onHeight, onOffer, onLeave }: FrameProps) 
     } else if (message.type === "download") {
       const bytes = Uint8Array.from(atob(message.base64), (character) => character.charCodeAt(0));
       save(message.name, new Blob([bytes], { type: message.mime }));
+    } else if (content.form === "dashboard") {
+      await download(await exported(thread, id, message.format, message.state));
     } else {
       await download(
         await request("POST", "export", { spec: content.spec, format: message.format, state: message.state }),

@@ -27,6 +27,7 @@ const RULES: Record<Incoming["type"], (message: Fields) => boolean> = {
   height: ({ height }) => between(height, 0, Number.MAX_VALUE),
   state: (message) => state(message.state),
   prompt: (message) => text(message.text, MAX_PROMPT),
+  filter: ({ id, request }) => Number.isInteger(id) && state(request),
   link: ({ url }) => text(url, MAX_URL) && new URL(url).protocol === "https:",
   download: ({ name, mime, base64 }) =>
     text(name, 200) && text(mime, 50) && name.endsWith(DOWNLOADS[mime] ?? "\0") && text(base64, MAX_DOWNLOAD),

@@ -16,6 +16,8 @@ export interface Host {
   link?(url: string): unknown;
   download?(file: Download): unknown;
   export?(format: ExportFormat): void;
+  /** Asks the server for a dashboard's tiles under some filters, or for the rows behind a mark. */
+  filter?(request: Json): unknown;
   resize?(height: number): void;
 }
 
@@ -51,18 +53,29 @@ function connectPage(frame: Frame): void {
   const options = { targetOrigin: "*", includeUserActivation: true };
   const post = (message: FromFrame) => parent.postMessage(message, options);
   const waiting: ((reply: Reply) => void)[] = [];
+  const filtering = new Map<number, (reply: Json) => void>();
+  let lastId = 0;
   const page: Host = {
     name: "page",
     prompt: (text) => new Promise((resolve) => post({ type: "prompt", text, id: waiting.push(resolve) - 1 })),
     link: (url) => post({ type: "link", url }),
     download: (file) => post({ type: "download", ...file }),
     export: (format) => post({ type: "export", format, state: session.state }),
+    filter: (request) =>
+      new Promise((resolve) => {
+        filtering.set(++lastId, resolve);
+        post({ type: "filter", id: lastId, request });
+      }),
     resize: (height) => post({ type: "height", height }),
   };
   let pending: number | undefined;
   addEventListener("message", ({ source, data }: MessageEvent<ToFrame | null>) => {
     if (source === parent && data?.type === "reply" && data.outcome !== "queued")
       waiting[data.id ?? -1]?.({ ok: data.outcome === "sent", told: true });
+    if (source === parent && data?.type === "filtered") {
+      filtering.get(data.id)?.(data.reply);
+      filtering.delete(data.id);
+    }
     if (source !== parent || (data?.type !== "show" && data?.type !== "theme")) return;
     session.onState = () => {
       // A dragged slider changes the state on every frame, and the page limits our rate.
@@ -89,6 +102,10 @@ function sandbox(remote: () => Remote): Host {
     },
     get link() {
       return remote().openLink && ((url: string) => remote().openLink?.({ url }));
+    },
+    get filter() {
+      const widget = (session.payload as Json | undefined)?.id;
+      return remote().filterDashboard && ((request: Json) => remote().filterDashboard?.({ ...request, widget }));
     },
     get download() {
       return remote().downloadFile && ((file: Download) => remote().downloadFile?.(file));

@@ -50,7 +50,7 @@ function Frame({ source, payload, state, resets, onState }: FrameProps) {
     const post = (message: ToFrame) => frame.current?.contentWindow?.postMessage(message, "*");
     const lacks = (["prompt", "link", "download"] as const).filter((name) => !current.host[name]);
     if (ready && scheme) post({ type: "theme", scheme: scheme as "light" | "dark" });
-    if (ready) post({ type: "show", payload, state, lacks: [...lacks, "export"] });
+    if (ready) post({ type: "show", payload, state, lacks: [...lacks, "export", "filter"] });
   }, [ready, resets, scheme, current.host]);
   const title = ("widget" in payload && (payload.widget.title as string)) || payload.form;
   return <iframe ref={frame} srcdoc={source} sandbox="allow-scripts" title={title} style={{ height: `${height}px` }} />;

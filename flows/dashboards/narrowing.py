@@ -1,0 +1,152 @@
+"""Runs a dashboard's stored queries again over what its filters leave of the sources. No model is called."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictFloat, StrictInt, StringConstraints
+from pydantic_core import to_json
+
+from flows.dashboards import tracing
+from flows.dashboards.survey import MAX_OPTIONS, Survey
+from flows.sources import workers
+from flows.sources.table import Filter
+from renderers.check import check
+from renderers.forms import tiles
+from renderers.forms.dashboard import Settled
+from renderers.forms.tiles import Result
+from renderers.widget import Cell, Context, Json, Source, SpecError, Widget
+
+ROWS_BEHIND = 1000
+CARRIED_BYTES = 200_000
+CARRIED_SECONDS = 2.0
+
+Value = StrictBool | StrictInt | StrictFloat | Annotated[str, StringConstraints(max_length=10_000)] | None
+
+
+class Choice(BaseModel):
+    """Where one filter is set, or which mark of one tile is picked."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    values: Annotated[list[Value], Field(min_length=1, max_length=MAX_OPTIONS)] | None = None
+    low: Value = None
+    high: Value = None
+
+
+Narrowed = dict[str, Choice]
+"""By a filter's `table.column`, or by `tile 2` for a mark of the second tile."""
+
+
+class Lost(SpecError):
+    """A table that the dashboard was made from is gone, or is not for this person."""
+
+
+class Dashboard:
+    def __init__(self, spec: Json, language: str, survey: Survey) -> None:
+        self._spec, self.language, self._survey = spec, language, survey
+        self._settled = Settled(**spec["computed"])
+
+    def results(self, narrowed: Narrowed) -> list[Result]:
+        """A tile that fails says why, and the others stand."""
+        filters = self._filters(narrowed)
+        with ThreadPoolExecutor(workers.EACH) as pool:
+            return list(pool.map(partial(self._result, filters), range(len(self._settled.tiles))))
+
+    def rows_behind(self, narrowed: Narrowed, at: int, value: Cell) -> Widget:
+        """A table of the first rows from which one mark of a tile was worked out."""
+        if at >= len(self._settled.tiles) or (place := self._settled.tiles[at].place) is None:
+            raise SpecError("This tile's marks cannot be traced to rows.")
+        reaching = self._reaching(self._filters(narrowed), at)
+        sql = tracing.rows_behind(self._spec["tiles"][at]["query"], place, value)
+        found = self._query(at, reaching, f"{sql} LIMIT {ROWS_BEHIND + 1}")
+        found = replace(found, rows=found.rows[:ROWS_BEHIND], cut=len(found.rows) > ROWS_BEHIND, query=None)
+        return check({"form": "table", "from": "rows"}, Context({"rows": found}, language=self.language))
+
+    def narrowed_to(self, narrowed: Narrowed) -> Json:
+        """The spec, with its tiles as these filters leave them."""
+        return self._with(shown=self._view(narrowed)) if narrowed else self._spec
+
+    def carrying(self, first: Narrowed | None = None) -> Json:
+        """The spec, with `first` and as many single choices as fit, for a reader who cannot ask the server."""
+        fields = sorted(self._settled.fields, key=lambda one: len(one.options))
+        singles = [(one.key, value) for one in fields for value in one.options]
+        for at, tile in enumerate(self._settled.tiles):
+            singles += [(tiles.key(at), row[0]) for row in tile.result.rows if tile.picks_from]
+        carried, deadline = [self._view(first)] if first else [], time.monotonic() + CARRIED_SECONDS
+        spent = 0
+        for key, value in singles:
+            if time.monotonic() > deadline:
+                break
+            view = self._view({key: Choice(values=[value])})
+            if (spent := spent + len(to_json(view))) > CARRIED_BYTES:
+                break
+            carried.append(view)
+        return self._with(carried=carried)
+
+    def _view(self, narrowed: Narrowed) -> Json:
+        choices = {key: choice.model_dump(exclude_none=True) for key, choice in narrowed.items()}
+        return {
+            "narrowed": choices,
+            "results": [one.model_dump(exclude_defaults=True) for one in self.results(narrowed)],
+        }
+
+    def _with(self, **more: object) -> Json:
+        return self._spec | {"computed": self._spec["computed"] | more}
+
+    def _filters(self, narrowed: Narrowed) -> dict[str, tuple[Filter, bool]]:
+        """Each choice as a filter, and whether it goes by time. A request gives values only, never a column or SQL."""
+        tables, found = self._survey.tables, {}
+        for name, origin in self._settled.origins.items():
+            if name not in tables or tables[name].origin != origin:  # another table may have taken its name
+                raise Lost(f"{origin} is no longer available to you")
+        fields = {one.key: one for one in self._settled.fields}
+        marked = {tiles.key(at): (at, tile.place) for at, tile in enumerate(self._settled.tiles) if tile.picks_from}
+        for key, choice in narrowed.items():
+            if field := fields.get(key):
+                found[key] = Filter(field.table, field.column, choice.values, choice.low, choice.high), field.is_time
+                continue
+            at, place = marked.get(key, (0, None))
+            if place is None or not (traced := tracing.key_of(self._spec["tiles"][at]["query"], place, tables)):
+                raise SpecError(f"This dashboard has no filter {key[:60]!r}.")
+            found[key] = Filter(traced.table, "", choice.values, expression=traced.expression), traced.is_time
+        return found
+
+    def _reaching(self, filters: dict[str, tuple[Filter, bool]], at: int, *, by_time: bool = True) -> list[Filter]:
+        """A tile keeps all its marks when one of them is picked."""
+        reach = self._settled.tiles[at].reach
+        return [
+            one
+            for key, (one, is_time) in filters.items()
+            if one.table in reach and key != tiles.key(at) and (by_time or not is_time)
+        ]
+
+    def _query(self, at: int, filters: list[Filter], sql: str | None = None) -> Source:
+        return self._survey.catalog.query(sql or self._spec["tiles"][at]["query"], filters)
+
+    def _result(self, filters: dict[str, tuple[Filter, bool]], at: int) -> Result:
+        tile, reaching = self._settled.tiles[at], self._reaching(filters, at)
+        if not reaching:
+            return Result(is_unchanged=True)
+        try:
+            found = self._query(at, reaching)
+            result = tiles.again(self._spec["tiles"][at], tile, found, self.language)
+            if len(tile.periods) > 1 and (timeless := self._reaching(filters, at, by_time=False)) != reaching:
+                whole = self._query(at, timeless)
+                result.has_cut_period = any(
+                    [row for row in found.rows if row[0] == period] != [row for row in whole.rows if row[0] == period]
+                    for period in tile.periods
+                )
+        except SpecError as error:
+            return Result(failure=str(error).splitlines()[0])
+        return result
+
+
+def carrying(widget: Widget, survey: Survey) -> Widget:
+    """Any other form than a dashboard is given back as it is."""
+    if widget.form != "dashboard":
+        return widget
+    spec = Dashboard(widget.spec, widget.language, survey).carrying()
+    return replace(widget, spec=spec, compiled=check(spec | {"say": None}, Context()).compiled)

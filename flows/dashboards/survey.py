@@ -1,0 +1,63 @@
+"""Answers what a dashboard's check asks about the tables of a turn."""
+
+from collections.abc import Collection, Mapping
+
+from flows.dashboards import tracing
+from flows.sources.catalog import Catalog
+from flows.sources.sql import quoted
+from flows.sources.table import Table
+from renderers.quantities.headings import split_unit
+from renderers.widget import Json, Source, SpecError
+
+MAX_OPTIONS = 500
+
+
+class Survey:
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.tables: dict[str, Table] = {name.lower(): one.table for name, one in catalog.listed.items()}
+
+    @classmethod
+    def of(cls, sources: Mapping[str, Source]) -> "Survey":
+        """Takes a turn's or a command's chain of sources."""
+        return cls(next((one for one in getattr(sources, "maps", ()) if isinstance(one, Catalog)), Catalog({})))
+
+    def origin(self, table: str) -> str:
+        return self.tables[table].origin
+
+    def trace(self, sql: str, place: int | None) -> Json:
+        reach = sorted(tracing.narrowable(sql) & self.tables.keys())
+        if place is None or not tracing.has_rows_behind(sql, place):
+            return {"reach": reach}
+        key = tracing.key_of(sql, place, self.tables)
+        return {"reach": reach, "place": place, "picks_from": key and key.table}
+
+    def field(self, name: str, within: Collection[str]) -> Json:
+        wanted = name.replace('"', "").lower()
+        found = [
+            (table, column)
+            for small, table in self.tables.items()
+            if small in within
+            for column in table.columns
+            for spelling in {column.name.lower(), split_unit(column.name)[0].lower()}
+            if wanted in (spelling, f"{small}.{spelling}")
+        ]
+        if len(found) != 1:
+            offered = [
+                f"{self.tables[one].name}.{column.name}" for one in within for column in self.tables[one].columns
+            ]
+            problem = "names several columns" if found else "is no column that narrows a tile"
+            raise SpecError(f"filters: {name} {problem}. These are: {', '.join(offered)[:1500] or 'none'}.")
+        [(table, column)] = found
+        cell, rows = quoted(column.name), quoted(table.name)
+        about = {"table": table.name.lower(), "column": column.name, "is_time": column.kind in tracing.OF_TIME}
+        if column.kind in ("quantity", "date", "time"):
+            [ends] = self.catalog.query(f"SELECT min({cell}) AS low, max({cell}) AS high FROM {rows}").rows
+            low, high = (end[:10] if isinstance(end, str) else end for end in ends)
+            return about | {"kind": "number" if column.kind == "quantity" else "date", "low": low, "high": high}
+        commonest = f"SELECT {cell} FROM {rows} GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT {MAX_OPTIONS + 1}"
+        values = [value for (value,) in self.catalog.query(commonest).rows]
+        options = sorted(
+            values[:MAX_OPTIONS], key=lambda one: (one is None, one.casefold() if isinstance(one, str) else one)
+        )
+        return about | {"kind": "values", "options": options, "has_more": len(values) > MAX_OPTIONS}

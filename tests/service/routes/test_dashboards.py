@@ -1,0 +1,128 @@
+"""A dashboard from its question to its filters and files, through the real server."""
+
+import io
+import json
+
+import pytest
+import python_calamine
+
+from tests import dashboards
+from tests.client import Client
+from tests.dashboards import ANSWER, SALES, alone
+
+EAST = {"orders.region": {"values": ["East"]}}
+LAST_QUARTER = "SELECT sum(amount), count(DISTINCT customer), median(amount) FROM orders WHERE day >= '2026-10-01' AND "
+
+
+@pytest.fixture
+def client(serve, tmp_path):
+    dashboards.team(tmp_path)
+    with Client(serve(), headers=SALES) as connected:
+        yield connected
+
+
+@pytest.fixture
+def send(client, provider):
+    provider.answer(ANSWER, "dashboard")
+    client.answer = client.ask("How did we do?").answer
+
+    def send(route="dashboard", headers=None, **body):
+        return client.post(
+            f"/threads/{client.thread}/{route}", json={"widget": client.answer["id"]} | body, headers=headers
+        )
+
+    return send
+
+
+def rows(tile):
+    return tile["grid"]["rows"]
+
+
+def test_each_figure_is_its_query_over_the_filtered_source_with_no_model_call(send, provider):
+    narrowed = EAST | {"orders.amount": {"low": 50}, "tile 3": {"values": ["Kitchen"]}}
+    figures, _, categories, targets = send(narrowed=narrowed).json()["tiles"]
+    [expected] = alone(LAST_QUARTER + "region = 'East' AND amount >= 50 AND category = 'Kitchen'")
+    assert rows(figures)[-1][1:4] == pytest.approx(expected) and not figures["has_cut_period"]
+    # A tile keeps its own marks, and one behind an outer join is left alone.
+    by_category = (
+        "SELECT category, count(*) FROM orders WHERE region = 'East' AND amount >= 50 GROUP BY 1 ORDER BY 2 DESC"
+    )
+    assert rows(categories) == alone(by_category)
+    assert targets["is_unchanged"] and len(provider.fills) == 1
+
+
+def test_a_picked_month_filters_by_its_expression_and_has_rows_behind_it(send):
+    figures, *_ = send(narrowed={"tile 2": {"values": ["2026-11-01"]}}).json()["tiles"]
+    assert rows(figures)[0][1:4] == pytest.approx(alone(LAST_QUARTER + "month(day) = 11")[0])
+    assert figures["has_cut_period"]
+    behind = send(narrowed=EAST, behind={"tile": 1, "value": "2026-11-01"}).json()["rows"]
+    ids = alone("SELECT order_id FROM orders WHERE strftime(day, '%Y%m') = '202611' AND region = 'East' ORDER BY 1")
+    assert sorted(row[:1] for row in behind["rows"]) == ids
+
+
+@pytest.mark.parametrize(("low", "is_cut"), [("2026-07-01", False), ("2026-08-01", True)])
+def test_a_change_is_withheld_only_where_dates_cut_a_compared_period(send, low, is_cut):
+    assert send(narrowed={"orders.day": {"low": low}}).json()["tiles"][0]["has_cut_period"] is is_cut
+
+
+def test_identity_and_groups_are_checked_on_every_request(send):
+    for route, body in [("dashboard", {}), ("dashboard", {"behind": {"tile": 2, "value": "Kitchen"}})]:
+        assert send(route, narrowed=EAST, **body).status_code == 200
+        assert send(route, {"x-touchable-groups": "support"}, narrowed=EAST, **body).status_code == 403
+        assert send(route, {"x-touchable-user": "ben"}, narrowed=EAST, **body).status_code == 404
+    saved = send("dashboard/export", {"x-touchable-groups": "support"}, format="html")
+    assert saved.status_code == 403
+
+
+def test_a_request_holds_values_only(send):
+    assert send(narrowed={"orders.customer": {"values": ["C0090"]}}).status_code == 400
+    assert send(narrowed={"tile 1": {"values": ["Q4"]}}).status_code == 400
+    assert send(narrowed={"orders.region": {"expression": "true"}}).status_code == 400
+    assert send(behind={"tile": 9, "value": 1}).status_code == 400
+    for key in ("orders.region", "tile 3"):
+        figures, *_ = send(narrowed={key: {"values": ["x') OR ('a'='a"]}}).json()["tiles"]
+        assert (figures["grid"], figures["failure"]) == (None, "")
+
+
+def test_files_hold_what_the_filters_leave_and_say_so(send, client):
+    [[revenue, *_]] = alone(LAST_QUARTER + "region = 'East'")
+    saved = {
+        one: send("dashboard/export", format=one, state={"narrowed": EAST}) for one in ("md", "csv", "xlsx", "html")
+    }
+    for text in (saved["md"].text.replace("\\", ""), saved["csv"].text):
+        assert "Filtered to Region: East" in text and "Against targets (not filtered by Region)" in text
+    assert f"{revenue:,.2f}" in saved["md"].text
+    book = python_calamine.load_workbook(io.BytesIO(saved["xlsx"].content), load_merged_cells=False)
+    assert book.get_sheet_by_name("1 By quarter").to_python()[-1][1] == pytest.approx(revenue)
+    assert '"narrowed":{"orders.region":{"values":["West"]}}' in saved["html"].text
+
+    client.put(f"/threads/{client.thread}/controls", json={"widget": client.answer["id"], "state": {"narrowed": EAST}})
+    whole = client.get(f"/threads/{client.thread}/answers/{client.answer['id']}-say?format=md").text
+    assert f"{revenue:,.2f}" in whole and "text are not filtered" in whole
+
+
+def test_every_failing_tile_is_named_in_one_repair(client, provider):
+    provider.answer(
+        ANSWER.replace("median(amount)", "median(price)").replace("FROM orders o", "FROM orders WHERE false"),
+        "dashboard",
+    )
+    provider.answer(ANSWER)
+    assert client.ask("How did we do?").answer["form"] == "dashboard"
+    told = provider.fills[-1]["messages"][-1]["content"]
+    assert "Tile 1 (By quarter)" in told and "Tile 3 (By category): Its query returned no rows" in told
+
+
+def test_a_model_cannot_write_the_results_itself(client, provider, send):
+    spec = client.answer["spec"]
+    spec["computed"]["tiles"][0]["result"]["grid"]["rows"][-1][1] = 7
+    provider.answer(f"```dashboard\n{json.dumps(spec)}\n```", "dashboard")
+    assert client.ask("Again").answer["values"] == client.answer["values"]
+
+
+@pytest.mark.parametrize(("functions", "carries"), [("sendPrompt", True), ("filterDashboard", False)])
+def test_a_sandbox_with_no_way_back_gets_single_choices(client, provider, functions, carries):
+    provider.answer(ANSWER, "dashboard")
+    tools = [{"name": "generateSandboxedUi", "description": "", "parameters": {}}]
+    context = [{"description": "Sandbox functions available", "value": functions}]
+    spec = client.ask("How did we do?", tools=tools, context=context).answer["spec"]
+    assert bool(spec["computed"].get("carried")) is carries

@@ -1,0 +1,134 @@
+/** One tile, and under it the rows behind its picked mark. */
+import { useEffect, useMemo, useState } from "preact/hooks";
+import type { ChartView, ResultView, TableView, TileView } from "../../generated/views";
+import { ChartTile, type Mark, TableTile } from "../../grid/tiles";
+import type { Cell } from "../../runtime/format";
+import { t } from "../../runtime/session";
+import { Figures, periodsOf } from "./Figures";
+import { ask, type Narrowed, type Narrowing } from "./narrowing";
+import { label } from "./words";
+
+const CHART_HEIGHT = 260;
+
+interface Props {
+  at: number;
+  tile: TileView;
+  result: ResultView;
+  /** Of the grid's six columns. */
+  span: number;
+  /** The labels of the filters that are set, and do not reach it. */
+  missed: string[];
+  narrowing: Narrowing;
+}
+
+export const markLabel = (tile: TileView, value: Cell) => {
+  const { columns, rows } = tile.result.grid as unknown as TableView;
+  return [
+    columns[0].label,
+    label(
+      value,
+      rows.map(([first]) => first),
+    ),
+  ];
+};
+
+export function Tile({ at, tile, result, span, missed, narrowing }: Props) {
+  const view = result.grid as unknown as (ChartView & TableView) | null;
+  // A mark that cannot filter the others is still picked here, for its rows.
+  const [own, setOwn] = useState<Cell[]>();
+  const [showsRows, setShowsRows] = useState(false);
+  const chosen = tile.picks_from ? narrowing.wanted[tile.key]?.values : own;
+  const pick = ({ value }: Mark) => {
+    if (!view?.rows.some(([first]) => first === value)) return; // such as a histogram's bin, or "Other"
+    const values = chosen?.includes(value) ? undefined : [value];
+    if (tile.picks_from) narrowing.choose(tile.key, values && { values });
+    else setOwn(values);
+    if (!values) setShowsRows(false);
+  };
+  const hasRows = tile.has_rows_behind && !narrowing.isOffline;
+  const props = { onPick: tile.picks_from || hasRows ? pick : undefined, chosen };
+  const empty = result.failure || t({ en: "No rows match.", ko: "해당하는 행이 없습니다." });
+  const count = view?.rows.length.toLocaleString();
+  return (
+    <>
+      <section
+        class={tile.is_metrics ? "dash-tile metrics" : "dash-tile"}
+        style={{ gridColumn: `span ${span}` }}
+        aria-label={tile.title || undefined}
+      >
+        <header>
+          {tile.title && <h2>{tile.title}</h2>}
+          {tile.is_metrics && <span class="dash-note">{periodsOf(tile, result.has_cut_period)}</span>}
+          {missed.length > 0 && (
+            <span class="badge missed">
+              {t({ en: `Not filtered by ${missed.join(", ")}`, ko: `${missed.join(", ")} 필터 미적용` })}
+            </span>
+          )}
+          {chosen && hasRows && (
+            <button
+              type="button"
+              class="dash-link push"
+              aria-expanded={showsRows}
+              onClick={() => setShowsRows(!showsRows)}
+            >
+              {showsRows ? t({ en: "Hide the rows", ko: "행 숨기기" }) : t({ en: "See the rows", ko: "행 보기" })}
+            </button>
+          )}
+        </header>
+        {tile.is_metrics && !result.failure ? (
+          <Figures tile={tile} view={view ?? undefined} hasCutPeriod={result.has_cut_period} />
+        ) : !view || view.rows.length === 0 ? (
+          <p class="dash-empty" style={{ minHeight: `${tile.is_metrics ? 96 : CHART_HEIGHT}px` }}>
+            {empty}
+          </p>
+        ) : result.form === "chart" ? (
+          <ChartTile view={view} height={CHART_HEIGHT} {...props} />
+        ) : (
+          <TableTile view={view} inView={6} {...props} />
+        )}
+        {view?.source?.cut && (
+          <p class="dash-note">{t({ en: `Only the first ${count} rows`, ko: `처음 ${count}행만 표시` })}</p>
+        )}
+      </section>
+      {showsRows && chosen && <Behind at={at} tile={tile} value={chosen[0]} narrowed={narrowing.shown.narrowed} />}
+    </>
+  );
+}
+
+function Behind({ at, tile, value, narrowed }: { at: number; tile: TileView; value: Cell; narrowed: Narrowed }) {
+  const [found, setFound] = useState<TableView | string>();
+  useEffect(() => {
+    let isWanted = true;
+    setFound(undefined);
+    ask<{ rows: TableView }>({ narrowed, behind: { tile: at, value } }).then(
+      ({ rows }) => isWanted && setFound(rows),
+      ({ message }) => isWanted && setFound(message),
+    );
+    return () => {
+      isWanted = false;
+    };
+  }, [value, narrowed]);
+  const mark = markLabel(tile, value)[1];
+  const title = t({ en: `The rows behind ${mark}`, ko: `${mark}의 원본 행` });
+  const view = useMemo(() => (typeof found === "object" ? { ...found, title } : undefined), [found]);
+  const count = view?.rows.length.toLocaleString();
+  return (
+    <div class="dash-tile behind">
+      <header>
+        <h2>{title}</h2>
+        {view && (
+          <span class="dash-note">
+            {view.source?.cut
+              ? t({ en: `Only the first ${count} rows`, ko: `처음 ${count}행만 표시` })
+              : t({ en: count === "1" ? "1 row" : `${count} rows`, ko: `${count}행` })}
+          </span>
+        )}
+      </header>
+      {view ? (
+        <TableTile view={view} inView={6} />
+      ) : (
+        <p class={found ? "dash-empty" : "dash-empty skeleton"}>{found as string}</p>
+      )}
+    </div>
+  );
+}

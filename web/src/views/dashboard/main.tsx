@@ -1,0 +1,167 @@
+import type { DashboardView, TableView } from "../../generated/views";
+import { Card, Icon, useWidth } from "../../runtime/card";
+import { type Drafted, mount } from "../../runtime/mount";
+import { t } from "../../runtime/session";
+import { Filter } from "./Filter";
+import { spans } from "./layout";
+import { type Narrowing, useNarrowing } from "./narrowing";
+import { markLabel, Tile } from "./Tile";
+import "./dashboard.css";
+
+const WIDE_TABLE = 4;
+
+function View({ widget }: { widget: DashboardView }) {
+  const { title, fields, tiles } = widget;
+  const narrowing = useNarrowing(widget);
+  const { wanted, shown, failure, isBusy } = narrowing;
+  const [ref, width] = useWidth();
+  const firsts = tiles.map(({ result }) => result.grid as unknown as TableView);
+  const results = tiles.map(({ result }, at) => (shown.tiles?.[at]?.is_unchanged === false ? shown.tiles[at] : result));
+  const sizes = spans(
+    tiles.map(
+      ({ is_metrics, result }, at) =>
+        is_metrics || (result.form === "table" && firsts[at].columns.length >= WIDE_TABLE),
+    ),
+    width,
+  );
+  const set = [
+    ...fields,
+    ...tiles.map(({ key, picks_from }, at) => ({ key, table: picks_from ?? "", label: firsts[at].columns[0].label })),
+  ].filter(({ key }) => shown.narrowed[key]);
+  const picked = tiles.filter(({ key }) => wanted[key]?.values);
+  const sources = results.map(({ grid }, at) => ((grid as unknown as TableView | null) ?? firsts[at]).source);
+  const isFiltered = set.length > 0;
+  return (
+    <Card
+      title={title}
+      formats={["xlsx", "csv"]}
+      footer={<Footer widget={widget} sources={sources} narrowing={narrowing} />}
+    >
+      {(fields.length > 0 || tiles.some(({ picks_from }) => picks_from)) && (
+        <div class="dash-bar" data-moved={isFiltered ? "" : undefined}>
+          {fields.map((field) => (
+            <Filter key={field.key} field={field} narrowing={narrowing} />
+          ))}
+          {picked.map((tile) => {
+            const [name, value] = markLabel(tile, wanted[tile.key].values?.[0] ?? null);
+            const hint = t({ en: `Clear ${name} ${value}`, ko: `${name} ${value} 해제` });
+            return (
+              <button
+                key={tile.key}
+                type="button"
+                class="button set"
+                aria-label={hint}
+                onClick={() => narrowing.choose(tile.key)}
+              >
+                <span class="of">{name}</span> <span class="is">{value}</span>
+                <Icon path="m5 5 6 6m0-6-6 6" />
+              </button>
+            );
+          })}
+          {Object.keys(wanted).length > 0 ? (
+            <button type="button" class="dash-link" onClick={narrowing.clear}>
+              {t({ en: "Clear filters", ko: "필터 지우기" })}
+            </button>
+          ) : (
+            tiles.some(({ picks_from }) => picks_from) && (
+              <span class="dash-note hint">
+                {t({ en: "Click a bar, slice or row to filter by it", ko: "막대, 조각, 행을 누르면 필터가 됩니다" })}
+              </span>
+            )
+          )}
+        </div>
+      )}
+      {failure && (
+        <p class="dash-failure" role="alert">
+          {t({ en: "The filter was not applied.", ko: "필터를 적용하지 못했습니다." })} {failure}
+        </p>
+      )}
+      <div ref={ref} class="dash-grid" aria-busy={isBusy}>
+        {tiles.map((tile, at) => (
+          <Tile
+            key={tile.key}
+            at={at}
+            tile={tile}
+            result={results[at]}
+            span={sizes[at]}
+            missed={set.flatMap(({ table, label }) => (tile.reach.includes(table) ? [] : label))}
+            narrowing={narrowing}
+          />
+        ))}
+      </div>
+    </Card>
+  );
+}
+
+type FooterProps = { widget: DashboardView; sources: TableView["source"][]; narrowing: Narrowing };
+
+function Footer({ widget, sources, narrowing }: FooterProps) {
+  const origins = [...new Set(sources.flatMap((source) => source?.origin?.split(", ") ?? []))].join(", ");
+  const [oldest] = sources.flatMap((source) => source?.as_of ?? []).sort();
+  const asOf = oldest && new Date(oldest).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const singles = widget.carried.length;
+  return (
+    <>
+      <p class="dash-filtered" role="status">
+        {Object.keys(narrowing.shown.narrowed).length > 0 &&
+          t({
+            en: "The tiles are filtered. Figures in the answer's text are not.",
+            ko: "타일에는 필터가 적용되었고, 답변 글의 수치에는 적용되지 않았습니다.",
+          })}
+      </p>
+      {narrowing.isOffline && (
+        <p class="dash-offline">
+          {singles > 0
+            ? t({
+                en: `This copy cannot reach the data. It holds ${singles} choices, one at a time, and no other values, ranges or rows.`,
+                ko: `이 사본은 데이터에 연결되지 않습니다. ${singles}가지 선택을 하나씩만 볼 수 있고 다른 값, 범위, 원본 행은 없습니다.`,
+              })
+            : t({
+                en: "This copy cannot reach the data, so it cannot be filtered.",
+                ko: "이 사본은 데이터에 연결되지 않아 필터를 쓸 수 없습니다.",
+              })}
+        </p>
+      )}
+      <span>
+        {origins && `${t({ en: "Source", ko: "출처" })}: ${origins}`}
+        {asOf && t({ en: `, as of ${asOf}`, ko: `, ${asOf} 기준` })}
+      </span>
+      <details class="dash-queries">
+        <summary>{t({ en: "Queries", ko: "쿼리" })}</summary>
+        {widget.tiles.map(({ key, title, query }) => (
+          <p key={key}>
+            {title}
+            <code>{query}</code>
+          </p>
+        ))}
+      </details>
+    </>
+  );
+}
+
+function Draft({
+  draft: { title, tiles = [] },
+}: {
+  draft: Drafted<{ tiles: { title: string; is_metrics: boolean }[] }>;
+}) {
+  const [ref, width] = useWidth();
+  const sizes = spans(
+    tiles.map(({ is_metrics }) => is_metrics),
+    width,
+  );
+  return (
+    <Card title={title} draft>
+      <div ref={ref} class="dash-grid">
+        {tiles.map((tile, at) => (
+          <div key={at} class="dash-tile" style={{ gridColumn: `span ${sizes[at]}` }}>
+            <header>{tile.title && <h2>{tile.title}</h2>}</header>
+            <div class="skeleton" style={{ height: `${tile.is_metrics ? 110 : 260}px` }} />
+          </div>
+        ))}
+      </div>
+      {tiles.length === 0 && <div class="skeleton fill" />}
+    </Card>
+  );
+}
+
+mount(View, Draft);
