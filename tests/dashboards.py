@@ -31,10 +31,10 @@ The last quarter brought {=LAST(Revenue)}, of {=SUM([By category].Orders)} order
 """
 
 
-def team(folder, groups='["sales"]'):
+def team(folder, access='groups = ["sales"]'):
     shutil.copy(ORDERS, folder)
     (folder / "targets.csv").write_text("region,target\nEast,1000\nWest,900\nMoon,5\n")
-    sources = f'[sources.orders]\npath = "orders.csv"\ngroups = {groups}\n[sources.targets]\npath = "targets.csv"\n'
+    sources = f'[sources.orders]\npath = "orders.csv"\n{access}\n[sources.targets]\npath = "targets.csv"\n'
     (folder / "touchable.toml").write_text(sources)
 
 

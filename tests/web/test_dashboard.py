@@ -1,0 +1,65 @@
+"""A dashboard on the chat page, and as a saved file."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests import dashboards
+from tests.dashboards import ANSWER, alone
+from tests.web.chat import Chat, violations
+
+
+def revenue(where="true"):
+    [[total]] = alone(f"SELECT sum(amount) FROM orders WHERE day >= '2026-10-01' AND {where}")
+    return f"${total:,.0f}"
+
+
+@pytest.fixture
+def chat(page, serve, provider, tmp_path):
+    dashboards.team(tmp_path, access="")
+    opened = Chat(page, serve(), provider)
+    opened.ask("How did we do?", ANSWER)
+    yield opened
+    assert opened.errors == []
+
+
+def choose_east(frame):
+    frame.get_by_role("button", name="Region").click()
+    frame.get_by_label("East").check()
+    frame.get_by_label("East").press("Escape")
+    expect(frame.locator(".dash-figures")).to_contain_text(revenue("region = 'East'"))
+
+
+def test_a_filter_repaints_the_tiles_says_what_it_misses_and_survives_a_reload(chat):
+    frame = chat.widget()
+    expect(frame.locator(".dash-figures")).to_contain_text(revenue())
+    with chat.page.expect_response("**/controls"):
+        choose_east(frame)
+    expect(frame.locator(".missed")).to_have_text("Not filtered by Region")
+    expect(frame.locator(".dash-filtered")).to_contain_text("The tiles are filtered")
+    assert violations(frame) == []
+    chat.page.reload()
+    frame = chat.widget()
+    expect(frame.locator(".dash-figures")).to_contain_text(revenue("region = 'East'"))
+    frame.get_by_role("button", name="Clear filters").click()
+    expect(frame.locator(".dash-figures")).to_contain_text(revenue())
+
+
+def test_a_filter_that_fails_goes_back(chat):
+    chat.page.route("**/dashboard", lambda route: route.abort())
+    frame = chat.widget()
+    frame.get_by_role("button", name="Region").click()
+    frame.get_by_label("East").click()
+    expect(frame.get_by_role("alert")).to_contain_text("The filter was not applied")
+    expect(frame.get_by_label("East")).not_to_be_checked()
+
+
+def test_a_saved_file_holds_single_choices_and_says_what_it_lacks(chat, tmp_path):
+    frame = chat.widget()
+    frame.get_by_role("button", name="Save").click()
+    with chat.page.expect_download() as saved:
+        frame.get_by_role("button", name="Web page").click()
+    saved.value.save_as(path := tmp_path / "saved.html")
+    chat.page.goto(path.as_uri())
+    choose_east(chat.page)
+    expect(chat.page.get_by_role("button", name="Day")).to_be_disabled()
+    expect(chat.page.locator(".dash-offline")).to_contain_text("one at a time")
