@@ -7,7 +7,9 @@ import re
 from pathlib import Path
 
 from flows.sources.reading import terms
+from flows.turn import fill
 from renderers import check, forms, markup, sentence
+from renderers.answer import blocks, composer
 from renderers.forms import chart, grid
 from renderers.formulas import engine, parser, program
 from renderers.formulas.functions import FUNCTIONS, GROUPS
@@ -41,24 +43,26 @@ def fields(node: Json) -> str:
 
 
 def form_reference() -> str:
-    blocks, seen = [], []
+    pieces, seen = [], []
     for name in forms.NAMES:
         schema = forms.get(name).model.model_json_schema()
-        blocks += [f"### `{name}`", schema.get("description", forms.get(name).summary), fields(schema)]
+        pieces += [f"### `{name}`", schema.get("description", forms.get(name).summary), fields(schema)]
         for part, node in schema.get("$defs", {}).items():
             if node not in seen:
                 seen.append(node)
-                blocks += [f"*{part}*. {node.get('description', '')}".strip(), fields(node)]
-    return "\n\n".join(blocks)
+                pieces += [f"*{part}*. {node.get('description', '')}".strip(), fields(node)]
+    return "\n\n".join(pieces)
 
 
 def limits() -> str:
     rows = [
+        ("An answer", f"{composer.MAX_BLOCKS} blocks, {composer.MAX_FIGURES} figures, {fill.MAX_REPAIRS} repairs"),
+        ("A block", f"{blocks.MAX_CHARACTERS:,} characters"),
         ("Nesting of a spec", f"{check.MAX_NESTING} levels"),
         ("A table or chart", f"{grid.MAX_ROWS:,} rows, {grid.MAX_COLUMNS} columns, {grid.MAX_CELLS:,} cells"),
         ("A cell", f"{grid.MAX_CELL_LENGTH:,} characters"),
         ("A chart", f"{chart.MAX_SERIES} series, {chart.MAX_POINTS:,} points"),
-        ("A schedule", f"its first {program.MAX_ROWS:,} rows are shown"),
+        ("A schedule", f"{program.MAX_ROWS:,} rows"),
         ("A sentence", f"{sentence.MAX_PLACEHOLDERS} placeholders"),
         ("A formula", f"{parser.MAX_LENGTH:,} characters, {parser.MAX_DEPTH} operations deep"),
         ("One run of a spec's formulas", f"{engine.MAX_SECONDS:g} s, {engine.MAX_BYTES >> 20} MB"),
