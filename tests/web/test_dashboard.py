@@ -23,7 +23,7 @@ def chat(page, serve, provider, tmp_path):
 
 
 def choose_east(frame):
-    frame.get_by_role("button", name="Region").click()
+    frame.get_by_role("button", name="Region All").click()
     frame.get_by_label("East").check()
     frame.get_by_label("East").press("Escape")
     expect(frame.locator(".dash-figures")).to_contain_text(revenue("region = 'East'"))
@@ -47,7 +47,7 @@ def test_a_filter_repaints_the_tiles_says_what_it_misses_and_survives_a_reload(c
 def test_a_filter_that_fails_goes_back(chat):
     chat.page.route("**/dashboard", lambda route: route.abort())
     frame = chat.widget()
-    frame.get_by_role("button", name="Region").click()
+    frame.get_by_role("button", name="Region All").click()
     frame.get_by_label("East").click()
     expect(frame.get_by_role("alert")).to_contain_text("The filter was not applied")
     expect(frame.get_by_label("East")).not_to_be_checked()
