@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-SPEED = ("tokens", "server_cost", "latency", "data", "router", "widgets", "decisions", "interfaces")
+SPEED = ("tokens", "server_cost", "latency", "data", "dashboard", "router", "widgets", "decisions", "interfaces")
 LONG = ("neighbours", "sources", "crashes", "memory", "api_fuzz", "spec_fuzz")
 
 if __name__ == "__main__":

@@ -51,10 +51,9 @@ export function Tile({ at, tile, result, span, missed, narrowing }: Props) {
   const count = view?.rows.length.toLocaleString();
   return (
     <>
-      <section
+      <div
         class={tile.is_metrics ? "dash-tile metrics" : "dash-tile"}
         style={{ gridColumn: `span ${span}` }}
-        aria-label={tile.title || undefined}
       >
         <header>
           {tile.title && <h2>{tile.title}</h2>}
@@ -89,7 +88,7 @@ export function Tile({ at, tile, result, span, missed, narrowing }: Props) {
         {view?.source?.cut && (
           <p class="dash-note">{t({ en: `Only the first ${count} rows`, ko: `처음 ${count}행만 표시` })}</p>
         )}
-      </section>
+      </div>
       {showsRows && chosen && <Behind at={at} tile={tile} value={chosen[0]} narrowed={narrowing.shown.narrowed} />}
     </>
   );

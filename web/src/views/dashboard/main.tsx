@@ -89,6 +89,13 @@ function View({ widget }: { widget: DashboardView }) {
           />
         ))}
       </div>
+      <p class="dash-filtered" role="status">
+        {isFiltered &&
+          t({
+            en: "The tiles are filtered. Figures in the answer's text are not.",
+            ko: "타일에는 필터가 적용되었고, 답변 글의 수치에는 적용되지 않았습니다.",
+          })}
+      </p>
     </Card>
   );
 }
@@ -102,13 +109,6 @@ function Footer({ widget, sources, narrowing }: FooterProps) {
   const singles = widget.carried.length;
   return (
     <>
-      <p class="dash-filtered" role="status">
-        {Object.keys(narrowing.shown.narrowed).length > 0 &&
-          t({
-            en: "The tiles are filtered. Figures in the answer's text are not.",
-            ko: "타일에는 필터가 적용되었고, 답변 글의 수치에는 적용되지 않았습니다.",
-          })}
-      </p>
       {narrowing.isOffline && (
         <p class="dash-offline">
           {singles > 0
