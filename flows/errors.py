@@ -15,6 +15,7 @@ class Code(Enum):
     FORBIDDEN = "This request is not allowed here.", False, 403
     USER_CHANGED = "Someone else has signed in since this page was opened. Reload it.", False, 409
     NOT_FOUND = "There is no such thread. It may have been deleted.", False, 404
+    PASSAGE_GONE = "This passage has been changed or removed, or you may not read it.", False, 404
     THREAD_BUSY = "This thread is still answering. Stop that turn, or wait for it to end.", True, 409
     RATE_LIMITED = "You have sent too many messages this minute. Wait a little.", True, 429
     BUDGET_SPENT = "Visitors have used all of today's turns. Come back later, or ask the operator.", True, 429

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, Literal, Protocol
 
+from renderers.passage import Passage
+
 Json = dict[str, Any]
 Cell = str | int | float | bool | None
 Kind = Literal["quantity", "identifier", "year", "date", "time", "category"]
@@ -71,6 +73,8 @@ class Context:
     templates: Mapping[str, Any] | None = None
     """The `Template` of each name that `template` may give. Without any, the built-in ones."""
     survey: Survey | None = None
+    passages: Mapping[str, Passage] | None = None
+    """Those that prose may cite, by key. With None, `{@` is only text."""
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,17 @@ from service.access.gate import Gate, origins
 from service.agui.bridge import AroundBridge
 from service.agui.live import LiveRuns
 from service.mcp.endpoint import McpEndpoint
-from service.routes import choose_model, dashboards, file_preview, key_check, page, page_config, threads, widgets
+from service.routes import (
+    choose_model,
+    dashboards,
+    file_preview,
+    key_check,
+    page,
+    page_config,
+    passages,
+    threads,
+    widgets,
+)
 from service.settings import Settings
 
 
@@ -26,7 +36,18 @@ def create_app(settings: Settings, assistant: Assistant) -> FastAPI:
     app.state.sessions = sessions.Sessions(assistant.threads.db, settings)
     app.state.choice = model_choice.load() if model_choice.is_open(settings) else None
     app.state.live = live = LiveRuns(assistant.threads.db)
-    for module in (page, page_config, widgets, threads, sessions, key_check, choose_model, file_preview, monitoring):
+    for module in (
+        page,
+        page_config,
+        widgets,
+        threads,
+        passages,
+        sessions,
+        key_check,
+        choose_model,
+        file_preview,
+        monitoring,
+    ):
         app.include_router(module.router)
     app.include_router(dashboards.router)
     app.add_exception_handler(RequestValidationError, _invalid)  # type: ignore[arg-type]

@@ -10,8 +10,8 @@ from flows.delivery.stream import Stream
 from flows.events import PROSE
 from flows.models.base import ToolCall
 from flows.store.transcript import SAY
-from renderers.answer import blocks, live
-from renderers.answer.parts import Answer, Block, Figure, Prose
+from renderers.answer import blocks, citations, live
+from renderers.answer.parts import Answer, Block, Citation, Figure, Prose
 from renderers.markup import escape
 from renderers.output.markdown import notes
 from renderers.widget import Context
@@ -38,6 +38,10 @@ class Passage:
     prose: Prose
     message_id: str
     segments: int = 0
+
+    @property
+    def has_pieces(self) -> bool:
+        return any(isinstance(one, Figure | Citation) for one in self.prose.segments)
 
     @property
     def is_waiting(self) -> bool:
@@ -101,12 +105,13 @@ class Presenter:
             if sentences := slot.delivery.shows_sentences and live.in_card(answer, slot.block):
                 slot.delivery.follow(sentences)
         if self._client.is_page and not answer.is_plain_text:
-            prose = {one.message_id: live.pieces(one.prose) for one in self._passages.values() if one.prose.figures}
+            prose = {one.message_id: live.pieces(one.prose) for one in self._passages.values() if one.has_pieces}
             about = {
                 "language": answer.language,
                 "doubts": answer.doubts,
                 "queries": answer.queries,
                 "ended": answer.ended,
+                "citations": citations.listed(answer),
             }
             self.stream.custom(
                 PROSE, {"id": self.first_message_id, "prose": prose, "models": live.models(answer)} | about
@@ -176,7 +181,9 @@ class Presenter:
         """Whether all of it so far has been sent."""
         passage = self._passages.get(id(prose))
         start = end = passage.segments if passage else 0
-        while end < len(prose.segments) and not (isinstance(one := prose.segments[end], Figure) and one.text is None):
+        while end < len(prose.segments) and not (
+            isinstance(one := prose.segments[end], Figure | Citation) and one.text is None
+        ):
             end += 1
         text = "".join(prose.piece(segment, typeset=self._client.typesets) for segment in prose.segments[start:end])
         if text and passage:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from renderers.passage import Passage
 from renderers.templates.template import Template, builtin
 from renderers.widget import Json, Source
 
@@ -41,6 +42,8 @@ class Ruled:
     declined: bool = False
     sources: Mapping[str, Source] = field(default_factory=dict)
     """Rows that the rules fetched, which the spec names in `from`."""
+    passages: Sequence[Passage] = ()
+    """They are quoted after the text."""
 
     @property
     def form(self) -> str:

@@ -24,4 +24,6 @@ class Brief:
     templates: Mapping[str, Template] = field(default_factory=dict)
     instructions: str = ""
     """The operator's and the app's, and the sources."""
+    passages: str = ""
+    """Of documents. They are data, so they never stand among the instructions."""
     whereabouts: str = ""

@@ -6,7 +6,7 @@ from functools import cache
 from flows.prompting.brief import Brief
 from flows.prompting.template_search import nearest
 from renderers import forms
-from renderers.answer.parts import Answer, Block, Figure
+from renderers.answer.parts import Answer, Block, Citation, Figure
 from renderers.templates.template import describe
 from renderers.widget import Json
 
@@ -54,7 +54,17 @@ def chat(brief: Brief) -> list[Json]:
     offered = describe(nearest(brief.question, templates)) if templates else ""
     # The form comes last: it changes most often, and a small model follows what it has just read.
     system = [prefix(), brief.whereabouts, brief.instructions, *guides, offered, _lead(brief)]
-    return [{"role": "system", "content": "\n\n".join(filter(None, system))}, *brief.messages]
+    return [{"role": "system", "content": "\n\n".join(filter(None, system))}, *_with_passages(brief)]
+
+
+def _with_passages(brief: Brief) -> list[Json]:
+    messages = list(brief.messages)
+    last = max((at for at, message in enumerate(messages) if message["role"] == "user"), default=None)
+    if brief.passages and last is not None:
+        before, content = f"[Passages:\n{brief.passages}\n]\n\n", messages[last]["content"]
+        joined = before + content if isinstance(content, str) else [{"type": "text", "text": before}, *content]
+        messages[last] = messages[last] | {"content": joined}
+    return messages
 
 
 def _lead(brief: Brief) -> str:
@@ -66,10 +76,15 @@ def _lead(brief: Brief) -> str:
     return f"Answer with {blocks}{', or in prose alone' * ('text' in brief.forms)}, unless another form fits better."
 
 
-def repair(answer: Answer, part: Block | Figure) -> list[Json]:
+def repair(answer: Answer, part: Block | Figure | Citation) -> list[Json]:
     """The messages that send one part back."""
     reasons = "".join(f"\n- {reason}" for reason in part.reasons)
-    if isinstance(part, Figure):
+    if isinstance(part, Citation):
+        request = (
+            f"The citation {part.written} failed its check:{reasons}\nReply with that citation alone, mended, as "
+            '{@id "exact words"}. If no passage bears the statement out, reply NONE.'
+        )
+    elif isinstance(part, Figure):
         request = (
             f"The figure {{={part.formula}}} failed its check:{reasons}\nReply with that figure alone, "
             f"mended, as {{=formula}}."

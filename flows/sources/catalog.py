@@ -15,7 +15,7 @@ from flows.sources.workers import Unavailable
 from renderers.forms.grid import MAX_ROWS
 from renderers.widget import Source, SpecError
 
-Owner = Literal["team", "attached", "pasted"]
+Owner = Literal["team", "attached", "pasted", "document"]
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from flows.sources import workers
 from flows.sources.reading.terms import Choices, FileError
 from flows.sources.table import Table
+from renderers.widget import Json
 
 OF_A_PERSON = workers.Caps(seconds=30, memory_mb=1024, disk_mb=256)
 OF_THE_TEAM = workers.Caps(seconds=600, memory_mb=4096, disk_mb=8192)
@@ -27,16 +28,22 @@ class Copy:
 
 
 def make(who: str, caps: workers.Caps, job: str, what: str, **arguments: object) -> Copy:
-    """Raises FileError, or Unavailable if the fault is not the file's. `what` names it in an error."""
     folder = workers.Folder()
+    return Copy(
+        TABLES.validate_python(ask(who, caps, job, what, folder=str(folder.path), **arguments)["tables"]), folder
+    )
+
+
+def ask(who: str, caps: workers.Caps, job: str, what: str, **arguments: object) -> Json:
+    """Raises FileError, or Unavailable if the fault is not the file's. `what` names it in an error."""
     try:
-        reply = workers.ask(who, caps, job, folder=str(folder.path), **arguments)
+        reply = workers.ask(who, caps, job, **arguments)
     except workers.Stopped as limits:
         raise FileError(f"{what} is too large to read: {limits}.") from None
     if "error" in reply:
         named = reply["error"] if "unclear" in reply else f"{what} cannot be read: {reply['error']}"
         raise FileError(named, reply.get("unclear"))
-    return Copy(TABLES.validate_python(reply["tables"]), folder)
+    return reply
 
 
 def of_path(who: str, caps: workers.Caps, path: Path, name: str, choices: Choices, filename: str = "") -> Copy:
@@ -49,9 +56,15 @@ def of_path(who: str, caps: workers.Caps, path: Path, name: str, choices: Choice
 
 
 def of_bytes(who: str, filename: str, data: bytes, name: str, choices: Choices) -> Copy:
+    upload = on_disk(data)
+    return of_path(who, OF_A_PERSON, upload.path / "data", name, choices, filename)
+
+
+def on_disk(data: bytes) -> workers.Folder:
+    """A folder with the bytes in its file `data`, for a worker to read."""
     upload = workers.Folder()
     try:
         (upload.path / "data").write_bytes(data)
     except OSError as error:
         raise workers.Unavailable(f"The temporary folder cannot be written: {error.strerror}.") from None
-    return of_path(who, OF_A_PERSON, upload.path / "data", name, choices, filename)
+    return upload

@@ -9,6 +9,7 @@ import weakref
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Protocol
 
 from flows.sources import copies
 from flows.sources.reading.terms import Choices, FileError
@@ -37,7 +38,7 @@ class Declared(ABC):
     def open(self) -> None:
         """Reads it for the first time, and then watches it. Raises FileError or Unavailable."""
         self._held = self._read()
-        threading.Thread(target=_watch, args=[weakref.ref(self)], name=f"source {self.name}", daemon=True).start()
+        watch(self)
 
     def copy(self) -> copies.Copy:
         """Never waits. Raises FileError if the source has become unreadable."""
@@ -70,7 +71,18 @@ class Declared(ABC):
     def _read(self) -> copies.Copy: ...
 
 
-def _watch(source: weakref.ref[Declared]) -> None:
+class Watched(Protocol):
+    name: str
+
+    def refresh(self) -> None: ...
+
+
+def watch(source: Watched) -> None:
+    """Refreshes it in a thread of its own, for as long as something else holds it."""
+    threading.Thread(target=_watch, args=[weakref.ref(source)], name=f"source {source.name}", daemon=True).start()
+
+
+def _watch(source: weakref.ref[Watched]) -> None:
     while True:
         time.sleep(POLL_SECONDS)
         if (found := source()) is None:

@@ -14,6 +14,7 @@ from flows.sources import own, workers
 from flows.sources.catalog import Catalog
 from flows.sources.catalog import of_files as of_files
 from flows.sources.declared import Declared
+from flows.sources.document_files import is_document
 from flows.sources.pasted import pasted
 from flows.sources.reading.terms import Choices, FileError
 from flows.store.thread import Entry, Thread, digest
@@ -48,10 +49,19 @@ class Sources:
         kit.query = catalog.query
         if catalog or catalog.remarks:
             kit.prompt.append(catalog.outline())
+        kit.sources.maps.append(catalog)  # type: ignore[arg-type]
         if catalog:
-            workers.warm_up()
-            kit.sources.maps.append(catalog)  # type: ignore[arg-type]
-            kit.add(Tool("query", _DESCRIPTION, _PARAMETERS, partial(_look, kit)))
+            offer_queries(kit)
+
+
+def catalog_of(kit: Kit) -> Catalog:
+    """The one that `Sources` gave it, to which a later supplier may add."""
+    return next(found for found in kit.sources.maps if isinstance(found, Catalog))
+
+
+def offer_queries(kit: Kit) -> None:
+    workers.warm_up()
+    kit.add(Tool("query", _DESCRIPTION, _PARAMETERS, partial(_look, kit)))
 
 
 async def _look(kit: Kit, arguments: Json) -> str:
@@ -70,6 +80,8 @@ def _add_own(catalog: Catalog, who: str, thread: Thread, branch: Sequence[Entry]
     newest = attachments(branch[-1]) if branch else []
     for part in thread.notes.get("documents", ()):
         filename = own.filename_of(part["name"], part["mime"])
+        if is_document(filename, partial(thread.file, part["file"])):
+            continue
         try:
             upload = own.Upload(
                 who, filename, part["file"], partial(thread.file, part["file"]), Choices(**part.get("reading", {}))

@@ -17,10 +17,11 @@ from flows.sources.reading.terms import FileError
 from renderers.widget import Json, SpecError
 
 JOBS = {
-    "query": "running.answer",
-    "file": "copying.of_file",
-    "sqlite": "copying.of_sqlite",
-    "survey": "databases.survey.survey",
+    "query": "sources.running.answer",
+    "file": "sources.copying.of_file",
+    "sqlite": "sources.copying.of_sqlite",
+    "survey": "sources.databases.survey.survey",
+    "document": "documents.reading.job.read",
 }
 REPLY_CHARACTERS = 40_000_000
 SPENT_MB = 500
@@ -30,9 +31,7 @@ SPENT_MB = 500
 def _reply(job: str, arguments: Json, memory_mb: int) -> Json:
     module, _, function = JOBS[job].rpartition(".")
     try:
-        reply: Json = getattr(importlib.import_module(f"flows.sources.{module}"), function)(
-            **arguments, memory_mb=memory_mb
-        )
+        reply: Json = getattr(importlib.import_module(f"flows.{module}"), function)(**arguments, memory_mb=memory_mb)
     except FileError as error:
         return {"error": str(error), "unclear": error.unclear}
     except (MemoryError, duckdb.OutOfMemoryException):

@@ -12,10 +12,12 @@ from flows.delivery.stream import Stream
 from flows.models.base import ToolCall
 from flows.store.thread import Thread
 from flows.store.transcript import DRAWING_TOOLS
+from renderers.passage import Passage
 from renderers.widget import Json, Source, SpecError
 
 APPROVE = "touchable_approve"
-RESERVED = frozenset({APPROVE, "query", "update_state", *DRAWING_TOOLS})
+SEARCH = "search_documents"
+RESERVED = frozenset({APPROVE, SEARCH, "query", "update_state", *DRAWING_TOOLS})
 SHOWN_CHARACTERS = 8_000
 """How much of a result's rows the model reads. `from` reaches all of them."""
 
@@ -34,6 +36,18 @@ class Tool:
     needs_approval: bool = False
 
 
+@dataclass(frozen=True)
+class Reading:
+    """What a turn has of documents."""
+
+    passages: Mapping[str, Passage]
+    """All that the model has been shown, by key. It grows with each search."""
+    first: str
+    """Those that go with the first call."""
+    best: Sequence[tuple[Passage, float]]
+    """Those that match the question best, with their scores."""
+
+
 def _no_data(sql: str) -> Source:
     raise SpecError("There are no tables to query.")
 
@@ -47,6 +61,7 @@ class Kit:
     prompt: list[str] = field(default_factory=list)
     query: Callable[[str], Source] = _no_data
     """Runs one SELECT, which may name any of `sources`. It blocks, from any thread, and raises SpecError."""
+    reading: Reading | None = None
 
     def add(self, tool: Tool) -> None:
         self.tools.setdefault(tool.name, tool)

@@ -6,7 +6,7 @@ from flows.models.base import ToolCall
 from flows.prompting import history
 from flows.store.thread import Entry, Thread
 from flows.turn.writing import as_json
-from renderers.answer import stored
+from renderers.answer import citations, stored
 from renderers.answer.composer import of_text
 from renderers.answer.parts import Answer
 from renderers.widget import Json
@@ -37,6 +37,7 @@ class Answered:
             "parts": answer.listed(),
             "doubts": answer.doubts,
             "queries": answer.queries,
+            "citations": citations.listed(answer),
         } | ({"document": stored.to_json(answer)} if options.get("document") else {})  # from which `ask` saves a file
 
     def store(self, thread: Thread) -> None:

@@ -40,6 +40,7 @@ class Briefing:
             previous_form=next(answers, None),
             templates=assistant.templates,
             instructions="\n".join(filter(None, [assistant.instructions, *kit.prompt])),
+            passages=kit.reading.first if kit.reading else "",
             whereabouts=where.told(),
         )
         conversation = _conversation(assistant, request, claim, kit)
@@ -50,6 +51,7 @@ class Briefing:
             language=where.language,
             currency=lambda: conversation.currency or where.currency,
             today=where.today,
+            passages=kit.reading.passages if kit.reading else None,
             templates=assistant.templates,
             survey=Survey.of(kit.sources),
         )

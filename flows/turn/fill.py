@@ -13,6 +13,7 @@ from flows.store.thread import Thread
 from flows.turn.briefing import Briefing
 from flows.turn.writing import Writer
 from renderers import forms
+from renderers.answer import citations
 from renderers.answer.composer import Composer, of_text
 from renderers.answer.parts import Answer, Block
 from renderers.check import source_of
@@ -44,6 +45,9 @@ class Fill:
         if ruled.spec:
             self._composer.add(ruled.spec)
             self.answer.notice = ruled.text
+        elif ruled.passages:
+            self.answer.parts.append(prose := citations.of_passages(ruled.passages, self.answer.language))
+            prose.segments.insert(0, ruled.text)
         else:
             self.answer.parts.append(of_text(ruled.text))
         self._composer.end()
@@ -100,7 +104,8 @@ class Fill:
     @property
     def _conversation(self) -> Conversation:
         conversation = self._briefing.conversation
-        looked_up = self.writer.looked_up if self.writer else ()
+        looked_up = [*(self.writer.looked_up if self.writer else ())]
+        looked_up += [passage.text for passage in (self._briefing.context.passages or {}).values()]
         return replace(conversation, looked_up="\n".join(looked_up)) if looked_up else conversation
 
     def _show(self) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from flows.assistant import Assistant
-from flows.keyless import chart_button, rules
+from flows.keyless import chart_button, passages, rules
 from flows.keyless.asked import Asked, Ruled
 from flows.prompting.controls import spec_as_left
 from flows.prompting.history import attachments
@@ -27,7 +27,11 @@ def by_rule(
         return chart_button.chart_of(thread.spec(str(table).replace("\0", ""))), chart_button.NAME
     if assistant.model:
         return None
-    return rules.answer(_asked(assistant, request, thread, branch, kit)), rules.NAME
+    asked = _asked(assistant, request, thread, branch, kit)
+    ruled = rules.answer(asked)
+    if ruled.declined and asked.form in (None, "text") and kit.reading and kit.reading.best:
+        ruled = passages.answer(kit.reading.best, asked.language)
+    return ruled, rules.NAME
 
 
 def _asked(assistant: Assistant, request: Request, thread: Thread, branch: Sequence[Entry], kit: Kit) -> Asked:

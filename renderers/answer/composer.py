@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Collection, Iterator
 
 from renderers import forms, sentence
-from renderers.answer import blocks
-from renderers.answer.parts import DASH, Answer, Block, Figure, Mark, Prose, Segment
+from renderers.answer import blocks, citations
+from renderers.answer.parts import DASH, Answer, Block, Citation, Figure, Mark, Prose, Segment
 from renderers.answer.scanner import Body, Closed, Opened, Scanner, Token
 from renderers.check import check
 from renderers.formulas.figures import NotYet, Surroundings, work_out
@@ -33,7 +33,7 @@ class Composer:
         """A reply that is one JSON object is a spec of the form `lead`. A fence of no `allowed` form is code."""
         self.answer = Answer(language=context.language or "en")
         self._context, self._accept, self._lead, self._allowed = context, accept, lead, allowed
-        self._scanner = Scanner(allowed)
+        self._scanner = Scanner(allowed, cites=context.passages is not None)
         self._opening: str | None = "" if lead else None
         """The start of the reply, until it shows whether it is JSON."""
         self._json: Block | None = None
@@ -65,7 +65,7 @@ class Composer:
         """The reply has ended in a call of a tool. A block that it left open rests on a guess, and is dropped."""
         self._flush()
         self.answer.parts = [part for part in self.answer.parts if isinstance(part, Prose) or part.is_closed]
-        self._scanner, self._json = Scanner(self._allowed), None
+        self._scanner, self._json = Scanner(self._allowed, cites=self._context.passages is not None), None
         if self.answer.parts:
             self.feed("\n\n" * goes_on)
         else:
@@ -101,9 +101,10 @@ class Composer:
         yield
 
     @property
-    def failed(self) -> Block | Figure | None:
+    def failed(self) -> Block | Figure | Citation | None:
         """The next part to repair. Blocks come first, since figures rest on them."""
-        faulty: list[Block | Figure] = [block for block in self.answer.blocks if block.reasons and not block.is_lost]
+        faulty: list[Block | Figure | Citation] = [one for one in self.answer.blocks if one.reasons and not one.is_lost]
+        faulty += [citation for citation in self.answer.citations if citation.text is None]
         return next(iter([*faulty, *(figure for figure, _, _ in self._waiting if figure.reasons)]), None)
 
     def require(self, form: str) -> None:
@@ -111,8 +112,11 @@ class Composer:
         if not any(block.form == form for block in self.answer.blocks):
             self.answer.parts.append(Block(form, is_closed=True, reasons=[f"The answer must have a `{form}` block."]))
 
-    def mend(self, part: Block | Figure, reply: str | None) -> None:
+    def mend(self, part: Block | Figure | Citation, reply: str | None) -> None:
         """Tries a part once more, as `reply` has it. If that fails too, or there is no reply, the part is lost."""
+        if isinstance(part, Citation):
+            citations.mend(part, reply, self.answer, self._context.passages or {})
+            return
         if isinstance(part, Figure):
             self._mend_figure(part, reply)
             return
@@ -156,6 +160,8 @@ class Composer:
 
     def _append(self, prose: Prose, segment: Segment) -> None:
         prose.segments.append(segment)
+        if isinstance(segment, Citation):
+            citations.check(segment, self.answer, self._context.passages or {})
         if isinstance(segment, Figure):
             self._figures += 1
             if self._figures > MAX_FIGURES:

@@ -2,7 +2,7 @@
 
 import re
 
-from renderers.answer.parts import Answer, Block, Figure, Mark, Prose
+from renderers.answer.parts import Answer, Block, Citation, Figure, Mark, Prose
 from renderers.widget import Json
 
 SENTENCE_END = re.compile(r"(?<=[.!?。])\s+|\n+")
@@ -10,11 +10,13 @@ MARKUP = re.compile(r"\*\*|__|`|^\s*(?:[-*+>]|#+)\s+")
 
 
 def pieces(prose: Prose) -> list[str | Json]:
-    """Markdown for a client that typesets, with each figure apart."""
+    """Markdown for a client that typesets, with each figure and citation apart."""
     found: list[str | Json] = []
     for segment in prose.segments:
         if isinstance(segment, Figure) and (segment.live or not segment.in_maths):
             found.append(_figure(segment))
+        elif isinstance(segment, Citation) and segment.number:
+            found.append({"cites": segment.number, "quote": segment.quote})
         elif found and isinstance(found[-1], str):
             found[-1] += prose.piece(segment, typeset=True)
         else:
@@ -56,7 +58,7 @@ def _joined(prose: Prose) -> list[str | Figure]:
     for segment in prose.segments:
         if isinstance(segment, str) and found and isinstance(found[-1], str):
             found[-1] += segment
-        elif not isinstance(segment, Mark) and not (isinstance(segment, Figure) and segment.in_maths):
+        elif not isinstance(segment, Mark | Citation) and not (isinstance(segment, Figure) and segment.in_maths):
             found.append(segment)
     return found
 

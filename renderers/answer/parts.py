@@ -1,4 +1,4 @@
-"""An answer and its parts: prose, which holds figures and maths, and blocks, which are widgets."""
+"""An answer and its parts: prose, which holds figures, maths and citations, and blocks, which are widgets."""
 
 import re
 from collections.abc import Iterator
@@ -39,7 +39,27 @@ class Figure:
         return escape(text)
 
 
-Segment = str | Mark | Figure
+@dataclass
+class Citation:
+    written: str
+    """The whole mark, as the model wrote it."""
+    key: str
+    """The passage's."""
+    quote: str = ""
+    text: str | None = None
+    """Such as `[1]`. None while it waits to be checked."""
+    number: int = 0
+    """Its footnote's, once it has passed."""
+    file: str = ""
+    place: str = ""
+    reasons: list[str] = field(default_factory=list)
+
+    @property
+    def markdown(self) -> str:
+        return self.text or ""
+
+
+Segment = str | Mark | Figure | Citation
 
 
 @dataclass
@@ -109,12 +129,16 @@ class Answer:
     @property
     def is_plain_text(self) -> bool:
         """Its text is all that there is to it."""
-        notes = self.doubts or self.queries or self.notice or self.ended
+        notes = self.doubts or self.queries or self.notice or self.ended or self.citations
         return not (notes or self.blocks or any(prose.figures for prose in self.prose))
 
     @property
     def prose(self) -> list[Prose]:
         return [part for part in self.parts if isinstance(part, Prose)]
+
+    @property
+    def citations(self) -> list[Citation]:
+        return [one for prose in self.prose for one in prose.segments if isinstance(one, Citation)]
 
     @property
     def blocks(self) -> list[Block]:

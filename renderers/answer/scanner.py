@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from renderers.answer import inline
+from renderers.answer import citations, inline
 from renderers.answer.parts import Segment
 
 MARGIN = r"(?P<margin>[ \t>]{0,80}(?:(?:[-*+]|\d{1,9}[.)])[ \t]{1,4})?)"
@@ -49,9 +49,9 @@ class Fence:
 
 
 class Scanner:
-    def __init__(self, forms: Collection[str], *, figures: bool = True) -> None:
+    def __init__(self, forms: Collection[str], *, figures: bool = True, cites: bool = False) -> None:
         """A fence whose info string is one of `forms` is a block."""
-        self._forms, self._figures = forms, figures
+        self._forms, self._figures, self._cites = forms, figures, cites
         self._text, self._at = "", 0
         self._tokens: list[Token] = []
         self._fence: Fence | None = None
@@ -96,7 +96,11 @@ class Scanner:
         if late and late[2].lower() in self._forms:
             self._open(late[2].lower(), Fence(late[1], 0, is_block=True), late.end())
             return True
-        if not (found := inline.read(self._text, self._at, self._line, final=final, figures=self._figures)):
+        if self._cites and self._text.startswith("{@", self._at):
+            found = citations.read(self._text, self._at, final=final)
+        else:
+            found = inline.read(self._text, self._at, self._line, final=final, figures=self._figures)
+        if not found:
             return False
         self._tokens += found[0]
         self._advance(found[1])

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 
-from renderers.answer.parts import Answer, Block, Figure, Mark, Prose, Segment
+from renderers.answer.parts import Answer, Block, Citation, Figure, Mark, Prose, Segment
 from renderers.check import check
 from renderers.widget import Context, Json
 
@@ -44,4 +44,6 @@ def _prose(prose: Prose) -> Json:
 
 
 def _segment(stored: str | Json) -> Segment:
+    if isinstance(stored, dict) and "key" in stored:
+        return Citation(**stored)
     return stored if isinstance(stored, str) else Figure(**stored) if "formula" in stored else Mark(**stored)

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
+from renderers.answer import citations
 from renderers.answer.parts import Answer, Mark, Prose
 from renderers.grounding import given_inputs, given_rows
 from renderers.grounding.conversation import Conversation, states
@@ -35,7 +36,7 @@ def doubts(answer: Answer, conversation: Conversation, *, was_to_compute: bool =
             title = widget.spec.get("title") or widget.form
             english = f"The rows of “{title}” come from the model's memory, not from a source."
             found.append(pick(language, en=english, ko=f"“{title}”의 내용은 출처 없이 모델이 기억으로 쓴 것입니다."))
-    return found
+    return found + citations.doubts(answer)
 
 
 def _listed(texts: Iterator[str]) -> str:

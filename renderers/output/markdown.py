@@ -1,26 +1,34 @@
 """A whole answer as Markdown, for a reader who cannot be shown widgets."""
 
 from renderers import markup
-from renderers.answer.parts import Answer, Prose
+from renderers.answer import citations
+from renderers.answer.parts import Answer, Citation, Prose
 from renderers.check import markdown
 from renderers.language import pick
 
 
 def whole(answer: Answer) -> str:
     parts = [
-        part.markdown().strip()
+        _footnoted(part).strip()
         if isinstance(part, Prose)
         else markdown(part.widget)
         if part.widget
         else f"*{part.note(answer.language)}*"
         for part in answer.parts
     ]
-    return "\n\n".join(filter(None, [*parts, notes(answer)]))
+    return "\n\n".join(filter(None, [*parts, notes(answer, linked=True)]))
 
 
-def notes(answer: Answer, *, folded: bool = False) -> str:
-    """What follows an answer's last part. A client that has them `folded` shows its doubts and queries itself."""
-    found = []
+def _footnoted(prose: Prose) -> str:
+    return "".join(
+        f"[^{one.number}]" if isinstance(one, Citation) and one.number else prose.piece(one, typeset=False)
+        for one in prose.segments
+    )
+
+
+def notes(answer: Answer, *, folded: bool = False, linked: bool = False) -> str:
+    """What follows an answer's last part. A client that has them `folded` shows all but the notice itself."""
+    found = [] if folded else [citations.footnotes(citations.listed(answer), linked=linked)]
     if answer.doubts and not folded:
         lead = pick(answer.language, en="To check:", ko="확인할 점:")
         found.append(f"*{lead} {markup.escape(' '.join(answer.doubts))}*")

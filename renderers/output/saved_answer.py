@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from renderers.answer import live
+from renderers.answer import citations, live
 from renderers.answer.parts import Answer, Block, Mark, Prose
 from renderers.bundles import bundle
 from renderers.check import payload
@@ -60,4 +60,5 @@ def _turn(question: str, answer: Answer) -> Json:
 
     parts = [*map(part, answer.parts), *([{"pieces": [answer.notice]}] if answer.notice else [])]
     about = {"language": answer.language, "doubts": answer.doubts, "queries": answer.queries, "ended": answer.ended}
-    return {"question": question, "parts": parts, "models": live.models(answer)} | about
+    cited = {"citations": citations.listed(answer)}
+    return {"question": question, "parts": parts, "models": live.models(answer)} | about | cited

@@ -6,8 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from fastapi import APIRouter, Request
 from pydantic import Base64Bytes, BaseModel, Field
 
+from flows.documents import attached
 from flows.errors import Code, TurnError
 from flows.sources import own
+from flows.sources.document_files import is_document
 from flows.sources.reading.terms import Choices, FileError
 from flows.sources.table import Table
 from flows.sources.workers import Unavailable
@@ -33,7 +35,8 @@ class Attached(BaseModel):
 async def preview(body: Attached, request: Request) -> Json:
     """Each table's first rows and what was left out, or why the file cannot be read as it is.
 
-    `unclear` names a key of `reading`, and shows what each of its values would give.
+    `unclear` names a key of `reading`, and shows what each of its values would give. A `document` has its first
+    words instead.
     """
     if len(body.data) > limits.ATTACHMENT_BYTES:
         raise TurnError(Code.TOO_LARGE, f"a file may have {limits.ATTACHMENT_BYTES >> 20} MB")
@@ -46,6 +49,10 @@ def _read(who: str, body: Attached) -> Json:
     name = own.filename_of(body.filename.encode(errors="replace").decode(), "")
     upload = own.Upload(who, name, digest(body.data), lambda: body.data, body.reading)
     try:
+        if is_document(name, upload.content):
+            index = attached.index_of(who, name, upload.content_digest, upload.content, retry=True)
+            opening, [document] = index.at(0).passage.text[:200], index.documents
+            return {"tables": [], "document": {"opening": opening, "notes": document.notes}}
         tables = upload.copy().tables
     except FileError as error:
         return {"tables": [], "error": str(error), "unclear": error.unclear}

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from flows.events import PROSE
+from renderers.answer.citations import footnotes
 from renderers.check import check, markdown
 from renderers.markup import escape
 from renderers.widget import Context, Json
@@ -10,15 +12,18 @@ from renderers.widget import Context, Json
 def as_markdown(thread: Json) -> str:
     """Takes what `GET /threads/ID` gives."""
     blocks = [f"# {escape(thread['title'])}"]
-    ending = None
+    ending, cited = None, ""
     for message in thread["messages"]:
         if message["role"] == "user":
-            blocks += [ending or "", "---", _question(message)]
+            blocks += [cited, ending or "", "---", _question(message)]
+            cited = ""
             error = thread["errors"].get(message["id"])
             ending = error and f"*{escape(error['message'])}*"
         else:
             blocks += _answer(message)
-    return "\n\n".join(filter(None, [*blocks, ending])) + "\n"
+            if about := message.get("metadata", {}).get(PROSE):
+                cited = "\n\n".join(filter(None, [cited, footnotes(about["citations"])]))
+    return "\n\n".join(filter(None, [*blocks, cited, ending])) + "\n"
 
 
 def _question(message: Json) -> str:

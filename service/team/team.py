@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from flows.assistant import Supplier
+from flows.documents.supply import Documents
 from flows.sources.supply import Sources
 from renderers.templates import template
 from renderers.widget import Json
@@ -17,7 +18,7 @@ class Team:
     logo: str | None = None
     """A data URL."""
     templates: Mapping[str, template.Template] = field(default_factory=template.builtin)
-    suppliers: Sequence[Supplier] = (Sources(),)
+    suppliers: Sequence[Supplier] = (Sources(), Documents())
 
     @property
     def instructions(self) -> str:

@@ -106,6 +106,13 @@ class Source(Restricted, Choices):
         return self
 
 
+class Documents(Restricted):
+    path: str = Field(min_length=1)
+    """A PDF, Word, PowerPoint, Markdown, HTML or text file, or a folder of them."""
+    description: str = ""
+    """Tells the model what they are."""
+
+
 class Callable(Restricted):
     read_only: bool = False
     """It changes nothing, so it runs without the person's approval."""
@@ -148,6 +155,8 @@ class TeamFile(Section):
     """For the page and every widget."""
     sources: dict[Annotated[str, Field(pattern=r"^[\w-]{1,60}$")], Source] = {}
     """Data, by the name that queries use."""
+    documents: dict[Annotated[str, Field(pattern=r"^[\w-]{1,60}$")], Documents] = {}
+    """What answers may search and cite."""
     tools: dict[Name, Function] = {}
     """Python functions, by the name that the model calls."""
     mcp: dict[Name, McpServer] = {}

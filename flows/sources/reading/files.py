@@ -12,7 +12,7 @@ from duckdb import DuckDBPyConnection, DuckDBPyRelation
 from flows.sources.reading import columns, lines, records, totals, workbooks
 from flows.sources.reading.cells import look_of
 from flows.sources.reading.layout import Layout, Line, layouts
-from flows.sources.reading.terms import SUFFIXES, Choices, FileError, Note
+from flows.sources.reading.terms import SUFFIXES, Choices, FileError, Note, is_prose
 from flows.sources.sql import apart, literal, quoted
 
 LAID_OUT_CELLS = 200_000
@@ -54,7 +54,7 @@ def tables(
                 yield _typed(db, one.name, "FROM lines", dict(enumerate(one.headings)), ".", choices, [])
     else:
         text = lines.decoded(path.read_bytes(), choices.encoding, notes)
-        if suffix == ".txt" and _is_prose(text):
+        if suffix == ".txt" and is_prose(text):
             raise FileError("it holds sentences, and no table.")
         delimiter = lines.from_text(db, text, scratch, notes)
         del text
@@ -67,14 +67,6 @@ def cause(error: duckdb.Error, path: Path, name: str) -> str:
     if "Expected Number of Columns" in str(error):
         return f"{text}. That line has more cells than the header."
     return f"{text}. A quotation mark there is not closed, or not doubled." if "quote" in str(error)[:600] else text
-
-
-def _is_prose(text: str) -> bool:
-    """Sentences have a space after each comma, and no even count of them."""
-    some = [line for line in text[:20_000].splitlines() if line.strip()]
-    worded = [line for line in some if line.count(" ") >= 3 and not re.search(r"[\t|]|[,;]\S", line)]
-    is_even = len({line.count(",") for line in some}) == 1 and "," in some[0] and not some[0].endswith(".")
-    return 2 * len(worded) > len(some) and not is_even
 
 
 def _flat(rows: DuckDBPyRelation) -> DuckDBPyRelation:

@@ -1,5 +1,6 @@
 """What the reader is told about a file, and what it says back. This module is cheap to import."""
 
+import re
 from typing import Literal, NamedTuple, TypedDict
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -74,3 +75,11 @@ class Note(NamedTuple):
 
     def __str__(self) -> str:
         return SENTENCES[self.what].format(where=self.where, text=self.text)
+
+
+def is_prose(text: str) -> bool:
+    """Sentences have a space after each comma, and no even count of them."""
+    some = [line for line in text[:20_000].splitlines() if line.strip()]
+    worded = [line for line in some if line.count(" ") >= 3 and not re.search(r"[\t|]|[,;]\S", line)]
+    is_even = len({line.count(",") for line in some}) == 1 and "," in some[0] and not some[0].endswith(".")
+    return 2 * len(worded) > len(some) and not is_even

@@ -74,7 +74,17 @@ function arrange(data: ChartData, { width, height }: Size) {
   return { placed, picture, height: top - GAP / 2 };
 }
 
-export function Chart({ data, title, height, onPick }: { data: ChartData; title: string; height: number; onPick?(row: number): void }) {
+export function Chart({
+  data,
+  title,
+  height,
+  onPick,
+}: {
+  data: ChartData;
+  title: string;
+  height: number;
+  onPick?(row: number): void;
+}) {
   const [ref, width] = useWidth();
   const chart = useMemo(() => (width > 80 ? arrange(data, { width, height }) : undefined), [data, width, height]);
   const [picked, setPicked] = useState<{ panel: number; place: number }>();

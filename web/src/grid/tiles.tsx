@@ -21,7 +21,14 @@ interface Tile<View> {
 
 export function ChartTile({ view, height = 260, onPick }: Tile<ChartView> & { height?: number }) {
   const data = useMemo(() => chartData(view.type, view.columns, view.rows), [view]);
-  return <Chart data={data} title={view.title} height={height} onPick={(row) => onPick?.({ column: heading(view.columns[0]), value: view.rows[row][0] })} />;
+  return (
+    <Chart
+      data={data}
+      title={view.title}
+      height={height}
+      onPick={(row) => onPick?.({ column: heading(view.columns[0]), value: view.rows[row][0] })}
+    />
+  );
 }
 
 export function TableTile({ view, inView = 7 }: Tile<TableView> & { inView?: number }) {

@@ -21,7 +21,10 @@ export interface LiveFigure {
 }
 
 export type Figure = { text: string; formula: string; inMaths: boolean; live: LiveFigure | null };
-export type Piece = string | Figure;
+/** A citation's place in the prose. `cites` is its footnote's number. */
+export type Cite = { cites: number; quote: string };
+export type Piece = string | Figure | Cite;
+export type Footnote = { number: number; key: string; file: string; place: string; quotes: string[] };
 
 /** Each widget's saved state, by its id. */
 export type States = Record<string, Json | undefined>;
@@ -31,6 +34,7 @@ export interface Answer {
   models: Record<string, Model & { widget: string }>;
   doubts: string[];
   queries: string[];
+  citations: Footnote[];
   /** The error's code, if the answer was cut short. */
   ended: string;
 }

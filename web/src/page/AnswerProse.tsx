@@ -4,6 +4,7 @@ import type { Message } from "@ag-ui/client";
 import { useEffect, useState } from "preact/hooks";
 import type { Answer, Piece } from "../live/answer";
 import { Markdown } from "./Markdown";
+import { OpensPassages } from "./Passage";
 import { Notes, Prose } from "./Prose";
 import type { Thread } from "./thread";
 
@@ -37,11 +38,22 @@ export function AnswerProse({
 }) {
   const states = useControls(thread);
   const about = aboutsOf(answer).find(({ prose }) => prose[id]);
-  return about ? <Prose pieces={about.prose[id] ?? []} answer={about} states={states} /> : <Markdown text={text} />;
+  if (!about) return <Markdown text={text} />;
+  return (
+    <OpensPassages thread={thread.id}>
+      <Prose pieces={about.prose[id] ?? []} answer={about} states={states} />
+    </OpensPassages>
+  );
 }
 
 export function AnswerNotes({ answer, thread }: { answer: Message[]; thread: Thread }) {
   const states = useControls(thread);
   const reset = (widget: string) => thread.keepControls(widget, { ...states[widget], inputs: {} }, true);
-  return aboutsOf(answer).map((about) => <Notes key={about.id} answer={about} states={states} onReset={reset} />);
+  return (
+    <OpensPassages thread={thread.id}>
+      {aboutsOf(answer).map((about) => (
+        <Notes key={about.id} answer={about} states={states} onReset={reset} />
+      ))}
+    </OpensPassages>
+  );
 }

@@ -16,7 +16,8 @@ type Table = {
   notes: Note[];
 };
 type Unclear = { key: "dates" | "decimal"; value: string; column: string; readings: Record<string, string> };
-type Preview = { tables: Table[]; error?: string; unclear?: Unclear | null };
+type Document = { opening: string; notes: string[] };
+type Preview = { tables: Table[]; document?: Document; error?: string; unclear?: Unclear | null };
 
 const en = {
   reading: "Reading…",
@@ -120,6 +121,14 @@ export function FilePreview({ part, onSettle }: { part: Part; onSettle: (settled
         <p class="unreadable">
           {language === "en" ? preview.error : `${t.unreadable(nameOf(part))} (${preview.error})`}
         </p>
+      )}
+      {preview?.document && (
+        <>
+          <p class="quiet opening">{preview.document.opening}</p>
+          {preview.document.notes.map((note) => (
+            <p key={note}>{note}</p>
+          ))}
+        </>
       )}
       {preview?.tables.map((table, place) => (
         <TablePreview key={table.name} table={table} open={place === 0 && table.notes.length > 0} />

@@ -46,7 +46,8 @@ const en = {
   attach: "Attach a file",
   remove: (name: string) => `Remove ${name}`,
   image: "Image",
-  wrongFile: (name: string) => `${name} cannot be attached. Use an image, or a CSV, TSV, Excel, JSON or Parquet file.`,
+  wrongFile: (name: string) =>
+    `${name} cannot be attached. Use an image, a document (PDF, .docx, .pptx, Markdown, HTML, text), or a CSV, TSV, Excel, JSON or Parquet file.`,
   largeFile: (name: string, megabytes: number) => `${name} is too large. One message takes ${megabytes} MB of files.`,
   routing: "Choosing how to answer…",
   filling: "Writing the answer…",
@@ -136,7 +137,7 @@ const ko: typeof en = {
   remove: (name) => `${name} 빼기`,
   image: "이미지",
   wrongFile: (name) =>
-    `${name}: 첨부할 수 없는 파일입니다. 이미지나 CSV, TSV, Excel, JSON, Parquet 파일을 골라 주세요.`,
+    `${name}: 첨부할 수 없는 파일입니다. 이미지나 문서(PDF, .docx, .pptx, Markdown, HTML, 텍스트), CSV, TSV, Excel, JSON, Parquet 파일을 골라 주세요.`,
   largeFile: (name, megabytes) => `${name}: 파일이 너무 큽니다. 한 번에 ${megabytes}MB까지 첨부할 수 있습니다.`,
   routing: "답변 방식을 고르는 중…",
   filling: "답변을 쓰는 중…",

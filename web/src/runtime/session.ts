@@ -1,10 +1,10 @@
 /** What a frame knows about the one widget that it shows: its language and the state that a person left it in. */
 import { useState } from "preact/hooks";
 import type { Json, Payload } from "../bridge";
-import type { Answer, Piece } from "../live/answer";
+import type { Answer, Figure } from "../live/answer";
 
 /** The sentences of the answer that depend on this widget. */
-export type Following = { widget: string; models: Answer["models"]; sentences: Piece[][] };
+export type Following = { widget: string; models: Answer["models"]; sentences: (string | Figure)[][] };
 
 export const session = {
   payload: undefined as Payload | undefined,

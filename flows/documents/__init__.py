@@ -1,0 +1,1 @@
+"""Documents that an answer can cite: reading them, searching them, and offering them to a turn."""
