@@ -378,7 +378,10 @@ def _height(spec: Json, schedule_rows: int = 6) -> int:
     """At a usual chat width, three controls stand in a row."""
     schedule, given = spec.get("schedule") or {}, spec.get("inputs") or ()
     results = sum(not output.get("hidden") for output in spec.get("outputs") or ())
-    controls = sum(len(entry.get("scenarios") or [0]) for entry in given)
+    controls = 0
+    for entry in given:  # an input's scenarios start a row
+        cases = len(entry.get("scenarios") or ())
+        controls = 3 * math.ceil(controls / 3) + cases if cases else controls + 1
     height = 150 + 62 * math.ceil(controls / 3) + (44 if given else 0)
     if spec.get("scenarios"):
         height += 72 + 34 * results

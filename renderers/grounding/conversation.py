@@ -46,10 +46,9 @@ class Conversation:
     def stated(self) -> list[Quantity]:
         """Every amount that came from the person, the operator or a tool. "5 ft 9 in" is also a 5 and a 9."""
         text = f"{self.said[-MAX_TEXT:]}\n\n{self.looked_up[-MAX_TEXT:]}\n\n{self.text}"
-        found = quantities(text)
-        return found + [
-            Quantity(part, one.start, one.end) for one in found for part in parts_of(text[one.start : one.end])
-        ]
+        found = {text[one.start : one.end] + one.unit + one.per: one for one in quantities(text)}.values()
+        parts = (Quantity(part, one.start, one.end) for one in found for part in parts_of(text[one.start : one.end]))
+        return [*found, *parts]
 
     @cached_property
     def earlier(self) -> set[float]:

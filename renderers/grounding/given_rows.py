@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from renderers.formulas.parser import FormulaError, parse
-from renderers.grounding.conversation import Conversation, is_slip, states, stems
+from renderers.grounding.conversation import MAX_TEXT, Conversation, is_slip, states, stems
 from renderers.quantities import formatting, numbers_in_text
 from renderers.quantities.amounts_in_text import Quantity
 from renderers.quantities.headings import are_years, less_brackets, split_unit
@@ -71,7 +71,7 @@ def changes(columns: Sequence[str], rows: Rows, conversation: Conversation) -> I
 
 def foreign_share(columns: Sequence[str], rows: Rows, known: str) -> float:
     """How much of the rows is not in the text: of their numbers, or else of their words."""
-    rows, numbers = rows[:MAX_COMPARED_ROWS], {_key(one) for one in numbers_in_text.values(known)}
+    rows, numbers = rows[:MAX_COMPARED_ROWS], {_key(one) for one in _numbers_in(known)}
     found = []
     for at, heading in enumerate(columns):
         cells = [row[at] for row in rows if _is_number(row[at])]
@@ -87,6 +87,14 @@ def foreign_share(columns: Sequence[str], rows: Rows, known: str) -> float:
             if (own := set(stems(str(cell))))
         ]
     return found.count(False) / len(found) if found else 0
+
+
+def _numbers_in(text: str) -> set[float]:
+    """Reading in context is slow, so the middle of a long text is read as its different words, each once."""
+    middle = " ; ".join(
+        dict.fromkeys(re.findall(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d[\d.]*\w*", text[MAX_TEXT:-MAX_TEXT]))
+    )
+    return numbers_in_text.values(f"{text[:MAX_TEXT]} ; {middle} ; {text[MAX_TEXT:][-MAX_TEXT:]}")
 
 
 def source_for(columns: Sequence[str], rows: Rows, conversation: Conversation, context: Context) -> str | None:

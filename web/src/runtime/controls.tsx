@@ -63,7 +63,7 @@ export function Controls({ inputs, values, set, scenarios = [] }: Props) {
           input.kind
         ];
         return (
-          <div class={`control ${input.kind}`} key={input.name + name}>
+          <div class={`control ${input.kind}${name === scenarios[0] ? " first-case" : ""}`} key={input.name + name}>
             <span class="name">
               <label for={`input-${index}`}>
                 {input.label} {name && <span class="case">{name}</span>}
