@@ -91,6 +91,8 @@ class Named:
     """The words for a select's values."""
     cells: Callable[[], Sequence[Cell]] | None = None
     """All of a table's column."""
+    is_plain: bool = False
+    """Its numbers are years or identifiers, which take no grouping."""
     ordered: bool = True
 
 

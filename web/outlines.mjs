@@ -2,7 +2,7 @@
 // A cell holds two SVG paths, so that the server only picks cells and the view only draws them.
 import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { geoArea, geoMercator, geoStream } from "d3-geo";
+import { geoArea, geoEqualEarth, geoMercator, geoStream } from "d3-geo";
 import { clipPolygon, clipPolyline } from "lineclip";
 import { feature, mesh } from "topojson-client";
 
@@ -53,6 +53,20 @@ function cut(cells, land, borders, left, top, side) {
 
 const changed = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
+/** Each country by itself, for charts that shade them. The projection keeps areas true. */
+function writeCountries(file) {
+  const world = JSON.parse(readFileSync("node_modules/world-atlas/countries-110m.json"));
+  const projection = geoEqualEarth().fitWidth(2000, { type: "Sphere" }).precision(0);
+  const steps = (ring) =>
+    ring.flatMap((point, at) => point.map((one, axis) => Math.round(one) - Math.round(ring[at - 1]?.[axis] ?? 0)));
+  const countries = feature(world, world.objects.countries).features.map((country) => ({
+    code: country.id ? new Intl.Locale(`und-${country.id}`).region : country.properties.name,
+    name: country.properties.name,
+    rings: project(country, projection).map(steps),
+  }));
+  writeFileSync(file, JSON.stringify(countries.filter(({ code }) => code !== "AQ")));
+}
+
 /** It takes some seconds, so a file that is newer than this script is kept. */
 export function buildOutlines() {
   for (const { zoom, scale, file } of LEVELS.filter(({ file }) => changed(file) < changed("outlines.mjs"))) {
@@ -71,4 +85,6 @@ export function buildOutlines() {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, JSON.stringify(cells));
   }
+  const countries = "../renderers/static/countries.json";
+  if (changed(countries) < changed("outlines.mjs")) writeCountries(countries);
 }

@@ -6,15 +6,10 @@ from dataclasses import replace
 
 from flows.sources.sql import nodes
 from flows.sources.table import Column
-from renderers.quantities.headings import are_years, split_unit
+from renderers.quantities.kinds import identifies, of_numbers
 from renderers.widget import Json, Kind
 
 _NUMERIC = re.compile(r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?|DOUBLE|FLOAT|DECIMAL\([\d, ]+\)")
-_IDENTIFIES = re.compile(
-    r"(?i:(?<![a-z])(id|key|code|no|nr|zip|zipcode|postcode|plz|phone|tel|fax|sku|ean|upc|isbn|fips|pin|ssn)\.?$)"
-    r"|(?i:^(?!number of).*\b(order|invoice|account|phone|serial|ticket|part|tracking|card)[ _]?(number|#)$)"
-    r"|[a-z](Id|ID|Code|No)$|번호$|코드$|^[사학]번$"
-)
 _SAME_VALUES = {"min", "max", "first", "last", "any_value", "coalesce", "mode", "arg_min", "arg_max", "lag", "lead"}
 _SAME_UNIT = {"sum", "avg", "mean", "median", "round", "abs"}
 
@@ -29,12 +24,9 @@ def kind_of(heading: str, type_name: str, ends: Sequence[float], leading: bool =
         return "date"
     if type_name.startswith("TIMESTAMP"):
         return "time"
-    identifies = _IDENTIFIES.search(heading.strip())
     if not is_numeric(type_name):
-        return "identifier" if identifies else "category"
-    if ends and (identifies or (max(map(abs, ends)) > 2**53 and not split_unit(heading)[1])):
-        return "identifier"
-    return "year" if ends and are_years(heading, ends, leading=leading) else "quantity"
+        return "identifier" if identifies(heading) else "category"
+    return of_numbers(heading, ends, leading=leading)
 
 
 class Lineage:

@@ -1,25 +1,31 @@
 """The `chart` form."""
 
-import re
 from functools import partial
-from typing import Any, Literal
+from typing import Annotated, Literal, NotRequired
 
-from renderers.forms import grid, grid_lines, reshaping
-from renderers.forms.base import Built, Form
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from renderers.forms import chart_types, distributions, grid, grid_lines, notation, reshaping
+from renderers.forms.base import UNLISTED, Built, Form, Number, Part
+from renderers.forms.chart_types import MAX_SERIES, ChartType
 from renderers.forms.grid import Grid, GridView
 from renderers.forms.notation import Block
-from renderers.quantities import dates, formatting
-from renderers.quantities.headings import are_years, split_unit
+from renderers.geography import countries
+from renderers.quantities import formatting, literals
+from renderers.quantities.headings import split_unit
 from renderers.widget import Context, Json, Source, SpecError, Widget
 
-HEIGHT = 382
-MAX_POINTS = 200_000
-MAX_SERIES = 24
-MOST_BARS = 40
-IDENTIFIER = re.compile(r"(?i:(?:^|[\s_])(?:id|no\.?|code|zip)$)|[a-z]I[Dd]$|번호$|코드$")
+HEIGHT = 428
+MOST_BARS = 60
 
 
-ChartType = Literal["bar", "stacked", "line", "area", "pie", "scatter"]
+class Reference(Part):
+    """A line across the chart."""
+
+    value: Number | Annotated[str, Field(max_length=400)]
+    """A number, or a formula over the chart's columns."""
+    label: Annotated[str, Field(max_length=60)] = ""
 
 
 class ChartSpec(Grid):
@@ -27,10 +33,31 @@ class ChartSpec(Grid):
 
     type: ChartType | None = None
     """How it is drawn. By default, a line over time or over many rows, and else bars."""
+    lines: Annotated[list[str], Field(max_length=MAX_SERIES)] | None = None
+    """Series to draw as lines over the bars. If their unit differs, they get a second axis."""
+    marks: Annotated[list[Reference], Field(max_length=6)] | None = None
+    """Reference lines, such as a target or an average."""
+    summed: Annotated[Literal[True] | None, UNLISTED] = None
+    """The rows are a histogram's bins or a box plot's quartiles. The check sets this."""
+
+
+class ReferenceView(TypedDict):
+    value: float
+    label: str
+
+
+class Outline(TypedDict):
+    code: str
+    rings: list[list[int]]
 
 
 class ChartView(GridView):
     type: ChartType
+    lines: list[int]
+    marks: list[ReferenceView]
+    countries: NotRequired[list[str | None]]
+    """The code of each row's country."""
+    outlines: NotRequired[list[Outline]]
 
 
 class Chart(Form[ChartSpec]):
@@ -45,38 +72,36 @@ SELECT date_trunc('month',paid) AS Month, team, sum(cost) AS "Spent (USD)" FROM 
 ```
 In all, {=SUM(Spent)}.
 The body is as a table's. The first column is the category or x, and each other is a series of numbers. `type:` is \
-bar, stacked, line, area, pie or scatter. `by:` makes a series of each value of a column; leave it out for plain \
-totals."""
-    advice = """\
-A chart of a listed table holds one query, with the real names of that table and its columns:
-```chart
-# Cost by team
-type: bar
-SELECT team, sum(cost) AS Cost FROM bills GROUP BY 1 ORDER BY 2 DESC
-```
-{=XLOOKUP(MAX(Cost),Cost,team)} costs most.
-A chart of numbers that the person gave holds them as rows:
-```chart
-# Votes
-type: pie
-Option | Votes
-Tea | 12
-Coffee | 30
-```"""
-    options = (*grid_lines.OPTIONS, "type")
+bar, stacked, percent, line, area, pie, scatter, heatmap, waterfall, funnel, treemap, radar, histogram (raw values), \
+box (group, raw values), bubble (x, y, size), sankey (from, to, size), gantt (task, start, end), timeline (event, \
+date) or regions (country, value). `by:` makes a series of each value of a column; leave it out for plain totals. \
+`lines:` names series to draw over bars. `mark: 90 | Goal` is a reference line."""
+    options = (*grid_lines.OPTIONS, "type", "lines", "mark")
     model = ChartSpec
     view = ChartView
 
     def read(self, block: Block, context: Context) -> Json:
-        return grid_lines.spec_of(block, context) | {"type": (block.option("type") or "").lower() or None}
+        marks = [_reference(*notation.cells(text)[:2]) for text in block.options.get("mark", ())]
+        kind = (block.option("type") or "").lower()
+        own = {"type": kind or None, "lines": block.listed("lines"), "marks": marks or None}
+        return grid_lines.spec_of(block, context) | own
 
     def build(self, spec: ChartSpec, context: Context) -> Built:
-        is_whole_source = spec.from_ is not None and not spec.columns
-        view, names = grid.settle(spec, context, partial(_arranged, spec, is_whole_source, context.language or "en"))
-        spec.type = spec.type or usual_type(Source(spec.columns, spec.rows))
-        _require_plottable(spec)
-        height = HEIGHT + (0 if not spec.source or spec.source.recalled else 64 if spec.source.query else 46)
-        return Built({**view, "type": spec.type}, height, names=[names])
+        is_whole_source, language = spec.from_ is not None and not spec.columns, context.language or "en"
+        view, names = grid.settle(spec, context, partial(_arranged, spec, is_whole_source, language))
+        shown = Source(spec.columns, spec.rows, kinds=[column["kind"] for column in view["columns"]])
+        spec.type = spec.type or ("bar" if spec.lines else usual_type(shown))
+        chart_types.require(spec.type, shown)
+        lines = [grid.place_of("lines", name, shown) for name in spec.lines or ()]
+        if 0 in lines or (lines and spec.type not in ("bar", "stacked", "line", "area")):
+            raise SpecError("lines: it names series of a bar or stacked chart.")
+        if spec.marks and spec.type not in chart_types.MARKED:
+            raise SpecError(f"marks: a {spec.type} chart has no axis for a reference line.")
+        more: Json = {"type": spec.type, "lines": lines, "marks": [one.model_dump() for one in spec.marks or ()]}
+        if spec.type == "regions":
+            more |= _regions(shown, language)
+        height = HEIGHT + (32 if spec.source and spec.source.query else 0)
+        return Built({**view, **more}, height, names=[names])
 
     def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
         return grid.sketch(partial, context), HEIGHT
@@ -90,77 +115,70 @@ Coffee | 30
 
 def plottable(source: Source, kind: str | None = None) -> list[int]:
     """The columns to draw when nobody has picked any: one of labels, then quantities of one unit. Or none."""
-    places = range(len(source.columns))
-    quantities = [at for at in places if _is_quantity(source, at)]
+    known, places = reshaping.kinds_of(source), range(len(source.columns))
+    quantities = [at for at in places if known[at] == "quantity" and chart_types.is_numbers(source, at)]
     labels = [at for at in places if at not in quantities]
-    words = (at for at in labels if any(isinstance(row[at], str) for row in source.rows))
-    across = 0 if not labels or (labels[0] == 0 and not _is_identifier(source, 0)) else next(words, labels[0])
+    across = min(labels, key=lambda at: known[at] == "identifier", default=0)
     series = [at for at in quantities if at != across]
-    if kind != "scatter":
+    if kind not in ("scatter", "bubble"):
         units = [split_unit(source.columns[at])[1] for at in series]
         lead = next((unit for unit in units if formatting.currency_of(unit)), units[0] if units else "")
         series = [at for at, unit in zip(series, units, strict=True) if unit == lead]
-    return [across, *series[: 1 if kind == "pie" else MAX_SERIES]] if series else []
+    return [across, *series[: 1 if kind in chart_types.ONE_SERIES else MAX_SERIES]] if series else []
 
 
 def usual_type(source: Source) -> ChartType:
-    is_over_time = all(dates.serial(str(row[0])[:10]) is not None for row in source.rows if row[0] is not None)
+    is_over_time = reshaping.kinds_of(source)[0] in ("date", "time")
     return "line" if len(source.rows) > (6 if is_over_time else MOST_BARS) else "bar"
 
 
-def _is_quantity(source: Source, at: int) -> bool:
-    cells: list[Any] = [row[at] for row in source.rows if row[at] is not None]
-    if not cells or not {type(cell) for cell in cells} <= {int, float}:
-        return False
-    return not are_years(source.columns[at], cells, leading=not at) and not _is_identifier(source, at)
-
-
-def _is_identifier(source: Source, at: int) -> bool:
-    return bool(IDENTIFIER.search(source.columns[at]))
+def _reference(value: str, label: str = "") -> Json:
+    number = literals.read(value)
+    return {"value": number.value if number else value, "label": label}
 
 
 def _arranged(spec: ChartSpec, is_whole_source: bool, language: str, source: Source) -> Source:
-    """Columns that can be read in only one way are put in the order that a chart takes."""
-    if is_whole_source:
-        return grid.picked(source, plottable(source, spec.type) or range(len(source.columns)))
+    """The rows in the shape that the type takes. Columns that can be read in only one way are put in its order."""
+    for mark in spec.marks or ():
+        if isinstance(mark.value, str):
+            mark.value = reshaping.one_number("mark", mark.value, source)
+    if spec.summed or spec.type in ("gantt", "timeline", "sankey"):
+        return chart_types.uncut(spec.type, source)
+    if is_whole_source and not spec.by and len(source.columns) > 1:
+        places = plottable(source, spec.type) or range(len(source.columns))
+        source = grid.picked(source, places[-1:] if spec.type == "histogram" else places)
+    by = grid.place_of("by", spec.by, source) if spec.by else None
+    if spec.type in ("histogram", "box", "treemap") and by is not None:
+        source = grid.picked(source, [by, *(at for at in range(len(source.columns)) if at != by)])
+    if spec.type in ("histogram", "box"):
+        spec.summed = True
+        return (distributions.histogram if spec.type == "histogram" else distributions.boxes)(source, language)
+    source = chart_types.uncut(spec.type, source)
+    if by is not None and spec.type != "treemap":
+        return (reshaping.split if spec.type == "scatter" else reshaping.spread)(source, by, language)
     words = [at for at in range(len(source.columns)) if all(isinstance(row[at], str | None) for row in source.rows)]
-    if words == [1] and len(source.columns) == 2 and any(row[1] for row in source.rows):
+    words = [at for at in words if any(row[at] for row in source.rows)]
+    if words == [1] and len(source.columns) == 2:
         return grid.picked(source, [1, 0])
-    repeats = len({row[0] for row in source.rows}) < len(source.rows)
-    if words[-1:] == [1] and len(source.columns) == 3 and repeats and spec.type not in ("pie", "scatter"):
+    is_long = spec.type == "heatmap" or len({row[0] for row in source.rows}) < len(source.rows)
+    if words[-1:] == [1] and len(source.columns) == 3 and is_long and spec.type not in ("pie", "scatter", "treemap"):
         return reshaping.spread(source, 1, language)
     return source
 
 
-def _require_plottable(spec: ChartSpec) -> None:
-    series, rows = len(spec.columns) - 1, len(spec.rows)
-    if not 1 <= series <= MAX_SERIES:
-        raise SpecError(f"columns: a chart needs a column of labels or x, then 1 to {MAX_SERIES} columns of numbers.")
-    if not rows:
-        raise SpecError("rows: there are none to plot.")
-    if series * rows > MAX_POINTS:
-        raise SpecError(f"rows: {series * rows:,} points are too many. The limit is {MAX_POINTS:,}. Aggregate them.")
-    if spec.type == "pie" and series > 1:
-        raise SpecError(f"columns: a pie has one column of numbers, not {series}. Pick one, or use a stacked chart.")
-    kinds = {type(cell) for row in spec.rows for cell in row[1:]}
-    suspects = enumerate(spec.rows) if kinds & {str, bool} or spec.type == "pie" else ()
-    # One stray word makes a file's whole column text, so the word is named before any number that it spoiled.
-    for index, row in sorted(suspects, key=lambda item: not _has_words(item[1])):
-        for place, cell in enumerate(row[1:], 1):
-            if isinstance(cell, str | bool):
-                needs = f"column {spec.columns[place]!r} needs plain numbers"
-                raise SpecError(f"rows[{index}][{place}]: {needs}, not {str(cell)[:40]!r}.")
-            if spec.type == "pie" and cell is not None and cell < 0:
-                raise SpecError(
-                    f"rows[{index}][{place}]: a pie cannot show the negative value {cell}. Use a bar chart."
-                )
-    drawn = (cell for row in spec.rows for cell in row[1:] if cell or (cell is not None and spec.type != "pie"))
-    if next(drawn, None) is None:
-        raise SpecError("rows: there are no values to plot.")
-
-
-def _has_words(row: grid.Row) -> bool:
-    return any(isinstance(cell, str) and cell.strip("0123456789.,-") for cell in row[1:])
+def _regions(shown: Source, language: str) -> Json:
+    codes = [countries.code_of(row[0], language) for row in shown.rows]
+    known = [code for code in codes if code]
+    # Codes of states, such as CA and DE, are also those of countries. So most of the names must be known.
+    if len(known) < 0.7 * len(codes):
+        stray = shown.rows[codes.index(None)][0]
+        raise SpecError(f"rows: regions are countries, and {str(stray)[:40]!r} is none. Use bars.")
+    if len(set(known)) < len(known):
+        raise SpecError("rows: a country has more than one row. Sum them up with GROUP BY.")
+    return {
+        "countries": codes,
+        "outlines": [{"code": one["code"], "rings": one["rings"]} for one in countries.outlines()],
+    }
 
 
 FORM = Chart()

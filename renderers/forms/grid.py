@@ -1,9 +1,10 @@
 """The columns and rows that a table and a chart have in common."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Annotated, Any, cast
+from typing import Annotated, Any, NotRequired, cast
 
 from pydantic import Field, PlainSerializer, SkipValidation
 from typing_extensions import TypedDict
@@ -13,8 +14,8 @@ from renderers.forms import reshaping
 from renderers.forms.base import UNLISTED, Part, Spec
 from renderers.forms.reshaping import Computed
 from renderers.language import pick
-from renderers.quantities import dates, formatting
-from renderers.quantities.headings import are_years, less_brackets, split_unit
+from renderers.quantities import dates, formatting, kinds
+from renderers.quantities.headings import less_brackets, split_unit
 from renderers.widget import Cell, Context, Json, Kind, Names, Source, SpecError, Widget
 
 MAX_ROWS = 100_000
@@ -22,6 +23,7 @@ MAX_COLUMNS = 100
 MAX_CELLS = 1_000_000
 MAX_CELL_LENGTH = 10_000
 MAX_DRAFT_ROWS = 50
+NO_SUM = re.compile("[%‰/°℃℉]")
 
 Row = list[str | int | float | None]
 """What a model may write. A source's rows may also hold true and false, so rows are stored as they came."""
@@ -68,8 +70,13 @@ class ColumnView(TypedDict):
     unit: str
     numeric: bool
     plain: bool
-    """Its numbers are years, which take no grouping."""
+    """Its numbers are years or identifiers, which take no grouping."""
     digits: int
+    kind: Kind
+    adds: bool
+    """Its sum means something, as that of a rate or a year does not."""
+    iso: NotRequired[dict[str, str]]
+    """Its dates in ISO form, where they were written in another."""
 
 
 class GridView(TypedDict):
@@ -78,33 +85,41 @@ class GridView(TypedDict):
     source: Provenance | None
 
 
-def settle(
-    spec: Grid, context: Context, arrange: Callable[[Source], Source] = lambda rows: rows
-) -> tuple[GridView, Names]:
-    """Gets the rows, checks their shape, and works out `add` and `by`. The names are of the rows before `by`."""
+def settle(spec: Grid, context: Context, arrange: Callable[[Source], Source] | None = None) -> tuple[GridView, Names]:
+    """Gets the rows, checks their shape, works out `add`, and arranges them. The names are of the rows before that."""
     found = _rows(spec, context)
+    found = replace(found, kinds=reshaping.kinds_of(found))
     if spec.add:
         found = reshaping.with_computed(found, spec.add, dates.serial(str(context.today)) or 0)
         spec.add, spec.computed = None, spec.add
     names = reshaping.names_of(found, spec.title, spec.computed or ())
-    if spec.by:
-        shown = reshaping.spread(found, place_of("by", spec.by, found), context.language or "en")
-    else:
-        shown = arrange(found)
+    shown = arrange(found) if arrange else pivoted(spec, found, context.language or "en")
     if shown is not found:
         spec.by = spec.computed = None
     _require_size(len(shown.rows), len(shown.columns))
     spec.columns, spec.rows = list(shown.columns), cast(list[Row], shown.rows)
-    columns = [_column(at, header, [row[at] for row in spec.rows]) for at, header in enumerate(spec.columns)]
+    own = reshaping.kinds_of(replace(shown, kinds=())) if shown is not found else None
+    if spec.source or (own and own != list(shown.kinds)):
+        told = {"cut": shown.cut, "kinds": dict(zip(shown.columns, shown.kinds, strict=True))}
+        spec.source = (spec.source or Provenance()).model_copy(update=told)
+    columns = [_column(one, [row[at] for row in spec.rows], shown.kinds[at]) for at, one in enumerate(spec.columns)]
     source: Any = spec.source and spec.source.model_dump()
-    return GridView(columns=columns, rows=spec.rows, source=source), names
+    return GridView(columns=columns, rows=_intact(spec.rows), source=source), names
+
+
+def pivoted(spec: Grid, found: Source, language: str) -> Source:
+    return reshaping.spread(found, place_of("by", spec.by, found), language) if spec.by else found
+
+
+def cut_note(count: int, language: str) -> str:
+    return pick(language, en=f"Only the first {count:,} rows are shown.", ko=f"처음 {count:,}행만 표시했습니다.")
 
 
 def source(spec: Json) -> Source:
     told = spec.get("source", {})
     found = Source(spec["columns"], spec["rows"], told.get("origin"), told.get("query"), told.get("cut", False))
-    kinds = [told.get("kinds", {}).get(heading) for heading in found.columns]
-    return replace(found, kinds=kinds if all(kinds) else (), as_of=told.get("as_of"))
+    known = [told.get("kinds", {}).get(heading) for heading in found.columns]
+    return replace(found, kinds=known if all(known) else (), as_of=told.get("as_of"))
 
 
 def credit(provenance: Json, language: str) -> str:
@@ -144,7 +159,11 @@ def sketch(partial: Json, context: Context) -> Json:
     rows = [
         [*(cell if _is_cell(cell) else None for cell in row), *[None] * len(headers)][: len(headers)] for row in written
     ]
-    return {"columns": [_column(i, header, [row[i] for row in rows]) for i, header in enumerate(headers)], "rows": rows}
+    known = reshaping.kinds_of(Source(headers, rows))
+    return {
+        "columns": [_column(one, [row[at] for row in rows], known[at]) for at, one in enumerate(headers)],
+        "rows": rows,
+    }
 
 
 def markdown(widget: Widget) -> str:
@@ -154,10 +173,9 @@ def markdown(widget: Widget) -> str:
     blocks = [markup.table(widget.spec["columns"], cells, [column["numeric"] for column in columns])]
     provenance = view["source"] or {}
     if provenance.get("cut"):
-        count = f"{len(rows):,}"
-        blocks.append(
-            pick(language, en=f"Only the first {count} rows are shown.", ko=f"처음 {count}행만 표시했습니다.")
-        )
+        blocks.append(cut_note(len(widget.spec["rows"]), language))
+    if provenance.get("query") and not widget.spec["rows"]:
+        blocks.append(pick(language, en="The query returned no rows.", ko="쿼리 결과에 행이 없습니다."))
     if provenance.get("recalled"):
         blocks.append(f"*{recalled(language)}*")
     if provenance.get("origin"):
@@ -185,7 +203,9 @@ def _rows(spec: Grid, context: Context) -> Source:
         if "rows" not in spec.model_fields_set:
             raise SpecError("rows: give either `rows`, `query` or `from`.")
         _require_shape(spec)
-        return Source(spec.columns, spec.rows, cut=bool(spec.source and spec.source.cut))
+        told = spec.source or Provenance()
+        known = [(told.kinds or {}).get(heading, "category") for heading in spec.columns]
+        return Source(spec.columns, spec.rows, cut=told.cut, kinds=known)
     if spec.rows or (spec.from_ and spec.query):
         raise SpecError("rows: give only one of `rows`, `query` and `from`.")
     name = spec.from_ or "the query"
@@ -198,8 +218,7 @@ def _rows(spec: Grid, context: Context) -> Source:
         found = replace(found, columns=[theirs if less_brackets(theirs) != theirs else ours for theirs, ours in pairs])
     spec.from_ = spec.query = None
     if found.origin or found.query or found.cut:
-        kinds = dict(zip(found.columns, found.kinds, strict=False)) or None
-        spec.source = Provenance(origin=found.origin, query=found.query, cut=found.cut, as_of=found.as_of, kinds=kinds)
+        spec.source = Provenance(origin=found.origin, query=found.query, cut=found.cut, as_of=found.as_of)
     spec.columns, spec.rows = list(found.columns), [list(row) for row in found.rows]
     _require_shape(spec)
     return replace(found, rows=spec.rows)
@@ -262,23 +281,40 @@ def _is_cell(cell: object) -> bool:
     return cell is None or (isinstance(cell, int | float) and abs(cell) < 1e300)
 
 
-def _column(index: int, header: str, cells: Sequence[Any]) -> ColumnView:
-    label, unit = split_unit(header)
-    numbers = [cell for cell in cells if type(cell) in (int, float)]
-    numeric = bool(numbers) and 2 * len(numbers) >= len(cells) - cells.count(None)
-    if not numeric:
-        label, unit = header, ""
-    plain = numeric and are_years(header, numbers, leading=index == 0)
-    return ColumnView(label=label, unit=unit, numeric=numeric, plain=plain, digits=_digits(numbers, unit))
+def _intact(rows: list[Row]) -> list[list[Cell]]:
+    """A browser would round the longest whole numbers, so they travel as text."""
+
+    def is_long(cell: Cell) -> bool:
+        return type(cell) is int and abs(cell) > kinds.EXACT
+
+    if not any(type(cell) is int and abs(cell) > kinds.EXACT for row in rows for cell in row):
+        return rows
+    return [[str(cell) if is_long(cell) else cell for cell in row] for row in rows]
+
+
+def _column(header: str, cells: Sequence[Any], kind: Kind) -> ColumnView:
+    numeric = kind in ("quantity", "year")
+    label, unit = split_unit(header) if numeric else (header, "")
+    digits = _digits([cell for cell in cells if type(cell) in (int, float)], unit)
+    plain = kind in ("year", "identifier")
+    adds = kind == "quantity" and not NO_SUM.search(unit)
+    column = ColumnView(label=label, unit=unit, numeric=numeric, plain=plain, digits=digits, kind=kind, adds=adds)
+    written = kinds.moments(cells) if kind == "date" else {}
+    if respelled := {text: iso for text, iso in written.items() if text != iso}:
+        column["iso"] = respelled
+    return column
 
 
 def _digits(numbers: Sequence[float], unit: str) -> int:
-    """One count of decimals for a column: as many as were written, unless they are a division's endless tail."""
+    """One count of decimals for a column: as many as were written, unless they are a division's endless tail.
+
+    A tail is cut where the smallest value, and the gap between the least and the greatest, still show three digits.
+    """
     fractions = [number for number in numbers if number % 1]
     sample = [*fractions[:: len(fractions) // 200 + 1], min(fractions, key=abs)] if fractions else []
-    digits = max(map(formatting.places, sample), default=0)
-    if digits > 6:
-        smallest = min(map(abs, sample))
-        digits = min(digits, 20, max(2, 2 - math.floor(math.log10(smallest))))
+    digits = min(20, max(map(formatting.places, sample), default=0))
+    if any(formatting.places(one) > 4 and f"{one:.10g}" != f"{one:.12g}" for one in sample):
+        smallest = min(*map(abs, sample), float(f"{max(numbers):.12g}") - float(f"{min(numbers):.12g}") or math.inf)
+        digits = min(digits, max(2, 2 - math.floor(math.log10(smallest))))
     currency = formatting.currency_of(unit)
     return max(digits, formatting.minor_digits(currency)) if currency and digits else digits

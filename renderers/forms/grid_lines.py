@@ -4,7 +4,7 @@ import re
 
 from renderers.forms import notation, value_lines
 from renderers.forms.notation import Block
-from renderers.quantities import literals
+from renderers.quantities import kinds, literals
 from renderers.quantities.headings import split_unit, with_unit
 from renderers.widget import Cell, Context, Json, SpecError
 
@@ -52,8 +52,9 @@ def _typed(heading: str, texts: list[str]) -> tuple[str, list[Cell]]:
     found = {text: literals.read(text) for text in texts if text not in BLANKS}
     units = {number.unit for number in found.values() if number and number.unit}
     shared = unit or min(units, default="")
-    if not any(found.values()):
-        return heading, [text or None for text in texts]
+    if not any(found.values()) or (kinds.identifies(heading) and not all(map(literals.PLAIN.fullmatch, found))):
+        blanks = BLANKS if kinds.moments(list(found)) else [""]
+        return heading, [None if text in blanks else text for text in texts]
     is_whole = all(found.values()) and all(literals.is_same_unit(one, shared) for one in units)
 
     def cell(text: str) -> Cell:

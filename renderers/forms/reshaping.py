@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from itertools import pairwise
 from typing import Annotated
 
 from pydantic import Field
@@ -10,9 +11,9 @@ from pydantic import Field
 from renderers.forms.base import Label, Part
 from renderers.formulas.program import Axis, Formula, Program, fault
 from renderers.language import pick
-from renderers.quantities import dates
+from renderers.quantities import dates, kinds
 from renderers.quantities.headings import less_brackets, split_unit, with_unit
-from renderers.widget import Cell, Named, Names, Source, SpecError
+from renderers.widget import Cell, Kind, Named, Names, Source, SpecError
 
 MAX_SERIES = 100
 
@@ -28,12 +29,33 @@ class Computed(Part):
     """Worked out in each row. `SUM(Sales)` and the like take a whole column, and `PREV` the row before."""
 
 
+def kinds_of(source: Source) -> list[Kind]:
+    """What the source says of each column. Where it says nothing, or only that it is text, the cells decide."""
+    told = [*source.kinds, *["category"] * len(source.columns)]
+    return [
+        source.kinds[at]
+        if told[at] != "category"
+        else kinds.of_cells(heading, [row[at] for row in source.rows], leading=not at)
+        for at, heading in enumerate(source.columns)
+    ]
+
+
+def all_of(source: Source, at: int) -> Sequence[Cell]:
+    """One column, with the rows that were cut."""
+    if source.cut and not source.whole:
+        raise SpecError(f"{source.columns[at]} holds only its first {len(source.rows):,} rows. Sum it up in a query.")
+    return source.whole(at) if source.cut and source.whole else [row[at] for row in source.rows]
+
+
 def names_of(source: Source, title: str, computed: Sequence[Computed] = ()) -> Names:
     """Each column, by its heading with or without its brackets. A figure sees all of it, whatever was cut."""
     named, aliases = {}, dict[str, str]()
+    plain = [kind in ("identifier", "year") for kind in kinds_of(source)]
     for at, heading in reversed(list(enumerate(source.columns))):
         unit = _date_unit(source, at) or split_unit(heading)[1]
-        named[heading] = Named(unit, cells=cache(partial(_whole, source, at, unit)), ordered=source.ordered)
+        named[heading] = Named(
+            unit, cells=cache(partial(_whole, source, at, unit)), ordered=source.ordered, is_plain=plain[at]
+        )
     stems = [less_brackets(heading) for heading in source.columns]
     for heading, stem in zip(source.columns, stems, strict=True):
         if stems.count(stem) == 1:
@@ -70,9 +92,21 @@ def with_computed(source: Source, computed: Sequence[Computed], today: int) -> S
     return replace(
         source,
         columns=[*source.columns, *(one.label for one in computed)],
+        kinds=[
+            *kinds_of(source),
+            *(kinds.of_cells(one.label, cells) for one, cells in zip(computed, added, strict=True)),
+        ],
         rows=[[*row, *(cells[at] for cells in added)] for at, row in enumerate(source.rows)],
         whole=whole and (lambda at: whole(at) if at < width else added[at - width]),
     )
+
+
+def one_number(path: str, formula: str, source: Source) -> float:
+    """What a formula over whole columns comes to."""
+    cells = set(all_of(with_computed(source, [Computed(name="_", label="_", formula=formula)], 0), len(source.columns)))
+    if len(cells) != 1 or not isinstance(value := cells.pop(), int | float):
+        raise SpecError(f"{path}: {formula[:60]} should come to one number, as AVERAGE of a column does.")
+    return value
 
 
 def spread(source: Source, by: int, language: str) -> Source:
@@ -89,18 +123,50 @@ def spread(source: Source, by: int, language: str) -> Source:
             raise SpecError(f"by: {row[across]} has more than one row for {row[by]}. Sum them up with GROUP BY.")
     order: Callable[[dict[Cell, None]], list[Cell]] = list if source.ordered else _sorted
     labels, groups = (order(dict.fromkeys(key[side] for key in cells)) for side in (0, 1))
+    # ORDER BY may have ordered the labels alone. The groups' order counts only if it is the same under every label.
+    place = {group: at for at, group in enumerate(groups)}
+    if any(one[0] == other[0] and place[one[1]] > place[other[1]] for one, other in pairwise(cells)):
+        groups = _sorted(dict.fromkeys(groups))
     if len(groups) * len(measures) > MAX_SERIES:
         raise SpecError(f"by: {name} has {len(groups):,} values, which are too many. Keep the largest few.")
     columns = [source.columns[across]]
     for group in groups:
-        text = pick(language, en="(blank)", ko="(빈 값)") if group is None else str(group)[:80]
+        text = _name(group, language)
         for label, unit in (split_unit(source.columns[at]) for at in measures):
             columns.append(with_unit(f"{text}: {label}" if len(measures) > 1 else text, unit))
     rows = [
         [label, *(found[at] if (found := cells.get((label, group))) else None for group in groups for at in measures)]
         for label in labels
     ]
-    return Source(columns, rows, source.origin, source.query, as_of=source.as_of)
+    known = kinds_of(source)
+    return replace(
+        source, columns=columns, rows=rows, kinds=[known[across], *[known[at] for at in measures] * len(groups)]
+    )
+
+
+def split(source: Source, by: int, language: str) -> Source:
+    """Every row stays, and its last value moves to the series of its group. A scatter's points may share an x."""
+    *kept, value = [at for at in range(len(source.columns)) if at != by] or [by]
+    groups = _sorted(dict.fromkeys(row[by] for row in source.rows))
+    if len(groups) > MAX_SERIES:
+        raise SpecError(
+            f"by: {source.columns[by]} has {len(groups):,} values, which are too many. Keep the largest few."
+        )
+    unit, known = split_unit(source.columns[value])[1], kinds_of(source)
+    return replace(
+        source,
+        columns=[*(source.columns[at] for at in kept), *(with_unit(_name(one, language), unit) for one in groups)],
+        rows=[
+            [*(row[at] for at in kept), *(row[value] if row[by] == one else None for one in groups)]
+            for row in source.rows
+        ],
+        kinds=[*(known[at] for at in kept), *[known[value]] * len(groups)],
+        whole=None,
+    )
+
+
+def _name(group: Cell, language: str) -> str:
+    return pick(language, en="(blank)", ko="(빈 값)") if group is None or group == "" else str(group)[:80]
 
 
 def _sorted(values: dict[Cell, None]) -> list[Cell]:
@@ -119,7 +185,5 @@ def _date_unit(source: Source, at: int) -> str:
 
 
 def _whole(source: Source, at: int, unit: str) -> list[Cell]:
-    if source.cut and not source.whole:
-        raise SpecError(f"{source.columns[at]} holds only its first {len(source.rows):,} rows. Sum it up in a query.")
-    cells = source.whole(at) if source.cut and source.whole else [row[at] for row in source.rows]
+    cells = all_of(source, at)
     return [dates.serial(cell) for cell in cells] if unit in dates.UNITS else list(cells)

@@ -18,10 +18,17 @@ MAX_ROWS_IN_VIEW = 12
 class TableSpec(Grid):
     """Sortable rows. Rows can be picked for the next turn, and one button turns the table into a chart."""
 
+    totals: bool | None = None
+    """Starts with a row of totals."""
+    shade: bool | None = None
+    """Shades each number by its size. By default, a table with `by` does."""
+
 
 class TableView(GridView):
     plotted: list[int]
     """The columns that its chart button draws."""
+    totals: bool
+    shade: bool
 
 
 class Table(Form[TableSpec]):
@@ -38,6 +45,7 @@ Team | 49 | 10
 The cheaper is {=XLOOKUP(MIN(yearly),yearly,Plan)}, at {=MIN(yearly)} a year.
 The body is headings and rows, copied exactly, or one query. Never type a total or a formula into a cell: `add:` \
 computes a column."""
+    advice = "`totals: yes` adds a row of sums. `shade: yes` shades the numbers. `by: column` makes a pivot table."
     advice = """\
 A table of a listed table's data holds one query, with the real names of that table and its columns:
 ```table
@@ -45,17 +53,22 @@ A table of a listed table's data holds one query, with the real names of that ta
 SELECT team, count(*) AS Bills, sum(cost) AS Cost FROM bills GROUP BY 1 ORDER BY 3 DESC
 ```
 {=INDEX(team,1)} costs most, at {=MAX(Cost)}."""
-    options = grid_lines.OPTIONS
+    options = (*grid_lines.OPTIONS, "totals", "shade")
     model = TableSpec
     view = TableView
 
     def read(self, block: Block, context: Context) -> Json:
-        return grid_lines.spec_of(block, context)
+        return grid_lines.spec_of(block, context) | {key: block.flag(key) for key in ("totals", "shade")}
 
     def build(self, spec: TableSpec, context: Context) -> Built:
+        if spec.by and spec.shade is None:
+            spec.shade = True
         view, names = grid.settle(spec, context)
         height = _height(spec.rows) + (32 if spec.source and spec.source.query else 0)
-        return Built({**view, "plotted": plottable(Source(spec.columns, spec.rows))}, height, names=[names])
+        height += ROW_HEIGHT * (bool(spec.totals) + (len(spec.rows) > MAX_ROWS_IN_VIEW))
+        shown = Source(spec.columns, spec.rows, kinds=[column["kind"] for column in view["columns"]])
+        more = {"plotted": plottable(shown), "totals": bool(spec.totals), "shade": bool(spec.shade)}
+        return Built({**view, **more}, height, names=[names])
 
     def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
         shown = grid.sketch(partial, context)

@@ -1,5 +1,6 @@
 """Runs parsed formulas in QuickJS, with the same JavaScript that the widget runs."""
 
+import json
 import threading
 from collections.abc import Sequence
 from functools import cache
@@ -12,6 +13,9 @@ from renderers.widget import Json, SpecError
 
 MAX_SECONDS = 1.0
 MAX_BYTES = 128 * 2**20
+CELLS_A_SECOND = 10_000
+"""Work on more cells than this gets time and memory in proportion, up to `LONGEST` seconds."""
+LONGEST = 40
 
 _starting = threading.Lock()
 
@@ -21,24 +25,45 @@ def calls(code: Json, values: Json, wanted: Sequence[Sequence[Any]], trials: Seq
 
     A formula that fails gives `{"error": code}`. The trials are other settings, which must also end in time.
     """
-    return _run("calls", code, values, list(wanted), list(trials))
+    return _run(_cells(values), "calls", code, values, list(wanted), list(trials))
 
 
 def figures(models: Json, trees: Sequence[Any]) -> list[Any]:
-    return _run("figures", models, list(trees))
+    return _run(sum(_cells(model["values"]) for model in models.values()), "figures", models, list(trees))
 
 
-def _run(*arguments: object) -> list[Any]:
-    with _starting:
-        engine = _engine()
+def rows_in_view(columns: Sequence[Any], rows: Sequence[Any], state: Json) -> list[int]:
+    """The places of the rows that a table shows, in their order, as its search, filters and sort were left."""
+    return _run(len(rows) * len(columns), "arranged", columns, rows, state)
+
+
+def _cells(values: Json) -> int:
+    return sum(len(one) for one in values.values() if isinstance(one, list))
+
+
+def _run(cells: int, *arguments: object) -> list[Any]:
+    seconds, room = min(LONGEST, MAX_SECONDS + cells // CELLS_A_SECOND), MAX_BYTES + min(cells, 2_000_000) * 200
     try:
-        results: list[Any] = engine(*arguments, run_gc=False)
+        if seconds > MAX_SECONDS:
+            return _run_apart(seconds, room, arguments)
+        with _starting:
+            engine = _engine()
+        return list(engine(*arguments, run_gc=False))
     except (quickjs.JSException, MemoryError) as error:
         cause = str(error).partition("\n")[0] or "out of memory"
         raise SpecError(
-            f"The formulas could not be run within {MAX_SECONDS:g} s and {MAX_BYTES >> 20} MB ({cause}). Simplify them."
+            f"The formulas could not be run within {seconds:g} s and {room >> 20} MB ({cause}). Simplify them."
         ) from None
-    return results
+
+
+def _run_apart(seconds: float, room: int, arguments: Sequence[object]) -> list[Any]:
+    """In a context of its own on the caller's thread, so that nobody's small sums wait for it."""
+    context = quickjs.Context()
+    context.eval(bundle("engine.js"))
+    context.set_time_limit(seconds)
+    context.set_memory_limit(room)
+    run = context.eval("(text) => JSON.stringify(run(...JSON.parse(text)))")
+    return list(json.loads(run(json.dumps(arguments))))
 
 
 @cache

@@ -178,7 +178,7 @@ def _look(tree: Node, used: dict[str, Named], value: Cell, before: str, after: s
         "digits": named.digits,
         "given": named.is_given,
         "bare": bare,
-        "plain": is_year,
+        "plain": is_year or used.get(unit_of(tree, lambda name: name), Named()).is_plain,
         "labels": list(map(list, named.labels)),
     }
 

@@ -9,9 +9,9 @@ from typing import Literal, get_args
 from renderers.answer.moving import as_left, moved
 from renderers.answer.parts import Answer
 from renderers.check import markdown, source_of
-from renderers.forms import dashboard
+from renderers.forms import dashboard, grid
 from renderers.markup import escape
-from renderers.output import document, saved_answer, theme
+from renderers.output import document, on_screen, saved_answer, theme
 from renderers.output.markdown import whole
 from renderers.quantities import dates
 from renderers.quantities.headings import with_unit
@@ -20,6 +20,9 @@ from renderers.widget import Cell, Json, SpecError, Widget
 Format = Literal["html", "xlsx", "csv", "md"]
 FORMATS: tuple[Format, ...] = get_args(Format)
 SPREADSHEETS = ("table", "chart", "dashboard", "calculator")
+STARTS_A_FORMULA = re.compile(r"\s*[=+@]|\s*-.|[\t\r]", re.DOTALL)
+HARMLESS = re.compile(r"[+-]\d+|\+\d{1,3} [\d ().-]+|[+-] [^\W\d][\w ,.]*")
+"""web/src/grid/saves.ts has the same two patterns."""
 MIME = {
     "html": "text/html; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -69,7 +72,7 @@ def _stem(title: str) -> str:
 def _content(widget: Widget, format: str, state: Json, tokens: Mapping[str, str]) -> bytes:
     if format == "html":
         return theme.apply(document.standalone(widget, state), tokens).encode()
-    widget = moved(widget, state)
+    widget = on_screen.as_left(moved(widget, state), state)
     if format == "md":
         return "\n\n".join(filter(None, [markdown(widget), escape(widget.say)])).encode() + b"\n"
     if format == "xlsx":
@@ -92,11 +95,17 @@ def _rows(widget: Widget) -> list[Sequence[Cell]]:
         for one in [*widget.compiled["inputs"], *shown]:
             value, unit = (dates.iso(one["value"]), "") if one["unit"] in dates.UNITS else (one["value"], one["unit"])
             rows.append([with_unit(one["label"], unit), *(value if isinstance(value, list) else [value])])
-    if source := source_of(widget.spec):
+    if widget.form in on_screen.GRIDS:
+        rows += [widget.spec["columns"], *widget.compiled["rows"]]
+        if widget.spec.get("source", {}).get("cut"):
+            rows += [[], [grid.cut_note(len(widget.spec["rows"]), widget.language)]]
+    elif source := source_of(widget.spec):
         rows += [*([[]] if rows else []), source.columns, *source.rows]
     return rows
 
 
 def _inert(cell: Cell) -> Cell:
-    """A spreadsheet would run text that starts like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and re.match(r"\s*[=+@]|\s*-.|[\t\r]", cell, re.DOTALL) else cell
+    """A spreadsheet would run text that starts like a formula. A phone number or a dashed remark can call nothing."""
+    return (
+        f"'{cell}" if isinstance(cell, str) and STARTS_A_FORMULA.match(cell) and not HARMLESS.fullmatch(cell) else cell
+    )

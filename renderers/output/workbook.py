@@ -3,6 +3,9 @@
 import io
 import re
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 import xlsxwriter
@@ -19,7 +22,16 @@ from renderers.quantities.headings import with_unit
 from renderers.widget import Cell, Widget
 
 SPARE_ROWS = 600
-CHARTS = {"bar": {"type": "column"}, "stacked": {"type": "column", "subtype": "stacked"}}
+CHARTS = {
+    "bar": {"type": "column"},
+    "stacked": {"type": "column", "subtype": "stacked"},
+    "percent": {"type": "column", "subtype": "percent_stacked"},
+    "histogram": {"type": "column"},
+    **{kind: {"type": kind} for kind in ("line", "area", "pie", "scatter", "radar")},
+}
+"""The types that XlsxWriter can draw. Any other is saved as its rows."""
+EXACT = 10**15
+"""Excel keeps 15 digits of a number."""
 
 
 def workbook(widget: Widget) -> bytes:
@@ -114,13 +126,16 @@ class Columns:
 def _grid(sheet: Sheet, widget: Widget) -> None:
     columns, rows = widget.compiled["columns"], widget.compiled["rows"]
     sheet.headings(0, widget.spec["columns"])
-    styles = [
-        sheet.style(one["unit"], one["digits"]) if one["numeric"] and not one["plain"] else None for one in columns
-    ]
+    styles = [_style(sheet, one) for one in columns]
     for row, cells in enumerate(rows, 1):
         for column, cell in enumerate(cells):
-            sheet.write(row, column, cell, styles[column])
-    if widget.spec.get("computed") and not widget.spec.get("source", {}).get("cut"):
+            sheet.write(row, column, _value(cell, columns[column]), styles[column])
+    is_cut = widget.spec.get("source", {}).get("cut")
+    if is_cut:
+        sheet.write(len(rows) + 2, 0, grid.cut_note(len(widget.spec["rows"]), widget.language))
+    elif widget.compiled.get("totals") and rows:
+        _totals(sheet, widget)
+    if widget.spec.get("computed") and not is_cut:
         _computed(sheet, widget, styles)
     for column, heading in enumerate(widget.spec["columns"]):
         texts = [heading, *(str(cells[column] or "") for cells in rows[:200])]
@@ -129,13 +144,50 @@ def _grid(sheet: Sheet, widget: Widget) -> None:
         )
     sheet.cells.freeze_panes(1, 0)
     sheet.cells.autofilter(0, 0, len(rows), len(columns) - 1)
-    if kind := widget.spec.get("type"):
-        chart, name = sheet.book.add_chart(CHARTS.get(kind, {"type": kind})), sheet.cells.name
-        across = int(kind == "scatter" and not columns[0]["numeric"] and len(columns) > 2)
-        for column in range(across + 1, len(columns)):
-            categories, values = ([name, 1, at, len(rows), at] for at in (across, column))
-            chart.add_series({"name": [name, 0, column], "categories": categories, "values": values})
-        sheet.cells.insert_chart(1, len(columns) + 1, chart)
+    if (kind := widget.compiled.get("type")) in CHARTS and rows:
+        _chart(sheet, widget, kind)
+
+
+def _style(sheet: Sheet, column: grid.ColumnView) -> Any:
+    if column["kind"] == "quantity":
+        return sheet.style(column["unit"], column["digits"])
+    pattern = {"date": "yyyy-mm-dd", "time": "yyyy-mm-dd hh:mm:ss", "identifier": "0"}.get(column["kind"])
+    return pattern and sheet.book.add_format({"num_format": pattern})
+
+
+def _value(cell: Cell, column: grid.ColumnView) -> Any:
+    """Dates become Excel's own. What it would change stays text: a long number, a zone, a day before March 1900."""
+    if column["kind"] in ("date", "time") and isinstance(cell, str):
+        with suppress(ValueError):
+            moment = datetime.fromisoformat(column.get("iso", {}).get(cell, cell))
+            return cell if moment.tzinfo or moment.isoformat() < "1900-03" else moment
+    return str(cell) if isinstance(cell, int) and abs(cell) >= EXACT else cell
+
+
+def _totals(sheet: Sheet, widget: Widget) -> None:
+    rows = widget.compiled["rows"]
+    sheet.write(len(rows) + 1, 0, pick(widget.language, en="Total", ko="합계"), sheet.heading)
+    for at, column in enumerate(widget.compiled["columns"]):
+        if at and column["adds"]:
+            total, letter = sum(row[at] for row in rows if type(row[at]) in (int, float)), xl_col_to_name(at)
+            style = sheet.style(column["unit"], column["digits"], bold=True, top=1)
+            sheet.formula(len(rows) + 1, at, f"SUBTOTAL(109,{letter}2:{letter}{len(rows) + 1})", total, style)
+
+
+def _chart(sheet: Sheet, widget: Widget, kind: str) -> None:
+    columns, count, name = widget.compiled["columns"], len(widget.compiled["rows"]), sheet.cells.name
+    chart, lines = sheet.book.add_chart(CHARTS[kind]), sheet.book.add_chart({"type": "line"})
+    across = int(kind == "scatter" and not columns[0]["numeric"] and len(columns) > 2)
+    for column in range(2 if kind == "histogram" else across + 1, len(columns)):
+        categories, values = ([name, 1, at, count, at] for at in (across, column))
+        series = {"name": [name, 0, column], "categories": categories, "values": values}
+        if column in widget.compiled["lines"] and chart.series:
+            lines.add_series(series | {"y2_axis": columns[column]["unit"] != columns[1]["unit"]})
+        else:
+            chart.add_series(series)
+    if lines.series:
+        chart.combine(lines)
+    sheet.cells.insert_chart(1, len(columns) + 1, chart)
 
 
 def _computed(sheet: Sheet, widget: Widget, styles: list[Any]) -> None:
@@ -144,6 +196,10 @@ def _computed(sheet: Sheet, widget: Widget, styles: list[Any]) -> None:
     width = len(whole.columns) - len(computed)
     program = reshaping.program_of(grid.picked(whole, range(width)), computed, 0)
     series = program.axes["schedule"].series
+    reaches = any(node.kind == "column" or node.text == "PREV" for one in series for node in one.tree.walk())
+    if reaches and widget.compiled.get("rearranged"):
+        return  # Over other rows, or in another order, the formulas would not give what the screen showed.
+    whole = replace(whole, rows=widget.compiled["rows"])
     places = {name: at for at, name in enumerate([*whole.columns[:width], *(one.name for one in series)])}
     table = Columns(sheet.cells.name, places, len(whole.rows))
     for name, at in places.items():

@@ -1,167 +1,154 @@
-/** A chart: one panel for each unit, so that no axis mixes two, with a legend and a tooltip. */
-import { groups, max } from "d3-array";
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+/** A chart: one panel for each unit, so that no axis mixes two, with a legend that hides series, and a zoom. */
+import { groups, range } from "d3-array";
+import { useMemo, useState } from "preact/hooks";
 import { useWidth } from "../runtime/card";
 import { t } from "../runtime/session";
-import { caption } from "./axes";
-import { bars } from "./bars";
-import { lines, scatter } from "./lines";
-import type { Axis, ChartType, Panel, Series, Size, Spot } from "./panel";
-import { pie } from "./pie";
+import type { Axis, ChartData, Painter, Series } from "./panel";
+import { Surface } from "./surface";
 import { fit, widthOf } from "./text";
+import { caption } from "./units";
 import "./chart.css";
 
+export type { ChartData };
+
 const GAP = 28;
-const KEYS: Record<string, number> = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1, Home: -1e9, End: 1e9 };
+/** With fewer rows there is nothing to zoom in on. */
+const MIN_ZOOMED = 24;
 
-export interface ChartData {
-  type: ChartType;
-  axis: Axis;
-  series: Series[];
-}
+type Kept<T> = [T, (value: T) => void];
 
-/** The drawing that the save menu turns into a picture. */
-export const drawing = () => document.querySelector<SVGSVGElement>(".chart > svg");
-
-function draw({ type, axis }: ChartData, series: Series[], size: Size): Panel {
-  if (type === "pie") return pie(axis, series, size);
-  if (type === "scatter") return scatter(axis, series, size);
-  if (type === "line" || type === "area") return lines(axis, series, size, type);
-  return bars(axis, series, size, type === "stacked");
-}
-
-function legend(series: Series[], width: number) {
-  let [x, y] = [0, 0];
-  const marks = series.map((one, index) => {
-    const text = fit(index === series.length - 1 ? caption(one.label, one.unit) : one.label, width - 16);
-    const length = widthOf(text) + 16;
-    if (x && x + length > width) [x, y] = [0, y + 20];
-    x += length + 16;
-    return (
-      <g key={one.label} transform={`translate(${x - length - 16} ${y})`}>
-        <rect y={3} width={10} height={10} rx={3} style={{ fill: one.color }} />
-        <text class="name" x={16} y={12}>
-          {text}
-        </text>
-      </g>
-    );
-  });
-  return { marks, height: y + 24 };
-}
-
-function arrange(data: ChartData, { width, height }: Size) {
-  const sets = groups(data.series, (one) => one.unit).map(([, series]) => series);
-  const across = Math.max(1, Math.min(sets.length === 4 ? 2 : 3, sets.length, Math.floor((width + GAP) / (195 + GAP))));
-  const each = (width + GAP) / across - GAP;
-  const tall = across < sets.length ? Math.min(height, 200) : height;
-  const placed = [];
-  let top = 0;
-  for (let first = 0; first < sets.length; first += across) {
-    const row = sets.slice(first, first + across).map((series, index) => {
-      const key = data.type === "pie" ? { marks: null, height: 0 } : legend(series, each);
-      const panel = draw(data, series, { width: each, height: Math.max(120, tall - key.height) });
-      return { ...panel, key: key.marks, x: index * (each + GAP), top, y: top + key.height };
-    });
-    placed.push(...row);
-    top = (max(row, (panel) => panel.y + panel.height) ?? 0) + GAP / 2;
-  }
-  const picture = placed.map((panel) => (
-    <g key={`${panel.x} ${panel.top}`}>
-      <g transform={`translate(${panel.x} ${panel.top})`}>{panel.key}</g>
-      <g transform={`translate(${panel.x} ${panel.y})`}>{panel.marks}</g>
-    </g>
-  ));
-  return { placed, picture, height: top - GAP / 2 };
-}
-
-export function Chart({
-  data,
-  title,
-  height,
-  onPick,
-}: {
+interface Props {
   data: ChartData;
+  paint: Painter;
   title: string;
   height: number;
+  /** The labels of hidden series, where the owner keeps them. */
+  hidden?: Kept<string[]>;
   onPick?(row: number): void;
-}) {
+}
+
+/** What the save menu turns into a picture. */
+export const drawing = () => document.querySelector(".panels");
+
+function only(data: ChartData, rows: number[]): ChartData {
+  const of = <T,>(values: T[]) => rows.map((row) => values[row]);
+  const axis: Axis = { ...data.axis, values: of(data.axis.values) };
+  const isChosen = data.isChosen && ((row: number) => Boolean(data.isChosen?.(rows[row])));
+  return { ...data, axis, isChosen, series: data.series.map((one) => ({ ...one, values: of(one.values) })) };
+}
+
+export function Chart({ data, paint, title, height, hidden, onPick }: Props) {
   const [ref, width] = useWidth();
-  const chart = useMemo(() => (width > 80 ? arrange(data, { width, height }) : undefined), [data, width, height]);
-  const [picked, setPicked] = useState<{ panel: number; place: number }>();
-  const panel = picked && chart?.placed[picked.panel];
-  const spot = panel && picked.place < panel.count ? panel.spot(picked.place) : undefined;
+  const own = useState<string[]>([]);
+  const [off, setOff] = hidden ?? own;
+  const [zoom, setZoom] = useState<{ rows: number[]; of: unknown }>();
+  const rows = zoom?.of === data.axis.values ? zoom.rows : undefined;
 
-  const pick = (index: number, place: (panel: Panel) => number) => {
-    const target = chart?.placed[index];
-    if (target) setPicked({ panel: index, place: Math.max(0, Math.min(target.count - 1, place(target))) });
-  };
-  const point = (event: PointerEvent) => {
-    const box = ref.current?.getBoundingClientRect();
-    if (!box || !chart) return;
-    const [x, y] = [event.clientX - box.left, event.clientY - box.top];
-    const index = chart.placed.findLastIndex((one) => x >= one.x && y >= one.top);
-    pick(index, (target) => target.find(x - chart.placed[index].x, y - chart.placed[index].y));
-  };
-  const step = (event: KeyboardEvent) => {
-    const by = KEYS[event.key];
-    if (event.key === "Escape") setPicked(undefined);
-    if (event.key === "Enter" && picked) onPick?.(picked.place);
-    if (!by) return;
-    event.preventDefault();
-    const { panel: index, place } = picked ?? { panel: 0, place: -1 };
-    // Past a panel's last place comes the next panel.
-    if (by === 1 && place + 1 === panel?.count) pick(index + 1, () => 0);
-    else if (by === -1 && place === 0) pick(index - 1, (target) => target.count - 1);
-    else pick(index, () => place + by);
-  };
+  const panels = useMemo(() => {
+    if (width < 80 || !data.axis.values.length) return [];
+    const near = rows ? only(data, rows) : data;
+    const unit = (one: Series) => (one.line ? (near.series.find(({ line }) => !line) ?? one) : one).unit;
+    const sets = paint.legend ? groups(near.series, unit).map(([, series]) => series) : [near.series];
+    const across = Math.max(
+      1,
+      Math.min(sets.length === 4 ? 2 : 3, sets.length, Math.floor((width + GAP) / (195 + GAP))),
+    );
+    const size = {
+      width: Math.floor((width + GAP) / across - GAP),
+      height: across < sets.length ? Math.min(height, 200) : height,
+    };
+    return sets.map((listed) => {
+      const left = listed.filter(({ label }) => !paint.legend || !off.includes(label));
+      const series = left.length ? left : listed;
+      const hasKey = paint.legend && (data.type !== "scatter" || listed.length > 1);
+      const panel = paint(
+        { ...near, series, marks: listed === sets[0] ? near.marks : [] },
+        { ...size, height: size.height - (hasKey ? 24 : 0) },
+      );
+      return { panel, listed: hasKey ? listed : [], series, width: size.width };
+    });
+  }, [data, paint, width, height, off, rows]);
 
+  const toggle = ({ label }: Series) =>
+    setOff(off.includes(label) ? off.filter((one) => one !== label) : [...off, label]);
+  const zooms = paint.zooms && data.axis.values.length >= MIN_ZOOMED;
+  const rowOf = (row: number) => rows?.[row] ?? row;
   return (
-    <div
-      class="chart"
-      ref={ref}
-      role="application"
-      // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys move the tooltip
-      tabIndex={0}
-      aria-label={`${title}. ${t({ en: "Chart. Arrow keys read its values.", ko: "차트. 화살표 키로 값을 읽습니다." })}`}
-      style={{ height: `${chart?.height ?? height}px` }}
-      onPointerMove={point}
-      onPointerDown={point}
-      onPointerLeave={(event) => event.pointerType === "mouse" && setPicked(undefined)}
-      onBlur={() => setPicked(undefined)}
-      onClick={() => picked && onPick?.(picked.place)}
-      onKeyDown={step}
-    >
-      <svg width={width} height={chart?.height ?? height} role="img" aria-label={title}>
-        {chart?.picture}
-      </svg>
-      <svg class="highlight" aria-hidden="true">
-        {panel && <g transform={`translate(${panel.x} ${panel.y})`}>{spot?.highlight}</g>}
-      </svg>
-      <div aria-live="polite">
-        {panel && spot && <Tooltip spot={{ ...spot, x: spot.x + panel.x, y: spot.y + panel.y }} />}
+    <div class="charts" ref={ref} style={panels.length ? undefined : { height: `${height}px` }}>
+      <div class="panels">
+        {panels.map(({ panel, listed, series, width }, index) => (
+          <div key={index} style={{ width: `${width}px` }}>
+            <Legend listed={listed} drawn={series} width={width} toggle={toggle} />
+            <Surface
+              panel={panel}
+              width={width}
+              title={title}
+              onPick={onPick && ((row) => onPick(rowOf(row)))}
+              onZoom={
+                zooms
+                  ? (places) =>
+                      setZoom(
+                        places && {
+                          rows: range(places[0], places[1] + 1).map((place) => rowOf(panel.spot(place).row ?? 0)),
+                          of: data.axis.values,
+                        },
+                      )
+                  : undefined
+              }
+            />
+            {panel.note && <p class="remark">{panel.note}</p>}
+          </div>
+        ))}
       </div>
+      {rows && (
+        <button type="button" class="button whole" onClick={() => setZoom(undefined)}>
+          {t({ en: "Show all", ko: "전체 보기" })}
+        </button>
+      )}
     </div>
   );
 }
 
-function Tooltip({ spot }: { spot: Spot }) {
-  const ref = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    const [tip, chart] = [ref.current, ref.current?.offsetParent];
-    if (!tip || !chart) return;
-    const beside = spot.x + 14 + tip.offsetWidth < chart.clientWidth ? spot.x + 14 : spot.x - 14 - tip.offsetWidth;
-    tip.style.translate = `${Math.max(0, beside)}px ${Math.max(0, Math.min(spot.y, chart.clientHeight - tip.offsetHeight))}px`;
+/** Each entry is SVG, so that a saved picture has it too. */
+function Legend({
+  listed,
+  drawn,
+  width,
+  toggle,
+}: {
+  listed: Series[];
+  drawn: Series[];
+  width: number;
+  toggle(one: Series): void;
+}) {
+  const entries = listed.map((one, at) => {
+    const text = fit(one.unit === listed[at + 1]?.unit ? one.label : caption(one.label, one.unit), width - 18);
+    const isDrawn = drawn.includes(one);
+    return (
+      <button
+        type="button"
+        key={at}
+        aria-label={one.label}
+        aria-pressed={isDrawn}
+        disabled={isDrawn && drawn.length === 1}
+        onClick={() => toggle(one)}
+      >
+        <svg width={widthOf(text) + 17} height={24} aria-hidden="true">
+          <rect
+            x={0.5}
+            y={one.line ? 10.5 : 7}
+            width={10}
+            height={one.line ? 3 : 10}
+            rx={3}
+            fill={isDrawn ? one.color : "none"}
+            stroke={one.color}
+          />
+          <text class={isDrawn ? "name" : undefined} x={16} y={16}>
+            {text}
+          </text>
+        </svg>
+      </button>
+    );
   });
-  return (
-    <div class="tooltip" ref={ref}>
-      <b>{spot.title}</b>
-      {spot.lines.map(({ label, value, color }) => (
-        <p key={label}>
-          {color && <i style={{ background: color }} />}
-          <span>{label}</span>
-          <b>{value}</b>
-        </p>
-      ))}
-    </div>
-  );
+  return listed.length ? <div class="legend">{entries}</div> : null;
 }

@@ -1,8 +1,12 @@
-/** What a chart is made from, and what each kind of panel gives back. */
+/** What a chart is made from, and what each type gives back for ECharts to draw. */
+import type { EChartsCoreOption } from "echarts/core";
 import type { ComponentChildren } from "preact";
+import type { ChartView } from "../generated/views";
 import { type Cell, format } from "../runtime/format";
+import { t } from "../runtime/session";
+import { momentName } from "./moments";
 
-export type ChartType = "bar" | "stacked" | "line" | "area" | "pie" | "scatter";
+export type ChartType = ChartView["type"];
 
 export interface Series {
   label: string;
@@ -10,17 +14,32 @@ export interface Series {
   color: string;
   values: (number | null)[];
   show(value: number): string;
+  /** It is a line over the bars. */
+  line?: boolean;
 }
 
-/** The categories or x values that all series share. */
+/** The categories or x values that all series share. Dates and times are ISO text. */
 export interface Axis {
   label: string;
   unit: string;
-  /** Its numbers are years. */
+  /** Its numbers are years or identifiers. */
   plain?: boolean;
+  kind?: string;
   values: Cell[];
   /** A name for each point of a scatter. */
   names?: Cell[];
+}
+
+export interface ChartData {
+  type: ChartType;
+  axis: Axis;
+  series: Series[];
+  /** Further columns that are no series: where a flow goes, a group's parts, a task's dates, a country's code. */
+  others?: Axis[];
+  marks?: ChartView["marks"];
+  outlines?: ChartView["outlines"];
+  /** Whether a row is among those to bring forward. */
+  isChosen?(row: number): boolean;
 }
 
 export interface Size {
@@ -28,35 +47,75 @@ export interface Size {
   height: number;
 }
 
-/** What the pointer or the arrow keys have picked. */
+/** What the pointer or the arrow keys have picked. With no `x` and `y`, its tooltip follows the pointer. */
 export interface Spot {
-  x: number;
-  y: number;
   title: string;
   lines: { label: string; value: string; color?: string }[];
-  highlight: ComponentChildren;
+  /** The row whose category it stands for. */
+  row?: number;
+  x?: number;
+  y?: number;
+  /** SVG to lay over the chart, or else the item for ECharts to bring out. */
+  highlight?: ComponentChildren;
+  item?: { dataIndex?: number; dataType?: string; name?: string };
 }
 
 export interface Panel {
+  option: EChartsCoreOption;
   height: number;
-  marks: ComponentChildren;
+  /** SVG beside the marks, such as a scale of shades. */
+  key?: ComponentChildren;
+  /** What could not be drawn. */
+  note?: string;
   /** How many places can be picked. */
   count: number;
-  find(x: number, y: number): number;
   spot(place: number): Spot;
+  /** The place at a point, or else the place of an item that the pointer is over. */
+  find?(x: number, y: number): number | undefined;
+  hit?(item: { dataIndex: number; dataType?: string; name: string }): number | undefined;
 }
 
-export const color = (index: number) => `var(--series-${(index % 8) + 1})`;
+/** A type of chart. */
+export interface Painter {
+  (data: ChartData, size: Size): Panel;
+  /** Its series are listed above it and can be hidden. Each unit then has a panel of its own. */
+  legend?: boolean;
+  /** A drag from side to side shows only those rows. */
+  zooms?: boolean;
+}
 
-export const nameOf = (axis: Axis, cell: Cell) => (axis.plain ? String(cell ?? "") : format(cell, axis.unit));
+export const [TEXT, MUTED, SURFACE, BORDER] = ["text", "muted", "surface", "border"].map((name) => `var(--${name})`);
+export const mix = (color: string, share: number, other = SURFACE) =>
+  `color-mix(in srgb, ${color} ${Math.round(share * 100)}%, ${other})`;
+
+/** Past the eighth, the hues come again, first paler and then deeper. */
+export function color(index: number): string {
+  const hue = `var(--series-${(index % 8) + 1})`;
+  return [hue, mix(hue, 0.45), mix(hue, 0.5, TEXT)][Math.floor(index / 8) % 3];
+}
+
+export const fading = ({ isChosen }: ChartData, row: number) => (isChosen && !isChosen(row) ? 0.25 : 1);
+
+/** ECharts cannot lighten a CSS variable, so a picked item keeps its colour and gains an edge. */
+export const EDGED = { scale: false, itemStyle: { color: "inherit", borderColor: TEXT, borderWidth: 1.5 } };
+export const STILL = { silent: true, emphasis: { disabled: true }, progressive: 0 };
+export const VALUE_LABEL = { color: TEXT, fontWeight: 550, textBorderColor: SURFACE, textBorderWidth: 3 };
+
+export function nameOf(axis: Axis, row: number): string {
+  const cell = axis.values[row];
+  if (cell === null || cell === "") return t({ en: "(blank)", ko: "(빈 값)" });
+  return axis.plain ? String(cell) : (momentName(axis.values, row) ?? format(cell, axis.unit));
+}
+
+export const shown = ({ values, show }: Series, row: number) => (values[row] === null ? "–" : show(values[row]));
 
 /** Each series' value in one row, for a tooltip. */
-export function linesAt(series: Series[], row: number): Spot["lines"] {
-  return series.map(({ label, color, values, show }) => {
-    const value = values[row];
-    return { label, color, value: value === null ? "–" : show(value) };
-  });
-}
+export const linesAt = (series: Series[], row: number): Spot["lines"] =>
+  series.map((one) => ({ label: one.label, color: one.color, value: shown(one, row) }));
 
-/** One decimal keeps a path of many points short. */
-export const round = (pixels: number) => Math.round(pixels * 10) / 10;
+export const share = (part: number, whole: number) => (whole ? format((part / whole) * 100, "%", 1) : "–");
+
+export function leftOut(count: number): string | undefined {
+  const en = count === 1 ? "1 row lacks a value and is" : `${format(count)} rows lack a value and are`;
+  return count ? t({ en: `${en} not drawn.`, ko: `값이 없는 ${format(count)}행은 그리지 않았습니다.` }) : undefined;
+}

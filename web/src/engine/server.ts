@@ -1,4 +1,5 @@
 /** What the server calls in QuickJS. */
+import { arranged } from "../grid/arrange";
 import { figures } from "./figures";
 import { type Code, scopesOf } from "./scope";
 import type { Value } from "./values";
@@ -16,7 +17,7 @@ function calls(code: Code, values: Values, wanted: Call[], trials: Values[]) {
   return results({});
 }
 
-const JOBS = { calls, figures };
+const JOBS = { arranged, calls, figures };
 
 Object.assign(globalThis, {
   run: (job: keyof typeof JOBS, ...args: unknown[]) => Reflect.apply(JOBS[job], null, args),

@@ -3,7 +3,7 @@ import { FUNCTIONS } from "./functions";
 import { LAZY } from "./logic";
 import { add, divide, each, type Scalar, sound, type Value } from "./values";
 
-/** A constant, a name, or a function with its arguments. The cases in `compile` are the forms that are no function. */
+/** A constant, a name, or a function with its arguments. The cases in `step` are the forms that are no function. */
 export type Tree = number | boolean | string | [string, ...Tree[]];
 
 /** Where a formula finds its names. */
@@ -29,7 +29,28 @@ const DIRECT: Record<string, ((a: number, b: number) => number) | undefined> = {
 
 const functions = FUNCTIONS as unknown as Record<string, (...args: unknown[]) => Value>;
 
+/** Whether it takes whole columns and nothing else, so that it comes to the same in every row. */
+function isOfColumns(tree: Tree): boolean {
+  const reads = (one: Tree): string[] => {
+    if (!Array.isArray(one)) return typeof one === "string" ? ["name"] : [];
+    return ["column", "PREV"].includes(one[0]) ? [one[0]] : one[0] === "text" ? [] : one.slice(1).flatMap(reads);
+  };
+  const found = reads(tree);
+  return found.length > 0 && found.every((one) => one === "column");
+}
+
+/** A share such as `x/SUM(x)` sums its column once, not once in each row. */
 export function compile(tree: Tree): Compiled {
+  const formula = step(tree);
+  if (!isOfColumns(tree)) return formula;
+  const known = new WeakMap<Names, Value>();
+  return (names) => {
+    if (!known.has(names)) known.set(names, formula(names));
+    return known.get(names) as Value;
+  };
+}
+
+function step(tree: Tree): Compiled {
   if (typeof tree === "string") return (names) => names.read(tree);
   if (!Array.isArray(tree)) return () => tree;
   const [head, ...rest] = tree;

@@ -1,57 +1,110 @@
 /** The card of a table or a chart. One button turns each into the other, with no model call. */
-import { useMemo } from "preact/hooks";
-import { positions } from "../charts/axes";
-import { Chart, type ChartData, drawing } from "../charts/chart";
-import { type ChartType, color } from "../charts/panel";
-import type { TableView } from "../generated/views";
-import { current, download, offerCopy, sendPrompt } from "../runtime/actions";
-import { Card, Icon, type Save } from "../runtime/card";
-import type { Cell } from "../runtime/format";
+import { sum } from "d3-array";
+import { useMemo, useState } from "preact/hooks";
+import { Chart, drawing } from "../charts/chart";
+import type { Painters } from "../charts/common";
+import type { ChartType } from "../charts/panel";
+import type { ChartView, TableView } from "../generated/views";
+import { sendPrompt } from "../runtime/actions";
+import { Card, Icon } from "../runtime/card";
 import { pictureSaves } from "../runtime/picture";
 import { t, useSaved } from "../runtime/session";
-import { type Column, cellText, heading, ordered, Rows, type Sort } from "./rows";
+import { arranged, type Sort } from "./arrange";
+import { heading } from "./cells";
+import { chartData, suited } from "./plotting";
+import { Rows } from "./rows";
+import { textSaves } from "./saves";
+import { Choose, Toggle, typeName } from "./tools";
 
-type GridView = Omit<TableView, "plotted"> & Partial<Pick<TableView, "plotted">>;
+type GridView = Pick<TableView, "title" | "columns" | "rows" | "source"> & Partial<TableView & ChartView>;
 
 const CHART_HEIGHT = 300;
+/** A shorter table needs no search. */
+const MIN_SEARCHED = 13;
+const SHARES = ["pie", "percent", "treemap"];
 
-/** The first column against each column of numbers. A scatter's first column may name its points. */
-export function chartData(type: ChartType | undefined, columns: Column[], rows: Cell[][]): ChartData {
-  const cells = (at: number) => rows.map((row) => row[at]);
-  const named = type === "scatter" && !columns[0].numeric && columns.length > 2;
-  const axis = { ...columns[named ? 1 : 0], values: cells(named ? 1 : 0), names: named ? cells(0) : undefined };
-  const series = columns
-    .map((column, at) => ({ column, at }))
-    .filter(({ at }) => at > (named ? 1 : 0))
-    .map(({ column, at }, index) => ({
-      ...column,
-      color: color(index),
-      values: cells(at).map((cell) => (typeof cell === "number" ? cell : null)),
-      show: (value: number) => cellText(value, column, column.unit),
-    }));
-  return { type: type ?? (rows.length > 6 && positions(axis).kind !== "place" ? "line" : "bar"), axis, series };
+/** The chart of these rows, and the controls that pick its type and its columns. */
+function usePlot(widget: GridView, order: number[] | undefined, painters: Painters, isShown: boolean) {
+  const { columns, rows, source, plotted = [...columns.keys()] } = widget;
+  const [type, setType] = useSaved<ChartType | null>("type", null);
+  const [across, setAcross] = useSaved("across", plotted[0]);
+  const [up, setUp] = useSaved<number | null>("up", null);
+  const plot = useMemo(() => {
+    if (!isShown) return undefined;
+    const places = [across, ...(up === null ? plotted.slice(1) : [up])];
+    const picked = order ? order.map((row) => places.map((at) => rows[row][at])) : rows;
+    const view = { ...widget, columns: places.map((at) => columns[at]), rows: picked };
+    const isAlong = view.columns[0].numeric || ["date", "time"].includes(view.columns[0].kind);
+    const usual = widget.type ?? (picked.length > 6 && isAlong ? "line" : "bar");
+    // A share of rows that were cut would be a wrong figure.
+    const types = suited(usual, view).filter(
+      (one) => one === usual || (painters[one] && !(source?.cut && SHARES.includes(one))),
+    );
+    return { types, data: chartData(type && types.includes(type) ? type : usual, view) };
+  }, [widget, order, isShown, type, across, up]);
+  const named = (test: (at: number) => boolean) =>
+    columns.flatMap((column, at) => (test(at) ? [[at, column.label] as [number, string]] : []));
+  const quantities = named((at) => columns[at].kind === "quantity" && at !== across);
+  const usual: [null, string][] =
+    plotted.length > 2
+      ? [
+          [
+            null,
+            plotted
+              .slice(1)
+              .map((at) => columns[at].label)
+              .join(", "),
+          ],
+        ]
+      : [];
+  const controls = plot && (
+    <>
+      <Choose
+        label={t({ en: "Type of chart", ko: "차트 종류" })}
+        value={plot.data.type}
+        options={plot.types.map((one) => [one, typeName(one)])}
+        set={setType}
+      />
+      {!widget.type && (
+        <>
+          <Choose
+            label={t({ en: "Values", ko: "값" })}
+            value={up ?? (usual.length ? null : plotted[1])}
+            options={[...usual, ...quantities]}
+            set={setUp}
+          />
+          <Choose
+            label={t({ en: "Across", ko: "가로축" })}
+            value={across}
+            options={named((at) => (up === null ? !plotted.slice(1).includes(at) : at !== up))}
+            set={setAcross}
+          />
+        </>
+      )}
+    </>
+  );
+  return { data: plot?.data, controls };
 }
 
-export function GridCard({ widget, type }: { widget: GridView; type?: ChartType }) {
-  const { title, columns, rows, source } = widget;
+export function GridCard({ widget, painters }: { widget: GridView; painters: Painters }) {
+  const { title, columns, rows, source, type } = widget;
   const sort = useSaved<Sort>("sort", null);
+  const [search, setSearch] = useSaved("search", "");
+  const filters = useSaved<Record<number, string>>("filters", {});
+  const [isFiltering, setFiltering] = useState(Object.values(filters[0]).some(Boolean));
+  const totals = useSaved("totals", Boolean(widget.totals));
   const picked = useSaved<number[]>("picked", []);
+  const hidden = useSaved<string[]>("hidden", []);
   const [sent, setSent] = useSaved("sent", "");
   const [asChart, setAsChart] = useSaved("chart", type !== undefined);
-  const { plotted = [...columns.keys()] } = widget;
-  const plottable = plotted.length > 0;
-  const order = type ? null : sort[0];
-  const data = useMemo(
-    () =>
-      asChart && plottable
-        ? chartData(
-            type,
-            plotted.map((at) => columns[at]),
-            ordered(rows, order).map((row) => plotted.map((at) => rows[row][at])),
-          )
-        : undefined,
-    [asChart, plottable, type, columns, rows, order],
+  const plottable = widget.plotted?.length !== 0;
+  const order = useMemo(
+    () => arranged(columns, rows, { sort: sort[0], search, filters: filters[0] }),
+    [columns, rows, sort[0], search, filters[0]],
   );
+  const { data, controls } = usePlot(widget, type ? undefined : order, painters, asChart && plottable);
+  const paint = data && painters[data.type];
+  const adds = !source?.cut && columns.some((column, at) => at && column.adds);
 
   const chosen = picked[0].filter((row) => row in rows).sort((a, b) => a - b);
   const send = async () => {
@@ -68,18 +121,26 @@ export function GridCard({ widget, type }: { widget: GridView; type?: ChartType 
     </button>
   );
   const count = rows.length.toLocaleString();
+  const cut = t({ en: `Only the first ${count} rows`, ko: `처음 ${count}행만 표시` });
+  const counted =
+    type === "histogram" || type === "box" ? sum(rows, (row) => Number(row[row.length - 1])) : rows.length;
+  const size =
+    source?.query && !counted
+      ? t({ en: "The query returned no rows", ko: "쿼리 결과에 행이 없습니다" })
+      : t({ en: counted === 1 ? "1 row" : `${counted.toLocaleString()} rows`, ko: `${counted.toLocaleString()}행` });
   const asOf = source?.as_of && new Date(source.as_of).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const footer = (!type || source) && (
+  const footer = (
     <>
       <span class="count">
-        {source?.cut
-          ? t({ en: `Only the first ${count} rows`, ko: `처음 ${count}행만 표시` })
-          : t({ en: rows.length === 1 ? "1 row" : `${count} rows`, ko: `${count}행` })}
+        {order.length < rows.length &&
+          `${t({ en: `${order.length.toLocaleString()} found`, ko: `${order.length.toLocaleString()}행 찾음` })} · `}
+        {source?.cut ? cut : size}
         {source?.recalled &&
           ` · ${t({ en: "From the model's memory, not from a source", ko: "출처 없이 모델이 기억으로 쓴 내용" })}`}
         {source?.origin && ` · ${t({ en: "Source", ko: "출처" })}: ${source.origin}`}
         {asOf && t({ en: `, as of ${asOf}`, ko: `, ${asOf} 기준` })}
       </span>
+      {type && <div class="tools push">{controls}</div>}
       {!type && !data && chosen.length > 0 && (
         <button type="button" class="button primary push" disabled={sent === chosen.join()} onClick={send}>
           {sent === chosen.join()
@@ -95,41 +156,45 @@ export function GridCard({ widget, type }: { widget: GridView; type?: ChartType 
       )}
     </>
   );
-  const saves = [...(data ? pictureSaves(title, drawing) : []), ...textSaves(widget)];
+  const cells = () => [columns.map(heading), ...order.map((row) => rows[row]), ...(source?.cut ? [[], [cut]] : [])];
+  const saves = [...(data ? pictureSaves(title, drawing) : []), ...textSaves(title, cells)];
+  const filter = (isOn: boolean) => {
+    setFiltering(isOn);
+    filters[1]({});
+  };
+  const find = t({ en: "Search", ko: "검색" });
   return (
     <Card title={title} actions={plottable && flip} formats={["xlsx", "csv"]} saves={saves} footer={footer}>
-      {data ? (
-        <Chart data={data} title={title} height={CHART_HEIGHT} />
+      {!type && data && <div class="tools">{controls}</div>}
+      {!type && !data && rows.length >= MIN_SEARCHED && (
+        <div class="tools">
+          <input
+            type="search"
+            aria-label={find}
+            placeholder={find}
+            value={search}
+            onInput={(event) => setSearch(event.currentTarget.value)}
+          />
+          <Toggle label={t({ en: "Filter", ko: "필터" })} state={[isFiltering, filter]} />
+          {adds && <Toggle label={t({ en: "Totals", ko: "합계" })} state={totals} />}
+        </div>
+      )}
+      {data && paint ? (
+        <Chart data={data} paint={paint} title={title} height={CHART_HEIGHT} hidden={hidden} />
       ) : (
         <Rows
           title={title}
           columns={columns}
           rows={rows}
+          order={order}
           inView={type ? 7 : 12}
           sort={sort}
+          filters={isFiltering ? filters : undefined}
           picked={type ? undefined : picked}
+          totals={adds && totals[0]}
+          shade={widget.shade}
         />
       )}
     </Card>
   );
-}
-
-/** For a host with no server of ours behind it: a CSV file if it can save one, and else the cells to paste. */
-function textSaves({ title, columns, rows }: GridView): Save[] {
-  const quote = (cell: Cell) => {
-    const text = typeof cell === "string" ? cell.replace(/^[=+\-@\t\r]/, "'$&") : String(cell ?? "");
-    return /[",\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-  };
-  const text = (separator: string) =>
-    [columns.map(heading), ...rows].map((row) => `${row.map(quote).join(separator)}\r\n`).join("");
-  const hint = t({ en: "Paste this into a spreadsheet.", ko: "스프레드시트에 붙여 넣으세요." });
-  if (current.host.export) return [];
-  return current.host.download
-    ? [
-        {
-          label: "CSV (.csv)",
-          run: () => download(title, "csv", new Blob(["\ufeff", text(",")], { type: "text/csv" })),
-        },
-      ]
-    : [{ label: t({ en: "Copy the data", ko: "데이터 복사" }), run: () => offerCopy(hint, text("\t")) }];
 }

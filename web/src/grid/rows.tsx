@@ -1,12 +1,14 @@
 /** A table that sorts, lets rows be picked, and draws only the rows in view when there are many. */
-import { range, sum } from "d3-array";
+import { fsum, range, sum } from "d3-array";
+import type { ComponentChildren } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { tickUnit } from "../charts/axes";
+import { shades } from "../charts/shades";
 import { widest } from "../charts/text";
-import type { ColumnView } from "../generated/views";
 import { Icon, useWidth } from "../runtime/card";
-import { type Cell, format } from "../runtime/format";
-import { session, t } from "../runtime/session";
+import type { Cell } from "../runtime/format";
+import { t } from "../runtime/session";
+import { numberOf, type Sort } from "./arrange";
+import { type Column, cellText, heading } from "./cells";
 import "./rows.css";
 
 const ROW_HEIGHT = 38;
@@ -15,9 +17,6 @@ const STEP = 6;
 /** A table that people sort stays whole up to here, so that its text can wrap. */
 const MAX_WHOLE = 120;
 
-export type Column = Omit<ColumnView, "digits"> & { digits: number | null };
-export type Sort = { column: number; descending: boolean } | null;
-
 interface Props {
   title: string;
   columns: Column[];
@@ -25,35 +24,48 @@ interface Props {
   /** How many rows show before it scrolls. */
   inView?: number;
   sort?: [Sort, (sort: Sort) => void];
+  /** The places of the rows to show, in their order. By default, all. */
+  order?: number[];
+  filters?: [Record<number, string>, (filters: Record<number, string>) => void];
   picked?: [number[], (rows: number[]) => void];
+  totals?: boolean;
+  shade?: boolean;
+  /** Makes each row's first cell a button. */
+  onPick?(row: number): void;
+  isChosen?(row: number): boolean;
 }
 
-/** A cell with its money or percent sign. Other units stand in the heading. */
-export function cellText(cell: Cell, column: Column, unit = tickUnit(column.unit)): string {
-  return column.plain ? String(cell ?? "") : format(cell, unit, column.digits);
+/** For each column of quantities, the shade of a value. Columns of one unit share a scale. */
+function shading(columns: Column[], rows: Cell[][]) {
+  const isShaded = (at: number) => at > 0 && columns[at].kind === "quantity";
+  const units = new Set(columns.map(({ unit }) => unit));
+  const of = (unit: string) =>
+    rows.flatMap((row) => row.map((cell, at) => (isShaded(at) && columns[at].unit === unit ? numberOf(cell) : null)));
+  const scales = new Map([...units].map((unit) => [unit, shades(of(unit), 0.04, 0.45).fill]));
+  return columns.map(({ unit }, at) => (isShaded(at) ? scales.get(unit) : undefined));
 }
 
-export const heading = ({ label, unit }: Column) => (unit ? `${label} (${unit})` : label);
-
-/** The rows' places in sorted order: numbers, then text, then blanks. */
-export function ordered(rows: Cell[][], sort: Sort): number[] {
-  const order = range(rows.length);
-  if (!sort) return order;
-  const words = new Intl.Collator(session.language, { numeric: true }).compare;
-  const rank = (cell: Cell) => (typeof cell === "number" ? 0 : cell === null || cell === "" ? 2 : 1);
-  return order.sort((first, second) => {
-    const [a, b] = [rows[first][sort.column], rows[second][sort.column]];
-    const difference = () => (typeof a === "number" ? a - Number(b) : words(String(a), String(b)));
-    return rank(a) - rank(b) || (sort.descending ? -difference() : difference());
-  });
-}
-
-export function Rows({ title, columns, rows, inView = 12, sort, picked }: Props) {
-  const order = useMemo(() => ordered(rows, sort?.[0] ?? null), [rows, sort?.[0]]);
+export function Rows(props: Props) {
+  const { title, columns, rows, inView = 12, sort, filters, picked, totals, shade, onPick, isChosen } = props;
+  const order = useMemo(() => props.order ?? range(rows.length), [rows, props.order]);
+  const fills = useMemo(() => (shade ? shading(columns, rows) : []), [shade, columns, rows]);
+  const sums = useMemo(
+    () =>
+      totals &&
+      columns.map((column, at) =>
+        at && column.adds && order.some((row) => typeof rows[row][at] === "number")
+          ? cellText(
+              fsum(order, (row) => numberOf(rows[row][at])),
+              column,
+            )
+          : "",
+      ),
+    [totals, columns, rows, order],
+  );
   const [scrolled, setScrolled] = useState(0);
   const drawn = inView + 3 * STEP;
   const long = rows.length > (sort ? MAX_WHOLE : drawn);
-  const first = long ? Math.max(0, Math.min(scrolled - STEP, rows.length - drawn)) : 0;
+  const first = long ? Math.max(0, Math.min(scrolled - STEP, order.length - drawn)) : 0;
   const shown = long ? order.slice(first, first + drawn) : order;
   // A long table's columns must keep their widths while different rows pass through them.
   const widths = useMemo(() => {
@@ -74,9 +86,19 @@ export function Rows({ title, columns, rows, inView = 12, sort, picked }: Props)
   const [ref, width] = useWidth<HTMLElement>();
   const needed =
     sum(widths, (one, at) => Math.max(one, widest(columns[at].label.split(" "), 12.5, 600) + 40)) + (picked ? 28 : 0);
-  const stacked = sort && width > 0 && width < Math.min(needed, 480) && columns.length > 2 && rows.length <= inView;
+  const stacked =
+    sort && !shade && width > 0 && width < Math.min(needed, 480) && columns.length > 2 && rows.length <= inView;
   const chosen = new Set(picked?.[0]);
   const toggle = (row: number) => picked?.[1](chosen.delete(row) ? [...chosen] : [...chosen, row]);
+  const isAll = order.length > 0 && order.every((row) => chosen.has(row));
+  const all = picked && (
+    <input
+      type="checkbox"
+      checked={isAll}
+      aria-label={t({ en: "Select all", ko: "모두 선택" })}
+      onChange={() => picked[1](isAll ? [] : order)}
+    />
+  );
   const spacer = (count: number) => count > 0 && <tr inert style={{ height: `${count * ROW_HEIGHT}px` }} />;
 
   return (
@@ -86,34 +108,68 @@ export function Rows({ title, columns, rows, inView = 12, sort, picked }: Props)
       // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
       tabIndex={0}
       aria-label={title || t({ en: "Table", ko: "표" })}
-      style={rows.length > inView ? { maxHeight: `${(inView + 1) * ROW_HEIGHT + 2}px` } : undefined}
+      style={
+        rows.length > inView ? { maxHeight: `${(inView + 1 + Number(Boolean(sums))) * ROW_HEIGHT + 2}px` } : undefined
+      }
       onScroll={(event) => setScrolled(Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT / STEP) * STEP)}
     >
-      <table aria-rowcount={rows.length + 1}>
+      <table aria-rowcount={order.length + 1}>
         <thead>
           <tr>
             {columns.map((column, at) => (
               <Heading
-                key={column.label}
+                key={at}
                 column={column}
                 at={at}
                 width={stacked ? 0 : widths[at] + (picked && !at ? 28 : 0)}
                 sort={sort}
+                before={at ? undefined : all}
               />
             ))}
           </tr>
+          {filters && (
+            <tr class="filters">
+              {columns.map((column, at) => (
+                <td key={at}>
+                  <input
+                    aria-label={t({ en: `Filter ${column.label}`, ko: `${column.label} 필터` })}
+                    placeholder={
+                      column.numeric
+                        ? ">5, 5..9"
+                        : column.kind === "date" || column.kind === "time"
+                          ? ">2025-06"
+                          : t({ en: "Contains", ko: "포함" })
+                    }
+                    value={filters[0][at] ?? ""}
+                    onInput={(event) => filters[1]({ ...filters[0], [at]: event.currentTarget.value })}
+                  />
+                </td>
+              ))}
+            </tr>
+          )}
         </thead>
         <tbody>
           {spacer(first)}
           {shown.map((row, place) => (
-            <tr key={row} aria-rowindex={first + place + 2} class={chosen.has(row) ? "picked" : undefined}>
+            <tr
+              key={row}
+              aria-rowindex={first + place + 2}
+              class={chosen.has(row) || isChosen?.(row) ? "picked" : undefined}
+            >
               {rows[row].map((cell, at) => {
                 const text = cell === null ? "–" : cellText(cell, columns[at]);
                 return (
                   <td
                     key={at}
                     data-label={stacked && at ? heading(columns[at]) : undefined}
-                    class={columns[at].numeric && at ? "number" : undefined}
+                    class={
+                      columns[at].numeric && at
+                        ? typeof cell === "string" && numberOf(cell) === null
+                          ? "number words"
+                          : "number"
+                        : undefined
+                    }
+                    style={typeof cell === "number" && fills[at] ? { background: fills[at](cell) } : undefined}
                     title={long && text.length > 24 ? text : undefined}
                   >
                     {picked && !at ? (
@@ -126,6 +182,10 @@ export function Rows({ title, columns, rows, inView = 12, sort, picked }: Props)
                         />
                         <span>{text}</span>
                       </label>
+                    ) : onPick && !at ? (
+                      <button type="button" aria-pressed={Boolean(isChosen?.(row))} onClick={() => onPick(row)}>
+                        {text}
+                      </button>
                     ) : (
                       text
                     )}
@@ -134,15 +194,32 @@ export function Rows({ title, columns, rows, inView = 12, sort, picked }: Props)
               })}
             </tr>
           ))}
-          {spacer(rows.length - first - shown.length)}
+          {spacer(order.length - first - shown.length)}
         </tbody>
+        {sums && (
+          <tfoot>
+            <tr>
+              {sums.map((text, at) => (
+                <td
+                  key={at}
+                  class={at ? "number" : undefined}
+                  data-label={stacked && text ? heading(columns[at]) : undefined}
+                >
+                  {at ? text : t({ en: "Total", ko: "합계" })}
+                </td>
+              ))}
+            </tr>
+          </tfoot>
+        )}
       </table>
-      {rows.length === 0 && sort && <p class="empty">{t({ en: "No rows", ko: "행이 없습니다" })}</p>}
+      {order.length === 0 && sort && <p class="empty">{t({ en: "No rows", ko: "행이 없습니다" })}</p>}
     </section>
   );
 }
 
-function Heading({ column, at, width, sort }: { column: Column; at: number; width: number; sort: Props["sort"] }) {
+type HeadingProps = { column: Column; at: number; width: number; sort: Props["sort"]; before: ComponentChildren };
+
+function Heading({ column, at, width, sort, before }: HeadingProps) {
   const mine = sort?.[0]?.column === at ? sort[0] : undefined;
   const next = !mine ? { column: at, descending: false } : mine.descending ? null : { column: at, descending: true };
   const label = (
@@ -159,6 +236,7 @@ function Heading({ column, at, width, sort }: { column: Column; at: number; widt
       style={{ minWidth: `${width}px` }}
       aria-sort={mine && (mine.descending ? "descending" : "ascending")}
     >
+      {before}
       {sort ? (
         <button type="button" onClick={() => sort[1](next)}>
           {label}

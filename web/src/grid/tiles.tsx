@@ -2,10 +2,13 @@
 import { render } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { Chart } from "../charts/chart";
+import { EVERY } from "../charts/every";
 import type { ChartView, TableView } from "../generated/views";
 import type { Cell } from "../runtime/format";
-import { chartData } from "./card";
-import { heading, Rows, type Sort } from "./rows";
+import { arranged, type Sort } from "./arrange";
+import { heading } from "./cells";
+import { chartData } from "./plotting";
+import { Rows } from "./rows";
 
 /** The category of a mark or a row: a heading of the query's result, and the cell under it. */
 export type Mark = { column: string; value: Cell };
@@ -19,21 +22,35 @@ interface Tile<View> {
   chosen?: Cell[];
 }
 
-export function ChartTile({ view, height = 260, onPick }: Tile<ChartView> & { height?: number }) {
-  const data = useMemo(() => chartData(view.type, view.columns, view.rows), [view]);
-  return (
-    <Chart
-      data={data}
-      title={view.title}
-      height={height}
-      onPick={(row) => onPick?.({ column: heading(view.columns[0]), value: view.rows[row][0] })}
-    />
-  );
+function picking({ view, onPick, chosen = [] }: Tile<ChartView | TableView>) {
+  return {
+    onPick: onPick && ((row: number) => onPick({ column: heading(view.columns[0]), value: view.rows[row][0] })),
+    isChosen: chosen.length ? (row: number) => chosen.includes(view.rows[row]?.[0]) : undefined,
+  };
 }
 
-export function TableTile({ view, inView = 7 }: Tile<TableView> & { inView?: number }) {
+export function ChartTile(props: Tile<ChartView> & { height?: number }) {
+  const { view, height = 260 } = props;
+  const { onPick, isChosen } = picking(props);
+  const plotted = useMemo(() => chartData(view.type, view), [view]);
+  const data = useMemo(() => ({ ...plotted, isChosen }), [plotted, JSON.stringify(props.chosen)]);
+  return <Chart data={data} paint={EVERY[view.type]} title={view.title} height={height} onPick={onPick} />;
+}
+
+export function TableTile(props: Tile<TableView> & { inView?: number }) {
+  const { view, inView = 7 } = props;
   const sort = useState<Sort>(null);
-  return <Rows title={view.title} columns={view.columns} rows={view.rows} inView={inView} sort={sort} />;
+  const order = useMemo(() => arranged(view.columns, view.rows, { sort: sort[0] }), [view, sort[0]]);
+  return (
+    <Rows
+      {...view}
+      {...picking(props)}
+      totals={view.totals && !view.source?.cut}
+      order={order}
+      inView={inView}
+      sort={sort}
+    />
+  );
 }
 
 export const drawChart = (into: Element, props: Parameters<typeof ChartTile>[0]) =>

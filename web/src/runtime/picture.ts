@@ -1,4 +1,4 @@
-/** Saves an SVG element as a file that looks the same with none of our style sheets. */
+/** Saves an SVG element, or all those inside an element, as a file that looks the same with none of our style sheets. */
 import { current, download } from "./actions";
 import type { Save } from "./card";
 import { t } from "./session";
@@ -10,7 +10,7 @@ const STYLES = `fill fill-opacity stroke stroke-width stroke-opacity stroke-dash
   opacity font-family font-size font-weight text-anchor dominant-baseline paint-order display`.split(/\s+/);
 
 /** The SVG and PNG entries of the save menu. `find` gives the drawing as it is at that moment. */
-export function pictureSaves(title: string, find: () => SVGSVGElement | null | undefined): Save[] {
+export function pictureSaves(title: string, find: () => Element | null | undefined): Save[] {
   const save = (extension: "svg" | "png") => async () => {
     const drawing = find();
     if (!drawing) return;
@@ -24,15 +24,21 @@ export function pictureSaves(title: string, find: () => SVGSVGElement | null | u
   return current.host.download ? entries : [];
 }
 
-function selfContained(drawing: SVGSVGElement, title: string): SVGElement {
+function styled(drawing: SVGSVGElement): SVGSVGElement {
   const copy = drawing.cloneNode(true) as SVGSVGElement;
   const copies = [copy, ...copy.querySelectorAll<SVGElement>("*")];
+  copy.removeAttribute("style");
   [drawing, ...drawing.querySelectorAll("*")].forEach((element, index) => {
     const style = getComputedStyle(element);
     for (const name of STYLES) copies[index].style.setProperty(name, style.getPropertyValue(name));
   });
-  const box = drawing.viewBox.baseVal;
-  const { width, height } = box?.width ? box : drawing.getBoundingClientRect();
+  return copy;
+}
+
+function selfContained(drawing: Element, title: string): SVGElement {
+  const whole = drawing.getBoundingClientRect();
+  const isOne = drawing instanceof SVGSVGElement;
+  const { width, height } = isOne && drawing.viewBox.baseVal?.width ? drawing.viewBox.baseVal : whole;
   const top = MARGIN + (title ? HEADING : 0);
   const { backgroundColor, color, fontFamily } = getComputedStyle(drawing.closest(".card") ?? document.body);
   const heading = set(document.createElementNS(SVG, "text"), { x: MARGIN, y: MARGIN + 16, fill: color });
@@ -42,8 +48,12 @@ function selfContained(drawing: SVGSVGElement, title: string): SVGElement {
   sheet.append(
     set(document.createElementNS(SVG, "rect"), { width: "100%", height: "100%", fill: backgroundColor }),
     heading,
-    set(copy, { x: MARGIN, y: top, width, height, overflow: "visible" }),
   );
+  if (isOne) sheet.append(set(styled(drawing), { x: MARGIN, y: top, width, height, overflow: "visible" }));
+  for (const part of isOne ? [] : drawing.querySelectorAll<SVGSVGElement>("svg:not(.highlight)")) {
+    const { x, y } = part.getBoundingClientRect();
+    sheet.append(set(styled(part), { x: MARGIN + x - whole.x, y: top + y - whole.y }));
+  }
   return sheet;
 }
 

@@ -1,6 +1,7 @@
 /** A calculator's plot and schedule. With several cases, each series that differs has a line and a column for each. */
 import { Chart, type ChartData } from "../../charts/chart";
 import { color } from "../../charts/panel";
+import { lines } from "../../charts/types/lines";
 import { isoOf } from "../../engine/dates";
 import type { Row } from "../../engine/scope";
 import type { SweepView } from "../../generated/views";
@@ -61,7 +62,7 @@ export function Plot({ title, sweep, cases, rows }: { title: string; sweep: Swee
       show: (value) => format(value, unit, digits),
     })),
   };
-  return <Chart data={data} title={title} height={HEIGHT} />;
+  return <Chart data={data} paint={lines} title={title} height={HEIGHT} />;
 }
 
 export function Schedule({ title, sweep, cases }: { title: string; sweep: SweepView; cases: Case[] }) {

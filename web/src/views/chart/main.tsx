@@ -1,3 +1,4 @@
+import { EVERY } from "../../charts/every";
 import type { ChartView } from "../../generated/views";
 import { GridCard } from "../../grid/card";
 import { Rows } from "../../grid/rows";
@@ -5,7 +6,7 @@ import { Card } from "../../runtime/card";
 import { type Drafted, mount } from "../../runtime/mount";
 
 function View({ widget }: { widget: ChartView }) {
-  return <GridCard widget={widget} type={widget.type} />;
+  return <GridCard widget={widget} painters={EVERY} />;
 }
 
 /** The rows as they arrive. Marks would jump about while their scale is still unknown. */

@@ -1,8 +1,13 @@
+import { COMMON } from "../../charts/common";
 import type { TableView } from "../../generated/views";
 import { GridCard } from "../../grid/card";
 import { Rows } from "../../grid/rows";
 import { Card } from "../../runtime/card";
 import { type Drafted, mount } from "../../runtime/mount";
+
+function View({ widget }: { widget: TableView }) {
+  return <GridCard widget={widget} painters={COMMON} />;
+}
 
 function Draft({ draft: { title, columns = [], rows = [] } }: { draft: Drafted<TableView> }) {
   return (
@@ -13,4 +18,4 @@ function Draft({ draft: { title, columns = [], rows = [] } }: { draft: Drafted<T
   );
 }
 
-mount(GridCard, Draft);
+mount(View, Draft);

@@ -1,0 +1,92 @@
+/** Dates and times on an axis. They read as they were written, in their own zone and never the reader's. */
+import { utcTicks } from "d3-time";
+import type { Cell } from "../runtime/format";
+import { session } from "../runtime/session";
+
+const ISO = /^(\d{4}-\d\d(?:-\d\d)?)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d(?::\d\d)?)?)?$/;
+const DAY = 86_400_000;
+
+type Grain = "year" | "month" | "day" | "minute" | "second";
+export interface Moments {
+  /** Milliseconds on the clock of the first value's zone, so that a change to summer time leaves no gap. */
+  at: (number | null)[];
+  grain: Grain;
+  zone: string;
+}
+
+const STYLES: Record<Grain, Intl.DateTimeFormatOptions> = {
+  year: { year: "numeric" },
+  month: { year: "numeric", month: "short" },
+  day: { dateStyle: "medium" },
+  minute: { dateStyle: "medium", timeStyle: "short" },
+  second: { dateStyle: "medium", timeStyle: "medium" },
+};
+const formats = new Map<string, Intl.DateTimeFormat>();
+const known = new WeakMap<Cell[], Moments | undefined>();
+
+function write(time: number, options: Intl.DateTimeFormatOptions): string {
+  const key = session.language + JSON.stringify(options);
+  const made = formats.get(key) ?? new Intl.DateTimeFormat(session.language, { ...options, timeZone: "UTC" });
+  formats.set(key, made);
+  return made.format(time);
+}
+
+function parse(cell: Cell) {
+  const [, day, time, zone = ""] = (typeof cell === "string" && cell.match(ISO)) || [];
+  const [hours = 0, minutes = 0] = zone.slice(1).split(":").map(Number);
+  const offset = (zone[0] === "-" ? -60_000 : 60_000) * (hours * 60 + minutes);
+  return { clock: Date.parse(time ? `${day}T${time}Z` : day), offset, zone: zone && `UTC${offset ? zone : ""}` };
+}
+
+function read(cells: Cell[]): Moments | undefined {
+  const first = parse(cells.find((cell) => cell !== null) ?? null);
+  if (Number.isNaN(first.clock)) return undefined;
+  const parsed = cells.map((cell) => (cell === null ? null : parse(cell)));
+  const clocks = parsed.flatMap((one) => one?.clock ?? []);
+  if (clocks.some(Number.isNaN)) return undefined;
+  const all = (test: (day: Date) => boolean) => clocks.length > 1 && clocks.every((one) => test(new Date(one)));
+  let grain: Grain = clocks.some((one) => one % 60_000) ? "second" : clocks.some((one) => one % DAY) ? "minute" : "day";
+  if (grain === "day" && all((day) => day.getUTCDate() === 1))
+    grain = all((day) => !day.getUTCMonth()) ? "year" : "month";
+  if (cells.every((cell) => cell === null || String(cell).length === 7)) grain = "month";
+  return { at: parsed.map((one) => one && one.clock - one.offset + first.offset), grain, zone: first.zone };
+}
+
+/** Undefined unless every cell is a date, a time or blank. */
+export function momentsOf(cells: Cell[]): Moments | undefined {
+  if (!known.has(cells)) known.set(cells, read(cells));
+  return known.get(cells);
+}
+
+export function momentName(cells: Cell[], row: number): string | undefined {
+  const moments = momentsOf(cells);
+  if (!moments) return undefined;
+  const { clock, zone } = parse(cells[row]);
+  return `${write(clock, STYLES[moments.grain])} ${zone}`.trim();
+}
+
+/** Short labels for times in order. The year, or for hours the day, stands under the first and where it changes. */
+export function momentLabels(times: number[], grain: Grain): string[] {
+  const day = { month: "short", day: "numeric" } as const;
+  const [own, under]: Intl.DateTimeFormatOptions[] =
+    grain === "year"
+      ? [STYLES.year]
+      : grain === "month" || grain === "day"
+        ? [grain === "day" ? day : { month: "short" }, STYLES.year]
+        : [{ timeStyle: grain === "second" ? "medium" : "short" }, day];
+  return times.map((time, at) => {
+    const isNew = under && (!at || write(time, under) !== write(times[at - 1], under));
+    return write(time, own) + (isNew ? `\n${write(time, under)}` : "");
+  });
+}
+
+export function momentTicks([first, last]: number[], count: number, finest: Grain) {
+  const found = utcTicks(new Date(first), new Date(last), Math.max(1, count)).map(Number);
+  const isDaily = finest !== "minute" && finest !== "second";
+  const whole = found.filter((tick) => !isDaily || tick % DAY === 0);
+  const ticks = whole.length > 1 ? whole : [...new Set([first, last])];
+  const gap = whole.length > 1 ? ticks[1] - ticks[0] : 0;
+  const coarse =
+    gap > 360 * DAY ? "year" : gap > 27 * DAY ? "month" : gap >= DAY ? "day" : gap >= 60_000 ? "minute" : null;
+  return { ticks, texts: momentLabels(ticks, coarse ?? finest) };
+}

@@ -1,0 +1,159 @@
+/** Bars side by side, stacked, or stacked as shares, and lines over them. */
+import { range, sum } from "d3-array";
+import { BarChart, LineChart } from "echarts/charts";
+import { MarkLineComponent } from "echarts/components";
+import { use } from "echarts/core";
+import { compact, format } from "../../runtime/format";
+import { t } from "../../runtime/session";
+import { alignedScale, marginOf, references, valueAxis, valueScale } from "../axes";
+import { bands, picking } from "../bands";
+import {
+  type ChartData,
+  fading,
+  linesAt,
+  MUTED,
+  nameOf,
+  type Panel,
+  type Series,
+  type Size,
+  STILL,
+  SURFACE,
+  share,
+  VALUE_LABEL,
+} from "../panel";
+import { widest } from "../text";
+import { tickUnit } from "../units";
+
+use([BarChart, LineChart, MarkLineComponent]);
+
+const MAX_LABELS = 120;
+/** Past this many, a series' bars are drawn as one shape. */
+const MANY = 400;
+
+/** A row with no value at all has no total either. */
+const totalOf = (series: Series[], row: number) =>
+  series.some((one) => one.values[row] !== null) ? sum(series, (one) => one.values[row]) : null;
+
+/** Values written in full if they fit, else shortened, else not at all. */
+export function fitting(values: (number | null)[], { show, unit }: Series, room: number): string[] {
+  const writers = values.length > MAX_LABELS ? [] : [show, (value: number) => compact(value, tickUnit(unit), 3)];
+  const ways = writers.map((write) => values.map((value) => (value === null ? "–" : write(value))));
+  return ways.find((texts) => widest(texts, 12, 600) <= room) ?? [];
+}
+
+export function bars(data: ChartData, size: Size): Panel {
+  const { axis, type } = data;
+  const over = data.series.every((one) => one.line) ? [] : data.series.filter((one) => one.line);
+  const given = data.series.filter((one) => !over.includes(one));
+  const [rows, isShares, stacked] = [range(axis.values.length), type === "percent", type !== "bar" && given.length > 1];
+  const totals = rows.map((row) => totalOf(given, row));
+  const heights = given.map(({ values }) =>
+    isShares ? values.map((value, row) => value && (100 * value) / Number(totals[row])) : values,
+  );
+  const pile = (sign: number) => rows.map((row) => sum(heights, (one) => sign * Math.max(0, sign * (one[row] ?? 0))));
+  const apart = over.filter(({ unit }) => unit !== given[0].unit || !unit);
+  const reach = isShares ? [100] : stacked ? [...pile(1), ...pile(-1)] : heights.flat();
+  const all = [...reach, ...over.flatMap((one) => (apart.includes(one) ? [] : one.values))];
+  const second = apart.length
+    ? alignedScale(
+        apart.flatMap((one) => one.values),
+        apart[0].unit,
+        valueScale([...all, ...(data.marks ?? []).map((one) => one.value)], "", size.height - 45, true),
+      )
+    : undefined;
+
+  const lanes = stacked ? 1 : given.length;
+  const told = isShares || over.length ? [] : stacked ? totals : heights.flat();
+  const wide = fitting(told, given[0], size.width * 0.3);
+  const right = second ? marginOf(second) : over.length ? 0 : undefined;
+  const layout = bands(data, size, { reach: all, lanes, labels: wide, right, unit: isShares ? "%" : given[0].unit });
+  const { option, sideways, band } = layout;
+  const labels = sideways ? wide : fitting(told, given[0], lanes > 1 ? (band * 0.76) / lanes : band - 4);
+  const formatter = (lane: number) => (item: { dataIndex: number }) => labels[lane * rows.length + item.dataIndex];
+  const shape = {
+    ...STILL,
+    type: "bar",
+    barMaxWidth: sideways ? 26 : 72,
+    barGap: "8%",
+    barCategoryGap: band > 4 ? "24%" : "0%",
+  };
+  const length = sideways ? option.grid.width : option.grid.height;
+  const inside = ({ value }: { value: number }) =>
+    (value * length) / 100 > (sideways ? 36 : 18) && (sideways || band > 44) ? format(value, "%", 0) : "";
+
+  const series: object[] = given.map((one, lane) => ({
+    ...shape,
+    stack: stacked ? "all" : undefined,
+    large: rows.length > MANY,
+    itemStyle: { color: one.color, borderColor: SURFACE, borderWidth: stacked && band > 12 ? 0.5 : 0 },
+    label: {
+      ...VALUE_LABEL,
+      show: isShares && band > 20,
+      position: "inside",
+      color: "var(--on-accent)",
+      textBorderWidth: 0,
+      formatter: inside,
+    },
+    data:
+      rows.length > MANY
+        ? heights[lane]
+        : heights[lane].map((value, row) => ({ value, itemStyle: { opacity: fading(data, row) } })),
+    ...(lane
+      ? {}
+      : references(data, sideways ? "xAxis" : "yAxis", isShares ? (value) => format(value, "%") : one.show)),
+  }));
+  // Unseen bars carry the labels, so that a stack's total, a blank and a negative value all stand on the same side.
+  for (const lane of labels.length ? range(lanes) : []) {
+    if (!stacked) Object.assign(series[lane], { stack: `lane${lane}` });
+    const label = {
+      ...VALUE_LABEL,
+      show: true,
+      position: sideways ? "right" : "top",
+      distance: 4,
+      formatter: formatter(lane),
+    };
+    const stack = stacked ? "all" : `lane${lane}`;
+    series.push({
+      ...shape,
+      stack,
+      stackStrategy: "positive",
+      itemStyle: { color: "transparent" },
+      label,
+      data: rows.map(() => 0),
+    });
+  }
+  for (const one of over) {
+    const look = {
+      color: one.color,
+      lineStyle: { width: 2.5 },
+      symbol: "circle",
+      symbolSize: 7,
+      showSymbol: band > 14,
+    };
+    series.push({ ...STILL, ...look, type: "line", z: 4, yAxisIndex: Number(apart.includes(one)), data: one.values });
+  }
+  if (second)
+    option.yAxis.push(
+      valueAxis(
+        second,
+        { splitLine: { show: false } },
+        apart.length > 1 ? MUTED : `color-mix(in srgb, ${apart[0].color} 65%, var(--text))`,
+      ) as never,
+    );
+
+  const about = (row: number) => {
+    const lines = linesAt(data.series, row);
+    for (const [at, { values }] of isShares ? given.entries() : [])
+      if (values[row] !== null) lines[at].value += ` · ${share(values[row], totals[row] ?? 0)}`;
+    const total = totals[row];
+    if (stacked && total !== null)
+      lines.splice(given.length, 0, { label: t({ en: "Total", ko: "합계" }), value: given[0].show(total) });
+    return { title: nameOf(axis, row), lines };
+  };
+  return {
+    option: { ...option, series },
+    height: layout.height,
+    ...picking(option.grid, rows.length, sideways, about),
+  };
+}
+bars.legend = bars.zooms = true;

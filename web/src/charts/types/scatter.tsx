@@ -1,0 +1,112 @@
+/** Points, and bubbles whose area is a third value. */
+import { leastIndex, max, range } from "d3-array";
+import { ScatterChart } from "echarts/charts";
+import { use } from "echarts/core";
+import { LabelLayout } from "echarts/features";
+import { format } from "../../runtime/format";
+import { t } from "../../runtime/session";
+import { positions, references } from "../axes";
+import {
+  type ChartData,
+  fading,
+  leftOut,
+  linesAt,
+  MUTED,
+  nameOf,
+  type Panel,
+  type Series,
+  type Size,
+  STILL,
+  SURFACE,
+} from "../panel";
+import { fit, widthOf } from "../text";
+import { caption } from "../units";
+import { plane } from "./lines";
+
+use([ScatterChart, LabelLayout]);
+
+const MAX_NAMED = 40;
+/** Past this many, a series' points are drawn as one shape. */
+const MANY = 1500;
+
+function points(data: ChartData, size: Size, sizes?: Series): Panel {
+  const { axis } = data;
+  const { at } = positions(axis);
+  const name = data.series.length === 1 ? fit(caption(data.series[0].label, data.series[0].unit), size.width) : "";
+  const { option, x, y } = plane(data, size, { padded: true, name });
+  const rows = range(at.length).filter((row) => at[row] !== null && sizes?.values[row] !== null);
+  rows.sort((a, b) => Number(at[a]) - Number(at[b]));
+  const dots = data.series.flatMap((one) =>
+    rows.flatMap((row) => (one.values[row] === null ? [] : { one, row, x: x(Number(at[row])), y: y(one.values[row]) })),
+  );
+  const largest = max(sizes?.values ?? [], (value) => value) || 1;
+  const width = (row: number) =>
+    sizes
+      ? Math.max(4, Math.min(52, size.width / 10) * Math.sqrt(Number(sizes.values[row]) / largest))
+      : dots.length > 5000
+        ? 3
+        : dots.length > 300
+          ? 5
+          : 9;
+  const title = (row: number) => (axis.names ? format(axis.names[row]) : `${axis.label} ${nameOf(axis, row)}`);
+  const series = data.series.map((one, index) => {
+    const own = dots.filter((dot) => dot.one === one);
+    const item = ({ row, x }: (typeof own)[number]) => {
+      const text = fit(title(row), 110);
+      const position = x + width(row) / 2 + widthOf(text) + 6 > size.width ? "left" : "right";
+      const label = {
+        show: Boolean(axis.names) && dots.length <= MAX_NAMED,
+        formatter: () => text,
+        position,
+        color: MUTED,
+        opacity: 1,
+      };
+      return {
+        value: [at[row], one.values[row]],
+        symbolSize: width(row),
+        label,
+        itemStyle: { opacity: 0.75 * fading(data, row) },
+      };
+    };
+    const large = own.length > MANY && !sizes;
+    return {
+      ...STILL,
+      type: "scatter",
+      clip: false,
+      large,
+      largeThreshold: MANY,
+      symbolSize: width(0),
+      itemStyle: { color: one.color, opacity: 0.6, borderColor: SURFACE, borderWidth: sizes ? 1 : 0 },
+      labelLayout: { hideOverlap: true },
+      data: large ? own.map(({ row }) => [at[row], one.values[row]]) : own.map(item),
+      ...(index ? {} : references(data, "yAxis")),
+    };
+  });
+  const area =
+    sizes && t({ en: `Area: ${caption(sizes.label, sizes.unit)}.`, ko: `크기: ${caption(sizes.label, sizes.unit)}.` });
+  return {
+    option: { ...option, series },
+    height: size.height,
+    note: [area, leftOut(at.length - new Set(dots.map((dot) => dot.row)).size)].filter(Boolean).join(" "),
+    count: dots.length,
+    find: (x, y) => leastIndex(dots, (dot) => (dot.x - x) ** 2 + (dot.y - y) ** 2),
+    spot(place) {
+      const { one, row, x, y } = dots[place];
+      const across = axis.names ? [{ label: axis.label, value: nameOf(axis, row) }] : [];
+      const lines = [...across, ...linesAt(sizes ? [one, { ...sizes, color: "" }] : [one], row)];
+      return {
+        row,
+        x,
+        y,
+        title: title(row),
+        lines,
+        highlight: <circle cx={x} cy={y} r={width(row) / 2 + 2} fill={one.color} />,
+      };
+    },
+  };
+}
+
+export const scatter = Object.assign((data: ChartData, size: Size) => points(data, size), { legend: true });
+
+export const bubble = (data: ChartData, size: Size) =>
+  points({ ...data, series: data.series.slice(0, 1) }, size, data.series[1]);
