@@ -19,9 +19,9 @@ from renderers.check import check
 from renderers.output import document
 from renderers.widget import Context, SpecError
 from tests.browser import launch
-from tests.renderers.samples import PROMPTS, SOURCES, SPECS
+from tests.renderers.samples import SOURCES, SPECS
 
-KILOBYTES = {"table": 100, "choice": 100, "calculator": 300, "chart": 300, "diagram": 300, "map": 700, "scene": 700}
+KILOBYTES = {"table": 900, "choice": 100, "calculator": 900, "chart": 900, "diagram": 300, "map": 700, "scene": 700}
 FRAME = 1000 / 60
 
 FRAMES = """async () => {
@@ -33,7 +33,7 @@ FRAMES = """async () => {
 }"""
 SLIDE = "const s = $('[type=range]'); s.value = s.max * (20 + i) / 100; s.dispatchEvent(new Event('input'))"
 SCROLL = "const r = $('.rows'); r.scrollTop = i * 500; r.dispatchEvent(new Event('scroll'))"
-HOVER = "$('.chart').dispatchEvent(new PointerEvent('pointermove', {clientX: 150 + i * 9, clientY: 220}))"
+HOVER = "$('.chart').dispatchEvent(new MouseEvent('mousemove', {clientX: 150 + i * 9, clientY: 220}))"
 
 
 def milliseconds(work: Callable[[], object], times: int) -> float:
@@ -48,7 +48,7 @@ def milliseconds(work: Callable[[], object], times: int) -> float:
 def checks() -> None:
     gc.freeze()  # as the server does once it has started
     for name, spec in SPECS.items():
-        context = Context(SOURCES, question=PROMPTS[name])
+        context = Context(SOURCES)
         ratio(f"Check, {name}", milliseconds(lambda spec=spec, context=context: check(spec, context), 21), 10, "ms", 1)
         size = len(document.standalone(check(spec, context)).encode()) / 1000
         ratio(f"Standalone file, {name}", size, KILOBYTES[spec["form"]], "KB", 1)

@@ -98,8 +98,9 @@ def settle(spec: Grid, context: Context, arrange: Callable[[Source], Source] | N
         spec.by = spec.computed = None
     _require_size(len(shown.rows), len(shown.columns))
     spec.columns, spec.rows = list(shown.columns), cast(list[Row], shown.rows)
-    own = reshaping.kinds_of(replace(shown, kinds=())) if shown is not found else None
-    if spec.source or (own and own != list(shown.kinds)):
+    # Kinds are stored with a source's rows, and wherever the cells alone would not give them again.
+    is_sourced = spec.source and (spec.source.origin or spec.source.query or spec.source.cut)
+    if is_sourced or (shown is not found and reshaping.kinds_of(replace(shown, kinds=())) != list(shown.kinds)):
         told = {"cut": shown.cut, "kinds": dict(zip(shown.columns, shown.kinds, strict=True))}
         spec.source = (spec.source or Provenance()).model_copy(update=told)
     columns = [_column(one, [row[at] for row in spec.rows], shown.kinds[at]) for at, one in enumerate(spec.columns)]

@@ -7,6 +7,9 @@ import tomllib
 from pathlib import Path
 from typing import Annotated, Self
 
+from tinycss2 import parse_one_component_value
+from tinycss2.ast import Node
+from tinycss2.color4 import parse_color
 from dotenv import dotenv_values
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -38,6 +41,23 @@ def _css_value(text: str) -> str:
     return text
 
 
+def _is_color(token: Node) -> bool:
+    """A browser drops what uses a colour that it cannot read, and a button may vanish."""
+    if token.type == "function" and token.lower_name in ("light-dark", "color-mix", "var"):
+        given = [one for one in token.arguments if one.type not in ("whitespace", "literal", "percentage")]
+        if token.lower_name == "var":
+            return len(given) == 1 and given[0].type == "ident" and given[0].value.startswith("--")
+        return (len(given) == 2 or token.lower_name == "color-mix") and all(map(_is_color, given[-2:]))
+    return parse_color(token) is not None
+
+
+def _colors(tokens: dict[str, str]) -> dict[str, str]:
+    for name, value in tokens.items():
+        if name not in ("font", "mono", "radius") and not _is_color(parse_one_component_value(value)):
+            raise ValueError(f"{name} should be a CSS colour, such as #0a7d55 or green, not {value!r}")
+    return tokens
+
+
 Secret = Annotated[str, AfterValidator(_with_variables)]
 CssValue = Annotated[str, AfterValidator(_css_value)]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,39}$")]
@@ -64,7 +84,7 @@ class Starter(Section):
 
 
 class Theme(Section):
-    colors: dict[str, CssValue] = {}
+    colors: Annotated[dict[str, CssValue], AfterValidator(_colors)] = {}
     """Design tokens by name, such as `accent`. `light-dark(a, b)` gives one for each scheme."""
     font: CssValue | None = None
     """A CSS font list. Fonts must be on the reader's device, since widgets load nothing."""

@@ -18,6 +18,7 @@ SPECS = {path.stem: json.loads(path.read_bytes()) for path in sorted((ROOT / "te
 PROMPTS = {
     row["id"]: row["prompt"] for row in map(json.loads, (ROOT / "bench/prompts.jsonl").read_bytes().splitlines())
 }
+CHARTS = (ROOT / "tests/samples/charts.md").read_text(encoding="utf-8").split("\n\n")
 SOURCES = {"table1": source_of(SPECS["plans"])}
 
 

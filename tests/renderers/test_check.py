@@ -67,7 +67,7 @@ def sweep(formula, to="3"):
         ),
         (SPECS["budget"] | {"rows": [["a", -1]]}, "a pie cannot show the negative value -1"),
         (SPECS["signups"] | {"type": "pie"}, "a pie has one column of numbers, not 2"),
-        (SPECS["signups"] | {"type": "radar"}, "type: should be 'bar', 'stacked'"),
+        (SPECS["signups"] | {"type": "spiral"}, "type: should be 'bar', 'stacked'"),
         (SPECS["plans-chart"] | {"from": "table7"}, "no source named 'table7'. The sources are: table1."),
         (SPECS["plans-chart"] | {"columns": ["요금제", "가격"]}, "columns[1]: table1 has no column '가격'."),
         (calculator("bil*2", bill=1), "outputs[0].formula (out0): unknown name bil. Did you mean bill?"),

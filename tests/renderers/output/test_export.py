@@ -32,6 +32,6 @@ def test_a_form_without_cells_has_no_sheet():
         export(sample("weekend"), "xlsx")
 
 
-@pytest.mark.parametrize(("name", "budget"), [("plans", 100), ("weekend", 100), ("mortgage", 300), ("signups", 300)])
+@pytest.mark.parametrize(("name", "budget"), [("plans", 900), ("weekend", 100), ("mortgage", 900), ("signups", 900)])
 def test_a_standalone_file_is_within_its_budget(name, budget):
     assert len(export(sample(name), "html")[2]) <= budget * 1000

@@ -47,9 +47,12 @@ export async function sendPrompt(text: string): Promise<boolean> {
   isSending = false;
   clearTimeout(timer);
   note.remove();
-  if (!ok && !told)
-    offerCopy(t({ en: "Paste this into the chat to continue.", ko: "이 내용을 채팅에 붙여 넣어 주세요." }), text);
+  if (!ok && !told) offerPrompt(text);
   return Boolean(ok);
+}
+
+export function offerPrompt(text: string): void {
+  offerCopy(t({ en: "Paste this into the chat to continue.", ko: "이 내용을 채팅에 붙여 넣어 주세요." }), text);
 }
 
 /** Opens an https address, from a click handler. */

@@ -20,13 +20,18 @@ export function t(texts: { en: string } & Record<string, string>): string {
   return texts[session.language.split("-")[0]] ?? texts.en;
 }
 
+/** Stores a value that is to survive a reload and go into saved files, with no redraw. It must be JSON. */
+export function keep(key: string, value: unknown): void {
+  session.state = { ...session.state, [key]: value };
+  session.onState(session.state);
+}
+
 /** Like `useState`, but the value survives a reload and goes into saved files. It must be JSON. */
 export function useSaved<T>(key: string, initial: T): [T, (value: T) => void] {
   const [value, setValue] = useState<T>((session.state[key] as T | undefined) ?? initial);
   const save = (next: T) => {
-    session.state = { ...session.state, [key]: next };
     setValue(next);
-    session.onState(session.state);
+    keep(key, next);
   };
   return [value, save];
 }

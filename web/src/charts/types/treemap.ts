@@ -2,6 +2,7 @@
 import { groups, range, sum } from "d3-array";
 import { TreemapChart } from "echarts/charts";
 import { use } from "echarts/core";
+import { compact } from "../../runtime/format";
 import {
   type ChartData,
   color,
@@ -16,6 +17,7 @@ import {
   share,
   TEXT,
 } from "../panel";
+import { tickUnit } from "../units";
 
 use(TreemapChart);
 
@@ -23,20 +25,22 @@ export function treemap(data: ChartData, size: Size): Panel {
   const {
     axis,
     others: [parts] = [],
-    series: [{ values, show }],
+    series: [{ values, show, unit }],
   } = data;
   const rows = range(values.length)
     .filter((row) => values[row])
     .sort((a, b) => Number(values[b]) - Number(values[a]));
   const total = sum(values);
+  const area = (row: number) => (Number(values[row]) / total) * size.width * size.height;
   const leaf = (row: number, hue: string) => ({
     name: String(row),
     value: values[row],
     itemStyle: { color: mix(hue, fading(data, row) * 0.42) },
     label: {
       // A rectangle that is too small for a word has only its tooltip.
-      show: (Number(values[row]) / total) * size.width * size.height > 2200,
-      formatter: () => `${nameOf(parts ?? axis, row)}\n${show(Number(values[row]))}`,
+      show: area(row) > 3000,
+      formatter: () =>
+        `${nameOf(parts ?? axis, row)}\n${area(row) > 16_000 ? show(Number(values[row])) : compact(Number(values[row]), tickUnit(unit), 3)}`,
     },
   });
   const nodes = parts
@@ -48,6 +52,7 @@ export function treemap(data: ChartData, size: Size): Panel {
     : rows.map((row, at) => leaf(row, color(rows.length > 8 ? 0 : at)));
   const series = {
     type: "treemap",
+    animation: false,
     ...{ left: 0, top: 0, right: 0, bottom: 0, roam: false, nodeClick: false, breadcrumb: { show: false } },
     label: { position: "insideTopLeft", color: TEXT, lineHeight: 16, padding: 4, ellipsis: "…" },
     itemStyle: { borderColor: SURFACE, gapWidth: 2, borderRadius: 3 },

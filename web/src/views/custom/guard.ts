@@ -1,12 +1,18 @@
 /** The first script in the frame that holds a model's code. */
 
 export type ToGuard =
-  { type: "theme"; scheme?: string; tokens: string } | { type: "content"; css: string; html: string; script?: string };
+  | { type: "theme"; scheme?: string; tokens: string }
+  | { type: "content"; css: string; html: string; script?: string; fields?: Field[] };
+
+/** What a field holds, or whether it is ticked. */
+export type Field = string | boolean;
 
 export type FromGuard =
   | { type: "height"; height: number }
   | { type: "error"; message: string }
+  | { type: "fields"; fields: Field[] }
   | { type: "prompt"; text: string }
+  | { type: "late"; text: string }
   | { type: "link"; url: string };
 
 /** It is put into the frame as its own source text, so it can use nothing from outside itself. */
@@ -38,6 +44,7 @@ export function guard() {
   addEventListener("click", noteClick, true);
   const ask = async (message: FromGuard) => {
     const clicked = now() - clickedAt < 1000;
+    if (!clicked && clickedAt > 0 && message.type === "prompt") post({ type: "late", text: message.text });
     clickedAt = Number.NEGATIVE_INFINITY;
     if (clicked) post(message);
     return { ok: clicked };
@@ -54,6 +61,23 @@ export function guard() {
     if (url.startsWith("#")) document.getElementById(url.slice(1))?.scrollIntoView({ block: "nearest" });
     else remote.openLink({ url });
   });
+
+  const fields = () => [
+    ...document.querySelectorAll<HTMLInputElement>("input:not([type=password], [type=file]), select, textarea"),
+  ];
+  const holder = ({ type }: HTMLInputElement) => (type === "checkbox" || type === "radio" ? "checked" : "value");
+  addEventListener(
+    "input",
+    ({ isTrusted }) => isTrusted && post({ type: "fields", fields: fields().map((one) => one[holder(one)]) }),
+  );
+  /** Fields are known by their places, so they are filled in only if there are as many as before. */
+  function restore(kept: Field[]) {
+    for (const [at, field] of fields().length === kept.length ? fields().entries() : []) {
+      if (field[holder(field)] === kept[at]) continue;
+      Reflect.set(field, holder(field), kept[at]);
+      for (const name of ["input", "change"]) field.dispatchEvent(new Event(name, { bubbles: true }));
+    }
+  }
 
   const report = (error: unknown) => post({ type: "error", message: String(error) });
   addEventListener("error", ({ error, message }) => message.startsWith("ResizeObserver") || report(error ?? message));
@@ -113,6 +137,7 @@ export function guard() {
     // Scripts wait for these, and they have long gone by.
     document.dispatchEvent(new Event("DOMContentLoaded", { bubbles: true }));
     dispatchEvent(new Event("load"));
+    restore(data.fields ?? []);
   });
   addEventListener("load", () => parent.postMessage("ready", "*", [port2]), { once: true });
 }

@@ -4,17 +4,19 @@
  */
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { CustomView } from "../../generated/views";
-import { openLink, sendPrompt, vouchForClick } from "../../runtime/actions";
+import { offerPrompt, openLink, sendPrompt, vouchForClick } from "../../runtime/actions";
 import { Card } from "../../runtime/card";
 import { type Drafted, mount } from "../../runtime/mount";
-import { t } from "../../runtime/session";
+import { keep, session, t } from "../../runtime/session";
 import tokens from "../../runtime/tokens.css" with { type: "text" };
-import { type FromGuard, guard, type ToGuard } from "./guard";
+import { type Field, type FromGuard, guard, type ToGuard } from "./guard";
 import kit from "./kit.css" with { type: "text" };
 import "./custom.css";
 
 const MIN_HEIGHT = 40;
 const MAX_HEIGHT = 1600;
+/** The most characters of its fields that are kept. */
+const MAX_KEPT = 10_000;
 const PLACEHOLDER_MS = 2200;
 
 type Content = Pick<CustomView, "css" | "html" | "height"> & { script?: string };
@@ -28,6 +30,9 @@ function Sandbox({ css, html, script, height, onError }: Content & { onError?(me
   function receive({ data }: MessageEvent<FromGuard>) {
     if (data.type === "height") return setMeasured(Math.max(MIN_HEIGHT, Math.min(MAX_HEIGHT, data.height)));
     if (data.type === "error") return onError?.(data.message.slice(0, 300));
+    if (data.type === "fields") return JSON.stringify(data.fields).length <= MAX_KEPT && keep("fields", data.fields);
+    // Too long after its click to count as the person's own, so they are left to send it.
+    if (data.type === "late") return offerPrompt(String(data.text));
     if (!navigator.userActivation.isActive) return;
     vouchForClick();
     if (data.type === "prompt" && typeof data.text === "string") sendPrompt(data.text);
@@ -57,7 +62,7 @@ function Sandbox({ css, html, script, height, onError }: Content & { onError?(me
   }, [ready]);
 
   useLayoutEffect(() => {
-    if (ready) post({ type: "content", css, html, script });
+    if (ready) post({ type: "content", css, html, script, fields: session.state.fields as Field[] });
   }, [ready, css, html]);
 
   const head = `<meta charset="utf-8"><title>Widget</title><style>${tokens}${kit}</style><script>(${guard})()</script>`;

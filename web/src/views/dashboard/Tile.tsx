@@ -51,10 +51,7 @@ export function Tile({ at, tile, result, span, missed, narrowing }: Props) {
   const count = view?.rows.length.toLocaleString();
   return (
     <>
-      <div
-        class={tile.is_metrics ? "dash-tile metrics" : "dash-tile"}
-        style={{ gridColumn: `span ${span}` }}
-      >
+      <div class={tile.is_metrics ? "dash-tile metrics" : "dash-tile"} style={{ gridColumn: `span ${span}` }}>
         <header>
           {tile.title && <h2>{tile.title}</h2>}
           {tile.is_metrics && <span class="dash-note">{periodsOf(tile, result.has_cut_period)}</span>}

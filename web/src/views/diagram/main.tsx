@@ -4,7 +4,7 @@ import type { DiagramView } from "../../generated/views";
 import { Card, useWidth } from "../../runtime/card";
 import { type Drafted, mount } from "../../runtime/mount";
 import { pictureSaves } from "../../runtime/picture";
-import { t, useSaved } from "../../runtime/session";
+import { keep, session, t, useSaved } from "../../runtime/session";
 import { ZoomTools, zoomOf } from "../../runtime/stage";
 import { Drawing } from "./Drawing";
 import { layOut } from "./layout";
@@ -21,7 +21,7 @@ function Diagram({ widget, draft }: { widget: DiagramView; draft?: boolean }) {
   const dragged = useRef(0);
   const [picked, pick] = useSaved<number | null>("picked", null);
   const [step, setStep] = useSaved<number | null>("step", null);
-  const [chosen, setScale] = useState<number>();
+  const [chosen, setScale] = useSaved<number | null>("scale", null);
   const layout = useMemo(() => (room ? layOut(widget, room) : undefined), [widget, room]);
 
   const whole = layout ? Math.min(1, room / layout.width, MAX_STAGE / layout.height) : 1;
@@ -29,13 +29,17 @@ function Diagram({ widget, draft }: { widget: DiagramView; draft?: boolean }) {
   const scale = chosen ?? first;
 
   // The point in the middle of the view stays there while the scale changes.
-  const middle = useRef<[number, number]>(undefined);
-  function rescale(next: number) {
+  const middle = useRef(session.state.middle as [number, number] | undefined);
+  function noteMiddle() {
     const box = scroller.current as HTMLElement;
     middle.current = [
       (box.scrollLeft + box.clientWidth / 2) / box.scrollWidth,
       (box.scrollTop + box.clientHeight / 2) / box.scrollHeight,
     ];
+    if (!draft) keep("middle", middle.current);
+  }
+  function rescale(next: number) {
+    noteMiddle();
     setScale(Math.max(Math.min(whole, 0.4), Math.min(4, next)));
   }
   useLayoutEffect(() => {
@@ -81,6 +85,7 @@ function Diagram({ widget, draft }: { widget: DiagramView; draft?: boolean }) {
           // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it
           tabIndex={0}
           onWheel={zoomBy}
+          onScrollEnd={noteMiddle}
           onKeyDown={(event) => (event.key === "Escape" ? pick(null) : zoomBy(event))}
           onPointerDown={() => (dragged.current = 0)}
           onPointerMove={({ buttons, pointerType, movementX, movementY, currentTarget }) => {

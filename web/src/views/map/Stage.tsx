@@ -6,7 +6,7 @@ import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/ho
 import type { MapView } from "../../generated/views";
 import { useWidth } from "../../runtime/card";
 import { format } from "../../runtime/format";
-import { t } from "../../runtime/session";
+import { keep, session, t } from "../../runtime/session";
 import { ARROWS, ZoomTools, zoomOf } from "../../runtime/stage";
 import { type Camera, paint, tilesOf } from "./basemap";
 import { placeMarkers, RADIUS } from "./markers";
@@ -93,12 +93,20 @@ export function Stage({ view, position, streets, seek, children }: Props) {
         .on("zoom", (event) => setTransform(event.transform)),
     [],
   );
-  const reset = () => mover.transform(selection(), fitted(view, width, height));
+  const reset = () => {
+    mover.transform(selection(), fitted(view, width, height));
+    if (session.state.camera) keep("camera", null);
+  };
   const zoomBy = (factor: number, at?: [number, number]) => mover.scaleBy(selection(), factor, at);
   useLayoutEffect(() => {
     if (!width) return;
-    selection().call(mover);
-    reset();
+    // The view is kept by its middle, so that it comes back at any width.
+    const left = session.state.camera as number[] | null | undefined;
+    selection().call(mover.on("end", null));
+    if (left)
+      mover.transform(selection(), zoomIdentity.translate(left[0] + width / 2, left[1] + height / 2).scale(left[2]));
+    else reset();
+    mover.on("end", ({ transform: { x, y, k } }) => keep("camera", [x - width / 2, y - height / 2, k]));
   }, [width]);
 
   const camera: Camera = useMemo(

@@ -5,7 +5,7 @@ import type { SceneView } from "../../generated/views";
 import { Card, useWidth } from "../../runtime/card";
 import { Controls, DraftControls, useInputs, type Values } from "../../runtime/controls";
 import { type Drafted, mount } from "../../runtime/mount";
-import { t } from "../../runtime/session";
+import { keep, session, t } from "../../runtime/session";
 import { ARROWS, everyFrame, PlayButton, reducedMotion, ZoomTools, zoomOf } from "../../runtime/stage";
 import { type Anchor, Labels } from "./Labels";
 import { type Orbit, type Reader, World } from "./world";
@@ -17,7 +17,10 @@ const clamp = (value: number, least: number, most: number) => Math.max(least, Ma
 
 /** Dragging turns the view, and two fingers zoom it. */
 function useOrbit(start: Orbit) {
-  const [moved, setOrbit] = useState<Orbit>();
+  const [moved, setOrbit] = useState((session.state.orbit ?? undefined) as Orbit | undefined);
+  useEffect(() => {
+    if (moved || session.state.orbit) keep("orbit", moved ?? null);
+  }, [moved]);
   const pointers = useRef(new Map<number, PointerEvent>()).current;
   const turn = (right: number, down: number) =>
     setOrbit((was = start) => ({ ...was, around: was.around - right, above: clamp(was.above + down, -1.5, 1.5) }));
