@@ -7,11 +7,11 @@ import tomllib
 from pathlib import Path
 from typing import Annotated, Self
 
+from dotenv import dotenv_values
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 from tinycss2 import parse_one_component_value
 from tinycss2.ast import Node
 from tinycss2.color4 import parse_color
-from dotenv import dotenv_values
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from flows.sources.reading.terms import Choices
 

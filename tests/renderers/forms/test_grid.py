@@ -16,7 +16,7 @@ from tests.renderers.samples import CHARTS, answer, with_orders
 
 def block(form, *lines, after="", context=None):
     made = answer("\n".join([f"```{form}", *lines, "```", after]), context or with_orders())
-    return made.widgets[0][1], made.say
+    return next(iter(made.widgets))[1], made.say
 
 
 def saved(widget, format, state=None):
@@ -83,7 +83,7 @@ def test_a_histogram_and_a_box_plot_count_every_row():
 @pytest.mark.parametrize(
     ("lines", "reason"),
     [
-        (["type: pie", "SELECT i, i AS n FROM range(20000) t(i)"], "GROUP BY"),
+        (["type: pie", "SELECT i, i AS n FROM range(120000) t(i)"], "GROUP BY"),
         (["type: sankey", "a | b | n", "x | y | 1", "y | x | 2"], "circle"),
         (["type: regions", "State | n", "Texas | 1", "Ohio | 2"], "'Texas' is none"),
         (["type: histogram", "Age | n", "young | 1", "old | 2"], "one column of values"),

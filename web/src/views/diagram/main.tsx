@@ -1,5 +1,5 @@
 /** The diagram's card. Panning is the browser's own scrolling, so it works by touch and by keys as well. */
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { DiagramView } from "../../generated/views";
 import { Card, useWidth } from "../../runtime/card";
 import { type Drafted, mount } from "../../runtime/mount";
