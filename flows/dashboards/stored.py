@@ -1,5 +1,6 @@
 """A dashboard of a thread, over the sources that the person who is asking now may read."""
 
+import json
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from flows.assistant import Assistant
 from flows.dashboards.narrowing import Dashboard, Lost, Narrowed
 from flows.dashboards.survey import Survey
+from flows.documents.supply import Documents
 from flows.errors import Code, TurnError
 from flows.prompting.history import EarlierRows
 from flows.request import User
@@ -27,6 +29,8 @@ def opened(assistant: Assistant, user: User, thread: Thread, widget_id: str) -> 
     branch = thread.branch(thread.node_of(widget_id))  # names mean what they did in its own turn
     sources = next((one for one in assistant.suppliers if isinstance(one, Sources)), Sources())
     catalog = sources.catalog(EarlierRows(branch, thread), user, thread, branch)
+    for documents in (one for one in assistant.suppliers if isinstance(one, Documents)):
+        documents.add_tables(catalog, user, thread, json.dumps(spec, ensure_ascii=False).replace("\\n", " "))
     return Dashboard(spec, language_in(spec), Survey(catalog))
 
 

@@ -15,7 +15,8 @@ class Document:
     passages: int
     size: int
     """Bytes of text, which follow a model's tokens better than characters do."""
-    tables: int
+    tables: list[int]
+    """Where the first passage of each table starts."""
     notes: list[str]
     """What of it was not read."""
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from pydantic_core import to_json
 
-from flows.documents import attached
+from flows.documents import attached, tables
 from flows.documents.desk import PASSAGES, Desk
 from flows.documents.index import Found, Index, search
 from flows.documents.shelf import Shelf
 from flows.errors import Code, TurnError
 from flows.prompting import history
 from flows.request import User
+from flows.sources.catalog import Catalog
 from flows.sources.reading.terms import FileError
 from flows.sources.workers import Unavailable
 from flows.store.thread import Entry, Thread
@@ -54,18 +55,30 @@ class Documents:
         kit.prompt.append("\n- ".join([PROMPT, *lines, *(f"Not available: {one}" for one in remarks)]))
         questions = [text_of(entry.body) for entry in branch if entry.body["role"] == "user"]
         best = search(indexes, "".join(questions[-1:]), PASSAGES)
-        first = [*(one for index in whole for one in index), *_first(long, own, questions, branch)]
-        kit.reading = Reading(desk.passages, desk.show(first), best=[(one.passage, one.score) for one in best])
+        answers = [history.as_written(entry) for entry in branch[-4:] if entry.body["role"] == "assistant"]
+        answer = "".join(answers[-1:])
+        first = [*(one for index in whole for one in index), *_first(long, own, questions, answer)]
+        kit.reading = Reading(desk.passages, desk.show(first, answer), best=[(one.passage, one.score) for one in best])
         if long:
             kit.add(Tool(SEARCH, _DESCRIPTION, _PARAMETERS, desk.search))
 
     def passage(self, user: User, thread: Thread | None, file: str, key: str) -> Passage | None:
         """None if this user may not read it now, or if its document no longer has it."""
+        found = (one.passage for index in self._indexes(user, thread) for one in index.with_key(key))
+        return next((passage for passage in found if passage.file == file), None)
+
+    def add_tables(self, catalog: Catalog, user: User, thread: Thread, queries: str) -> None:
+        """Those that stored queries name, so that they can be run again."""
+        for document, number in tables.named_in(queries, self._indexes(user, thread)) if "_table" in queries else ():
+            with suppress(FileError, Unavailable):
+                tables.add(catalog, user.name or thread.key, document, number)
+
+    def _indexes(self, user: User, thread: Thread | None) -> list[Index]:
         indexes = [index for shelf in self._of(user) if (index := shelf.index)]
         for _, index_of in attached.of_thread(user.name or thread.key, thread) if thread else ():
             with suppress(FileError):
                 indexes.append(index_of())
-        return next((one.passage for index in indexes for one in index.with_key(key) if one.passage.file == file), None)
+        return indexes
 
     def _of(self, user: User) -> list[Shelf]:
         return [shelf for shelf in self.shelves if user.is_in(shelf.groups)]
@@ -101,13 +114,12 @@ def _described(index: Index, about: str, is_whole: bool) -> str:
     return " ".join([about, f"{to_json([one.name for one in named]).decode()}{more}.", given, *notes])
 
 
-def _first(long: Sequence[Index], own: Sequence[Index], questions: list[str], branch: Sequence[Entry]) -> list[Found]:
+def _first(long: Sequence[Index], own: Sequence[Index], questions: list[str], answer: str) -> list[Found]:
     """A follow-up may name nothing itself, so the question before it counts too, and so does what its answer cited."""
     found = search(long, "".join(questions[-1:]), PASSAGES)
     if len(questions) > 1:
         found += search(long, " ".join(questions[-2:]), 2)
-    answers = [history.as_written(entry) for entry in branch[-4:] if entry.body["role"] == "assistant"]
-    for key in keys_in("".join(answers[-1:]))[:PASSAGES]:
+    for key in keys_in(answer)[:PASSAGES]:
         found += [one for index in long for one in index.with_key(key)[:1]]
     # "What is this about?" matches nothing, and a document's opening says it best.
     return found + [index.at(0) for index in own[-3:] if index in long]

@@ -85,7 +85,7 @@ def watch(source: Watched) -> None:
 def _watch(source: weakref.ref[Watched]) -> None:
     while True:
         time.sleep(POLL_SECONDS)
-        if (found := source()) is None:
+        if (found := source()) is None or not threading.main_thread().is_alive():  # its copies go at exit
             return
         try:
             found.refresh()

@@ -48,6 +48,7 @@ def _read(filename: str, path: Path, folder: Path) -> Json:
     reader = getattr(importlib.import_module(f"flows.documents.reading.{module}"), function)
     notes: list[str] = []
     tables: list[Rows] = []
+    firsts: dict[int, int] = {}
     keys, starts, lengths, postings, size = [], [], [], array("I"), 0
     with (folder / "passages").open("wb") as file:
         for number, one in enumerate(cut(reader(path, notes), tables)):
@@ -55,6 +56,8 @@ def _read(filename: str, path: Path, folder: Path) -> Json:
             named = sha256(f"{filename}\0{one.heading}\0{one.text}".encode()).digest()
             keys.append(key := b32encode(named).decode().lower()[:KEY_LENGTH])
             starts.append(file.tell())
+            if one.table:
+                firsts.setdefault(one.table, file.tell())
             file.write(json.dumps(vars(one) | {"key": key}, ensure_ascii=False).encode() + b"\n")
             counts = Counter(terms(f"{PurePath(filename).with_suffix('')} {one.heading} {one.text}"))
             lengths.append(counts.total())
@@ -73,4 +76,4 @@ def _read(filename: str, path: Path, folder: Path) -> Json:
         lengths=np.array(lengths, np.float32),
         postings=np.array(postings, np.uint32).reshape(-1, 3),
     )
-    return {"passages": len(keys), "size": size, "tables": len(tables), "notes": notes[:5]}
+    return {"passages": len(keys), "size": size, "tables": list(firsts.values()), "notes": notes[:5]}

@@ -16,6 +16,8 @@ from flows.sources.reading.terms import FileError
 TABLE_SECONDS = 10.0
 LEAST_LINE = 5
 """In points."""
+CELL_PADDING = 6
+"""Word shades a cell with a box inside a box, which would be read as three columns."""
 MARGIN = 0.25
 """A table that breaks across pages ends, and starts again, within this share of the page from its edge."""
 FULL_LINE = 0.8
@@ -49,7 +51,8 @@ def pieces(path: Path, notes: list[str]) -> Iterator[Piece]:
 
 
 def _has_picture(page: pdfium.PdfPage) -> bool:
-    return next(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]), None) is not None
+    """Letters that were turned into outlines are one too."""
+    return next(page.get_objects(), None) is not None
 
 
 def _is_ruled(page: pdfium.PdfPage) -> bool:
@@ -90,7 +93,7 @@ class _Tables:
     def _found(self, number: int) -> Iterator[Piece]:
         self._pdf = self._pdf or pdfplumber.open(self._file)
         with closing(self._pdf.pages[number - 1]) as page:
-            for table in page.find_tables():
+            for table in page.find_tables({"snap_x_tolerance": CELL_PADDING}):
                 # In the order of position, the padding of one cell would be shuffled into the text of the next.
                 rows = [[cell or "" for cell in row] for row in table.extract(use_text_flow=True)]
                 edges = sorted({round(cell[0]) for cell in table.cells})

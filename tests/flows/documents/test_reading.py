@@ -81,7 +81,7 @@ def test_a_table_that_breaks_across_pages_is_one(repeated):
     rows = [["Item", "Price"], *([f"item{number}", str(number)] for number in range(50))]
     index = index_of("a.pdf", pdf(rows[:44], repeated + rows[44:], LIMITS))
     [document] = index.documents
-    assert document.tables == 2
+    assert len(document.tables) == 2
     assert document.table(1).decode().splitlines() == [",".join(row) for row in rows]
 
 

@@ -99,9 +99,12 @@ def test_groups_are_checked_on_search_and_on_opening(team, provider):
 
 def test_a_table_in_a_document_feeds_a_chart(team, provider):
     citing(provider, "```chart\n# Limits\ntype: bar\nSELECT City, Hotel FROM rules_table1\n```")
-    spec = team().ask("Chart the hotel limits").answer["spec"]
+    client = team()
+    spec = client.ask("Chart the hotel limits").answer["spec"]
     assert spec["rows"] == [["Seoul", 150], ["London", 220], ["Austin", 180]]
     assert "rules.md" in str(spec["source"])
+    citing(provider, "```table\n# Again\nFROM rules_table1\n```", "```table\n# Again\nFROM rules_table1\n```")
+    assert [client.ask("Once more").answer["spec"]["rows"] for _ in range(2)] == [spec["rows"]] * 2
 
 
 def test_with_no_model_a_question_gets_passages_that_follow_the_folder(team, tmp_path):
@@ -138,3 +141,12 @@ def test_without_documents_nothing_is_said_of_them(client, provider):
     provider.answer("Write {@link Foo}.")
     assert client.ask("JSDoc?").text == "Write {@link Foo}."
     assert "assages" not in str(provider.fills[0])
+
+
+def test_a_dashboard_of_a_documents_table_can_be_filtered_later(team, provider):
+    client = team()
+    tile = "## Limits\nSELECT City, sum(Hotel) AS Hotel FROM\nrules_table1 GROUP BY 1"
+    citing(provider, f"```dashboard\n# Hotels\nfilters: rules_table1.City\n{tile}\n```")
+    widget = client.ask("An overview of hotel limits").answer["id"]
+    response = client.post(f"/threads/{client.thread}/dashboard", json={"widget": widget})
+    assert response.status_code == 200 and "Austin" in response.text

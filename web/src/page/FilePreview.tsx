@@ -124,7 +124,7 @@ export function FilePreview({ part, onSettle }: { part: Part; onSettle: (settled
       )}
       {preview?.document && (
         <>
-          <p class="quiet opening">{preview.document.opening}</p>
+          <p class="quiet first-words">{preview.document.opening}</p>
           {preview.document.notes.map((note) => (
             <p key={note}>{note}</p>
           ))}
