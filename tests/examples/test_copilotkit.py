@@ -157,7 +157,7 @@ def test_a_browser_cannot_name_its_own_user_groups_or_token(chat, page):
         {"X-Touchable-User": "boss", "X-Touchable-Groups": "sales", "Authorization": "Bearer x"}
     )
     chat.ask("Hi", "Hello.")
-    assert {tool["function"]["name"] for tool in chat.provider.fills[0]["tools"]} == {"query", "search_handbook"}
+    assert {tool["function"]["name"] for tool in chat.provider.fills[0]["tools"]} == {"query", "search_documents"}
     for user, count in {"example": 1, "boss": 0}.items():
         headers = {"authorization": "Bearer token", "x-touchable-user": user}
         assert len(httpx.get(f"{chat.server}/threads", headers=headers).json()) == count

@@ -137,9 +137,9 @@ def test_an_mcp_server_over_http(serve, provider, tmp_path):
     assert "Drawn." in provider.fills[1]["messages"][-1]["content"]
 
 
-def test_the_examples_document_search_gives_sources_to_cite(serve, provider):
-    provider.answer(Reply.calling("search_handbook", {"words": "yearly refund"}))
-    provider.answer("14일 안에 환불됩니다. [refunds.md]")
+def test_the_examples_handbook_can_be_searched(serve, provider):
+    provider.answer(Reply.calling("search_documents", {"query": "yearly refund"}))
+    provider.answer("14일 안에 환불됩니다.")
     Client(serve(TOUCHABLE_CONFIG=EXAMPLE)).ask("연간 결제는 언제까지 환불돼?")
-    passage, source = json.loads(provider.fills[1]["messages"][-1]["content"])["rows"][0]
-    assert "14 days" in passage and source == "refunds.md"
+    passage = json.loads(provider.fills[1]["messages"][-1]["content"].splitlines()[0])
+    assert "14 days" in passage["text"] and passage["file"] == "refunds.md"
