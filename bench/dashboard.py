@@ -33,7 +33,8 @@ ANSWER = "```dashboard\n# Sales\nfilters: sales.region\n{}```".format(
 )
 REPAINT = """async (box) => {
   const figures = document.querySelector(".dash-figures");
-  const changed = new Promise((done) => new MutationObserver(done).observe(figures, { subtree: true, characterData: true }));
+  const watched = { subtree: true, characterData: true };
+  const changed = new Promise((done) => new MutationObserver(done).observe(figures, watched));
   const started = performance.now();
   box.click();
   await changed;
@@ -57,7 +58,9 @@ def measure(count: int, page, provider: Provider, folder: str) -> None:
 
         def served(region: str) -> None:
             asked = {"widget": widget, "narrowed": {"sales.region": {"values": [region]}}}
-            assert all(tile["grid"] for tile in client.post(f"/threads/{client.thread}/dashboard", json=asked).json()["tiles"])
+            assert all(
+                tile["grid"] for tile in client.post(f"/threads/{client.thread}/dashboard", json=asked).json()["tiles"]
+            )
 
         def alone(region: str) -> None:
             db.execute(f"CREATE OR REPLACE VIEW sales AS FROM {json.dumps(path)} WHERE region = '{region}'")
@@ -76,7 +79,13 @@ def measure(count: int, page, provider: Provider, folder: str) -> None:
             for box in [frame.get_by_label(region, exact=True)] * 2:  # on, and off again
                 repaints.append(box.evaluate(REPAINT))
                 page.wait_for_timeout(500)
-    ratio(f"From a click to the repaint, over {count:,} rows", statistics.median(repaints[::2]), ALLOWED_MS[count], "ms allowed", 1)
+    ratio(
+        f"From a click to the repaint, over {count:,} rows",
+        statistics.median(repaints[::2]),
+        ALLOWED_MS[count],
+        "ms allowed",
+        1,
+    )
     ratio(f"The request, against 1.5 times DuckDB's {theirs:,.0f} ms, plus 50", ours, 1.5 * theirs + 50, "ms", 1)
 
 

@@ -1,9 +1,10 @@
 """Runs a dashboard's stored queries again over what its filters leave of the sources. No model is called."""
 
+import math
 import time
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from itertools import chain
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictFloat, StrictInt, StringConstraints
@@ -11,7 +12,6 @@ from pydantic_core import to_json
 
 from flows.dashboards import tracing
 from flows.dashboards.survey import MAX_OPTIONS, Survey
-from flows.sources import workers
 from flows.sources.table import Filter
 from renderers.check import check
 from renderers.forms import tiles
@@ -52,16 +52,27 @@ class Dashboard:
     def results(self, narrowed: Narrowed) -> list[Result]:
         """A tile that fails says why, and the others stand."""
         filters = self._filters(narrowed)
-        with ThreadPoolExecutor(workers.EACH) as pool:
-            return list(pool.map(partial(self._result, filters), range(len(self._settled.tiles))))
+        # Key figures are also worked out with no filter by time, to see whether one has cut their periods.
+        asked = {}
+        for at, tile in enumerate(self._settled.tiles):
+            reaching, timeless = self._reaching(filters, at), self._reaching(filters, at, by_time=False)
+            if reaching:
+                asked[at, "filtered"] = self._sql(at), reaching
+            if len(tile.periods) > 1 and timeless != reaching:
+                asked[at, "whole"] = self._sql(at), timeless
+        found = dict(zip(asked, self._survey.catalog.query_all(list(asked.values())), strict=True))
+        return [
+            self._result(at, found.get((at, "filtered")), found.get((at, "whole")))
+            for at in range(len(self._settled.tiles))
+        ]
 
     def rows_behind(self, narrowed: Narrowed, at: int, value: Cell) -> Widget:
         """A table of the first rows from which one mark of a tile was worked out."""
         if at >= len(self._settled.tiles) or (place := self._settled.tiles[at].place) is None:
             raise SpecError("This tile's marks cannot be traced to rows.")
         reaching = self._reaching(self._filters(narrowed), at)
-        sql = tracing.rows_behind(self._spec["tiles"][at]["query"], place, value)
-        found = self._query(at, reaching, f"{sql} LIMIT {ROWS_BEHIND + 1}")
+        sql = tracing.rows_behind(self._sql(at), place, value)
+        found = self._survey.catalog.query(f"{sql} LIMIT {ROWS_BEHIND + 1}", reaching)
         found = replace(found, rows=found.rows[:ROWS_BEHIND], cut=len(found.rows) > ROWS_BEHIND, query=None)
         return check({"form": "table", "from": "rows"}, Context({"rows": found}, language=self.language))
 
@@ -109,7 +120,7 @@ class Dashboard:
                 found[key] = Filter(field.table, field.column, choice.values, choice.low, choice.high), field.is_time
                 continue
             at, place = marked.get(key, (0, None))
-            if place is None or not (traced := tracing.key_of(self._spec["tiles"][at]["query"], place, tables)):
+            if place is None or not (traced := tracing.key_of(self._sql(at), place, tables)):
                 raise SpecError(f"This dashboard has no filter {key[:60]!r}.")
             found[key] = Filter(traced.table, "", choice.values, expression=traced.expression), traced.is_time
         return found
@@ -123,25 +134,32 @@ class Dashboard:
             if one.table in reach and key != tiles.key(at) and (by_time or not is_time)
         ]
 
-    def _query(self, at: int, filters: list[Filter], sql: str | None = None) -> Source:
-        return self._survey.catalog.query(sql or self._spec["tiles"][at]["query"], filters)
+    def _sql(self, at: int) -> str:
+        return str(self._spec["tiles"][at]["query"])
 
-    def _result(self, filters: dict[str, tuple[Filter, bool]], at: int) -> Result:
-        tile, reaching = self._settled.tiles[at], self._reaching(filters, at)
-        if not reaching:
+    def _result(self, at: int, found: Source | SpecError | None, whole: Source | SpecError | None) -> Result:
+        if found is None:
             return Result(is_unchanged=True)
+        if isinstance(found, SpecError):
+            return Result(failure=str(found).splitlines()[0])
+        tile = self._settled.tiles[at]
         try:
-            found = self._query(at, reaching)
             result = tiles.again(self._spec["tiles"][at], tile, found, self.language)
-            if len(tile.periods) > 1 and (timeless := self._reaching(filters, at, by_time=False)) != reaching:
-                whole = self._query(at, timeless)
-                result.has_cut_period = any(
-                    [row for row in found.rows if row[0] == period] != [row for row in whole.rows if row[0] == period]
-                    for period in tile.periods
-                )
         except SpecError as error:
-            return Result(failure=str(error).splitlines()[0])
+            return Result(failure=str(error))
+        if isinstance(whole, Source):
+            left, compared = ([row for row in one.rows if row[0] in tile.periods] for one in (found, whole))
+            result.has_cut_period = not _are_alike(left, compared)
+        result.has_cut_period |= isinstance(whole, SpecError)
         return result
+
+
+def _are_alike(rows: list[Sequence[Cell]], others: list[Sequence[Cell]]) -> bool:
+    """A sum's last digits depend on the order in which its rows were added."""
+    return len(rows) == len(others) and all(
+        a == b or (isinstance(a, int | float) and isinstance(b, int | float) and math.isclose(a, b, rel_tol=1e-11))
+        for a, b in zip(chain(*rows), chain(*others), strict=True)
+    )
 
 
 def carrying(widget: Widget, survey: Survey) -> Widget:

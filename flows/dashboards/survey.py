@@ -10,12 +10,15 @@ from renderers.quantities.headings import split_unit
 from renderers.widget import Json, Source, SpecError
 
 MAX_OPTIONS = 500
+LASTING = ("team", "attached", "pasted")
+"""The owners of the tables that can still be read after their turn."""
 
 
 class Survey:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
-        self.tables: dict[str, Table] = {name.lower(): one.table for name, one in catalog.listed.items()}
+        lasting = {name: one for name, one in catalog.listed.items() if one.owner in LASTING}
+        self.tables: dict[str, Table] = {name.lower(): one.table for name, one in lasting.items()}
 
     @classmethod
     def of(cls, sources: Mapping[str, Source]) -> "Survey":

@@ -2,16 +2,19 @@
 
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
 from flows.sources import copies, query
 from flows.sources.outline import outline
+from flows.sources.query import Asked
 from flows.sources.reading.terms import Choices, FileError
 from flows.sources.sql import parse, quoted, tables_in
 from flows.sources.table import Filter, Relation, Rows, Table, View
-from flows.sources.workers import Unavailable
+from flows.sources.workers import EACH, Unavailable
 from renderers.forms.grid import MAX_ROWS
 from renderers.widget import Source, SpecError
 
@@ -55,9 +58,31 @@ class Catalog(Mapping[str, Source]):
 
     def query(self, sql: str, filters: Sequence[Filter] = ()) -> Source:
         """`filters` narrow the tables first. Raises SpecError with a reason that a model can act on."""
+        return query.only(self._run([(sql, filters)]))
+
+    def query_all(self, queries: Sequence[Asked]) -> list[Source | SpecError]:
+        """Each one's result or error. Those that read the same files go to a worker together, which is quicker."""
+        remote = {name.lower() for name, one in self.listed.items() if one.table.place}
+        batches: dict[object, list[int]] = {}
+        for at, (sql, _) in enumerate(queries):
+            read = frozenset(tables_in(parse(sql)))
+            batches.setdefault(at if read & remote else read, []).append(at)
+
+        def run(places: list[int]) -> list[Source | SpecError]:
+            try:
+                return self._run([queries[at] for at in places])
+            except SpecError as error:
+                return [error] * len(places)
+
+        with ThreadPoolExecutor(EACH) as pool:
+            found = dict(zip(chain(*batches.values()), chain(*pool.map(run, batches.values())), strict=True))
+        return [found[at] for at in range(len(queries))]
+
+    def _run(self, queries: Sequence[Asked]) -> list[Source | SpecError]:
         held: list[copies.Copy] = []
         try:
-            return query.run(sql, list(self._read_by(sql, held, ()).values()), self._who, filters, held, self._most)
+            relations = list(self._read_by(queries[0][0], held, ()).values())
+            return query.run_all(queries, relations, self._who, held, self._most)
         except (FileError, Unavailable) as error:
             raise SpecError(str(error)) from None
         except SpecError as error:

@@ -1,9 +1,9 @@
-"""Has a worker run one query over some tables, under caps on time, memory and rows."""
+"""Has a worker run queries over some tables, under caps on time, memory and rows."""
 
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from flows.sources import workers
 from flows.sources.sql import has_order, parse
@@ -17,20 +17,33 @@ MAX_ROWS = 10_000
 MAX_WHOLE_ROWS = 1_000_000
 
 
-def run(
-    sql: str,
-    relations: Sequence[Relation],
-    who: str = "",
-    filters: Sequence[Filter] = (),
-    held: object = None,
-    most: int = MAX_ROWS,
-) -> Source:
-    """Raises SpecError with a reason that a model can act on. `held` is what keeps the tables' files on disk."""
-    tree = parse(sql)
-    is_remote = any(isinstance(one, Table) and one.place for one in relations)
-    caps = CAPS._replace(seconds=DATABASE_SECONDS + 2) if is_remote else CAPS  # the database stops it first
+Asked = tuple[str, Sequence[Filter]]
+"""A query, and the filters that narrow its tables first."""
 
-    def answer(most: int, column: int | None = None, held: object = held) -> Json:
+
+def run(sql: str, relations: Sequence[Relation], who: str = "") -> Source:
+    return only(run_all([(sql, ())], relations, who))
+
+
+def only(results: Sequence[Source | SpecError]) -> Source:
+    [found] = results
+    if isinstance(found, SpecError):
+        raise found
+    return found
+
+
+def run_all(
+    queries: Sequence[Asked], relations: Sequence[Relation], who: str = "", held: object = None, most: int = MAX_ROWS
+) -> list[Source | SpecError]:
+    """Queries over the same relations. An error has a reason that a model can act on, and is raised if it ends all.
+
+    `held` is what keeps the tables' files on disk.
+    """
+    trees = [parse(sql) for sql, _ in queries]
+    is_remote = any(isinstance(one, Table) and one.place for one in relations)
+    seconds = DATABASE_SECONDS + 2 if is_remote else CAPS.seconds  # the database stops it first
+
+    def answers(some: Sequence[Asked], most: int, column: int | None = None, held: object = held) -> list[Json]:
         try:
             folder = workers.Folder()
             given = [
@@ -39,11 +52,10 @@ def run(
             ]
             reply = workers.ask(
                 who,
-                caps,
+                CAPS._replace(seconds=seconds * len(some)),
                 "query",
-                sql=sql,
+                queries=[{"sql": sql, "filters": filters} for sql, filters in some],
                 relations=given,
-                filters=filters,
                 most=most,
                 column=column,
                 folder=str(folder.path),
@@ -54,29 +66,34 @@ def run(
             raise SpecError(str(error)) from None
         if "error" in reply:
             raise SpecError(reply["error"])
-        return reply
+        return list(reply["results"])
 
-    @cache
-    def whole(place: int) -> list[Cell]:
-        column = answer(MAX_WHOLE_ROWS, place)
+    def whole(asked: Asked, place: int) -> list[Cell]:
+        [column] = answers([asked], MAX_WHOLE_ROWS, place)
         if column["cut"]:
             raise SpecError(f"A formula can use {MAX_WHOLE_ROWS:,} rows at most. Work this figure out in the query.")
         return list(column["cells"][0])
 
-    reply, now = answer(most), dt.datetime.now(dt.UTC).isoformat(timespec="seconds")
-    rows = [list(row) for row in zip(*reply["cells"], strict=True)]
+    replies, now = answers(queries, most), dt.datetime.now(dt.UTC).isoformat(timespec="seconds")
     ages = [now if isinstance(one, Table) and one.place else one.as_of for one in relations]
-    return Source(
-        reply["headings"],
-        rows,
-        origin_of(relations),
-        sql,
-        reply["cut"],
-        whole=whole if reply["cut"] else None,
-        ordered=len(rows) < 2 or has_order(tree),
-        kinds=reply["kinds"],
-        as_of=min(filter(None, ages), default=None),
-    )
+
+    def source(asked: Asked, tree: Json, reply: Json) -> Source | SpecError:
+        if "error" in reply:
+            return SpecError(reply["error"])
+        rows = [list(row) for row in zip(*reply["cells"], strict=True)]
+        return Source(
+            reply["headings"],
+            rows,
+            origin_of(relations),
+            asked[0],
+            reply["cut"],
+            whole=cache(partial(whole, asked)) if reply["cut"] else None,
+            ordered=len(rows) < 2 or has_order(tree),
+            kinds=reply["kinds"],
+            as_of=min(filter(None, ages), default=None),
+        )
+
+    return list(map(source, queries, trees, replies))
 
 
 def origin_of(relations: Sequence[Relation]) -> str | None:

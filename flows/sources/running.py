@@ -1,4 +1,4 @@
-"""A worker's job that runs one query."""
+"""A worker's job that runs queries."""
 
 import os
 from collections.abc import Sequence
@@ -9,43 +9,61 @@ from pydantic import TypeAdapter
 
 from flows.sources import fetching
 from flows.sources.kinds import is_numeric, kind_of
-from flows.sources.session import Session
+from flows.sources.session import Session, confine
 from flows.sources.sql import OFFLINE, apart
 from flows.sources.table import Column, Filter, Relation, Rows, Table, View
 from renderers.quantities.headings import split_unit
-from renderers.widget import Cell, Json, Kind
+from renderers.widget import Cell, Json, Kind, SpecError
 
 _TABLE = TypeAdapter(Table)
 _RESULT = '"the result"'
 
 
 def answer(
-    sql: str, relations: list[Json], filters: list[Json], most: int, column: int | None, folder: str, memory_mb: int
+    queries: list[Json], relations: list[Json], most: int, column: int | None, folder: str, memory_mb: int
 ) -> Json:
-    """The first rows of the result, or of one of its columns. A view comes after all that it reads."""
-    given = [_relation(one["is"], one["value"]) for one in relations]
-    config: Json = {"memory_limit": f"{memory_mb}MB", "threads": min(4, os.cpu_count() or 1), "temp_directory": ""}
-    with duckdb.connect(config=OFFLINE | config) as db:
-        session = Session(db, sql, given, [Filter(**one) for one in filters], Path(folder, "rows.json"))
-        result = db.sql(session.sql)
-        names, types = result.columns, [str(kind) for kind in result.types]
-        places = range(len(names)) if column is None else [column]
-        if any(isinstance(one, Table) and one.place for one in given):
-            from flows.sources.databases import pushing  # SQLAlchemy and sqlglot take half a second
+    """For each `sql` and its `filters`, the first rows of the result, or of one of its columns, or an error.
 
-            fetched = pushing.run(session, most + 1, column)
-        else:
-            fetched = None
-        if fetched is None:
-            db.execute(f"CREATE VIEW {_RESULT}({', '.join(f'c{at}' for at in range(len(names)))}) AS {session.sql}")
-            rows = db.sql(f"SELECT {', '.join(f'c{at}' for at in places)} FROM {_RESULT}")
-        else:
-            fetching.store(db, _RESULT, [types[at] for at in places], fetched, session.scratch)
-            rows = db.sql(f"FROM {_RESULT}")
-        behind = session.lineage().of_result(names)
-        cells = fetching.columns_of(
-            rows, most + 1, [getattr(behind[at], "zone", None) or session.zone for at in places]
-        )
+    They read the same relations, in which a view comes after all that it reads. They share one DuckDB, since starting
+    one takes longer than most queries.
+    """
+    given, scratch = [_relation(one["is"], one["value"]) for one in relations], Path(folder, "rows.json")
+    config: Json = {"memory_limit": f"{memory_mb}MB", "threads": min(4, os.cpu_count() or 1), "temp_directory": ""}
+    results = []
+    with duckdb.connect(config=OFFLINE | config) as db:
+        confine(db, given, scratch)
+        for one in queries:
+            db.execute("BEGIN")
+            try:
+                session = Session(db, one["sql"], given, [Filter(**each) for each in one["filters"]], scratch)
+                results.append(_result(session, most, column))
+            except (duckdb.Error, SpecError) as error:
+                if len(queries) == 1 or isinstance(error, duckdb.OutOfMemoryException):
+                    raise
+                results.append({"error": str(error)[:600]})
+            db.execute("ROLLBACK")  # the next query makes its own views
+    return {"results": results}
+
+
+def _result(session: Session, most: int, column: int | None) -> Json:
+    db = session.db
+    result = db.sql(session.sql)
+    names, types = result.columns, [str(kind) for kind in result.types]
+    places = range(len(names)) if column is None else [column]
+    if any(isinstance(one, Table) and one.place for one in session.relations):
+        from flows.sources.databases import pushing  # SQLAlchemy and sqlglot take half a second
+
+        fetched = pushing.run(session, most + 1, column)
+    else:
+        fetched = None
+    if fetched is None:
+        db.execute(f"CREATE VIEW {_RESULT}({', '.join(f'c{at}' for at in range(len(names)))}) AS {session.sql}")
+        rows = db.sql(f"SELECT {', '.join(f'c{at}' for at in places)} FROM {_RESULT}")
+    else:
+        fetching.store(db, _RESULT, [types[at] for at in places], fetched, session.scratch)
+        rows = db.sql(f"FROM {_RESULT}")
+    behind = session.lineage().of_result(names)
+    cells = fetching.columns_of(rows, most + 1, [getattr(behind[at], "zone", None) or session.zone for at in places])
     kinds = [_kind(names[at], types[at], behind[at], some) for at, some in zip(places, cells, strict=True)]
     # A column that was named without its unit gets it back.
     headings = [

@@ -16,6 +16,16 @@ from renderers.quantities.headings import split_unit
 from renderers.widget import Cell, SpecError
 
 
+def confine(db: duckdb.DuckDBPyConnection, relations: Sequence[Relation], scratch: Path) -> None:
+    """From here on it reads these files alone, and no setting but the time zone can change."""
+    paths = [scratch, *(one.path for one in relations if isinstance(one, Table) and one.path)]
+    db.execute(
+        f"SET allowed_paths = [{', '.join(map(literal, paths))}]; SET python_enable_replacements = false; "
+        "SET parquet_metadata_cache = true; SET allowed_configs = ['TimeZone']; "
+        "SET enable_external_access = false; SET lock_configuration = true"
+    )
+
+
 class Session:
     """A database's tables are empty here at first, which is enough to check a query and learn its result's types."""
 
@@ -36,13 +46,8 @@ class Session:
         self.sql = self._queries[0]
         zoned = [column for some in self.columns.values() for column in some if column.zone]
         self.zone = max(zoned, key=lambda column: column.name.lower() in sql.lower()).zone if zoned else None
-        if self.zone:  # days and months are then the data's own
-            db.execute(f"SET TimeZone = {literal(self.zone)}")
-        paths = [scratch, *(one.path for one in relations if isinstance(one, Table) and one.path)]
-        db.execute(
-            f"SET allowed_paths = [{', '.join(map(literal, paths))}]; SET python_enable_replacements = false; "
-            "SET enable_external_access = false; SET lock_configuration = true"
-        )
+        # Days and months are the data's own.
+        db.execute(f"SET TimeZone = {literal(self.zone)}" if self.zone else "RESET TimeZone")
         for one in relations:
             self._offer(one)
 

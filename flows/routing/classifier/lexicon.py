@@ -14,6 +14,10 @@ _MEANINGS = {
         r"|area|box) (?:chart|graph|plot)|(?:balken|linien|kreis|säulen|torten)diagramm|막대|꺾은선|원그래프"
         r"|산점도|도넛|히스토그램|[棒円線]グラフ|柱状图|折线图|饼图|条形图"
     ),
+    "dashboard": (
+        r"dash ?board|\bkpis?\b|scorecard|key (?:figures|metrics|numbers)|tableau de bord|kennzahlen|indicadores"
+        r"|대시보드|현황판|핵심 지표|ダッシュボード|看板|仪表盘|дашборд"
+    ),
     "trend": (
         r"\btrend|over (?:time|the (?:last|past))|\b(?:by|per) (?:month|year|quarter|region|week)|evolu[ct]"
         r"|évolution|entwicklung|andamento|추이|추세|월별|연도별|분기별|推移|趋势"

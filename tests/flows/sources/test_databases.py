@@ -94,9 +94,10 @@ def local(tmp_path_factory):
 def never_copied(monkeypatch, tmp_path):
     """Runs queries in this process, where any table counts as too large to leave its database."""
 
-    def ask(who, caps, job, relations, filters, **arguments):
+    def ask(who, caps, job, relations, queries, **arguments):
         given = [one | {"value": asdict(one["value"])} for one in relations]
-        return running.answer(relations=given, filters=list(map(asdict, filters)), memory_mb=256, **arguments)
+        asked = [one | {"filters": list(map(asdict, one["filters"]))} for one in queries]
+        return running.answer(asked, given, memory_mb=256, **arguments)
 
     monkeypatch.setattr(pushing, "COPIED_ROWS", 0)
     monkeypatch.setattr("flows.sources.workers.ask", ask)

@@ -65,6 +65,14 @@ def test_a_change_is_withheld_only_where_dates_cut_a_compared_period(send, low, 
     assert send(narrowed={"orders.day": {"low": low}}).json()["tiles"][0]["has_cut_period"] is is_cut
 
 
+def test_a_tile_that_fails_under_a_filter_leaves_the_others_standing(client, provider):
+    fragile = "SELECT CASE WHEN count(*) > 4000 THEN 1 ELSE error('too few') END AS n FROM orders"
+    provider.answer(ANSWER.replace("## By month", f"## Fragile\ntype: metrics\n{fragile}\n## By month"), "dashboard")
+    asked = {"widget": client.ask("How did we do?").answer["id"], "narrowed": EAST}
+    before, failed, after, *_ = client.post(f"/threads/{client.thread}/dashboard", json=asked).json()["tiles"]
+    assert "too few" in failed["failure"] and (len(rows(before)), len(rows(after))) == (4, 12)
+
+
 def test_identity_and_groups_are_checked_on_every_request(send):
     for route, body in [("dashboard", {}), ("dashboard", {"behind": {"tile": 2, "value": "Kitchen"}})]:
         assert send(route, narrowed=EAST, **body).status_code == 200
@@ -92,8 +100,8 @@ def test_files_hold_what_the_filters_leave_and_say_so(send, client):
     for text in (saved["md"].text.replace("\\", ""), saved["csv"].text):
         assert "Filtered to Region: East" in text and "Against targets (not filtered by Region)" in text
     assert f"{revenue:,.2f}" in saved["md"].text
-    book = python_calamine.load_workbook(io.BytesIO(saved["xlsx"].content), load_merged_cells=False)
-    assert book.get_sheet_by_name("1 By quarter").to_python()[-1][1] == pytest.approx(revenue)
+    book = python_calamine.load_workbook(io.BytesIO(saved["xlsx"].content))
+    assert book.get_sheet_by_name("1 By quarter", load_merged_cells=False).to_python()[-1][1] == pytest.approx(revenue)
     assert '"narrowed":{"orders.region":{"values":["West"]}}' in saved["html"].text
 
     client.put(f"/threads/{client.thread}/controls", json={"widget": client.answer["id"], "state": {"narrowed": EAST}})
