@@ -100,9 +100,7 @@ def settle(written: Json, context: Context, trace: Callable[[str, int | None], J
     if len(widget.spec["rows"]) * len(widget.spec["columns"]) > MAX_CELLS:
         raise SpecError(f"A tile may have {MAX_CELLS:,} cells. Sum its rows up, or give it a LIMIT.")
     is_metrics, first = written.get("type") == "metrics", widget.spec["columns"][0]
-    has_marks = not is_metrics and first in found.columns and not _is_figure(widget.compiled["columns"][0])
-    has_marks = has_marks or (widget.form == "chart" and first in found.columns and len(found.columns) > 1)
-    traced = trace(sql, found.columns.index(first) if has_marks else None)
+    traced = trace(sql, found.columns.index(first) if not is_metrics and _has_marks(widget, found) else None)
     periods = _periods(widget, found) if is_metrics else []
     return Tile(result=Result(grid=widget.spec), is_metrics=is_metrics, periods=periods, **traced), widget
 
@@ -131,6 +129,13 @@ def _drawn(written: Json, found: Source, context: Context) -> Widget:
                 raise
     spec.pop("type", None)
     return check(spec | {"form": "table"}, context)
+
+
+def _has_marks(widget: Widget, found: Source) -> bool:
+    """Whether each mark or row stands for one value of a column of the query. A histogram's stand for ranges."""
+    if widget.spec["columns"][0] not in found.columns or widget.spec.get("type") == "histogram":
+        return False
+    return widget.form == "chart" or not _is_figure(widget.compiled["columns"][0])
 
 
 def _is_figure(column: Json) -> bool:

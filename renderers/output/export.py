@@ -40,7 +40,7 @@ def export(
     if format in ("xlsx", "csv") and widget.form not in SPREADSHEETS:
         raise SpecError(f"format: a {widget.form} cannot be saved as .{format}. Use .html or .md.")
     return (
-        f"{_stem(widget.spec.get('title', '')) or widget.form}.{format}",
+        f"{stem_of(widget.spec.get('title', '')) or widget.form}.{format}",
         MIME[format],
         _content(widget, format, state or {}, tokens or {}),
     )
@@ -58,14 +58,14 @@ def export_answer(
             if format == "html"
             else whole(as_left(answer, states or {})) + "\n"
         )
-        return f"{_stem(title) or 'answer'}.{format}", MIME[format], text.encode()
+        return f"{stem_of(title) or 'answer'}.{format}", MIME[format], text.encode()
     if not widgets:
         raise SpecError(f"format: an answer with no widget cannot be saved as .{format}. Use .html or .md.")
     widget, state = next((found for found in widgets if found[0].form in SPREADSHEETS), widgets[0])
     return export(widget, format, state)
 
 
-def _stem(title: str) -> str:
+def stem_of(title: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", title))[:60]
 
 

@@ -24,6 +24,7 @@ from renderers.widget import Json
 from service import limits
 from service.agui import wire
 from service.routes.readable import as_markdown
+from service.routes.saved_thread import as_page
 from service.routes.widgets import as_file
 from service.run_input import is_id
 
@@ -87,7 +88,11 @@ def list_threads(
 
 
 @router.get("/{thread_id:path}/export")
-def export_thread(store: Store, owner: Owner, thread_id: Id, format: Literal["json", "md"] = "json") -> Response:
+def export_thread(
+    request: Request, store: Store, owner: Owner, thread_id: Id, format: Literal["json", "md", "html"] = "json"
+) -> Response:
+    if format == "html":
+        return as_file(lambda: as_page(request.app.state.assistant, request.state.user, store.find(owner, thread_id)))
     if format == "json":
         headers = {"content-disposition": 'attachment; filename="thread.json"'}
         return Response(to_json(store.export(owner, thread_id), indent=1), 200, headers, "application/json")

@@ -53,6 +53,29 @@ def test_a_filter_that_fails_goes_back(chat):
     expect(frame.get_by_label("East")).not_to_be_checked()
 
 
+def test_a_saved_thread_has_each_turn_and_opens_with_its_filters(chat, tmp_path):
+    choose_east(chat.widget())
+    chat.ask("And <b>why</b>?", "It was *cold*.")
+    with chat.page.expect_download() as saved:
+        chat.button("Save chat as a web page").click()
+    saved.value.save_as(path := tmp_path / "saved.html")
+    chat.page.goto(path.as_uri())
+    expect(chat.page.locator(".asked")).to_have_text(["How did we do?", "And <b>why</b>?"])
+    expect(chat.page.locator("em")).to_have_text("cold")
+    expect(chat.page.frame_locator("iframe").locator(".dash-figures")).to_contain_text(revenue("region = 'East'"))
+
+
+def test_a_click_on_a_bar_filters_the_other_tiles_and_leads_to_its_rows(chat):
+    frame = chat.widget()
+    months = frame.locator(".dash-tile").nth(1)
+    box = months.bounding_box()
+    months.click(position={"x": box["width"] * 0.885, "y": box["height"] * 0.7})
+    expect(frame.locator(".dash-figures")).to_contain_text(revenue("month(day) = 11"))
+    frame.get_by_role("button", name="See the rows").click()
+    [[count]] = alone("SELECT count(*) FROM orders WHERE strftime(day, '%Y%m') = '202611'")
+    expect(frame.locator(".behind header")).to_have_text(f"The rows behind Nov 2026{count} rows")
+
+
 def test_a_saved_file_holds_single_choices_and_says_what_it_lacks(chat, tmp_path):
     frame = chat.widget()
     frame.get_by_role("button", name="Save").click()

@@ -55,3 +55,9 @@ def test_neither_command_loads_the_server_s_libraries():
     script = "import sys, service.commands.check, service.commands.render\n"
     script += "print({'crewai', 'fastapi', 'duckdb'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_a_saved_dashboard_of_a_file_holds_its_figures_and_single_choices(tmp_path):
+    answers, saved = ROOT / "tests/samples/answers", tmp_path / "quarter.html"
+    assert touchable("render", answers / "quarter.md", "--source", answers / "orders.csv", "-o", saved).exit_code == 0
+    assert "$129,394" in saved.read_text() and '{"orders.region":{"values":["East"]}}' in saved.read_text()

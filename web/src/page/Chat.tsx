@@ -1,6 +1,6 @@
 /** The page's frame: the side bar, the header, and the thread between them. */
 
-import { Download, KeyRound, LogOut, Moon, PanelLeft, SquarePen, Sun, X } from "lucide";
+import { Download, FileOutput, KeyRound, LogOut, Moon, PanelLeft, SquarePen, Sun, X } from "lucide";
 import { useContext, useEffect, useState } from "preact/hooks";
 import { type Config, download, type Failure, failureOf, request, threadPath } from "./api";
 import { Icon, IconButton } from "./buttons";
@@ -113,6 +113,19 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
                 label={t.exportChat}
                 onClick={() =>
                   request("GET", `${threadPath(thread.id)}/export?format=md`)
+                    .then(download)
+                    .catch(fail)
+                }
+              />
+            )}
+            {thread && title !== undefined && (
+              <IconButton
+                icon={FileOutput}
+                label={t.saveChat}
+                onClick={() =>
+                  thread
+                    .saveControls()
+                    .then(() => request("GET", `${threadPath(thread.id)}/export?format=html`))
                     .then(download)
                     .catch(fail)
                 }
