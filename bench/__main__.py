@@ -4,7 +4,7 @@ import importlib
 import sys
 
 SPEED = ("tokens", "server_cost", "latency", "data", "dashboard", "router", "widgets", "decisions", "interfaces")
-LONG = ("neighbours", "sources", "documents", "crashes", "memory", "api_fuzz", "spec_fuzz")
+LONG = ("chart_libraries", "neighbours", "sources", "documents", "crashes", "memory", "api_fuzz", "spec_fuzz")
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - {*SPEED, *LONG}:

@@ -3,6 +3,7 @@
 import io
 import json
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,12 @@ from playwright.sync_api import Browser, sync_playwright
 from renderers import forms
 from renderers.check import check
 from renderers.output.document import standalone
-from renderers.widget import Context
+from renderers.widget import Context, Widget
 from tests import servers
 from tests.browser import launch
 from tests.client import sample
 from tests.provider import Provider
+from tests.renderers.samples import CHARTS, answer, with_orders
 from tests.web.chat import ROOT, Chat
 
 DOCS = ROOT / "docs"
@@ -50,11 +52,19 @@ def specs() -> dict[Path, Any]:
     return found | {FREE_FORM: {"form": "custom", **json.loads(FREE_FORM.read_bytes())["arguments"]}}
 
 
-def gallery(browser: Browser) -> None:
+def widgets() -> Iterator[tuple[Path, str, Widget]]:
+    """Each with the file that it comes from, and a name for its picture."""
     table = forms.get("table").source(check(sample("plans"), Context()).spec)
-    sections: dict[str, list[str]] = {name: [] for name in forms.NAMES}
     for path, spec in specs().items():
-        widget = check(spec, Context(sources={"table1": table} if table else {}))
+        yield path, path.stem, check(spec, Context(sources={"table1": table} if table else {}))
+    for text in CHARTS:
+        for _, widget in answer(text, with_orders()).widgets:
+            yield ROOT / "tests/samples/charts.md", f"type-{widget.spec['type']}", widget
+
+
+def gallery(browser: Browser) -> None:
+    sections: dict[str, list[str]] = {name: [] for name in forms.NAMES}
+    for path, name, widget in widgets():
         page = browser.new_page(
             viewport={"width": 808, "height": 900}, device_scale_factor=SCALE, reduced_motion="reduce"
         )
@@ -62,7 +72,7 @@ def gallery(browser: Browser) -> None:
         page.evaluate("tokens => Touchable.theme('light', tokens)", TOKENS)
         page.evaluate("() => document.fonts.ready")
         page.wait_for_timeout(500)
-        picture = f"images/{widget.form}-{path.stem}.webp"
+        picture = f"images/{widget.form}-{name}.webp"
         Image.open(io.BytesIO(page.locator(".card").screenshot())).save(DOCS / picture, quality=85, method=6)
         page.close()
         title, source = widget.compiled["title"], path.relative_to(ROOT).as_posix()

@@ -10,7 +10,7 @@ from flows.sources.reading import terms
 from flows.turn import fill
 from renderers import check, forms, markup, sentence
 from renderers.answer import blocks, composer
-from renderers.forms import chart, grid
+from renderers.forms import chart_types, grid
 from renderers.formulas import engine, parser, program
 from renderers.formulas.functions import FUNCTIONS, GROUPS
 from renderers.widget import Json
@@ -61,7 +61,7 @@ def limits() -> str:
         ("Nesting of a spec", f"{check.MAX_NESTING} levels"),
         ("A table or chart", f"{grid.MAX_ROWS:,} rows, {grid.MAX_COLUMNS} columns, {grid.MAX_CELLS:,} cells"),
         ("A cell", f"{grid.MAX_CELL_LENGTH:,} characters"),
-        ("A chart", f"{chart.MAX_SERIES} series, {chart.MAX_POINTS:,} points"),
+        ("A chart", f"{chart_types.MAX_SERIES} series, {chart_types.MAX_POINTS:,} points"),
         ("A schedule", f"{program.MAX_ROWS:,} rows"),
         ("A sentence", f"{sentence.MAX_PLACEHOLDERS} placeholders"),
         ("A formula", f"{parser.MAX_LENGTH:,} characters, {parser.MAX_DEPTH} operations deep"),

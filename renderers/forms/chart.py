@@ -1,7 +1,7 @@
 """The `chart` form."""
 
 from functools import partial
-from typing import Annotated, Literal, NotRequired
+from typing import Annotated, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -37,7 +37,7 @@ class ChartSpec(Grid):
     """Series to draw as lines over the bars. If their unit differs, they get a second axis."""
     marks: Annotated[list[Reference], Field(max_length=6)] | None = None
     """Reference lines, such as a target or an average."""
-    summed: Annotated[Literal[True] | None, UNLISTED] = None
+    summed: Annotated[bool | None, UNLISTED] = None
     """The rows are a histogram's bins or a box plot's quartiles. The check sets this."""
 
 

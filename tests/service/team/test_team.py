@@ -15,6 +15,8 @@ MISTAKES = {
     "name = 5": "name: Input should be a valid string",
     'theme.colors.acent = "red"': "theme.colors: there is no token `acent`",
     'theme.colors.accent = "red;}</style>"': "theme.colors.accent: should be a plain CSS value",
+    'theme.colors.accent = "greeen"': "theme.colors: accent should be a CSS colour",
+    'theme.colors.accent = "light-dark(green, #12)"': "theme.colors: accent should be a CSS colour",
     'theme.logo = "none.png"': "theme.logo: .*No such file",
     'sources.a.path = "none.csv"': "sources.a: none.csv cannot be read",
     'sources.a = { path = "a.csv", group = ["hr"] }': "sources.a: there is no key `group`; did you mean groups?",
