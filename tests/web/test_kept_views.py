@@ -12,10 +12,12 @@ FREE = {
     "form": "custom",
     "title": "Echo",
     "html": '<input aria-label="Name"><output></output><button>Later</button>',
-    "jsExpressions": ["""document.querySelector("input").oninput = (event) => {
+    "jsExpressions": [
+        """document.querySelector("input").oninput = (event) => {
       document.querySelector("output").textContent = event.target.value;
     };
-    document.querySelector("button").onclick = () => setTimeout(() => sendPrompt("Too late"), 1100);"""],
+    document.querySelector("button").onclick = () => setTimeout(() => sendPrompt("Too late"), 1100);"""
+    ],
 }
 
 

@@ -1,6 +1,6 @@
 /** A chart: one panel for each unit, so that no axis mixes two, with a legend that hides series, and a zoom. */
 import { groups, range } from "d3-array";
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { useWidth } from "../runtime/card";
 import { t } from "../runtime/session";
 import type { Axis, ChartData, Painter, Series } from "./panel";
@@ -37,8 +37,21 @@ function only(data: ChartData, rows: number[]): ChartData {
   return { ...data, axis, isChosen, series: data.series.map((one) => ({ ...one, values: of(one.values) })) };
 }
 
+/** A host may set its theme after the chart is drawn. Colours follow by themselves, but labels must be measured again. */
+function useFont(): string {
+  const read = () => getComputedStyle(document.body).fontFamily;
+  const [font, setFont] = useState(read);
+  useLayoutEffect(() => {
+    const observer = new MutationObserver(() => setFont(read()));
+    observer.observe(document.documentElement, { attributeFilter: ["style"] });
+    return () => observer.disconnect();
+  }, []);
+  return font;
+}
+
 export function Chart({ data, paint, title, height, hidden, onPick }: Props) {
   const [ref, width] = useWidth();
+  const font = useFont();
   const own = useState<string[]>([]);
   const [off, setOff] = hidden ?? own;
   const [zoom, setZoom] = useState<{ rows: number[]; of: unknown }>();
@@ -67,7 +80,7 @@ export function Chart({ data, paint, title, height, hidden, onPick }: Props) {
       );
       return { panel, listed: hasKey ? listed : [], series, width: size.width };
     });
-  }, [data, paint, width, height, off, rows]);
+  }, [data, paint, width, height, off, rows, font]);
 
   const toggle = ({ label }: Series) =>
     setOff(off.includes(label) ? off.filter((one) => one !== label) : [...off, label]);
