@@ -52,8 +52,8 @@ def chat(brief: Brief) -> list[Json]:
     guides = [text for form in leads for text in (form.guide * (form.name not in COMMON), form.advice)]
     templates = {name: template for name, template in brief.templates.items() if template.form in brief.forms}
     offered = describe(nearest(brief.question, templates)) if templates else ""
-    # The form comes last: it changes most often, and a small model follows what it has just read.
-    system = [prefix(), brief.whereabouts, brief.instructions, *guides, offered, _lead(brief)]
+    # A small model copies what it has just read, so the real tables come after the examples' invented ones.
+    system = [prefix(), *guides, offered, brief.whereabouts, brief.instructions, _lead(brief)]
     return [{"role": "system", "content": "\n\n".join(filter(None, system))}, *_with_passages(brief)]
 
 

@@ -34,6 +34,12 @@ def spec_of(block: Block, context: Context) -> Json:
     if len(rows) < 2:
         raise SpecError("It has no rows. Write one query, or a line of headings and then rows as `a | b | c`.")
     headings, *body = rows
+    if len(headings) == 1 and (notation.OPTION.fullmatch(headings[0]) or any(map(STARTS_AS_SQL.match, block.lines))):
+        raise notation.fault(headings[0], "this form has no such option. A query stands alone, after the options.")
+    if _is_data(headings):
+        raise notation.fault(
+            block.lines[0], "the first line must be headings, such as `Item | Amount`. Add them above it."
+        )
     for row in body:
         if len(row) != len(headings):
             counts = f"it has {len(row)} cells, but there are {len(headings)} headings."
@@ -44,6 +50,17 @@ def spec_of(block: Block, context: Context) -> Json:
     columns = [_typed(heading, [row[at] for row in body]) for at, heading in enumerate(headings)]
     typed = [list(row) for row in zip(*(cells for _, cells in columns), strict=True)]
     return spec | {"columns": [heading for heading, _ in columns], "rows": typed}
+
+
+def _is_data(headings: list[str]) -> bool:
+    """Numbers head columns only as years, or as two or more that rise, as a cohort's months or a list of sizes do."""
+    found = [literals.read(text) for text in headings[1:]]
+    numbers = [one.value for one in found if one]
+    rise = len(numbers) > 1 and numbers == sorted(set(numbers))
+    are_years = all(
+        re.fullmatch(r"(?:19|20)\d\d년?", text) for text, one in zip(headings[1:], found, strict=True) if one
+    )
+    return bool(numbers) and all(found) and not (rise or are_years)
 
 
 def _typed(heading: str, texts: list[str]) -> tuple[str, list[Cell]]:

@@ -45,8 +45,8 @@ Team | 49 | 10
 The cheaper is {=XLOOKUP(MIN(yearly),yearly,Plan)}, at {=MIN(yearly)} a year.
 The body is headings and rows, copied exactly, or one query. Never type a total or a formula into a cell: `add:` \
 computes a column."""
-    advice = "`totals: yes` adds a row of sums. `shade: yes` shades the numbers. `by: column` makes a pivot table."
     advice = """\
+`totals: yes` adds a row of sums. `shade: yes` shades the numbers. `by: column` makes a pivot table.
 A table of a listed table's data holds one query, with the real names of that table and its columns:
 ```table
 # Cost by team

@@ -7,7 +7,7 @@ from typing import Any
 
 from renderers.formulas.parser import FormulaError, parse
 from renderers.grounding.conversation import MAX_TEXT, Conversation, is_slip, states, stems
-from renderers.quantities import formatting, numbers_in_text
+from renderers.quantities import formatting, literals, numbers_in_text
 from renderers.quantities.amounts_in_text import Quantity
 from renderers.quantities.headings import are_years, less_brackets, split_unit
 from renderers.widget import Context, SpecError
@@ -31,6 +31,11 @@ def raw_formulas(columns: Sequence[str], rows: Rows) -> Iterator[str]:
 def changes(columns: Sequence[str], rows: Rows, conversation: Conversation) -> Iterator[str]:
     """Each number that the person gave under a row's label, and that stands changed in that row."""
     rows, units = rows[:MAX_COMPARED_ROWS], [split_unit(heading)[1] for heading in columns]
+    first = _given_under_labels([columns, *rows], conversation)[0].get(0, ())
+    if len(columns) > 1 and all(
+        any(literals.read(name) and conversation.written(one) == name for one in first) for name in columns[1:]
+    ):
+        yield f"{columns[0]} is one of the person's rows, but stands as the headings. Add headings above it."
     pools, repeated = _given_under_labels(rows, conversation)
 
     def has(index: int, amount: Quantity) -> bool:

@@ -234,3 +234,22 @@ def test_prose_follows_controls_that_were_moved():
         from renderers.output.export import export_answer
 
         export_answer(answer("Only prose."), "xlsx", {})
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        ("type: bar\nSELECT 1 AS n", "no such option"),
+        ("Totals\nSELECT 1 AS n", "A query stands alone"),
+        ("Rent | 1300\nFood | 450", "must be headings"),
+        ("Rent | $1,300 | $900\nFood | $450 | $400", "must be headings"),
+    ],
+)
+def test_a_line_that_is_no_heading_is_not_taken_for_one(body, reason):
+    assert reason in reasons(f"```table\n{body}\n```")
+
+
+@pytest.mark.parametrize("headings", ["City | 2024", "Cohort | 0 | 1", "Plan | 2025 | 2024"])
+def test_years_and_steps_may_be_headings(headings):
+    row = " | ".join(["a", *["5"] * headings.count("|")])
+    assert spec_of(f"```table\n{headings}\n{row}\n```")["columns"] == headings.split(" | ")

@@ -157,3 +157,8 @@ def test_rows_come_from_a_source_or_are_labelled_as_memory():
     assert checked("```table\n# Planets\nPlanet | Moons\nMars | 2\nNeptune | 16\n```", asked, Context(sales)) == [
         "The rows of “Planets” come from the model's memory, not from a source."
     ]
+
+
+def test_a_row_that_looks_like_headings_is_not_lost():
+    with pytest.raises(SpecError, match="stands as the headings"):
+        checked("```chart\nRent | 2000\nFood | 450\n```", Conversation("Pie of rent 2000, food 450"))
