@@ -1,5 +1,5 @@
 /** The filters that are set, and the tiles under them: from the server, or from the choices that a file carries. */
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Json } from "../../bridge";
 import type { DashboardView, ResultView } from "../../generated/views";
 import { current } from "../../runtime/actions";
@@ -54,7 +54,7 @@ export function useNarrowing({ carried }: DashboardView) {
     }
     setAsking(false);
   };
-  useEffect(() => void (isBusy && !isAsking && settle()), [wanted, isAsking]);
+  useLayoutEffect(() => void (isBusy && !isAsking && settle()), [wanted, isAsking]);
 
   const want = (narrowed: Narrowed) => {
     setFailure("");
