@@ -53,8 +53,9 @@ def check(spec: Json, context: Context) -> Widget:
     if "say" in checked:
         checked["say"] = checked.pop("say")
     seen = Surroundings(built.names, range(len(built.names)), language, checked.get("today") or str(context.today))
-    # The figures of a sentence cannot be worked out again from rows that were cut.
-    say = "" if spec.get("source", {}).get("cut") and "{" in say else sentence.complete(say, seen)
+    # The figures of a sentence cannot be worked out again from rows that were cut, or counted into bins.
+    is_partial = spec.get("source", {}).get("cut") or spec.get("summed")
+    say = "" if is_partial and "{" in say else sentence.complete(say, seen)
     if language != language_of(_text(checked)):
         checked["language"] = language
     view = {"title": checked.get("title", ""), **built.view}

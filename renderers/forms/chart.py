@@ -95,6 +95,10 @@ date) or regions (country, value). `by:` makes a series of each value of a colum
         lines = [grid.place_of("lines", name, shown) for name in spec.lines or ()]
         if 0 in lines or (lines and spec.type not in ("bar", "stacked", "line", "area")):
             raise SpecError("lines: it names series of a bar or stacked chart.")
+        units = [column["unit"] for column in view["columns"]]
+        of_bars = [unit for at, unit in enumerate(units) if at and at not in lines][:1]
+        if len({units[at] for at in lines} - {*filter(None, of_bars)}) > 1:
+            raise SpecError("lines: they share the second axis, so they need one unit.")
         if spec.marks and spec.type not in chart_types.MARKED:
             raise SpecError(f"marks: a {spec.type} chart has no axis for a reference line.")
         more: Json = {"type": spec.type, "lines": lines, "marks": [one.model_dump() for one in spec.marks or ()]}

@@ -88,6 +88,7 @@ def test_a_histogram_and_a_box_plot_count_every_row():
         (["type: regions", "State | n", "Texas | 1", "Ohio | 2"], "'Texas' is none"),
         (["type: histogram", "Age | n", "young | 1", "old | 2"], "one column of values"),
         (["type: gantt", "Task | Start | End", "a | soon | later"], "YYYY-MM-DD"),
+        (["lines: b, c", "a | n | b (%) | c (kg)", "x | 1 | 2 | 3"], "one unit"),
         (["mark: n | Each", "a | n", "x | 1", "y | 2"], "one number"),
     ],
 )

@@ -2,6 +2,7 @@
 import { groups, range } from "d3-array";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { useWidth } from "../runtime/card";
+import { rereadFont } from "../runtime/measure";
 import { t } from "../runtime/session";
 import type { Axis, ChartData, Painter, Series } from "./panel";
 import { Surface } from "./surface";
@@ -39,10 +40,9 @@ function only(data: ChartData, rows: number[]): ChartData {
 
 /** A host may set its theme after the chart is drawn. Colours follow by themselves, but labels must be measured again. */
 function useFont(): string {
-  const read = () => getComputedStyle(document.body).fontFamily;
-  const [font, setFont] = useState(read);
+  const [font, setFont] = useState(rereadFont);
   useLayoutEffect(() => {
-    const observer = new MutationObserver(() => setFont(read()));
+    const observer = new MutationObserver(() => setFont(rereadFont()));
     observer.observe(document.documentElement, { attributeFilter: ["style"] });
     return () => observer.disconnect();
   }, []);

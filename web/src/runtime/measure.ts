@@ -3,9 +3,14 @@
 let context: CanvasRenderingContext2D | undefined;
 let family = "";
 
+/** Reads the font again, after a change of theme. */
+export function rereadFont(): string {
+  family = getComputedStyle(document.body).fontFamily;
+  return family;
+}
+
 export function font(size: number, weight = 400): string {
-  family ||= getComputedStyle(document.body).fontFamily;
-  return `${weight} ${size}px ${family}`;
+  return `${weight} ${size}px ${family || rereadFont()}`;
 }
 
 export function textWidth(text: string, size: number, weight = 400): number {
