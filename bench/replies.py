@@ -35,7 +35,7 @@ def count(value: object) -> int:
 
 
 def free_form(name: str) -> dict:
-    return json.loads((HERE / "freeform" / f"{name}.json").read_bytes())
+    return json.loads(next((HERE / "freeform").rglob(f"{name}.json")).read_bytes())
 
 
 def answer(name: str) -> str:

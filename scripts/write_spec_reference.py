@@ -8,9 +8,9 @@ from pathlib import Path
 
 from flows.sources.reading import terms
 from flows.turn import fill
-from renderers import check, forms, markup, sentence
+from renderers import forms, markup, sentence
 from renderers.answer import blocks, composer
-from renderers.forms import chart_types, grid
+from renderers.forms import chart_types, compiling, grid
 from renderers.formulas import engine, parser, program
 from renderers.formulas.functions import FUNCTIONS, GROUPS
 from renderers.widget import Json
@@ -58,7 +58,7 @@ def limits() -> str:
     rows = [
         ("An answer", f"{composer.MAX_BLOCKS} blocks, {composer.MAX_FIGURES} figures, {fill.MAX_REPAIRS} repairs"),
         ("A block", f"{blocks.MAX_CHARACTERS:,} characters"),
-        ("Nesting of a spec", f"{check.MAX_NESTING} levels"),
+        ("Nesting of a spec", f"{compiling.MAX_NESTING} levels"),
         ("A table or chart", f"{grid.MAX_ROWS:,} rows, {grid.MAX_COLUMNS} columns, {grid.MAX_CELLS:,} cells"),
         ("A cell", f"{grid.MAX_CELL_LENGTH:,} characters"),
         ("A chart", f"{chart_types.MAX_SERIES} series, {chart_types.MAX_POINTS:,} points"),

@@ -19,12 +19,13 @@ for \
 the person. Use one where it helps, several if need be, and none for plain talk. A block is `# Title`, then options as \
 `key: value`, then its lines.
 
-Never do arithmetic. In prose, write each result as {=formula}: an Excel formula over the names in your blocks. It is \
+Never do arithmetic. In prose, write each result and input as {=formula}: an Excel formula over the names in your \
+blocks. It is \
 replaced by its value with its unit. Put the block first, then say briefly what it shows, without repeating it.
 Never retype or guess the data of a table that is listed below, or of an earlier widget: write one DuckDB query in \
 the block.
 A unit goes in brackets at the end of a label: an ISO currency code, % or a real unit. 15% is 15.
-Write maths as $$…$$ or \\(…\\).
+Write maths in prose as $$…$$ or \\(…\\). Text in a block is plain.
 
 The forms, with an example of each:"""
 COMMON = ("calculator", "table", "chart", "dashboard", "diagram", "choice", "map", "custom")

@@ -88,7 +88,8 @@ class Catalog(Mapping[str, Source]):
         except SpecError as error:
             if not str(error).startswith("Catalog Error: Table"):
                 raise
-            names = ", ".join(dict.fromkeys([*self.listed, *self._others]))[:2000] or "none"
+            names = ", ".join(dict.fromkeys([*self.listed, *self._others]))[:2000]
+            names = names or "none, so write the rows out as `a | b`, under their headings"
             raise SpecError(f"{str(error).splitlines()[0]} The tables are: {names}.") from None
 
     def _read_by(self, sql: str, held: list[copies.Copy], within: tuple[str, ...]) -> dict[str, Relation]:

@@ -120,7 +120,7 @@ class Composer:
         if isinstance(part, Figure):
             self._mend_figure(part, reply)
             return
-        if reply is not None:
+        if reply is not None and ("\n" in reply.strip() or "{" in reply):  # one line of talk is no block
             inner = Composer(self._context, lead=part.form)
             inner.feed(reply)
             inner.end()

@@ -46,6 +46,7 @@ class Fence:
     is_quoted: bool = False
     nested: int = 0
     """Fences that a model has opened inside a block, as round its SQL. Their lines are dropped."""
+    holds_markdown: bool = False
 
 
 class Scanner:
@@ -119,8 +120,11 @@ class Scanner:
         if fence:
             margin = opening["margin"] if opening else ""
             is_level = len(margin) < fence.indent + 4 and not margin.strip(" \t>" if fence.is_quoted else " \t")
-            if mark.startswith(fence.mark) and not info and is_level:
+            if fence.holds_markdown and mark == fence.mark and is_level and (info or fence.nested):
+                fence.nested += 1 if info else -1
+            elif mark.startswith(fence.mark) and not info and is_level:
                 self._fence = None
+                self._lengthen(fence, margin)
             self._is_verbatim = True
             return False
         is_indented = INDENTED.match(self._text, self._at) and not (self._in_list or self._follows_text)
@@ -134,7 +138,16 @@ class Scanner:
         if is_block:
             self._open(form.lower(), self._fence, opening.end())
             self._tokens += [Body(f"{rest.strip()}\n")] if rest.strip() else []
+        else:
+            self._fence.holds_markdown = form.lower() in ("markdown", "md") and len(mark) == 3
+            self._lengthen(self._fence, opening["margin"])
         return is_block
+
+    def _lengthen(self, fence: Fence, margin: str) -> None:
+        """Models put fences of the same length inside an example of Markdown. A longer one lets clients read that."""
+        if fence.holds_markdown:
+            self._pass(self._at + len(margin) + 1)
+            self._tokens.append(fence.mark[0])
 
     def _open(self, form: str, fence: Fence, end: int) -> None:
         self._tokens.append(Opened(form))

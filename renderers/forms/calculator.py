@@ -144,9 +144,7 @@ cost = litres*price | Cost (USD)
 You need {=litres}, which costs {=cost}.
 Each line is `name = value | Label (unit)`, each name once. A number is a slider: give every number of the question \
 its own line, unchanged. A formula is a result, and the last is the answer. A percent is in points, so divide it by \
-100."""
-    advice = """\
-More values for a calculator's lines:
+100. Other values:
 - `6 in 1 to 20` sets a slider's range. `TRUE` is a switch, `2030-05-01` a date, `{4,8,15}` a list, `Monthly: 12 or \
 Yearly: 1` a menu.
 - `x = 0 to 10 | x` is an axis: each formula that uses it is drawn as a curve.
@@ -155,8 +153,9 @@ Yearly: 1` a menu.
 - After the option `scenarios: Rent, Buy`, a value `3 vs 5` compares them side by side. In prose, pick one with \
 `INDEX(name,1)`.
 A formula with no label is a working step. A result may be words, from IF. Excel's PMT, FV, NPER, TODAY, EDATE, \
-DATEDIF and NETWORKDAYS are there.
-Most calculators need none of that. For "8 boxes at $25, with 20% off":
+DATEDIF and NETWORKDAYS are there."""
+    advice = """\
+Most calculators need only numbers and formulas. For "8 boxes at $25, with 20% off":
 ```calculator
 # Boxes
 boxes = 8 | Boxes

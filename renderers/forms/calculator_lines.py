@@ -8,6 +8,7 @@ from renderers.forms.value_lines import Line
 from renderers.formulas import shapes
 from renderers.formulas.parser import FormulaError, Node, parse
 from renderers.formulas.program import AXES, resolve
+from renderers.formulas.result_units import digits_of
 from renderers.quantities import literals
 from renderers.widget import Json, SpecError
 
@@ -71,7 +72,9 @@ def _placed(formulas: dict[Line, str], inputs: list[Json], axes: dict[str, Json]
         kinds = [kind for kind in axes if found[line.name] & AXES[kind]]
         if len(kinds) > 1:
             raise line.fault("it depends on both axes.")
-        part = {"name": line.name, "label": line.shown_as, "formula": formula, **_unit(line)}
+        part: Json = {"name": line.name, "label": line.shown_as, "formula": formula, **_unit(line)}
+        if (digits := digits_of(trees[line.name])) is not None:
+            part["digits"] = digits
         (axes[kinds[0]]["series"] if kinds else outputs).append(part | ({} if line.label else {"hidden": True}))
     for axis in axes.values():
         if not axis["series"]:

@@ -116,7 +116,7 @@ number`, `| date` or `| text` sets its kind. In a quiz, `- [x] option | why` is 
 
     def read(self, block: Block, context: Context) -> Json:
         questions: list[Json] = []
-        for line in block.lines:
+        for line in (re.sub(r"`([^`|]+)`", r"\1", line) for line in block.lines):
             if not (item := ITEM.fullmatch(line)):
                 questions.append(_question(line))
             elif not questions and not block.title:

@@ -71,11 +71,7 @@ In time? -> Refund | yes
 In time? -> Decline | no
 ```
 A node is its short text, spelled the same each time. `type:` is flow (the default), tree (parent -> child) or \
-sequence (sender -> receiver | message)."""
-    advice = (
-        "With `steps: yes` a person steps through the arrows in order, and a second bar adds a note to one: "
-        "`A -> B | label | note`."
-    )
+sequence (sender -> receiver | message). With `A -> B | label | note` a person steps through the arrows' notes."""
     options = ("type", "steps")
     model = Diagram
     view = DiagramView

@@ -8,7 +8,11 @@ from renderers.widget import SpecError
 
 TITLE = re.compile(r"#{1,3}\s+([^|\s].*)")
 OPTION = re.compile(r"([A-Za-z]+)\s?:(.*)")
-BAR = re.compile(r"(?<!\\)\|")
+MATHS = re.compile(r"\\\((.{1,300}?)\\\)|\$\$(?=[^$|]{0,300}[\\^_=])([^$|]{1,300})\$\$")
+BAR = re.compile(
+    rf"(?:{MATHS.pattern}|`[^`]{{1,300}}`|\w\([^()|]{{0,40}}[^()|\s]\|[^()|\s][^()|]{{0,40}}\)|\\\|)|(?P<bar>\|)"
+)
+"""A bar between cells, or else a place where a bar is text: maths, code, `P(A|B)`, or after a backslash."""
 RULE = re.compile(r"[\s|:]*-{2,}[\s|:-]*|\|?(?:\s*:?-:?\s*\|)+")
 COMMENT = re.compile(r'"[^"]*"|((?:^|\s)(?:#\s|//).*)')
 YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
@@ -63,7 +67,9 @@ def read(text: str, keys: Collection[str]) -> Block:
 
 def cells(line: str) -> list[str]:
     r"""`a | b`, where `\|` is a bar that is part of a cell."""
-    return [plain(cell.replace("\\|", "|")) for cell in BAR.split(line)]
+    bars = [found.start() for found in BAR.finditer(line) if found["bar"]]
+    spans = zip([-1, *bars], [*bars, len(line)], strict=True)
+    return [plain(line[start + 1 : end].replace("\\|", "|")) for start, end in spans]
 
 
 def rows(lines: list[str]) -> list[list[str]]:
@@ -77,8 +83,10 @@ def rows(lines: list[str]) -> list[list[str]]:
 
 
 def plain(text: str) -> str:
-    """Less the marks of bold type around it."""
+    """Less the marks of bold type around it. A widget typesets nothing, so maths becomes plain symbols."""
     text = text.strip()
+    if "\\(" in text or "$$" in text:
+        text = MATHS.sub(lambda found: _as_symbols(found[1] or found[2]), text)
     return text[2:-2].strip() if len(text) > 4 and text[:2] == text[-2:] == "**" and "**" not in text[2:-2] else text
 
 
@@ -92,3 +100,13 @@ def fault(line: str, problem: str) -> SpecError:
 
 def _is_remark(line: str) -> bool:
     return bool(TITLE.fullmatch(line)) and "|" not in line
+
+
+def _as_symbols(latex: str) -> str:
+    from pylatexenc.latex2text import LatexNodes2Text  # it takes long to import, and few blocks need it
+
+    try:
+        text: str = LatexNodes2Text().latex_to_text(latex)
+    except (AttributeError, LookupError, TypeError, ValueError, RecursionError):  # a command lacks its arguments
+        return latex
+    return re.sub(r"\s+", " ", text).strip()

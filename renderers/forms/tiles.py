@@ -9,9 +9,9 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from renderers import forms, markup
-from renderers.check import check
 from renderers.forms import grid, notation
 from renderers.forms.base import Part
+from renderers.forms.compiling import compiled
 from renderers.language import pick
 from renderers.widget import Cell, Context, Json, Source, SpecError, Widget
 
@@ -48,7 +48,7 @@ class Result(Part):
         return self.failure or pick(language, en="No rows match.", ko="해당하는 행이 없습니다.")
 
     def widget(self, language: str) -> Widget | None:
-        return check(self.grid, Context(language=language)) if self.grid else None
+        return compiled(self.grid, Context(language=language)) if self.grid else None
 
     def view(self, language: str) -> ResultView:
         widget = self.widget(language)
@@ -123,12 +123,12 @@ def _drawn(written: Json, found: Source, context: Context) -> Widget:
     spec = {name: value for name, value in written.items() if name not in ("form", "say", "source", "computed")}
     if (kind := spec.get("type")) not in ("table", "metrics"):
         try:
-            return check(spec | {"form": "chart"}, context)
+            return compiled(spec | {"form": "chart"}, context)
         except SpecError:
             if kind:
                 raise
     spec.pop("type", None)
-    return check(spec | {"form": "table"}, context)
+    return compiled(spec | {"form": "table"}, context)
 
 
 def _has_marks(widget: Widget, found: Source) -> bool:

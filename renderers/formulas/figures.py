@@ -9,7 +9,7 @@ from renderers.formulas import engine, shapes
 from renderers.formulas.functions import FUNCTIONS
 from renderers.formulas.parser import FormulaError, Node, parse
 from renderers.formulas.program import FAULTS, resolve, unknown, with_dates_as_text
-from renderers.formulas.result_units import unit_of
+from renderers.formulas.result_units import digits_of, unit_of
 from renderers.formulas.writing import for_engine
 from renderers.quantities import dates, formatting, numbers_in_text, unit_table
 from renderers.quantities.headings import are_years
@@ -175,7 +175,7 @@ def _look(tree: Node, used: dict[str, Named], value: Cell, before: str, after: s
     is_year = isinstance(value, int) and not unit and any(are_years(name, [value]) for name in _sources(tree))
     return {
         "unit": unit,
-        "digits": named.digits,
+        "digits": named.digits if tree.kind == "name" else digits_of(tree),
         "given": named.is_given,
         "bare": bare,
         "plain": is_year or used.get(unit_of(tree, lambda name: name), Named()).is_plain,

@@ -36,3 +36,12 @@ def _of_operator(sign: str, left: str, right: str) -> str:
     if len(money) == 1 and (sign == "*" or (sign == "/" and money[0] == left and not formatting.currency_of(right))):
         return money[0]
     return ""
+
+
+def digits_of(node: Node) -> int | None:
+    """The decimals that a formula asks for by ending in ROUND. Two are the usual, and need no padding."""
+    if node.kind == "call" and node.text.startswith("ROUND") and len(node.children) == 2:
+        digits = node.children[1]
+        if digits.kind == "number" and digits.text.isdigit() and int(digits.text) in {*range(13)} - {2}:
+            return int(digits.text)
+    return None

@@ -5,11 +5,11 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from renderers.answer import citations
-from renderers.answer.parts import Answer, Mark, Prose
+from renderers.answer.parts import Answer, Figure, Mark, Prose
 from renderers.grounding import given_inputs, given_rows
 from renderers.grounding.conversation import Conversation, states
 from renderers.language import pick
-from renderers.quantities import numbers_in_text
+from renderers.quantities import literals, numbers_in_text
 from renderers.quantities.amounts_in_text import Quantity
 from renderers.quantities.headings import split_unit
 from renderers.widget import Widget
@@ -122,6 +122,10 @@ def _words(prose: Prose) -> str:
     pieces, in_maths = [], False
     for segment in prose.segments:
         in_maths ^= isinstance(segment, Mark) and segment.typeset.strip() == "$$"
+        if isinstance(segment, Figure) and literals.read(
+            segment.formula.strip()
+        ):  # a number that only poses as a result
+            segment = f" {segment.formula} "
         pieces.append(segment if isinstance(segment, str) and not in_maths else " … ")
     return "".join(pieces)
 

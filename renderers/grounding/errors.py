@@ -31,6 +31,9 @@ def grounded(written: Json, widget: Widget, conversation: Conversation | None, c
         if conversation:
             reasons += given_rows.changes(written["columns"], written["rows"], conversation)
             widget = widget if reasons else _with_origin(written, widget, conversation, context)
+    elif conversation and (typed := _typed_into_query(written, widget)):
+        reasons += given_rows.changes(typed["columns"], typed["rows"], conversation)
+        widget = widget if reasons else _with_origin(typed, widget, conversation, context)
     if "template" in written and conversation:
         found = template.find(written["template"], context)
         template_fit.require_fit(
@@ -52,6 +55,14 @@ def marked(widget: Widget, conversation: Conversation) -> Widget:
         entries.append(entry | ({"assumed": assumed} if assumed or "assumed" in entry else {}))
         views.append(view | {"assumed": assumed})
     return replace(widget, spec=widget.spec | {"inputs": entries}, compiled=widget.compiled | {"inputs": views})
+
+
+def _typed_into_query(written: Json, widget: Widget) -> Json | None:
+    """Rows that a query only lists, as `VALUES` does, are typed out all the same."""
+    spec, query = widget.spec, written.get("query")
+    if not query or not spec.get("rows") or spec.get("source", {}).get("origin"):
+        return None
+    return spec if given_rows.foreign_share(spec["columns"], spec["rows"], query) == 0 else None
 
 
 def _with_origin(written: Json, widget: Widget, conversation: Conversation, context: Context) -> Widget:

@@ -48,6 +48,7 @@ def is_assumed(entry: Json, conversation: Conversation) -> bool:
             {int(day[:4]), int(day[8:])} & written for day in (value if isinstance(value, list) else [value])
         )
     unit = entry.get("unit", "")
+    numbers = list(filter(None, numbers)) or numbers  # a scenario that lacks a cost has 0 for it, unasked
     return not all(any(states(amount, number, unit) for amount in conversation.stated) for number in numbers)
 
 

@@ -31,7 +31,7 @@ def read(text: str) -> Literal | None:
         return None
     if not (rest := text[number.end :].strip()):
         return Literal(number.value, number.unit)
-    unit = unit_of(rest)
+    unit = None if rest[0] == "-" else unit_of(rest)  # "30-year" is a name
     return None if unit is None or (number.kind == "money" != kind_of(unit)) else Literal(number.value, unit)
 
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.web.chat import ROOT, violations
+from tests.web.chat import ROOT, Chat, violations
 
 BAYES = (ROOT / "tests/samples/answers/bayes.md").read_text()
 
@@ -25,6 +25,13 @@ def test_a_figure_and_a_verdict_follow_a_control_through_a_reload_and_into_a_fil
     chat.page.reload()
     expect(chat.turns).to_contain_text(moved)
     assert violations(chat.page.main_frame) == []
+    with chat.page.context.new_page() as page:
+        set_ill(Chat(page, chat.page.url, chat.provider).widget(), "10")
+        expect(chat.turns).to_contain_text("a 66.67% chance")
+        expect(chat.widget().locator(".card")).to_contain_text("66.67%")
+    set_ill(chat.widget(), "20")
+    expect(chat.turns).to_contain_text(moved)
+    chat.page.wait_for_timeout(600)  # controls are saved a moment after they move
 
     thread = chat.page.url.partition("#")[2]
     answer = next(one["id"] for one in chat.stored()["messages"] if one["role"] == "assistant")

@@ -253,3 +253,24 @@ def test_a_line_that_is_no_heading_is_not_taken_for_one(body, reason):
 def test_years_and_steps_may_be_headings(headings):
     row = " | ".join(["a", *["5"] * headings.count("|")])
     assert spec_of(f"```table\n{headings}\n{row}\n```")["columns"] == headings.split(" | ")
+
+
+def test_a_bar_in_maths_or_code_is_text_and_a_label_has_no_marks():
+    text = "```choice\nIs \\(P(A|B)\\) P(B|A)?\n- [x] \\(2\\pi \\times r\\) | Use `len`.\n- No\n```"
+    [question] = spec_of(text)["questions"]
+    assert (question["label"], question["why"]) == ("Is P(A|B) P(B|A)?", {"2π×r": "Use len."})
+
+
+def test_a_figure_or_result_that_is_rounded_shows_those_decimals():
+    text = "```calculator\na = 2\nb = ROUND(SQRT(a),5) | Root\n```\n{=b} {=ROUND(SQRT(a),8)}"
+    assert answer(text).say == "1.41421 1.41421356"
+
+
+def test_an_example_of_markdown_may_hold_a_fence():
+    inner = "markdown\n```bash\nls\n```\n"
+    made = answer(f"```{inner}```\n```calculator\na = 2\nb = a*3 | B\n```\n{{=b}}")
+    assert made.say.split() == f"````{inner}````\n6".split()
+
+
+def test_a_length_of_time_that_names_a_row_stays_a_name():
+    assert spec_of("```table\nLoan | Rate\n30-year | 6\n15-year | 5\n```")["rows"] == [["30-year", 6], ["15-year", 5]]

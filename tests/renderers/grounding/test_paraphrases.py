@@ -4,10 +4,12 @@ import random
 
 import pytest
 
+from flows.sources.catalog import of_files
+from flows.sources.sql import is_query
 from renderers.answer.composer import compose
 from renderers.grounding.conversation import Conversation
 from renderers.grounding.doubts import doubts
-from renderers.grounding.errors import grounded
+from renderers.grounding.errors import grounded, marked
 from renderers.widget import Context, Source, SpecError
 
 ASIDES = [
@@ -162,3 +164,17 @@ def test_rows_come_from_a_source_or_are_labelled_as_memory():
 def test_a_row_that_looks_like_headings_is_not_lost():
     with pytest.raises(SpecError, match="stands as the headings"):
         checked("```chart\nRent | 2000\nFood | 450\n```", Conversation("Pie of rent 2000, food 450"))
+
+
+def test_numbers_typed_into_a_query_or_a_figure_are_still_typed():
+    context, asked = Context(*of_files({}), is_query), Conversation("Chart rent 1450, food 520")
+    query = "```chart\nSELECT * FROM (VALUES ('Rent',{}),('Food',520)) t(Item,Amount)\n```\nIn all {{=2345}}."
+    assert checked(query.format(1450), asked, context) == ["The model typed 2345, which was not computed."]
+    with pytest.raises(SpecError, match="Copy the values exactly"):
+        checked(query.format(1540), asked, context)
+
+
+def test_a_scenario_with_none_of_a_cost_is_not_assumed():
+    text = "```calculator\nscenarios: Own, Rent\nrent = 0 vs 1200 | Rent (USD)\nyear = rent*12 | Year (USD)\n```"
+    widget = marked(next(compose(text, Context()).widgets)[1], Conversation("The rent is $1,200"))
+    assert not widget.compiled["inputs"][0]["assumed"]

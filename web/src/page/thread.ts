@@ -138,6 +138,7 @@ export class Thread {
         (error) => isOutage(failureOf(error)) && this.unsaved.add(widget),
       );
     await Promise.all(widgets.map(save));
+    if (widgets.length) tellTabs({ type: "thread", id: this.id });
   }
 
   private get newestId() {
@@ -267,7 +268,12 @@ export class Thread {
     }
     const waiting = [...shown.values()].filter((turn) => turn.unsent);
     const unsaved = [...this.unsaved].map((widget) => [widget, this.controls[widget]]);
+    const before = this.controls;
     this.controls = { ...stored.controls, ...Object.fromEntries(unsaved) };
+    // Another tab may have moved them.
+    for (const [widget, state] of Object.entries(this.controls))
+      if (JSON.stringify(state) !== JSON.stringify(before[widget]))
+        for (const listener of this.onControls) listener(widget);
     this.title = stored.title;
     this.versions = stored.versions;
     this.approvals = stored.approvals;

@@ -13,7 +13,7 @@ export function reason({ error }: Failure): string {
       "#DIV/0!": { en: "Divides by zero", ko: "0으로 나눌 수 없습니다" },
       "#NUM!": { en: "No answer for these values", ko: "이 값으로는 계산할 수 없습니다" },
       "#VALUE!": { en: "Needs a number", ko: "숫자가 필요합니다" },
-      "#N/A": { en: "No case fits these values", ko: "해당하는 값이 없습니다" },
+      "#N/A": { en: "No case fits, or lists differ in length", ko: "해당하는 값이 없거나 목록의 길이가 다릅니다" },
       "#REF!": { en: "Depends on itself", ko: "자기 자신을 참조합니다" },
       "#SPILL!": { en: "Too many rows", ko: "행이 너무 많습니다" },
     }[error],

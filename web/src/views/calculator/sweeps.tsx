@@ -94,8 +94,12 @@ export function Schedule({ title, sweep, cases }: { title: string; sweep: SweepV
   );
 }
 
-/** A column of money has the decimals that suit its largest amount. */
+/** Money has the decimals that suit its largest amount. Plain numbers that close in on a value get enough to show it. */
 function evenDigits(values: Cell[], unit: string): number | null {
   const most = Math.max(0, ...values.map((cell) => (typeof cell === "number" ? Math.abs(cell) : 0)));
+  const gaps = values.slice(1).map((cell, at) => Math.abs(Number(cell) - Number(values[at])));
+  const least = Math.min(...gaps.filter((gap) => gap > 1e-12));
+  if (!unit && most >= 1 && most < 100 && values.length <= 30 && least < 0.005)
+    return Math.min(10, Math.ceil(-Math.log10(least)) + 1);
   return currencyOf(unit) && most >= 0.05 ? decimals(most, unit) : null;
 }
