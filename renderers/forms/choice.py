@@ -123,7 +123,7 @@ number`, `| date` or `| text` sets its kind. In a quiz, `- [x] option | why` is 
                 raise notation.fault(line, "an option needs a question before it.")
             else:
                 questions = questions or [{"label": block.title}]
-                _add_option(questions[-1], item[1], notation.cells(item[2]))
+                _add_option(questions[-1], item[1], _cells(item[2]))
         return {"questions": [_settled(question) for question in questions], "submit": block.option("submit")}
 
     def build(self, spec: ChoiceSpec, context: Context) -> Built:
@@ -171,8 +171,14 @@ number`, `| date` or `| text` sets its kind. In a quiz, `- [x] option | why` is 
         )
 
 
+def _cells(line: str) -> list[str]:
+    """In a lesson a bar is often maths, as in |x|. It parts cells only between spaces, or before a kind of question."""
+    parting = rf"\s\|(?:\s|$)|\|(?=\s*(?:{'|'.join(get_args(Kind))})(?:\s*\(.*\))?$)"
+    return [notation.plain(cell.replace("\\|", "|")) for cell in re.split(parting, line)]
+
+
 def _question(line: str) -> Json:
-    label, *more = notation.cells(re.sub(r"^(?:#+|\d+[.)]) ", "", line))
+    label, *more = _cells(re.sub(r"^(?:#+|\d+[.)]) ", "", line))
     if not more:
         return {"label": label}
     kind, unit = less_brackets(more[0]).lower(), more[0].partition("(")[2].rstrip(")")

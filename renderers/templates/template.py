@@ -143,6 +143,8 @@ def describe(templates: Sequence[Template]) -> str:
         spec = template.spec({}, "en", "XXX", "unit")
         inputs = ", ".join(_describe(entry) for entry in spec["inputs"])
         results = ", ".join(output["name"] for output in spec.get("outputs", ()) if not output.get("hidden"))
+        if cases := spec.get("scenarios"):
+            results += f", each a list to INDEX: {', then '.join(cases)}"
         about = _localise(template.description, "", "en", "", "")
         lines.append(
             f"- {template.name}, a {template.form}: {about}. Takes {inputs}." + f" Gives {results}." * bool(results)

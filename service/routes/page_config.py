@@ -15,11 +15,12 @@ router = APIRouter()
 async def config(request: Request, response: Response) -> Json:
     settings, assistant = request.app.state.settings, current(request.app.state)
     status = assistant.model_status()
-    offer = model_choice.is_open(settings) and (not assistant.model or status["state"] == "failed")
+    is_lacking = not assistant.model or status["state"] == "failed"
+    choice = {"offer" if is_lacking else "chosen": True} if model_choice.is_open(settings) else {}
     response.headers["cache-control"] = "no-store"
     return {
         **assistant.page,
-        "model": {"name": assistant.model_name, **status, **({"offer": True} if offer else {})},
+        "model": {"name": assistant.model_name, **status, **choice},
         "user": request.state.user.name if COOKIE in request.cookies else None,
         "identity": identity(request.state.user),
         "visitorKeys": settings.visitor_keys,

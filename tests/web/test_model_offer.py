@@ -23,3 +23,8 @@ def test_a_declined_question_is_answered_once_a_model_is_added(page, serve, prov
     page.get_by_role("button", name="Connect").click()
     expect(page.get_by_text("George Eliot.")).to_be_visible()
     expect(page.get_by_role("region", name="Add a model")).to_have_count(0)
+
+    provider.fallback = lambda body: Reply(status=401)
+    page.get_by_role("textbox").last.fill("And Emma?")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("region", name="Add a model")).to_contain_text("Choose it again")

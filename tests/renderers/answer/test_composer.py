@@ -261,6 +261,11 @@ def test_a_bar_in_maths_or_code_is_text_and_a_label_has_no_marks():
     assert (question["label"], question["why"]) == ("Is P(A|B) P(B|A)?", {"2π×r": "Use len."})
 
 
+def test_an_absolute_value_in_a_quiz_keeps_its_bars():
+    first, second = spec_of("```choice\nWhat is |-7|?\n- [x] |7| | Both are 7.\n- -7\nWhen?|date\n```")["questions"]
+    assert (first["label"], first["why"], second["type"]) == ("What is |-7|?", {"|7|": "Both are 7."}, "date")
+
+
 def test_a_figure_or_result_that_is_rounded_shows_those_decimals():
     text = "```calculator\na = 2\nb = ROUND(SQRT(a),5) | Root\n```\n{=b} {=ROUND(SQRT(a),8)}"
     assert answer(text).say == "1.41421 1.41421356"

@@ -62,12 +62,15 @@ export function ModelOffer({ model, thread, onChosen }: Props) {
   const [trying, setTrying] = useState(false);
   const [resume, setResume] = useState<{ id: string; before: Config["model"] }>();
   const last = thread.turns.at(-1);
-  const waiting = last && !thread.running && isWaiting(last) ? last : undefined;
+  // A model that was chosen here can be chosen again, once its key is refused or its server is gone.
+  const hasFailed = Boolean(model.chosen && last?.failure?.code.startsWith("MODEL_"));
+  const isOffered = model.offer || hasFailed;
+  const waiting = last && !thread.running && (hasFailed || isWaiting(last)) ? last : undefined;
 
-  useEffect(() => setView(waiting ? "ways" : "closed"), [waiting?.question.id]);
+  useEffect(() => setView(waiting && !hasFailed ? "ways" : "closed"), [waiting?.question.id]);
   useEffect(() => {
-    if (model.offer && view === "ways") get<Offers>("model").then(setOffers, () => {});
-  }, [view, model.offer]);
+    if (isOffered && view === "ways") get<Offers>("model").then(setOffers, () => {});
+  }, [view, isOffered]);
   useEffect(() => {
     if (!resume || model === resume.before || model.state !== "ready") return;
     if (waiting?.question.id === resume.id) thread.retry(waiting);
@@ -88,12 +91,12 @@ export function ModelOffer({ model, thread, onChosen }: Props) {
     setTrying(false);
   }
 
-  if (!model.offer) return null;
+  if (!isOffered) return null;
   const other = { closed: [t.title, "ways"], ways: [t.later, "closed"], keyed: [t.back, "ways"] } as const;
   return (
     <section class="panel model-offer" aria-label={t.title}>
       <div class="row">
-        <p class="note">{model.state === "failed" ? t.failed : t.without}</p>
+        <p class="note">{hasFailed || model.state === "failed" ? t.failed : t.without}</p>
         <button type="button" onClick={() => setView(other[view][1])}>
           {other[view][0]}
         </button>

@@ -26,7 +26,14 @@ export type Config = {
   name: string;
   starters: Starter[] | null;
   theme: { tokens?: Record<string, string>; logo?: string | null } | null;
-  model: { name: string; state: "ready" | "loading" | "failed"; progress?: number; detail?: string; offer?: true };
+  model: {
+    name: string;
+    state: "ready" | "loading" | "failed";
+    progress?: number;
+    detail?: string;
+    offer?: true;
+    chosen?: true;
+  };
   /** Set only after the page's own sign-in. */
   user: string | null;
   identity: string;

@@ -139,15 +139,21 @@ function Solver({ widget, values, set, goals, levers }: Chosen) {
           ko: `${label}을(를) 바꿔서는 ${wanted}이(가) 되지 않습니다.`,
         }),
       );
-    // The shortest number that shows the same result.
+    // The shortest number that shows the same result, or else comes very near it.
     const shows = (value: number) => format(at(value), unit, digits) === format(found.result, unit, digits);
+    const isNear = (value: number) => Math.abs(at(value) - target) <= Math.abs(at(lever.value) - target) / 10_000;
     const rounded = [3, 4, 5, 6, 8].map((figures) => Number(found.value.toPrecision(figures)));
-    const value = counts(input) ? found.value : (rounded.find(shows) ?? Number(found.value.toPrecision(10)));
+    const short = rounded.find(shows) ?? rounded.find(isNear) ?? Number(found.value.toPrecision(10));
+    const value = counts(input) ? found.value : short;
     set(input.name, withLever(values, lever, value));
+    const isRough = format(at(value), unit, digits) !== wanted;
     const [setting, reached] = [describe(input, value), format(found.result, unit, digits)];
     say(
       found.exact
-        ? t({ en: `${label} of ${setting} gives ${wanted}.`, ko: `${label}이(가) ${setting}이면 ${wanted}입니다.` })
+        ? t({
+            en: `${label} of ${setting} gives ${isRough ? "about " : ""}${wanted}.`,
+            ko: `${label}이(가) ${setting}이면 ${isRough ? "약 " : ""}${wanted}입니다.`,
+          })
         : t({
             en: `No value gives exactly ${wanted}. The nearest is ${label} of ${setting}, which gives ${reached}.`,
             ko: `정확히 ${wanted}이(가) 되는 값은 없습니다. ${label}이(가) ${setting}일 때 ${reached}(으)로 가장 가깝습니다.`,
