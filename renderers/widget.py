@@ -39,6 +39,8 @@ class Source:
     """What each column is, where that is known. A time with a zone is ISO text with its offset."""
     as_of: str | None = None
     """When the oldest of its data was saved or read, in ISO form and UTC."""
+    no_sum: frozenset[str] = frozenset()
+    """The headings of columns, such as averages, whose sum would mean nothing."""
 
 
 class Survey(Protocol):

@@ -7,6 +7,7 @@ from functools import cache, partial
 
 from flows.sources import workers
 from flows.sources.sql import has_order, parse
+from flows.sources.summing import without_a_sum
 from flows.sources.table import Filter, Relation, Table
 from renderers.widget import Cell, Json, Source, SpecError
 
@@ -91,6 +92,7 @@ def run_all(
             ordered=len(rows) < 2 or has_order(tree),
             kinds=reply["kinds"],
             as_of=min(filter(None, ages), default=None),
+            no_sum=without_a_sum(tree, reply["headings"]),
         )
 
     return list(map(source, queries, trees, replies))

@@ -55,7 +55,7 @@ def parse(sql: str) -> Json:
     if parsed.get("error_type") == "parser":
         raise SpecError(f"The query does not parse: {parsed['error_message']}.")
     if parsed["error"] or len(parsed["statements"]) != 1:
-        raise SpecError("Write one SELECT statement. A PIVOT needs its IN list.")
+        raise SpecError("Write one SELECT statement. A PIVOT needs its IN list; the option `by:` needs none.")
     node: Json = parsed["statements"][0]["node"]
     return node
 

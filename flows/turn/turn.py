@@ -31,7 +31,7 @@ from renderers.widget import SpecError
 
 log = logging.getLogger("touchable")
 
-KEEPS_WHAT_WAS_SENT = (Code.SPEC_INVALID, Code.CANCELLED, Code.MODEL_TOKEN_LIMIT, Code.MODEL_STREAM_CUT)
+KEEPS_WHAT_WAS_SENT = (Code.SPEC_INVALID, Code.CANCELLED)
 
 current: ContextVar["Turn | None"] = ContextVar("touchable_turn", default=None)
 """The turn that the service has prepared. It is kept out of the Flow's state, which clients can read and write."""

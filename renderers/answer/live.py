@@ -1,11 +1,13 @@
 """What a browser needs to keep an answer's prose in step with its controls. The types are in web/src/live."""
 
 import re
+from itertools import chain, repeat
 
 from renderers.answer.parts import Answer, Block, Citation, Figure, Mark, Prose
 from renderers.widget import Json
 
 SENTENCE_END = re.compile(r"(?<=[.!?。])\s+|\n+")
+BAR = re.compile(r" ?(?<!\\)\| ?")
 MARKUP = re.compile(r"\*\*|__|`|^\s*(?:[-*+>]|#+)\s+")
 
 
@@ -46,11 +48,21 @@ def in_card(answer: Answer, block: Block) -> Json | None:
             sentences[-1].append(first)
             sentences += [[one] for one in rest]
     following = [
-        [_figure(one) if isinstance(one, Figure) else MARKUP.sub("", one) for one in sentence]
+        _as_text(sentence)
         for sentence in sentences
         if any(isinstance(one, Figure) and one.live and own & {*one.live["follows"]} for one in sentence)
     ]
     return {"widget": block.id, "models": models(answer), "sentences": following} if following else None
+
+
+def _as_text(sentence: list[str | Figure]) -> list[str | Json]:
+    """A row of a Markdown table reads as "first: second, third."."""
+    found = [_figure(one) if isinstance(one, Figure) else MARKUP.sub("", one) for one in sentence]
+    if not (isinstance(found[0], str) and found[0].lstrip().startswith("|")):
+        return found
+    marks = chain(["", ": "], repeat(", "))
+    found = [BAR.sub(lambda _: next(marks), one) if isinstance(one, str) else one for one in found]
+    return [*found[:-1], f"{found[-1].rstrip(',: ')}."] if isinstance(found[-1], str) else found
 
 
 def _joined(prose: Prose) -> list[str | Figure]:

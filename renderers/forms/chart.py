@@ -26,6 +26,8 @@ class Reference(Part):
     value: Number | Annotated[str, Field(max_length=400)]
     """A number, or a formula over the chart's columns."""
     label: Annotated[str, Field(max_length=60)] = ""
+    unit: Annotated[str, Field(max_length=60)] = ""
+    """Puts it on the axis of the series that have this unit."""
 
 
 class ChartSpec(Grid):
@@ -44,6 +46,7 @@ class ChartSpec(Grid):
 class ReferenceView(TypedDict):
     value: float
     label: str
+    unit: str
 
 
 class Outline(TypedDict):
@@ -138,7 +141,9 @@ def usual_type(source: Source) -> ChartType:
 
 def _reference(value: str, label: str = "") -> Json:
     number = literals.read(value)
-    return {"value": number.value if number else value, "label": label}
+    label, unit = split_unit(label)
+    unit = unit or (number.unit if number else "")
+    return {"value": number.value if number else value, "label": label} | ({"unit": unit} if unit else {})
 
 
 def _arranged(spec: ChartSpec, is_whole_source: bool, language: str, source: Source) -> Source:

@@ -44,6 +44,8 @@ class Provenance(Part):
     """When the team's file was saved, or its database was read."""
     kinds: dict[str, Kind] | None = None
     """What each of the source's columns is, by its heading."""
+    no_sum: list[str] | None = None
+    """The columns, such as averages, that a row of totals leaves blank."""
 
 
 class Grid(Spec):
@@ -104,6 +106,15 @@ def settle(spec: Grid, context: Context, arrange: Callable[[Source], Source] | N
         told = {"cut": shown.cut, "kinds": dict(zip(shown.columns, shown.kinds, strict=True))}
         spec.source = (spec.source or Provenance()).model_copy(update=told)
     columns = [_column(one, [row[at] for row in spec.rows], shown.kinds[at]) for at, one in enumerate(spec.columns)]
+    if spec.source and found.no_sum:
+        # Columns that were spread from others have lost their headings.
+        lacking = [
+            one for one in spec.columns if one in found.no_sum or (shown is not found and one not in found.columns)
+        ]
+        spec.source = spec.source.model_copy(update={"no_sum": lacking})
+    ratios = {one.label for one in spec.computed or () if "/" in one.formula}
+    for heading, column in zip(spec.columns, columns, strict=True):
+        column["adds"] &= heading not in ratios and heading not in ((spec.source and spec.source.no_sum) or ())
     source: Any = spec.source and spec.source.model_dump()
     return GridView(columns=columns, rows=_intact(spec.rows), source=source), names
 
@@ -120,7 +131,9 @@ def source(spec: Json) -> Source:
     told = spec.get("source", {})
     found = Source(spec["columns"], spec["rows"], told.get("origin"), told.get("query"), told.get("cut", False))
     known = [told.get("kinds", {}).get(heading) for heading in found.columns]
-    return replace(found, kinds=known if all(known) else (), as_of=told.get("as_of"))
+    return replace(
+        found, kinds=known if all(known) else (), as_of=told.get("as_of"), no_sum=frozenset(told.get("no_sum", ()))
+    )
 
 
 def credit(provenance: Json, language: str) -> str:

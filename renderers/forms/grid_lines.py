@@ -10,7 +10,7 @@ from renderers.widget import Cell, Context, Json, SpecError
 
 OPTIONS = ("from", "columns", "add", "by")
 BLANKS = ("", "-", "–", "—")
-STARTS_AS_SQL = re.compile(r"\(*\s*(?:select|with)\s+[^\s|]", re.IGNORECASE)
+STARTS_AS_SQL = re.compile(r"\(*\s*(?:select|with|pivot|unpivot)\s+[^\s|]", re.IGNORECASE)
 
 
 def spec_of(block: Block, context: Context) -> Json:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import pairwise
-from typing import Annotated
+from itertools import pairwise, takewhile
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -113,34 +113,45 @@ def spread(source: Source, by: int, language: str) -> Source:
     """A row for each value of the first other column, and a series for each value of the column `by`."""
     name = source.columns[by]
     across, *measures = [at for at in range(len(source.columns)) if at != by] or [by]
+    known, keys = kinds_of(source), [across]
+    if len({(row[across], row[by]) for row in source.rows}) < len(source.rows):  # more columns may name the rows
+        keys += takewhile(lambda at: known[at] != "quantity", measures[:-1])
+        measures = measures[len(keys) - 1 :]
     if not measures:
         raise SpecError(f"by: beside {name}, it needs a column of labels and one of values.")
     if source.cut:
         raise SpecError(f"by: there are more than {len(source.rows):,} rows. Sum them up with GROUP BY.")
-    cells: dict[tuple[Cell, Cell], Sequence[Cell]] = {}
+    cells: dict[tuple[Any, Cell], Sequence[Cell]] = {}
     for row in source.rows:
-        if cells.setdefault((row[across], row[by]), row) is not row:
+        if cells.setdefault((tuple(row[at] for at in keys), row[by]), row) is not row:
             raise SpecError(f"by: {row[across]} has more than one row for {row[by]}. Sum them up with GROUP BY.")
     order: Callable[[dict[Cell, None]], list[Cell]] = list if source.ordered else _sorted
-    labels, groups = (order(dict.fromkeys(key[side] for key in cells)) for side in (0, 1))
+    labels, groups = list(dict.fromkeys(label for label, _ in cells)), order(dict.fromkeys(group for _, group in cells))
+    for at in () if source.ordered else reversed(range(len(keys))):
+        rank = {cell: place for place, cell in enumerate(_sorted(dict.fromkeys(label[at] for label in labels)))}
+        labels = [
+            label for _, _, label in sorted((rank[label[at]], place, label) for place, label in enumerate(labels))
+        ]
     # ORDER BY may have ordered the labels alone. The groups' order counts only if it is the same under every label.
     place = {group: at for at, group in enumerate(groups)}
     if any(one[0] == other[0] and place[one[1]] > place[other[1]] for one, other in pairwise(cells)):
         groups = _sorted(dict.fromkeys(groups))
     if len(groups) * len(measures) > MAX_SERIES:
         raise SpecError(f"by: {name} has {len(groups):,} values, which are too many. Keep the largest few.")
-    columns = [source.columns[across]]
+    columns = [source.columns[at] for at in keys]
     for group in groups:
         text = _name(group, language)
         for label, unit in (split_unit(source.columns[at]) for at in measures):
             columns.append(with_unit(f"{text}: {label}" if len(measures) > 1 else text, unit))
     rows = [
-        [label, *(found[at] if (found := cells.get((label, group))) else None for group in groups for at in measures)]
+        [*label, *(found[at] if (found := cells.get((label, group))) else None for group in groups for at in measures)]
         for label in labels
     ]
-    known = kinds_of(source)
     return replace(
-        source, columns=columns, rows=rows, kinds=[known[across], *[known[at] for at in measures] * len(groups)]
+        source,
+        columns=columns,
+        rows=rows,
+        kinds=[*(known[at] for at in keys), *[known[at] for at in measures] * len(groups)],
     )
 
 

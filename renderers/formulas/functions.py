@@ -23,7 +23,8 @@ GROUPS = {
         AVERAGE(number,...) MEDIAN(number,...) MIN(number,...) MAX(number,...) GEOMEAN(number,...) HARMEAN(number,...)
         STDEV(number,...) STDEV.S(number,...) STDEV.P(number,...) VAR(number,...) VAR.S(number,...) VAR.P(number,...)
         COUNT(value,...) COUNTA(value,...) COUNTIF(list,criterion) SUMIF(list,criterion,[values])
-        AVERAGEIF(list,criterion,[values]) MINIFS(values,list,criterion) MAXIFS(values,list,criterion)
+        AVERAGEIF(list,criterion,[values]) MINIFS(values,list,criterion,...) MAXIFS(values,list,criterion,...)
+        SUMIFS(values,list,criterion,...) AVERAGEIFS(values,list,criterion,...) COUNTIFS(list,criterion,...)
         LARGE(list,place) SMALL(list,place) PERCENTILE(list,share)
         QUARTILE(list,quarter) CORREL(ys,xs) SLOPE(ys,xs) INTERCEPT(ys,xs) NORM.DIST(x,mean,deviation,cumulative)
         NORM.INV(probability,mean,deviation) NORM.S.DIST(z,[cumulative]) NORM.S.INV(probability)
@@ -64,12 +65,14 @@ class Function:
         """It takes any number of values and lists, as SUM does."""
         return (
             self.arguments[-1:] == ("...",)
-            and self.arguments[-2] != "then"
+            and self.arguments[-2] not in ("then", "criterion")
             and self.arguments[0] not in ("place", "text")
         )
 
     def takes_whole(self, place: int, count: int) -> bool:
         """`MAX(pot)` takes its column whole, while `MAX(0, pot)` goes row by row."""
+        if self.arguments[-2:] == ("criterion", "...") and place >= self.least:  # more pairs of a list and a criterion
+            return (place - self.least) % 2 == 0
         name = self.arguments[min(place, len(self.arguments) - 1 - ("..." in self.arguments))]
         return name in LISTS or (self.gathers and count == self.least == place + 1)
 

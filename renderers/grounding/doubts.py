@@ -28,7 +28,7 @@ def doubts(answer: Answer, conversation: Conversation, *, was_to_compute: bool =
         english = f"The question has {unused}, which the answer does not use."
         found.append(pick(language, en=english, ko=f"질문에 있는 {unused}은(는) 답에 쓰이지 않았습니다."))
     computes = any(widget.names for widget in widgets) or answer.queries or (was_to_compute and conversation.amounts)
-    if computes and (typed := _listed(_typed(answer, widgets, conversation))):
+    if (computes or answer.citations) and (typed := _listed(_typed(answer, widgets, conversation))):
         english = f"The model typed {typed}, which was not computed."
         found.append(pick(language, en=english, ko=f"{typed}은(는) 계산한 값이 아니라 모델이 직접 쓴 값입니다."))
     for widget in widgets:
@@ -108,8 +108,9 @@ def _typed(answer: Answer, widgets: list[Widget], conversation: Conversation) ->
     ]
     counts = [len(value) for widget in widgets for value in widget.spec.values() if isinstance(value, list)]
     specs = [widget.spec | {"say": None, "rows": widget.spec.get("rows", [])[:1000]} for widget in widgets]
+    formulas = [figure.formula.strip() for prose in answer.prose for figure in prose.figures]
     for place in (
-        [conversation.text, counts, specs],
+        [conversation.text, counts, specs, [one for one in formulas if not literals.read(one)]],
         [conversation.said[-50_000:], conversation.answered[-50_000:], conversation.looked_up],
     ):
         known = sorted(numbers_in_text.within(place)) if loose else []

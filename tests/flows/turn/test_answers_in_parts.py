@@ -93,7 +93,6 @@ def test_a_repair_that_is_only_talk_is_no_widget(client, provider):
 def test_a_query_that_was_cut_off_is_not_run(client, provider):
     provider.answer(f"{SHOP}\n```table\nSELECT * FROM table1 WHERE Count > 3", finish="length")
     events = client.ask(QUESTION, **PAGE)
-    assert client.stored()["messages"][1]["role"] == "activity"
     assert events.code and sum("widget" in one["content"] for one in events.of("ACTIVITY_SNAPSHOT")) == 1
 
 

@@ -6,7 +6,7 @@ from datetime import date
 
 import pytest
 
-from renderers.answer import stored
+from renderers.answer import live, stored
 from renderers.answer.moving import as_left
 from renderers.output.markdown import whole
 from renderers.widget import SpecError
@@ -279,3 +279,18 @@ def test_an_example_of_markdown_may_hold_a_fence():
 
 def test_a_length_of_time_that_names_a_row_stays_a_name():
     assert spec_of("```table\nLoan | Rate\n30-year | 6\n15-year | 5\n```")["rows"] == [["30-year", 6], ["15-year", 5]]
+
+
+def test_a_row_of_a_table_in_prose_is_a_sentence_in_the_card():
+    made = answer("```calculator\na = 2\nb = a*3 | B\n```\n| What | Value |\n|---|---|\n| Triple | {=b} |\n")
+    [pieces] = live.in_card(made, made.blocks[0])["sentences"]
+    assert "".join(one if isinstance(one, str) else one["text"] for one in pieces) == "Triple: 6."
+
+
+def test_a_pivot_may_have_two_columns_of_labels():
+    rows = "Region | Team | Way | Sold\nEast | A | Web | 1\nEast | B | Web | 2\nEast | A | Shop | 3"
+    spec = spec_of(f"```table\nby: Way\n{rows}\n```")
+    assert (spec["columns"], spec["rows"]) == (
+        ["Region", "Team", "Web", "Shop"],
+        [["East", "A", 1, 3], ["East", "B", 2, None]],
+    )

@@ -47,7 +47,8 @@ ARGUMENTS = {
     "guess": ["0.01"],
     "text": ['"a"', "1.5", "0.1+0.2"],
 }
-NOT_ALONE = ("PREV", "TODAY", "MINIFS", "MAXIFS")  # these need cells, and the workbooks below have them
+# These need cells, and the workbooks below have them.
+NOT_ALONE = ("PREV", "TODAY", "MINIFS", "MAXIFS", "SUMIFS", "AVERAGEIFS", "COUNTIFS")
 DAYS = ["2024-02-29", "2027-01-31", "2026-12-25", "2031-06-14", "2023-02-28", "2027-01-03"]
 SPANS = list(itertools.combinations(sorted(DAYS), 2))
 SPECIAL = {
@@ -224,6 +225,7 @@ day = EDATE(start,n) | Due
 sum = PREV(sum,0)+INDEX(cash,n) | So far (USD)
 low = MINIFS(sum,n,">1") | Lowest later (USD)
 high = MAXIFS(sum,sum,"<0") | Highest in debt (USD)
+middle = SUMIFS(sum,n,">1",sum,"<0")+AVERAGEIFS(sum,n,"<>2")*COUNTIFS(n,">1",n,"<4") | Of some rows
 verdict = IF(LAST(sum)>0,"It pays","It loses") | Verdict
 even = XLOOKUP(TRUE,sum>0,n) | Month of profit
 ```"""

@@ -75,7 +75,13 @@ export function Chart({ data, paint, title, height, hidden, onPick }: Props) {
       const series = left.length ? left : listed;
       const hasKey = paint.legend && (data.type !== "scatter" || listed.length > 1);
       const panel = paint(
-        { ...near, series, marks: listed === sets[0] ? near.marks : [] },
+        {
+          ...near,
+          series,
+          marks: near.marks?.filter(
+            ({ unit }) => listed === (sets.find((set) => set.some((one) => unit && one.unit === unit)) ?? sets[0]),
+          ),
+        },
         { ...size, height: size.height - (hasKey ? 24 : 0) },
       );
       return { panel, listed: hasKey ? listed : [], series, width: size.width };

@@ -77,6 +77,14 @@ function where(cells: Value, criterion: Value, values = cells): number[] {
   return numbers([list(values).filter((_, row) => met[row])]);
 }
 
+/** The values of the rows that meet every pair of a column and its criterion. */
+function whereAll(values: Value, pairs: Value[]): Scalar[] {
+  if (pairs.length % 2) fail("#VALUE!");
+  const tests = pairs.flatMap((cells, at) => (at % 2 ? [] : [meeting(cells, pairs[at + 1])]));
+  if (tests.some((met) => met.length !== list(values).length)) fail("#VALUE!");
+  return list(values).filter((_, row) => tests.every((met) => met[row]));
+}
+
 function match(wanted: Value, cells: Value, way: Value = 1): number {
   const sign = Math.sign(numbers([way])[0]);
   const order = (cell: Scalar) => (typeof cell === typeof wanted ? compare(cell, wanted as Scalar) : Number.NaN);
@@ -118,8 +126,11 @@ export const COLUMNAR: Record<string, (...args: Value[]) => unknown> = {
   INDEX: (cells, place) => list(cells)[Math.trunc(numbers([place])[0]) - 1] ?? fail("#N/A"),
   LAST: (cells) => list(cells).at(-1),
   FIRST: (cells) => list(cells)[0],
-  MINIFS: (values, cells, criterion) => AGGREGATE.MIN(where(cells, criterion, values)),
-  MAXIFS: (values, cells, criterion) => AGGREGATE.MAX(where(cells, criterion, values)),
+  COUNTIFS: (...pairs) => whereAll(pairs[0], pairs).length,
+  SUMIFS: (values, ...pairs) => sum(numbers([whereAll(values, pairs)])),
+  AVERAGEIFS: (values, ...pairs) => average(numbers([whereAll(values, pairs)])),
+  MINIFS: (values, ...pairs) => AGGREGATE.MIN(numbers([whereAll(values, pairs)])),
+  MAXIFS: (values, ...pairs) => AGGREGATE.MAX(numbers([whereAll(values, pairs)])),
   MATCH: match,
   LOOKUP: (wanted, cells, results = cells) => list(results)[match(wanted, cells) - 1],
   XLOOKUP: (wanted, cells, results, otherwise) =>

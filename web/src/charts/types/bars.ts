@@ -41,7 +41,14 @@ export function fitting(values: (number | null)[], { show, unit }: Series, room:
   return ways.find((texts) => widest(texts, 12, 600) <= room) ?? [];
 }
 
-export function bars(data: ChartData, size: Size): Panel {
+export function bars(whole: ChartData, size: Size): Panel {
+  const lineUnits = whole.series.flatMap(({ line, unit }) =>
+    line && unit && unit !== whole.series.find((one) => !one.line)?.unit ? unit : [],
+  );
+  const lineMarks = whole.series.every(({ line }) => line)
+    ? []
+    : (whole.marks ?? []).filter(({ unit }) => lineUnits.includes(unit));
+  const data = { ...whole, marks: whole.marks?.filter((mark) => !lineMarks.includes(mark)) };
   const { axis, type } = data;
   const over = data.series.every((one) => one.line) ? [] : data.series.filter((one) => one.line);
   const given = data.series.filter((one) => !over.includes(one));
@@ -56,7 +63,7 @@ export function bars(data: ChartData, size: Size): Panel {
   const all = [...reach, ...over.flatMap((one) => (apart.includes(one) ? [] : one.values))];
   const second = apart.length
     ? alignedScale(
-        apart.flatMap((one) => one.values),
+        [...apart.flatMap((one) => one.values), ...lineMarks.map(({ value }) => value)],
         apart[0].unit,
         valueScale([...all, ...(data.marks ?? []).map((one) => one.value)], "", size.height - 45, true),
       )
@@ -130,7 +137,16 @@ export function bars(data: ChartData, size: Size): Panel {
       symbolSize: 7,
       showSymbol: band > 14,
     };
-    series.push({ ...STILL, ...look, type: "line", z: 4, yAxisIndex: Number(apart.includes(one)), data: one.values });
+    const marks = one === apart[0] ? references({ ...data, marks: lineMarks }, "yAxis", one.show) : {};
+    series.push({
+      ...STILL,
+      ...look,
+      ...marks,
+      type: "line",
+      z: 4,
+      yAxisIndex: Number(apart.includes(one)),
+      data: one.values,
+    });
   }
   if (second)
     option.yAxis.push(

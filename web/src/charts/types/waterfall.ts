@@ -5,13 +5,13 @@ import { bands, picking } from "../bands";
 import { type ChartData, color, fading, nameOf, type Panel, type Size, STILL, VALUE_LABEL } from "../panel";
 import { fitting } from "./bars";
 
-/** A row is a subtotal, not a step, if it repeats the running total after a fall or under a total's name. */
+/** A row is a subtotal, not a step, if it repeats the running total at the end, after a fall or under a total's name. */
 function stepsOf({ axis, series: [{ values }] }: ChartData) {
   let [running, hasFallen] = [0, false];
   const steps = values.map((value, row) => {
     const [name, from] = [nameOf(axis, row), running];
     const repeats = row > 1 && value !== null && Math.abs(value - running) <= 1e-9 * Math.abs(running);
-    if (repeats && (hasFallen || /total|합계|소계/i.test(name)))
+    if (repeats && (hasFallen || row === values.length - 1 || /total|합계|소계/i.test(name)))
       return { name, from: 0, to: running, value, isTotal: true };
     running += value ?? 0;
     hasFallen ||= Number(value) < 0;

@@ -1,0 +1,25 @@
+"""A row of totals adds only what can be added."""
+
+import pytest
+
+from renderers.check import check
+from renderers.widget import Context
+from tests.renderers.samples import answer, with_orders
+
+
+@pytest.mark.parametrize(
+    ("lines", "adds"),
+    [
+        ("SELECT region, sum(amount)/1000, count(*) AS n, avg(amount), max(qty) FROM orders GROUP BY 1", [1, 1, 0, 0]),
+        ("SELECT region, count(DISTINCT customer) AS c, sum(refund)/sum(amount) AS r FROM orders GROUP BY 1", [0, 0]),
+        ("WITH t AS (SELECT region, avg(qty) AS a, sum(qty) AS s FROM orders GROUP BY 1) SELECT * FROM t", [0, 1]),
+        ("SELECT day, sum(qty) OVER (ORDER BY day) AS running, qty FROM orders LIMIT 5", [0, 1]),
+        ("by: category\nSELECT region, category, avg(qty) AS a FROM orders GROUP BY ALL", [0] * 4),
+        ("by: category\nSELECT region, category, sum(qty) AS a FROM orders GROUP BY ALL", [1] * 4),
+        ("add: each = a/q\nSELECT region, sum(amount) AS a, sum(qty) AS q FROM orders GROUP BY 1", [1, 1, 0]),
+    ],
+)
+def test_what_adds_up_now_and_when_it_is_opened_again(lines, adds):
+    [(_, widget)] = answer(f"```table\ntotals: yes\n{lines}\n```", with_orders()).widgets
+    for one in (widget, check(widget.spec, Context())):
+        assert [column["adds"] for column in one.compiled["columns"][1:]] == adds
