@@ -48,7 +48,7 @@ class FileError(Exception):
 SENTENCES = {
     "above": "Left out above the table: {text}",
     "below": "Left out below the table: {text}",
-    "total": "Row {where} adds up other rows, and was left out: {text}",
+    "total": "Row {where} sums up other rows, and was left out: {text}",
     "not-total": "Row {where} is named like a total but does not add up, so it was kept: {text}",
     "parents": "Some rows add up their neighbours, so a sum of all rows counts twice. Among them: {text}",
     "section": "Lines of words among the dates in {where} were left out: {text}",

@@ -4,6 +4,7 @@ Such a row must add up, and that must be no accident: it is named as a total, or
 digits agree. So a company named Total stays, and so does the 3 in 1, 2, 3.
 """
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from enum import IntEnum
@@ -21,6 +22,7 @@ from renderers.quantities import formatting
 NAMED = r"(?i)\b((sub-?|grand ?)?tota(l|ls|le|ux|al)|sum|summe|gesamt\w*|insgesamt|suma|all|overall)\b"
 NAMED += r"|[합총소누] ?계|총합|^ *계$|전체|[合総总小][計计]"
 _SURELY_NAMED = r"(?i)(sub-?|grand ?)?total|[합총소] ?계|[合総总小][計计]"
+_MEAN = r"(?i)\b(average|avg|mean|moyenne|durchschnitt)\b|평균|平均"
 MAX_CANDIDATES = 20_000
 MAX_COLUMNS = 12
 MAX_CELLS = 5_000_000
@@ -58,16 +60,19 @@ def find(db: DuckDBPyConnection, rows: str, body: Sequence[Line], notes: list[No
     named = " OR ".join(
         f"length(c{at}) < {LABEL_CHARACTERS} AND regexp_matches(c{at}, {literal(NAMED)})" for at in labels
     )
+    averaged = f"length({label}) < {LABEL_CHARACTERS} AND regexp_matches({label}, {literal(_MEAN)})"
     ends = {body[0].at: body[0], body[-1].at: body[-1]}
     found = db.sql(
         f"SELECT rowid, coalesce({named}, false), regexp_matches({label}, {literal(_SURELY_NAMED)}), * {rows} "
-        f"AND ({named} OR {label} = '' OR rowid IN ({body[0].at}, {body[-1].at})) ORDER BY rowid LIMIT {MAX_CANDIDATES}"
+        f"AND ({named} OR {averaged} OR {label} = '' OR rowid IN ({body[0].at}, {body[-1].at})) "
+        f"ORDER BY rowid LIMIT {MAX_CANDIDATES}"
     ).fetchall()
     numbers = ", ".join(f"{columns.loose_number(f'c{at}', samples[at])} AS n{at}" for at in amounts)
     ids, *values = db.sql(f"SELECT rowid, {numbers} {rows}").fetchnumpy().values()
     sums = _Sums([np.nan_to_num(np.ma.filled(one, 0), posinf=0, neginf=0) for one in values])
     totals = []
     places = np.searchsorted(ids, [one[0] for one in found]).tolist()
+    named_places = {place for place, one in zip(places, found, strict=True) if one[1]}
     for (rowid, is_named, is_surely_named, *cells), place, following in zip(
         found, places, [*places[1:], len(ids)], strict=True
     ):
@@ -77,7 +82,9 @@ def find(db: DuckDBPyConnection, rows: str, body: Sequence[Line], notes: list[No
         )
         is_plain = is_surely_named and len((cells[line.filled[0]] or "").split()) <= 2
         sign = (Sign.PLAINLY_NAMED if is_plain else Sign.NAMED) if is_named else Sign(bool(is_marked))
-        if sums.take(place, following + (following == len(ids) - 1 and not found[-1][1]), sign):
+        ends_its_part = place == len(ids) - 1 or place + 1 in named_places
+        is_mean = ends_its_part and re.search(_MEAN, str(line)) and sums.take_mean(place)
+        if is_mean or sums.take(place, following + (following == len(ids) - 1 and not found[-1][1]), sign):
             totals.append(rowid)
             notes.append(Note("total", str(rowid + 1), str(line)))
         elif is_named and is_surely_named and rowid == body[-1].at and _is_among_dates(line, body):
@@ -122,6 +129,21 @@ class _Sums:
         self._last = place
         if not any(_agrees(self._values[place], self._sum(*run), sign) for run in runs):
             return False
+        return self._remove(place)
+
+    def take_mean(self, place: int) -> bool:
+        """Whether every figure of the row is the rounded mean of the rows above it."""
+        row = self._values[place]
+        steps = np.array([10.0 ** -min(formatting.places(float(value)), 6) for value in row])
+        for start in {-1, *self._taken[-12:]}:
+            sums, addends = np.split(self._sum(start + 1, place), 2)
+            rows = place - start - 1 - (len(self._taken) - bisect_left(self._taken, start + 1))
+            near = [abs(sums / np.maximum(count, 1) - row) <= steps / 2 + 1e-9 for count in (addends, rows)]
+            if row.any() and addends.max() > 1 and (near[0] | near[1] | (row == 0)).all():
+                return self._remove(place)
+        return False
+
+    def _remove(self, place: int) -> bool:
         self._taken.append(place)
         self._running_taken.append(self._running_taken[-1] + self._running[place + 1] - self._running[place])
         return True

@@ -1,7 +1,8 @@
-"""A row of totals adds only what can be added."""
+"""Only what can be added is added, by a row of totals or by a query."""
 
 import pytest
 
+from flows.sources.catalog import of_files
 from renderers.check import check
 from renderers.widget import Context
 from tests.renderers.samples import answer, with_orders
@@ -23,3 +24,17 @@ def test_what_adds_up_now_and_when_it_is_opened_again(lines, adds):
     [(_, widget)] = answer(f"```table\ntotals: yes\n{lines}\n```", with_orders()).widgets
     for one in (widget, check(widget.spec, Context())):
         assert [column["adds"] for column in one.compiled["columns"][1:]] == adds
+
+
+@pytest.mark.parametrize(
+    ("rest", "kept"),
+    [
+        ("Average,15,2.5\nTotal,30,5", 2),
+        ("Total,30,5\nAverage,15,2.5", 2),
+        ("Average,15,2.5\nPoor,4,1", 4),
+        ("Average,9,1", 3),
+    ],
+)
+def test_a_row_of_averages_at_the_end_is_no_record(tmp_path, rest, kept):
+    (file := tmp_path / "shops.csv").write_text(f"Name,Units,Staff\nGreat,10,2\nGood,20,3\n{rest}\n")
+    assert of_files({"shops": file})[1]("SELECT count(*) FROM shops").rows == [[kept]]

@@ -28,3 +28,17 @@ def test_a_stored_thread_opens_and_goes_on(serve, provider, tmp_path, dump):
     assert client.ask("The plans again").answer["spec"]["rows"] == sample("plans")["rows"]
     assert client.ask("My file again").answer["spec"]["rows"] == [["North", 10], ["South", 25], ["North", 5]]
     assert "Be brief." in provider.fills[0]["messages"][0]["content"]
+
+
+def test_stored_answers_in_parts_open_with_their_controls(serve, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "threads.db")) as db:
+        db.executescript((servers.ROOT / "tests/samples/format-2.sql").read_text("utf-8"))
+    client = Client(serve())
+    client.thread = "parts"
+    stored = client.stored()
+    drawn = [
+        one["content"]["form"] for one in stored["messages"] if "widget" in one["content"] and one["role"] == "activity"
+    ]
+    assert drawn == ["calculator", "choice", "calculator", "calculator", "dashboard"]
+    assert list(stored["controls"].values()) == [{"inputs": {"ill": 20}}]
+    assert "In all, 40." in client.get("/threads/parts/export?format=md").text

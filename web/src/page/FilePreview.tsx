@@ -29,7 +29,7 @@ const en = {
   notes: {
     above: ({ text }: Words) => `Left out above the table: ${text}`,
     below: ({ text }: Words) => `Left out below the table: ${text}`,
-    total: ({ where, text }: Words) => `Row ${where} adds up other rows, and is left out: ${text}`,
+    total: ({ where, text }: Words) => `Row ${where} sums up other rows, and is left out: ${text}`,
     "not-total": ({ where, text }: Words) =>
       `Row ${where} looks like a total but does not add up, so it stays: ${text}`,
     section: ({ where, text }: Words) => `Lines of words among the dates in “${where}” are left out: ${text}`,
