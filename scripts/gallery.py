@@ -18,13 +18,14 @@ from tests import servers
 from tests.browser import launch
 from tests.client import sample
 from tests.provider import Provider
-from tests.renderers.samples import CHARTS, answer, with_orders
+from tests.renderers.samples import CHARTS, answer, example, with_orders
 from tests.web.chat import ROOT, Chat
 
 DOCS = ROOT / "docs"
 TOKENS = {"font": "Inter, 'Noto Sans CJK KR', system-ui, sans-serif"}
 SCALE = 1.5
 TEMPLATES = ("solar-system", "gear-pair")
+ANSWERS = ("quarter", "retirement", "two-loans", "quiz")
 FREE_FORM = ROOT / "bench/freeform/throw.json"
 
 EARLIER = {
@@ -33,11 +34,11 @@ EARLIER = {
     "Draw our refund process": "refund",
     "Explain pitch, roll and yaw": "airplane",
 }
-QUESTION = "If I put away $350 a month at 5%, what will I have after 18 years?"
+QUESTION = "Explain Bayes' theorem with a medical test that I can play with."
 
 INTRODUCTION = """# Gallery
 
-Each picture is a real render of the model-written spec or the template that its caption links to.
+Each picture is a real render of the model-written answer, spec or template that its caption links to.
 `python -m scripts.gallery` makes this page. To touch one, save it as a file and open that:
 
 ```sh
@@ -57,6 +58,8 @@ def widgets() -> Iterator[tuple[Path, str, Widget]]:
     table = forms.get("table").source(check(sample("plans"), Context()).spec)
     for path, spec in specs().items():
         yield path, path.stem, check(spec, Context(sources={"table1": table} if table else {}))
+    for name in ANSWERS:
+        yield ROOT / f"tests/samples/answers/{name}.md", name, next(answer(example(name), with_orders()).widgets)[1]
     for text in CHARTS:
         for _, widget in answer(text, with_orders()).widgets:
             yield ROOT / "tests/samples/charts.md", f"type-{widget.spec['type']}", widget
@@ -88,7 +91,7 @@ def chat_page(browser: Browser) -> None:
         tempfile.TemporaryDirectory() as folder,
         servers.launched(servers.scripted(provider, folder), folder) as server,
     ):
-        page = browser.new_page(viewport={"width": 1200, "height": 960}, device_scale_factor=SCALE)
+        page = browser.new_page(viewport={"width": 1200, "height": 1020}, device_scale_factor=SCALE)
         shown = {"theme": {"tokens": TOKENS}, "model": {"name": "scripted replies", "state": "ready"}}
         page.route("**/config", lambda route: route.fulfill(json=route.fetch().json() | shown))
         chat = Chat(page, server.url, provider)
@@ -96,7 +99,7 @@ def chat_page(browser: Browser) -> None:
             chat.ask(question, sample(name))
             chat.button("New chat").click()
         page.wait_for_timeout(1000)
-        chat.ask(QUESTION, sample("savings"))
+        chat.ask(QUESTION, example("bayes"))
         chat.widget().get_by_role("slider").first.wait_for()
         page.mouse.move(0, 0)
         page.wait_for_timeout(500)

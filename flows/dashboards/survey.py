@@ -10,7 +10,7 @@ from renderers.quantities.headings import split_unit
 from renderers.widget import Json, Source, SpecError
 
 MAX_OPTIONS = 500
-LASTING = ("team", "attached", "pasted")
+LASTING = ("team", "attached", "pasted", "document")
 """The owners of the tables that can still be read after their turn."""
 
 

@@ -106,6 +106,8 @@ def _rows(widget: Widget) -> list[Sequence[Cell]]:
 
 def _inert(cell: Cell) -> Cell:
     """A spreadsheet would run text that starts like a formula. A phone number or a dashed remark can call nothing."""
+    if isinstance(cell, float):  # a spreadsheet's 15 digits drop the noise of a long sum
+        return float(f"{cell:.15g}")
     return (
         f"'{cell}" if isinstance(cell, str) and STARTS_A_FORMULA.match(cell) and not HARMLESS.fullmatch(cell) else cell
     )

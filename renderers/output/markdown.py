@@ -7,21 +7,22 @@ from renderers.check import markdown
 from renderers.language import pick
 
 
-def whole(answer: Answer) -> str:
+def whole(answer: Answer, *, linked: bool = True) -> str:
+    """Citations are `linked` footnotes, unless the file has other answers, whose numbers would clash."""
     parts = [
-        _footnoted(part).strip()
+        _footnoted(part, linked).strip()
         if isinstance(part, Prose)
         else markdown(part.widget)
         if part.widget
         else f"*{part.note(answer.language)}*"
         for part in answer.parts
     ]
-    return "\n\n".join(filter(None, [*parts, notes(answer, linked=True)]))
+    return "\n\n".join(filter(None, [*parts, notes(answer, linked=linked)]))
 
 
-def _footnoted(prose: Prose) -> str:
+def _footnoted(prose: Prose, linked: bool) -> str:
     return "".join(
-        f"[^{one.number}]" if isinstance(one, Citation) and one.number else prose.piece(one, typeset=False)
+        f"[^{one.number}]" if linked and isinstance(one, Citation) and one.number else prose.piece(one, typeset=False)
         for one in prose.segments
     )
 

@@ -1,10 +1,8 @@
 """A user's own threads: list, search, reopen, rejoin, rename, export and delete."""
 
-import re
 from base64 import b64encode
 from datetime import UTC, datetime
 from typing import Annotated, Literal
-from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import StreamingResponse
@@ -23,8 +21,7 @@ from renderers.output.export import Format, export_answer
 from renderers.widget import Json
 from service import limits
 from service.agui import wire
-from service.routes.readable import as_markdown
-from service.routes.saved_thread import as_page
+from service.routes.saved_thread import as_markdown, as_page
 from service.routes.widgets import as_file
 from service.run_input import is_id
 
@@ -91,15 +88,11 @@ def list_threads(
 def export_thread(
     request: Request, store: Store, owner: Owner, thread_id: Id, format: Literal["json", "md", "html"] = "json"
 ) -> Response:
-    if format == "html":
-        return as_file(lambda: as_page(request.app.state.assistant, request.state.user, store.find(owner, thread_id)))
     if format == "json":
         headers = {"content-disposition": 'attachment; filename="thread.json"'}
         return Response(to_json(store.export(owner, thread_id), indent=1), 200, headers, "application/json")
-    shown = _shown(store.find(owner, thread_id))
-    name = "-".join(re.findall(r"\w+", shown["title"]))[:60] or "thread"
-    headers = {"content-disposition": f"attachment; filename*=UTF-8''{quote(name)}.md"}
-    return Response(as_markdown(shown), 200, headers, "text/markdown")
+    write = as_page if format == "html" else as_markdown
+    return as_file(lambda: write(request.app.state.assistant, request.state.user, store.find(owner, thread_id)))
 
 
 @router.get("/{thread_id:path}/answers/{message_id}")

@@ -79,7 +79,7 @@ def test_a_bad_citation_is_repaired_or_marked(team, provider, wrong):
     assert client.ask("Paid leave?").answer["say"] == "It is 25 [1]."
     answer = client.ask("Paid leave, again?").answer
     assert (answer["say"], answer["citations"]) == ("It is 30 [?].", [])
-    assert "not found in the documents" in answer["doubts"][0]
+    assert "typed 30" in answer["doubts"][0] and "not found in the documents" in answer["doubts"][1]
 
 
 def test_the_model_searches_again(team, provider):

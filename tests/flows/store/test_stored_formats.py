@@ -41,4 +41,5 @@ def test_stored_answers_in_parts_open_with_their_controls(serve, tmp_path):
     ]
     assert drawn == ["calculator", "choice", "calculator", "calculator", "dashboard"]
     assert list(stored["controls"].values()) == [{"inputs": {"ill": 20}}]
-    assert "In all, 40." in client.get("/threads/parts/export?format=md").text
+    text = client.get("/threads/parts/export?format=md").text
+    assert "In all, 40." in text and "a 81.82% chance" in text
