@@ -14,9 +14,11 @@ SPECS = {"table": "plans", "calculator": "mortgage", "chart": "signups"}
 
 
 def reply(body: dict) -> Reply:
-    if name := next((name for name in SPECS.values() if PROMPTS[name] == body["messages"][-1]["content"]), None):
+    if name := next((name for name in SPECS.values() if PROMPTS[name] in body["messages"][-1]["content"]), None):
         return Reply.saying(sample(name), size=200)
-    return Reply.saying("word " * 60, hold=threading.Event() if body["messages"][-1]["content"] == "Stop" else None)
+    return Reply.saying(
+        "word " * 60, hold=threading.Event() if body["messages"][-1]["content"].endswith("Stop") else None
+    )
 
 
 def run(turns: int = 10_000, readings: int = 10) -> list[dict[str, int]]:

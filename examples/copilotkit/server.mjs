@@ -14,6 +14,7 @@ const userOf = (_request) => ({ id: "example", name: "Example user" });
 const headersFor = (request) => ({
   authorization: `Bearer ${TOUCHABLE_TOKEN}`,
   "x-touchable-user": userOf(request).id,
+  "x-touchable-groups": "",
 });
 
 // After Stop, HttpAgent reports an error, and CopilotKit then leaves the stopped message open, which shuffles the
@@ -24,7 +25,7 @@ const runtime = new CopilotRuntime({
   agents: ({ request }) => ({
     default: new HttpAgent({
       url: TOUCHABLE_URL,
-      // CopilotKit forwards a browser's own x-* headers unless they are set here, so always set the user.
+      // CopilotKit forwards a browser's own x-* headers unless they are set here, so set both, even if empty.
       headers: headersFor(request),
     }).use(closeOnStop),
   }),

@@ -17,7 +17,7 @@ def test_a_whole_text_turn(client, provider):
     events = client.ask("Hi", runId="run")
     message = events.message["id"]
     answer = {"id": message, "form": "text", "spec": None, "values": {}, "say": "Hello."}
-    answer |= {"parts": [{"text": "Hello."}], "doubts": [], "queries": []}
+    answer |= {"parts": [{"text": "Hello."}], "doubts": [], "queries": [], "citations": []}
     assert events == [
         {"type": "RUN_STARTED", "threadId": client.thread, "runId": "run", "protocolVersion": ANY},
         {"type": "STEP_STARTED", "stepName": "route"},
@@ -109,7 +109,7 @@ def test_every_role_is_accepted_and_instructions_reach_the_model(client, provide
         ]
     )
     system, *rest = provider.fills[0]["messages"]
-    assert system["content"].endswith("Speak like a sailor.\n\nBe brief.")
+    assert "Speak like a sailor.\n\nBe brief." in system["content"]
     assert [message["content"] for message in rest] == ["One", "Aye.", "Two"]
 
 
