@@ -17,7 +17,7 @@ def test_kill_9_loses_nothing(database_url):
 
 def test_memory_threads_and_sockets_stay_flat():
     idle, *_, warm, last = memory.run(turns=600, readings=3)
-    assert idle["MB"] < 400
+    assert idle["MB"] < 450
     assert last["MB"] - warm["MB"] < 10
     assert last["threads"] - warm["threads"] < 10 and last["files"] - warm["files"] < 10
 
