@@ -117,6 +117,8 @@ def spread(source: Source, by: int, language: str) -> Source:
     if len({(row[across], row[by]) for row in source.rows}) < len(source.rows):  # more columns may name the rows
         keys += takewhile(lambda at: known[at] != "quantity", measures[:-1])
         measures = measures[len(keys) - 1 :]
+    if not measures and by == 0 and len(source.columns) == 2:  # "totals by category", where nothing is left to spread
+        return source
     if not measures:
         raise SpecError(f"by: beside {name}, it needs a column of labels and one of values.")
     if source.cut:

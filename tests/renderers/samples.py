@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from flows.dashboards.survey import Survey
 from flows.sources.catalog import of_files
 from flows.sources.sql import is_query
 from renderers.check import check, source_of, unvouched
@@ -66,7 +67,8 @@ def example(name):
 
 @cache
 def with_orders():
-    return Context(*of_files({"orders": ROOT / "tests/samples/answers/orders.csv"}), is_query)
+    sources, query = of_files({"orders": ROOT / "tests/samples/answers/orders.csv"})
+    return Context(sources, query, is_query, survey=Survey.of(sources))
 
 
 def answer(text, context=None):

@@ -16,7 +16,7 @@ def continue_with_five(frame):
 def test_our_page_hears_the_height_the_state_and_the_values_that_were_set(page):
     frame = in_page(page, sample("bill-split"))
     continue_with_five(frame)
-    assert heard(page, "m.type === 'prompt'") == [{"type": "prompt", "text": VALUES}]
+    assert heard(page, "m.type === 'prompt'") == [{"type": "prompt", "text": VALUES, "id": 0}]
     assert heard(page, "m.state?.sent")[-1]["state"]["inputs"] == {"people": 5}
     assert abs(heard(page, "m.type === 'height'")[-1]["height"] - sample("bill-split").height) < 30
     expect(frame.get_by_role("button", name="보냄")).to_be_disabled()
@@ -25,6 +25,7 @@ def test_our_page_hears_the_height_the_state_and_the_values_that_were_set(page):
 def test_a_script_s_click_starts_no_turn(page):
     frame = in_page(page, sample("bill-split"))
     frame.evaluate("document.querySelector('footer button').click()")
+    frame.get_by_role("slider").first.press("End")  # its message comes after any that the click sent
     heard(page, "m.type === 'state'")
     assert page.evaluate("heard.filter(m => m.type === 'prompt')") == []
     expect(frame.get_by_role("button", name="이 값으로 계속")).to_be_enabled()

@@ -1,5 +1,7 @@
 """A widget that is saved, or opened again, looks as it was left."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -24,9 +26,9 @@ FREE = {
 @pytest.mark.parametrize(("name", "key"), [("coast", "camera"), ("airplane", "orbit"), ("refund", "scale")])
 def test_a_zoom_goes_on_from_where_it_was_left(page, name, key):
     def zoomed(state):
-        frame = in_page(page, sample(name), state)
+        frame, before = in_page(page, sample(name), state), json.dumps(state.get(key))
         frame.get_by_role("button", name="Zoom in").click()
-        state = heard(page, f"m.state?.{key}")[-1]["state"]
+        state = heard(page, f"m.state?.{key} && JSON.stringify(m.state.{key}) !== JSON.stringify({before})")[-1]["state"]
         page.goto("about:blank")
         return state, {"camera": lambda one: one[2], "orbit": lambda one: one["zoom"], "scale": float}[key](state[key])
 

@@ -23,6 +23,7 @@ def test_a_declined_question_is_answered_once_a_model_is_added(page, serve, prov
     page.get_by_role("button", name="Connect").click()
     expect(page.get_by_text("George Eliot.")).to_be_visible()
     expect(page.get_by_role("region", name="Add a model")).to_have_count(0)
+    expect(page.locator(".turn")).to_have_attribute("aria-busy", "false")
 
     provider.fallback = lambda body: Reply(status=401)
     page.get_by_role("textbox").last.fill("And Emma?")

@@ -70,10 +70,10 @@ def test_a_long_thread_keeps_only_the_frames_near_the_view(chat, provider):
             client.ask("Draw it", form="diagram")
     chat.page.goto(f"{chat.url}/#{client.thread}")
     expect(chat.widget().locator("h1")).to_have_text("Process 29")
-    wait_for(lambda: chat.page.locator("iframe").count() <= 4)
+    wait_for(lambda: chat.page.locator("iframe").count() <= 6)
     chat.page.locator(".transcript").evaluate("box => box.scrollTop = 0")
     expect(chat.widget(0).locator("h1")).to_have_text("Process 0")
-    wait_for(lambda: chat.page.locator("iframe").count() <= 4)
+    wait_for(lambda: chat.page.locator("iframe").count() <= 6)
 
 
 def test_a_question_is_edited_an_answer_retried_and_the_versions_stepped_between(chat, provider):

@@ -294,3 +294,7 @@ def test_a_pivot_may_have_two_columns_of_labels():
         ["Region", "Team", "Web", "Shop"],
         [["East", "A", 1, 3], ["East", "B", 2, None]],
     )
+
+
+def test_by_the_only_column_of_labels_changes_nothing():
+    assert spec_of("```chart\nby: Item\nItem | Cost\na | 1\nb | 2\n```")["rows"] == [["a", 1], ["b", 2]]

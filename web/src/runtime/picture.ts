@@ -30,7 +30,10 @@ function styled(drawing: SVGSVGElement): SVGSVGElement {
   copy.removeAttribute("style");
   [drawing, ...drawing.querySelectorAll("*")].forEach((element, index) => {
     const style = getComputedStyle(element);
-    for (const name of STYLES) copies[index].style.setProperty(name, style.getPropertyValue(name));
+    for (const name of STYLES) {
+      copies[index].style.setProperty(name, style.getPropertyValue(name));
+      copies[index].removeAttribute(name); // it may name a token, which the file lacks
+    }
   });
   return copy;
 }
