@@ -89,6 +89,8 @@ def markdown(widget: Widget) -> str:
 def _language(context: Context, text: str) -> str:
     """A question in Latin letters may ask for an answer in another script, which then decides."""
     asked, written = context.language or "en", language_of(text)
+    if context.language and written in SCRIPTS and len(SCRIPTS[written].findall(text)) <= 5:  # a unit or a name
+        return asked
     return asked if written == "en" or asked.partition("-")[0] in SCRIPTS else written
 
 

@@ -18,7 +18,9 @@ SCENARIO = "scenario"
 
 
 def spec_of(block: Block) -> Json:
-    lines = [value_lines.read(text) for text in block.lines]
+    # A name alone on a line, as a program might end, says nothing new.
+    given = {text.partition("=")[0].strip() for text in block.lines if "=" in text}
+    lines = [value_lines.read(text) for text in block.lines if text not in given]
     names = [line.name for line in lines]
     if twice := next((line for at, line in enumerate(lines) if line.name in names[:at]), None):
         raise twice.fault(f"{twice.name} is used twice. Give each line a name of its own.")

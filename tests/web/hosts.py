@@ -11,6 +11,7 @@ FRAME = """([html, greet]) => {
   addEventListener("message", ({data}) => { heard.push(data); new Function("data", greet)(data); });
   document.body.append(frame);
 }"""
+SENT = "if (data.type === 'prompt') tell({type: 'reply', id: data.id, outcome: 'sent'})"
 MCP = """
 if (data.method === "ui/initialize")
   tell({jsonrpc: "2.0", id: data.id, result: {hostCapabilities: {}, hostContext: {theme: "dark"}}});
@@ -30,7 +31,7 @@ def framed(page, html, greet=""):
 
 def in_page(page, widget, state=None):
     show = document.script_json({"type": "show", "payload": payload(widget), "state": state or {}})
-    frame = framed(page, document.frame(widget.form), f"if (data.type === 'ready') tell({show})")
+    frame = framed(page, document.frame(widget.form), f"if (data.type === 'ready') tell({show}); {SENT}")
     page.locator("iframe").evaluate("frame => { frame.height = 780 }")
     return frame
 

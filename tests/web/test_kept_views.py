@@ -28,7 +28,9 @@ def test_a_zoom_goes_on_from_where_it_was_left(page, name, key):
     def zoomed(state):
         frame, before = in_page(page, sample(name), state), json.dumps(state.get(key))
         frame.get_by_role("button", name="Zoom in").click()
-        state = heard(page, f"m.state?.{key} && JSON.stringify(m.state.{key}) !== JSON.stringify({before})")[-1]["state"]
+        state = heard(page, f"m.state?.{key} && JSON.stringify(m.state.{key}) !== JSON.stringify({before})")[-1][
+            "state"
+        ]
         page.goto("about:blank")
         return state, {"camera": lambda one: one[2], "orbit": lambda one: one["zoom"], "scale": float}[key](state[key])
 

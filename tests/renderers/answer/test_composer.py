@@ -298,3 +298,7 @@ def test_a_pivot_may_have_two_columns_of_labels():
 
 def test_by_the_only_column_of_labels_changes_nothing():
     assert spec_of("```chart\nby: Item\nItem | Cost\na | 1\nb | 2\n```")["rows"] == [["a", 1], ["b", 2]]
+
+
+def test_a_calculator_may_end_with_the_name_of_its_result():
+    assert answer("```calculator\na = 2\nb = a*3\nb\n```\n{=b}").say == "6"
