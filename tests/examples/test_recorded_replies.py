@@ -17,7 +17,8 @@ def chart_then_calculator(page, provider, ask, widget):
     page.locator("input[type=file]").set_input_files(ROOT / "tests/samples/answers/orders.csv")
     expect(page.get_by_text("orders.csv").first).to_be_visible()
     ask(CHART)
-    widget().get_by_role("button", name="Data").click()
+    expect(widget().locator(".card:not(.draft)")).to_contain_text("Apparel")
+    widget().get_by_role("button", name="Data").press("Enter")  # a click may miss while the chat is still scrolling
     expect(widget().get_by_role("row").nth(1)).to_contain_text("Apparel155,520.3")
     expect(page.get_by_text("total amount spent by category.")).to_be_visible()
     assert len(provider.fills) == 1
