@@ -26,5 +26,5 @@ class Team:
         return f"{named}{self.file.instructions}".strip()
 
     def page_config(self) -> Json:
-        starters = None if self.file.starters is None else [starter.model_dump() for starter in self.file.starters]
+        starters = self.file.model_dump(include={"starters"}, exclude_none=True).get("starters")
         return {"name": self.file.name, "starters": starters, "theme": {"tokens": self.tokens, "logo": self.logo}}

@@ -5,7 +5,7 @@ import os
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from dotenv import dotenv_values
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
@@ -81,6 +81,8 @@ class Starter(Section):
     """The card's text."""
     prompt: str
     """The message that it sends."""
+    language: Literal["en", "ko"] | None = None
+    """`en` or `ko`: only a page in that language shows the card. Unset, every page does."""
 
 
 class Theme(Section):

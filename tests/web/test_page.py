@@ -14,7 +14,7 @@ from tests.web.chat import PIXEL, Chat, violations
 
 def test_a_starter_runs_the_agent_and_a_widget_s_button_asks_the_next_question(chat, provider):
     provider.answer(sample("weekend"))
-    chat.page.get_by_role("button", name="내 취향에 맞는 주말 여행지 찾기").click()
+    chat.page.get_by_role("button", name="Plan a trip").click()
     chat.settle(1)
     provider.answer("강릉을 추천합니다.")
     widget = chat.widget()
@@ -151,7 +151,8 @@ def test_the_page_is_accessible_and_fits(browser, serve, provider, locale, schem
     options = {"locale": locale, "color_scheme": scheme, "has_touch": width < 400}
     with browser.new_context(viewport={"width": width, "height": 740}, **options) as context:
         chat = Chat(context.new_page(), serve(), provider)
-        expect(chat.page.get_by_role("button", name="공정하게 밥값 나누기")).to_be_visible()
+        starter = "여행 계획 짜기" if locale == "ko-KR" else "Plan a trip"
+        expect(chat.page.get_by_role("button", name=starter)).to_be_visible()
         assert violations(chat.page) == []
         chat.ask("x" * 300, "# Title\n\n```\n" + "wide " * 60 + "\n```\n\n[link](https://example.com)")
         chat.ask("Again", Reply(status=401))

@@ -17,7 +17,11 @@ from tests.web.chat import PIXEL, Chat, violations
 
 TEAM = """
 name = "Acme"
-starters = [{ title = "Trip", prompt = "Map it" }]
+starters = [
+    { title = "Trip", prompt = "Map it" },
+    { title = "Bill", prompt = "Split it", language = "en" },
+    { title = "밥값", prompt = "나눠 줘", language = "ko" },
+]
 theme = { colors = { accent = "rgb(120, 0, 90)" }, logo = "logo.png" }
 tools.refund = { function = "tools.py:refund" }
 """
@@ -53,7 +57,7 @@ def test_a_download_shows_its_progress_until_the_model_is_ready(page, serve, pro
 
 def test_the_operator_s_name_starters_and_theme_reach_the_page_and_its_widgets(page, team):
     expect(page).to_have_title("Acme")
-    expect(page.locator(".welcome button")).to_have_text(["TripMap it"])
+    expect(page.locator(".welcome button")).to_have_text(["TripMap it", "BillSplit it"])
     expect(page.locator(".logo")).to_have_js_property("naturalWidth", 1)
     widget = team.show(sample("coast"))
     expect(widget.locator(".number").first).to_have_css("background-color", "rgb(120, 0, 90)")

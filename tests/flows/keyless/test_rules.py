@@ -1,5 +1,6 @@
 """The rules, through the real app."""
 
+import json
 import re
 
 import pytest
@@ -125,7 +126,17 @@ def test_numbers_in_names_are_no_table():
     assert rules.answer(Asked("Compare the iPhone 16 and Pixel 9", "en")).declined
 
 
-def test_every_starter_of_the_page_is_answered(request):
-    prompts = re.findall(r'prompt: "(.+)"', (request.config.rootpath / "web/src/page/Welcome.tsx").read_text("utf-8"))
-    assert prompts[1:]  # the first is not shown without a model
-    assert [one for one in prompts[1:] if rules.answer(Asked(one, language_of(one))).declined] == []
+def test_every_starter_that_the_page_shows_with_no_model_is_answered(request):
+    cards = json.loads((request.config.rootpath / "web/src/page/starters.json").read_bytes())
+    for language in ("en", "ko"):
+        assert {language_of(card[language]["prompt"]) for card in cards["withRules"] + cards["withModel"]} == {language}
+        answers = [rules.answer(Asked(card[language]["prompt"], language)) for card in cards["withRules"]]
+        assert [one.form for one in answers] == ["calculator", "map", "chart", "calculator", "diagram", "scene"]
+
+
+@pytest.mark.parametrize("folder", ["examples/team", "service/starter"])
+def test_every_starter_of_the_sample_teams_is_answered(serve, request, folder):
+    url = serve(**NO_KEY, TOUCHABLE_CONFIG=request.config.rootpath / folder / "touchable.toml")
+    for starter in Client(url).get("/config").json()["starters"]:
+        answer = Client(url).ask(starter["prompt"]).answer
+        assert answer["spec"] or answer["citations"], starter["prompt"]

@@ -69,7 +69,7 @@ def test_the_theme_reaches_the_page_and_every_widget(serve, provider, monkeypatc
     monkeypatch.setenv("TOUCHABLE_CONFIG", str(EXAMPLE))
     client = Client(serve(TOUCHABLE_CONFIG=EXAMPLE))
     config = client.get("/config").json()
-    assert config["theme"]["logo"].startswith("data:image/svg+xml") and len(config["starters"]) == 3
+    assert config["theme"]["logo"].startswith("data:image/svg+xml")
     provider.answer(sample("budget"))
     provider.answer(CUSTOM)
     saved = client.post("/export", json={"spec": sample("budget"), "format": "html"})

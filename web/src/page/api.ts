@@ -4,7 +4,7 @@ import type { Message } from "@ag-ui/client";
 import type { Json } from "../bridge";
 
 export type Failure = { code: string; message: string };
-export type Starter = { title: string; prompt: string };
+export type Starter = { title: string; prompt: string; language?: "en" | "ko" };
 export type ThreadSummary = { id: string; title: string; updated: string; local?: boolean };
 export type Approval = {
   id: string;
