@@ -18,7 +18,7 @@ from flows.store.transcript import FOR_DRAWING, text_of
 from flows.tools.kit import Kit, of_app, state_writer
 from flows.turn.claim import Claim
 from renderers.grounding.conversation import Conversation
-from renderers.widget import Context
+from renderers.widget import Context, Source
 
 
 @dataclass(frozen=True)
@@ -61,10 +61,10 @@ class Briefing:
         forms = (route.form, *route.others)
         return replace(self, brief=replace(self.brief, forms=forms, is_named=is_named))
 
-    def queries(self) -> list[str]:
-        """Those that the model ran to look at their results."""
+    def queries(self) -> dict[str, Source]:
+        """Those that the model ran to look at their results, with those results."""
         held = self.kit.sources.maps[0].items()
-        return list(dict.fromkeys(rows.query for name, rows in held if name.startswith("query") and rows.query))
+        return {rows.query: rows for name, rows in held if name.startswith("query") and rows.query}
 
 
 def equip(assistant: Assistant, request: Request, claim: Claim, stream: Stream) -> Kit:

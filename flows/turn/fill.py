@@ -30,7 +30,7 @@ class Fill:
     def __init__(self, briefing: Briefing, thread: Thread, presenter: Presenter, writer: Writer | None) -> None:
         self.repaired = False
         self.writer = writer
-        self._briefing, self._thread, self._presenter = briefing, thread, presenter
+        self.briefing, self._thread, self._presenter = briefing, thread, presenter
         brief = briefing.brief
         lead = next((form for form in brief.forms if form != "text"), None)
         allowed = () if brief.is_named and not lead else forms.NAMES
@@ -41,7 +41,7 @@ class Fill:
         return self._composer.answer
 
     def by_rule(self, ruled: Ruled) -> None:
-        self._briefing.kit.sources.update(ruled.sources)
+        self.briefing.kit.sources.update(ruled.sources)
         if ruled.spec:
             self._composer.add(ruled.spec)
             self.answer.notice = ruled.text
@@ -55,7 +55,7 @@ class Fill:
 
     def write(self, writer: Writer) -> list[ToolCall]:
         """Returns the calls that the client must answer before the turn can go on."""
-        messages, kit = prompts.chat(self._briefing.brief), self._briefing.kit
+        messages, kit = prompts.chat(self.briefing.brief), self.briefing.kit
         for _ in range(MAX_TOOL_ROUNDS):
             text, calls = [], list[ToolCall]()
             for piece in writer.write([*messages, *writer.exchanges], calls):
@@ -76,14 +76,14 @@ class Fill:
             raise TurnError(Code.MODEL_BAD_REPLY, "it was empty")
         self._composer.end()
         self._show()
-        brief = self._briefing.brief
+        brief = self.briefing.brief
         if brief.is_named and brief.forms[0] != "text" and not waiting:
             self._composer.require(brief.forms[0])
         return waiting
 
     def repair(self, writer: Writer) -> None:
         """Each part that failed goes back alone, once. The turn fails if that leaves it no widget."""
-        brief, spent = self._briefing.brief, 0
+        brief, spent = self.briefing.brief, 0
         while part := self._composer.failed:
             reply, self.repaired = None, True
             if (spent := spent + 1) <= MAX_REPAIRS:
@@ -96,16 +96,16 @@ class Fill:
             self._show()
 
     def doubt(self, writer: Writer) -> None:
-        brief = self._briefing.brief
-        self.answer.queries = self._briefing.queries()
+        brief = self.briefing.brief
+        self.answer.queries = list(self.briefing.queries())
         self.answer.doubts = doubts(self.answer, self._conversation, was_to_compute=brief.forms == ("calculator",))
         self.answer.notice = writer.model.notice(brief.language) or ""
 
     @property
     def _conversation(self) -> Conversation:
-        conversation = self._briefing.conversation
+        conversation = self.briefing.conversation
         looked_up = [*(self.writer.looked_up if self.writer else ())]
-        looked_up += [passage.text for passage in (self._briefing.context.passages or {}).values()]
+        looked_up += [passage.text for passage in (self.briefing.context.passages or {}).values()]
         return replace(conversation, looked_up="\n".join(looked_up)) if looked_up else conversation
 
     def _show(self) -> None:
@@ -115,12 +115,12 @@ class Fill:
     def _accept(self, block: Block, written: Json, widget: Widget) -> Widget:
         """A later block of this answer may query the widget by its name."""
         if self.writer:
-            widget = grounded(written, widget, self._conversation, self._briefing.context)
+            widget = grounded(written, widget, self._conversation, self.briefing.context)
         else:
             widget = marked(widget, self._conversation)
         if self._presenter.has_no_way_back:
-            widget = carrying(widget, Survey.of(self._briefing.kit.sources))
+            widget = carrying(widget, Survey.of(self.briefing.kit.sources))
         block.name = self._thread.name_widget(widget.form)
         if rows := source_of(widget.spec):
-            self._briefing.kit.sources[block.name] = rows
+            self.briefing.kit.sources[block.name] = rows
         return widget

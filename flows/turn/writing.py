@@ -28,12 +28,15 @@ class Writer:
     stream: Stream
     waiter: Waiter
     usage: Usage = field(default_factory=lambda: Usage(0, 0))
+    requests: int = 0
+    """How often the model was called."""
     looked_up: list[str] = field(default_factory=list)
     exchanges: list[Json] = field(default_factory=list)
     """The calls that the server ran, and their results. A repair sees them too."""
 
     def write(self, messages: Sequence[Json], calls: list[ToolCall]) -> Iterator[str]:
         """Yields one reply's text in the caller's thread, which may block. Its tool calls are put in `calls`."""
+        self.requests += 1
         arrived, urgent, fresh = threading.Event(), threading.Event(), deque[Text]()
 
         async def read() -> None:

@@ -133,6 +133,16 @@ class Answer:
         return not (notes or self.blocks or any(prose.figures for prose in self.prose))
 
     @property
+    def has_lost_part(self) -> bool:
+        """A block, a figure or a citation failed for good, so a note or a mark stands in its place."""
+        figures = (figure for prose in self.prose for figure in prose.figures)
+        return (
+            any(block.is_lost for block in self.blocks)
+            or any(figure.text == DASH for figure in figures)
+            or any(not citation.number for citation in self.citations)
+        )
+
+    @property
     def prose(self) -> list[Prose]:
         return [part for part in self.parts if isinstance(part, Prose)]
 

@@ -1,6 +1,5 @@
 """Three real turns that show whether a model can do the main jobs. Each raises an error that says why not."""
 
-import base64
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -10,7 +9,7 @@ from flows.sources.supply import Sources
 from flows.tools.kit import Tool
 from renderers.widget import Json
 from service.evaluation import trial
-from service.evaluation.cases import Case
+from service.evaluation.expected import Expected, Shown
 
 CRATES = b"depot,crates\nEast,17\nWest,25\nEast,14\nWest,38\nEast,11\n"
 GATE_CODE = "4817"
@@ -19,19 +18,14 @@ GATE_CODE = "4817"
 def widget(assistant: Assistant) -> None:
     prompt = "Make a calculator for the cost of 12 posters at $7 each."
     answer = _answer(assistant, Request.asking(prompt, new_id(), "calculator"))
-    _require(Case(prompt=prompt, form="calculator", value=84).is_met_by(answer), "its result is not 84")
+    _require(Expected(form="calculator", value=84).is_in(Shown(answer)), "its result is not 84")
 
 
 def query(assistant: Assistant) -> None:
     prompt = "Show the total crates by depot."
-    source = {"type": "data", "mimeType": "text/csv", "value": base64.b64encode(CRATES).decode()}
-    file = {"type": "document", "source": source, "metadata": {"filename": "stock.csv"}}
-    message = {"id": new_id(), "role": "user", "content": [{"type": "text", "text": prompt}, file]}
-    request = replace(Request.asking(prompt, new_id(), "table"), messages=[message])
+    request = trial.with_files(Request.asking(prompt, new_id(), "table"), {"stock.csv": CRATES})
     answer = _answer(replace(assistant, suppliers=[Sources()]), request)
-    _require(
-        Case(prompt=prompt, form="table", rows=[["East", 42], ["West", 63]]).is_met_by(answer), "its totals are wrong"
-    )
+    _require(Expected(form="table", rows=[["East", 42], ["West", 63]]).is_in(Shown(answer)), "its totals are wrong")
 
 
 def tool(assistant: Assistant) -> None:

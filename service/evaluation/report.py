@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
+from textwrap import shorten
 
-from renderers.check import check
+from renderers.answer.stored import from_json
 from renderers.language import language_of
-from renderers.output.document import standalone
-from renderers.widget import Context
+from renderers.output.export import export_answer
 from service.evaluation.results import Result
 
 HEADINGS = [
@@ -23,7 +23,7 @@ HEADINGS = [
     "Declined",
     "Failed",
 ]
-HEADINGS += ["Tokens in", "Tokens out", "First paint", "Done"]
+HEADINGS += ["Calls", "Tokens in", "Tokens out", "First paint", "Done"]
 STYLE = """
 body{font:15px/1.5 system-ui,sans-serif;max-width:64rem;margin:2rem auto;padding:0 1rem}
 :root{color-scheme:light dark}table{border-collapse:collapse;font-variant-numeric:tabular-nums;font-size:14px}
@@ -76,8 +76,8 @@ def _line(results: Sequence[Result]) -> list[str]:
     answered = [result for result in results if result.outcome in ("right", "wrong")]
     counts = [
         sum(result.routed == result.case.form for result in results),
-        sum(not result.repaired for result in answered),
-        len(answered),
+        sum(result.is_valid and not result.repaired for result in results),
+        sum(result.is_valid for result in results),
         *(sum(result.outcome == outcome for result in results) for outcome in ("right", "wrong", "declined", "failed")),
     ]
     timed = answered or results
@@ -85,6 +85,7 @@ def _line(results: Sequence[Result]) -> list[str]:
     return [
         str(len(results)),
         *(f"{count / len(results):.0%}" for count in counts),
+        f"{mean(result.calls for result in results):.2f}",
         f"{median(result.tokens_in for result in timed):.0f}",
         f"{median(result.tokens_out for result in timed):.0f}",
         f"{median(painted):.2f} s" if painted else "-",
@@ -94,17 +95,20 @@ def _line(results: Sequence[Result]) -> list[str]:
 
 def _article(result: Result, folder: Path, file: str) -> str:
     case, answer = result.case, result.answer or {}
-    expected = case.model_dump_json(include={"form", "value", "rows", "edges", "names"}, exclude_none=True)
+    expected = case.model_dump_json(
+        exclude={"id", "prompt", "after", "attach", "config", "kind"}, exclude_defaults=True
+    )
     shown = f"<p>{escape(answer.get('say') or (result.error or {}).get('message', ''))}"
-    if answer.get("spec"):
-        widget = check(answer["spec"], Context())
-        (folder / file).write_text(standalone(widget), encoding="utf-8")
+    if answer.get("spec") or answer.get("citations"):
+        whole = from_json(answer["document"], {part["id"]: part["spec"] for part in answer["parts"] if "spec" in part})
+        (folder / file).write_bytes(export_answer(whole, "html", {})[2])
+        height = 200 + sum(widget.height + 60 for _, widget in whole.widgets)
         shown = (
             f'<iframe title="{escape(case.id)}" loading="lazy" sandbox="allow-scripts" src="{file}" '
-            f'height="{widget.height + 130}"></iframe>'
+            f'height="{height}"></iframe>'
         )
     return (
         f"<article><h2>{escape(' → '.join([*case.after, case.prompt]))}</h2>"
         f'<p><b class="{result.outcome}">{result.outcome}</b> {escape(case.id)}, {result.done:.2f} s. '
-        f"Expected <code>{escape(expected)}</code></p>{shown}</article>"
+        f"Expected <code>{escape(shorten(expected, 600))}</code></p>{shown}</article>"
     )
