@@ -16,6 +16,8 @@ class Code(Enum):
     USER_CHANGED = "Someone else has signed in since this page was opened. Reload it.", False, 409
     NOT_FOUND = "There is no such thread. It may have been deleted.", False, 404
     PASSAGE_GONE = "This passage has been changed or removed, or you may not read it.", False, 404
+    LINK_GONE = "There is no such link. It may have been revoked, or its thread deleted.", False, 404
+    LINK_CLOSED = "This link draws on data that is not open to you, or that is no longer there.", False, 403
     THREAD_BUSY = "This thread is still answering. Stop that turn, or wait for it to end.", True, 409
     RATE_LIMITED = "You have sent too many messages this minute. Wait a little.", True, 429
     BUDGET_SPENT = "Visitors have used all of today's turns. Come back later, or ask the operator.", True, 429

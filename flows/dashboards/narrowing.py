@@ -80,7 +80,7 @@ class Dashboard:
         """The spec, with its tiles as these filters leave them."""
         return self._with(shown=self._view(narrowed)) if narrowed else self._spec
 
-    def carrying(self, first: Narrowed | None = None) -> Json:
+    def carrying(self, first: Narrowed | None = None, *, with_others: bool = True) -> Json:
         """The spec, with `first` and as many single choices as fit, for a reader who cannot ask the server."""
         fields = sorted(self._settled.fields, key=lambda one: len(one.options))
         singles = [(one.key, value) for one in fields for value in one.options]
@@ -88,7 +88,7 @@ class Dashboard:
             singles += [(tiles.key(at), row[0]) for row in tile.result.rows if tile.picks_from]
         carried, deadline = [self._view(first)] if first else [], time.monotonic() + CARRIED_SECONDS
         spent = 0
-        for key, value in singles:
+        for key, value in singles if with_others else ():
             if time.monotonic() > deadline:
                 break
             view = self._view({key: Choice(values=[value])})

@@ -34,11 +34,16 @@ def opened(assistant: Assistant, user: User, thread: Thread, widget_id: str) -> 
     return Dashboard(spec, language_in(spec), Survey(catalog))
 
 
+def narrowed_in(state: Json) -> Narrowed:
+    try:
+        return NARROWED.validate_python(state.get("narrowed", {}))
+    except ValidationError:  # a state may be anything
+        return {}
+
+
 def for_file(dashboard: Dashboard, state: Json, format: str) -> Widget:
     """A web page starts with the filters where they were left, and can clear them. Other files hold what they leave."""
-    narrowed: Narrowed = {}
-    with suppress(ValidationError):  # a state may be anything
-        narrowed = NARROWED.validate_python(state.get("narrowed", {}))
+    narrowed = narrowed_in(state)
     return check(dashboard.carrying(narrowed) if format == "html" else dashboard.narrowed_to(narrowed), Context())
 
 

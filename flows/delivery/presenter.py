@@ -9,7 +9,7 @@ from flows.delivery.paragraphs import Paragraphs
 from flows.delivery.stream import Stream
 from flows.events import PROSE
 from flows.models.base import ToolCall
-from flows.store.transcript import SAY
+from flows.store.thread import SAY
 from renderers.answer import blocks, citations, live
 from renderers.answer.parts import Answer, Block, Citation, Figure, Prose
 from renderers.markup import escape

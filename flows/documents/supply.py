@@ -16,7 +16,7 @@ from flows.request import User
 from flows.sources.catalog import Catalog
 from flows.sources.reading.terms import FileError
 from flows.sources.workers import Unavailable
-from flows.store.thread import Entry, Thread
+from flows.store.thread import Entry, Thread, origin
 from flows.store.transcript import text_of
 from flows.tools.kit import SEARCH, Kit, Reading, Tool
 from renderers.answer.citations import keys_in
@@ -43,6 +43,7 @@ class Documents:
         own = list(_attached(who, thread, branch, remarks))
         listed = [(index, "The person attached") for index in reversed(own)]
         for shelf in self._of(user):
+            kit.note(origin("documents", shelf.name, shelf.groups))
             remarks += shelf.unread[:3]
             if index := shelf.index:
                 listed.append((index, f"{shelf.name}. {shelf.description}".strip()))

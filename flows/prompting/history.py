@@ -96,6 +96,12 @@ def attachments(entry: Entry) -> list[Json]:
     return [] if isinstance(content, str) else [part for part in content if part["type"] != "text"]
 
 
+def naming_files(entry: Entry) -> str:
+    """A message's text with the names of its attachments, for a copy that leaves them out."""
+    named = [f"📎 {part.get('name') or part['type']}" for part in attachments(entry)]
+    return "\n".join(filter(None, [text_of(entry.body), *named]))
+
+
 def results(entry: Entry) -> str:
     return entry.outline["results"] + entry.outline.get("controls", "") if entry.outline else ""
 

@@ -17,7 +17,7 @@ from flows.sources.declared import Declared
 from flows.sources.document_files import is_document
 from flows.sources.pasted import pasted
 from flows.sources.reading.terms import Choices, FileError
-from flows.store.thread import Entry, Thread, digest
+from flows.store.thread import Entry, Thread, digest, origin
 from flows.store.transcript import text_of
 from flows.tools.kit import Kit, Tool, ToolMistake
 from renderers.widget import Json, Source, SpecError
@@ -31,10 +31,13 @@ PASTED_TABLES = 4
 class Sources:
     declared: Sequence[Declared] = ()
 
+    def _of(self, user: User) -> list[Declared]:
+        return [source for source in self.declared if user.is_in(source.groups)]
+
     def catalog(self, others: Mapping[str, Source], user: User, thread: Thread, branch: Sequence[Entry]) -> Catalog:
         who = user.name or thread.key
         catalog = Catalog(others, who)
-        for source in (one for one in self.declared if user.is_in(one.groups)):
+        for source in self._of(user):
             try:
                 copy = source.copy()  # the whole turn reads this one, whatever is refreshed meanwhile
             except FileError as error:
@@ -47,6 +50,8 @@ class Sources:
     def __call__(self, kit: Kit, user: User, thread: Thread, branch: Sequence[Entry]) -> None:
         catalog = self.catalog(kit.sources, user, thread, branch)
         kit.query = catalog.query
+        for source in self._of(user):  # the prompt has some of its values, whether or not it is queried
+            kit.note(origin("sources", source.name, source.groups))
         if catalog or catalog.remarks:
             kit.prompt.append(catalog.outline())
         kit.sources.maps.append(catalog)  # type: ignore[arg-type]

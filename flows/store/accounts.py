@@ -5,6 +5,7 @@ from argon2.exceptions import VerificationError
 from sqlalchemy import delete, select
 
 from flows.request import User
+from flows.store import links
 from flows.store.database import NOW, Database
 from flows.store.schema import accounts, sessions
 
@@ -21,8 +22,10 @@ def put(db: Database, user: User, password: str) -> None:
 
 
 def remove(db: Database, name: str) -> bool:
+    """Its links end too, also if the name has no account, as behind an SSO proxy. False if it had neither."""
     with db.begin() as connection:
-        return bool(connection.execute(delete(accounts).filter_by(name=name)).rowcount)
+        had_links = links.revoke(connection, name)
+        return bool(connection.execute(delete(accounts).filter_by(name=name)).rowcount) or had_links
 
 
 def verify(db: Database, name: str, password: str) -> bool:

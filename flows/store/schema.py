@@ -123,6 +123,16 @@ runs = Table(
     Column("model", Text, nullable=False),
 )
 
+links = Table(
+    "links",
+    metadata,
+    Column("id", Text, primary_key=True),  # random, and the secret part of the link's address
+    Column("thread", ForeignKey("threads.key", ondelete="CASCADE"), nullable=False, index=True),
+    Column("added", BigInteger, nullable=False),  # milliseconds
+    Column("about", JSON, nullable=False),  # a links.About
+    Column("fixed", JSON, nullable=False),  # a links.Fixed
+)
+
 rates = Table(
     "rates",
     metadata,

@@ -17,8 +17,25 @@ from flows.store.schema import answers, controls, files, messages, runs, specs, 
 from flows.store.tree import Tree
 from renderers.widget import Json
 
+SAY = "-say"
+"""Ends the id of an answer's first message. Its later ones have a number after that."""
 WINDOW = 100
 """The newest messages that a turn reads, so that it costs the same however long the thread is."""
+
+
+class Origin(TypedDict):
+    """One of the team's sources, sets of documents or tools, with the groups that it had when it was read."""
+
+    name: str
+    groups: list[str]
+
+
+UNRECORDED = Origin(name="*", groups=[])
+"""Stands for whatever a thread read before its origins were recorded."""
+
+
+def origin(kind: str, name: str, groups: frozenset[str]) -> Origin:
+    return Origin(name=f"{kind}.{name}", groups=sorted(groups))
 
 
 class Notes(TypedDict, total=False):
@@ -40,6 +57,8 @@ class Notes(TypedDict, total=False):
     """The id of the newest question, and why its turn failed."""
     failures: dict[str, Json]
     """The same for earlier questions."""
+    origins: list[Origin]
+    """All that its model has read from, on every branch. It decides who may open a link to the thread."""
 
 
 class Outline(TypedDict):
@@ -71,6 +90,12 @@ class Entry(NamedTuple):
     @property
     def form(self) -> str | None:
         return self.widgets[0]["form"] if self.widgets else None
+
+
+def answer_id(message_id: str) -> str:
+    """The id under which a message of an answer is stored."""
+    first = message_id.rstrip("0123456789")
+    return first if first.endswith(SAY) else message_id
 
 
 def digest(value: object) -> str:
@@ -165,6 +190,14 @@ class Thread:
         message = select(specs.c.message).filter_by(thread=self.key, id=widget_id).scalar_subquery()
         with self.transaction() as connection:
             node: str | None = connection.scalar(select(messages.c.node).filter_by(thread=self.key, id=message))
+        return node
+
+    def answer_node(self, message_id: str) -> str:
+        """The node of the answer that has this message or this widget."""
+        wanted, nodes = answer_id(message_id), self.tree().nodes
+        node = nodes.get(wanted) or nodes.get(wanted + SAY)
+        if not node or self.branch(node, 1)[0].body["role"] != "assistant":
+            raise TurnError(Code.NOT_FOUND)
         return node
 
     def file(self, file_digest: str) -> bytes:

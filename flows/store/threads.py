@@ -50,7 +50,7 @@ class Threads:
         while True:
             with self.db.begin() as connection:
                 if row := connection.execute(self._claim, values).first():
-                    thread = Thread(self.db, row.key, row.title, row.head, row.notes or Notes(), holder)
+                    thread = Thread(self.db, row.key, row.title, row.head, row.notes or Notes(origins=[]), holder)
                     with thread.transaction(connection):
                         yield thread
                     break

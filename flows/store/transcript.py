@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from flows.errors import Code, TurnError
-from flows.store.thread import Entry, Notes, Thread, digest
+from flows.store.thread import Entry, Notes, Thread, answer_id, digest
 from renderers.widget import Json
 
 SANDBOX_TOOL = "generateSandboxedUi"
@@ -15,8 +15,6 @@ DRAWING_TOOLS = frozenset({SANDBOX_TOOL, "render_a2ui", "log_a2ui_event"})
 """CopilotKit's own tools for drawing widgets. Neither they nor their results are part of the conversation."""
 FOR_DRAWING = re.compile(r"A2UI|^Sandbox functions available|generateSandboxedUi")
 """Context entries in which CopilotKit teaches a model to write widgets, often 60 KB of them."""
-SAY = "-say"
-"""Ends the id of an answer's first message. Its later ones have a number after that."""
 STORED = "stored:"
 """With a digest after it, this stands for the bytes of a file that the thread should already have."""
 FAILURES = 100
@@ -113,12 +111,6 @@ class Transcript:
         return len(self.messages) > 1 and any(message["role"] != "tool" for message in self.messages[:-1])
 
 
-def answer_id(message_id: str) -> str:
-    """The id under which a message of an answer is stored."""
-    first = message_id.rstrip("0123456789")
-    return first if first.endswith(SAY) else message_id
-
-
 def _unread(name: str) -> Json:
     return {"type": "text", "text": f"[{name} was attached, but could not be read]"}
 
@@ -143,7 +135,7 @@ def join(thread: Thread, transcript: Transcript, state: object) -> list[Entry]:
     parts = (part for m in transcript.messages if isinstance(m["content"], list) for part in m["content"])
     documents = [*(() if transcript.is_whole else thread.notes.get("documents", ())), *parts]
     thread.notes["documents"] = list({p["name"]: p for p in documents if p["type"] == "document"}.values())[-DOCUMENTS:]
-    thread.title = thread.title or " ".join(text_of(transcript.messages[0]).split())[:80] or None
+    thread.title = thread.title or title_of(transcript.messages[0]) or None
     if transcript.is_whole:
         thread.append(transcript.messages, after=None)
     else:
@@ -183,6 +175,10 @@ def failures(notes: Notes) -> dict[str, Json]:
     """Why turns failed, by the id of each one's question."""
     error = notes.get("error")
     return notes.get("failures", {}) | ({notes["asked"]: error} if error and "asked" in notes else {})
+
+
+def title_of(question: Json) -> str:
+    return " ".join(text_of(question).split())[:80]
 
 
 def text_of(message: Json) -> str:

@@ -10,7 +10,7 @@ from pydantic_core import to_json
 
 from flows.delivery.stream import Stream
 from flows.models.base import ToolCall
-from flows.store.thread import Thread
+from flows.store.thread import Origin, Thread
 from flows.store.transcript import DRAWING_TOOLS
 from renderers.passage import Passage
 from renderers.widget import Json, Source, SpecError
@@ -34,6 +34,7 @@ class Tool:
     run: Callable[[Json], Awaitable[str]] | None = None
     """None for a tool of the client's app, which runs there and answers in the next request."""
     needs_approval: bool = False
+    origin: Origin | None = None
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,13 @@ class Kit:
     query: Callable[[str], Source] = _no_data
     """Runs one SELECT, which may name any of `sources`. It blocks, from any thread, and raises SpecError."""
     reading: Reading | None = None
+    origins: list[Origin] = field(default_factory=list)
+    """The thread's own record of them, which is stored with the answer."""
+
+    def note(self, origin: Origin | None) -> None:
+        """Called before the model reads anything of the team's."""
+        if origin and origin not in self.origins:
+            self.origins.append(origin)
 
     def add(self, tool: Tool) -> None:
         self.tools.setdefault(tool.name, tool)
@@ -92,6 +100,7 @@ class Kit:
         arguments, tool = _arguments(call), self.tools.get(call.name)
         if tool is None or tool.run is None:
             raise ToolMistake(f"There is no tool named {call.name!r}.")
+        self.note(tool.origin)
         return await tool.run(arguments)
 
     async def run(self, call: ToolCall) -> str:

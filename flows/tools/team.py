@@ -18,7 +18,7 @@ from pydantic_core import to_json, to_jsonable_python
 
 from flows.errors import Code, TurnError
 from flows.request import User
-from flows.store.thread import Entry, Thread
+from flows.store.thread import Entry, Origin, Thread, origin
 from flows.tools.kit import Kit, Tool, ToolMistake
 from renderers.widget import Json, Source
 
@@ -45,10 +45,14 @@ class TeamTool:
     call: Callable[[Json, User], Awaitable[object]]
     terms: Terms
 
+    @property
+    def origin(self) -> Origin:
+        return origin("tools", self.name, self.terms.groups)
+
     def __call__(self, kit: Kit, user: User, thread: Thread, branch: Sequence[Entry]) -> None:
         if user.is_in(self.terms.groups):
             run = partial(self._run, kit, user)
-            kit.add(Tool(self.name, self.description, self.parameters, run, needs_approval=not self.terms.read_only))
+            kit.add(Tool(self.name, self.description, self.parameters, run, not self.terms.read_only, self.origin))
 
     async def _run(self, kit: Kit, user: User, arguments: Json) -> str:
         try:

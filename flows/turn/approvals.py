@@ -80,6 +80,7 @@ class Approvals:
         """What the client is sent in place of a call. The call itself, if it is the app's own to run."""
         if not self._kit.tools[call.name].needs_approval:
             return call
+        self._kit.note(self._kit.tools[call.name].origin)  # now, since its result is kept even if its turn is not
         record = Approval(f"call_{new_id()}", {"id": call.id, "name": call.name, "arguments": call.arguments}, "asked")
         shown = _as_shown(record)
         if any(_as_shown(other) == shown for other in self._started()):

@@ -14,6 +14,7 @@ from flows.request import Request
 from flows.routing.base import Route
 from flows.sources.catalog import Catalog
 from flows.sources.sql import is_query
+from flows.store.thread import UNRECORDED
 from flows.store.transcript import FOR_DRAWING, text_of
 from flows.tools.kit import Kit, of_app, state_writer
 from flows.turn.claim import Claim
@@ -68,7 +69,8 @@ class Briefing:
 
 
 def equip(assistant: Assistant, request: Request, claim: Claim, stream: Stream) -> Kit:
-    kit, thread = Kit(), claim.thread
+    thread = claim.thread
+    kit = Kit(origins=thread.notes.setdefault("origins", [UNRECORDED]))
     kit.sources.maps.append(history.EarlierRows(claim.branch, thread))  # type: ignore[arg-type]
     for supply in assistant.suppliers:
         supply(kit, request.user, thread, claim.branch)

@@ -21,6 +21,12 @@ def address_of(http: HTTPConnection, settings: Settings) -> str:
     return "a proxy" if "x-forwarded-for" in http.headers or is_loopback(host) else host
 
 
+def caller_of(http: HTTPConnection, settings: Settings) -> str:
+    """Visitors can drop their cookie, and callers can name nobody, so those count by address."""
+    name = http.state.user.name
+    return f"user {name}" if name and not http.state.is_visitor else f"address {address_of(http, settings)}"
+
+
 def spend_turn(db: Database, settings: Settings, http: HTTPConnection, request: Request) -> None:
     """Counts one turn against the caller's limits, or refuses it."""
     on_the_house = http.state.is_visitor and "x-openai-api-key" not in http.headers
@@ -28,8 +34,6 @@ def spend_turn(db: Database, settings: Settings, http: HTTPConnection, request: 
         run_input.check_size(request, limits.VISITOR_CHARACTERS, with_state=True)
     usual = limits.VISITOR_RATE if on_the_house else limits.DEPLOYED_RATE if settings.is_deployment else None
     if rate := settings.rate_limit or usual:
-        # Visitors can drop their cookie, and callers can name nobody, so those count by address.
-        named = request.user.name and not http.state.is_visitor
-        rates.spend(db, f"user {request.user.name}" if named else f"address {address_of(http, settings)}", rate)
+        rates.spend(db, caller_of(http, settings), rate)
     if on_the_house and (wait := rates.count(db, "visitors", settings.visitor_turns, DAY)):
         raise TurnError(Code.BUDGET_SPENT, retry_after=wait)

@@ -7,7 +7,7 @@ from flows.request import User
 @click.command()
 @click.argument("name")
 @click.option("--group", "groups", multiple=True, help="A group that the user is in. May be repeated.")
-@click.option("--remove", is_flag=True, help="Remove the account. Its threads stay.")
+@click.option("--remove", is_flag=True, help="Remove the account, and end its links. Its threads stay.")
 def command(name: str, groups: tuple[str, ...], remove: bool) -> None:
     """Add an account for the page's sign-in, or set its password and groups anew."""
     from flows.store import accounts

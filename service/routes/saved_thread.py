@@ -4,11 +4,10 @@ from contextlib import suppress
 
 from flows.assistant import Assistant
 from flows.dashboards.stored import as_saved
-from flows.prompting.history import attachments
+from flows.prompting.history import naming_files
 from flows.request import User
 from flows.store import transcript
 from flows.store.thread import Thread
-from flows.store.transcript import text_of
 from flows.turn.answered import Answered
 from renderers.answer.moving import as_left
 from renderers.answer.parts import Answer
@@ -44,8 +43,7 @@ def _turns(assistant: Assistant, user: User, thread: Thread, format: str) -> lis
     turns: list[tuple[str, saved_answer.Turn]] = []
     for entry in thread.branch(thread.head and thread.tree().tip(thread.head), most=limits.MESSAGES):
         if entry.body["role"] == "user":
-            attached = [f"📎 {part.get('name') or part['type']}" for part in attachments(entry)]
-            turns.append((entry.body["id"], ("\n".join(filter(None, [text_of(entry.body), *attached])), Answer())))
+            turns.append((entry.body["id"], (naming_files(entry), Answer())))
         elif entry.body["role"] == "assistant":
             question_id, (question, _) = turns.pop() if turns and not turns[-1][1][1].parts else ("", ("", None))
             answer = as_saved(assistant, user, thread, Answered.stored(thread, entry).answer, format)

@@ -100,10 +100,8 @@ def save_answer(
     request: Request, store: Store, owner: Owner, thread_id: Id, message_id: str, format: Format = "html"
 ) -> Response:
     """One answer as a file, with its controls as they were left."""
-    thread, wanted = store.find(owner, thread_id), transcript.answer_id(message_id)
-    node = thread.tree().nodes.get(wanted) or thread.tree().nodes.get(wanted + transcript.SAY)
-    if not node or (entry := thread.branch(node, 1)[0]).body["role"] != "assistant":
-        raise TurnError(Code.NOT_FOUND)
+    thread = store.find(owner, thread_id)
+    [entry] = thread.branch(thread.answer_node(message_id), 1)
     assistant, answer = request.app.state.assistant, Answered.stored(thread, entry).answer
 
     def file() -> tuple[str, str, bytes]:

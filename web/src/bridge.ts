@@ -7,8 +7,10 @@ export type Payload = { form: string; language: string; height: number } & ({ dr
 
 export type Outcome = "sent" | "queued" | "refused";
 
+export type Ability = "prompt" | "link" | "download" | "export" | "filter";
+
 export type ToFrame =
-  | { type: "show"; payload: Payload; state?: Json; lacks?: ("prompt" | "link" | "download" | "export" | "filter")[] }
+  | { type: "show"; payload: Payload; state?: Json; lacks?: Ability[] }
   /** The server's reply to a `filter`, or a `message` that says why there is none. */
   | { type: "filtered"; id: number; reply: Json }
   /** What became of a prompt. One that is queued gets a second reply. */

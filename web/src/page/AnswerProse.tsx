@@ -40,7 +40,7 @@ export function AnswerProse({
   const about = aboutsOf(answer).find(({ prose }) => prose[id]);
   if (!about) return <Markdown text={text} />;
   return (
-    <OpensPassages thread={thread.id}>
+    <OpensPassages thread={thread}>
       <Prose pieces={about.prose[id] ?? []} answer={about} states={states} />
     </OpensPassages>
   );
@@ -50,7 +50,7 @@ export function AnswerNotes({ answer, thread }: { answer: Message[]; thread: Thr
   const states = useControls(thread);
   const reset = (widget: string) => thread.keepControls(widget, { ...states[widget], inputs: {} }, true);
   return (
-    <OpensPassages thread={thread.id}>
+    <OpensPassages thread={thread}>
       {aboutsOf(answer).map((about) => (
         <Notes key={about.id} answer={about} states={states} onReset={reset} />
       ))}

@@ -1,14 +1,16 @@
 /** The page's frame: the side bar, the header, and the thread between them. */
 
-import { Download, FileOutput, KeyRound, LogOut, Moon, PanelLeft, SquarePen, Sun, X } from "lucide";
+import { Download, FileOutput, KeyRound, Link, LogOut, Moon, PanelLeft, Share2, SquarePen, Sun, X } from "lucide";
 import { useContext, useEffect, useState } from "preact/hooks";
 import { type Config, download, type Failure, failureOf, request, threadPath } from "./api";
 import { Icon, IconButton } from "./buttons";
 import { Composer } from "./Composer";
 import { KeysDialog } from "./dialogs";
 import { explain } from "./failures";
+import { Copy } from "./link";
 import { ModelOffer } from "./ModelOffer";
 import { ModelStatus } from "./ModelStatus";
+import { ContinueBar, LinksDialog, ShareDialog } from "./Sharing";
 import { forget, recall, remember, unsent } from "./storage";
 import { type Scheme, Surroundings } from "./surroundings";
 import { ThreadList } from "./ThreadList";
@@ -25,17 +27,19 @@ type Props = { model: Config["model"]; onScheme(scheme: Scheme): void; onRefresh
 export function Chat({ model, onScheme, onRefresh }: Props) {
   const { config, scheme, notify } = useContext(Surroundings);
   const [sidebar, setSidebar] = useState(!narrow.matches && (recall<boolean>("sidebar") ?? true));
-  const [askingKeys, setAskingKeys] = useState(false);
+  const [dialog, setDialog] = useState<"keys" | "share" | "links">();
+  const close = () => setDialog(undefined);
 
   const report = (failure: Failure) =>
     ["SIGN_IN_REQUIRED", "USER_CHANGED"].includes(failure.code) ? onRefresh() : notify(explain(failure));
   const fail = (error: unknown) => report(failureOf(error));
-  const { list, thread, startNew, remove, rename } = useThreads(report, ({ code }) => {
-    if (config.visitorKeys && /^(credentials_required|invalid_keys)$/i.test(code)) setAskingKeys(true);
+  const { list, thread, refusal, open, startNew, remove, rename } = useThreads(report, ({ code }) => {
+    if (config.visitorKeys && /^(credentials_required|invalid_keys)$/i.test(code)) setDialog("keys");
     else onRefresh(); // the session may have ended, or the model failed to load
   });
 
   const title = thread?.turns.length ? thread.title : undefined;
+  const isOwn = thread && !thread.isCopy && title !== undefined;
   useEffect(() => {
     document.title = title ? `${title} · ${config.name}` : config.name;
   }, [title, config.name]);
@@ -96,7 +100,10 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
             {config.user && <b>{config.user}</b>}
             <span title={model.name}>{model.name}</span>
           </p>
-          {config.user && <IconButton icon={LogOut} label={t.signOut} onClick={() => signOut().catch(fail)} />}
+          <div class="row">
+            <IconButton icon={Link} label={t.links} onClick={() => setDialog("links")} />
+            {config.user && <IconButton icon={LogOut} label={t.signOut} onClick={() => signOut().catch(fail)} />}
+          </div>
         </div>
       </aside>
       {sidebar && <div class="scrim" aria-hidden="true" onClick={uncover} />}
@@ -106,8 +113,9 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
           <h1 class={sidebar && !title ? "unseen" : ""}>{title || config.name}</h1>
           <div class="row">
             {!sidebar && <IconButton icon={SquarePen} label={t.newChat} onClick={newChat} />}
-            {config.visitorKeys && <IconButton icon={KeyRound} label={t.keys} onClick={() => setAskingKeys(true)} />}
-            {thread && title !== undefined && (
+            {config.visitorKeys && <IconButton icon={KeyRound} label={t.keys} onClick={() => setDialog("keys")} />}
+            {isOwn && <IconButton icon={Share2} label={t.shareChat} onClick={() => setDialog("share")} />}
+            {isOwn && (
               <IconButton
                 icon={Download}
                 label={t.exportChat}
@@ -118,7 +126,7 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
                 }
               />
             )}
-            {thread && title !== undefined && (
+            {isOwn && (
               <IconButton
                 icon={FileOutput}
                 label={t.saveChat}
@@ -142,14 +150,30 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
           <>
             {thread.turns.length ? <Transcript key={thread.id} thread={thread} /> : <Welcome thread={thread} />}
             <div class="dock">
-              <ModelStatus model={model} />
-              <ModelOffer model={model} thread={thread} onChosen={onRefresh} />
-              <Composer key={thread.id} thread={thread} />
+              {thread instanceof Copy ? (
+                <ContinueBar key={thread.id} copy={thread} onContinued={open} />
+              ) : (
+                <>
+                  <ModelStatus model={model} />
+                  <ModelOffer model={model} thread={thread} onChosen={onRefresh} />
+                  <Composer key={thread.id} thread={thread} />
+                </>
+              )}
             </div>
           </>
         )}
+        {refusal && (
+          <div class="refusal">
+            <p role="alert">{explain(refusal)}</p>
+            <button type="button" onClick={newChat}>
+              {t.newChat}
+            </button>
+          </div>
+        )}
       </main>
-      {askingKeys && <KeysDialog onClose={() => setAskingKeys(false)} />}
+      {dialog === "keys" && <KeysDialog onClose={close} />}
+      {dialog === "links" && <LinksDialog title={t.links} onClose={close} />}
+      {dialog === "share" && isOwn && <ShareDialog title={t.shareChat} thread={thread} onClose={close} />}
     </div>
   );
 }

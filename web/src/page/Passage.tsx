@@ -7,6 +7,7 @@ import { failureOf, request } from "./api";
 import { Opener } from "./Citations";
 import { explain } from "./failures";
 import { language } from "./text";
+import type { Thread } from "./thread";
 
 /** Every second piece is quoted. */
 type Found = { page: number; heading: string; pieces: string[] };
@@ -20,12 +21,13 @@ const t = {
   ko: { close: "닫기", opening: "여는 중…", gone: "이 구절은 바뀌었거나 삭제되었거나, 볼 권한이 없습니다." },
 }[language];
 
-export function OpensPassages({ thread, children }: { thread: string; children: ComponentChildren }) {
+/** A link's copy has the quoted words alone, as a saved file does. */
+export function OpensPassages({ thread, children }: { thread: Thread; children: ComponentChildren }) {
   const [footnote, open] = useState<Footnote>();
   return (
-    <Opener.Provider value={open}>
+    <Opener.Provider value={thread.isCopy ? null : open}>
       {children}
-      {footnote && <Passage footnote={footnote} thread={thread} onClose={() => open(undefined)} />}
+      {footnote && <Passage footnote={footnote} thread={thread.id} onClose={() => open(undefined)} />}
     </Opener.Provider>
   );
 }

@@ -104,7 +104,9 @@ export function Question({ turn, thread, busy }: { turn: Turn; thread: Thread; b
       {text && !editing && (
         <div class="row">
           <CopyButton text={text} />
-          <IconButton class="revealed" icon={Pencil} label={t.edit} onClick={() => setEditing(true)} />
+          {!thread.isCopy && (
+            <IconButton class="revealed" icon={Pencil} label={t.edit} onClick={() => setEditing(true)} />
+          )}
           <p dir="auto">{text}</p>
         </div>
       )}

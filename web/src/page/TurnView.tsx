@@ -1,9 +1,9 @@
 /** A question and all that answers it. */
 
 import type { Message } from "@ag-ui/client";
-import { ChevronRight, CircleAlert, Download, RotateCw } from "lucide";
+import { ChevronRight, CircleAlert, Download, RotateCw, Share2 } from "lucide";
 import type { ComponentChildren } from "preact";
-import { useContext } from "preact/hooks";
+import { useContext, useState } from "preact/hooks";
 import type { Payload } from "../bridge";
 import { AnswerNotes, AnswerProse } from "./AnswerProse";
 import { Approval } from "./Approval";
@@ -12,9 +12,10 @@ import { CopyButton, Icon, IconButton } from "./buttons";
 import { explain, isTheirsToMend } from "./failures";
 import { Markdown } from "./Markdown";
 import { Question, Versions } from "./Question";
+import { ShareDialog } from "./Sharing";
 import { Surroundings } from "./surroundings";
 import { t } from "./text";
-import type { Thread, Turn } from "./thread";
+import { idOfAnswer, type Thread, type Turn } from "./thread";
 import { Widget } from "./Widget";
 
 type Props = { turn: Turn; thread: Thread; last: boolean; busy: boolean };
@@ -50,10 +51,9 @@ function AnswerPart({ message, ...props }: Props & { message: Message }) {
 }
 
 /** The answer as a file, with its controls as they are now. */
-async function saved({ answer }: Turn, thread: Thread, format: "html" | "md") {
-  const last = answer.findLast(({ role }) => role === "assistant");
+async function saved(turn: Turn, thread: Thread, format: "html" | "md") {
   await thread.saveControls();
-  return request("GET", `${threadPath(thread.id)}/answers/${encodeURIComponent(last?.id ?? "")}?format=${format}`);
+  return request("GET", `${threadPath(thread.id)}/answers/${encodeURIComponent(idOfAnswer(turn))}?format=${format}`);
 }
 
 /** An answer that was not stored has only its prose to copy. */
@@ -84,6 +84,8 @@ function Problem({ failure, last, children }: { failure: Failure; last: boolean;
 function Ending({ turn, thread, last, busy }: Props) {
   const { answer, failure, step } = turn;
   const { notify } = useContext(Surroundings);
+  const [sharing, setSharing] = useState(false);
+  if (thread.isCopy) return null;
   const shown = answer.some((message) => isWidget(message) || (message.role === "assistant" && message.content));
   if (step === "reconnect") return <p class="note working">{t.reconnecting}</p>;
   if (step) return shown ? null : <p class="note working">{step === "route" ? t.routing : t.filling}</p>;
@@ -116,11 +118,15 @@ function Ending({ turn, thread, last, busy }: Props) {
               onClick={() => saved(turn, thread, "html").then(download, (error) => notify(explain(failureOf(error))))}
             />
           )}
+          {!failure && (
+            <IconButton class="revealed" icon={Share2} label={t.shareAnswer} onClick={() => setSharing(true)} />
+          )}
           {!failure && !busy && (
             <IconButton class="revealed" icon={RotateCw} label={t.retry} onClick={() => thread.retry(turn)} />
           )}
         </div>
       )}
+      {sharing && <ShareDialog title={t.shareAnswer} thread={thread} turn={turn} onClose={() => setSharing(false)} />}
       {failure && !stopped && (
         <Problem failure={failure} last={last}>
           {buttons}

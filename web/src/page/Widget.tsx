@@ -1,7 +1,7 @@
 /** A widget's sandboxed frame, and what the page does on its behalf. */
 
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Json, Outcome, Payload, ToFrame } from "../bridge";
+import type { Ability, Json, Outcome, Payload, ToFrame } from "../bridge";
 import type { PictureReply, PictureRequest } from "../views/map/pictures";
 import { download, failureOf, request, save } from "./api";
 import { exported, filtered } from "./dashboards";
@@ -17,6 +17,10 @@ const MAX_HEIGHT = 4000;
 const SAVE_GAP_MS = 300;
 
 type Props = { id: string; content: Payload & { spec?: Json }; thread: Thread };
+
+/** A link's copy starts no turn, and its dashboards have only the choices that they carry. */
+const lackedByCopy = ({ form }: Payload): Ability[] =>
+  form === "dashboard" ? ["prompt", "filter", "export"] : ["prompt"];
 
 /** Only the frames near the view exist: a long thread would run out of memory and of WebGL contexts. */
 export function Widget(props: Props) {
@@ -152,7 +156,7 @@ function Frame({ id, content, thread, onHeight, onOffer, onLeave }: FrameProps) 
     const { spec, ...payload } = content;
     if (!ready) return;
     if (content.form === "map") post({ type: "pictures", automatic: config.mapTiles });
-    post({ type: "show", payload, state: thread.controls[id] });
+    post({ type: "show", payload, state: thread.controls[id], lacks: thread.isCopy ? lackedByCopy(content) : [] });
   }, [ready, resets, "draft" in content ? content.draft : content.widget]);
 
   const title = (("draft" in content ? content.draft : content.widget).title as string | undefined) || t.widget;

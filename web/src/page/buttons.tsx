@@ -37,16 +37,19 @@ async function copy(coming: Promise<string>) {
   document.execCommand("copy");
 }
 
-export function CopyButton({ text }: { text: string | (() => Promise<string>) }) {
+/** Whether something has just been copied, and the function that copies. */
+export function useCopying() {
   const [copied, setCopied] = useState(false);
   useEffect(() => {
     const timer = copied ? setTimeout(() => setCopied(false), 1500) : undefined;
     return () => clearTimeout(timer);
   }, [copied]);
-  const press = async () => {
-    await copy(typeof text === "string" ? Promise.resolve(text) : text());
-    setCopied(true);
-  };
+  return [copied, (text: string | Promise<string>) => copy(Promise.resolve(text)).then(() => setCopied(true))] as const;
+}
+
+export function CopyButton({ text }: { text: string | (() => Promise<string>) }) {
+  const [copied, start] = useCopying();
+  const press = () => start(typeof text === "string" ? text : text());
   return (
     <IconButton class="revealed" icon={copied ? Check : Copy} label={copied ? t.copied : t.copy} onClick={press} />
   );

@@ -58,6 +58,14 @@ const WORDS: Record<string, Words> = {
     en: "This chat is not there. It may have been deleted.",
     ko: "대화를 찾을 수 없습니다. 삭제되었을 수 있습니다.",
   },
+  LINK_GONE: {
+    en: "This link does not open. It may have been revoked, or its chat deleted.",
+    ko: "열 수 없는 링크입니다. 해제되었거나 대화가 삭제되었을 수 있습니다.",
+  },
+  LINK_CLOSED: {
+    en: "This link draws on data that is not open to you, or that is no longer there.",
+    ko: "볼 권한이 없거나 더 이상 없는 자료를 사용한 링크입니다.",
+  },
   THREAD_BUSY: {
     en: "This chat is still answering somewhere else. Try again when it has finished.",
     ko: "이 대화는 다른 곳에서 아직 답하는 중입니다. 끝난 뒤 다시 시도해 주세요.",

@@ -39,7 +39,12 @@ function failureOfVersion({ answer, failure }: Turn) {
 
 export const questionsOf = (threadId = "") => unsent(`questions/${threadId}`);
 
+/** Any of its messages names an answer to the server. */
+export const idOfAnswer = ({ answer }: Turn) => answer.findLast(({ role }) => role === "assistant")?.id ?? "";
+
 export class Thread {
+  /** A link's copy can only be read. */
+  readonly isCopy: boolean = false;
   title = "";
   turns: Turn[] = [];
   versions: StoredThread["versions"] = {};
@@ -54,7 +59,7 @@ export class Thread {
   private stopping = false;
   /** Counts changes made here, so that a reply that was asked for before one of them is not believed. */
   private changes = 0;
-  private unsaved = new Set<string>();
+  protected unsaved = new Set<string>();
 
   constructor(readonly id: string = randomUUID()) {}
 
@@ -247,7 +252,7 @@ export class Thread {
     return failure;
   }
 
-  private load(stored: StoredThread) {
+  protected load(stored: StoredThread) {
     const turns: Turn[] = [];
     for (const message of stored.messages) {
       if (message.role === "user") turns.push({ question: message, answer: [], failure: stored.errors[message.id] });

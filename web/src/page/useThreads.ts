@@ -1,8 +1,9 @@
-/** The list of threads, and the one that the address names. */
+/** The list of threads, and the thread or the link that the address names. */
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import { type Failure, failureOf, get, request, type ThreadSummary, threadPath } from "./api";
 import { textOf } from "./attachments";
+import { addressedLink, Copy } from "./link";
 import { forget, recallLists, unsent } from "./storage";
 import { hearTabs, tellTabs } from "./tabs";
 import { questionsOf, Thread, type Unsent } from "./thread";
@@ -12,6 +13,12 @@ const TYPING_MS = 200;
 
 const addressed = () => new URLSearchParams(`id=${location.hash.slice(1)}`).get("id") as string;
 const unique = (threads: ThreadSummary[]) => [...new Map(threads.map((thread) => [thread.id, thread])).values()];
+
+function withoutLink(hash: string) {
+  const address = Object.assign(new URL(location.href), { hash });
+  address.searchParams.delete("link");
+  return address;
+}
 
 /** The threads that match the search, a page at a time. Those whose questions are all unsent come first. */
 function useList(fail: (error: unknown) => void) {
@@ -46,25 +53,47 @@ function useList(fail: (error: unknown) => void) {
 export function useThreads(report: (failure: Failure) => void, onTurnFailed: (failure: Failure) => void) {
   const fail = (error: unknown) => report(failureOf(error));
   const list = useList(fail);
-  const [thread, setThread] = useState(() => (addressed() ? undefined : new Thread()));
+  const [thread, setThread] = useState(() => (addressed() || addressedLink() ? undefined : new Thread()));
+  /** Why the link that the address names is not shown. */
+  const [refusal, setRefusal] = useState<Failure>();
   const [, redraw] = useState({});
   /** A run goes on when its thread is left, and is found here on the way back. */
   const running = useRef(new Map<string, Thread>()).current;
 
   function startNew() {
-    if (addressed()) history.pushState(null, "", location.pathname + location.search);
+    if (addressed() || addressedLink()) history.pushState(null, "", withoutLink(""));
+    setRefusal(undefined);
     setThread(new Thread());
   }
 
+  async function followLink(id: string) {
+    try {
+      const copy = await Copy.open(id);
+      if (addressedLink() === id) setThread(copy);
+    } catch (error) {
+      if (addressedLink() !== id) return;
+      setThread(undefined);
+      setRefusal(failureOf(error));
+    }
+  }
+
+  function open(id: string) {
+    location.hash = encodeURIComponent(id);
+    list.reread();
+  }
+
   async function follow() {
-    const id = addressed();
+    const [id, link] = [addressed(), addressedLink()];
+    setRefusal(undefined);
+    if (link) return followLink(link);
+    history.replaceState(null, "", withoutLink(location.hash));
     if (!id) return setThread((shown) => (shown?.turns.length === 0 ? shown : new Thread()));
     try {
       const opened = running.get(id) ?? (await Thread.open(id));
       if (addressed() === id) setThread(opened);
     } catch (error) {
       fail(error);
-      history.replaceState(null, "", location.pathname + location.search);
+      history.replaceState(null, "", withoutLink(""));
       setThread(new Thread());
     }
   }
@@ -95,8 +124,8 @@ export function useThreads(report: (failure: Failure) => void, onTurnFailed: (fa
 
   useEffect(() => {
     follow();
-    addEventListener("hashchange", follow);
-    return () => removeEventListener("hashchange", follow);
+    addEventListener("popstate", follow);
+    return () => removeEventListener("popstate", follow);
   }, []);
 
   useEffect(() => {
@@ -129,7 +158,7 @@ export function useThreads(report: (failure: Failure) => void, onTurnFailed: (fa
       list.reread();
     };
   }
-  return { list, thread, startNew, remove, rename };
+  return { list, thread, refusal, open, startNew, remove, rename };
 }
 
 export type List = ReturnType<typeof useList>;

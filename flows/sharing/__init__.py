@@ -1,0 +1,1 @@
+"""Read-only links: who may open one, and the fixed copy that it shows."""

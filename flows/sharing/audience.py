@@ -1,0 +1,51 @@
+"""Who may open a link.
+
+A model can put into its own words anything that it has read, and later turns read earlier ones. So no answer is
+searched for restricted content. A thread records each source, set of documents and tool that its model has read
+from, and a reader must be allowed all of them.
+"""
+
+from collections.abc import Sequence
+
+from flows.assistant import Assistant
+from flows.documents.supply import Documents
+from flows.request import User
+from flows.sources.supply import Sources
+from flows.store.thread import UNRECORDED, Notes, Origin, origin
+from flows.tools.team import TeamTool
+
+
+def configured(assistant: Assistant) -> dict[str, list[str]]:
+    """The groups of every origin that the server has now."""
+    found: list[Origin] = []
+    for supplier in assistant.suppliers:
+        if isinstance(supplier, Sources):
+            found += [origin("sources", one.name, one.groups) for one in supplier.declared]
+        elif isinstance(supplier, Documents):
+            found += [origin("documents", one.name, one.groups) for one in supplier.shelves]
+        elif isinstance(supplier, TeamTool):
+            found.append(supplier.origin)
+    return {one["name"]: one["groups"] for one in found}
+
+
+def origins_of(assistant: Assistant, notes: Notes) -> list[Origin]:
+    """A thread that is older than the record may have read anything."""
+    recorded = notes.get("origins", [UNRECORDED])
+    if UNRECORDED not in recorded:
+        return recorded
+    everything = [Origin(name=name, groups=groups) for name, groups in configured(assistant).items()]
+    return everything + [one for one in recorded if one != UNRECORDED and one not in everything]
+
+
+def groups_needed(assistant: Assistant, origins: Sequence[Origin]) -> list[list[str]] | None:
+    """A reader must be in a group of each list: those of each origin then, and now. None if an origin has gone."""
+    now = configured(assistant)
+    if any(one["name"] not in now for one in origins):
+        return None
+    lists = {frozenset(groups) for one in origins for groups in (one["groups"], now[one["name"]]) if groups}
+    return sorted(sorted(groups) for groups in lists if not any(other < groups for other in lists))
+
+
+def admits(assistant: Assistant, origins: Sequence[Origin], reader: User) -> bool:
+    needed = groups_needed(assistant, origins)
+    return needed is not None and all(reader.is_in(frozenset(groups)) for groups in needed)

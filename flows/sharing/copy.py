@@ -1,0 +1,129 @@
+"""The fixed copy behind a link: making it, reading it, and continuing it in a reader's own thread."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from flows.assistant import Assistant
+from flows.dashboards import stored as dashboards
+from flows.dashboards.narrowing import Lost
+from flows.errors import Code, TurnError
+from flows.prompting.history import attachments, naming_files
+from flows.request import User, new_id
+from flows.sharing import audience
+from flows.store import links
+from flows.store.links import About, Fixed, Link
+from flows.store.thread import WINDOW, Entry, Notes, Thread
+from flows.store.transcript import title_of
+from flows.turn.answered import Answered
+from renderers.answer import stored
+from renderers.answer.parts import Answer
+from renderers.widget import Json
+
+MESSAGES = 2000
+DASHBOARDS = 5
+"""The newest dashboards of a link offer other choices than the one that was set. Each takes up to two seconds."""
+
+
+def make(assistant: Assistant, user: User, thread_id: str, answer_id: str | None, *, files: bool) -> Link:
+    """A link to one answer with its question, or else to the thread's current branch."""
+    thread = assistant.threads.find(user.name, thread_id)
+    entries = _turn(thread, answer_id) if answer_id else _answered(thread)
+    # Read after the messages, so that it has the origins of a turn that has ended meanwhile.
+    notes = assistant.threads.find(user.name, thread_id).notes
+    origins = audience.origins_of(assistant, notes)
+    if audience.groups_needed(assistant, origins) is None:
+        raise TurnError(Code.LINK_CLOSED, "this thread has read from a source or a tool that the server no longer has")
+    widgets, states = [one for entry in entries for one in entry.widgets], thread.controls()
+    controls = {one["id"]: states[one["id"]] for one in widgets if one["id"] in states}
+    attached = [part for entry in entries for part in attachments(entry)] if files else []
+    documents = [part for part in notes.get("documents", ()) if part in attached]
+    fixed = Fixed(
+        head=entries[-1].node,
+        length=len(entries),
+        controls=controls,
+        dashboards=_dashboards(assistant, user, thread, widgets, controls),
+        notes=Notes(counts=notes.get("counts", {}), documents=documents, origins=origins),
+    )
+    title = title_of(entries[0].body) if answer_id else thread.title
+    about = About(title=title or "", whole=not answer_id, files=bool(attached), origins=origins)
+    return links.add(thread, user.name, about, fixed)
+
+
+def opened(assistant: Assistant, reader: User, link_id: str) -> Link:
+    """The only way to a link's content. The reader's groups and the server's sources are those of this moment."""
+    link = links.find(assistant.threads.db, link_id)
+    if reader.name != link.owner and not audience.admits(assistant, link.about["origins"], reader):
+        raise TurnError(Code.LINK_CLOSED)
+    return link
+
+
+def said(link: Link) -> list[Entry]:
+    """The questions and answers. Tool calls, their results and approvals are no part of a copy."""
+    entries = []
+    for entry in link.thread.branch(link.fixed["head"], link.fixed["length"]):
+        body = {key: entry.body[key] for key in ("id", "role", "content")}
+        if body["role"] == "user" or (body["role"] == "assistant" and (body["content"] or entry.outline)):
+            entries.append(entry._replace(body=body))
+    return entries
+
+
+def answer_of(link: Link, entry: Entry) -> Answer:
+    if not entry.outline:
+        return Answered.stored(link.thread, entry).answer
+    document, specs = link.thread.answer(entry.body["id"])
+    return stored.from_json(document, specs | link.fixed["dashboards"])
+
+
+def without_files(entry: Entry) -> Json:
+    return entry.body | {"content": naming_files(entry)}
+
+
+def continued(assistant: Assistant, reader: User, link: Link) -> str:
+    """Gives the id of the reader's new thread. It inherits the origins, so a link to it is as closely kept."""
+    entries, store, thread_id = said(link), assistant.threads, new_id()
+    answers = [(entry.body["id"], entry.outline, entry.widgets) for entry in entries if entry.outline]
+    read = {message_id: link.thread.answer(message_id) for message_id, _, _ in answers}
+    attached = [part for entry in entries for part in attachments(entry)] if link.about["files"] else []
+    files = {part["file"]: link.thread.file(part["file"]) for part in attached if "file" in part}
+    with store.claim(reader.name, thread_id) as thread:
+        thread.title, thread.notes = link.about["title"], link.fixed["notes"]
+        thread.append([entry.body if attached else without_files(entry) for entry in entries], after=None)
+        thread.add_files(files)
+        for message_id, outline, widgets in answers:
+            document, specs = read[message_id]
+            thread.add_answer(message_id, outline, document, [(w["id"], w["name"], specs[w["id"]]) for w in widgets])
+        for widget_id, state in link.fixed["controls"].items():
+            thread.keep_controls(widget_id, state)
+    with store.release(thread):
+        return thread_id
+
+
+def _turn(thread: Thread, answer_id: str) -> list[Entry]:
+    entries = thread.branch(thread.answer_node(answer_id), WINDOW)
+    return entries[max((at for at, entry in enumerate(entries) if entry.body["role"] == "user"), default=0) :]
+
+
+def _answered(thread: Thread) -> list[Entry]:
+    """The current branch, up to its last answer."""
+    entries = thread.branch(thread.head and thread.tree().tip(thread.head), MESSAGES + 1)
+    if len(entries) > MESSAGES:
+        raise TurnError(Code.TOO_LARGE, f"a link may hold {MESSAGES:,} messages; share one answer instead")
+    while entries and entries[-1].body["role"] != "assistant":
+        entries.pop()
+    if not entries:
+        raise TurnError(Code.BAD_REQUEST, "this thread has no answer yet")
+    return entries
+
+
+def _dashboards(
+    assistant: Assistant, user: User, thread: Thread, widgets: Sequence[Json], controls: dict[str, Json]
+) -> dict[str, Json]:
+    """As in a saved file, a reader's choices are worked out now. No reader's request ever reaches a source."""
+    ready = {}
+    for age, widget_id in enumerate(one["id"] for one in reversed(widgets) if one["form"] == "dashboard"):
+        narrowed = dashboards.narrowed_in(controls.get(widget_id, {}))
+        if narrowed or age < DASHBOARDS:
+            with suppress(Lost):
+                dashboard = dashboards.opened(assistant, user, thread, widget_id)
+                ready[widget_id] = dashboard.carrying(narrowed, with_others=age < DASHBOARDS)
+    return ready

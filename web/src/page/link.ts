@@ -1,0 +1,50 @@
+/** Read-only links, and the copy that one shows. */
+
+import { get, request, type StoredThread } from "./api";
+import { Thread } from "./thread";
+
+/** A reader must be in a group of each of `groups`. It is null if a source has gone, which closes the link. */
+export type Link = {
+  id: string;
+  title: string;
+  made: string;
+  whole: boolean;
+  files: boolean;
+  groups: string[][] | null;
+};
+type Shown = Pick<StoredThread, "title" | "messages" | "controls"> & { made: string };
+
+export const linkPath = (id: string) => `links/${encodeURIComponent(id)}`;
+/** The id is in the query, since a sign-in at an SSO proxy may lose what follows a #. */
+export const addressOf = ({ id }: Link) => `${location.origin}${location.pathname}?link=${id}`;
+export const addressedLink = () => (location.hash ? null : new URLSearchParams(location.search).get("link"));
+
+/** Its controls move in this tab alone. */
+export class Copy extends Thread {
+  override readonly isCopy = true;
+  made = "";
+
+  static override async open(id: string) {
+    const copy = new Copy(id);
+    const shown = await get<Shown>(linkPath(id));
+    copy.made = shown.made;
+    copy.load({ ...shown, running: false, error: null, errors: {}, versions: {}, approvals: {} });
+    return copy;
+  }
+
+  override async refresh() {}
+
+  override async saveControls() {}
+
+  override async ask() {
+    return false;
+  }
+
+  /** Makes a thread of the reader's own, with the controls where they have left them, and gives its id. */
+  async continued() {
+    const own = new Thread((await (await request("POST", `${linkPath(this.id)}/continue`)).json()).thread);
+    for (const widget of this.unsaved) own.keepControls(widget, this.controls[widget]);
+    await own.saveControls();
+    return own.id;
+  }
+}
