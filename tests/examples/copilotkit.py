@@ -19,6 +19,14 @@ COUNTER = {
     "jsExpressions": ["document.getElementById('add').onclick=add"],
     "say": "Press Add.",
 }
+STILL = """async () => {
+    const places = () => [...document.querySelectorAll("iframe")].map((one) => one.getBoundingClientRect().top).join();
+    for (let frames = 0; frames < 10; ) {
+        const before = places();
+        await new Promise(requestAnimationFrame);
+        frames = places() === before ? frames + 1 : 0;
+    }
+}"""
 
 
 @contextmanager
@@ -56,6 +64,16 @@ class Chat:
 
     def wait_until_idle(self):
         expect(self.page.locator("[data-copilot-running=true]")).to_have_count(0)
+
+    def wait_until_still(self):
+        """The chat glides to its end as it grows. Playwright cannot see that from inside a frame, and would miss."""
+        self.page.evaluate(STILL)
+
+    def click(self, target):
+        """Clicks something in a widget."""
+        target.wait_for()
+        self.wait_until_still()
+        target.click()
 
     @property
     def widget(self):

@@ -78,8 +78,8 @@ def test_a_slider_makes_no_request(chat, page):
 def test_a_widgets_button_starts_the_next_turn(chat, page):
     chat.ask(PROMPTS["weekend"], sample("weekend"))
     chat.provider.answer("강릉을 추천합니다.")
-    chat.widget.get_by_text("바다").click()
-    chat.widget.get_by_role("button", name="추천받기").click()
+    chat.click(chat.widget.get_by_text("바다"))
+    chat.click(chat.widget.get_by_role("button", name="추천받기"))
     expect(page.get_by_text("강릉을 추천합니다.")).to_be_visible()
     assert "바다" in chat.provider.fills[1]["messages"][-1]["content"]
 
@@ -96,7 +96,7 @@ def test_a_widgets_button_starts_the_next_turn(chat, page):
 def test_a_free_form_widget_is_one_run_and_its_code_runs_once(chat, pause, code):
     chat.ask("A counter", COUNTER | code, pause=pause)
     expect(chat.widget.locator("output")).to_have_text("1")
-    chat.widget.get_by_role("button", name="Add").click()
+    chat.click(chat.widget.get_by_role("button", name="Add"))
     expect(chat.widget.locator("output")).to_have_text("2")
     chat.ask("Thanks", "Welcome.")
     assert len(chat.runs) == 2
@@ -225,8 +225,8 @@ def test_buttons_that_are_pressed_during_an_answer_wait_for_it(chat, page, provi
     chat.send("Slow")
     page.get_by_text("The first").wait_for()
     page.get_by_role("button", name="차트로 보기").click()
-    choice.get_by_text("바다").click()
-    choice.get_by_role("button", name="추천받기").click()
+    chat.click(choice.get_by_text("바다"))
+    chat.click(choice.get_by_role("button", name="추천받기"))
     expect(choice.get_by_text("보내려고 기다리는 중")).to_be_visible()
     expect(choice.get_by_text("보냈습니다")).to_have_count(0)
     go.set()
@@ -249,9 +249,9 @@ def test_a_sound_is_refused_in_words_that_go_with_the_next_turn(chat, page):
 
 def test_a_free_form_widget_is_saved_as_a_file_that_works(chat, page, tmp_path):
     chat.ask("A counter", COUNTER)
-    chat.widget.get_by_role("button", name="Add").click()
+    chat.click(chat.widget.get_by_role("button", name="Add"))
     with page.expect_download() as saved:
-        chat.widget.get_by_role("button", name="Save").click()
+        chat.click(chat.widget.get_by_role("button", name="Save"))
     saved.value.save_as(file := tmp_path / saved.value.suggested_filename)
     opened = page.context.new_page()
     opened.goto(file.as_uri())

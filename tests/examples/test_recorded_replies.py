@@ -2,7 +2,7 @@
 
 import json
 
-from playwright.sync_api import expect
+from playwright.sync_api import Locator, expect
 
 from tests.servers import ROOT
 from tests.web import chat as our_page
@@ -13,12 +13,12 @@ PACE = {"size": 4, "pause": 1 / 25}
 """About 25 tokens a second."""
 
 
-def chart_then_calculator(page, provider, ask, widget):
+def chart_then_calculator(page, provider, ask, widget, click):
     page.locator("input[type=file]").set_input_files(ROOT / "tests/samples/answers/orders.csv")
     expect(page.get_by_text("orders.csv").first).to_be_visible()
     ask(CHART)
     expect(widget().locator(".card:not(.draft)")).to_contain_text("Apparel")
-    widget().get_by_role("button", name="Data").press("Enter")  # a click may miss while the chat is still scrolling
+    click(widget().get_by_role("button", name="Data"))
     expect(widget().get_by_role("row").nth(1)).to_contain_text("Apparel155,520.3")
     expect(page.get_by_text("total amount spent by category.")).to_be_visible()
     assert len(provider.fills) == 1
@@ -31,7 +31,9 @@ def chart_then_calculator(page, provider, ask, widget):
 
 
 def test_in_copilotkit(chat, page, provider):
-    chart_then_calculator(page, provider, lambda text: chat.ask(text, REPLIES[text], **PACE), lambda: chat.widget)
+    chart_then_calculator(
+        page, provider, lambda text: chat.ask(text, REPLIES[text], **PACE), lambda: chat.widget, chat.click
+    )
 
 
 def test_in_the_page(page, serve, provider):
@@ -43,5 +45,5 @@ def test_in_the_page(page, serve, provider):
         expect(chat.turns).to_have_count(1 + (text == EXPLAIN))
         expect(chat.turns.last).to_have_attribute("aria-busy", "false", timeout=60_000)
 
-    chart_then_calculator(page, provider, ask, chat.widget)
+    chart_then_calculator(page, provider, ask, chat.widget, Locator.click)
     assert chat.errors == []

@@ -98,7 +98,8 @@ def test_a_question_outlives_the_end_of_a_session_for_the_same_person_alone(page
         accounts.put(server["assistant"].threads.db, User(name), "correct horse")
     with servers.running(server["app"]) as url:
         chat = Chat(page, url, provider)
-        sign_in("ada")
+        with page.expect_response("**/threads?*"):  # or this request would find the session gone, before the question
+            sign_in("ada")
         page.context.clear_cookies()
         chat.send("A long question")
         expect(chat.field).to_be_hidden()
