@@ -4,7 +4,7 @@ services:
     build: .
     deploy: { replicas: 2 }
     restart: unless-stopped
-    stop_grace_period: 10m
+    stop_grace_period: 21m  # a turn may take 20
     depends_on:
       database: { condition: service_healthy }
     environment:

@@ -20,7 +20,7 @@ EVENTS = {
     "TEXT_MESSAGE_*": "Each stretch of prose, or the whole answer as Markdown.",
     "CUSTOM": (
         f"`{ANSWER}`, once the turn is stored: "
-        f"`{{id, form, spec, values, say, router, model, parts, doubts, queries}}`."
+        f"`{{id, form, spec, values, say, router, model, parts, doubts, queries, citations}}`."
     ),
     f"CUSTOM {APPROVAL}": "Whenever the record of a call that needs approval changes: `{id, status, result}`.",
     "RUN_FINISHED": "Last, if the turn is stored.",
