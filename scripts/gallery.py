@@ -79,7 +79,9 @@ def gallery(browser: Browser) -> None:
         Image.open(io.BytesIO(page.locator(".card").screenshot())).save(DOCS / picture, quality=85, method=6)
         page.close()
         title, source = widget.compiled["title"], path.relative_to(ROOT).as_posix()
-        sections[widget.form].append(f'<img src="{picture}" alt="{title}" width="760">\n\n[{source}](../{source})\n')
+        kind = f"`type: {widget.spec['type']}`, in " if widget.form == "chart" else ""
+        caption = f"{kind}[{source}](../{source})"
+        sections[widget.form].append(f'<img src="{picture}" alt="{title}" width="760">\n\n{caption}\n')
     body = [f"## `{name}`\n\n{forms.get(name).summary}\n\n" + "\n".join(rows) for name, rows in sections.items()]
     (DOCS / "gallery.md").write_text("\n".join([INTRODUCTION, *body]), encoding="utf-8")
 
