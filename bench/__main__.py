@@ -3,7 +3,18 @@
 import importlib
 import sys
 
-SPEED = ("tokens", "server_cost", "latency", "data", "dashboard", "router", "widgets", "decisions", "interfaces")
+SPEED = (
+    "tokens",
+    "server_cost",
+    "latency",
+    "last_token",
+    "data",
+    "dashboard",
+    "router",
+    "widgets",
+    "decisions",
+    "interfaces",
+)
 LONG = ("chart_libraries", "neighbours", "sources", "documents", "crashes", "memory", "api_fuzz", "spec_fuzz")
 
 if __name__ == "__main__":

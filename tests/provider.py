@@ -133,6 +133,8 @@ class Provider:
                 elif isinstance(step, int | float):
                     due = max(due + step, self._loop.time())  # a pace that does not drift
                     await asyncio.sleep(due - self._loop.time())
+                elif callable(step):
+                    step()
                 else:
                     await response.write(step if isinstance(step, bytes) else f"data: {json.dumps(step)}\n\n".encode())
         except asyncio.CancelledError:

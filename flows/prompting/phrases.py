@@ -5,20 +5,34 @@ it begins, so `invest` finds "investing". Korean matches inside words and across
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 FILLER = r"(?:\s*(?:an?|the|my|our|about|around|only|just|of|is|was|were|are)\b)*\s*"
 
 
 def found(phrases: str, text: str) -> bool:
     """`text` is in lower case."""
-    return bool(pattern(phrases).search(text))
+    return any(map(_unspaced(text).__contains__, _pieces(phrases))) and bool(pattern(phrases).search(text))
+
+
+@lru_cache(8)
+def _unspaced(text: str) -> str:
+    return "".join(text.split())
+
+
+@cache
+def _pieces(phrases: str) -> set[str]:
+    """For each phrase, some letters that any match of it holds. Looking for them is far quicker than its pattern."""
+    return {max(phrase.split(), key=len) if phrase.isascii() else _unspaced(phrase) for phrase in _listed(phrases)}
+
+
+def _listed(phrases: str) -> list[str]:
+    return sorted(filter(None, map(str.strip, phrases.casefold().split(","))), key=len, reverse=True)
 
 
 @cache
 def pattern(phrases: str) -> re.Pattern[str]:
-    listed = sorted(filter(None, map(str.strip, phrases.casefold().split(","))), key=len, reverse=True)
-    return re.compile("|".join(map(_phrase, listed)) or "(?!)")
+    return re.compile("|".join(map(_phrase, _listed(phrases))) or "(?!)")
 
 
 def _phrase(phrase: str) -> str:

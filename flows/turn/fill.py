@@ -58,7 +58,7 @@ class Fill:
         messages, kit = prompts.chat(self.briefing.brief), self.briefing.kit
         for _ in range(MAX_TOOL_ROUNDS):
             text, calls = [], list[ToolCall]()
-            for piece in writer.write([*messages, *writer.exchanges], calls):
+            for piece in writer.write([*messages, *writer.exchanges], calls, self._is_drafting):
                 text.append(piece)
                 self._composer.feed(piece)
                 self._show()
@@ -107,6 +107,9 @@ class Fill:
         looked_up = [*(self.writer.looked_up if self.writer else ())]
         looked_up += [passage.text for passage in (self.briefing.context.passages or {}).values()]
         return replace(conversation, looked_up="\n".join(looked_up)) if looked_up else conversation
+
+    def _is_drafting(self) -> bool:
+        return any(not block.is_closed for block in self.answer.blocks)
 
     def _show(self) -> None:
         for _ in self._composer.work():

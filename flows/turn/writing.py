@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
@@ -13,8 +13,10 @@ from flows.tools.kit import Kit
 from flows.turn.waiting import Waiter
 from renderers.widget import Json
 
-INTERVAL = 0.05
+INTERVAL = 0.08
 """Text is handed on at most this often, since each event costs the bridge and the client more than its characters."""
+DRAFT_INTERVAL = 0.2
+"""The same inside a block, whose draft is parsed, sent and drawn whole each time."""
 
 
 def as_json(call: ToolCall) -> Json:
@@ -34,7 +36,9 @@ class Writer:
     exchanges: list[Json] = field(default_factory=list)
     """The calls that the server ran, and their results. A repair sees them too."""
 
-    def write(self, messages: Sequence[Json], calls: list[ToolCall]) -> Iterator[str]:
+    def write(
+        self, messages: Sequence[Json], calls: list[ToolCall], is_drafting: Callable[[], bool] = lambda: False
+    ) -> Iterator[str]:
         """Yields one reply's text in the caller's thread, which may block. Its tool calls are put in `calls`."""
         self.requests += 1
         arrived, urgent, fresh = threading.Event(), threading.Event(), deque[Text]()
@@ -72,7 +76,7 @@ class Writer:
                 if reading.done():
                     arrived.set()
                 else:
-                    urgent.wait(INTERVAL)
+                    urgent.wait(DRAFT_INTERVAL if is_drafting() else INTERVAL)
             self.waiter.result(reading)
         finally:
             reading.cancel()

@@ -66,7 +66,7 @@ def _iso(text: str) -> str | None:
     if _ISO.fullmatch(text):
         return text
     words = re.sub(r"[\s,./-]+", " ", text[:40]).strip()
-    for spelling in _SPELLINGS:
+    for spelling in _SPELLINGS if re.search(r"\d{4}", words) else ():
         with suppress(ValueError):
             return datetime.strptime(words, spelling).date().isoformat()[: 10 if "%d" in spelling else 7]
     return None

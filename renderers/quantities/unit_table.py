@@ -183,6 +183,7 @@ def symbol(name: str) -> str:
     return "/".join(parts) if all(parts) else ""
 
 
+@lru_cache(1024)
 def dimension(unit: str) -> str:
     """`length/time` for `km/hour`."""
     return "/".join(SIZES.get(part, (part,))[0] for part in unit.split("/"))
@@ -205,6 +206,7 @@ def convert(value: float, unit: str, target: str) -> float | None:
     return None
 
 
+@lru_cache(1024)
 def _size(unit: str) -> float:
     above, *below = (SIZES[part][1] for part in unit.split("/"))
     return above / math.prod(below)

@@ -15,6 +15,8 @@ from flows.store.relay import Live
 from service.agui import wire
 
 POLL_SECONDS = 0.15
+QUIET_POLL_SECONDS = 0.6
+"""How often the store is asked for wishes while nobody follows a run, which is nearly always."""
 
 
 @dataclass
@@ -61,7 +63,8 @@ class LiveRuns:
 
     async def _obey_wishes(self) -> None:
         while True:
-            await asyncio.sleep(POLL_SECONDS)
+            is_followed = any(held.published for held in self._here.values())
+            await asyncio.sleep(POLL_SECONDS if is_followed else QUIET_POLL_SECONDS)
             if not self._here:
                 return
             with suppress(TurnError):
