@@ -44,14 +44,17 @@ class Writer:
         arrived, urgent, fresh = threading.Event(), threading.Event(), deque[Text]()
 
         async def read() -> None:
+            before = ""
             async with aclosing(self.model.write(Prompt(messages, self.kit.definitions()))) as pieces:
                 async for piece in pieces:
                     if isinstance(piece, Text):
                         fresh.append(piece)
                         if not arrived.is_set():
                             arrived.set()
-                        if "`" in piece.delta:  # it may close a block, which should not wait
+                        # A fence, or the line break after one, may close a block, which should not wait.
+                        if "`" in before + piece.delta:
                             urgent.set()
+                        before = piece.delta[-1:]
                     elif isinstance(piece, ToolCall):
                         calls.append(piece)
                     else:
