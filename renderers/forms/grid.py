@@ -13,6 +13,7 @@ from renderers import markup
 from renderers.forms import reshaping
 from renderers.forms.base import UNLISTED, Part, Spec
 from renderers.forms.reshaping import Computed
+from renderers.formulas.parser import parse
 from renderers.language import pick
 from renderers.quantities import dates, formatting, kinds
 from renderers.quantities.headings import less_brackets, split_unit
@@ -112,11 +113,17 @@ def settle(spec: Grid, context: Context, arrange: Callable[[Source], Source] | N
             one for one in spec.columns if one in found.no_sum or (shown is not found and one not in found.columns)
         ]
         spec.source = spec.source.model_copy(update={"no_sum": lacking})
-    ratios = {one.label for one in spec.computed or () if "/" in one.formula}
+    ratios = {one.label for one in spec.computed or () if _is_a_ratio(one.formula)}
     for heading, column in zip(spec.columns, columns, strict=True):
         column["adds"] &= heading not in ratios and heading not in ((spec.source and spec.source.no_sum) or ())
     source: Any = spec.source and spec.source.model_dump()
     return GridView(columns=columns, rows=_intact(spec.rows), source=source), names
+
+
+def _is_a_ratio(formula: str) -> bool:
+    """It divides by a column, so its rows do not add up. Dividing by a number keeps a sum true."""
+    divisions = (node for node in parse(formula).walk() if (node.kind, node.text) == ("operator", "/"))
+    return any(node.children[1].names for node in divisions)
 
 
 def pivoted(spec: Grid, found: Source, language: str) -> Source:

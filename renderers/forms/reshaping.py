@@ -15,7 +15,8 @@ from renderers.quantities import dates, kinds
 from renderers.quantities.headings import less_brackets, split_unit, with_unit
 from renderers.widget import Cell, Kind, Named, Names, Source, SpecError
 
-MAX_SERIES = 100
+MAX_SPREAD = 100
+"""The columns that `by` may make."""
 
 
 class Computed(Part):
@@ -138,7 +139,7 @@ def spread(source: Source, by: int, language: str) -> Source:
     place = {group: at for at, group in enumerate(groups)}
     if any(one[0] == other[0] and place[one[1]] > place[other[1]] for one, other in pairwise(cells)):
         groups = _sorted(dict.fromkeys(groups))
-    if len(groups) * len(measures) > MAX_SERIES:
+    if len(groups) * len(measures) > MAX_SPREAD:
         raise SpecError(f"by: {name} has {len(groups):,} values, which are too many. Keep the largest few.")
     columns = [source.columns[at] for at in keys]
     for group in groups:
@@ -161,7 +162,7 @@ def split(source: Source, by: int, language: str) -> Source:
     """Every row stays, and its last value moves to the series of its group. A scatter's points may share an x."""
     *kept, value = [at for at in range(len(source.columns)) if at != by] or [by]
     groups = _sorted(dict.fromkeys(row[by] for row in source.rows))
-    if len(groups) > MAX_SERIES:
+    if len(groups) > MAX_SPREAD:
         raise SpecError(
             f"by: {source.columns[by]} has {len(groups):,} values, which are too many. Keep the largest few."
         )

@@ -2,6 +2,8 @@
 
 import json
 import re
+import struct
+import zlib
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -229,6 +231,65 @@ def test_gemini_by_name_gets_its_signature_back(provider):
         )
     assert answer_in(write(model, with_results(RAGGED, write(model, RAGGED)))) == "Thirteen."
     assert provider.fills[1]["contents"][-2]["parts"][0]["thoughtSignature"] == "c2ln"
+
+
+def aws_event(kind, **fields):
+    """One frame of Amazon's binary event stream."""
+    named = {":event-type": kind, ":content-type": "application/json", ":message-type": "event"}
+    headers = b"".join(
+        bytes([len(name)]) + name.encode() + struct.pack("!BH", 7, len(value)) + value.encode()
+        for name, value in named.items()
+    )
+    payload = json.dumps(fields).encode()
+    sizes = struct.pack("!II", 16 + len(headers) + len(payload), len(headers))
+    frame = sizes + struct.pack("!I", zlib.crc32(sizes)) + headers + payload
+    return frame + struct.pack("!I", zlib.crc32(frame))
+
+
+def bedrock(body):
+    roles, has_calls = [message["role"] for message in body["messages"]], "toolUse" in str(body["messages"])
+    if roles != ["user", "assistant"] * (len(roles) // 2) + ["user"]:
+        return Reply(status=400, error={"message": "A conversation must alternate between user and assistant roles."})
+    if has_calls and "toolConfig" not in body:
+        return Reply(status=400, error={"message": "The toolConfig field must be defined when using toolUse."})
+    calls = "toolConfig" in body and not has_calls
+    start = {"toolUse": {"toolUseId": "tooluse_1", "name": "count"}}
+    delta = {"toolUse": {"input": "{}"}} if calls else {"text": "Thirteen."}
+    return Reply(
+        [
+            aws_event("messageStart", role="assistant"),
+            *[aws_event("contentBlockStart", contentBlockIndex=0, start=start)] * calls,
+            aws_event("contentBlockDelta", contentBlockIndex=0, delta=delta),
+            aws_event("contentBlockStop", contentBlockIndex=0),
+            aws_event("messageStop", stopReason="tool_use" if calls else "end_turn"),
+        ]
+    )
+
+
+def ollama(body):
+    if "messages" not in body:  # LiteLLM also asks about the model
+        return Reply(status=404)
+    if body["options"]["num_ctx"] < 8192:
+        return Reply(status=400, error={"message": "It would cut the prompt."})
+    calls = body.get("tools") and body["messages"][-1]["role"] != "tool"
+    said = {"tool_calls": [{"function": {"name": "count", "arguments": {}}}]} if calls else {"content": "Thirteen."}
+    lines = [{"message": {"content": ""} | said, "done": False}]
+    lines += [{"message": {"content": ""}, "done": True, "done_reason": "stop"}]
+    return Reply([json.dumps({"model": "any"} | line).encode() + b"\n" for line in lines])
+
+
+@pytest.mark.parametrize(("name", "server"), [("bedrock/amazon.nova-pro-v1:0", bedrock), ("ollama/any", ollama)])
+def test_a_call_its_result_and_a_follow_up_in_a_providers_own_dialect(provider, monkeypatch, name, server):
+    settings = {"AWS_ACCESS_KEY_ID": "id", "AWS_SECRET_ACCESS_KEY": "secret", "AWS_REGION_NAME": "us-east-1"}
+    settings |= {"AWS_BEDROCK_RUNTIME_ENDPOINT": provider.url, "OLLAMA_API_BASE": provider.url}
+    for variable, value in (settings | {"AWS_EC2_METADATA_DISABLED": "true"}).items():
+        monkeypatch.setenv(variable, value)
+    provider.fallback, model = server, NamedModel(name, Limits(99))
+    messages = with_results(RAGGED, write(model, RAGGED))
+    assert messages[-1]["role"] == "tool"
+    assert answer_in(write(model, messages)) == "Thirteen."
+    follow_up = [{"role": "assistant", "content": "Thirteen."}, {"role": "user", "content": "Sure?"}]
+    assert answer_in(write(model, [*messages, *follow_up], ())) == "Thirteen."
 
 
 def test_a_model_that_takes_tools_only_as_responses_gets_them_so(model, provider):

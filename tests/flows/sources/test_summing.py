@@ -18,6 +18,7 @@ from tests.renderers.samples import answer, with_orders
         ("by: category\nSELECT region, category, avg(qty) AS a FROM orders GROUP BY ALL", [0] * 4),
         ("by: category\nSELECT region, category, sum(qty) AS a FROM orders GROUP BY ALL", [1] * 4),
         ("add: each = a/q\nSELECT region, sum(amount) AS a, sum(qty) AS q FROM orders GROUP BY 1", [1, 1, 0]),
+        ("add: thousands = a/1000\nSELECT region, sum(amount) AS a FROM orders GROUP BY 1", [1, 1]),
     ],
 )
 def test_what_adds_up_now_and_when_it_is_opened_again(lines, adds):
