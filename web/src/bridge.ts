@@ -9,7 +9,12 @@ export type Outcome = "sent" | "queued" | "refused";
 
 export type Ability = "prompt" | "link" | "download" | "export" | "filter";
 
+/** A table that scrolls on screen, as the text of its cells. */
+export type PaperTable = { title: string; headings: string[]; numeric: boolean[]; rows: string[][]; totals?: string[] };
+
 export type ToFrame =
+  /** The frame is about to be printed, or no longer is. It answers the first with `tables`, once it is drawn. */
+  | { type: "paper"; isOn: boolean }
   | { type: "show"; payload: Payload; state?: Json; lacks?: Ability[] }
   /** The server's reply to a `filter`, or a `message` that says why there is none. */
   | { type: "filtered"; id: number; reply: Json }
@@ -20,6 +25,7 @@ export type ToFrame =
 export type FromFrame =
   | { type: "ready" }
   | { type: "height"; height: number }
+  | { type: "tables"; tables: PaperTable[]; isForPaper: boolean }
   | { type: "state"; state: Json }
   | { type: "prompt"; text: string; id?: number }
   | { type: "filter"; id: number; request: Json }

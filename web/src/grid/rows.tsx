@@ -6,6 +6,7 @@ import { shades } from "../charts/shades";
 import { widest } from "../charts/text";
 import { Icon, useWidth } from "../runtime/card";
 import type { Cell } from "../runtime/format";
+import { useScrolling } from "../runtime/paper";
 import { t } from "../runtime/session";
 import { numberOf, type Sort } from "./arrange";
 import { type Column, cellText, heading } from "./cells";
@@ -44,6 +45,9 @@ function shading(columns: Column[], rows: Cell[][]) {
   const scales = new Map([...units].map((unit) => [unit, shades(of(unit), 0.04, 0.45).fill]));
   return columns.map(({ unit }, at) => (isShaded(at) ? scales.get(unit) : undefined));
 }
+
+const shownText = (cell: Cell, column: Column) => (cell === null ? "–" : cellText(cell, column));
+const total = () => t({ en: "Total", ko: "합계" });
 
 export function Rows(props: Props) {
   const { title, columns, rows, inView = 12, sort, filters, picked, totals, shade, onPick, isChosen } = props;
@@ -88,6 +92,18 @@ export function Rows(props: Props) {
     sum(widths, (one, at) => Math.max(one, widest(columns[at].label.split(" "), 12.5, 600) + 40)) + (picked ? 28 : 0);
   const stacked =
     sort && !shade && width > 0 && width < Math.min(needed, 480) && columns.length > 2 && rows.length <= inView;
+  const scrolls = rows.length > inView || (!stacked && width > 0 && needed > width);
+  const forPaper = useMemo(() => {
+    const write = () => ({
+      title,
+      headings: columns.map(heading),
+      numeric: columns.map((column, at) => column.numeric && at > 0),
+      rows: order.map((row) => rows[row].map((cell, at) => shownText(cell, columns[at]))),
+      totals: sums ? sums.with(0, total()) : undefined,
+    });
+    return { cells: order.length * columns.length, write };
+  }, [title, columns, rows, order, sums]);
+  useScrolling(ref, scrolls ? forPaper : undefined);
   const chosen = new Set(picked?.[0]);
   const toggle = (row: number) => picked?.[1](chosen.delete(row) ? [...chosen] : [...chosen, row]);
   const isAll = order.length > 0 && order.every((row) => chosen.has(row));
@@ -104,7 +120,7 @@ export function Rows(props: Props) {
   return (
     <section
       ref={ref}
-      class={long ? "rows long" : stacked ? "rows stacked" : "rows"}
+      class={`rows${long ? " long" : stacked ? " stacked" : ""}${scrolls ? " scrolls" : ""}`}
       // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
       tabIndex={0}
       aria-label={title || t({ en: "Table", ko: "표" })}
@@ -157,7 +173,7 @@ export function Rows(props: Props) {
               class={chosen.has(row) || isChosen?.(row) ? "picked" : undefined}
             >
               {rows[row].map((cell, at) => {
-                const text = cell === null ? "–" : cellText(cell, columns[at]);
+                const text = shownText(cell, columns[at]);
                 return (
                   <td
                     key={at}
@@ -205,13 +221,14 @@ export function Rows(props: Props) {
                   class={at ? "number" : undefined}
                   data-label={stacked && text ? heading(columns[at]) : undefined}
                 >
-                  {at ? text : t({ en: "Total", ko: "합계" })}
+                  {at ? text : total()}
                 </td>
               ))}
             </tr>
           </tfoot>
         )}
       </table>
+      {scrolls && <p class="continued">{t({ en: "The whole table follows.", ko: "전체 표는 아래에 있습니다." })}</p>}
       {order.length === 0 && sort && <p class="empty">{t({ en: "No rows", ko: "행이 없습니다" })}</p>}
     </section>
   );

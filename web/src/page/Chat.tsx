@@ -1,7 +1,22 @@
 /** The page's frame: the side bar, the header, and the thread between them. */
 
-import { Download, FileOutput, KeyRound, Link, LogOut, Moon, PanelLeft, Share2, SquarePen, Sun, X } from "lucide";
+import {
+  Download,
+  FileOutput,
+  KeyRound,
+  Link,
+  LogOut,
+  Moon,
+  PanelLeft,
+  Printer as PrinterIcon,
+  Share2,
+  SquarePen,
+  Sun,
+  X,
+} from "lucide";
 import { useContext, useEffect, useState } from "preact/hooks";
+import { Printer } from "../paper/Printable";
+import { prepare } from "../paper/printing";
 import { type Config, download, type Failure, failureOf, request, threadPath } from "./api";
 import { Icon, IconButton } from "./buttons";
 import { Composer } from "./Composer";
@@ -139,6 +154,7 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
                 }
               />
             )}
+            {title !== undefined && <IconButton icon={PrinterIcon} label={t.print} onClick={() => prepare()} />}
             {scheme === "dark" ? (
               <IconButton icon={Sun} label={t.lightMode} onClick={() => onScheme("light")} />
             ) : (
@@ -171,6 +187,7 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
           </div>
         )}
       </main>
+      <Printer />
       {dialog === "keys" && <KeysDialog onClose={close} />}
       {dialog === "links" && <LinksDialog title={t.links} onClose={close} />}
       {dialog === "share" && isOwn && <ShareDialog title={t.shareChat} thread={thread} onClose={close} />}

@@ -22,9 +22,10 @@ export function Transcript({ thread }: { thread: Thread }) {
   const { turns, running } = thread;
 
   // The last turn is at least as tall as the view, so its question can stand at the top while the answer fills in below.
+  // A link's copy is read from its start.
   useLayoutEffect(() => {
     const element = scroller.current as HTMLElement;
-    if (running || !opened.current)
+    if (running || !(opened.current || thread.isCopy))
       element.scrollTop = (element.querySelector(".turn:last-of-type") as HTMLElement).offsetTop;
     opened.current = true;
   }, [turns.length]);

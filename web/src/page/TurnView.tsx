@@ -1,10 +1,11 @@
 /** A question and all that answers it. */
 
 import type { Message } from "@ag-ui/client";
-import { ChevronRight, CircleAlert, Download, RotateCw, Share2 } from "lucide";
+import { ChevronRight, CircleAlert, Download, Printer, RotateCw, Share2 } from "lucide";
 import type { ComponentChildren } from "preact";
 import { useContext, useState } from "preact/hooks";
 import type { Payload } from "../bridge";
+import { prepare } from "../paper/printing";
 import { AnswerNotes, AnswerProse } from "./AnswerProse";
 import { Approval } from "./Approval";
 import { download, type Failure, failureOf, request, threadPath } from "./api";
@@ -120,6 +121,14 @@ function Ending({ turn, thread, last, busy }: Props) {
           )}
           {!failure && (
             <IconButton class="revealed" icon={Share2} label={t.shareAnswer} onClick={() => setSharing(true)} />
+          )}
+          {!failure && (
+            <IconButton
+              class="revealed"
+              icon={Printer}
+              label={t.printAnswer}
+              onClick={({ currentTarget }) => prepare(currentTarget.closest(".turn") as Element)}
+            />
           )}
           {!failure && !busy && (
             <IconButton class="revealed" icon={RotateCw} label={t.retry} onClick={() => thread.retry(turn)} />

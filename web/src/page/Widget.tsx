@@ -2,6 +2,7 @@
 
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Ability, Json, Outcome, Payload, ToFrame } from "../bridge";
+import { Printable, usePaper } from "../paper/Printable";
 import type { PictureReply, PictureRequest } from "../views/map/pictures";
 import { download, failureOf, request, save } from "./api";
 import { exported, filtered } from "./dashboards";
@@ -15,6 +16,8 @@ import type { Thread } from "./thread";
 
 const MAX_HEIGHT = 4000;
 const SAVE_GAP_MS = 300;
+/** A thread with no more widgets keeps them all loaded, so that the browser's own Print command finds them. */
+const FEW = 8;
 
 type Props = { id: string; content: Payload & { spec?: Json }; thread: Thread };
 
@@ -22,17 +25,20 @@ type Props = { id: string; content: Payload & { spec?: Json }; thread: Thread };
 const lackedByCopy = ({ form }: Payload): Ability[] =>
   form === "dashboard" ? ["prompt", "filter", "export"] : ["prompt"];
 
+const hasFewWidgets = ({ turns }: Thread) =>
+  turns.flatMap(({ answer }) => answer).filter(({ role }) => role === "activity").length <= FEW;
+
 /** Only the frames near the view exist: a long thread would run out of memory and of WebGL contexts. */
 export function Widget(props: Props) {
   const { content, thread } = props;
-  const box = useRef<HTMLDivElement>(null);
+  const paper = usePaper();
   const [near, setNear] = useState(thread.running && "draft" in content);
   const [measured, setMeasured] = useState<number>();
   const [offer, setOffer] = useState<Offer>();
   const [left, setLeft] = useState(false);
 
   useEffect(() => {
-    const element = box.current as HTMLElement;
+    const element = paper.box.current as HTMLElement;
     const keeps = content.form === "custom"; // its state is in its own variables, and would be lost
     const observer = new IntersectionObserver(
       (entries) => setNear((was) => entries[entries.length - 1].isIntersecting || (was && keeps)),
@@ -45,11 +51,12 @@ export function Widget(props: Props) {
   if (left) return <p class="note">{t.widgetLeft}</p>;
   return (
     <>
-      <div ref={box} class="widget" style={{ height: `${Math.min(measured ?? content.height, MAX_HEIGHT)}px` }}>
-        {near && (
+      <Printable paper={paper} form={content.form} height={Math.min(measured ?? content.height, MAX_HEIGHT)}>
+        {(near || paper.isWanted || hasFewWidgets(thread)) && (
           <Frame
             key={content.form}
             {...props}
+            paper={paper}
             onHeight={setMeasured}
             onOffer={(next) => {
               offer?.reply("refused");
@@ -58,15 +65,20 @@ export function Widget(props: Props) {
             onLeave={() => setLeft(true)}
           />
         )}
-      </div>
+      </Printable>
       {offer && <OfferPanel offer={offer} thread={thread} onDone={() => setOffer(undefined)} />}
     </>
   );
 }
 
-type FrameProps = Props & { onHeight(height: number): void; onOffer(offer: Offer): void; onLeave(): void };
+type FrameProps = Props & {
+  paper: ReturnType<typeof usePaper>;
+  onHeight(height: number): void;
+  onOffer(offer: Offer): void;
+  onLeave(): void;
+};
 
-function Frame({ id, content, thread, onHeight, onOffer, onLeave }: FrameProps) {
+function Frame({ id, content, thread, paper, onHeight, onOffer, onLeave }: FrameProps) {
   const { config, scheme, notify } = useContext(Surroundings);
   const frame = useRef<HTMLIFrameElement>(null);
   const [ready, setReady] = useState(false);
@@ -94,6 +106,8 @@ function Frame({ id, content, thread, onHeight, onOffer, onLeave }: FrameProps) 
         return setReady(true);
       case "height":
         return onHeight(Math.ceil(message.height));
+      case "tables":
+        return paper.hear(message);
       case "state":
         return thread.keepControls(id, message.state);
       case "filter":
@@ -144,6 +158,11 @@ function Frame({ id, content, thread, onHeight, onOffer, onLeave }: FrameProps) 
   useLayoutEffect(() => {
     if (ready) post({ type: "theme", scheme, tokens: config.theme?.tokens });
   }, [ready, scheme]);
+
+  // Before it is shown, so that a widget that picks its colours once picks the light ones.
+  useLayoutEffect(() => {
+    if (ready) post({ type: "paper", isOn: paper.isWanted });
+  }, [ready, paper.isWanted]);
 
   const [resets, setResets] = useState(0);
   useEffect(() => {

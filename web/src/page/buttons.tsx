@@ -13,7 +13,13 @@ export function Icon({ of }: { of: IconNode }) {
   );
 }
 
-type IconButtonProps = { icon: IconNode; label: string; onClick: () => void; class?: string; disabled?: boolean };
+type IconButtonProps = {
+  icon: IconNode;
+  label: string;
+  onClick(event: { currentTarget: HTMLElement }): void;
+  class?: string;
+  disabled?: boolean;
+};
 
 export function IconButton({ icon, label, class: more = "", ...rest }: IconButtonProps) {
   return (

@@ -22,10 +22,18 @@ const between = (value: unknown, least: number, most: number) =>
   typeof value === "number" && value >= least && value <= most;
 const state = (value: unknown) => value?.constructor === Object && JSON.stringify(value).length <= MAX_STATE;
 
+const list = (value: unknown, each: (item: unknown) => boolean) => Array.isArray(value) && value.every(each);
+const cells = (row: unknown) => list(row, (cell) => typeof cell === "string");
+function table(value: unknown) {
+  const { title, headings, numeric, rows, totals = [] } = value as Fields;
+  return cells([title]) && Array.isArray(numeric) && list([headings, totals], cells) && list(rows, cells);
+}
+
 const RULES: Record<Incoming["type"], (message: Fields) => boolean> = {
   ready: () => true,
   height: ({ height }) => between(height, 0, Number.MAX_VALUE),
   state: (message) => state(message.state),
+  tables: ({ tables }) => list(tables, table),
   prompt: (message) => text(message.text, MAX_PROMPT),
   filter: ({ id, request }) => Number.isInteger(id) && state(request),
   link: ({ url }) => text(url, MAX_URL) && new URL(url).protocol === "https:",

@@ -18,6 +18,7 @@ import "../runtime/tokens.css";
 import "./controls.css";
 import "./layout.css";
 import "./turn.css";
+import "./print.css";
 
 const POLL_MS = 1000;
 const NOTICE_MS = 10_000;

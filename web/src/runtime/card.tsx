@@ -91,7 +91,11 @@ export function useWidth<E extends HTMLElement = HTMLDivElement>() {
     const observer = new ResizeObserver(measure);
     if (ref.current) observer.observe(ref.current);
     measure();
-    return () => observer.disconnect();
+    addEventListener("beforeprint", measure); // a frame that is out of view observes nothing
+    return () => {
+      observer.disconnect();
+      removeEventListener("beforeprint", measure);
+    };
   }, []);
   return [ref, width] as const;
 }

@@ -1,5 +1,5 @@
 /** Whoever shows the widget: our page, CopilotKit's sandbox, an MCP Apps host, or nobody (a saved file). */
-import type { FromFrame, Json, Payload, ToFrame } from "../bridge";
+import type { FromFrame, Json, PaperTable, Payload, ToFrame } from "../bridge";
 import { connectMcp } from "./mcp";
 import { session } from "./session";
 
@@ -19,11 +19,13 @@ export interface Host {
   /** Asks the server for a dashboard's tiles under some filters, or for the rows behind a mark. */
   filter?(request: Json): unknown;
   resize?(height: number): void;
+  tables?(tables: PaperTable[], isForPaper: boolean): void;
 }
 
 export interface Frame {
   show(payload: Payload, state?: Json): void;
   adopt(host: Host): void;
+  paper(isOn: boolean): void;
 }
 
 type Remote = Record<string, ((args: Json) => Promise<unknown>) | undefined>;
@@ -67,6 +69,7 @@ function connectPage(frame: Frame): void {
         post({ type: "filter", id: lastId, request });
       }),
     resize: (height) => post({ type: "height", height }),
+    tables: (tables, isForPaper) => post({ type: "tables", tables, isForPaper }),
   };
   let pending: number | undefined;
   addEventListener("message", ({ source, data }: MessageEvent<ToFrame | null>) => {
@@ -76,6 +79,7 @@ function connectPage(frame: Frame): void {
       filtering.get(data.id)?.(data.reply);
       filtering.delete(data.id);
     }
+    if (source === parent && data?.type === "paper") frame.paper(data.isOn);
     if (source !== parent || (data?.type !== "show" && data?.type !== "theme")) return;
     session.onState = () => {
       // A dragged slider changes the state on every frame, and the page limits our rate.

@@ -1,9 +1,11 @@
 /** Starts a form's bundle: defines `window.Touchable`, finds the host, and draws what it is given. */
 import { type ComponentType, render } from "preact";
 import type { Json, Payload } from "../bridge";
+import { printAlone } from "../paper/alone";
 import { current } from "./actions";
 import { Card } from "./card";
 import { connect, type Host, setTheme } from "./host";
+import { setPaper, tellWhenDrawn } from "./paper";
 import { type Following, session } from "./session";
 import "./tokens.css";
 import "./base.css";
@@ -32,6 +34,7 @@ function Waiting({ draft }: { draft: { title: string } }) {
 export function mount<W, D>(
   View: ComponentType<{ widget: W }>,
   Draft: ComponentType<{ draft: Drafted<D> }> = Waiting,
+  printsItself = false,
 ): void {
   const root = document.getElementById("touchable") ?? document.body.appendChild(document.createElement("main"));
   root.id = "touchable";
@@ -60,6 +63,7 @@ export function mount<W, D>(
     session.state = state ?? session.state;
     draw();
     report();
+    setTimeout(report); // it is drawn again once it knows its width, which a frame that is out of view does not observe
   };
   const adopt = (host: Host) => {
     if (host === current.host) return;
@@ -74,7 +78,13 @@ export function mount<W, D>(
     draw();
   };
 
+  const paper = (isOn: boolean) => {
+    setPaper(isOn);
+    if (isOn) tellWhenDrawn();
+  };
+
   window.Touchable = { show, follow, theme: setTheme };
   new ResizeObserver(report).observe(root);
-  connect({ show, adopt });
+  connect({ show, adopt, paper });
+  if (parent === window && !printsItself) printAlone(root);
 }

@@ -4,6 +4,9 @@ import type { Json, Payload, ToFrame } from "../../bridge";
 import type { Answer, Piece, States } from "../../live/answer";
 import { listen } from "../../page/host";
 import { Notes, Prose } from "../../page/Prose";
+import { t } from "../../page/text";
+import { Printable, Printer, usePaper } from "../../paper/Printable";
+import { prepare } from "../../paper/printing";
 import { current } from "../../runtime/actions";
 import { mount } from "../../runtime/mount";
 import { session } from "../../runtime/session";
@@ -31,14 +34,17 @@ function Frame({ source, payload, state, resets, onState }: FrameProps) {
   const frame = useRef<HTMLIFrameElement>(null);
   const [ready, setReady] = useState(false);
   const [height, setHeight] = useState(payload.height);
-  const latest = useRef(onState);
-  latest.current = onState;
+  const paper = usePaper();
+  const latest = useRef({ onState, paper });
+  latest.current = { onState, paper };
+  const post = (message: ToFrame) => frame.current?.contentWindow?.postMessage(message, "*");
   useLayoutEffect(
     () =>
       listen(frame.current as HTMLIFrameElement, (message, touched) => {
         if (message.type === "ready") setReady(true);
         else if (message.type === "height") setHeight(Math.min(MAX_HEIGHT, Math.ceil(message.height)));
-        else if (message.type === "state") latest.current(message.state);
+        else if (message.type === "state") latest.current.onState(message.state);
+        else if (message.type === "tables") latest.current.paper.hear(message);
         else if (touched && message.type === "prompt") current.host.prompt?.(message.text);
         else if (touched && message.type === "link") current.host.link?.(message.url);
         else if (touched && message.type === "download") current.host.download?.(message);
@@ -47,13 +53,19 @@ function Frame({ source, payload, state, resets, onState }: FrameProps) {
   );
   const { scheme } = document.documentElement.dataset;
   useLayoutEffect(() => {
-    const post = (message: ToFrame) => frame.current?.contentWindow?.postMessage(message, "*");
     const lacks = (["prompt", "link", "download"] as const).filter((name) => !current.host[name]);
     if (ready && scheme) post({ type: "theme", scheme: scheme as "light" | "dark" });
     if (ready) post({ type: "show", payload, state, lacks: [...lacks, "export", "filter"] });
   }, [ready, resets, scheme, current.host]);
+  useLayoutEffect(() => {
+    if (ready) post({ type: "paper", isOn: paper.isWanted });
+  }, [ready, paper.isWanted]);
   const title = ("widget" in payload && (payload.widget.title as string)) || payload.form;
-  return <iframe ref={frame} srcdoc={source} sandbox="allow-scripts" title={title} style={{ height: `${height}px` }} />;
+  return (
+    <Printable paper={paper} form={payload.form} height={height}>
+      <iframe ref={frame} srcdoc={source} sandbox="allow-scripts" title={title} />
+    </Printable>
+  );
 }
 
 function View({ widget: { turns, frames, libraries } }: { widget: Saved }) {
@@ -65,7 +77,7 @@ function View({ widget: { turns, frames, libraries } }: { widget: Saved }) {
     keep(id, { ...states[id], inputs: {} });
     setResets((all) => ({ ...all, [id]: (all[id] ?? 0) + 1 }));
   };
-  return turns.map((turn, number) => (
+  const answers = turns.map((turn, number) => (
     <article key={number} class="whole-answer">
       {turn.question && <h2 class="asked">{turn.question}</h2>}
       {turn.parts.map((part, place) =>
@@ -85,6 +97,18 @@ function View({ widget: { turns, frames, libraries } }: { widget: Saved }) {
       <Notes answer={turn} states={states} onReset={reset} />
     </article>
   ));
+  const isFile = current.host.name === "none";
+  return (
+    <>
+      {answers}
+      {isFile && <Printer />}
+      {isFile && (
+        <button type="button" class="button print" onClick={() => prepare()}>
+          {t.print}
+        </button>
+      )}
+    </>
+  );
 }
 
-mount(View);
+mount(View, undefined, true);

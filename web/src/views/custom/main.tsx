@@ -70,6 +70,7 @@ function Sandbox({ css, html, script, height, onError }: Content & { onError?(me
     <iframe
       ref={frame}
       sandbox="allow-scripts"
+      aria-busy={measured === undefined}
       title={t({ en: "Free-form widget", ko: "자유 형식 위젯" })}
       srcdoc={`<!doctype html><html lang="${document.documentElement.lang}"><head>${head}</head><body></body></html>`}
       style={{ height: `${measured ?? height}px` }}

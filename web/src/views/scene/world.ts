@@ -96,6 +96,7 @@ export class World {
       alpha: true,
       premultipliedAlpha: true,
       antialias: true,
+      preserveDrawingBuffer: true, // or the canvas prints blank
       dpr: Math.min(2, devicePixelRatio),
     });
     const { gl } = this.renderer;
