@@ -1,5 +1,6 @@
 // Bundles the browser code. `node build.mjs map page` builds only the named bundles.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { relative, sep } from "node:path";
 import { build } from "esbuild";
 import { writeLicences } from "./licences.mjs";
 import { buildOutlines } from "./outlines.mjs";
@@ -20,6 +21,22 @@ const bundles = [
     entry: `src/views/${name}/main.tsx`,
     out: "../renderers/static",
   })),
+  // A saved file carries one of these if its widget needs no more. `runtime` in the form's Python module picks it.
+  {
+    name: "calculator-lean",
+    entry: "src/views/calculator/main.tsx",
+    out: "../renderers/static",
+    stubs: {
+      "charts/chart.tsx": "export const Chart = null, drawing = null",
+      "charts/types/lines.tsx": "export const lines = null",
+    },
+  },
+  {
+    name: "dashboard-lean",
+    entry: "src/views/dashboard/main.tsx",
+    out: "../renderers/static",
+    stubs: { "charts/every.ts": 'export { COMMON as EVERY } from "./common"' },
+  },
 ];
 const wanted = process.argv.slice(2);
 
@@ -39,11 +56,21 @@ const oneFontFormat = {
     })),
 };
 
+/** Puts a line of code in the place of each named module. */
+const stubbing = (stubs) => ({
+  name: "stubs",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /\.tsx?$/ }, ({ path }) => {
+      const contents = stubs[relative("src", path).replaceAll(sep, "/")];
+      return contents ? { contents } : undefined;
+    }),
+});
+
 buildOutlines();
 const built = await Promise.all(
   bundles
     .filter(({ name, entry }) => existsSync(entry) && (wanted.length === 0 || wanted.includes(name)))
-    .map(({ name, entry, out }) =>
+    .map(({ name, entry, out, stubs }) =>
       build({
         entryPoints: { [name]: entry },
         outdir: out,
@@ -52,7 +79,7 @@ const built = await Promise.all(
         metafile: true,
         target: "es2022",
         loader: { ".svg": "copy", ".woff2": "dataurl" },
-        plugins: [withoutLocales, oneFontFormat],
+        plugins: [withoutLocales, oneFontFormat, ...(stubs ? [stubbing(stubs)] : [])],
       }),
     ),
 );

@@ -84,6 +84,10 @@ class Form(ABC, Generic[S]):
     def markdown(self, widget: Widget) -> str:
         """The whole answer for a client that cannot draw, less its title and sentence."""
 
+    def runtime(self, view: Json) -> str:
+        """The smallest of the bundles in web/build.mjs that can draw this compiled view."""
+        return self.name
+
     def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
         """What a draft shows of a half-written spec, and its height."""
         return {}, 360

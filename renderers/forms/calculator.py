@@ -184,6 +184,10 @@ They come to {=total}."""
             raise SpecError("outputs: it needs a result, which is a line with a formula and a label.")
         return Built(view, _height(spec.model_dump(), rows), values, [_names(spec, program, view)])
 
+    def runtime(self, view: Json) -> str:
+        is_drawn = view["plot"] or (view["schedule"] and view["schedule"]["plotted"])
+        return self.name if is_drawn else "calculator-lean"
+
     def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
         outputs = [
             str(one["label"]) for one in partial.get("outputs") or [] if "label" in one and not one.get("hidden")

@@ -18,6 +18,8 @@ from renderers.widget import Cell, Context, Json, Names, SpecError, Widget
 
 MAX_TILES = 12
 MAX_FILTERS = 6
+COMMON_TYPES = ("bar", "stacked", "percent", "line", "area", "pie", "scatter")
+"""Those in web/src/charts/common.ts."""
 TOLD_ROWS = 12
 CHROME, FILTERS_HEIGHT, FIGURES_HEIGHT, TILE_HEIGHT = 112, 46, 150, 330
 HEADING = re.compile(r"(?m)^(?=[ \t]*#{2,3}\s+[^|\s])")
@@ -174,6 +176,14 @@ For an overview of data. Each `##` tile is a chart or `type: table`. `metrics` s
         written = partial.get("tiles", [])[:MAX_TILES]
         drafts = [{"title": str(one.get("title", "")), "is_metrics": one.get("type") == "metrics"} for one in written]
         return {"tiles": drafts}, max(360, _height(written, bool(partial.get("filters"))))
+
+    def runtime(self, view: Json) -> str:
+        results = [
+            *(tile["result"] for tile in view["tiles"]),
+            *(one for choice in view["carried"] for one in choice["tiles"]),
+        ]
+        types = {one["grid"].get("type") for one in results if one["grid"]}
+        return "dashboard-lean" if types <= {None, *COMMON_TYPES} else self.name
 
     def markdown(self, widget: Widget) -> str:
         settled, language = Settled(**widget.spec["computed"]), widget.language

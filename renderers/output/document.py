@@ -16,10 +16,10 @@ ANSWER = "answer"
 """The view that shows whole answers, with each widget in a frame of its own."""
 
 
-def parts(view: str) -> tuple[str, str, str]:
+def parts(view: str, runtime: str = "") -> tuple[str, str, str]:
     """The style, the HTML and the script of a frame. The script is a closure and declares no names."""
     html = f'<head><meta http-equiv="Content-Security-Policy" content="{policy(view)}"></head><body>{BODY}</body>'
-    return bundle(f"{view}.css"), html, bundle(f"{view}.js")
+    return bundle(f"{runtime or view}.css"), html, bundle(f"{runtime or view}.js")
 
 
 def policy(view: str) -> str:
@@ -27,9 +27,14 @@ def policy(view: str) -> str:
     return forms.get("custom" if view == ANSWER else view).policy
 
 
-def frame(form: str) -> str:
-    """A document with no data. Its host hands it a payload."""
-    return _document(form, "en", "Touchable", "")
+def runtime_of(shown: Json) -> str:
+    """The smallest bundle that can draw this payload."""
+    return ANSWER if shown["form"] == ANSWER else forms.get(shown["form"]).runtime(shown["widget"])
+
+
+def frame(form: str, runtime: str = "") -> str:
+    """A document with no data. Its host hands it a payload. With no `runtime`, it can draw any of its form."""
+    return _document(form, runtime, "en", "Touchable", "")
 
 
 def standalone(widget: Widget, state: Json | None = None) -> str:
@@ -40,7 +45,7 @@ def standalone(widget: Widget, state: Json | None = None) -> str:
 
 def showing(shown: Json, state: Json | None, title: str, footer: str = "") -> str:
     script = f"<script>Touchable.show({script_json(shown)},{script_json(state or {})})</script>"
-    return _document(shown["form"], shown["language"], title or "Touchable", footer + script)
+    return _document(shown["form"], runtime_of(shown), shown["language"], title or "Touchable", footer + script)
 
 
 def script_json(value: object) -> str:
@@ -49,8 +54,8 @@ def script_json(value: object) -> str:
     return re.sub("[<\u2028\u2029\ud800-\udfff]", lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
-def _document(form: str, language: str, title: str, tail: str) -> str:
-    css, _, js = parts(form)
+def _document(form: str, runtime: str, language: str, title: str, tail: str) -> str:
+    css, _, js = parts(form, runtime)
     return (
         f'<!doctype html><html lang="{escape(language)}"><head><meta charset="utf-8">'
         f'<meta http-equiv="Content-Security-Policy" content="{policy(form)}">'

@@ -29,10 +29,17 @@ def view(turns: Sequence[Turn], tokens: Mapping[str, str]) -> Json:
         libraries["code"] = {"js": bundle("code.js"), "css": ""}
     if any(figure.live for one in prose for figure in one.figures):
         libraries["live"] = {"js": bundle("live.js"), "css": ""}
-    used = {widget.form for answer in answers for _, widget in answer.widgets}
+    used: dict[str, set[str]] = {}
+    for widget in (widget for answer in answers for _, widget in answer.widgets):
+        used.setdefault(widget.form, set()).add(document.runtime_of(payload(widget)))
+    # A form has one frame. If its widgets differ in what they need, that is the whole runtime.
+    frames = {
+        form: document.frame(form, *runtimes) if len(runtimes) == 1 else document.frame(form)
+        for form, runtimes in used.items()
+    }
     content = {
         "turns": [_turn(question, answer) for question, answer in turns],
-        "frames": {form: theme.apply(document.frame(form), tokens) for form in sorted(used)},
+        "frames": {form: theme.apply(frame, tokens) for form, frame in frames.items()},
         "libraries": libraries,
     }
     return {

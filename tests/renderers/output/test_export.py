@@ -35,3 +35,7 @@ def test_a_form_without_cells_has_no_sheet():
 @pytest.mark.parametrize(("name", "budget"), [("plans", 900), ("weekend", 100), ("mortgage", 900), ("signups", 900)])
 def test_a_standalone_file_is_within_its_budget(name, budget):
     assert len(export(sample(name), "html")[2]) <= budget * 1000
+
+
+def test_a_calculator_with_no_plot_carries_no_chart_library():
+    assert len(export(sample("bill-split"), "html")[2]) <= 200_000

@@ -6,6 +6,7 @@ import json
 import pytest
 import python_calamine
 
+from renderers.bundles import bundle
 from tests import dashboards
 from tests.client import Client
 from tests.dashboards import ANSWER, SALES, alone
@@ -107,6 +108,14 @@ def test_files_hold_what_the_filters_leave_and_say_so(send, client):
     client.put(f"/threads/{client.thread}/controls", json={"widget": client.answer["id"], "state": {"narrowed": EAST}})
     whole = client.get(f"/threads/{client.thread}/answers/{client.answer['id']}-say?format=md").text
     assert f"{revenue:,.2f}" in whole and "text are not filtered" in whole
+
+
+@pytest.mark.parametrize(("kind", "is_lean"), [("pie", True), ("treemap", False)])
+def test_a_saved_dashboard_carries_the_rarer_charts_only_if_it_has_one(client, provider, kind, is_lean):
+    provider.answer(ANSWER.replace("## By category\n", f"## By category\ntype: {kind}\n"), "dashboard")
+    asked = {"widget": client.ask("How did we do?").answer["id"], "format": "html"}
+    saved = client.post(f"/threads/{client.thread}/dashboard/export", json=asked)
+    assert len(saved.content) <= 900_000 and bundle("dashboard-lean.js" if is_lean else "dashboard.js") in saved.text
 
 
 def test_every_failing_tile_is_named_in_one_repair(client, provider):
