@@ -74,14 +74,27 @@ def ollama(weights: Path, port: int, folder: Path) -> Iterator[Settings]:
 
 
 CHATML = """<|im_start|>system
+## Metadata
+
 Reasoning Mode: /no_think
 
+## Custom Instructions
+
 {{ .System }}
-{{ if .Tools }}
-To call one of these tools, write <tool_call>{"name": NAME, "arguments": ARGUMENTS}</tool_call>.
+
+{{ if .Tools }}### Tools
+
+You can call these functions to answer the user:
+
 <tools>
-{{ range .Tools }}{{ . }}
+{{ range .Tools }}{{ json . }}
 {{ end }}</tools>
+
+To call one, reply with its name and arguments as JSON, in these tags:
+<tool_call>
+{"name": <function-name>, "arguments": <args-json-object>}
+</tool_call>
+
 {{ end }}<|im_end|>
 {{ range .Messages }}{{ if eq .Role "user" }}<|im_start|>user
 {{ .Content }}<|im_end|>
@@ -89,7 +102,7 @@ To call one of these tools, write <tool_call>{"name": NAME, "arguments": ARGUMEN
 The tool returned: {{ .Content }}<|im_end|>
 {{ else if eq .Role "assistant" }}<|im_start|>assistant
 {{ .Content }}{{ if .ToolCalls }}{{ range .ToolCalls }}<tool_call>
-{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}
+{"name": "{{ .Function.Name }}", "arguments": {{ json .Function.Arguments }}}
 </tool_call>{{ end }}{{ end }}<|im_end|>
 {{ end }}{{ end }}<|im_start|>assistant
 <think>
