@@ -46,7 +46,7 @@ def test_every_templates_own_questions_get_an_answer_from_it():
         ("Carpet for a 12 by 15 room at $4 per square foot", "room-flooring", {"width": 12, "length": 15, "price": 4}),
         ("72,000원에 30주 사서 81,000원에 팔면 수익은?", "stock-profit", {"buy": 72000, "n": 30, "sell": 81000}),
         ("120만원을 6개월 할부하면?", "instalments", {"price": 1_200_000, "n": 6}),
-        ("200개 중에 14개면 몇 퍼센트야?", "what-percent", {"whole": 200, "part": 14}),
+        ("350개 중에 21개면 몇 퍼센트지?", "what-percent", {"whole": 350, "part": 21}),
         ("공정하게 밥값 나누기", "bill-split", {}),
     ],
 )
@@ -87,7 +87,7 @@ def test_an_answer_is_in_the_persons_own_unit_and_currency(arrange):
         "Split $120 between my wife, me and 2 friends",
         "Split $120 between Ann, Bob and 2 friends",
         "100 Mb to GB",
-        "The tax was $6 at a rate of 8%. What was the price?",
+        "At a rate of 5%, the tax was $11. What was the price?",
         "What's the radius of a circle with an area of 50?",
         "What's the tip if the total with a 20% tip was $72?",
         "What's the standard deviation of 4, 8 and 12?",

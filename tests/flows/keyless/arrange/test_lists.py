@@ -33,7 +33,7 @@ def test_a_town_is_the_one_near_the_others_and_a_detour_comes_before_the_end(arr
 
 
 def test_a_choice_has_the_listed_options(arrange):
-    assert arrange("choice", "산, 바다, 도시 중에서 고르게 해 줘")["questions"][0]["options"] == ["산", "바다", "도시"]
+    assert arrange("choice", "국수, 밥, 빵 중에서 고르게 해 줘")["questions"][0]["options"] == ["국수", "밥", "빵"]
     assert arrange("choice", "먼저 산, 바다 중에서 고르게 해 줘")["questions"][0]["options"] == ["산", "바다"]
     assert arrange("choice", "Checklist: keys and wallet")["questions"][0]["type"] == "checklist"
 
