@@ -24,6 +24,8 @@ class Brief:
     templates: Mapping[str, Template] = field(default_factory=dict)
     instructions: str = ""
     """The operator's and the app's, and the sources."""
+    has_tables: bool = False
+    """The instructions list tables that a query can read."""
     passages: str = ""
     """Of documents. They are data, so they never stand among the instructions."""
     whereabouts: str = ""

@@ -30,6 +30,21 @@ Write maths in prose as $$…$$ or \\(…\\). Text in a block is plain.
 The forms, with an example of each:"""
 COMMON = ("calculator", "table", "chart", "dashboard", "diagram", "choice", "map", "custom")
 """The forms whose guides are in every prompt."""
+QUERYING = """\
+A question about a listed table is answered by one query, with the real names of the tables and their columns. \
+For "Which team has spent most?":
+```table
+# Top team
+SELECT t.name, sum(b.cost) AS spent FROM bills b JOIN teams t ON b.team_id = t.id GROUP BY ALL ORDER BY spent DESC LIMIT 1
+```
+It is {=name}, with {=spent}.
+For "Which bills are unpaid?":
+```table
+# Unpaid bills
+SELECT number, cost FROM bills WHERE paid IS NULL
+```
+These are still open."""
+FROM_TABLES = "If the tables hold the answer, even one number, reply with a ```table block that has a title and a SELECT, and no rows."
 ROUTE = "Which form best answers the person's last message?"
 ONE_WORD = "Reply with its name alone."
 
@@ -49,12 +64,15 @@ def prefix() -> str:
 
 
 def chat(brief: Brief) -> list[Json]:
-    leads = [forms.get(name) for name in brief.forms if name != "text"]
+    names = dict.fromkeys(["table", *brief.forms] if brief.has_tables else brief.forms)
+    leads = [forms.get(name) for name in names if name != "text"]
     guides = [text for form in leads for text in (form.guide * (form.name not in COMMON), form.advice)]
     templates = {name: template for name, template in brief.templates.items() if template.form in brief.forms}
     offered = describe(nearest(brief.question, templates)) if templates else ""
+    # A cache holds a prompt up to its first change, so what depends on the question comes last.
     # A small model copies what it has just read, so the real tables come after the examples' invented ones.
-    system = [prefix(), *guides, offered, brief.whereabouts, brief.instructions, _lead(brief)]
+    lasting = [prefix(), QUERYING * brief.has_tables, brief.whereabouts, brief.instructions]
+    system = [*lasting, *guides, _lead(brief), offered]
     return [{"role": "system", "content": "\n\n".join(filter(None, system))}, *_with_passages(brief)]
 
 
@@ -72,9 +90,10 @@ def _lead(brief: Brief) -> str:
     blocks = " or ".join(f"a ```{name} block" for name in brief.forms if name != "text")
     if brief.is_named:
         return f"This answer must have {blocks}." if blocks else "This answer must be prose alone, with no widget."
-    if not blocks:
-        return "The next answer probably needs no widget."
-    return f"Answer with {blocks}{', or in prose alone' * ('text' in brief.forms)}, unless another form fits better."
+    usual = f"answer with {blocks}{', or in prose alone' * ('text' in brief.forms)}, unless another form fits better."
+    if brief.has_tables and brief.forms[0] not in ("chart", "dashboard"):  # the router knows nothing of the tables
+        return f"{FROM_TABLES} If not, {'answer as fits best.' if set(brief.forms) <= {'text', 'table'} else usual}"
+    return usual.capitalize() if blocks else "The next answer probably needs no widget."
 
 
 def repair(answer: Answer, part: Block | Figure | Citation) -> list[Json]:
@@ -91,9 +110,11 @@ def repair(answer: Answer, part: Block | Figure | Citation) -> list[Json]:
             f"mended, as {{=formula}}."
         )
     else:
+        # A block is quoted only to tell it from others: a small model sends back what it has just read.
+        is_one_of_several = part.text and len(answer.blocks) > 1
         which = (
             f"This block failed its check:\n```{part.form}\n{part.text.strip()}\n```"
-            if part.text
+            if is_one_of_several
             else "It failed its check:"
         )
         request = (

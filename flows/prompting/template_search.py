@@ -19,6 +19,8 @@ from renderers.templates.template import Template
 MAX_QUESTION = 1_000
 NEAR = 0.2
 """The likeness from which a template is worth offering though its keywords are missing."""
+BEHIND = 0.1
+"""A template that scores this much less than the best is not offered."""
 
 
 @dataclass(frozen=True)
@@ -31,11 +33,25 @@ class Match:
     has_room: bool = False
     """It has inputs enough for the question's amounts, and of their kinds."""
 
+    @property
+    def score(self) -> float:
+        return self.likeness + 0.15 * self.on_topic + 0.15 * self.has_room
+
 
 def nearest(question: str, templates: Mapping[str, Template], limit: int = 3) -> list[Template]:
-    """The best first. Empty when nothing is near."""
-    near = [match for match in search(question, templates) if match.has_room or match.likeness >= NEAR / 4]
-    return [match.template for match in near[:limit]]
+    """The best first. Empty when nothing is near. A model takes time to read each, and may take one that is wrong."""
+    amounts = {(one.value, one.unit) for one in quantities(question[:MAX_QUESTION]) if one.value != 1}
+    near = [
+        match
+        for match in search(question, templates)
+        if match.likeness >= NEAR / 5 and (match.has_room or len(amounts) <= _capacity(match.template))
+    ]
+    return [match.template for match in near[:limit] if match.score >= near[0].score - BEHIND]
+
+
+def _capacity(template: Template) -> float:
+    """How many amounts it could take at most."""
+    return sum(math.inf if isinstance(slot.value, list) else not slot.of for slot in template.inputs)
 
 
 def search(question: str, templates: Mapping[str, Template]) -> list[Match]:
@@ -50,7 +66,7 @@ def search(question: str, templates: Mapping[str, Template]) -> list[Match]:
 
     near = [match for match in matches if match.on_topic or match.likeness >= NEAR]
     near = [replace(match, has_room=_has_room(match.template, amounts)) for match in near]
-    return sorted(near, key=lambda match: -(match.likeness + 0.15 * match.on_topic + 0.15 * match.has_room))
+    return sorted(near, key=lambda match: -match.score)
 
 
 def masked(question: str, amounts: list[Quantity]) -> str:

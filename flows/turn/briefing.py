@@ -41,6 +41,7 @@ class Briefing:
             previous_form=next(answers, None),
             templates=assistant.templates,
             instructions="\n".join(filter(None, [assistant.instructions, *kit.prompt])),
+            has_tables="query" in kit.tools,
             passages=kit.reading.first if kit.reading else "",
             whereabouts=where.told(),
         )

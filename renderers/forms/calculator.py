@@ -163,7 +163,9 @@ price = 25 | Price (USD)
 off = 20 | Discount (%)
 total = boxes*price*(1-off/100) | Total (USD)
 ```
-They come to {=total}."""
+They come to {=total}.
+All steps go in one block, and the last line is what was asked for. For a loan's monthly payment write \
+`-PMT(rate/1200,years*12,loan)`, and for what monthly savings grow to, `-FV(rate/1200,years*12,deposit,start)`."""
     options = calculator_lines.OPTIONS
     model = CalculatorSpec
     view = CalculatorView

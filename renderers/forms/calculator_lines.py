@@ -1,6 +1,9 @@
 """A calculator's lines as its spec: a number is a control, a formula is a result, and a range is an axis."""
 
+import re
 from contextlib import suppress
+from dataclasses import replace
+from itertools import count
 
 from renderers.forms import value_lines
 from renderers.forms.notation import Block
@@ -20,11 +23,9 @@ SCENARIO = "scenario"
 def spec_of(block: Block) -> Json:
     # A name alone on a line, as a program might end, says nothing new.
     given = {text.partition("=")[0].strip() for text in block.lines if "=" in text}
-    lines = [value_lines.read(text) for text in block.lines if text not in given]
-    names = [line.name for line in lines]
-    if twice := next((line for at, line in enumerate(lines) if line.name in names[:at]), None):
-        raise twice.fault(f"{twice.name} is used twice. Give each line a name of its own.")
-    if block.option("template"):
+    texts = dict.fromkeys(block.less_closing_words().lines)
+    lines = _each_name_once([value_lines.read(text) for text in texts if text not in given])
+    if block.option("template") and not _stands_alone(lines):
         return template_call(block, lines)
     scenarios = block.listed("scenarios")
     inputs, axes, formulas = [], {}, {}
@@ -46,6 +47,38 @@ def spec_of(block: Block) -> Json:
             formulas[line] = line.value
     spec = {"inputs": inputs, **_placed(formulas, inputs, axes)}
     return spec | ({"scenarios": scenarios} if scenarios else {})
+
+
+def _each_name_once(lines: list[Line]) -> list[Line]:
+    """`total = total*1.1` goes on from the `total` above it, as in a program. That earlier one gets a new name."""
+    lines = list(lines)
+    for at, line in enumerate(lines):
+        names = [one.name for one in lines]
+        if (first := names.index(line.name)) == at:
+            continue
+        itself = re.compile(rf'"[^"]*"|(?<![\w.])({re.escape(line.name)})(?![\w(])')
+        if not any(itself.findall(line.value)) or "PREV" in line.value.upper():
+            raise line.fault(f"{line.name} is used twice. Give each line a name of its own.")
+        name = next(name for number in count(1) if (name := f"{line.name}_{number}") not in names)
+        earlier = lines[first]
+        lines[first] = replace(earlier, name=name, label=earlier.label or earlier.shown_as * _is_given(earlier))
+        for place in range(first + 1, at + 1):
+            value = itself.sub(lambda found, name=name: name if found[1] else found[0], lines[place].value)  # type: ignore[misc]
+            lines[place] = replace(lines[place], value=value)
+    return lines
+
+
+def _is_given(line: Line) -> bool:
+    return value_lines.control(line) is not None
+
+
+def _stands_alone(lines: list[Line]) -> bool:
+    """The lines have formulas, and every name that those use. A template that is named above them adds nothing."""
+    try:
+        used = {name.casefold() for line in lines if not _is_given(line) for name in parse(line.value).names}
+    except FormulaError:
+        return False
+    return bool(used) and used <= {line.name.casefold() for line in lines}
 
 
 def template_call(block: Block, lines: list[Line]) -> Json:

@@ -19,6 +19,8 @@ def spec_of(block: Block, context: Context) -> Json:
         spec["add"] = [
             {"name": line.name, "formula": line.value, "label": with_unit(line.shown_as, line.unit)} for line in added
         ]
+    if STARTS_AS_SQL.match(block.body) and context.is_query((shorter := block.less_closing_words()).body):
+        block = shorter
     rows = notation.rows(block.lines)
     is_grid = len(rows) > 1 and len({len(row) for row in rows}) == 1 and len(rows[0]) > 1
     may_be_sql = not is_grid or re.match(r"\W*[A-Za-z]+\s+[^\s|]", block.body)  # which spares most rows a parse

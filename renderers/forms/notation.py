@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from renderers.widget import SpecError
 
@@ -15,6 +15,7 @@ BAR = re.compile(
 """A bar between cells, or else a place where a bar is text: maths, code, `P(A|B)`, or after a backslash."""
 RULE = re.compile(r"[\s|:]*-{2,}[\s|:-]*|\|?(?:\s*:?-:?\s*\|)+")
 COMMENT = re.compile(r'"[^"]*"|((?:^|\s)(?:#\s|//).*)')
+SENTENCE = re.compile(r"(?:[^\W\d_]|\{=)(?:[^|=]|(?<=\{)=)*[.!。]")
 YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
 
 
@@ -29,6 +30,13 @@ class Block:
         """The body's lines, less those that are blank or a comment."""
         lines = (line.strip() for line in self.body.split("\n"))
         return [line for line in lines if line and not line.startswith("//") and not _is_remark(line)]
+
+    def less_closing_words(self) -> "Block":
+        """Less the sentences at its end, which a model wrote before it closed the fence."""
+        lines = self.body.split("\n")
+        while len(lines) > 1 and (not lines[-1].strip() or SENTENCE.fullmatch(lines[-1].strip())):
+            lines.pop()
+        return replace(self, body="\n".join(lines))
 
     def option(self, key: str) -> str | None:
         values = {uncommented(value) for value in self.options.get(key, ())}

@@ -45,14 +45,7 @@ Team | 49 | 10
 The cheaper is {=XLOOKUP(MIN(yearly),yearly,Plan)}, at {=MIN(yearly)} a year.
 The body is headings and rows, copied exactly, or one query. Never type a total or a formula into a cell: `add:` \
 computes a column."""
-    advice = """\
-`totals: yes` adds a row of sums. `shade: yes` shades the numbers. `by: column` makes a pivot table.
-A table of a listed table's data holds one query, with the real names of that table and its columns:
-```table
-# Cost by team
-SELECT team, count(*) AS Bills, sum(cost) AS Cost FROM bills GROUP BY 1 ORDER BY 3 DESC
-```
-{=INDEX(team,1)} costs most, at {=MAX(Cost)}."""
+    advice = "`totals: yes` adds a row of sums. `shade: yes` shades the numbers. `by: column` makes a pivot table."
     options = (*grid_lines.OPTIONS, "totals", "shade")
     model = TableSpec
     view = TableView

@@ -70,7 +70,7 @@ def test_the_last_labelled_formula_is_the_headline_and_one_with_no_label_is_a_st
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        (calculator("a = 1", "a = a*2"), "a is used twice"),
+        (calculator("a = 1", "b = 2", "a = b*2"), "a is used twice"),
         (calculator("a: 1"), "write each line as `name = value"),
         (calculator("a = 1,5", "b = a"), "is not an Excel formula"),
         (calculator("a = 30 years | Term (months)", "b = a"), "its value is in years, but its label says months"),
