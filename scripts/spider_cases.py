@@ -11,6 +11,7 @@ import sqlite3
 import sys
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import count
 from pathlib import Path
 
 from renderers.widget import Json
@@ -21,6 +22,7 @@ MOST_COLUMNS = 25
 REPORTING_DATABASES = 5
 QUESTIONS_EACH = 12
 ENDS_IN_ORDER_BY = re.compile(r"(?i)\border by\b(?:[^()]|\([^()]*\))*$")
+COMPOUND = re.compile(r"(?i)\b(?:union|intersect|except)\b")
 
 
 def file_of(folder: Path, name: str) -> Path:
@@ -28,15 +30,20 @@ def file_of(folder: Path, name: str) -> Path:
 
 
 def rows_of(file: Path, query: str, *, backwards: bool = False) -> list[list[object]]:
+    """`backwards` turns round every order that the query leaves open."""
     with closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True)) as database:
-        database.execute(f"PRAGMA reverse_unordered_selects = {backwards}")
+        if backwards and ENDS_IN_ORDER_BY.search(query) and not COMPOUND.search(query):
+            database.create_function("later_first", 0, count(step=-1).__next__)
+            query = re.sub(r"(?i)(\s+limit\s+\d+)?[\s;]*$", r", later_first()\1", query, count=1)
+        else:
+            database.execute(f"PRAGMA reverse_unordered_selects = {backwards}")
         return [list(row) for row in database.execute(query)]
 
 
 def tables_of(file: Path) -> dict[str, int]:
     """Each with its number of columns."""
     query = "SELECT t.name, count(*) FROM sqlite_master t, pragma_table_info(t.name) WHERE t.type = 'table' GROUP BY 1"
-    return {str(name): int(str(count)) for name, count in rows_of(file, query) if not str(name).startswith("sqlite_")}
+    return {str(name): int(str(width)) for name, width in rows_of(file, query) if not str(name).startswith("sqlite_")}
 
 
 def cases_of(folder: Path, name: str, questions: list[Json]) -> Iterator[Json]:

@@ -1,6 +1,7 @@
 """What models are told. The parts that never change come first, where providers cache them."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 
 from flows.prompting.brief import Brief
@@ -31,20 +32,23 @@ The forms, with an example of each:"""
 COMMON = ("calculator", "table", "chart", "dashboard", "diagram", "choice", "map", "custom")
 """The forms whose guides are in every prompt."""
 QUERYING = """\
-A question about a listed table is answered by one query, with the real names of the tables and their columns. \
+A question about a listed table is answered by one query. Spell its tables and columns exactly as they are listed. \
 For "Which team has spent most?":
 ```table
 # Top team
-SELECT t.name, sum(b.cost) AS spent FROM bills b JOIN teams t ON b.team_id = t.id GROUP BY ALL ORDER BY spent DESC LIMIT 1
+SELECT s.team, sum(e.cost) AS spent FROM "spending" e JOIN "staff" s ON e.payer_id = s.id GROUP BY ALL \
+ORDER BY spent DESC LIMIT 1
 ```
-It is {=name}, with {=spent}.
-For "Which bills are unpaid?":
+It is {=team}, with {=spent}.
+For "Who works in sales?":
 ```table
-# Unpaid bills
-SELECT number, cost FROM bills WHERE paid IS NULL
-```
-These are still open."""
-FROM_TABLES = "If the tables hold the answer, even one number, reply with a ```table block that has a title and a SELECT, and no rows."
+# Sales staff
+SELECT name FROM "staff" WHERE team = 'Sales'
+```"""
+FROM_TABLES = """\
+If the tables hold the answer, even one number, start your reply with a ```table block that has a title and a SELECT, \
+and no rows. Do not explain the query. You cannot see its result, so stop after the block. Only if it gives one row, \
+add a sentence with {=column}."""
 ROUTE = "Which form best answers the person's last message?"
 ONE_WORD = "Reply with its name alone."
 
@@ -64,8 +68,9 @@ def prefix() -> str:
 
 
 def chat(brief: Brief) -> list[Json]:
-    names = dict.fromkeys(["table", *brief.forms] if brief.has_tables else brief.forms)
-    leads = [forms.get(name) for name in names if name != "text"]
+    if brief.has_tables and not brief.is_named and brief.forms[0] in ("text", "table"):
+        brief = replace(brief, forms=("table",))  # the router knows nothing of the tables
+    leads = [forms.get(name) for name in brief.forms if name != "text"]
     guides = [text for form in leads for text in (form.guide * (form.name not in COMMON), form.advice)]
     templates = {name: template for name, template in brief.templates.items() if template.form in brief.forms}
     offered = describe(nearest(brief.question, templates)) if templates else ""
@@ -91,8 +96,8 @@ def _lead(brief: Brief) -> str:
     if brief.is_named:
         return f"This answer must have {blocks}." if blocks else "This answer must be prose alone, with no widget."
     usual = f"answer with {blocks}{', or in prose alone' * ('text' in brief.forms)}, unless another form fits better."
-    if brief.has_tables and brief.forms[0] not in ("chart", "dashboard"):  # the router knows nothing of the tables
-        return f"{FROM_TABLES} If not, {'answer as fits best.' if set(brief.forms) <= {'text', 'table'} else usual}"
+    if brief.has_tables and brief.forms[0] not in ("chart", "dashboard"):
+        return f"{FROM_TABLES} If they do not hold it, {'answer as fits best.' if brief.forms == ('table',) else usual}"
     return usual.capitalize() if blocks else "The next answer probably needs no widget."
 
 
@@ -110,15 +115,12 @@ def repair(answer: Answer, part: Block | Figure | Citation) -> list[Json]:
             f"mended, as {{=formula}}."
         )
     else:
-        # A block is quoted only to tell it from others: a small model sends back what it has just read.
-        is_one_of_several = part.text and len(answer.blocks) > 1
-        which = (
-            f"This block failed its check:\n```{part.form}\n{part.text.strip()}\n```"
-            if is_one_of_several
-            else "It failed its check:"
-        )
+        # A small model sends back what it has read last. So the reasons come last, and a block is quoted only to tell
+        # it from others.
+        quoted = f"\n```{part.form}\n{part.text.strip()}\n```\n" if part.text and len(answer.blocks) > 1 else " "
         request = (
-            f"{which}{reasons}\nReply with that block alone, whole and mended. Keep the names that your prose uses."
+            f"This block failed its check.{quoted}Reply with a corrected block alone, with the names that your prose "
+            f"uses. It must differ from the old one, to mend this:{reasons}"
         )
     return [{"role": "assistant", "content": answer.written}, {"role": "user", "content": request}]
 

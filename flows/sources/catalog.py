@@ -1,9 +1,11 @@
 """All the tables of one turn, by name, and the queries over them."""
 
+import re
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from itertools import chain
 from pathlib import Path
 from typing import Literal
@@ -17,6 +19,9 @@ from flows.sources.table import Filter, Relation, Rows, Table, View
 from flows.sources.workers import EACH, Unavailable
 from renderers.forms.grid import MAX_ROWS
 from renderers.widget import Source, SpecError
+
+NO_TABLE = re.compile(r"Catalog Error: Table with name (.*) does not exist")
+NO_COLUMN = re.compile(r'(?:Referenced column|does not have a column named) "([^"]*)"')
 
 Owner = Literal["team", "attached", "pasted", "document"]
 
@@ -86,11 +91,26 @@ class Catalog(Mapping[str, Source]):
         except (FileError, Unavailable) as error:
             raise SpecError(str(error)) from None
         except SpecError as error:
-            if not str(error).startswith("Catalog Error: Table"):
-                raise
-            names = ", ".join(dict.fromkeys([*self.listed, *self._others]))[:2000]
-            names = names or "none, so write the rows out as `a | b`, under their headings"
-            raise SpecError(f"{str(error).splitlines()[0]} The tables are: {names}.") from None
+            raise SpecError(self._with_cure(str(error))) from None
+
+    def _with_cure(self, error: str) -> str:
+        """DuckDB knows only the tables that the query names, so it cannot say where a missing name is."""
+        first = error.partition("\n")[0]
+        if table := NO_TABLE.match(first):
+            names = list(dict.fromkeys([*self.listed, *self._others]))
+            listed = ", ".join(names)[:2000] or "none, so write the rows out as `a | b`, under their headings"
+            close = get_close_matches(table[1], names, n=1)
+            return f"{first} The tables are: {listed}." + "".join(f" Write {quoted(name)} in its place." for name in close)
+        if column := NO_COLUMN.search(first):
+            wanted = column[1].lower()
+            having = [
+                quoted(name)
+                for name, one in self.listed.items()
+                if any(wanted == known.name.lower() for known in one.table.columns)
+            ]
+            if having:
+                return f"{first}. That column is in {' and '.join(having[:5])}. Take it from there, with a JOIN if need be."
+        return error.partition("\n\nLINE ")[0] if column else error
 
     def _read_by(self, sql: str, held: list[copies.Copy], within: tuple[str, ...]) -> dict[str, Relation]:
         """All that a query reads, each after what it reads itself."""

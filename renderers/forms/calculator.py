@@ -165,7 +165,7 @@ total = boxes*price*(1-off/100) | Total (USD)
 ```
 They come to {=total}.
 All steps go in one block, and the last line is what was asked for. For a loan's monthly payment write \
-`-PMT(rate/1200,years*12,loan)`, and for what monthly savings grow to, `-FV(rate/1200,years*12,deposit,start)`."""
+`PMT(rate/1200,years*12,-loan)`, and for what monthly savings grow to, `FV(rate/1200,years*12,-deposit,-start)`."""
     options = calculator_lines.OPTIONS
     model = CalculatorSpec
     view = CalculatorView
@@ -183,7 +183,7 @@ All steps go in one block, and the last line is what was asked for. For a loan's
             values[output["name"]] = dates.iso(value) if output["unit"] in dates.UNITS else value
         rows = _try_sweeps(program)
         if all(output.hidden for output in spec.outputs) and not program.axes:
-            raise SpecError("outputs: it needs a result, which is a line with a formula and a label.")
+            raise SpecError("outputs: it needs a result. Add a last line, `answer = FORMULA | Label (unit)`.")
         return Built(view, _height(spec.model_dump(), rows), values, [_names(spec, program, view)])
 
     def runtime(self, view: Json) -> str:

@@ -1,6 +1,8 @@
 """The lines of a table or a chart as its spec: a query, rows under their headings, or the option `from:`."""
 
 import re
+from dataclasses import replace
+from itertools import takewhile
 
 from renderers.forms import notation, value_lines
 from renderers.forms.notation import Block
@@ -10,6 +12,7 @@ from renderers.widget import Cell, Context, Json, SpecError
 
 OPTIONS = ("from", "columns", "add", "by")
 BLANKS = ("", "-", "–", "—")
+IS_A_ROW = re.compile(r"^[^'\"]*(?: \| |-\|-)")
 STARTS_AS_SQL = re.compile(r"\(*\s*(?:select|with|pivot|unpivot)\s+[^\s|]", re.IGNORECASE)
 
 
@@ -19,8 +22,7 @@ def spec_of(block: Block, context: Context) -> Json:
         spec["add"] = [
             {"name": line.name, "formula": line.value, "label": with_unit(line.shown_as, line.unit)} for line in added
         ]
-    if STARTS_AS_SQL.match(block.body) and context.is_query((shorter := block.less_closing_words()).body):
-        block = shorter
+    block = _query_alone(block, context)
     rows = notation.rows(block.lines)
     is_grid = len(rows) > 1 and len({len(row) for row in rows}) == 1 and len(rows[0]) > 1
     may_be_sql = not is_grid or re.match(r"\W*[A-Za-z]+\s+[^\s|]", block.body)  # which spares most rows a parse
@@ -52,6 +54,18 @@ def spec_of(block: Block, context: Context) -> Json:
     columns = [_typed(heading, [row[at] for row in body]) for at, heading in enumerate(headings)]
     typed = [list(row) for row in zip(*(cells for _, cells in columns), strict=True)]
     return spec | {"columns": [heading for heading, _ in columns], "rows": typed}
+
+
+def _query_alone(block: Block, context: Context) -> Block:
+    """A model may put headings above its query, and after it a sentence or the rows that it expects. The query stands."""
+    lines = block.less_closing_words().body.split("\n")
+    start = next((at for at, line in enumerate(lines[:3]) if STARTS_AS_SQL.match(line.strip())), None)
+    if start is None or not all(map(IS_A_ROW.search, lines[:start])) or context.is_query(block.body):
+        return block
+    query = "\n".join(takewhile(lambda line: not IS_A_ROW.search(line), lines[start:]))
+    rest = lines[start + query.count("\n") + 1 :]
+    is_alone = all(IS_A_ROW.search(line) or not line.strip() for line in rest)
+    return replace(block, body=query) if is_alone and context.is_query(query) else block
 
 
 def _is_data(headings: list[str]) -> bool:

@@ -17,6 +17,7 @@ from renderers.widget import Cell, Json, Named, Names, SpecError
 
 MAX_FOLLOWED_CELLS = 10_000
 """A figure that follows a control carries the columns that it uses to the browser."""
+MAX_LISTED = 12
 BY_POSITION = ("FIRST", "LAST", "INDEX")
 
 
@@ -59,8 +60,11 @@ def work_out(formula: str, seen: Surroundings, before: str = "", after: str = ""
             model["values"][name] = named.cells()
     [value] = engine.figures(models, [for_engine(tree)])
     is_per_scenario = any(one.shape & shapes.SCENARIOS for one in used.values())
-    if isinstance(value, list) and not is_per_scenario and (len(value) > 12 or any(one.cells for one in used.values())):
-        value = {"error": "#VALUE!"}
+    if isinstance(value, list) and not is_per_scenario:
+        # A column of words reads as a list. One of numbers was more likely meant as its sum, or its largest.
+        are_words = tree.kind == "name" and all(isinstance(one, str) for one in value)
+        if len(value) > MAX_LISTED or (any(one.cells for one in used.values()) and not are_words):
+            value = {"error": "#VALUE!"}
     if isinstance(value, dict):
         hint = " Take one value of a column with SUM, MAX, XLOOKUP or the like." * (value["error"] == "#VALUE!")
         raise SpecError(f"it {FAULTS[value['error']]} ({value['error']}).{hint}")

@@ -21,3 +21,8 @@ def test_a_template_is_found_in_other_words(question, name):
 @pytest.mark.parametrize("question", ["", "hello", "고양이 이름 지어 줘"])
 def test_nothing_is_offered_when_nothing_is_near(question):
     assert nearest(question, builtin()) == []
+
+
+def test_a_template_with_too_few_inputs_for_the_question_is_not_offered():
+    question = "A copier does 30 pages a minute. How many minutes for 4 copies of 90 pages?"
+    assert "convert-time" not in [template.name for template in nearest(question, builtin())]

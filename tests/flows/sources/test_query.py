@@ -77,6 +77,21 @@ def test_an_unknown_table_is_answered_with_the_known_ones():
         of_files({}, {"table1": PLANS})[1]("FROM plans")
 
 
+@pytest.mark.parametrize(
+    ("sql", "cure"),
+    [
+        ("FROM shops", 'Write "shop" in its place'),
+        ("SELECT town FROM staff", 'That column is in "shop"'),
+        ("SELECT s.Town FROM staff s", 'That column is in "shop"'),
+    ],
+)
+def test_a_name_in_the_wrong_place_is_answered_with_the_right_one(tmp_path, sql, cure):
+    (tmp_path / "shop.csv").write_text("id,town\n1,Ely\n")
+    (tmp_path / "staff.csv").write_text("shop_id,name\n1,A\n")
+    with pytest.raises(SpecError, match=cure):
+        of_files({name: tmp_path / f"{name}.csv" for name in ("shop", "staff")})[1](sql)
+
+
 def test_only_one_select_is_a_query():
     assert is_query("from orders -- all") and is_query("WITH a AS (SELECT 1) FROM a;")
     assert not any(

@@ -176,6 +176,49 @@ def test_the_examples_that_a_model_is_shown_pass_their_check(name, tmp_path):
         assert len(list(made.widgets)) == text.count(f"```{name}")
 
 
+def test_the_examples_of_querying_pass_their_check(tmp_path):
+    from flows.prompting.prompts import QUERYING
+    from flows.sources.catalog import of_files
+
+    (spending := tmp_path / "spending.csv").write_text("payer_id,cost\n1,10\n2,20\n")
+    (staff := tmp_path / "staff.csv").write_text("id,name,team\n1,A,Sales\n2,B,Legal\n")
+    sources, query = of_files({"spending": spending, "staff": staff})
+    assert "It is Legal, with 20." in answer(QUERYING, replace(with_orders(), sources=sources, query=query)).say
+
+
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [
+        (["b = 50 | Bill", "c = b*2", "b = b+c | Total"], "150"),
+        (["b = 50", "b = b*2", 'b = b&"b" | Total'], "100b"),
+        (["a = 2", "b = a*2", "b = a*2"], "4"),
+        (["a = 2", "b = a*2", "", "It comes to {=b}."], "4"),
+        (["template: bill-split", "bill = 90", "b = bill/4"], "22.5"),
+    ],
+)
+def test_a_calculator_is_read_as_a_small_model_writes_it(lines, said):
+    assert answer(calculator(*lines) + "{=b}").say == said
+
+
+@pytest.mark.parametrize(
+    ("before", "after"), [("", "The regions are these."), ("Region | Count\n--- | ---\n", ""), ("", "\nA | 1\nB | 2")]
+)
+def test_a_query_stands_among_headings_guessed_rows_and_closing_words(before, after):
+    query = "SELECT region, count(*)\nFROM orders GROUP BY 1"
+    [(_, widget)] = answer(f"```table\n{before}{query}\n{after}\n```", with_orders()).widgets
+    assert widget.spec["source"]["query"].strip() == query
+
+
+def test_a_broken_last_clause_is_not_dropped_from_a_query():
+    assert "does not parse" in reasons("```table\nSELECT region FROM orders\nWHERE region is is\n```", with_orders())
+
+
+def test_a_short_column_of_words_is_listed():
+    table = "```table\nPlan | Price\nSolo | 9\nTeam | 49\n```\n"
+    assert answer(table + "{=Plan}").say == "Solo, Team"
+    assert "Take one value" in reasons(table + "{=Price}")
+
+
 def test_a_template_takes_its_values_from_the_lines_and_lends_its_sentence():
     call = calculator("template: bill-split", "bill = €90", "people = 3")
     assert answer(call).say == "Each person pays €30.00 of €90.00."
