@@ -100,7 +100,9 @@ class Catalog(Mapping[str, Source]):
             names = list(dict.fromkeys([*self.listed, *self._others]))
             listed = ", ".join(names)[:2000] or "none, so write the rows out as `a | b`, under their headings"
             close = get_close_matches(table[1], names, n=1)
-            return f"{first} The tables are: {listed}." + "".join(f" Write {quoted(name)} in its place." for name in close)
+            return f"{first} The tables are: {listed}." + "".join(
+                f" Write {quoted(name)} in its place." for name in close
+            )
         if column := NO_COLUMN.search(first):
             wanted = column[1].lower()
             having = [
@@ -109,7 +111,8 @@ class Catalog(Mapping[str, Source]):
                 if any(wanted == known.name.lower() for known in one.table.columns)
             ]
             if having:
-                return f"{first}. That column is in {' and '.join(having[:5])}. Take it from there, with a JOIN if need be."
+                places = " and ".join(having[:5])
+                return f"{first} That column is in {places}. Take it from there, with a JOIN if need be."
         return error.partition("\n\nLINE ")[0] if column else error
 
     def _read_by(self, sql: str, held: list[copies.Copy], within: tuple[str, ...]) -> dict[str, Relation]:

@@ -3,7 +3,6 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count
 
 from renderers.forms import value_lines
 from renderers.forms.notation import Block
@@ -16,6 +15,8 @@ from renderers.quantities import literals
 from renderers.widget import Json, SpecError
 
 OPTIONS = ("scenarios", "template", "currency", "unit")
+WORD = re.compile(r'"[^"]*"|\w+\(?')
+"""A name. Text in quotes and a function's name match with their marks, so neither is taken for one."""
 SCENARIO = "scenario"
 """What formulas call the number of their scenario, from 1."""
 
@@ -51,21 +52,17 @@ def spec_of(block: Block) -> Json:
 
 def _each_name_once(lines: list[Line]) -> list[Line]:
     """`total = total*1.1` goes on from the `total` above it, as in a program. That earlier one gets a new name."""
-    lines = list(lines)
+    last = {line.name: at for at, line in enumerate(lines)}
+    called: dict[str, str] = {}
+    found = []
     for at, line in enumerate(lines):
-        names = [one.name for one in lines]
-        if (first := names.index(line.name)) == at:
-            continue
-        itself = re.compile(rf'"[^"]*"|(?<![\w.])({re.escape(line.name)})(?![\w(])')
-        if not any(itself.findall(line.value)) or "PREV" in line.value.upper():
+        if line.name in called and (line.name not in WORD.findall(line.value) or "PREV" in line.value.upper()):
             raise line.fault(f"{line.name} is used twice. Give each line a name of its own.")
-        name = next(name for number in count(1) if (name := f"{line.name}_{number}") not in names)
-        earlier = lines[first]
-        lines[first] = replace(earlier, name=name, label=earlier.label or earlier.shown_as * _is_given(earlier))
-        for place in range(first + 1, at + 1):
-            value = itself.sub(lambda found, name=name: name if found[1] else found[0], lines[place].value)  # type: ignore[misc]
-            lines[place] = replace(lines[place], value=value)
-    return lines
+        value = WORD.sub(lambda word: called.get(word[0], word[0]), line.value)
+        name = called[line.name] = line.name if at == last[line.name] else f"{line.name}_{at + 1}"
+        label = line.shown_as if name != line.name and _is_given(line) else line.label
+        found.append(replace(line, name=name, value=value, label=label))
+    return found
 
 
 def _is_given(line: Line) -> bool:

@@ -57,7 +57,7 @@ def spec_of(block: Block, context: Context) -> Json:
 
 
 def _query_alone(block: Block, context: Context) -> Block:
-    """A model may put headings above its query, and after it a sentence or the rows that it expects. The query stands."""
+    """Less any headings that a model put above its query, and any sentence or guessed rows after it."""
     lines = block.less_closing_words().body.split("\n")
     start = next((at for at, line in enumerate(lines[:3]) if STARTS_AS_SQL.match(line.strip())), None)
     if start is None or not all(map(IS_A_ROW.search, lines[:start])) or context.is_query(block.body):
