@@ -20,7 +20,7 @@ router = APIRouter(prefix="/threads")
 
 
 class Mark(BaseModel):
-    tile: Annotated[int, Field(ge=0)]
+    tile: Annotated[int, Field(ge=1)]
     value: Value
 
 
@@ -51,7 +51,7 @@ def filter_dashboard(request: Request, store: Store, owner: Owner, thread_id: Id
     """A dashboard's `tiles` under some filters, or the `rows` behind one mark."""
     with _opened(request, store, owner, thread_id, asked.widget) as dashboard:
         if mark := asked.behind:
-            reply: Json = {"rows": dashboard.rows_behind(asked.narrowed, mark.tile, mark.value).compiled}
+            reply: Json = {"rows": dashboard.rows_behind(asked.narrowed, mark.tile - 1, mark.value).compiled}
         else:
             reply = {"tiles": [one.view(dashboard.language) for one in dashboard.results(asked.narrowed)]}
     return Response(to_json(reply), 200, {"cache-control": "no-store"}, "application/json")

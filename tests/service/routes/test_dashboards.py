@@ -56,7 +56,7 @@ def test_a_picked_month_filters_by_its_expression_and_has_rows_behind_it(send):
     figures, *_ = send(narrowed={"tile 2": {"values": ["2026-11-01"]}}).json()["tiles"]
     assert rows(figures)[0][1:4] == pytest.approx(alone(LAST_QUARTER + "month(day) = 11")[0])
     assert figures["has_cut_period"]
-    behind = send(narrowed=EAST, behind={"tile": 1, "value": "2026-11-01"}).json()["rows"]
+    behind = send(narrowed=EAST, behind={"tile": 2, "value": "2026-11-01"}).json()["rows"]
     ids = alone("SELECT order_id FROM orders WHERE strftime(day, '%Y%m') = '202611' AND region = 'East' ORDER BY 1")
     assert sorted(row[:1] for row in behind["rows"]) == ids
 
@@ -75,7 +75,7 @@ def test_a_tile_that_fails_under_a_filter_leaves_the_others_standing(client, pro
 
 
 def test_identity_and_groups_are_checked_on_every_request(send):
-    for route, body in [("dashboard", {}), ("dashboard", {"behind": {"tile": 2, "value": "Kitchen"}})]:
+    for route, body in [("dashboard", {}), ("dashboard", {"behind": {"tile": 3, "value": "Kitchen"}})]:
         assert send(route, narrowed=EAST, **body).status_code == 200
         assert send(route, {"x-touchable-groups": "support"}, narrowed=EAST, **body).status_code == 403
         assert send(route, {"x-touchable-user": "ben"}, narrowed=EAST, **body).status_code == 404

@@ -235,7 +235,7 @@ def test_a_dashboard_carries_its_choices_and_is_live_again_when_continued(serve,
     carried = shown["messages"][1]["content"]["widget"]["carried"]
     assert {"orders.region": {"values": ["East"]}} in [one["narrowed"] for one in carried]
     sam.go_on(link)
-    asked = {"widget": widget, "behind": {"tile": 2, "value": "Kitchen"}}
+    asked = {"widget": widget, "behind": {"tile": 3, "value": "Kitchen"}}
     assert sam.post(f"/threads/{sam.thread}/dashboard", json=asked).json()["rows"]["rows"]
 
     (tmp_path / "orders.csv").write_text("".join(dashboards.ORDERS.read_text().splitlines(keepends=True)[:50]))

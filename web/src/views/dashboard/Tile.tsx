@@ -96,7 +96,7 @@ function Behind({ at, tile, value, narrowed }: { at: number; tile: TileView; val
   useEffect(() => {
     let isWanted = true;
     setFound(undefined);
-    ask<{ rows: TableView }>({ narrowed, behind: { tile: at, value } }).then(
+    ask<{ rows: TableView }>({ narrowed, behind: { tile: at + 1, value } }).then(
       ({ rows }) => isWanted && setFound(rows),
       ({ message }) => isWanted && setFound(message),
     );
