@@ -43,7 +43,7 @@ class Firefox:
     def sees(self, text):
         def shown():
             with suppress(LookupError):
-                return text in self.run("return document.body.innerText")
+                return text in (self.run("return document.body.innerText") or "")  # a loading frame gives None
 
         return servers.wait_for(shown)
 
