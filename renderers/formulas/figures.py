@@ -49,7 +49,7 @@ def work_out(formula: str, seen: Surroundings, before: str = "", after: str = ""
     used: dict[str, Named] = {}
     try:
         tree = parse(_bracket(formula, seen.blocks)).renamed(lambda written: _find(written, seen, used))
-        tree = _prepared(with_dates_as_text(tree, {name: one.unit for name, one in used.items()}), used, seen.today)
+        tree = _prepared(with_dates_as_text(tree, {name: one.unit for name, one in used.items()}), used, seen)
     except FormulaError as error:
         raise SpecError(str(error)) from None
     models: Json = {}
@@ -130,12 +130,14 @@ def _plain(title: str) -> str:
     return re.sub(r"[\W_]+", "", title).casefold()
 
 
-def _prepared(node: Node, used: dict[str, Named], today: str) -> Node:
-    children = [_prepared(child, used, today) for child in node.children]
+def _prepared(node: Node, used: dict[str, Named], seen: Surroundings) -> Node:
+    children = [_prepared(child, used, seen) for child in node.children]
     if node.kind != "call":
         return node.over(children)
     if node.text == "TODAY":
-        return Node("date", today)
+        return Node("date", seen.today)
+    if node.text == "INDEX" and len(children) == 2 and _is_alike_in_each_scenario(children[0], used, seen):
+        return children[0]
     if node.text == "PREV":
         raise FormulaError("PREV works only inside a block.")
     is_looked_up = any(inner.text == "MATCH" for child in children[1:] for inner in child.walk())
@@ -150,6 +152,13 @@ def _prepared(node: Node, used: dict[str, Named], today: str) -> Node:
     ):
         return Node("each", node.text, tuple(children))
     return node.over(children)
+
+
+def _is_alike_in_each_scenario(node: Node, used: dict[str, Named], seen: Surroundings) -> bool:
+    """It has one value in a block with scenarios, so picking a scenario gives that value."""
+    if node.kind != "name" or used[node.text].shape:
+        return False
+    return any(one.shape & shapes.SCENARIOS for one in seen.blocks[int(node.text.partition(":")[0])].named.values())
 
 
 def _bracket(formula: str, blocks: Sequence[Names]) -> str:

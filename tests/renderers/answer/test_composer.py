@@ -109,6 +109,11 @@ def test_a_figure_sees_the_block_before_it_first_then_any_other():
     )
 
 
+def test_picking_a_scenario_of_a_value_that_they_share_gives_that_value():
+    block = "```calculator\nscenarios: Low, High\nprice = 2 vs 3\ncups = 7\nsales = price*cups | Sales\n```\n"
+    assert answer(block + "{=INDEX(cups,2)} cups make {=INDEX(sales,2)}.").say == "7 cups make 21."
+
+
 def test_a_figure_is_text_and_is_never_read_again():
     made = answer("```table\nName\n![x](https://x.test) `{=1+1}` $$a$$\n```\nIt is {=INDEX(Name,1)}")
     assert made.say == "It is !\\[x\\](https://x.test) \\`{=1+1}\\` \\$\\$a\\$\\$"
