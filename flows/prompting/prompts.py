@@ -32,7 +32,9 @@ The forms, with an example of each:"""
 COMMON = ("calculator", "table", "chart", "dashboard", "diagram", "choice", "map", "custom")
 """The forms whose guides are in every prompt."""
 QUERYING = """\
-A question about a listed table is answered by one query. Spell its tables and columns exactly as they are listed. \
+If the person asks why, or for an analysis or an overview of a listed table, look at results with `query` first, and \
+then explain what you found, with the widgets that show it.
+A simple question is answered by one query. Spell its tables and columns exactly as they are listed. \
 For "Which team has spent most?":
 ```table
 # Top team
@@ -46,9 +48,9 @@ For "Who works in sales?":
 SELECT name FROM "staff" WHERE team = 'Sales'
 ```"""
 FROM_TABLES = """\
-If the tables hold the answer, even one number, start your reply with a ```table block that has a title and a SELECT, \
-and no rows. Do not explain the query. You cannot see its result, so stop after the block. Only if it gives one row, \
-add a sentence with {=column}."""
+If one query of the tables gives the whole answer, even one number, start your reply with a ```table block that has a \
+title and a SELECT, and no rows. Do not explain that query. You cannot see its result, so stop after the block. Only \
+if it gives one row, add a sentence with {=column}."""
 ROUTE = "Which form best answers the person's last message?"
 ONE_WORD = "Reply with its name alone."
 
@@ -97,7 +99,7 @@ def _lead(brief: Brief) -> str:
         return f"This answer must have {blocks}." if blocks else "This answer must be prose alone, with no widget."
     usual = f"answer with {blocks}{', or in prose alone' * ('text' in brief.forms)}, unless another form fits better."
     if brief.has_tables and brief.forms[0] not in ("chart", "dashboard"):
-        return f"{FROM_TABLES} If they do not hold it, {'answer as fits best.' if brief.forms == ('table',) else usual}"
+        return f"{FROM_TABLES} For other questions, {'answer in full.' if brief.forms == ('table',) else usual}"
     return usual.capitalize() if blocks else "The next answer probably needs no widget."
 
 
