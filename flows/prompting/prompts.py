@@ -32,7 +32,7 @@ The forms, with an example of each:"""
 COMMON = ("calculator", "table", "chart", "dashboard", "diagram", "choice", "map", "custom")
 """The forms whose guides are in every prompt."""
 QUERYING = """\
-If the person asks why, or for an analysis or an overview of a listed table, look at results with `query` first, and \
+If the person asks why, or for an analysis of a listed table, look at results with `query` first, and \
 then explain what you found, with the widgets that show it.
 A simple question is answered by one query. Spell its tables and columns exactly as they are listed. \
 For "Which team has spent most?":
