@@ -10,6 +10,9 @@ from renderers.quantities.headings import are_years, split_unit
 from renderers.widget import Json, SpecError
 
 LINE = re.compile(r'(?:[-*] )?([^=|]+?)\s*=(?!=)((?:"[^"]*"|[^|])*)(?:\|(.*))?')
+WITH_A_COLON = re.compile(r"^(\w+):(?=[^=|]*\|)")
+"""`rate: 7 | Rate`. Its label tells it from an option."""
+BARE_LIST = re.compile(r"-?[\d.]+(?:, -?[\d.]+){2,}")
 KEYWORD = re.compile(r'"[^"]*"|\s(vs\.?|in|to|step|or)(?=\s)', re.IGNORECASE)
 ARITHMETIC = re.compile(r"[\d)]\s*[-+*/^]\s*[\d(]")
 
@@ -40,14 +43,15 @@ class Line:
 
 
 def read(text: str) -> Line:
-    if not (match := LINE.fullmatch(text)) or not match[2].strip():
+    if not (match := LINE.fullmatch(WITH_A_COLON.sub(r"\1 =", text))) or not match[2].strip():
         raise notation.fault(text, "write each line as `name = value | Label (unit)`.")
     heading, *more = [cell for cell in notation.cells(notation.uncommented(match[3] or "")) if cell] or [""]
     label, unit = split_unit(f"_ {heading}" if heading.startswith("(") else heading)
     if more and (unit or len(more) > 1 or not (unit := split_unit(f"_ ({more[0]})")[1])):
         raise notation.fault(text, "it has one bar too many. Write `name = value | Label (unit)`.")
-    name = notation.plain(match[1])
-    return Line(text, name, notation.uncommented(match[2]), name if label == "_" else label.removeprefix("_ "), unit)
+    name, value = notation.plain(match[1]), notation.uncommented(match[2])
+    value = f"{{{value}}}" if BARE_LIST.fullmatch(value) else value
+    return Line(text, name, value, name if label == "_" else label.removeprefix("_ "), unit)
 
 
 def control(line: Line) -> Json | None:

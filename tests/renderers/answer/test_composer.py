@@ -198,6 +198,8 @@ def test_the_examples_of_querying_pass_their_check(tmp_path):
         (["b = 50", "b = b*2", 'b = b&"b" | Total'], "100b"),
         (["a = 2", "b = a*2", "b = a*2"], "4"),
         (["a = 2", "b = a*2", "", "It comes to {=b}."], "4"),
+        (["a: 3 | Boxes", "b: a*2 | Items"], "6"),
+        (["a = 1, 2, 4", "b = SUM(a)"], "7"),
         (["template: bill-split", "bill = 90", "b = bill/4"], "22.5"),
     ],
 )
