@@ -6,6 +6,7 @@ from dataclasses import replace
 from flows.keyless import replies, wording
 from flows.keyless.arrange import calculator, choices, diagrams, grids, places, totals
 from flows.keyless.arrange.calculator import Candidate
+from flows.keyless.arrange.units import calculator as by_units
 from flows.keyless.asked import Asked, Ruled
 from flows.routing import classifier
 from renderers.check import check
@@ -34,7 +35,7 @@ def answer(asked: Asked) -> Ruled:
             if found and found.is_sure:
                 return _showing(found.call | {"form": form}, asked)
             near = near or found
-        elif spec := _arranged(replace(asked, form=form)):
+        if spec := _arranged(replace(asked, form=form)):
             return _showing(spec, asked)
     if near and not asked.form:
         return replies.offer(near, asked.language)
@@ -81,6 +82,8 @@ def _forms(asked: Asked) -> list[str]:
         return [asked.form]
     odds = classifier.odds(asked.question, asked.previous_form)
     likely = [form for form, chance in odds.items() if chance >= PLAUSIBLE]
+    if likely[0] == "calculator" and not grids.is_asked_for(asked.question):  # a sum's words are no labels
+        likely = [form for form in likely if form not in ("table", "chart")]
     # A template that accounts for every word is better evidence than the classifier's guess.
     has_numbers = any(map(str.isdigit, asked.question))
     return list(dict.fromkeys(["calculator"] * has_numbers + likely + ["calculator"] * (likely[0] != "text")))
@@ -96,6 +99,8 @@ def _arranged(asked: Asked) -> Json | None:
         spec = None
         if asked.form in ("table", "chart"):
             spec = grids.arrange(asked)
+        elif asked.form == "calculator" and not grids.is_asked_for(asked.question):
+            spec = by_units.arrange(asked.question, asked.language)
         elif asked.form in ARRANGERS and len(asked.question) <= MAX_LISTED:
             spec = ARRANGERS[asked.form](asked)
         if spec:

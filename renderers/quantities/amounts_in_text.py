@@ -1,7 +1,9 @@
 """Reads numbers together with their units: "$3.60 a gallon", "5 ft 9 in", "시속 90", "월 30만 원"."""
 
+import math
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from renderers.quantities import numbers_in_text, unit_table
 from renderers.quantities.numbers_in_text import Figure
@@ -64,7 +66,8 @@ ADVERB = re.compile(
 )
 LATER_PERIOD = re.compile(
     r"(?: [a-z]+s| on [a-z]+) (?:a|per|each|every) (?:day|week|month|year)\b"
-    r"|(?: [a-z]+)? (?:each|every) (?:day|week|month|year)\b|짜리[을를]?\s?(?:[가-힣]+\s)?매[일주달월]",
+    r"|(?: [a-z]+)?(?: at the end of)? (?:each|every) (?:day|week|month|year)\b"
+    r"|짜리[을를]?\s?(?:[가-힣]+\s)?매[일주달월]",
     re.IGNORECASE,
 )
 """The period of "30 pages a day" and "$45 on food a week"."""
@@ -99,7 +102,8 @@ NOT_A_NUMBER = re.compile(
     r"|mile|hundred|thousand|million))"
     r"|(?<![\d가-힣])(?:[1한]\s?(?:인|사람|명|개|장|잔|병|권)\s?(?:당|에|앞|[이은]\s(?=얼마|내|낼|부담))"
     r"|하나[에당]|한\s?(?:변|잔)(?=[이의]?\s(?:[가-힣]+\s)?\d)|둘 중|두 배(?=[가로]?\s?[되돼불]))"
-    r"|\bevery (?:two|2) weeks|2주마다",
+    r"|\bevery (?:two|2) weeks|2주마다"
+    r"|\bl ?/ ?100 ?km|\bone[ -]way\b",
     re.IGNORECASE,
 )
 RACE = re.compile(r"\b(?:ran|pace|race|jog\w*|marathon)\b|\dk run\b(?![ -]rate)|페이스|달리기", re.IGNORECASE)
@@ -129,6 +133,12 @@ def quantities(text: str) -> list[Quantity]:
         side, other = found[at : at + 2]
         if not side.unit and unit_table.dimension(other.rate) == "length" and BY.fullmatch(text, side.end, other.start):
             found[at] = replace(side, unit=other.unit)
+    for at, (pay, other) in enumerate(pairwise(found), 1):  # both of "연봉 4200에서 4550" leave the 만 unsaid
+        is_alike = (
+            not other.unit and other.value < 20_000 and text[pay.end : other.start].strip() in ("에서", "->", "→")
+        )
+        if is_alike and pay.others == (pay.value / 10_000,):
+            found[at] = replace(other, value=other.value * 10_000, others=(other.value,))
     return found
 
 
@@ -167,9 +177,12 @@ def _with_unit(figure: Figure, text: str) -> Quantity:
         currency = "GBP" if cents["pence"] else "USD"
         return replace(bare, value=figure.value / 100, unit="money", currency=currency, end=cents.end())
     named = unit_table.name_at(text, figure.end + (text[figure.end : figure.end + 1] in (" ", "-")))
+    if named and named[0] in ("°C", "°F") and re.match("로", text[named[1] :]):  # "화씨 98.6 섭씨로" asks for °C
+        named = None if text[figure.end] == " " else named
     if named and not re.match(r" [A-Za-z]:", text[figure.end : figure.end + 3]):  # the "y:" of a list is no year
         unit, _, per = named[0].partition("/")
-        bare = replace(bare, unit=unit, per=per, end=named[1])
+        half = figure.value % 1 == 0.5 and re.match(r"\s?반", text[named[1] : named[1] + 2])  # it is in the value
+        bare = replace(bare, unit=unit, per=per, end=named[1] + (half.end() if half else 0))
     elif figure.kind == "time" and figure.spelled:
         bare = replace(bare, unit=figure.unit)
     if lead := LEAD.search(text, max(0, figure.start - 6), figure.start):
@@ -181,7 +194,9 @@ def _with_unit(figure: Figure, text: str) -> Quantity:
 def _joined(first: Quantity, second: Quantity, text: str) -> Quantity | None:
     """5 ft 9 in, or 1시간 30분, as one quantity."""
     smaller = SMALLER.get(first.unit)
-    implied = not second.unit and first.unit in ("ft", "hour") and second.value < (12 if first.unit == "ft" else 60)
+    if first.unit == "hour" and text[second.start : second.end].endswith(f"{second.value}m"):  # 2h 45m
+        second = replace(second, unit="min")
+    implied = not second.unit and second.value < {"ft": 12, "st": 14, "hour": 60}.get(first.unit, -math.inf)
     gap = text[first.end : second.start].strip()
     is_apart = gap and (gap != "and" or unit_table.dimension(first.unit) != "time")
     if not smaller or first.per or is_apart or not (second.unit == smaller or (implied and not gap)):
@@ -208,7 +223,10 @@ def _with_per(quantity: Quantity, text: str, before: str) -> Quantity:
             return replace(quantity, per=named[0], end=named[1])
         if noun := re.match(r"(?:/|\s?per\s)[^\W\d]+", text[quantity.end : quantity.end + 24]):
             return replace(quantity, per="each", end=quantity.end + noun.end())
-    if (adverb := ADVERB.match(text, quantity.end)) and (period := PERIOD.search(adverb[0])):
+    adverb = quantity.unit not in ("month", "year") and ADVERB.match(text, quantity.end)  # not "10 years monthly"
+    if adverb and (period := PERIOD.search(adverb[0])):
+        if not quantity.unit and period.lastgroup == "month" and text.startswith(" payments", adverb.end()):
+            return replace(quantity, unit="month", end=adverb.end())
         return replace(quantity, per=period.lastgroup or "", end=adverb.end())
     if (korean := KOREAN_PER.search(before)) and not re.search("배당|수당|식당|적당|해당|일당|할당", korean[0]):
         name = korean[1] or korean[2]

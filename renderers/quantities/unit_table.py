@@ -29,10 +29,10 @@ UNITS: dict[str, dict[str, tuple[float, str]]] = {
         "tsp": (GALLON / 768e3, "tsps?|teaspoons?|작은\\s?술|티스푼"),
         "tbsp": (GALLON / 256e3, "tbsps?|tablespoons?|큰\\s?술|테이블스푼"),
         "fl oz": (GALLON / 128e3, "fl\\.? ?oz|fluid ounces?|액량 온스"),
-        "cup": (GALLON / 16e3, "cups?|컵"),
+        "cup": (GALLON / 16e3, "(?:us )?cups?|컵"),
         "pint": (GALLON / 8e3, "pints?|파인트"),
         "quart": (GALLON / 4e3, "qts?|quarts?|쿼트"),
-        "gal": (GALLON / 1e3, "gal|gallons?|갤런"),
+        "gal": (GALLON / 1e3, "(?:us )?(?:gal|gallons?)|갤런"),
     },
     "mass": {
         "mg": (1e-6, "mg|milligrams?|밀리그램"),
@@ -133,7 +133,7 @@ SUFFIXES: list[tuple[Kind, str, str]] = [
     ("time", "minute", r"minutes?\b|mins?\b|분(?!기|의)"),
     ("time", "second", r"seconds?\b|secs?\b|초"),
     ("date", "", r"[ap]\.?m\b|o'clock|월(?!급|세)|시(?![간작])"),
-    ("people", "people", r"people\b|persons?\b|friends?\b|guests?\b|adults?\b|ways\b|of us\b"),
+    ("people", "people", r"people\b|ppl\b|persons?\b|friends?\b|guests?\b|adults?\b|ways\b|of us\b"),
     ("people", "people", r"명|사람|인(?!치|데|지|가\b)|人"),
 ]
 """Words that say what the number before them counts, as they are found in running text."""
@@ -142,6 +142,7 @@ RATES = {
     "mi/hour": "mph",
     "nmi/hour": "knots?|노트(?!북)",
     "mi/gal": "mpg",
+    "gal/min": "gpm",
     "km/L": "kmpl",
     "Mbit/s": "mbps|(?-i:Mb)/s",
     "Gbit/s": "gbps|(?-i:Gb)/s",

@@ -1,6 +1,7 @@
 """Finds the words of a question that a reading of it does not account for.
 
-A word is accounted for if the template itself uses it, or if it never changes a calculation (`plain_words.toml`).
+A word is accounted for if the template itself uses it, if it never changes a calculation (`plain_words.toml`),
+or if it only names a thing (`naming.py`).
 Any other word may tell another story, so the template's result is not shown as the answer.
 """
 
@@ -9,10 +10,10 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise, takewhile
 
+from flows.keyless.arrange.naming import left_out, matters, names_in
 from flows.keyless.arrange.periods import ANY_PERIOD, unmatched_periods
-from flows.keyless.arrange.question import COUNTER, Question
+from flows.keyless.arrange.question import ALSO_MEANS, COUNTER, Question
 from flows.keyless.arrange.vocabulary import (
-    ASKING,
     ENDINGS,
     WORD,
     Words,
@@ -30,24 +31,17 @@ from renderers.quantities import numbers_in_text, unit_table
 from renderers.templates.template import Template, builtin
 from renderers.widget import Json
 
-_NAMED_BEFORE = re.compile(
-    r"(?:^\s*|\b(?:my|our|the|an?|this) )([a-z]+) (?:is|was|are|were|has|had|costs?|went|takes|came)(?: \w+)? $"
-    r"|\b(?:sell|sold|buy|bought) (?:my |our |the |an? )?([a-z]+) (?:for|at) $"
-    r"|(?:([가-힣]+)에서 )?([가-힣]{2,}) (?:작년 |올해 )?$"
-)
-_NAMED_AFTER = re.compile(
-    r" ([a-z]+)\b(?<!ly)(?<!ed)(?! of\b)(?:(?<=s)|(?= ?$|[,.?]| (?:and|is|was|at|for|with|if|in|on|to|\w+ing)\b))"
-    r"|짜리 ([가-힣]+)| ([가-힣]+[을를])\b"
-)
 _GIVEN = re.compile(
     r"\b(?:with|has|having) an? ([a-z]+) of _|\b(?:if|when|and) (?:the|its|my) ([a-z]+)(?: with [^,.?]{,20})?"
     r" (?:is|was) _|([가-힣]+)[이가] _[인일이]"
 )
 _WANTED = re.compile(
     r"(?:what(?:'s| is| was)|find) (?:the|my|its) ([a-z ]+?)(?= (?:of|if|for|on|with|at)\b|\?)"
-    r"|(?<!\S)([가-힣]+)[은는]\?"
+    r"|(?<!\S)([가-힣]+)[은는](?:\?|$| 얼마| 몇)"
 )
-_PARTICLE = re.compile(r"(?<=[가-힣]{2})(?:에서|까지|[이가은는을를에])$")
+_CLOSING = re.compile(r"(?:(?<=[,.] )(?:[a-z%]+\b ?){1,4}|(?<=^ )[a-z]+|(?: [가-힣]*[^\W면데고서때a-z])+)\??$")
+_LABEL = re.compile(r"(\w+)(?: is| was|:)? ?$")
+_EACH = re.compile(r"\b(?:each|per|apiece|one|unit)\b|/")
 _LINK = re.compile(r"(?<=_)\s?(to|through|by|into|of|x|[-–~/:]|부터)\s?(?=_)")
 """A word that joins two amounts, as in "1 to 100", says how they are related."""
 _BITS = re.compile(r"(?<![A-Za-z])[KMGT]b\b")
@@ -58,7 +52,7 @@ def unaccounted(asked: Question, template: Template, call: Json) -> list[str]:
     """`call` is the reading: the template's values, with any currency and unit."""
     missed = [*_BITS.findall(asked.text), *unmatched_periods(asked, template, call), *_unfilled(asked, template, call)]
     missed += [link[1] for link in _LINK.finditer(asked.masked) if not _knows_link(template, link[1])]
-    missed += _turned_round(asked, template)
+    missed += [*_turned_round(asked, template), *_closing_words(asked, template), *_two_scales(asked)]
     if counts_people := any(english(slot.unit) == "people" for slot in template.inputs if slot.name in call["values"]):
         missed += _other_people(asked)
     return list(dict.fromkeys([*missed, *_unknown(asked, template, call, counts_people)]))
@@ -72,7 +66,9 @@ def _unknown(asked: Question, template: Template, call: Json, counts_people: boo
     )
     patterns = [phrases.pattern(phrased), ANY_PERIOD]
     spans = [match.span() for pattern in patterns for match in pattern.finditer(text)]
-    spans += [*_unit_names(text, _units(asked, template, call)), *_before_durations(asked)]
+    spans += [*_unit_names(text, _units(asked, template, call)), *_before_durations(asked), *_counters(asked)]
+    spans += [link.span(1) for link in _LINK.finditer(text)]  # these are judged apart
+    spans += left_out(asked, Words.of(texts_in([slot.label for slot in template.inputs], call)))
     covered = {at for span in spans for at in range(*span)}
     own = own_words(template) | Words.of(re.sub("[^가-힣]", " ", phrased))
     known = own | plain("grammar", "asking", "qualities")
@@ -81,9 +77,11 @@ def _unknown(asked: Question, template: Template, call: Json, counts_people: boo
     is_told = patterns[0].search(telling) or any(
         one in own and one not in plain("grammar") for one in words_in(telling)
     )
+    names: set[str] = set()
     if is_told and (asked.amounts or template.form == "scene"):
         known |= plain()
-        known |= Words.of(" ".join(_names_of_things(asked, known, counts_people)))
+        names = names_in(asked, known, _results(template), counts_people)
+        names = {name for name in names if name not in _words_with_a_part()}
     for match in WORD.finditer(text):
         word, is_joined = match[0], bool(text[max(match.start() - 1, 0) : match.start()].strip())
         rest = "".join(letter for at, letter in enumerate(word, match.start()) if at not in covered)
@@ -93,34 +91,14 @@ def _unknown(asked: Question, template: Template, call: Json, counts_people: boo
             is_covered = not rest or is_ending or (rest in known and stem in known)
         else:
             is_covered = match.start() in covered or _is_a_name(asked, word)
-        if not (is_covered or word in known):
+        if not (is_covered or word in known or word in names):
             yield word
 
 
-def _names_of_things(asked: Question, known: Words, counts_people: bool) -> Iterator[str]:
-    """Words that only name what an amount is of: "my portfolio was $900", "a 900 W kettle", "간장 30ml".
-
-    They stand next to the amount, and no template gives them a part in its calculation.
-    """
-    gaps = asked.masked.split("_")
-    for before, amount, after in zip(gaps, asked.amounts, gaps[1:], strict=False):
-        if counts_people and amount.unit != "money":  # three couples are not three people
-            continue
-        clause = re.split(r"[,.;:?!]|\b(?:and|but|if)\b", before)[-1]
-        found = [] if ASKING.search(clause) else [_NAMED_BEFORE.search(clause)]
-        found += [_NAMED_AFTER.match(after)] if amount.unit != "%" else []
-        for name in (name for match in found if match for name in match.groups() if name):
-            if name not in known and (stem := _PARTICLE.sub("", name)) not in _words_with_a_part():
-                yield stem
-    for word, thing in pairwise(re.findall(r"[a-z]+|\S", asked.masked)):  # "my chemistry test"
-        if (
-            word.isalpha()
-            and thing in plain("things")
-            and word not in _words_with_a_part()
-            and re.search(rf"\b(?:my|our) {word}", asked.masked)
-        ):
-            yield word
-    yield from (counter[1] for gap in gaps[1:] if (counter := COUNTER.match(gap)))
+def _counters(asked: Question) -> Iterator[tuple[int, int]]:
+    """The 개 of "38개"."""
+    found = (COUNTER.match(asked.masked, mark.end()) for mark in re.finditer("_", asked.masked))
+    return (counter.span(1) for counter in found if counter)
 
 
 @cache
@@ -143,10 +121,24 @@ def _before_durations(asked: Question) -> Iterator[tuple[int, int]]:
             yield mark.span()
 
 
+def _results(template: Template) -> Words:
+    outputs = (template.model_extra or {}).get("outputs", [])
+    return Words.of(texts_in([one.get("label") for one in outputs if not one.get("hidden")], {}))
+
+
+def _two_scales(asked: Question) -> Iterator[str]:
+    """In "from 40 to 55k", the 40 may be thousands too."""
+    for one, other in pairwise(asked.amounts):
+        small, large = sorted((one, other), key=lambda amount: amount.value)
+        is_linked = asked.text[one.end : other.start].strip() in ("to", "->", "→", "에서")
+        if is_linked and small.unit in ("", large.unit) and 0 < 200 * small.value < large.value:
+            yield asked.text[small.start : small.end]
+
+
 def _turned_round(asked: Question, template: Template) -> Iterator[str]:
     """A result that the question gives, or an input that it asks for: "the radius of a circle with an area of 50"."""
     extra = template.model_extra or {}
-    results = Words.of(texts_in([[one.get("label") for one in extra.get("outputs", []) if not one.get("hidden")]], {}))
+    results = _results(template)
     labels = Words.of(texts_in([slot.label for slot in template.inputs if slot.max is not None], {}))
     inputs = labels | Words.of(texts_in([slot.cues for slot in template.inputs], {}))
     for match in _GIVEN.finditer(asked.masked):
@@ -160,11 +152,44 @@ def _turned_round(asked: Question, template: Template) -> Iterator[str]:
     for before, amount in zip(asked.masked.split("_"), asked.amounts, strict=False):
         stated = (name for name in sums if re.search(rf"\b{re.escape(name)} (?:is|was) $", before))
         yield from (name for name in stated if amount.unit == "money" and name != "total")  # any sum may be a total
+    for match in re.finditer(r"\b(?:of|than) what\b", asked.masked):  # "50 is 20% off of what?"
+        if not any(match[0] in sample for sample in samples_of(template)):
+            yield match[0]
     for match in _WANTED.finditer(asked.masked) if asked.amounts else ():
         wanted = [word for word in words_in(match[1] or match[2]) if word not in plain("grammar", "asking", "doing")]
         named = results | Words.of(texts_in(extra.get("title"), {}))
         if wanted and all(word in labels for word in wanted) and not all(word in named for word in wanted):
             yield from wanted
+
+
+def _closing_words(asked: Question, template: Template) -> list[str]:
+    """A terse question ends with what it wants: "circumference 50, radius". That must be a result, and not a given."""
+    given, _, tail = asked.masked.rpartition("_")
+    closing = _CLOSING.search(tail) if asked.amounts else None
+    if not closing:
+        return []
+    extra = template.model_extra or {}
+    is_apart = tail[: closing.start()].strip() or not closing[0].isascii()  # "6 cm radius" may only label its amount
+    if is_apart and (each := _EACH.search(closing[0])) and not _EACH.search(texts_in(extra.get("outputs"), {}).lower()):
+        return [] if ANY_PERIOD.search(closing[0]) or asked.units_asked else [each[0]]
+    wanted = [word for word in words_in(closing[0]) if word not in plain("grammar", "asking")]
+    slots = [slot for slot in template.inputs if not slot.optional and not slot.of]
+    inputs, results = Words.of(texts_in([[slot.label, slot.cues] for slot in slots], {})), _results(template)
+    if not wanted or any(word in results and word not in inputs for word in wanted):
+        return []
+    sums = Words.of(texts_in([[slot.label, slot.cues] for slot in slots if slot.unit != "%"], {}))
+    gaps = given.split("_")
+    labels = [_LABEL.search(gap) for gap, amount in zip(gaps, asked.amounts, strict=True) if amount.unit != "%"]
+    stated = [one[1] for one in labels if one and one[1] in results and one[1] not in sums | plain()]
+    if stated and any(word in inputs and word not in stated for word in wanted):
+        return stated
+    asked_for = [sample.rpartition("_")[2] for sample in samples_of(template)]
+    usual = results | Words.of(texts_in([extra.get("title"), asked_for, "person price"], {}))
+    # In "25% of 80 are girls, how many boys?" the boys are not those who were counted.
+    is_other = tail[: closing.start()].strip(" ,.") and "%" in (one.unit for one in asked.amounts)
+    others = [word for word in wanted if is_other and word in plain("people") and asked.masked.count(word) == 1]
+    odd = [word for word in wanted if word in inputs or word in others]
+    return [word for word in odd if is_apart and word not in usual and not ANY_PERIOD.match(word)]
 
 
 def _unfilled(asked: Question, template: Template, call: Json) -> Iterator[str]:
@@ -197,7 +222,7 @@ def _is_a_name(asked: Question, word: str) -> bool:
 def _knows_link(template: Template, link: str) -> bool:
     cues = ",".join([*template.keywords, *template.needs, *(cue for slot in template.inputs for cue in slot.cues)])
     sides = {"by", "x"} if link in ("by", "x") else {link}
-    return phrases.found(cues, f"_ {link} _") or any(
+    return phrases.found(cues, f"_ {link} _\n_{link}_") or any(
         one[1] in sides for sample in samples_of(template) for one in _LINK.finditer(sample)
     )
 
@@ -219,9 +244,11 @@ def _units(asked: Question, template: Template, call: Json) -> set[str]:
 def _unit_names(text: str, units: set[str]) -> Iterator[tuple[int, int]]:
     """Any currency passes here, since a reading with two of them is never made."""
     for word in WORD.finditer(text):
-        if (named := unit_table.name_at(text, word.start())) and named[0] in units:
+        if is_korean(word[0]) and matters(word[0]):  # 원래 begins like 원
+            continue
+        if (named := unit_table.name_at(text, word.start())) and {named[0], *ALSO_MEANS.get(named[0], ())} & units:
             yield word.start(), named[1]
         elif (kind := numbers_in_text.unit_of(text[word.start() :])[0]) == "money" or (
-            kind == "percent" and "%" in units
+            {"percent": "%"}.get(kind or "", kind) in units
         ):
             yield word.span()

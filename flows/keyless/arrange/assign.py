@@ -1,12 +1,18 @@
 """Gives each of a question's amounts to one of a template's inputs, by its unit, its size and the words near it."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from flows.keyless.arrange.question import Question
-from flows.keyless.arrange.substance import asks_for_another_thing, leaves_out_the_asker, plays_another_role
+from flows.keyless.arrange.question import ALSO_MEANS, Question
+from flows.keyless.arrange.substance import (
+    asks_for_another_thing,
+    counts_no_people,
+    leaves_out_the_asker,
+    plays_another_role,
+)
 from flows.prompting import phrases
 from renderers.language import english, language_of, pick
 from renderers.quantities import formatting, unit_table
@@ -38,7 +44,7 @@ class Fit:
 def readings(asked: Question, template: Template, earlier: Json | None = None) -> Iterator[Reading]:
     """Every way in which the template takes all the amounts. With an `earlier` call, they change its values."""
     if asked.amounts and any(isinstance(slot.value, str | list) for slot in template.inputs):
-        yield from () if earlier else _as_one_list(asked, template)
+        yield from () if earlier else (*_as_one_list(asked, template), *_as_weighted(asked, template))
         return
     sliders = [slot for slot in template.inputs if not slot.options and not isinstance(slot.value, bool)]
     if len(asked.amounts) > len(sliders) or asks_for_another_thing(asked, template):
@@ -88,10 +94,21 @@ def _as_one_list(asked: Question, template: Template) -> Iterator[Reading]:
     units = {amount.currency or amount.rate for amount in asked.amounts} - {""}
     if others or isinstance(slot.value, str) or len(asked.amounts) < 2 or len(units) > 1:
         return
-    if not asks_for_another_thing(asked, template):
+    are_related = re.search(r"_ (?:[a-z]+ )?(?:in|of|out of|from|over|per|for|at) _", asked.masked)  # "42 hits in 150"
+    if not (are_related or asks_for_another_thing(asked, template)):
         unit = next(iter(units), "")
         call = {"template": template.name, "values": {slot.name: [amount.value for amount in asked.amounts]}}
         yield Reading(call | {"unit": SPOKEN[unit][language_of(asked.text) == "ko"] if unit in SPOKEN else unit}, 0)
+
+
+def _as_weighted(asked: Question, template: Template) -> Iterator[Reading]:
+    """A list of numbers and a list of percentages take amounts that come in such pairs."""
+    if [(slot.unit, type(slot.value)) for slot in template.inputs] != [("", list), ("%", list)]:
+        return
+    pairs = [sorted(asked.amounts[at : at + 2], key=lambda one: one.unit) for at in range(0, len(asked.amounts), 2)]
+    if len(pairs) > 1 and all([one.unit for one in pair] == ["", "%"] for pair in pairs):
+        values = {slot.name: [pair[at].value for pair in pairs] for at, slot in enumerate(template.inputs)}
+        yield Reading({"template": template.name, "values": values}, 0)
 
 
 def _open_units(asked: Question, template: Template, earlier: Json | None) -> list[str]:
@@ -136,7 +153,10 @@ def _picked(asked: Question, template: Template, chosen: dict[str, Fit]) -> Json
             amount = chosen[slot.of].amount if slot.of in chosen else None
             wanted = [amount.per if _is_periodic(template, slot.of) else amount.rate] if amount else []
             named = [_option(slot, unit) for unit in (asked.units_asked if slot.of == "answer" else wanted)]
-            if found := [value for value in named if value is not None and (amount or value not in values.values())]:
+            # The answer is in another unit than the amount, unless that was written in two: "3 hr 20 min in minutes".
+            is_mixed = any(re.search(r"\d[^\d.,/]+\d", asked.text[one.start : one.end]) for one in asked.amounts)
+            taken = () if amount or is_mixed else values.values()
+            if found := [value for value in named if value is not None and value not in taken]:
                 values[slot.name] = found[-1]
             elif amount:
                 return None
@@ -153,7 +173,7 @@ def _is_periodic(template: Template, name: str) -> bool:
 
 
 def _option(slot: Slot, unit: str) -> float | None:
-    spellings = {"kilo": ("km", "kg"), "oz": ("oz", "fl oz")}.get(unit, (unit,))
+    spellings = (unit, *ALSO_MEANS.get(unit, ()))
     return next(
         (one["value"] for one in slot.options or [] if unit_table.symbol(english(one["label"])) in spellings), None
     )
@@ -180,6 +200,8 @@ class Fitter:
         is_unit_price &= self.asked.masked.split("_")[place + 1] != " "  # "4500원 6잔"
         if ((is_extra or is_unit_price) and not cue) or plays_another_role(self.asked, place, slot, self.template):
             return None
+        if wanted == "people" and counts_no_people(self.asked, place, slot):
+            return None
         if wanted == "people" and leaves_out_the_asker(self.asked, place):
             fit = replace(fit, value=fit.value + 1)
         if slot.step == 1 and fit.value != int(fit.value):
@@ -194,9 +216,9 @@ class Fitter:
             return Fit(amount.value, 0, replace(amount, currency="GBP"))
         if amount.unit == "m" and amount.others:  # a million
             return Fit(max(amount.others), 0, amount)
-        if amount.unit or self._counts_things(amount, slot):
+        if amount.unit or self._counts_things(amount):
             return None
-        if self.currency == "KRW" and amount.value < 10_000 and slot.value >= 20:
+        if self.currency == "KRW" and amount.value < 10_000 and (slot.value >= 20 or slot.per == "time"):
             # Koreans leave the 만 unsaid: a salary of 4800, a deposit of 5천.
             return Fit(amount.value * 10_000, 0, amount) if amount.value * 10_000 in amount.others else None
         return Fit(amount.value, 0, amount)
@@ -211,11 +233,11 @@ class Fitter:
                 if self.asked.is_a_side(amount):  # the inches of "10 x 10, 4 inches thick" are not its sides' unit
                     is_unfit = any(unit_table.dimension(one.unit) == "length" for one in self.asked.amounts)
                 else:
-                    is_unfit = bool(self.template.unit) and self._counts_things(amount, slot)
+                    is_unfit = bool(self.template.unit) and self._counts_things(amount)
                 return None if is_million or is_unfit else Fit(amount.value, 0, amount)
             if is_open or target or wanted == "%":
                 is_named = cue > 0.6 or self.is_follow_up
-                return Fit(amount.value, -0.5, amount) if is_named and not self._counts_things(amount, slot) else None
+                return Fit(amount.value, -0.5, amount) if is_named and not self._counts_things(amount) else None
             return Fit(amount.value, 0.5, amount)
         if wanted in (amount.currency, amount.unit) and wanted:
             return Fit(amount.value, SAME_UNIT, amount)
@@ -228,9 +250,15 @@ class Fitter:
             amount = replace(amount, value=amount.others[0])  # 3:45 is hours and minutes
         if amount.unit == "day" and amount.per and target != "day":  # 5 days a week are not 120 hours
             return None
+        if amount.unit in ("min", "hour") and target in ("day", "week", "month", "year"):  # hours of work fill no day
+            return None
         if amount.unit == slot.per == "year" and target == "week":  # "in a year" is 52 weeks, not 52.14
             return Fit(52, SAME_KIND, amount) if amount.value == 1 else None
         if (value := amount.to(wanted)) is None:
+            return None
+        if target == "hour" and value > (
+            unit_table.convert(1, slot.per or "", "hour") or math.inf
+        ):  # 2080 hours a week
             return None
         digits = 9 if unit_table.dimension(target) == "time" else 6
         is_same = math.isclose(value, amount.value)
@@ -238,9 +266,11 @@ class Fitter:
             amount.value if is_same else float(f"{value:.{digits}g}"), SAME_UNIT if is_same else SAME_KIND, amount
         )
 
-    def _counts_things(self, amount: Quantity, slot: Slot) -> bool:
+    def _counts_things(self, amount: Quantity) -> bool:
         cues = [cue for other in self.template.inputs for cue in other.cues]
-        return self.asked.counts_things(amount, ",".join([english(slot.label), *cues, *self.template.keywords]))
+        parts = [*(self.template.model_extra or {}).get("outputs", []), *map(dict, self.template.inputs)]
+        topic = [*self.template.keywords, *self.template.needs, *(english(part.get("label", "")) for part in parts)]
+        return self.asked.counts_things(amount, ",".join([*cues, *topic]))
 
     def _per(self, amount: Quantity, slot: Slot, wanted: str) -> float | None:
         """An amount a week is never taken for an amount a month."""

@@ -13,7 +13,7 @@ from flows.prompting import phrases
 from flows.sources.pasted import pasted
 from renderers.forms.chart import plottable
 from renderers.language import pick
-from renderers.quantities import numbers_in_text
+from renderers.quantities import numbers_in_text, unit_table
 from renderers.quantities.amounts_in_text import quantities
 from renderers.quantities.headings import split_unit
 from renderers.widget import Cell, Json, Source
@@ -68,6 +68,10 @@ def arrange(asked: Asked) -> Json | None:
     return _of_source(name, asked, question) if name and not _works_out(question) else None
 
 
+def is_asked_for(request: str) -> bool:
+    return phrases.found(f"{LAYOUT}, {COMPARING}", request.casefold())
+
+
 def form_for(request: str, rows: Source) -> str:
     """A result is drawn only if the request says so, since a table shows its figures in full."""
     wants_picture = phrases.found(",".join([DRAWING, *TYPES.values()]), request.casefold())
@@ -84,11 +88,28 @@ def _is_a_story(grid: Grid, question: str) -> bool:
         return True  # the numbers of "the iPhone 16 and Pixel 9" are parts of names
     if phrases.found(COMPARING, text.replace("compared", "")):
         return False
+    if _is_a_sum(grid, question):
+        return True
     texts = [*grid.columns, *(cell for row in grid.rows for cell in row if isinstance(cell, str))]
     are_money = [figure.kind == "money" for figure in numbers_in_text.read(question)]
     if len(are_money) == len(grid.rows) and len(set(are_money)) == 2 and "?" in text:  # "3 kids get $10. Per year?"
         return True
     return phrases.found(ASKS_A_NUMBER, text) or any(len(one.split()) > 4 for one in texts)
+
+
+def _is_a_sum(grid: Grid, question: str) -> bool:
+    """A list sets like beside like, and asks for nothing at its end. "612 pages, 18 days. Pages a day?" does not."""
+    amounts = quantities(question)
+    if not amounts:
+        return False
+    closing = re.split(r"[,.;?!]", question[amounts[-1].end :], maxsplit=1)[1:]
+    asks = not all(map(words.is_request, "".join(closing).split()))
+    kinds = {(unit_table.dimension(one.unit).replace("money", ""), one.per) for one in amounts}
+    is_unlike = len(grid.rows) == len(amounts) and len(kinds) > max(1, len(amounts) / 2)
+    is_unlabelled = grid.columns[0] in series.UNLABELLED
+    labels = " ".join(str(row[0]) for row in grid.rows).casefold()
+    is_unlike |= bool(re.search(r"\w (?:plus|per|over|each|if|after)\b|\b(?:plus|if) \w", labels))
+    return is_unlike or is_unlabelled or (asks and (len(grid.columns) == 2 or question.rstrip().endswith("?")))
 
 
 def _is_in(line: str, tables: Sequence[str]) -> bool:

@@ -15,10 +15,12 @@ COUNTER = re.compile(
     r"\s?(개|가지|장|번|회|잔|권|병|대|건|인분|보|걸음|곳|마리|롤|문제)(?:(?![가-힣])"
     r"|[을를이가은는에씩면의당로인](?![가-힣]{2}))"
 )
+ALSO_MEANS = {"kilo": ("km", "kg"), "oz": ("fl oz",)}
 NOT_THINGS = frozenset(
     """
-    a after an and are as at before but by down each extra for from grand how if in including into is it now of off
-    on or over per plus so that the then to today total upfront was what what's when which will with would x
+    a after among an and are as at before between but by down each extra for from grand how if in including into is
+    it now of off on or over per plus so that the then to today total upfront was what what's when which will with
+    would x
     """.split()  # noqa: SIM905
 )
 ASKS_FOR = re.compile(
@@ -73,6 +75,9 @@ class Question:
             return False
         word = re.match(r"[ -]([a-z']+)", self.text[amount.end : amount.end + 30].casefold())
         if word and word[1] not in NOT_THINGS:
+            is_one_thing = amount.value >= 1000 or amount.value % 1 or re.search(r"\ban? $", self.text[: amount.start])
+            if is_one_thing and not word[1].endswith("s"):  # "a 415k house"
+                return False
             return not phrases.pattern(cues).match(self.text.casefold(), amount.end + 1)
         return bool(COUNTER.match(self.text, amount.end))
 

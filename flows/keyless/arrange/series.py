@@ -28,6 +28,8 @@ YEARS = re.compile(
     rf"(?<!\d)((?:19|20)\d\d)년?{THROUGH}((?:19|20)\d\d)(?!\d)|(?:from|since|starting(?: in)?) ((?:19"
     r"|20)\d\d)\b|((?:19|20)\d\d)년부터"
 )
+UNLABELLED = ("No.", "순서")
+"""The heading of points that the person gave no labels."""
 STEPS = {"week": "주", "day": "일", "month": "개월", "year": "년", "quarter": "분기", "hour": "시간"}
 
 
@@ -141,8 +143,8 @@ def _axis(text: str, count: int, language: str) -> tuple[str, list[Cell]] | None
         ):
             return pick(language, en="Item", ko="항목"), list(items)
     step = next((step for step, ko in STEPS.items() if re.search(rf"\b{step}(?:s|ly)\b|\d\s?{ko}", text)), None)
-    heading = pick(language, en=step.title(), ko=STEPS[step]) if step else pick(language, en="No.", ko="순서")
-    return heading, list(range(1, count + 1))
+    en, ko = (step.title(), STEPS[step]) if step else UNLABELLED
+    return pick(language, en=en, ko=ko), list(range(1, count + 1))
 
 
 def _series_name(gap: str) -> str:

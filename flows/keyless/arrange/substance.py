@@ -3,6 +3,7 @@
 import re
 
 from flows.keyless.arrange.question import Question
+from flows.keyless.arrange.vocabulary import plain
 from flows.prompting import phrases
 from renderers.language import english
 from renderers.quantities import unit_table
@@ -13,6 +14,8 @@ ROLES = {
     "tax, 세금": "_ in tax, _ tax, _ of tax, _ vat, tax of _, tax was _",
     "discount, 할인": "_ off, _ discount, _ coupon, discount of _",
     "down payment": "_ down",
+    "each, per": "each paid _, each pays _",
+    "end, final, future, goal": "ended with _, end up with _, grew to _",
     "saved, saving": "saved _",
     "profit, 이익": "_ profit, _ in profit, profit of _, profit was _",
 }
@@ -27,17 +30,30 @@ ASKER_TOO = re.compile(
 
 def asks_for_another_thing(asked: Question, template: Template) -> bool:
     """ "How long" is not answered by an amount of money."""
-    return not asked.dimensions_asked <= _answers(template)
+    outputs = (template.model_extra or {}).get("outputs", [])
+    is_money = all(one.get("unit") == "currency" for one in outputs if not one.get("hidden"))
+    asks_a_count = re.search(r"\bhow many\b(?! (?:dollars|bucks|euros|pounds|won|yen))", asked.masked)
+    return bool(outputs and is_money and asks_a_count) or not asked.dimensions_asked <= _answers(template)
 
 
 def plays_another_role(asked: Question, place: int, slot: Slot, template: Template) -> bool:
     """The "$4.80 in tax" is no price, and "save 20%" is no interest rate."""
     unit = asked.amounts[place].unit
-    known = f"{slot.label} {slot.cues} {template.keywords if unit == '%' else ''}".casefold()
+    known = f"{slot.label} {slot.cues} {template.keywords if unit == '%' and not slot.per else ''}".casefold()
     if unit == "%" and slot.per == "year" and asked.nearness(place, SHARE_OF_INCOME) == 1:
         return True
-    played = [role for role, cues in ROLES.items() if unit in ("money", "%") and asked.nearness(place, cues) == 1]
+    if asked.masked.split("_")[place + 1].strip() in ("of", "of my", "out of"):  # "saved 300 of 500" is a part
+        return False
+    played = [role for role, cues in ROLES.items() if unit in ("money", "%", "") and asked.nearness(place, cues) == 1]
     return bool(played) and not any(phrases.found(role, known) for role in played)
+
+
+def counts_no_people(asked: Question, place: int, slot: Slot) -> bool:
+    """ "40 shares" and "3 couples" are no number of people."""
+    noun = re.match(r" ([a-z]+s)\b", asked.masked.split("_")[place + 1])
+    if not noun or asked.amounts[place].unit:
+        return False
+    return noun[1] not in plain("people", "grammar") and not phrases.found(",".join(slot.cues), noun[1])
 
 
 def leaves_out_the_asker(asked: Question, place: int) -> bool:

@@ -12,6 +12,7 @@ from renderers.widget import Json
 
 ASKING = re.compile(r"\b(?:what|how)\b")
 WORD = re.compile(r"[a-z]+|[가-힣]+|[^\W\d_a-z가-힣]+|[+*×÷^√²³<>]|(?<=_)!")
+SHORTENED = {"avg": "average", "pct": "percent", "pmt": "payment", "amt": "amount", "vol": "volume"}
 ENDINGS = re.compile(
     "[은는이가을를에의도로으와과랑서면고데요야어아여해했하할한함합돼되될된됐됩니까나지죠줘주세다라려래을인일입었았였겠게기며냐네던든들쯤씩짜리째치값시셔습싶죠봐볼예엔]+"
 )
@@ -98,8 +99,11 @@ def is_korean(word: str) -> bool:
 
 
 def _stem(word: str) -> str:
+    if word in ("squared", "cubed"):  # these are powers, and no shapes
+        return word
+    word = SHORTENED.get(word, word)
     if len(word) <= 3:
         return word.removesuffix("e") if len(word) == 3 and word.isascii() else word
-    stem = re.sub(r"(?<=..)(?:ies|ied|y)$", "i", word) if word.isascii() else word
+    stem = re.sub(r"(?<=..)(?:ies|ied|(?<![aeo])y)$", "i", word) if word.isascii() else word
     stem = re.sub(r"(?<=..)(?:ing|ed|(?<!s)s|li)$", "", stem).removesuffix("e")
     return re.sub(r"([a-z])\1$", r"\1", stem) if len(stem) > 3 else stem

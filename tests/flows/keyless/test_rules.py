@@ -11,6 +11,7 @@ from flows.sources.supply import of_files
 from renderers.check import check
 from renderers.language import language_of
 from renderers.widget import Context
+from service.evaluation.cases import BUILT_IN, load
 from tests.client import Client
 from tests.flows.conftest import SMALLEST
 from tests.servers import NO_KEY
@@ -120,6 +121,42 @@ def test_a_files_column_by_another(tmp_path, question, form, rows):
     ruled = rules.answer(asked)
     assert ruled.form == form
     assert not rows or check(ruled.spec, Context(sources=ruled.sources)).spec["rows"] == rows
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "salon took 48200 last yr, 41900 this yr. % odd",
+        "gym 40 a month plus 99 joining fee, cost per month over a year",
+        "250 a day freelance, 4 day week, per year with 46 weeks",
+        "spread of 82 91 77 68 95",
+    ],
+)
+def test_a_sum_that_they_cannot_do_is_not_laid_out_as_data(question):
+    assert rules.answer(Asked(question, "en")).form not in ("table", "chart")
+
+
+def test_a_list_of_numbers_can_be_offered():
+    assert "4, 8, 12" in rules.answer(Asked("The average of 4, 8 and 12, oddly", "en")).spec["say"]
+
+
+def test_a_calculator_from_units_takes_its_own_button(keyless):
+    client = keyless()
+    assert "840 mL" in client.ask("baby drinks 120ml 7 times a day, total ml").text
+    sent = "Continue with these values for “Worked out from the units”:\n- Volume per time: 500 mL/time\n"
+    assert client.ask(f"{sent}- Count per day: 6 times/day").answer["values"] == {"result": 3000}
+
+
+def test_no_terse_tuning_question_is_shown_wrong_and_most_everyday_ones_are_answered():
+    answered = []
+    for case in load(BUILT_IN["tuning"]):
+        if case.id.startswith("terse-"):
+            ruled = rules.answer(Asked(case.prompt, language_of(case.prompt)))
+            if not ruled.declined:
+                values = check(ruled.spec, Context()).values.values()
+                assert pytest.approx(abs(case.value), rel=1e-4, abs=0.005) in map(abs, values), case.prompt
+            answered += [not ruled.declined] * (case.kind == "terse")
+    assert sum(answered) >= 0.75 * len(answered) > 0
 
 
 def test_numbers_in_names_are_no_table():
