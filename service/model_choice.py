@@ -31,13 +31,13 @@ class Choice(BaseModel):
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
         if self.key and not is_key(self.key):
-            raise ValueError("the key holds a space or a character that no key has")
+            raise ValueError("The key holds a space or a character that no key has.")
         if self.url and not self.url.startswith(("http://", "https://")):
-            raise ValueError("the address must start with http:// or https://")
+            raise ValueError("The address must start with http:// or https://")
         if self.url and not self.model:
-            raise ValueError("name the model that this server runs")
+            raise ValueError("Name the model that this server runs.")
         if not (self.key or self.url or "/" in self.model):
-            raise ValueError("enter a key or an address")
+            raise ValueError("Enter a key or an address.")
         self.model = self.model or DEFAULT_MODEL
         return self
 

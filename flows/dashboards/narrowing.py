@@ -112,7 +112,7 @@ class Dashboard:
         tables, found = self._survey.tables, {}
         for name, origin in self._settled.origins.items():
             if name not in tables or tables[name].origin != origin:  # another table may have taken its name
-                raise Lost(f"{origin} is no longer available to you")
+                raise Lost(f"this dashboard was made from {origin}, which is not available to you")
         fields = {one.key: one for one in self._settled.fields}
         marked = {tiles.key(at): (at, tile.place) for at, tile in enumerate(self._settled.tiles) if tile.picks_from}
         for key, choice in narrowed.items():

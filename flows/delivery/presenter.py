@@ -97,7 +97,7 @@ class Presenter:
     def finish(self, answer: Answer, calls: Sequence[ToolCall]) -> None:
         if answer.blocks and not self._messages:  # a client sends back only messages, so each answer needs one
             titles = (widget.spec.get("title", "") for _, widget in answer.widgets)
-            self._start(escape(next(titles, "")) or "…")
+            self._start(" " if self._client.is_page else escape(next(titles, "")) or "…")
         if closing := notes(answer, folded=self._client.is_page):
             self._start(closing)
         self._flush()

@@ -11,6 +11,8 @@ from renderers.formulas.figures import written
 from renderers.quantities import dates
 from renderers.widget import Context, Json, Widget
 
+GRIDS = ("table", "chart")
+
 
 def moved(widget: Widget, state: Json | None) -> Widget:
     """The widget checked again. Raises SpecError if its formulas fail at those values."""
@@ -26,9 +28,24 @@ def moved(widget: Widget, state: Json | None) -> Widget:
     return check(widget.spec | {"inputs": inputs, "say": None}, Context())
 
 
+def on_screen(widget: Widget, state: Json) -> Widget:
+    """Moved, and with a view of the rows that the search and the filters leave, as sorted. Its spec keeps all rows."""
+    widget = moved(widget, state)
+    if widget.form not in GRIDS:
+        return widget
+    view = widget.compiled | ({"totals": state["totals"]} if isinstance(state.get("totals"), bool) else {})
+    if asked := {key: state[key] for key in ("sort", "search", "filters") if state.get(key)}:
+        order = engine.rows_in_view(view["columns"], view["rows"], asked)
+        view |= {"rows": [view["rows"][at] for at in order], "rearranged": order != list(range(len(view["rows"])))}
+    return replace(widget, compiled=view)
+
+
 def as_left(answer: Answer, states: Json) -> Answer:
     """`states` are by widget id. The figures follow."""
-    blocks = {id(block): replace(block, widget=moved(widget, states.get(block.id))) for block, widget in answer.widgets}
+    blocks = {
+        id(block): replace(block, widget=on_screen(widget, states.get(block.id, {})))
+        for block, widget in answer.widgets
+    }
     answer = replace(answer, parts=[blocks.get(id(part), part) for part in answer.parts])
     models = live.models(answer)
 

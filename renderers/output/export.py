@@ -6,12 +6,12 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Literal, get_args
 
-from renderers.answer.moving import as_left, moved
+from renderers.answer.moving import GRIDS, as_left, on_screen
 from renderers.answer.parts import Answer
 from renderers.check import markdown, source_of
 from renderers.forms import dashboard, grid
 from renderers.markup import escape
-from renderers.output import document, on_screen, saved_answer, theme
+from renderers.output import document, saved_answer, theme
 from renderers.output.markdown import whole
 from renderers.quantities import dates
 from renderers.quantities.headings import with_unit
@@ -72,7 +72,7 @@ def stem_of(title: str) -> str:
 def _content(widget: Widget, format: str, state: Json, tokens: Mapping[str, str]) -> bytes:
     if format == "html":
         return theme.apply(document.standalone(widget, state), tokens).encode()
-    widget = on_screen.as_left(moved(widget, state), state)
+    widget = on_screen(widget, state)
     if format == "md":
         return "\n\n".join(filter(None, [markdown(widget), escape(widget.say)])).encode() + b"\n"
     if format == "xlsx":
@@ -95,7 +95,7 @@ def _rows(widget: Widget) -> list[Sequence[Cell]]:
         for one in [*widget.compiled["inputs"], *shown]:
             value, unit = (dates.iso(one["value"]), "") if one["unit"] in dates.UNITS else (one["value"], one["unit"])
             rows.append([with_unit(one["label"], unit), *(value if isinstance(value, list) else [value])])
-    if widget.form in on_screen.GRIDS:
+    if widget.form in GRIDS:
         rows += [widget.spec["columns"], *widget.compiled["rows"]]
         if widget.spec.get("source", {}).get("cut"):
             rows += [[], [grid.cut_note(len(widget.spec["rows"]), widget.language)]]

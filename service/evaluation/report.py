@@ -86,8 +86,8 @@ def _line(results: Sequence[Result]) -> list[str]:
         str(len(results)),
         *(f"{count / len(results):.0%}" for count in counts),
         f"{mean(result.calls for result in results):.2f}",
-        f"{median(result.tokens_in for result in timed):.0f}",
-        f"{median(result.tokens_out for result in timed):.0f}",
+        str(round(median(result.tokens_in for result in timed)) or "-"),
+        str(round(median(result.tokens_out for result in timed)) or "-"),
         f"{median(painted):.2f} s" if painted else "-",
         f"{median(result.done for result in timed):.2f} s",
     ]

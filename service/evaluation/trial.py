@@ -11,7 +11,8 @@ from flows.assistant import Assistant
 from flows.conversation import ConversationFlow
 from flows.errors import TurnError
 from flows.events import ANSWER, ENVELOPE
-from flows.request import Request, new_id
+from flows.request import LOCAL_USER, Request, User, new_id
+from flows.sharing import audience
 from flows.store.transcript import text_of
 from flows.turn.fill import Fill
 from flows.turn.turn import Turn, current
@@ -25,7 +26,8 @@ def run(assistant: Assistant, case: Case) -> Result:
     thread, files = new_id(), {file.name: file.read_bytes() for file in case.attach}
     for question in [*case.after, case.prompt]:
         # It asks as the built-in page does, so that drafts count as the first paint.
-        request = replace(Request.asking(question, thread), props={"touchable": {"page": True, "document": True}})
+        props = {"touchable": {"page": True, "document": True}}
+        request = replace(Request.asking(question, thread), props=props, user=_in_every_group(assistant))
         turn, answer, first_paint, done = put(assistant, with_files(request, files) if files else request)
         files = {}
     usage, fill = turn.usage, turn.routed and turn.routed.fill
@@ -51,6 +53,11 @@ def run(assistant: Assistant, case: Case) -> Result:
         first_paint=first_paint,
         done=done,
     )
+
+
+def _in_every_group(assistant: Assistant) -> User:
+    groups = frozenset(group for listed in audience.configured(assistant).values() for group in listed)
+    return replace(LOCAL_USER, groups=groups)
 
 
 def setup(assistant: Assistant) -> str:

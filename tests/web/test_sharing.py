@@ -1,5 +1,7 @@
 """One person makes a link in the page, and another opens it."""
 
+import threading
+
 from playwright.sync_api import expect
 
 from flows.request import User
@@ -84,3 +86,22 @@ def test_a_shared_dashboard_filters_for_its_groups_and_is_closed_to_others(page,
     page.reload()
     expect(page.get_by_role("alert")).to_contain_text("not open to you")
     assert "How did" not in page.content() and chat.errors == []
+
+
+def test_a_link_waits_for_a_running_answer_and_prints_a_table_with_its_search(page, serve, provider):
+    chat = Chat(page, serve(), provider)
+    chat.ask("List them", "```table\n# Pots\nName | Size\n" + "".join(f"Pot {at} | {at}\n" for at in range(40)) + "```")
+    expect(page.locator(".answer").get_by_text("Pots").filter(visible=True)).to_have_count(0)
+    chat.widget().get_by_role("searchbox").fill("Pot 1")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(page.locator(".paper-table caption")).to_have_text("Pots · Search: Pot 1")
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+
+    provider.answer("The first half, and the second half.", hold=(go := threading.Event()))
+    chat.send("And then?")
+    chat.button("Share this chat").click()
+    expect(chat.button("Make a link")).to_be_disabled()
+    go.set()
+    chat.button("Make a link").click()
+    page.goto(page.get_by_label("Address of the link").input_value())
+    expect(chat.turns.last).to_contain_text("the second half")

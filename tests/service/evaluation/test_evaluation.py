@@ -101,7 +101,7 @@ def test_a_result_may_have_more_columns_in_any_order_but_only_the_expected_rows(
 def test_data_documents_and_several_parts_are_scored_from_written_replies(evaluate, tmp_path):
     (tmp_path / "stock.csv").write_text("depot,crates\nEast,17\nWest,25\nEast,14\n")
     (tmp_path / "rules.md").write_text("# Leave\n\nStaff get 25 days of leave.\n\n# Pay\n\nPay comes on the 25th.\n")
-    (tmp_path / "team.toml").write_text('[sources.stock]\npath = "stock.csv"\n')
+    (tmp_path / "team.toml").write_text('[sources.stock]\npath = "stock.csv"\ngroups = ["depot"]\n')
     sums = "SELECT depot, sum(crates) AS crates FROM stock GROUP BY 1 ORDER BY 1"
     table, calculator = f"```table\n{sums}\n```\n", "```calculator\na = 4 | Crates\nb = a*3 | Bottles\n```\n"
     look = {"tool": "query", "arguments": {"sql": "SELECT sum(crates) FROM stock"}}

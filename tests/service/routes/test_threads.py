@@ -80,6 +80,16 @@ def test_controls_are_stored_with_the_thread(client, provider, state, status):
     assert (response.status_code, client.stored()["controls"]) == (status, {widget: state} if status == 204 else {})
 
 
+def test_markdown_of_a_thread_or_an_answer_has_the_rows_that_a_search_left(client, provider):
+    provider.answer("```table\nItem | Stock\nRed pot | 1\nKettle | 2\nBlue pot | 3\n```\nThat is all.")
+    events = client.ask("List the stock")
+    state = {"search": "pot", "sort": {"column": 1, "descending": True}}
+    client.put(f"/threads/{client.thread}/controls", json={"widget": events.answer["id"], "state": state})
+    for route in ("export", f"answers/{events.message['id']}"):
+        text = client.get(f"/threads/{client.thread}/{route}?format=md").text
+        assert "Kettle" not in text and text.index("Blue pot") < text.index("Red pot")
+
+
 def test_a_follow_up_starts_from_where_the_controls_were_left(client, provider):
     provider.answer(sample("bill-split"))
     provider.answer("Fine.")

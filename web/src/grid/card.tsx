@@ -163,6 +163,9 @@ export function GridCard({ widget, painters }: { widget: GridView; painters: Pai
     filters[1]({});
   };
   const find = t({ en: "Search", ko: "검색" });
+  const narrowedBy = [[find, search], ...columns.map(({ label }, at) => [label, filters[0][at]])]
+    .flatMap(([name, text]) => (text ? `${name}: ${text}` : []))
+    .join(" · ");
   return (
     <Card title={title} actions={plottable && flip} formats={["xlsx", "csv"]} saves={saves} footer={footer}>
       {!type && data && <div class="tools">{controls}</div>}
@@ -187,6 +190,7 @@ export function GridCard({ widget, painters }: { widget: GridView; painters: Pai
           columns={columns}
           rows={rows}
           order={order}
+          narrowedBy={narrowedBy}
           inView={type ? 7 : 12}
           sort={sort}
           filters={isFiltering ? filters : undefined}

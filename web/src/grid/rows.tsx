@@ -27,6 +27,8 @@ interface Props {
   sort?: [Sort, (sort: Sort) => void];
   /** The places of the rows to show, in their order. By default, all. */
   order?: number[];
+  /** The search and the filters, in words. Paper has no boxes to show them. */
+  narrowedBy?: string;
   filters?: [Record<number, string>, (filters: Record<number, string>) => void];
   picked?: [number[], (rows: number[]) => void];
   totals?: boolean;
@@ -93,16 +95,17 @@ export function Rows(props: Props) {
   const stacked =
     sort && !shade && width > 0 && width < Math.min(needed, 480) && columns.length > 2 && rows.length <= inView;
   const scrolls = rows.length > inView || (!stacked && width > 0 && needed > width);
+  const caption = [title, props.narrowedBy].filter(Boolean).join(" · ");
   const forPaper = useMemo(() => {
     const write = () => ({
-      title,
+      title: caption,
       headings: columns.map(heading),
       numeric: columns.map((column, at) => column.numeric && at > 0),
       rows: order.map((row) => rows[row].map((cell, at) => shownText(cell, columns[at]))),
       totals: sums ? sums.with(0, total()) : undefined,
     });
     return { cells: order.length * columns.length, write };
-  }, [title, columns, rows, order, sums]);
+  }, [caption, columns, rows, order, sums]);
   useScrolling(ref, scrolls ? forPaper : undefined);
   const chosen = new Set(picked?.[0]);
   const toggle = (row: number) => picked?.[1](chosen.delete(row) ? [...chosen] : [...chosen, row]);
@@ -228,7 +231,7 @@ export function Rows(props: Props) {
           </tfoot>
         )}
       </table>
-      {scrolls && <p class="continued">{t({ en: "The whole table follows.", ko: "전체 표는 아래에 있습니다." })}</p>}
+      {scrolls && <p class="continued">{t({ en: "The table follows.", ko: "표는 아래에 있습니다." })}</p>}
       {order.length === 0 && sort && <p class="empty">{t({ en: "No rows", ko: "행이 없습니다" })}</p>}
     </section>
   );

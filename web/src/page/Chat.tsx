@@ -32,6 +32,7 @@ import { ThreadList } from "./ThreadList";
 import { Transcript } from "./Transcript";
 import { startAfresh, tellTabs } from "./tabs";
 import { t } from "./text";
+import type { Thread } from "./thread";
 import { useThreads } from "./useThreads";
 import { Welcome } from "./Welcome";
 
@@ -85,6 +86,13 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
     uncover();
   }
 
+  const saveAs = (saved: Thread, format: "md" | "html") =>
+    saved
+      .saveControls()
+      .then(() => request("GET", `${threadPath(saved.id)}/export?format=${format}`))
+      .then(download)
+      .catch(fail);
+
   async function signOut() {
     await request("DELETE", "session");
     await forget(unsent(""));
@@ -130,30 +138,8 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
             {!sidebar && <IconButton icon={SquarePen} label={t.newChat} onClick={newChat} />}
             {config.visitorKeys && <IconButton icon={KeyRound} label={t.keys} onClick={() => setDialog("keys")} />}
             {isOwn && <IconButton icon={Share2} label={t.shareChat} onClick={() => setDialog("share")} />}
-            {isOwn && (
-              <IconButton
-                icon={Download}
-                label={t.exportChat}
-                onClick={() =>
-                  request("GET", `${threadPath(thread.id)}/export?format=md`)
-                    .then(download)
-                    .catch(fail)
-                }
-              />
-            )}
-            {isOwn && (
-              <IconButton
-                icon={FileOutput}
-                label={t.saveChat}
-                onClick={() =>
-                  thread
-                    .saveControls()
-                    .then(() => request("GET", `${threadPath(thread.id)}/export?format=html`))
-                    .then(download)
-                    .catch(fail)
-                }
-              />
-            )}
+            {isOwn && <IconButton icon={Download} label={t.exportChat} onClick={() => saveAs(thread, "md")} />}
+            {isOwn && <IconButton icon={FileOutput} label={t.saveChat} onClick={() => saveAs(thread, "html")} />}
             {title !== undefined && <IconButton icon={PrinterIcon} label={t.print} onClick={() => prepare()} />}
             {scheme === "dark" ? (
               <IconButton icon={Sun} label={t.lightMode} onClick={() => onScheme("light")} />

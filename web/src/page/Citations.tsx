@@ -53,7 +53,7 @@ export function Footnotes({ footnotes }: { footnotes: Footnote[] }) {
             <span class="citation">{footnote.number}</span>
             <span>
               {footnote.place}
-              {!opens && footnote.quotes.map((quote) => ` “${quote}”`)}
+              <span class={opens ? "printed" : undefined}>{footnote.quotes.map((quote) => ` “${quote}”`)}</span>
             </span>
           </Opens>
         </li>

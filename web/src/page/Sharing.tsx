@@ -18,6 +18,7 @@ const en = {
   withQuestion: "Its question is shown too.",
   files: "Give the attached files to readers who continue",
   make: "Make a link",
+  wait: "An answer is still being written. You can make the link when it has ended.",
   address: "Address of the link",
   copy: "Copy link",
   copied: "Copied",
@@ -42,6 +43,7 @@ const ko: typeof en = {
   withQuestion: "질문도 함께 보입니다.",
   files: "이어서 대화하는 사람에게 첨부 파일도 전달",
   make: "링크 만들기",
+  wait: "아직 답변을 쓰고 있습니다. 답변이 끝나면 링크를 만들 수 있습니다.",
   address: "링크 주소",
   copy: "링크 복사",
   copied: "복사됨",
@@ -95,8 +97,10 @@ export function ShareDialog(props: { title: string; thread: Thread; turn?: Turn;
   const making = useRef(false);
   const parts = (turn ? [turn] : thread.turns).flatMap(({ question }) => partsOf(question));
 
+  const mustWait = !link && !turn && Boolean(thread.running);
+
   async function make() {
-    if (making.current) return;
+    if (making.current || mustWait) return;
     making.current = true;
     try {
       await thread.saveControls();
@@ -111,7 +115,13 @@ export function ShareDialog(props: { title: string; thread: Thread; turn?: Turn;
 
   // It stays one button, so that the focus stays on it: Enter makes the link, and Enter again copies it.
   const action = (
-    <button type="button" class="primary" autofocus onClick={() => (link ? copy(addressOf(link)) : make())}>
+    <button
+      type="button"
+      class="primary"
+      autofocus
+      aria-disabled={mustWait}
+      onClick={() => (link ? copy(addressOf(link)) : make())}
+    >
       {link && <Icon of={copied ? Check : CopyIcon} />}
       {!link ? t.make : copied ? t.copied : t.copy}
     </button>
@@ -130,7 +140,7 @@ export function ShareDialog(props: { title: string; thread: Thread; turn?: Turn;
       {link && (
         <input readOnly aria-label={t.address} value={addressOf(link)} onFocus={(e) => e.currentTarget.select()} />
       )}
-      <p role="status">{link && audience(link)}</p>
+      <p role="status">{link ? audience(link) : mustWait && t.wait}</p>
       {failure && (
         <p role="alert">
           {failure.code === "LINK_CLOSED" ? t.cannot : explain(failure)}{" "}

@@ -41,7 +41,7 @@ function AnswerPart({ message, ...props }: Props & { message: Message }) {
   const approvals = message.toolCalls?.filter((call) => call.function.name === "touchable_approve");
   return (
     <>
-      {message.content && (
+      {message.content?.trim() && (
         <AnswerProse id={message.id} text={message.content} answer={props.turn.answer} thread={props.thread} />
       )}
       {approvals?.map((call) => (

@@ -23,7 +23,7 @@ type Props = { id: string; content: Payload & { spec?: Json }; thread: Thread };
 
 /** A link's copy starts no turn, and its dashboards have only the choices that they carry. */
 const lackedByCopy = ({ form }: Payload): Ability[] =>
-  form === "dashboard" ? ["prompt", "filter", "export"] : ["prompt"];
+  form === "dashboard" ? ["prompt", "filter", "export", "download"] : ["prompt"];
 
 const hasFewWidgets = ({ turns }: Thread) =>
   turns.flatMap(({ answer }) => answer).filter(({ role }) => role === "activity").length <= FEW;

@@ -56,7 +56,11 @@ export function Filter({ field, narrowing }: Props) {
         <Icon path="m4.5 6.5 3.5 3.5 3.5-3.5" />
       </button>
       {isOpen && (
-        <fieldset class="dash-panel" aria-label={field.label} style={{ left: `${left}px`, width: `${PANEL_WIDTH}px` }}>
+        <fieldset
+          class="dash-panel unprinted"
+          aria-label={field.label}
+          style={{ left: `${left}px`, width: `${PANEL_WIDTH}px` }}
+        >
           {field.kind === "values" ? (
             <Values field={field} narrowing={narrowing} />
           ) : (

@@ -37,6 +37,11 @@ function View({ widget }: { widget: DashboardView }) {
       formats={["xlsx", "csv"]}
       footer={<Footer widget={widget} sources={sources} narrowing={narrowing} />}
     >
+      {failure && (
+        <p class="dash-failure" role="alert">
+          {t({ en: "The filter was not applied.", ko: "필터를 적용하지 못했습니다." })} {failure}
+        </p>
+      )}
       {(fields.length > 0 || tiles.some(({ picks_from }) => picks_from)) && (
         <div class="dash-bar" data-moved={isFiltered ? "" : undefined}>
           {fields.map((field) => (
@@ -59,22 +64,17 @@ function View({ widget }: { widget: DashboardView }) {
             );
           })}
           {Object.keys(wanted).length > 0 ? (
-            <button type="button" class="dash-link" onClick={narrowing.clear}>
+            <button type="button" class="dash-link unprinted" onClick={narrowing.clear}>
               {t({ en: "Clear filters", ko: "필터 지우기" })}
             </button>
           ) : (
             tiles.some(({ picks_from }) => picks_from) && (
-              <span class="dash-note hint">
+              <span class="dash-note hint unprinted">
                 {t({ en: "Click a bar, slice or row to filter by it", ko: "막대, 조각, 행을 누르면 필터가 됩니다" })}
               </span>
             )
           )}
         </div>
-      )}
-      {failure && (
-        <p class="dash-failure" role="alert">
-          {t({ en: "The filter was not applied.", ko: "필터를 적용하지 못했습니다." })} {failure}
-        </p>
       )}
       <div ref={ref} class="dash-grid" aria-busy={isBusy}>
         {tiles.map((tile, at) => (

@@ -141,7 +141,7 @@ function Picture({ widget, values }: { widget: SceneView; values: Values }) {
         </div>
       )}
       <ZoomTools zoom={zoom} reset={reset} />
-      <p class="hint" role="status">
+      <p class={world && whole ? "hint unprinted" : "hint"} role="status">
         {world === null
           ? t({
               en: "This browser has WebGL switched off, so it cannot show 3D.",
