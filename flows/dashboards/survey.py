@@ -50,6 +50,8 @@ class Survey:
                 f"{self.tables[one].name}.{column.name}" for one in within for column in self.tables[one].columns
             ]
             problem = "names several columns" if found else "is no column that narrows a tile"
+            if not found and wanted.partition(".")[0] in self.tables.keys() - within:
+                problem += ", since no tile reads its table, or only through an outer join. Use a plain JOIN"
             raise SpecError(f"filters: {name} {problem}. These are: {', '.join(offered)[:1500] or 'none'}.")
         [(table, column)] = found
         cell, rows = quoted(column.name), quoted(table.name)

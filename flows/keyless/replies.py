@@ -72,8 +72,6 @@ def continued(asked: Asked) -> Json | None:
         return None
     said = dict(line.removeprefix("- ").rpartition(": ")[::2] for line in lines)
     last = asked.last_spec or {}
-    if not last.get("prebuilt") and last.get("title") == (named[1] or named[2]):
-        return _with_values(last, said)
     for template in sorted(asked.templates.values(), key=lambda one: one.name != last.get("prebuilt")):
         for language in dict.fromkeys([asked.language, "en", "ko"]):
             spec = template.spec({}, language)
@@ -85,18 +83,6 @@ def continued(asked: Asked) -> Json | None:
                 units = units_in(last, template) if is_last else {"currency": _currency(asked.question)}
                 return {"form": template.form, "template": template.name, "values": values, **units}
     return None
-
-
-def _with_values(spec: Json, said: dict[str, str]) -> Json | None:
-    """A calculator that is no template's, such as one that was worked out from units."""
-    values = [_value(one, said.get(one["label"], "")) for one in spec.get("inputs", ())]
-    if not values or None in values:
-        return None
-    inputs = [
-        one | {"value": value} | ({"max": max(value or 0, one["max"])} if "max" in one else {})
-        for one, value in zip(spec["inputs"], values, strict=True)
-    ]
-    return spec | {"inputs": inputs}
 
 
 def _value(entry: Json, written: str) -> float | None:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from flows.keyless import replies, wording
 from flows.keyless.arrange import calculator, choices, diagrams, grids, places, totals
 from flows.keyless.arrange.calculator import Candidate
-from flows.keyless.arrange.units import calculator as by_units
 from flows.keyless.asked import Asked, Ruled
 from flows.routing import classifier
 from renderers.check import check
@@ -35,7 +34,7 @@ def answer(asked: Asked) -> Ruled:
             if found and found.is_sure:
                 return _showing(found.call | {"form": form}, asked)
             near = near or found
-        if spec := _arranged(replace(asked, form=form)):
+        elif spec := _arranged(replace(asked, form=form)):
             return _showing(spec, asked)
     if near and not asked.form:
         return replies.offer(near, asked.language)
@@ -99,8 +98,6 @@ def _arranged(asked: Asked) -> Json | None:
         spec = None
         if asked.form in ("table", "chart"):
             spec = grids.arrange(asked)
-        elif asked.form == "calculator" and not grids.is_asked_for(asked.question):
-            spec = by_units.arrange(asked.question, asked.language)
         elif asked.form in ARRANGERS and len(asked.question) <= MAX_LISTED:
             spec = ARRANGERS[asked.form](asked)
         if spec:

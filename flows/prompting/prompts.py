@@ -16,13 +16,14 @@ RULES = """\
 Answer in the person's language, in Markdown. Never invent their own or their team's facts: say that you lack them.
 
 Your answer may hold widgets. A widget is a fenced block named after its form, which is checked, computed and drawn \
-for \
-the person. Use one where it helps, several if need be, and none for plain talk. A block is `# Title`, then options as \
-`key: value`, then its lines.
+for the person. Use one where it helps, several if need be, and none for plain talk. A block is `# Title`, then \
+options as `key: value`, then its lines.
+The person waits for each word, and can ask for more. So give a block only the inputs, results and rows that the \
+question needs, with short names and labels, and follow it with one or two sentences unless more was asked for.
 
 Never do arithmetic. In prose, write each result and input as {=formula}: an Excel formula over the names in your \
-blocks. It is \
-replaced by its value with its unit. Put the block first, then say briefly what it shows, without repeating it.
+blocks. It is replaced by its value with its unit. Put the block first, then say briefly what it shows, without \
+repeating it.
 Never retype or guess the data of a table that is listed below, or of an earlier widget: write one DuckDB query in \
 the block.
 A unit goes in brackets at the end of a label: an ISO currency code, % or a real unit. 15% is 15.

@@ -108,7 +108,8 @@ def _is_changed(entry: Json, amount: Quantity, is_in_the_problem: bool, conversa
         return False
     if has_slipped:
         return True
-    if (is_alike or not unit) and _label(entry) & conversation.words_beside(amount) and amount.value != 1:
+    may_be_it = is_alike or (not unit and kind_of(amount) != "time")  # "year 11s" and "the 1990s" only look like times
+    if may_be_it and _label(entry) & conversation.words_beside(amount) and amount.value != 1:
         return True
     # A unit is a label too, but "I have worked here 6 years" is an aside, in a sentence of its own.
     is_unit_named = bool(set(stems(f"{entry['label']} {entry['name']} {unit}")) & set(stems(written)))

@@ -161,8 +161,9 @@ def _occurrences(label: str, text: str) -> list[re.Match[str]]:
     """A label of a letter or two must match in its case. A longer one may be the start of a word, as Jan is."""
     if not label.isascii():
         return list(re.finditer(re.escape(label), text))
-    ending = r"[a-z]*" if len(label) > 2 and label[-1].isalpha() else r"(?![A-Za-z0-9])"
-    return list(re.finditer(rf"(?<![A-Za-z0-9]){re.escape(label)}{ending}", text, re.IGNORECASE * (len(label) > 2)))
+    ending = r"[a-z]*" if len(label) > 2 and label[-1].isalpha() else r"(?![A-Za-z0-9]|(?<=\d)\.\d)"
+    start = r"(?<![A-Za-z0-9])(?<!\d\.)"  # the label 1 is not in 79.1
+    return list(re.finditer(f"{start}{re.escape(label)}{ending}", text, re.IGNORECASE * (len(label) > 2)))
 
 
 def _is_number(cell: object) -> bool:

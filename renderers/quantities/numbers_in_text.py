@@ -145,7 +145,8 @@ def _kind(match: re.Match[str], value: Decimal, before: str, after: str) -> tupl
     if 1900 <= value <= 2100 and match["digits"].isdigit():
         is_date = unit == "year" or (not kind and (YEAR.search(f"{before}#{after}") or AFTER_MONTH.search(before)))
     else:
-        is_date = value <= 31 and unit in ("", "day") and AFTER_MONTH.search(before)
+        is_a_day = unit == "day" or not (unit or before.rstrip().endswith("월"))  # a Korean date always has its 일
+        is_date = value <= 31 and is_a_day and AFTER_MONTH.search(before)
     return ("date", "") if is_date else (kind, unit)
 
 

@@ -40,7 +40,7 @@ FAULTS_IN_A_ROW = 5
 def command(file: str, output: Path, only: str, limit: int | None, again: bool, replies: Path | None) -> None:
     """Ask the configured models a file of questions, and report how often they are right.
 
-    FILE has a JSON line for each case, or is the name of a built-in set: reporting, everyday or tuning.
+    FILE has a JSON line for each case, or is the name of a built-in set: reporting, everyday, calculations or tuning.
     """
     try:
         chosen = [case for case in cases.load(cases.BUILT_IN.get(file) or Path(file)) if only in case.id]

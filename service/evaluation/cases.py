@@ -8,7 +8,9 @@ from pydantic import Field, field_validator
 from service.evaluation.expected import Expected, Shown
 from service.evaluation.lines import read_lines
 
-BUILT_IN = {part: Path(__file__).with_name(f"{part}.jsonl") for part in ("reporting", "everyday", "tuning")}
+BUILT_IN = {
+    part: Path(__file__).with_name(f"{part}.jsonl") for part in ("reporting", "everyday", "calculations", "tuning")
+}
 
 
 class Case(Expected):

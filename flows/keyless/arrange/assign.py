@@ -95,7 +95,9 @@ def _as_one_list(asked: Question, template: Template) -> Iterator[Reading]:
     if others or isinstance(slot.value, str) or len(asked.amounts) < 2 or len(units) > 1:
         return
     are_related = re.search(r"_ (?:[a-z]+ )?(?:in|of|out of|from|over|per|for|at) _", asked.masked)  # "42 hits in 150"
-    if not (are_related or asks_for_another_thing(asked, template)):
+    between = asked.masked[asked.masked.find("_") : asked.masked.rfind("_")]
+    is_given = phrases.found(",".join(template.keywords), between)  # "20 pupils average 70"
+    if not (are_related or is_given or asks_for_another_thing(asked, template)):
         unit = next(iter(units), "")
         call = {"template": template.name, "values": {slot.name: [amount.value for amount in asked.amounts]}}
         yield Reading(call | {"unit": SPOKEN[unit][language_of(asked.text) == "ko"] if unit in SPOKEN else unit}, 0)
@@ -256,6 +258,8 @@ class Fitter:
             return Fit(52, SAME_KIND, amount) if amount.value == 1 else None
         if (value := amount.to(wanted)) is None:
             return None
+        if target == "year" and amount.unit in ("day", "week") and any(one.per == "week" for one in self.asked.amounts):
+            value *= 365 / 364  # a weekly amount comes 52 times a year
         if target == "hour" and value > (
             unit_table.convert(1, slot.per or "", "hour") or math.inf
         ):  # 2080 hours a week
@@ -295,11 +299,13 @@ class Fitter:
         """Grows with each power of ten between the value and what is usual."""
         if "{unit}" in slot.unit or slot.max is None or (slot.min or 0) < 0 or not (wanted or slot.step):
             return 0
-        if value < 0:
+        if value < 0 or (wanted == "%" and value > 100 >= slot.max):
             return math.inf
         is_money = wanted.startswith("currency")
         size = value / (MAGNITUDE.get(self.currency, 1) if is_money else 1)
         if not size:
             return 0
         outside = max(0, math.log10(size / slot.max), math.log10((slot.min or 1e-9) / size))
+        if size > 100 * slot.max:  # a salary is no hourly wage
+            return math.inf
         return 0.3 * abs(math.log10(size / (slot.value or slot.max / 10))) + outside * (0.7 if is_money else 2)

@@ -86,7 +86,7 @@ def _is_a_story(grid: Grid, question: str) -> bool:
     is_short = len(grid.rows) < 4 and len(grid.columns) == 2
     if is_short and not re.search(r"[:\n=%$€£₩(]", text) and not any(one.unit for one in quantities(text)):
         return True  # the numbers of "the iPhone 16 and Pixel 9" are parts of names
-    if phrases.found(COMPARING, text.replace("compared", "")):
+    if phrases.found(f"{COMPARING}, {SHARES}" if len(grid.rows) > 3 else COMPARING, text.replace("compared", "")):
         return False
     if _is_a_sum(grid, question):
         return True
@@ -102,14 +102,15 @@ def _is_a_sum(grid: Grid, question: str) -> bool:
     amounts = quantities(question)
     if not amounts:
         return False
-    closing = re.split(r"[,.;?!]", question[amounts[-1].end :], maxsplit=1)[1:]
+    has_more_fields = len(grid.columns) > 2 and not question.rstrip().endswith("?")  # one may follow a comma
+    closing = re.split("[.?!]" if has_more_fields else "[,.;?!]", question[amounts[-1].end :], maxsplit=1)[1:]
     asks = not all(map(words.is_request, "".join(closing).split()))
     kinds = {(unit_table.dimension(one.unit).replace("money", ""), one.per) for one in amounts}
     is_unlike = len(grid.rows) == len(amounts) and len(kinds) > max(1, len(amounts) / 2)
     is_unlabelled = grid.columns[0] in series.UNLABELLED
     labels = " ".join(str(row[0]) for row in grid.rows).casefold()
     is_unlike |= bool(re.search(r"\w (?:plus|per|over|each|if|after)\b|\b(?:plus|if) \w", labels))
-    return is_unlike or is_unlabelled or (asks and (len(grid.columns) == 2 or question.rstrip().endswith("?")))
+    return is_unlike or is_unlabelled or asks
 
 
 def _is_in(line: str, tables: Sequence[str]) -> bool:

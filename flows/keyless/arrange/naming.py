@@ -22,7 +22,7 @@ _LAST_NAME = re.compile(
     r"|[가-힣]*(?: [가-힣]+)??(?: [가-힣]+(?:면|는데|인데|[을를음함됨])|(?<=짜리) [가-힣]+| [가-힣]+(?= 몇))\b"
 )
 """What may follow the last amount and still belong to it: "36 g of glucose", "32명 뽑으면"."""
-LEFT_OUT = re.compile(
+_LEFT_OUT = re.compile(
     r"\b(?:no|without|before|ignore|ignoring|pre)[ -](tax|vat|interest|fee|tip|overtime)(?:e?s)?\b(?! ?_)"
     r"|(?<!_ )(부가세|세금|이자|수수료|주휴)(?:수당)?[은는]? ?(?:빼고|제외|별도|없이)(?! ?_)"
 )
@@ -59,7 +59,7 @@ def names_in(asked: Question, known: Words, results: Words, counts_people: bool 
 
 def left_out(asked: Question, inputs: Words) -> Iterator[tuple[int, int]]:
     """Where it says to leave out a charge that it gives no amount for, and that is none of these inputs: "no tax"."""
-    for match in LEFT_OUT.finditer(asked.masked):
+    for match in _LEFT_OUT.finditer(asked.masked):
         charge = match[1] or match[2]
         if asked.masked.count(charge) == 1 and charge not in inputs:
             yield match.span()

@@ -4,6 +4,7 @@ from renderers.check import check, markdown
 from renderers.formulas import engine
 from renderers.widget import Context, SpecError
 from tests.client import sample
+from tests.renderers.samples import answer
 
 
 def scene(inputs=(), **solid):
@@ -67,3 +68,11 @@ def test_the_planets_years_are_the_real_ones():
     turns = [group["turn"][1] for group in widget.compiled["groups"][1:]]
     years = [360 / (value(widget, turn, day=365.25) - value(widget, turn)) for turn in turns]
     assert years == pytest.approx([0.2408, 0.6152, 1, 1.881, 11.86, 29.46, 84.01, 164.8], rel=1e-3)
+
+
+def test_a_working_step_stands_for_its_formula_and_cannot_grow_without_end():
+    [(_, widget)] = answer("```scene\nr = 2\nd = r+1\nfar = d*2\nsphere 1 at far,d*d,0\n```").widgets
+    assert [value(widget, term) for term in widget.compiled["groups"][0]["parts"][0]["at"]] == [6, 9, 0]
+    doubling = "".join(f"s{at + 1} = s{at}+s{at}\n" for at in range(40))
+    with pytest.raises(SpecError, match="working steps written out"):
+        answer(f"```scene\ns0 = 1\n{doubling}sphere s40\n```")

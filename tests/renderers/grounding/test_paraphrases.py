@@ -178,3 +178,20 @@ def test_a_scenario_with_none_of_a_cost_is_not_assumed():
     text = "```calculator\nscenarios: Own, Rent\nrent = 0 vs 1200 | Rent (USD)\nyear = rent*12 | Year (USD)\n```"
     widget = marked(next(compose(text, Context()).widgets)[1], Conversation("The rent is $1,200"))
     assert not widget.compiled["inputs"][0]["assumed"]
+
+
+@pytest.mark.parametrize(
+    ("question", "block"),
+    [
+        ("Plot 4 weeks of rain: 13.2, 9.1, 11.4, 8.3", "chart\nWeek | Rain\n1 | 13.2\n2 | 9.1\n3 | 11.4\n4 | 8.3"),
+        (
+            "A demand lesson for my year 10s",
+            "calculator\ne = 1 | Elasticity of demand\nfall = e*5 | Fall in sales",
+        ),
+    ],
+)
+def test_a_number_that_only_looks_like_a_label_or_a_time_refuses_nothing(question, block):
+    conversation, context = Conversation(question), Context()
+    assert compose(
+        f"```{block}\n```", context, lambda _, spec, widget: grounded(spec, widget, conversation, context)
+    ).blocks

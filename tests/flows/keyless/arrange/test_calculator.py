@@ -50,6 +50,11 @@ def test_every_templates_own_questions_get_an_answer_from_it():
         ("연봉 4200에서 4550 됐는데 인상률 몇 퍼", "percent-change", {"old": 42_000_000, "new": 45_500_000}),
         ("airbnb 1470 for 7 friends, each?", "bill-split", {"bill": 1470, "people": 7}),
         ("6% commission on a 415k house", "commission", {"rate": 6, "sales": 415_000}),
+        (
+            "I set aside $20 every week. How much after 26 weeks?",
+            "recurring-cost",
+            {"amount": 20, "often": 52, "years": 0.5},
+        ),
         ("avg of 82 91 77", "average", {"numbers": [82, 91, 77]}),
         ("essay 92 (40%), exam 78 (60%). grade?", "weighted-average", {"scores": [92, 78], "weights": [40, 60]}),
         (
@@ -129,6 +134,11 @@ def test_an_answer_is_in_the_persons_own_unit_and_currency(arrange):
         "10 dollar bills, 450 total, how many",
         "rhombus 6 by 8 area",
         "42 hits in 150 at bats, batting average",
+        "was 300 now 210 % off",
+        "need 800 after 4% fee how much to charge",
+        "What's the hourly equivalent of a $71,000 salary?",
+        "class A 20 kids avg 70, class B 30 kids avg 85. overall average",
+        "market stall fee 150, i clear 6.25 a jar. jars to cover it",
         "pool pump 750w runs 8 hrs a day, kwh per day",
         "20% 올라서 6만원이면 얼마였어",
         "$100 bill, 8% tax, 20% tip on the total",
