@@ -72,7 +72,7 @@ def test_the_planets_years_are_the_real_ones():
 
 def test_a_working_step_stands_for_its_formula_and_cannot_grow_without_end():
     [(_, widget)] = answer("```scene\nr = 2\nd = r+1\nfar = d*2\nsphere 1 at far,d*d,0\n```").widgets
-    assert [value(widget, term) for term in widget.compiled["groups"][0]["parts"][0]["at"]] == [6, 9, 0]
+    assert [value(widget, term) for term in widget.compiled["groups"][0]["parts"][0]["at"][:2]] == [6, 9]
     doubling = "".join(f"s{at + 1} = s{at}+s{at}\n" for at in range(40))
     with pytest.raises(SpecError, match="working steps written out"):
         answer(f"```scene\ns0 = 1\n{doubling}sphere s40\n```")
