@@ -13,7 +13,7 @@ from renderers.forms.inputs import Input, InputView
 from renderers.forms.notation import Block
 from renderers.formulas.program import Formula, Program
 from renderers.language import pick
-from renderers.widget import Context, Json, SpecError, Widget
+from renderers.widget import Context, Json, Named, Names, SpecError, Widget
 
 MAX_SOLIDS = 200
 TIME = re.compile(r"\bt\b", re.IGNORECASE)
@@ -51,11 +51,24 @@ class Group(Part):
     """Its solids."""
 
 
+class Step(Part):
+    """A formula with a name, which the solids and the prose may use."""
+
+    name: Label
+    """Letters, digits and `_`."""
+    formula: Annotated[str, Field(min_length=1)]
+    """It may use the inputs and the other steps."""
+    unit: Annotated[str, Field(max_length=40)] = ""
+    """The unit with which prose writes it."""
+
+
 class Scene(Spec):
     """A 3D model, with x to the right, y up and z toward the viewer. Formulas may use `t`, the time in seconds."""
 
     inputs: Annotated[list[Input], Field(max_length=12)] = Field(default_factory=list)
     """Sliders, toggles and selects, as in a calculator."""
+    steps: Annotated[list[Step], Field(max_length=40)] | None = None
+    """Working steps."""
     groups: Annotated[list[Group], Field(min_length=1, max_length=MAX_SOLIDS)]
     """What is drawn."""
     prebuilt: Annotated[Label | None, UNLISTED] = None
@@ -124,7 +137,8 @@ after a `group` line move as one."""
         for control in controls:
             control["assumed"] = False  # a scene states no result, so no result rests on an assumption
         timed = not any(TIME.fullmatch(entry.name) for entry in spec.inputs)  # an input named t takes the clock's place
-        formulas: list[Formula] = []
+        steps = [Formula(f"steps[{at}]", one.formula, one.name, one.unit) for at, one in enumerate(spec.steps or ())]
+        formulas = list(steps)
 
         def terms(path: str, triple: list[float | str] | None) -> list[float | SceneFormula]:
             found: list[float | SceneFormula] = []
@@ -150,7 +164,7 @@ after a `group` line move as one."""
         values = ({"t": 0} if timed else {}) | {entry["name"]: entry["value"] for entry in controls}
         program = Program(values, {}, formulas)
         for formula, result in zip(formulas, program.results(inputs.trials(controls))[0], strict=True):
-            if not isinstance(result, int | float):
+            if not (formula.name or isinstance(result, int | float)):
                 raise SpecError(f"{formula.path}: it should give a number.")
         view = SceneView(
             title=spec.title,
@@ -160,7 +174,12 @@ after a `group` line move as one."""
             animated=timed and any("t" in formula.tree.names for formula in formulas),
             prebuilt=spec.prebuilt is not None,
         )
-        return Built(view, _height(len(controls)) + (46 if spec.prebuilt else 0))
+        named = {entry["name"]: inputs.named(entry) for entry in controls}
+        named |= {step.name: Named(step.unit) for step in _at_rest(steps, {"t"} if timed else set())}
+        names = Names(spec.title, named, model={"code": view["code"], "values": values})
+        # Braces in a scene's own sentence are plain text, and they stay so only beside a widget with no names.
+        has_names = named and "{" not in (spec.say or "")
+        return Built(view, _height(len(controls)) + (46 if spec.prebuilt else 0), names=[names] if has_names else [])
 
     def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
         labels = inputs.sketch(partial)
@@ -180,6 +199,13 @@ after a `group` line move as one."""
             rows = [[entry["label"], inputs.shown(entry, language), _range(entry, language)] for entry in controls]
             blocks.append(markup.table(header, rows))
         return "\n\n".join(blocks)
+
+
+def _at_rest(steps: list[Formula], moving: set[str]) -> list[Formula]:
+    """Those that do not change with time, and so have one value to put in a sentence."""
+    for _ in steps:
+        moving = moving | {step.name for step in steps if step.tree.names & moving}
+    return [step for step in steps if step.name not in moving]
 
 
 def _range(entry: InputView, language: str) -> str:

@@ -70,9 +70,18 @@ def test_the_planets_years_are_the_real_ones():
     assert years == pytest.approx([0.2408, 0.6152, 1, 1.881, 11.86, 29.46, 84.01, 164.8], rel=1e-3)
 
 
-def test_a_working_step_stands_for_its_formula_and_cannot_grow_without_end():
-    [(_, widget)] = answer("```scene\nr = 2\nd = r+1\nfar = d*2\nsphere 1 at far,d*d,0\n```").widgets
-    assert [value(widget, term) for term in widget.compiled["groups"][0]["parts"][0]["at"][:2]] == [6, 9]
-    doubling = "".join(f"s{at + 1} = s{at}+s{at}\n" for at in range(40))
-    with pytest.raises(SpecError, match="working steps written out"):
-        answer(f"```scene\ns0 = 1\n{doubling}sphere s40\n```")
+def test_solids_and_prose_use_working_steps_but_prose_none_that_moves():
+    block = (
+        "```scene\nr = 2 | Reach (m)\nfar = d*2 | Far (m)\nd = r+1\nnow = t*d\nlater = now+1\nsphere 1 at "
+        "far,later,0\n```\n"
+    )
+    made = answer(block + "From {=r} it gets to {=far}.")
+    [(_, widget)] = made.widgets
+    assert made.say == "From 2 m it gets to 6 m." and check(widget.spec, Context()) == widget
+    assert [value(widget, term, t=2) for term in widget.compiled["groups"][0]["parts"][0]["at"][:2]] == [6, 7]
+    with pytest.raises(SpecError, match="unknown name later"):
+        answer(block + "{=later}")
+
+
+def test_braces_in_a_scenes_sentence_stay_text():
+    assert check(sample("airplane", say="The set {pitch, roll}."), Context()).say == "The set {pitch, roll}."
