@@ -24,7 +24,7 @@ def seconds(page: Page, url: str, provider: Provider, name: str, free: bool) -> 
         drawing.milliseconds(page, lambda: chat.ask(PROMPTS["plans"], sample("plans")))
     provider.form = "custom" if free else sample(name)["form"]
     provider.fallback = lambda body: replies.paced(
-        replies.free_form(name)["arguments"] if free else replies.written_for(name, body)
+        replies.free_form(name)["arguments"] if free else replies.answer(name)
     )
     chat.field.fill(PROMPTS[name])
     took = drawing.milliseconds(page, lambda: chat.field.press("Enter"))

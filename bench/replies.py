@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
 HERE = Path(__file__).parent
 EXAMPLES = HERE.parent / "tests/samples/answers"
-TEMPLATE_CALLS = json.loads((HERE / "template_calls.json").read_bytes())
 
 
 @cache
@@ -38,15 +37,10 @@ def free_form(name: str) -> dict:
     return json.loads(next((HERE / "freeform").rglob(f"{name}.json")).read_bytes())
 
 
-def answer(name: str) -> str:
-    own = HERE / "answers" / f"{name}.md"
-    return (own if own.exists() else EXAMPLES / own.name).read_text("utf-8").strip()
-
-
-def written_for(name: str, body: dict) -> str:
-    """The reply to this request: the template's call if that template was offered, else the whole block."""
-    call = TEMPLATE_CALLS.get(name)
-    return call if call and f"- {call.split()[2]}, a " in body["messages"][0]["content"] else answer(name)
+def answer(name: str, *, templates: bool = True) -> str:
+    """A prompt that is offered a template also has a reply to a request that offered none."""
+    plain = HERE / "answers" / f"{name}-plain.md"
+    return (plain if plain.exists() and not templates else plain.with_stem(name)).read_text("utf-8").strip()
 
 
 def paced(content: object, first: float = 0.4, per_second: int = 80) -> Reply:

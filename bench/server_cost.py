@@ -79,7 +79,7 @@ def side_by_side(provider: Provider, processes: dict) -> None:
 
 def with_blocks(provider: Provider, processes: dict) -> None:
     """The peers only pass this text on. We also check it, compile it and draw its drafts for the page."""
-    text = "\n\n".join(map(replies.answer, ("savings", "budget", "plans")))
+    text = "\n\n".join(replies.answer(name, templates=False) for name in ("savings", "budget", "plans"))
     reply = Reply.saying(text, size=len(text) // 300 + 1, pause=1 / 80)
     provider.fallback, cpu = lambda body: reply, defaultdict(list)
     question = " ".join(PROMPTS[name] for name in ("savings", "budget", "plans"))

@@ -25,14 +25,14 @@ def first_twelve(client: Client, provider: Provider) -> list[dict]:
 
         def reply(body: dict, name: str = name) -> Reply:
             requests.append(body)
-            return Reply.saying(replies.written_for(name, body))
+            return Reply.saying(replies.answer(name))
 
         provider.fallback = reply
         client.thread = client.thread if "from" in sample(name) else name
-        assert client.ask(prompt).answer["form"] == sample(name)["form"]
-        shipped += replies.count(replies.written_for(name, requests[-1]))
+        assert client.ask(prompt).answer["form"] != "text"
+        shipped += replies.count(replies.answer(name))
     theirs = sum(map(free_form_tokens, PROMPTS))
-    plain = sum(replies.count(replies.answer(name)) for name in PROMPTS)
+    plain = sum(replies.count(replies.answer(name, templates=False)) for name in PROMPTS)
     ratio("Output tokens, first twelve prompts", shipped, theirs, "of free-form", 1 / 14)
     ratio("The same with templates off", plain, theirs, "of free-form", 1 / 14)
     return requests

@@ -84,4 +84,5 @@ def test_solids_and_prose_use_working_steps_but_prose_none_that_moves():
 
 
 def test_braces_in_a_scenes_sentence_stay_text():
-    assert check(sample("airplane", say="The set {pitch, roll}."), Context()).say == "The set {pitch, roll}."
+    said = "The set {pitch, roll}."
+    assert check(sample("airplane") | {"say": said}, Context()).say == said
