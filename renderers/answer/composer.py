@@ -118,7 +118,9 @@ class Composer:
             citations.mend(part, reply, self.answer, self._context.passages or {})
             return
         if isinstance(part, Figure):
-            self._mend_figure(part, reply)
+            fault = (part.formula, part.reasons)  # one reply mends each place that has the same fault
+            for figure in [one for one, _, _ in self._waiting if (one.formula, one.reasons) == fault]:
+                self._mend_figure(figure, reply)
             return
         if reply is not None and ("\n" in reply.strip() or "{" in reply):  # one line of talk is no block
             inner = Composer(self._context, lead=part.form)

@@ -163,11 +163,15 @@ def _is_alike_in_each_scenario(node: Node, used: dict[str, Named], seen: Surroun
 
 def _bracket(formula: str, blocks: Sequence[Names]) -> str:
     """Puts brackets round a column's name that has spaces in it, where they were left off or SQL's quotes were used."""
-    known = {name for names in blocks for name in _spellings(names)}
-    spaced = [name for name in known if not name.isidentifier() and name[:1].isalpha() and name in formula]
+    known = {name.lower() for names in blocks for name in _spellings(names)}
+    spaced = [name for name in known if not name.isidentifier() and name[:1].isalpha() and name in formula.lower()]
     options = "|".join(map(re.escape, sorted(spaced, key=len, reverse=True))) or "(?!)"
-    pattern = rf'(?<=\()"([^"]*)"(?=\))|"[^"]*"|\[[^\]]*\]|(?<![\w.])({options})(?!\w)'
-    return re.sub(pattern, lambda found: f"[{name}]" if (name := found[1] or found[2]) in known else found[0], formula)
+    pattern = rf'(?i)(?<=\()"([^"]*)"(?=\))|"[^"]*"|\[[^\]]*\]|(?<![\w.])({options})(?!\w)'
+
+    def bracketed(found: re.Match[str]) -> str:
+        return f"[{name}]" if (name := found[1] or found[2] or "").lower() in known - {""} else found[0]
+
+    return re.sub(pattern, bracketed, formula)
 
 
 def _look(tree: Node, used: dict[str, Named], value: Cell, before: str, after: str) -> Json:

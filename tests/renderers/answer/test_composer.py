@@ -7,9 +7,10 @@ from datetime import date
 import pytest
 
 from renderers.answer import live, stored
+from renderers.answer.composer import Composer
 from renderers.answer.moving import as_left
 from renderers.output.markdown import whole
-from renderers.widget import SpecError
+from renderers.widget import Context, SpecError
 from tests.renderers.samples import answer, example, reasons, spec_of, with_orders
 
 
@@ -352,3 +353,17 @@ def test_by_the_only_column_of_labels_changes_nothing():
 
 def test_a_calculator_may_end_with_the_name_of_its_result():
     assert answer("```calculator\na = 2\nb = a*3\nb\n```\n{=b}").say == "6"
+
+
+def test_a_name_with_spaces_is_found_in_any_case():
+    assert answer("```table\nShed | Pots in stock\nA | 2\nB | 3\n```\n{=SUM(pots in Stock)}").say == "5"
+
+
+def test_one_repair_mends_a_figure_that_was_written_twice():
+    composer = Composer(Context())
+    composer.feed("```calculator\na = 2\nb = a*3 | Pots\n```\n{=c} pots, and again {=c} pots.")
+    composer.end()
+    list(composer.work())
+    composer.mend(composer.failed, "{=b}")
+    assert (composer.failed, composer.answer.say) == (None, "6 pots, and again 6 pots.")
+    assert "{=c}" not in composer.answer.written
