@@ -15,7 +15,7 @@ def test_a_citation_opens_its_passage_as_text_before_and_after_a_reload(chat, pr
     chat.send("How much leave do I have?")
     chat.settle(1)
     for _ in range(2):
-        expect(chat.page.locator(".footnotes")).to_have_text("1handbook.pdf, page 2")
+        expect(chat.page.locator(".footnotes")).to_have_text("1 handbook.pdf, page 2", use_inner_text=True)
         chat.page.locator(".markdown .citation").click()
         passage = chat.page.get_by_role("dialog", name="handbook.pdf, page 2")
         expect(passage.locator("mark")).to_have_text("25 days of paid leave")
