@@ -101,15 +101,14 @@ To call one, reply with its name and arguments as JSON, in these tags:
 {{ else if eq .Role "tool" }}<|im_start|>user
 The tool returned: {{ .Content }}<|im_end|>
 {{ else if eq .Role "assistant" }}<|im_start|>assistant
-{{ .Content }}{{ if .ToolCalls }}{{ range .ToolCalls }}<tool_call>
-{"name": "{{ .Function.Name }}", "arguments": {{ json .Function.Arguments }}}
-</tool_call>{{ end }}{{ end }}<|im_end|>
+{{ .Content }}{{ if .ToolCalls }}{{ range .ToolCalls -}}
+{"name": "{{ .Function.Name }}", "arguments": {{ json .Function.Arguments }}}{{ end }}{{ end }}<|im_end|>
 {{ end }}{{ end }}<|im_start|>assistant
 <think>
 
 </think>
 """
-"""Ollama does not read the chat template in a GGUF file. This one suits SmolLM3."""
+"""Ollama does not read the chat template in a GGUF file. This one suits SmolLM3, whose calls reach Ollama untagged."""
 SERVERS = {"llama.cpp": llama_cpp, "ollama": ollama}
 
 
