@@ -58,7 +58,8 @@ class Thinking:
             yield from self._pass(len(self._held), "answer")
             return
         before, closed, rest = self._held.partition(_LONE_CLOSE)
-        yield from self._pass(len(before) if closed else _before_half(_LONE_CLOSE, before), "answer")
+        ends_a_fence = "".join([*self._passed[-1:], before]).endswith("`\n")  # its block must not wait for more
+        yield from self._pass(len(before) if closed or ends_a_fence else _before_half(_LONE_CLOSE, before), "answer")
         if closed:
             self._tagged, said = True, "".join(self._passed)
             if OPEN not in said and len(_FENCE.findall(said)) % 2 == 0:

@@ -40,3 +40,10 @@ def test_a_model_that_sends_only_the_closing_tag_is_known_by_it_until_it_stops()
         assert read(chunks, Thinking(first.opens_unseen)) == ("Hm.\n", "Hello.")
     assert read(["No thought."], last := Thinking(opens_unseen=True))[1] == "No thought."
     assert not last.opens_unseen
+
+
+def test_the_line_break_that_closes_a_block_is_not_held():
+    text = "```table\na | b\n```\n"
+    for chunks in splits(text):
+        thinking = Thinking()
+        assert "".join(piece.delta for chunk in chunks for piece in thinking.read(chunk)) == text
