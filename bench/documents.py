@@ -15,10 +15,10 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate
 from pathlib import Path
 
-from flows.documents.desk import PASSAGES
-from flows.documents.index import Index, search
-from flows.documents.shelf import Shelf
+from flows.supply.passages import PASSAGES
 from renderers.passage import Passage
+from sources.documents.folder import DocumentFolder
+from sources.documents.index import Index, search
 
 QUESTIONS = 2000
 FILES, PAGES, WORDS_A_PAGE = 100, 10_000, 500
@@ -28,9 +28,9 @@ def indexed(files: dict[str, str]) -> Index:
     with tempfile.TemporaryDirectory() as folder:
         for name, text in files.items():
             Path(folder, name).write_text(text, "utf-8")
-        (shelf := Shelf("bench", Path(folder))).open()
-        assert shelf.index and not shelf.unread
-        return shelf.index
+        (documents := DocumentFolder("bench", Path(folder))).open()
+        assert documents.index and not documents.unread
+        return documents.index
 
 
 def plain_bm25(passages: Sequence[Passage]) -> Callable[[str], list[Passage]]:

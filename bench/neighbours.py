@@ -19,9 +19,9 @@ import xlsxwriter
 from bench.report import ratio
 from tests import servers
 from tests.client import Client, user
-from tests.flows.sources.test_sources import SALES, document
 from tests.programs import Postgres
 from tests.provider import Provider, Reply
+from tests.sources.test_sources import SALES, document
 
 SLOW = "SELECT sum(hash(range)) FROM sales, range(1000000000000)"
 LEAST_SECONDS = 4

@@ -14,9 +14,9 @@ import xlsxwriter
 
 from bench.data import COLUMNS
 from bench.report import ratio
-from flows.sources import declared
-from flows.sources.catalog import Catalog, of_files
-from flows.sources.table import Filter
+from sources import declared
+from sources.catalog import Catalog, of_files
+from sources.table import Filter
 from tests.programs import Postgres
 
 BY_MONTH = "SELECT date_trunc('month', day) AS month, sum(amount) FROM sales {} GROUP BY 1 ORDER BY 1"

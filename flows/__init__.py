@@ -1,4 +1,4 @@
-"""Holds a conversation: the Flow, routers, models, data sources and the thread store."""
+"""Holds a conversation: the Flow, routers, models, tools and the thread store."""
 
 import os
 

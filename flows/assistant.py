@@ -10,12 +10,12 @@ from flows.request import User
 from flows.routing.base import Router
 from flows.store.thread import Entry, Thread
 from flows.store.threads import Threads
-from flows.tools.kit import Kit
+from flows.tools.toolbox import Toolbox
 from renderers.templates.template import Template, builtin
 from renderers.widget import Json
 
-Supplier = Callable[[Kit, User, Thread, Sequence[Entry]], None]
-"""Adds to a turn's kit the tools and sources that this user may use on this branch of this thread."""
+Supplier = Callable[[Toolbox, User, Thread, Sequence[Entry]], None]
+"""Adds to a turn's toolbox the tools and sources that this user may use on this branch of this thread."""
 
 
 @dataclass(frozen=True)

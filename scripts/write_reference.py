@@ -12,7 +12,6 @@ from flows.errors import Code
 from flows.events import EVENTS
 from flows.prompting import history
 from flows.routing.routers import JevRouter
-from flows.sources import copies, query, workers
 from flows.store import transcript
 from flows.store.thread import WINDOW
 from flows.tools import team
@@ -20,6 +19,9 @@ from flows.turn import fill, waiting
 from service import cli, limits
 from service.settings import Settings, variable
 from service.team import team_file
+from sources import workers
+from sources.files import copies
+from sources.queries import query
 
 PAGE = Path(__file__).parent.parent / "docs" / "reference.md"
 SECTIONS: dict[str, type[BaseModel]] = {

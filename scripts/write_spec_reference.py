@@ -6,7 +6,6 @@ python -m scripts.write_spec_reference
 import re
 from pathlib import Path
 
-from flows.sources.reading import terms
 from flows.turn import fill
 from renderers import forms, markup, sentence
 from renderers.answer import blocks, composer
@@ -15,6 +14,7 @@ from renderers.formulas import engine, parser, program
 from renderers.formulas.functions import FUNCTIONS, GROUPS
 from renderers.widget import Json
 from scripts.write_reference import table
+from sources import terms
 
 PAGES = [Path(__file__).parent.parent / "docs" / name for name in ("specs.md", "formulas.md")]
 TYPES = {"string": "text", "integer": "number", "boolean": "true or false"}

@@ -7,13 +7,13 @@ from pathlib import Path
 import click
 
 from flows.dashboards.survey import Survey
-from flows.sources.catalog import of_files
-from flows.sources.sql import is_query
 from renderers.answer.composer import of_spec
 from renderers.answer.parts import Answer
 from renderers.check import check, source_of
 from renderers.grounding.errors import on_its_own
 from renderers.widget import Context, Json, Source, SpecError
+from sources.catalog import of_files
+from sources.queries.sql import is_query
 
 source_option = click.option(
     "--source",

@@ -10,10 +10,10 @@ from pydantic_core import to_json
 from flows.errors import Code, TurnError
 from flows.request import Request, User, new_id
 from flows.store import transcript
-from flows.store.thread import digest
 from renderers import forms
 from renderers.widget import Json
 from service import limits
+from sources.digest import digest
 
 
 def read(body: bytes, user: User) -> Request:

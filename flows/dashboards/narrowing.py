@@ -10,14 +10,14 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictFloat, StrictInt, StringConstraints
 from pydantic_core import to_json
 
-from flows.dashboards import tracing
 from flows.dashboards.survey import MAX_OPTIONS, Survey
-from flows.sources.table import Filter
 from renderers.check import check
 from renderers.forms import tiles
 from renderers.forms.dashboard import Settled
 from renderers.forms.tiles import Result
 from renderers.widget import Cell, Context, Json, Source, SpecError, Widget
+from sources.queries import tracing
+from sources.table import Filter
 
 ROWS_BEHIND = 1000
 CARRIED_BYTES = 200_000

@@ -9,12 +9,12 @@ from pydantic import TypeAdapter, ValidationError
 from flows.assistant import Assistant
 from flows.dashboards.narrowing import Dashboard, Lost, Narrowed
 from flows.dashboards.survey import Survey
-from flows.documents.supply import Documents
 from flows.errors import Code, TurnError
 from flows.prompting.history import EarlierRows
 from flows.request import User
-from flows.sources.supply import Sources
 from flows.store.thread import Thread
+from flows.supply.documents import Documents
+from flows.supply.sources import Sources
 from renderers.answer.parts import Answer
 from renderers.check import check, language_in
 from renderers.widget import Context, Json, Widget

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Mapping
 
-from flows.dashboards import tracing
-from flows.sources.catalog import Catalog
-from flows.sources.sql import quoted
-from flows.sources.table import Table
 from renderers.quantities.headings import split_unit
 from renderers.widget import Json, Source, SpecError
+from sources.catalog import Catalog
+from sources.queries import tracing
+from sources.queries.sql import quoted
+from sources.table import Table
 
 MAX_OPTIONS = 500
 LASTING = ("team", "attached", "pasted", "document")

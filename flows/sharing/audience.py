@@ -8,10 +8,10 @@ from, and a reader must be allowed all of them.
 from collections.abc import Sequence
 
 from flows.assistant import Assistant
-from flows.documents.supply import Documents
 from flows.request import User
-from flows.sources.supply import Sources
 from flows.store.thread import UNRECORDED, Notes, Origin, origin
+from flows.supply.documents import Documents
+from flows.supply.sources import Sources
 from flows.tools.team import TeamTool
 
 
@@ -22,7 +22,7 @@ def configured(assistant: Assistant) -> dict[str, list[str]]:
         if isinstance(supplier, Sources):
             found += [origin("sources", one.name, one.groups) for one in supplier.declared]
         elif isinstance(supplier, Documents):
-            found += [origin("documents", one.name, one.groups) for one in supplier.shelves]
+            found += [origin("documents", one.name, one.groups) for one in supplier.folders]
         elif isinstance(supplier, TeamTool):
             found.append(supplier.origin)
     return {one["name"]: one["groups"] for one in found}

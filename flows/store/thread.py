@@ -1,6 +1,5 @@
 """One thread: reading its current branch, and adding to it."""
 
-import hashlib
 import time
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,7 +7,6 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import NamedTuple, NotRequired, TypedDict
 
-from pydantic_core import to_json
 from sqlalchemy import JSON, Connection, bindparam, select, text, update
 
 from flows.errors import Code, TurnError
@@ -16,6 +14,7 @@ from flows.store.database import Database
 from flows.store.schema import answers, controls, files, messages, runs, specs, threads
 from flows.store.tree import Tree
 from renderers.widget import Json
+from sources.digest import digest
 
 SAY = "-say"
 """Ends the id of an answer's first message. Its later ones have a number after that."""
@@ -96,10 +95,6 @@ def answer_id(message_id: str) -> str:
     """The id under which a message of an answer is stored."""
     first = message_id.rstrip("0123456789")
     return first if first.endswith(SAY) else message_id
-
-
-def digest(value: object) -> str:
-    return hashlib.sha256(value if isinstance(value, bytes) else to_json(value)).hexdigest()[:32]
 
 
 def searchable(content: str | list[Json]) -> str:

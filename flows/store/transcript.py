@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from flows.errors import Code, TurnError
-from flows.store.thread import Entry, Notes, Thread, answer_id, digest
+from flows.store.thread import Entry, Notes, Thread, answer_id
 from renderers.widget import Json
+from sources.digest import digest
 
 SANDBOX_TOOL = "generateSandboxedUi"
 DRAWING_TOOLS = frozenset({SANDBOX_TOOL, "render_a2ui", "log_a2ui_event"})

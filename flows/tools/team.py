@@ -19,7 +19,7 @@ from pydantic_core import to_json, to_jsonable_python
 from flows.errors import Code, TurnError
 from flows.request import User
 from flows.store.thread import Entry, Origin, Thread, origin
-from flows.tools.kit import Kit, Tool, ToolMistake
+from flows.tools.toolbox import Tool, Toolbox, ToolMistake
 from renderers.widget import Json, Source
 
 log = logging.getLogger("touchable")
@@ -49,12 +49,12 @@ class TeamTool:
     def origin(self) -> Origin:
         return origin("tools", self.name, self.terms.groups)
 
-    def __call__(self, kit: Kit, user: User, thread: Thread, branch: Sequence[Entry]) -> None:
+    def __call__(self, toolbox: Toolbox, user: User, thread: Thread, branch: Sequence[Entry]) -> None:
         if user.is_in(self.terms.groups):
-            run = partial(self._run, kit, user)
-            kit.add(Tool(self.name, self.description, self.parameters, run, not self.terms.read_only, self.origin))
+            run = partial(self._run, toolbox, user)
+            toolbox.add(Tool(self.name, self.description, self.parameters, run, not self.terms.read_only, self.origin))
 
-    async def _run(self, kit: Kit, user: User, arguments: Json) -> str:
+    async def _run(self, toolbox: Toolbox, user: User, arguments: Json) -> str:
         try:
             async with asyncio.timeout(self.terms.timeout):
                 result = to_jsonable_python(await self.call(arguments, user), fallback=str, inf_nan_mode="null")
@@ -66,7 +66,7 @@ class TeamTool:
             log.exception("The tool %s failed.", self.name)
             raise TurnError(Code.TOOL_FAILED, f"{self.name} raised {type(error).__name__}") from None
         if isinstance(result, list) and result and all(isinstance(row, dict) for row in result):
-            return kit.hold(self.name, _rows(result, self.name))
+            return toolbox.hold(self.name, _rows(result, self.name))
         text = result if isinstance(result, str) else to_json(result).decode()
         return text if len(text) <= RESULT_CHARACTERS else f"{text[:RESULT_CHARACTERS]}\n[The rest is cut.]"
 

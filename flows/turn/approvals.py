@@ -14,7 +14,7 @@ from flows.store import approvals as records
 from flows.store.approvals import Approval
 from flows.store.thread import Entry, Thread
 from flows.store.transcript import SANDBOX_TOOL, Transcript, text_of
-from flows.tools.kit import APPROVE, Kit, ToolMistake
+from flows.tools.toolbox import APPROVE, Toolbox, ToolMistake
 from renderers.language import pick
 from renderers.markup import code
 from renderers.widget import Json
@@ -59,10 +59,10 @@ def unasked(calls: Sequence[ToolCall], request: Request, language: str) -> str:
 class Approvals:
     """The approvals of one turn."""
 
-    def __init__(self, thread: Thread, branch: Sequence[Entry], kit: Kit, stream: Stream) -> None:
+    def __init__(self, thread: Thread, branch: Sequence[Entry], toolbox: Toolbox, stream: Stream) -> None:
         self._thread = thread
         self._branch = branch
-        self._kit = kit
+        self._toolbox = toolbox
         self._stream = stream
         self._records = records.of(thread)
         if branch[-1].body["role"] == "user" and any(one.status == "asked" for one in self._records.values()):
@@ -78,9 +78,11 @@ class Approvals:
 
     def ask(self, call: ToolCall) -> ToolCall:
         """What the client is sent in place of a call. The call itself, if it is the app's own to run."""
-        if not self._kit.tools[call.name].needs_approval:
+        if not self._toolbox.tools[call.name].needs_approval:
             return call
-        self._kit.note(self._kit.tools[call.name].origin)  # now, since its result is kept even if its turn is not
+        self._toolbox.note(
+            self._toolbox.tools[call.name].origin
+        )  # now, since its result is kept even if its turn is not
         record = Approval(f"call_{new_id()}", {"id": call.id, "name": call.name, "arguments": call.arguments}, "asked")
         shown = _as_shown(record)
         if any(_as_shown(other) == shown for other in self._started()):
@@ -144,7 +146,7 @@ class Approvals:
     async def _run(self, record: Approval) -> TurnError | None:
         if not await self._move(running := record._replace(status="running"), "asked"):
             return None
-        work = asyncio.create_task(self._kit.call(ToolCall(**record.call)))
+        work = asyncio.create_task(self._toolbox.call(ToolCall(**record.call)))
         while not (await asyncio.wait([work], timeout=records.LEASE_SECONDS / 3))[0]:
             with suppress(TurnError):
                 await self._move(running, "running")

@@ -12,25 +12,25 @@ from flows.prompting.brief import Brief
 from flows.prompting.whereabouts import Whereabouts
 from flows.request import Request
 from flows.routing.base import Route
-from flows.sources.catalog import Catalog
-from flows.sources.sql import is_query
 from flows.store.thread import UNRECORDED
 from flows.store.transcript import FOR_DRAWING, text_of
-from flows.tools.kit import Kit, of_app, state_writer
+from flows.tools.toolbox import Toolbox, of_app, state_writer
 from flows.turn.claim import Claim
 from renderers.grounding.conversation import Conversation
 from renderers.widget import Context, Source
+from sources.catalog import Catalog
+from sources.queries.sql import is_query
 
 
 @dataclass(frozen=True)
 class Briefing:
-    kit: Kit
+    toolbox: Toolbox
     brief: Brief
     conversation: Conversation
     context: Context
 
     @classmethod
-    def gather(cls, assistant: Assistant, request: Request, claim: Claim, kit: Kit) -> "Briefing":
+    def gather(cls, assistant: Assistant, request: Request, claim: Claim, toolbox: Toolbox) -> "Briefing":
         question = claim.question
         where = Whereabouts.read(request.options, question)
         answers = (entry.form or "text" for entry in reversed(claim.branch) if entry.body["role"] == "assistant")
@@ -40,24 +40,24 @@ class Briefing:
             messages=history.chat(claim.branch, claim.thread),
             previous_form=next(answers, None),
             templates=assistant.templates,
-            instructions="\n".join(filter(None, [assistant.instructions, *kit.prompt])),
-            has_tables="query" in kit.tools,
-            passages=kit.reading.first if kit.reading else "",
+            instructions="\n".join(filter(None, [assistant.instructions, *toolbox.prompt])),
+            has_tables="query" in toolbox.tools,
+            passages=toolbox.reading.first if toolbox.reading else "",
             whereabouts=where.told(),
         )
-        conversation = _conversation(assistant, request, claim, kit)
+        conversation = _conversation(assistant, request, claim, toolbox)
         context = Context(
-            sources=kit.sources,
-            query=kit.query,
+            sources=toolbox.sources,
+            query=toolbox.query,
             is_query=is_query,
             language=where.language,
             currency=lambda: conversation.currency or where.currency,
             today=where.today,
-            passages=kit.reading.passages if kit.reading else None,
+            passages=toolbox.reading.passages if toolbox.reading else None,
             templates=assistant.templates,
-            survey=Survey.of(kit.sources),
+            survey=Survey.of(toolbox.sources),
         )
-        return cls(kit, brief, conversation, context)
+        return cls(toolbox, brief, conversation, context)
 
     def leading_with(self, route: Route, *, is_named: bool) -> "Briefing":
         forms = (route.form, *route.others)
@@ -65,22 +65,22 @@ class Briefing:
 
     def queries(self) -> dict[str, Source]:
         """Those that the model ran to look at their results, with those results."""
-        held = self.kit.sources.maps[0].items()
+        held = self.toolbox.sources.maps[0].items()
         return {rows.query: rows for name, rows in held if name.startswith("query") and rows.query}
 
 
-def equip(assistant: Assistant, request: Request, claim: Claim, stream: Stream) -> Kit:
+def equip(assistant: Assistant, request: Request, claim: Claim, stream: Stream) -> Toolbox:
     thread = claim.thread
-    kit = Kit(origins=thread.notes.setdefault("origins", [UNRECORDED]))
-    kit.sources.maps.append(history.EarlierRows(claim.branch, thread))  # type: ignore[arg-type]
+    toolbox = Toolbox(origins=thread.notes.setdefault("origins", [UNRECORDED]))
+    toolbox.sources.maps.append(history.EarlierRows(claim.branch, thread))  # type: ignore[arg-type]
     for supply in assistant.suppliers:
-        supply(kit, request.user, thread, claim.branch)
+        supply(toolbox, request.user, thread, claim.branch)
     for tool in of_app(request.tools):
-        kit.add(tool)
-    kit.prompt += _from_app(request, claim)
+        toolbox.add(tool)
+    toolbox.prompt += _from_app(request, claim)
     if (state := thread.notes.get("state")) and isinstance(state, dict):
-        kit.add(state_writer(thread, state, stream))
-    return kit
+        toolbox.add(state_writer(thread, state, stream))
+    return toolbox
 
 
 def _from_app(request: Request, claim: Claim) -> list[str]:
@@ -90,7 +90,7 @@ def _from_app(request: Request, claim: Claim) -> list[str]:
     return [notes.get("instructions", ""), *context, *state]
 
 
-def _conversation(assistant: Assistant, request: Request, claim: Claim, kit: Kit) -> Conversation:
+def _conversation(assistant: Assistant, request: Request, claim: Claim, toolbox: Toolbox) -> Conversation:
     """Earlier answers are kept apart from what was said, or an input that was assumed there would count as stated."""
     last = max((at for at, entry in enumerate(claim.branch) if entry.body["role"] == "user"), default=-1)
     others = [entry for at, entry in enumerate(claim.branch) if at != last]
@@ -99,7 +99,7 @@ def _conversation(assistant: Assistant, request: Request, claim: Claim, kit: Kit
     answered = [
         history.as_written(entry) + history.results(entry) for entry in others if entry.body["role"] == "assistant"
     ]
-    listed = next((found.listed for found in kit.sources.maps if isinstance(found, Catalog)), {})
+    listed = next((found.listed for found in toolbox.sources.maps if isinstance(found, Catalog)), {})
     return Conversation(
         question=claim.question,
         said="\n".join(filter(None, [assistant.instructions, *_from_app(request, claim), *said])),

@@ -9,10 +9,11 @@ from flows.prompting import history
 from flows.request import Request
 from flows.routing.base import Route
 from flows.store import transcript
-from flows.store.thread import Entry, Thread, digest
+from flows.store.thread import Entry, Thread
 from flows.store.threads import Threads
 from flows.turn.answered import Answered
 from flows.turn.approvals import refuse_second_verdict
+from sources.digest import digest
 
 
 @dataclass

@@ -41,7 +41,7 @@ class Fill:
         return self._composer.answer
 
     def by_rule(self, ruled: Ruled) -> None:
-        self.briefing.kit.sources.update(ruled.sources)
+        self.briefing.toolbox.sources.update(ruled.sources)
         if ruled.spec:
             self._composer.add(ruled.spec)
             self.answer.notice = ruled.text
@@ -55,14 +55,14 @@ class Fill:
 
     def write(self, writer: Writer) -> list[ToolCall]:
         """Returns the calls that the client must answer before the turn can go on."""
-        messages, kit = prompts.chat(self.briefing.brief), self.briefing.kit
+        messages, toolbox = prompts.chat(self.briefing.brief), self.briefing.toolbox
         for _ in range(MAX_TOOL_ROUNDS):
             text, calls = [], list[ToolCall]()
             for piece in writer.write([*messages, *writer.exchanges], calls, self._is_drafting):
                 text.append(piece)
                 self._composer.feed(piece)
                 self._show()
-            waiting = [call for call in calls if kit.needs_client(call)]
+            waiting = [call for call in calls if toolbox.needs_client(call)]
             if calls:
                 self._composer.pause(goes_on=not waiting)
                 self._show()
@@ -122,8 +122,8 @@ class Fill:
         else:
             widget = marked(widget, self._conversation)
         if self._presenter.has_no_way_back:
-            widget = carrying(widget, Survey.of(self.briefing.kit.sources))
+            widget = carrying(widget, Survey.of(self.briefing.toolbox.sources))
         block.name = self._thread.name_widget(widget.form)
         if rows := source_of(widget.spec):
-            self.briefing.kit.sources[block.name] = rows
+            self.briefing.toolbox.sources[block.name] = rows
         return widget

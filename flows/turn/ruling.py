@@ -8,16 +8,16 @@ from flows.keyless.asked import Asked, Ruled
 from flows.prompting.controls import spec_as_left
 from flows.prompting.history import attachments
 from flows.request import Request
-from flows.sources.catalog import Catalog
 from flows.store.thread import Entry, Thread
 from flows.store.transcript import text_of
-from flows.tools.kit import Kit
+from flows.tools.toolbox import Toolbox
 from renderers.language import language_of
 from renderers.output.a2ui import CHART_ACTION
+from sources.catalog import Catalog
 
 
 def by_rule(
-    assistant: Assistant, request: Request, thread: Thread, branch: Sequence[Entry], kit: Kit
+    assistant: Assistant, request: Request, thread: Thread, branch: Sequence[Entry], toolbox: Toolbox
 ) -> tuple[Ruled, str] | None:
     """The answer and the name of what gave it, or None if this turn is the model's."""
     action = request.action or {}
@@ -27,18 +27,18 @@ def by_rule(
         return chart_button.chart_of(thread.spec(str(table).replace("\0", ""))), chart_button.NAME
     if assistant.model:
         return None
-    asked = _asked(assistant, request, thread, branch, kit)
+    asked = _asked(assistant, request, thread, branch, toolbox)
     ruled = rules.answer(asked)
-    if ruled.declined and asked.form in (None, "text") and kit.reading and kit.reading.best:
-        ruled = passages.answer(kit.reading.best, asked.language)
+    if ruled.declined and asked.form in (None, "text") and toolbox.reading and toolbox.reading.best:
+        ruled = passages.answer(toolbox.reading.best, asked.language)
     return ruled, rules.NAME
 
 
-def _asked(assistant: Assistant, request: Request, thread: Thread, branch: Sequence[Entry], kit: Kit) -> Asked:
+def _asked(assistant: Assistant, request: Request, thread: Thread, branch: Sequence[Entry], toolbox: Toolbox) -> Asked:
     questions = (text_of(entry.body) for entry in reversed(branch) if entry.body["role"] == "user")
     question, earlier = next(questions, ""), next(questions, "")
     answers = [entry for entry in reversed(branch) if entry.body["role"] == "assistant"]
-    catalog = next((found for found in kit.sources.maps if isinstance(found, Catalog)), Catalog({}))
+    catalog = next((found for found in toolbox.sources.maps if isinstance(found, Catalog)), Catalog({}))
     return Asked(
         question=question,
         language=language_of(question),
@@ -46,7 +46,7 @@ def _asked(assistant: Assistant, request: Request, thread: Thread, branch: Seque
         previous_form=(answers[0].form or "text") if answers else None,
         earlier_question=earlier,
         last_spec=next((spec_as_left(thread, entry.widgets[0]["id"]) for entry in answers[:3] if entry.form), None),
-        sources=kit.sources,
+        sources=toolbox.sources,
         tables={name: one.description for name, one in catalog.listed.items()},
         files=[name for name, one in catalog.listed.items() if one.owner == "attached"],
         has_attachment=bool(attachments(branch[-1])),

@@ -75,17 +75,17 @@ class Turn:
         self._stream = stream
         if state := claim.thread.notes.get("state"):
             stream.event("STATE_SNAPSHOT", snapshot=state)
-        kit = equip(assistant, request, claim, stream)
-        approvals = Approvals(claim.thread, claim.branch, kit, stream)
+        toolbox = equip(assistant, request, claim, stream)
+        approvals = Approvals(claim.thread, claim.branch, toolbox, stream)
         if claim.branch[-1].body["role"] == "tool":
             self._waiter.wait(approvals.follow_verdicts())
             if approvals.are_waiting:
                 claim.pause()
                 return None
         claim.branch = with_controls(approvals.told(), claim.thread)
-        kit.prompt.append(approvals.elsewhere())
-        briefing = Briefing.gather(assistant, request, claim, kit)
-        by_rule = ruling.by_rule(assistant, request, claim.thread, claim.branch, kit)
+        toolbox.prompt.append(approvals.elsewhere())
+        briefing = Briefing.gather(assistant, request, claim, toolbox)
+        by_rule = ruling.by_rule(assistant, request, claim.thread, claim.branch, toolbox)
         ruled, model_name = by_rule or (None, assistant.model_name)
         named, model = request.options.get("form"), None if ruled else assistant.model
         if ruled or not model:
@@ -98,7 +98,7 @@ class Turn:
             route = self._waiter.wait(assistant.router.route(briefing.brief, prompts.summaries(), model))
         briefing = briefing.leading_with(route, is_named=bool(named))
         presenter = Presenter(Client.of(request, assistant.theme), stream, new_id(), briefing.context)
-        writer = Writer(model, briefing.kit, stream, self._waiter) if model else None
+        writer = Writer(model, briefing.toolbox, stream, self._waiter) if model else None
         fill = Fill(briefing, claim.thread, presenter, writer)
         self.routed = Routed(claim, approvals, route, fill, presenter, ruled, model_name)
         return self.routed

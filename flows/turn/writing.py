@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from flows.delivery.stream import Stream
 from flows.models.base import Model, Prompt, Text, ToolCall, Usage
 from flows.prompting import history
-from flows.tools.kit import Kit
+from flows.tools.toolbox import Toolbox
 from flows.turn.waiting import Waiter
 from renderers.widget import Json
 
@@ -26,7 +26,7 @@ def as_json(call: ToolCall) -> Json:
 @dataclass
 class Writer:
     model: Model
-    kit: Kit
+    toolbox: Toolbox
     stream: Stream
     waiter: Waiter
     usage: Usage = field(default_factory=lambda: Usage(0, 0))
@@ -45,7 +45,7 @@ class Writer:
 
         async def read() -> None:
             before = ""
-            async with aclosing(self.model.write(Prompt(messages, self.kit.definitions()))) as pieces:
+            async with aclosing(self.model.write(Prompt(messages, self.toolbox.definitions()))) as pieces:
                 async for piece in pieces:
                     if isinstance(piece, Text):
                         fresh.append(piece)
@@ -85,6 +85,6 @@ class Writer:
             reading.cancel()
 
     def run(self, calls: Sequence[ToolCall], text: str = "") -> None:
-        results = [self.waiter.wait(self.kit.run(call)) for call in calls]
+        results = [self.waiter.wait(self.toolbox.run(call)) for call in calls]
         self.looked_up += results
         self.exchanges += history.exchange(text, list(zip(map(as_json, calls), results, strict=True)))

@@ -11,13 +11,13 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from flows.errors import Code, TurnError
 from flows.request import LOCAL_USER, User
-from flows.store.thread import digest
 from service import limits, monitoring
 from service.access import peer
 from service.access.refusal import refusal
 from service.access.sessions import Sessions
 from service.run_input import is_id
 from service.settings import Settings, is_loopback
+from sources.digest import digest
 
 PUBLIC = ("", "static", "frames", "session", "healthz", "readyz")
 """First path segments that hold nothing of anyone's."""

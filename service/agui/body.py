@@ -8,9 +8,9 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from flows.errors import Code, TurnError
-from flows.store.thread import digest
 from flows.store.transcript import STORED
 from service import limits
+from sources.digest import digest
 
 _FILE = re.compile(rb'"value" ?: ?"([A-Za-z0-9+/=]{1000,}+)"')
 

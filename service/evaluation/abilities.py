@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from flows.assistant import Assistant
 from flows.request import Request, new_id
-from flows.sources.supply import Sources
-from flows.tools.kit import Tool
+from flows.supply.sources import Sources
+from flows.tools.toolbox import Tool
 from renderers.widget import Json
 from service.evaluation import trial
 from service.evaluation.expected import Expected, Shown
@@ -37,7 +37,7 @@ def tool(assistant: Assistant) -> None:
 
     parameters = {"type": "object", "properties": {"gate": {"type": "string"}}, "required": ["gate"]}
     offered = Tool("gate_code", "Looks up the code of a gate.", parameters, run)
-    equipped = replace(assistant, suppliers=[lambda kit, *_: kit.add(offered)])
+    equipped = replace(assistant, suppliers=[lambda toolbox, *_: toolbox.add(offered)])
     answer = _answer(equipped, Request.asking("Look up the code of the north gate with your tool.", new_id(), "text"))
     _require(bool(calls), "it did not call the tool")
     _require(GATE_CODE in answer["say"], "it did not use the tool's result")

@@ -9,9 +9,9 @@ from pydantic import BaseModel, ConfigDict
 from flows.errors import Code, TurnError
 from flows.models.base import Piece, Prompt, Text, ToolCall
 from flows.request import new_id
-from flows.store.thread import digest
 from renderers.widget import Json
 from service.evaluation.lines import read_lines
+from sources.digest import digest
 
 
 class Call(BaseModel):

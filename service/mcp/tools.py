@@ -6,8 +6,6 @@ from html import escape
 from mcp import types
 
 from flows.prompting.prompts import prefix
-from flows.sources.catalog import of_files
-from flows.sources.sql import is_query
 from renderers import forms
 from renderers.check import check, markdown, payload, unvouched
 from renderers.forms.custom import fragment_page
@@ -16,6 +14,8 @@ from renderers.output import document, saved_answer
 from renderers.output.markdown import whole
 from renderers.widget import Context, Json, SpecError, Widget
 from service.team.team_file import theme_tokens
+from sources.catalog import of_files
+from sources.queries.sql import is_query
 
 SAY = "In `say`, write a result as {formula}, and never do arithmetic. A percent is in points: 15% is 15."
 ANSWER = "render_answer"

@@ -6,16 +6,16 @@ from concurrent.futures import ThreadPoolExecutor
 from fastapi import APIRouter, Request
 from pydantic import Base64Bytes, BaseModel, Field
 
-from flows.documents import attached
 from flows.errors import Code, TurnError
-from flows.sources import own
-from flows.sources.document_files import is_document
-from flows.sources.reading.terms import Choices, FileError
-from flows.sources.table import Table
-from flows.sources.workers import Unavailable
-from flows.store.thread import digest
 from renderers.widget import Json
 from service import limits
+from sources.digest import digest
+from sources.documents import attached
+from sources.files import own
+from sources.files.document_files import is_document
+from sources.table import Table
+from sources.terms import Choices, FileError
+from sources.workers import Unavailable
 
 TABLES = 20
 COLUMNS = 40

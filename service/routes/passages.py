@@ -6,12 +6,12 @@ from typing import Annotated
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
-from flows.documents.supply import Documents
 from flows.errors import Code, TurnError
-from flows.sources.workers import Unavailable
+from flows.supply.documents import Documents
 from renderers.passage import spans
 from renderers.widget import Json
 from service.run_input import is_id
+from sources.workers import Unavailable
 
 router = APIRouter()
 

@@ -20,13 +20,10 @@ from mcp import StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
 from flows import loop
-from flows.documents.shelf import Shelf
-from flows.documents.supply import Documents
-from flows.sources import declared
-from flows.sources.reading.terms import Choices, FileError
-from flows.sources.supply import Sources
+from flows.supply.documents import Documents
+from flows.supply.sources import Sources
 from flows.tools import team
-from flows.tools.kit import RESERVED
+from flows.tools.toolbox import RESERVED
 from renderers.bundles import bundle
 from renderers.check import check
 from renderers.templates import template
@@ -34,6 +31,9 @@ from renderers.widget import Context, SpecError
 from service.team import team_file
 from service.team.team import Team
 from service.team.team_file import TeamFileError
+from sources import declared
+from sources.documents.folder import DocumentFolder
+from sources.terms import Choices, FileError
 
 log = logging.getLogger(__name__)
 
@@ -58,14 +58,15 @@ def open_file(path: Path) -> Team:
     for at, pattern in enumerate(file.templates):
         with key(f"templates.{at}"):
             templates |= _templates(folder, pattern)
-    sources, shelves, tools = [], [], []
+    sources, folders, tools = [], [], []
     for name, source in file.sources.items():
         with key(f"sources.{name}"):
             sources.append(_source(name, source, folder))
     for name, entry in file.documents.items():
         with key(f"documents.{name}"):
-            shelves.append(shelf := Shelf(name, folder / entry.path, entry.description, frozenset(entry.groups or ())))
-            shelf.open()
+            documents = DocumentFolder(name, folder / entry.path, entry.description, frozenset(entry.groups or ()))
+            documents.open()
+            folders.append(documents)
     for name, function in file.tools.items():
         with key(f"tools.{name}"):
             tools.append(_function(name, function, folder))
@@ -74,7 +75,7 @@ def open_file(path: Path) -> Team:
             if server.command and not (shutil.which(server.command[0]) or (folder / server.command[0]).exists()):
                 raise ValueError(f"there is no program {server.command[0]}.")
             tools += loop.submit(team.of_mcp_server(name, partial(_connect, server, folder), _terms(server))).result()
-    return Team(file, tokens, logo, templates, [Sources(sources), Documents(shelves), *tools])
+    return Team(file, tokens, logo, templates, [Sources(sources), Documents(folders), *tools])
 
 
 def _tokens(theme: team_file.Theme) -> dict[str, str]:

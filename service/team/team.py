@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from flows.assistant import Supplier
-from flows.documents.supply import Documents
-from flows.sources.supply import Sources
+from flows.supply.documents import Documents
+from flows.supply.sources import Sources
 from renderers.templates import template
 from renderers.widget import Json
 from service.team.team_file import TeamFile

@@ -13,7 +13,7 @@ from tinycss2 import parse_one_component_value
 from tinycss2.ast import Node
 from tinycss2.color4 import parse_color
 
-from flows.sources.reading.terms import Choices
+from sources.terms import Choices
 
 DEFAULT_PATH = Path("touchable.toml")
 

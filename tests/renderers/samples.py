@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 
 from flows.dashboards.survey import Survey
-from flows.sources.catalog import of_files
-from flows.sources.sql import is_query
 from renderers.check import check, source_of, unvouched
 from renderers.grounding.conversation import Conversation
 from renderers.grounding.errors import checked_against, on_its_own
 from renderers.widget import Context, SpecError
+from sources.catalog import of_files
+from sources.queries.sql import is_query
 
 ROOT = Path(__file__).parents[2]
 SPECS = {path.stem: json.loads(path.read_bytes()) for path in sorted((ROOT / "tests/samples/specs").glob("*.json"))}

@@ -10,13 +10,13 @@ from flows.keyless.arrange.cells import Grid
 from flows.keyless.arrange.question import COUNTER
 from flows.keyless.asked import Asked
 from flows.prompting import phrases
-from flows.sources.pasted import pasted
 from renderers.forms.chart import plottable
 from renderers.language import pick
 from renderers.quantities import numbers_in_text, unit_table
 from renderers.quantities.amounts_in_text import quantities
 from renderers.quantities.headings import split_unit
 from renderers.widget import Cell, Json, Source
+from sources.files.pasted import pasted
 
 MAX_PROSE = 6_000
 TYPES = {

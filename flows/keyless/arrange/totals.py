@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from flows.keyless.arrange import words
 from flows.keyless.arrange.vocabulary import Words, plain, words_in
 from flows.keyless.asked import Asked
-from flows.sources.sql import quoted
 from renderers.language import pick
 from renderers.quantities.headings import split_unit, with_unit
 from renderers.widget import Json, Source, SpecError
+from sources.queries.sql import quoted
 
 MAX_QUESTION = 200
 MEASURES = {

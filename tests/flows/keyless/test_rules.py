@@ -7,7 +7,7 @@ import pytest
 
 from flows.keyless import rules
 from flows.keyless.asked import Asked
-from flows.sources.supply import of_files
+from flows.supply.sources import of_files
 from renderers.check import check
 from renderers.language import language_of
 from renderers.widget import Context

@@ -8,7 +8,7 @@ import pytest
 from renderers import forms
 from tests import servers
 from tests.client import Client, sample
-from tests.flows.sources.test_sources import whole
+from tests.sources.test_sources import whole
 
 
 @pytest.mark.parametrize("dump", sorted(servers.ROOT.glob("tests/samples/format-*.sql")), ids=lambda path: path.stem)

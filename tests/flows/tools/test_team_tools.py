@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from tests.client import Client, user
-from tests.flows.sources.test_sources import EXAMPLE, whole
 from tests.provider import Reply
+from tests.sources.test_sources import EXAMPLE, whole
 
 TOOLS = '''
 import time

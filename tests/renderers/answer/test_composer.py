@@ -171,8 +171,8 @@ def test_the_other_forms_have_lines_too():
 
 @pytest.mark.parametrize("name", ["calculator", "table", "chart", "diagram", "map", "scene", "choice", "custom"])
 def test_the_examples_that_a_model_is_shown_pass_their_check(name, tmp_path):
-    from flows.sources.catalog import of_files
     from renderers import forms
+    from sources.catalog import of_files
 
     (bills := tmp_path / "bills.csv").write_text("paid,team,cost\n2026-01-05,A,10\n2026-02-05,B,20\n")
     sources, query = of_files({"bills": bills})
@@ -184,7 +184,7 @@ def test_the_examples_that_a_model_is_shown_pass_their_check(name, tmp_path):
 
 def test_the_examples_of_querying_pass_their_check(tmp_path):
     from flows.prompting.prompts import QUERYING
-    from flows.sources.catalog import of_files
+    from sources.catalog import of_files
 
     (spending := tmp_path / "spending.csv").write_text("payer_id,cost\n1,10\n2,20\n")
     (staff := tmp_path / "staff.csv").write_text("id,name,team\n1,A,Sales\n2,B,Legal\n")

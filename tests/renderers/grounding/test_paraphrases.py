@@ -4,13 +4,13 @@ import random
 
 import pytest
 
-from flows.sources.catalog import of_files
-from flows.sources.sql import is_query
 from renderers.answer.composer import compose
 from renderers.grounding.conversation import Conversation
 from renderers.grounding.doubts import doubts
 from renderers.grounding.errors import grounded, marked
 from renderers.widget import Context, Source, SpecError
+from sources.catalog import of_files
+from sources.queries.sql import is_query
 
 ASIDES = [
     "We finished at 7:30.",

@@ -6,15 +6,15 @@ from contextlib import closing
 
 import pytest
 from click.testing import CliRunner
+from tests.sources.documents.test_supply import citing
 
 from service.commands.user import command as user_command
 from tests import dashboards, servers
 from tests.client import Client, user
 from tests.documents import HANDBOOK, attaching
-from tests.flows.documents.test_supply import citing
-from tests.flows.sources.test_sources import whole
 from tests.flows.turn.test_approvals import TOOLS, refunds, verdict
 from tests.provider import Reply
+from tests.sources.test_sources import whole
 
 BAYES = (servers.ROOT / "tests/samples/answers/bayes.md").read_text()
 PAY = b"name,team,salary\nKim,Red,91234\nLee,Blue,85678\n"

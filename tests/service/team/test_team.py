@@ -7,7 +7,7 @@ import pytest
 from tests import servers
 from tests.client import PROMPTS, Client, sample
 from tests.flows.delivery.test_delivery import CUSTOM, SANDBOX
-from tests.flows.sources.test_sources import EXAMPLE
+from tests.sources.test_sources import EXAMPLE
 
 MISTAKES = {
     'nmae = "A"': "there is no key `nmae`; did you mean name?",

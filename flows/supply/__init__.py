@@ -1,0 +1,1 @@
+"""Offers a turn the sources and documents that its user may read."""

@@ -1,0 +1,184 @@
+"""The operator's sources. Each is read again beside the turns, so that no turn waits for one."""
+
+import datetime as dt
+import logging
+import os
+import threading
+import time
+import weakref
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Protocol
+
+from sources.files import copies
+from sources.terms import Choices, FileError
+from sources.workers import Unavailable
+
+POLL_SECONDS = 1.0
+"""A file is read once it has stood still for this long."""
+UNFINISHED_SECONDS = 60.0
+"""Or this long, if it stops in the middle of a line and did not before."""
+RETRY_SECONDS = 10.0
+SURVEY_SECONDS = 600.0
+WHO = "\0the team"
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class Declared(ABC):
+    name: str
+    description: str
+    groups: frozenset[str]
+    _held: copies.Copy | str = field(default="", init=False)
+    """The newest copy, or why there is none."""
+    _not_before: float = field(default=0, init=False)
+
+    def open(self) -> None:
+        """Reads it for the first time, and then watches it. Raises FileError or Unavailable."""
+        self._held = self._read()
+        watch(self)
+
+    def copy(self) -> copies.Copy:
+        """Never waits. Raises FileError if the source has become unreadable."""
+        if isinstance(held := self._held, str):
+            raise FileError(held)
+        return held
+
+    def refresh(self) -> None:
+        if time.monotonic() < self._not_before or not (self._is_due() or self._is_lost()):
+            return
+        try:
+            self._held = self._read()
+        except FileError as error:
+            log.warning("The source %s cannot be read: %s", self.name, error)
+            self._held = str(error)
+        except Unavailable as error:  # the last copy serves on, and says how old it is
+            log.warning("The source %s was not read again: %s", self.name, error)
+            self._not_before = time.monotonic() + RETRY_SECONDS
+
+    def _is_lost(self) -> bool:
+        """Some systems clear out old temporary files."""
+        return not isinstance(self._held, str) and any(
+            one.path and not Path(one.path).exists() for one in self._held.tables
+        )
+
+    @abstractmethod
+    def _is_due(self) -> bool: ...
+
+    @abstractmethod
+    def _read(self) -> copies.Copy: ...
+
+
+class Watched(Protocol):
+    name: str
+
+    def refresh(self) -> None: ...
+
+
+def watch(source: Watched) -> None:
+    """Refreshes it in a thread of its own, for as long as something else holds it."""
+    threading.Thread(target=_watch, args=[weakref.ref(source)], name=f"source {source.name}", daemon=True).start()
+
+
+def _watch(source: weakref.ref[Watched]) -> None:
+    while True:
+        time.sleep(POLL_SECONDS)
+        if (found := source()) is None or not threading.main_thread().is_alive():  # its copies go at exit
+            return
+        try:
+            found.refresh()
+        except Exception:
+            log.exception("The source %s was not read again.", found.name)
+        del found
+
+
+@dataclass(eq=False)
+class File(Declared):
+    path: Path
+    choices: Choices = field(default_factory=Choices)
+    tables: dict[str, str] = field(default_factory=dict)
+    """For a SQLite file, the name that each of its tables has in queries."""
+    _read_at: object = field(default=None, init=False)
+    _seen: tuple[object, float] = field(default=(None, 0), init=False)
+    _ended_whole: bool = field(default=False, init=False)
+
+    def _statuses(self) -> list[os.stat_result]:
+        found = []
+        for path in (self.path, self.path.with_name(f"{self.path.name}-wal")):
+            try:
+                found.append(path.stat())
+            except OSError:
+                break
+        return [one for at, one in enumerate(found) if one.st_size or not at]
+
+    def _stamp(self) -> object:
+        return [(one.st_ino, one.st_size, one.st_mtime_ns, one.st_ctime_ns) for one in self._statuses()]
+
+    def _ends_whole(self) -> bool:
+        try:
+            with self.path.open("rb") as file:
+                file.seek(-1, os.SEEK_END)
+                return file.read() == b"\n"
+        except OSError:
+            return not self.path.exists()
+
+    def _is_due(self) -> bool:
+        if (stamp := self._stamp()) == self._read_at:
+            return False
+        if self.tables:  # SQLite gives a whole state at any moment
+            return True
+        if stamp != self._seen[0]:
+            self._seen = stamp, time.monotonic()
+            return False
+        return self._ends_whole() or not self._ended_whole or time.monotonic() - self._seen[1] > UNFINISHED_SECONDS
+
+    def _read(self) -> copies.Copy:
+        stamp, started = self._stamp(), time.monotonic()
+        saved = max((one.st_mtime for one in self._statuses()), default=0)
+        try:
+            if self.tables:
+                copy = copies.make(
+                    WHO, copies.OF_THE_TEAM, "sqlite", self.path.name, path=str(self.path), names=self.tables
+                )
+            else:
+                copy = copies.of_path(WHO, copies.OF_THE_TEAM, self.path, self.name, self.choices)
+        except FileError:
+            self._require_still(stamp)
+            self._read_at = stamp
+            raise
+        self._require_still(stamp)
+        self._read_at, self._ended_whole = (
+            stamp,
+            self.path.suffix.lower() in (".csv", ".tsv", ".txt") and self._ends_whole(),
+        )
+        self._not_before = started + 5 * (time.monotonic() - started)  # one that never rests takes a fifth of a core
+        as_of = dt.datetime.fromtimestamp(saved, dt.UTC).isoformat(timespec="seconds")
+        return replace(copy, tables=[replace(table, as_of=as_of) for table in copy.tables])
+
+    def _require_still(self, stamp: object) -> None:
+        if not self.tables and self._stamp() != stamp:
+            raise Unavailable(f"{self.path.name} is being written.")
+
+
+@dataclass(eq=False)
+class Database(Declared):
+    """Queries run in the database itself. Only its tables' columns and profiles are held here."""
+
+    url: str = field(repr=False)
+    tables: dict[str, str]
+    """The name that each has in queries. With none, all those of `schema` are offered, under their own."""
+    schema: str | None = None
+    _due_at: float = field(default=0, init=False)
+
+    def _is_due(self) -> bool:
+        return time.monotonic() > self._due_at
+
+    def _read(self) -> copies.Copy:
+        self._due_at = time.monotonic() + RETRY_SECONDS
+        copy = copies.make(
+            WHO, copies.OF_THE_TEAM, "survey", self.name, url=self.url, names=self.tables, schema=self.schema
+        )
+        self._due_at = time.monotonic() + SURVEY_SECONDS
+        return copy

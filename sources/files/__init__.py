@@ -1,0 +1,1 @@
+"""Reading files into tables that queries can read."""

@@ -1,0 +1,106 @@
+"""A worker's jobs that copy a file's tables to Parquet, and measure them."""
+
+import os
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import duckdb
+
+from renderers.widget import Json
+from sources.files.profiling import profile
+from sources.files.reading import files
+from sources.queries import fetching
+from sources.queries.sql import OFFLINE, apart, literal, quoted
+from sources.table import Table
+from sources.terms import MAX_TABLES, Choices, FileError, Note
+
+MAX_NOTES = 50
+
+
+def _connect(memory_mb: int) -> duckdb.DuckDBPyConnection:
+    """It has no temporary folder, so what does not fit in its memory is refused."""
+    threads = min(4, os.cpu_count() or 1)
+    return duckdb.connect(config=OFFLINE | {"memory_limit": f"{memory_mb}MB", "threads": threads, "temp_directory": ""})
+
+
+def _copy(db: duckdb.DuckDBPyConnection, found: files.Found, path: Path, origin: str) -> Table:
+    found.rows.write_parquet(str(path))
+    table = profile(db, f"read_parquet({literal(path)}, hive_partitioning = false)", found.part, origin, found.zones)
+    return replace(table, path=str(path), notes=found.notes)
+
+
+def of_file(filename: str, path: str, name: str, choices: Json, folder: str, memory_mb: int) -> Json:
+    """A file with one table gives `name`, and one with several gives `NAME_SHEET` for each."""
+    notes: list[Note] = []
+    tables: list[Table] = []
+    if not Path(path).stat().st_size:
+        raise FileError(f"{filename} is empty.")
+    with _connect(memory_mb) as db:
+        try:
+            for found in files.tables(db, filename, Path(path), Path(folder, "scratch"), Choices(**choices), notes):
+                if len(tables) == MAX_TABLES:
+                    raise FileError(f"it holds more than {MAX_TABLES} tables.")
+                tables.append(_copy(db, found, Path(folder, f"{len(tables)}.parquet"), filename))
+        except FileError as error:
+            raise FileError(f"{filename} cannot be read: {error}", error.unclear) from None
+        except duckdb.Error as error:
+            if isinstance(error, duckdb.OutOfMemoryException) or "Could not write" in str(
+                error
+            ):  # no fault of the file
+                raise
+            raise FileError(f"{filename} cannot be read: {files.cause(error, Path(path), filename)}") from None
+    # A sheet of remarks beside real tables is not data.
+    kept = [one for one in tables if len(one.columns) > 1 or one.columns[0].type != "VARCHAR"] or tables
+    notes += [
+        Note("sheet", one.name) if one.name else Note("below", text=one.columns[0].name)
+        for one in tables
+        if one not in kept
+    ]
+    if not kept:
+        raise FileError(f"{filename} holds no table: no rows under a header, and no list of records.")
+    names = [name] if len(kept) == 1 else [f"{name}_{one.name}" if one.name else name for one in kept]
+    return {
+        "tables": [
+            replace(one, name=unique.replace(f"{own} ", f"{own}_", 1), notes=[*one.notes, *notes][:MAX_NOTES])
+            for one, own, unique in zip(kept, names, apart(names), strict=True)
+        ]
+    }
+
+
+def of_sqlite(path: str, names: dict[str, str], folder: str, memory_mb: int) -> Json:
+    """`names` gives each table of the file its name in queries. All are read at one moment."""
+    tables, table = [], next(iter(names))
+    address = f"{Path(path).absolute().as_uri()}?mode=ro"
+    try:
+        with _connect(memory_mb) as db, closing(sqlite3.connect(address, uri=True)) as file:
+            file.execute("BEGIN")
+            for at, (table, name) in enumerate(names.items()):
+                select = f"SELECT * FROM {'.'.join(map(quoted, table.split('.')))}"
+                rows = file.execute(select)
+                headings = [column[0] for column in rows.description]
+                fetching.store(db, "copied", _held_types(file, select, headings), rows, Path(folder, "scratch"))
+                named = ", ".join(f"c{place} AS {quoted(heading)}" for place, heading in enumerate(apart(headings)))
+                found = files.Found(name, db.sql(f"SELECT {named} FROM copied"))
+                tables.append(_copy(db, found, Path(folder, f"{at}.parquet"), table))
+    except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+            return {"unavailable": f"{table} is being written."}
+        raise FileError(f"{table} cannot be read: {error}.") from None
+    return {"tables": tables}
+
+
+def _held_types(file: sqlite3.Connection, select: str, headings: Sequence[str]) -> list[str]:
+    """SQLite's declared types bind nothing, so a column's type is that of what it holds."""
+    held = ", ".join(
+        f"group_concat(DISTINCT CASE WHEN {cell} = date({cell}, '+0 days') THEN 'date' ELSE typeof({cell}) END)"
+        for cell in map(quoted, headings)
+    )
+    kinds = [
+        set((found or "null").split(",")) - {"null"}
+        for found in file.execute(f"SELECT {held} FROM ({select})").fetchone()
+    ]
+    known = {("integer",): "BIGINT", ("real",): "DOUBLE", ("integer", "real"): "DOUBLE", ("date",): "DATE"}
+    return [known.get(tuple(sorted(some)), "VARCHAR") for some in kinds]

@@ -1,0 +1,86 @@
+"""A person's own data: the files that they attach and the tables that they paste.
+
+Each is read once. What the model is told of it is kept with the thread, so a turn that runs no query reads no file, on
+any replica. The copy that queries read is kept on disk for a while, and made again when it is missing.
+"""
+
+import mimetypes
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+
+from cachetools import TTLCache
+from pydantic_core import to_json
+
+from renderers.widget import Json
+from sources.digest import digest
+from sources.files import copies
+from sources.table import Table
+from sources.terms import Choices, FileError
+
+KEPT_SECONDS = 3600
+KEPT_MB = 2048
+NOTED_CHARACTERS = 100_000
+_LEAST_SIZE = 2**20
+"""What even the smallest copy counts as, which bounds their number."""
+
+_kept: TTLCache[str, copies.Copy | FileError] = TTLCache(
+    KEPT_MB << 20, KEPT_SECONDS, getsizeof=lambda one: _LEAST_SIZE + min(getattr(one, "size", 0), KEPT_MB << 19)
+)
+_lock = threading.Lock()
+
+
+def forget_old() -> None:
+    with _lock:
+        _kept.expire()
+
+
+@dataclass(frozen=True)
+class Upload:
+    who: str
+    filename: str
+    content_digest: str
+    content: Callable[[], bytes]
+    choices: Choices = Choices()  # noqa: RUF009  (it is frozen)
+
+    @property
+    def key(self) -> str:
+        return digest([self.filename, self.content_digest, self.choices])
+
+    def copy(self) -> copies.Copy:
+        """Raises FileError or Unavailable."""
+        with _lock:
+            found = _kept.get(self.key)
+        if found is None or (isinstance(found, copies.Copy) and not found.folder.path.exists()):
+            try:
+                found = copies.of_bytes(
+                    self.who, self.filename, self.content(), PurePath(self.filename).stem, self.choices
+                )
+            except FileError as error:
+                found = FileError(str(error), error.unclear)  # without its traceback, which holds the file
+            with _lock:
+                _kept[self.key] = found
+        if isinstance(found, FileError):
+            raise FileError(str(found), found.unclear)
+        return found
+
+    def tables(self, noted: Json) -> list[Table]:
+        """Its tables, to describe. `noted` is the thread's record of what was read, and gains this upload."""
+        if self.key not in noted:
+            try:
+                tables = [replace(table, path=None, first=[]) for table in self.copy().tables]
+            except FileError as error:
+                noted[self.key] = str(error)
+            else:
+                if len(to_json(tables)) <= NOTED_CHARACTERS:
+                    noted[self.key] = copies.TABLES.dump_python(tables, mode="json")
+                return tables
+        if isinstance(noted[self.key], str):
+            raise FileError(noted[self.key])
+        return copies.TABLES.validate_python(noted[self.key])
+
+
+def filename_of(name: str, mime: str) -> str:
+    name = PurePath(name.replace("\\", "/").replace("\0", "")).name[-100:] or "document"
+    return name if PurePath(name).suffix else name + (mimetypes.guess_extension(mime.partition(";")[0]) or "")

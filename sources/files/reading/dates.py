@@ -1,0 +1,135 @@
+"""Reads a column of dates or times, in the one order of day, month and year that fits all of them."""
+
+import datetime as dt
+import re
+from collections.abc import Sequence
+
+from duckdb import DuckDBPyConnection
+
+from sources.queries.sql import literal
+from sources.terms import FileError, Note, Unclear
+
+_CLEAR = [
+    "%Y-%m-%d",
+    "%Y/%m/%d",
+    "%Y.%m.%d",
+    "%Y. %m. %d",
+    "%Y. %m. %d.",
+    "%Y.%m.%d.",
+    "%Y년 %m월 %d일",
+    "%Y년%m월%d일",
+]
+_CLEAR += [
+    "%d.%m.%Y",
+    "%d. %m. %Y",
+    "%d %b %y",
+    "%d %b %Y",
+    "%d %B %Y",
+    "%d-%b-%y",
+    "%d-%b-%Y",
+    "%b %d, %Y",
+    "%B %d, %Y",
+]
+_CLEAR += ["%b %d %Y", "%B %d %Y"]
+_ORDERS = {
+    "dmy": ["%d/%m/%y", "%d/%m/%Y", "%d-%m-%y", "%d-%m-%Y", "%d.%m.%y"],
+    "mdy": ["%m/%d/%y", "%m/%d/%Y", "%m-%d-%y", "%m-%d-%Y"],
+    "ymd": ["%y/%m/%d", "%y-%m-%d", "%y.%m.%d"],
+}
+_CLOCKS = ["%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%H:%M:%S.%n", "%I:%M %p", "%I:%M:%S %p"]
+_ZONED = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)? ?(Z|UTC|[+-]\d\d(:?\d\d)?)")
+_SHORT = re.compile(r"\d\d\D\d\d\D\d\d(?!\d)")
+
+
+class Dates:
+    def __init__(self, db: DuckDBPyConnection, rows: str, cell: str, examples: Sequence[str]) -> None:
+        """`examples` has one cell of each shape."""
+        self._db, self._cell, self._examples = db, cell, examples
+        self._texts = f"FROM (SELECT DISTINCT {cell} AS text {rows}) WHERE text IS NOT NULL"
+        self._is_zoned = all(map(_ZONED.fullmatch, examples))
+        self._spans: dict[str, tuple[dt.datetime, dt.datetime]] = {}
+        """The orders that read every cell, each with its first and last date."""
+        self._odd = examples[0]
+        is_clear = all(re.match(r"\d{4}|.*[A-Za-z]{3}", one) for one in examples)
+        for order in () if self._is_zoned else ["ymd"] if is_clear else _ORDERS:
+            if order != "ymd" or is_clear or all(map(_SHORT.match, examples)):
+                read = f"({self._sql('text', order)})::TIMESTAMP"
+                [(odd, *span)] = self._ask(f"min(text) FILTER ({read} IS NULL), min({read}), max({read})")
+                if odd is None:
+                    self._spans[order] = tuple(span)
+                self._odd = odd or self._odd
+        self.order = next(iter(self._spans)) if len(self._spans) == 1 and not is_clear else None
+        """The order that these dates prove."""
+
+    def _ask(self, columns: str) -> list[tuple]:  # type: ignore[type-arg]
+        return self._db.sql(f"SELECT {columns} {self._texts}").fetchall()
+
+    def _sql(self, cell: str, order: str) -> str:
+        if all(re.fullmatch(r"\d{4}-\d\d-\d\d", one) for one in self._examples):
+            return f"try_cast({cell} AS DATE)"  # several times faster
+        marks, is_timed = set("".join(self._examples)), any(":" in one for one in self._examples)
+        days = [day for day in _ORDERS[order] + _CLEAR if set(re.sub("%.", "", day)) <= marks] or _CLEAR[:1]
+        times = ["", *(gap + clock for gap in (" ", "T", ", ") if set(gap) <= marks for clock in _CLOCKS if is_timed)]
+        parsed = (
+            f"try_strptime({cell}, [{', '.join(literal(day + time) for day in days for time in times)}])::TIMESTAMP"
+        )
+        return f"(CASE WHEN year({parsed}) >= 1000 THEN {parsed} END)::{'TIMESTAMP' if is_timed else 'DATE'}"
+
+    def reading(self, heading: str, order: str | None, notes: list[Note]) -> tuple[str | None, str | None]:
+        """The SQL that reads them, and their zone. `order` is what a person, or another column, has settled."""
+        if self._is_zoned:
+            return self._zoned(heading, notes)
+        if not self._spans:
+            notes.append(Note("text", heading, repr(self._odd)))
+            return None, None
+        left = [order] if order in self._spans else self._likely()
+        ways = [self._sql("text", one) for one in left]
+        differ = " OR ".join(f"{ways[0]} <> {way}" for way in ways[1:]) or "text IS NULL"
+        query = f"SELECT text, {', '.join(ways)} {self._texts} ORDER BY {differ} DESC, text LIMIT 1"
+        has_choice = len(self._spans) > 1 or any(map(_SHORT.match, self._examples))
+        for text, *read in self._db.sql(query).fetchall() if has_choice else ():
+            if len(set(read)) > 1:
+                first = "year" if "ymd" in left else "month"
+                readings = {one: str(day)[:10] for one, day in zip(left, read, strict=True)}
+                raise FileError(
+                    f"in the column {heading!r}, {text} could have the day or the {first} first. "
+                    "Save the dates as YYYY-MM-DD.",
+                    Unclear(key="dates", column=heading, value=text, readings=readings),
+                )
+            if _SHORT.match(text):
+                notes.append(Note("dates", heading, f"{text} = {str(read[0])[:10]}"))
+        return self._sql(self._cell, left[0]), None
+
+    def _likely(self) -> list[str]:
+        """A year of two digits is taken to come last, if that gives the shorter span of time and lies in the past."""
+        others = {order: span for order, span in self._spans.items() if order != "ymd"}
+        if "ymd" in self._spans and others:
+            first, last = self._spans["ymd"]
+            if all(
+                end - start < last - first and end.year <= dt.date.today().year + 1 for start, end in others.values()
+            ):
+                return list(others)
+        return list(self._spans)
+
+    def _zoned(self, heading: str, notes: list[Note]) -> tuple[str | None, str | None]:
+        """The zone is one whose clocks show every time as the file has it, summer time included."""
+
+        def moment(cell: str) -> str:
+            seconds = f"CASE WHEN {cell}[17] = ':' THEN '' ELSE ':00' END"
+            return f"try_cast({cell}[:16] || {seconds} || replace({cell}[17:], ' ', '') AS TIMESTAMPTZ)"
+
+        if odd := self._ask(f"min(text) FILTER ({moment('text')} IS NULL)")[0][0]:
+            notes.append(Note("text", heading, repr(odd)))
+            return None, None
+        both = f"{moment('text')} AS moment, replace(text[:16], 'T', ' ') AS clock"
+        daily = f"(SELECT DISTINCT ON (text[:10], regexp_extract(text[17:], '[-+].*')) {both} {self._texts})"
+        shows = "bool_and(strftime(timezone({}, moment), '%Y-%m-%d %H:%M') = clock)"
+        zones = self._db.sql(
+            f"SELECT name FROM pg_timezone_names(), (FROM {daily} ORDER BY hash(clock) LIMIT 40) GROUP BY name "
+            f"HAVING {shows.format('name')} ORDER BY name <> 'UTC', name NOT LIKE 'Etc/%', name NOT LIKE '%/%', name"
+        ).fetchall()
+        for (zone,) in zones:
+            if self._db.sql(f"SELECT {shows.format(literal(zone))} FROM {daily}").fetchall()[0][0]:
+                return moment(self._cell), zone
+        notes.append(Note("utc", heading))
+        return moment(self._cell), "UTC"

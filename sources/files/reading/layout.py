@@ -1,0 +1,311 @@
+"""Finds the tables among a sheet's lines: where each starts and ends, and what its headings are.
+
+A column is *valued* if most of its cells are numbers, or most are dates. A *record* is a line that fits the valued
+columns. Headings stand above the first record, and footnotes below the last.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from renderers.quantities.figures_in_cells import unit_of
+from renderers.quantities.headings import split_unit, with_unit
+from sources.files.reading.cells import Look, is_blank, is_year, look_of
+from sources.terms import Note
+
+HEAD_LINES = 60
+_RULE = re.compile(r":?-{2,}:?|:-+:?|-+:")
+_FOOTNOTE = re.compile(r"[※*†#`]|[(\[]?\w{1,2}[)\]] |[^:\d]{1,24}: ?\S")
+_PERIOD = re.compile(r"(19|20)\d\d(\.?[0-3]\d){0,2}")
+
+
+@dataclass(frozen=True)
+class Line:
+    at: int
+    cells: tuple[str | None, ...]
+    after_gap: bool
+    """An empty line is above it."""
+
+    @cached_property
+    def filled(self) -> list[int]:
+        return [at for at, cell in enumerate(self.cells) if cell is not None]
+
+    @cached_property
+    def is_lone(self) -> bool:
+        """It has one text, perhaps merged over several cells."""
+        first = self.cells[self.filled[0]]
+        can_be_title = look_of(first) == "text" or (look_of(first) == "date" and len(self.filled) > 3)
+        return len(self.filled) == 1 or (can_be_title and all(self.cells[at] == first for at in self.filled))
+
+    def __str__(self) -> str:
+        return " | ".join(dict.fromkeys(" ".join(cell.split()) for cell in self.cells if cell))[:160]
+
+
+@dataclass
+class Layout:
+    headings: list[str]
+    """One for each cell of a line. Some may be empty."""
+    header: list[Line]
+    body: list[Line]
+    notes: list[Note]
+
+
+def layouts(lines: Sequence[Line], header_row: int | None = None) -> list[Layout]:
+    """`lines` are those that have text. Of a long sheet, they may be only the first and the last."""
+    if header_row is not None:
+        above, header = (
+            [one for one in lines if one.at < header_row - 1],
+            [one for one in lines if one.at == header_row - 1],
+        )
+        body = [one for one in lines if one.at >= header_row]
+        return [_layout(above, header, body, _valued(body))] if body else []
+    return [found for part in _parts(lines) if (found := _table(part)).body]
+
+
+def _parts(lines: Sequence[Line]) -> Iterator[list[Line]]:
+    """Cuts the lines where headings follow records. Titles go with the table below them."""
+    part: list[Line] = []
+    first: Line | None = None
+    last: Line | None = None
+    records = width = 0
+    for at, line in enumerate(lines):
+        if line.is_lone:
+            part.append(line)
+            continue
+        below = next((one for one in lines[at + 1 : at + 5] if not one.is_lone and _has_values(one)), None)
+        if last and records and below and _heads(line, below) and _heads(line, last, loosely=True):
+            titles = part[part.index(last) + 1 :] if part[-1] is not last else []
+            is_wider = line.filled[-1] > width
+            if is_wider and width <= 2 and records <= 12 and not (first and _heads(first, last) and records > 1):
+                first, records = None, 0  # all so far was a preamble of names and values
+            elif titles or ((line.after_gap or is_wider) and not (first and first.cells == line.cells)):
+                starts = max((n for n, one in enumerate(titles) if one.after_gap), default=0)
+                yield part[: len(part) - len(titles) + starts]
+                part, first, records, width = titles[starts:], None, 0, 0
+        part.append(line)
+        first, last, width = first or line, line, max(width, line.filled[-1])
+        records += _has_values(line) and not (below and _heads(line, below))
+    if part:
+        yield part
+
+
+def _has_values(line: Line) -> bool:
+    return any(look_of(cell) in ("number", "date") for cell in line.cells)
+
+
+def _heads(line: Line, record: Line, loosely: bool = False) -> bool:
+    """Whether a line has words or periods where a record has values. Loosely, another width is enough."""
+    over = [line.cells[at] for at, cell in enumerate(record.cells) if look_of(cell) in ("number", "date")]
+    values = [cell for cell in line.cells if cell and look_of(cell) in ("number", "date")]
+    if values and not (len(values) > 1 and _are_periods(values) and look_of(line.cells[0]) in ("", "text")):
+        return False
+    if values and _are_periods(
+        [cell for cell in record.cells if cell and look_of(cell) in ("number", "date")] or ["-"]
+    ):
+        return False
+    return 2 * sum(look_of(cell) != "" for cell in over) >= len(over) > 0 or (
+        loosely and len(line.filled) != len(record.filled)
+    )
+
+
+def _are_periods(cells: Sequence[str]) -> bool:
+    if all(map(is_year, cells)):
+        return (
+            all(abs(int(a) - int(b)) <= 10 for a, b in pairwise(cells)) or sum(int(one) % 50 > 0 for one in cells) > 2
+        )
+    return all(_PERIOD.fullmatch(cell) or look_of(cell) == "date" for cell in cells)
+
+
+def _valued(lines: Sequence[Line]) -> dict[int, Look]:
+    """Judged by the lower lines, which are least likely to be headings."""
+    full = [line for line in lines if not line.is_lone] or list(lines)
+    lower = full[min(len(full) // 3 or len(full) > 1, HEAD_LINES) :][:300]
+    valued: dict[int, Look] = {}
+    for at in range(len(lines[0].cells)):
+        looks = Counter(look for line in lower if (look := look_of(line.cells[at])))
+        look = "date" if looks["date"] > looks["number"] else "number"
+        if looks[look] and 2 * looks[look] >= looks.total():
+            valued[at] = look
+    return valued
+
+
+def _is_record(line: Line, valued: dict[int, Look]) -> bool:
+    fits = [look == wanted for at, wanted in valued.items() if (look := look_of(line.cells[at]))]
+    return 2 * sum(fits) >= len(fits) > 0
+
+
+def _first_record(lines: Sequence[Line], valued: dict[int, Look], width: int) -> int | None:
+    for at, line in enumerate(lines[:HEAD_LINES]):
+        if not _is_record(line, valued) or (line.is_lone and width > 1):
+            continue
+        below = [one for one in lines[at + 1 : at + 6] if not one.is_lone or width == 1]
+        if len(line.filled) <= 3 and any(
+            len(one.filled) > len(line.filled) and _heads(one, next_)
+            for one, next_ in pairwise(lines[at + 1 : at + 16])
+        ):
+            continue  # a name and its value, above wider headings
+        if not below or not _names_periods(line, below, valued, is_top=all(one.is_lone for one in lines[:at])):
+            return at
+    return None
+
+
+def _names_periods(line: Line, below: Sequence[Line], valued: dict[int, Look], is_top: bool) -> bool:
+    """Whether its numbers are headings: years above amounts, or evenly spaced sizes."""
+    places = [at for at in valued if look_of(line.cells[at]) == valued[at]]
+    cells, under = [line.cells[at] or "" for at in places], [one.cells[at] or "" for one in below for at in places]
+    if _are_periods(cells) and not _are_periods(
+        [cell for cell in under if look_of(cell) == valued[places[0]]] or ["-"]
+    ):
+        return len(cells) > 1 or line.cells[0] is None or (is_top and not cells[0].endswith(("00", "50")))
+    steps = {int(b) - int(a) for a, b in pairwise(cells)} if len(cells) > 2 and all(map(str.isdecimal, cells)) else {0}
+    return is_top and len(steps) == 1 and 0 not in steps and places[0] > 0
+
+
+def _table(lines: list[Line]) -> Layout:
+    counts = [len(line.filled) for line in lines if not line.is_lone]
+    # A few lines with two cells among many with one are still a table of one column.
+    usual = max(Counter(counts).items(), key=lambda pair: pair[0] * pair[1])[0] if counts else 1
+    valued = _valued(lines)
+    record = _first_record(lines, valued, usual)
+    above = lines[: HEAD_LINES if record is None else record]
+    width = max(line.filled[-1] for line in lines[record or 0 :][:HEAD_LINES])
+    top = _header_place(above, usual, width, is_all_valued=record is not None and list(valued) == [0, 1] and width == 1)
+    if top is None:
+        return _layout(lines[: record or 0], [], lines[record or 0 :], valued)
+    if dated := _after_particulars(lines, record, valued):
+        return _layout([*lines[:top], *lines[top + 1 : dated]], [lines[top]], lines[dated:], valued)
+    bottom = top
+    while top and not above[top].after_gap and _spans(above[top - 1], above[top]):
+        top -= 1
+    while bottom + 1 < len(above) and _continues(above[bottom], above[bottom + 1], valued if record else {}):
+        bottom += 1
+    return _layout(lines[:top], lines[top : bottom + 1], lines[bottom + 1 :], valued)
+
+
+def _after_particulars(lines: Sequence[Line], record: int | None, valued: dict[int, Look]) -> int | None:
+    """Where dated rows start, below lines such as `Unit` and `Series start` that describe each column."""
+    if record is None or valued.get(0) != "date":
+        return None
+    dated = next((at for at in range(record, len(lines)) if look_of(lines[at].cells[0]) == "date"), record)
+    return dated if any(not line.is_lone and not _is_record(line, valued) for line in lines[record:dated]) else None
+
+
+def _header_place(above: Sequence[Line], usual: int, width: int, is_all_valued: bool) -> int | None:
+    """The first line that is about as full as any."""
+    if usual == 1:
+        return (
+            max((at for at, line in enumerate(above[:5]) if line.after_gap and at < len(above)), default=0)
+            if above
+            else None
+        )
+    full = [at for at, line in enumerate(above) if not line.is_lone or (usual == 2 and line.filled == [width])]
+    if is_all_valued and len(full) > 2:  # names and their values, such as `Published, 14 May`
+        last = above[-1]
+        return len(above) - 1 if not last.is_lone and not _has_values(last) else None
+    most = max((len(above[at].filled) for at in full), default=0)
+    for at in full:
+        line, below = above[at], above[at + 1] if at + 1 < len(above) else None
+        is_narrow = len(line.filled) < most and line.filled[-1] < width
+        is_preamble = (
+            is_narrow
+            and below
+            and (below.after_gap or len(below.filled) < most or (len(line.filled) == 2 and line.filled[0] == 0))
+        )
+        if len(line.filled) >= 0.6 * most and not is_preamble and (len(line.filled) > 2 or usual < 7):
+            return at
+    return None
+
+
+def _spans(upper: Line, lower: Line) -> bool:
+    """Whether the upper line groups the headings below it, or holds the first words of some."""
+    corner = min(upper.filled[0], lower.filled[0])
+    if upper.is_lone:
+        at = upper.filled[0]
+        return corner < at < lower.filled[-1] and len(upper.cells[at] or "") <= 60
+    if None in (upper.cells[corner], lower.cells[corner]) or upper.cells[corner] == lower.cells[corner]:
+        return True
+    groups = {upper.cells[at] for at in upper.filled[1:]}
+    return 1 < len(groups) <= (len(lower.filled) - 1) // 2
+
+
+def _continues(upper: Line, lower: Line, valued: dict[int, Look]) -> bool:
+    """Whether the line below the headings is more of them."""
+    if all(_RULE.fullmatch(lower.cells[at] or "") for at in lower.filled):
+        return True
+    if lower.is_lone and lower.filled[0] <= upper.filled[0]:
+        return False
+    worded = [at for at in valued if look_of(lower.cells[at])]
+    if _are_units(lower) and (worded or any(at in valued for at in lower.filled)):
+        return True
+    if not valued:
+        repeats = len({upper.cells[at] for at in upper.filled}) < len(upper.filled)
+        return repeats and lower.cells[upper.filled[0]] in (None, upper.cells[upper.filled[0]])
+    if not worded:  # the headings of the labels' columns may stand a line lower than the rest
+        return any(upper.cells[at] is None for at in lower.filled) and not any(at in valued for at in lower.filled)
+    return _spans(upper, lower) or (len(worded) >= max(3, 0.75 * len(valued)))
+
+
+def _are_units(line: Line) -> bool:
+    cells = [(line.cells[at] or "").strip("()[]") for at in line.filled]
+    return any(map(unit_of, cells)) and all(unit_of(cell) or is_blank(cell) for cell in cells)
+
+
+def _headings(header: Sequence[Line], width: int) -> list[str]:
+    layers = [line for line in header if not all(_RULE.fullmatch(line.cells[at] or "") for at in line.filled)]
+    units = layers.pop().cells if len(layers) > 1 and _are_units(layers[-1]) else (None,) * width
+    words: list[list[str]] = [[] for _ in range(width)]
+    starts: set[int] = set()
+    for depth, line in enumerate(layers):
+        group = None
+        for at, cell in enumerate(line.cells):
+            has_more = any(one.cells[at] for one in layers[depth + 1 :])
+            if cell or at in starts or not has_more:  # a group's name covers the empty cells to its right
+                group = cell if has_more and at > layers[-1].filled[0] - 1 and at else None
+            if (word := " ".join((cell or group or "").split())) and word not in words[at]:
+                words[at].append(word)
+        starts |= {at for at in line.filled if line.cells[at] != line.cells[at - 1]}
+    headings = [" ".join(some)[:150] for some in words]
+    return [
+        with_unit(heading, unit_of(unit.strip("()[]")) or "") if unit and not split_unit(heading)[1] else heading
+        for heading, unit in zip(headings, units, strict=True)
+    ]
+
+
+def _layout(above: Sequence[Line], header: list[Line], body: list[Line], valued: dict[int, Look]) -> Layout:
+    end = _footnotes_place(body, valued)
+    notes = [
+        Note(what, text=" / ".join(map(str, some))[:400])
+        for what, some in (("above", above), ("below", body[end:]))
+        if some
+    ]
+    width = len(body[0].cells) if body else 0
+    return Layout(
+        _headings(header, width) if body else [], header, body[:end], notes + ([] if header else [Note("no-header")])
+    )
+
+
+def _footnotes_place(body: Sequence[Line], valued: dict[int, Look]) -> int:
+    """Where the lines after the last record stop looking like rows. `Notebook`, with no stock yet, is still a row."""
+    is_wide = any(not line.is_lone for line in body)
+    end = len(body)
+    while end and ((body[end - 1].is_lone and is_wide) or (valued and not _is_record(body[end - 1], valued))):
+        end -= 1
+    rows = body[:end]
+    gaps_are_usual = 2 * sum(line.after_gap for line in rows[1:]) >= max(1, len(rows) - 1)
+    for at, line in enumerate(body[end:] if rows else (), end):
+        place = line.filled[0]
+        text, labels = line.cells[place] or "", [one.cells[place] or "" for one in rows]
+        is_sparse = line.is_lone or 2 * len(line.filled) <= max(len(one.filled) for one in rows[-20:])
+        is_odd = (
+            (place in valued and look_of(text) == "text")
+            or len(text) > max(24, 2 * max(map(len, labels)))
+            or (text.endswith(".") and text.count(" ") > 3 and not any(one.endswith(".") for one in labels))
+            or (_FOOTNOTE.match(text) and not any(map(_FOOTNOTE.match, labels)))
+        )
+        is_apart = line.after_gap and not gaps_are_usual
+        if (is_sparse and (is_odd or is_apart) and (is_wide or is_apart)) or (is_odd and is_apart):
+            return at
+    return len(body)

@@ -1,0 +1,105 @@
+"""Finds the tables in JSON, however deep they lie, and makes columns of nested fields."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from sources.terms import MAX_WIDTH, FileError, Note
+
+_SPACES = re.compile(r"\s*")
+
+
+class Found(NamedTuple):
+    name: str
+    headings: list[str] | None
+    """None for bare lists of cells, which are read as a sheet is."""
+    rows: list[list[object]]
+
+
+def tables(text: str, notes: list[Note]) -> list[Found]:
+    values = list(_values(text))
+    top, beside = values[0] if len(values) == 1 else values, list[str]()
+    found = list(_within(top, "", beside))
+    if not found and isinstance(top, dict) and top:
+        return [_of_records("", [top])]
+    if beside:
+        notes.append(Note("above", text=", ".join(beside)[:200]))
+    return found
+
+
+def _values(text: str) -> Iterator[Any]:
+    """One value, or one on each line."""
+    decoder, at = json.JSONDecoder(), 0
+    try:
+        while (at := _SPACES.match(text, at).end()) < len(text):  # type: ignore[union-attr]
+            value, at = decoder.raw_decode(text, at)
+            yield value
+    except (ValueError, RecursionError) as error:
+        raise FileError(f"Malformed JSON: {error}.") from None
+
+
+def _within(value: Any, name: str, beside: list[str]) -> Iterator[Found]:
+    """Adds to `beside` the values that belong to no table."""
+    items = (
+        [one for one in (value.values() if isinstance(value, dict) else value) if one is not None]
+        if isinstance(value, dict | list)
+        else []
+    )
+    are_records, are_rows = _all(items, dict), _all(items, list) and not any(map(_nests, items))
+    if isinstance(value, list) and are_records:
+        yield _of_records(name, items)
+    elif isinstance(value, list) and are_rows:
+        yield Found(name, None, [[_cell(cell) for cell in row] for row in items])
+    elif are_rows and len(items) == len(value) > 1 and len({len(one) for one in items}) == 1:  # a list for each column
+        yield Found(name, list(value), [[_cell(cell) for cell in row] for row in zip(*items, strict=True)])
+    elif are_records and len(items) > 1 and _are_alike(items):  # records by their keys
+        yield _of_records(name, [{"_key" if "key" in one else "key": key} | one for key, one in value.items() if one])
+    elif isinstance(value, dict):
+        names = [one for one in items if isinstance(one, list) and _all(one, str)]
+        for key, one in value.items():
+            for found in _within(one, key, beside):
+                fitting = next((some for some in names if len(some) == len(found.rows[0])), None)
+                yield found._replace(headings=found.headings or fitting)
+    elif isinstance(value, list) and _nests(value):
+        for one in value:
+            yield from _within(one, name, beside)
+    elif len(beside) < 20:
+        beside.append(f"{name}: {_cell(value)}"[:60])
+
+
+def _all(items: list[Any], kind: type) -> bool:
+    return bool(items) and all(isinstance(one, kind) for one in items)
+
+
+def _nests(items: list[Any]) -> bool:
+    return any(isinstance(one, dict | list) for one in items)
+
+
+def _are_alike(records: list[dict[str, Any]]) -> bool:
+    shared = set(records[0]).intersection(*records)
+    holds_a_table = any(isinstance(field, list) and _nests(field) for field in records[0].values())
+    return 2 * len(shared) >= len(records[0]) > 0 and not holds_a_table
+
+
+def _of_records(name: str, records: list[dict[str, Any]]) -> Found:
+    flat = [dict(_fields(record, "")) for record in records]
+    headings = list(dict.fromkeys(key for record in flat for key in record))
+    if len(headings) > MAX_WIDTH:
+        raise FileError(f"it has more than {MAX_WIDTH:,} columns.")
+    # An object that is null in some records is no column of its own.
+    parents = {key.rpartition(".")[0] for key in headings}
+    headings = [key for key in headings if key not in parents or any(one.get(key) is not None for one in flat)]
+    return Found(name, headings, [[record.get(key) for key in headings] for record in flat])
+
+
+def _fields(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, object]]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _fields(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, _cell(value)
+
+
+def _cell(value: Any) -> object:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict | bool) else value

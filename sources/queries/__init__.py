@@ -1,0 +1,1 @@
+"""What a query says, and the DuckDB in which it runs."""

@@ -1,0 +1,93 @@
+"""Moves rows between DuckDB and the cells that a spec can hold, changing no value on the way."""
+
+import datetime as dt
+import json
+import math
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
+
+from renderers.widget import Cell
+from sources.queries.sql import literal
+
+ZONED = "TIMESTAMP WITH TIME ZONE"
+
+
+def columns_of(rows: DuckDBPyRelation, most: int, zones: Sequence[str | None]) -> list[list[Cell]]:
+    """The first rows, column by column. The relation's columns must have different names."""
+    types = [str(kind) for kind in rows.types]
+    fetched = rows.limit(most).project(", ".join(map(_fetchable, range(1, len(types) + 1), types, zones))).fetchall()
+    return [_cells([row[at] for row in fetched], kind) for at, kind in enumerate(types)]
+
+
+def _fetchable(place: int, type_name: str, zone: str | None) -> str:
+    if type_name == ZONED:  # Python would get it only with pytz, and in the server's zone
+        return f"[timezone({literal(zone or 'UTC')}, #{place}), timezone('UTC', #{place})]"
+    if type_name.endswith("]") or type_name.startswith(("STRUCT", "MAP")):
+        return f"to_json(#{place})::VARCHAR"
+    return f"#{place}::VARCHAR" if type_name in ("INTERVAL", "FLOAT", "BLOB", "TIME WITH TIME ZONE") else f"#{place}"
+
+
+def _cells(values: list[Any], type_name: str) -> list[Cell]:
+    if type_name in ("VARCHAR", "BIGINT", "INTEGER", "BOOLEAN"):
+        return values
+    if type_name == "FLOAT":  # as text it has only the digits that it holds
+        values = [value and float(value) for value in values]
+    if type_name == ZONED:
+        values = [local and local.replace(tzinfo=dt.timezone(local - utc)) for local, utc in values]
+    if type_name.startswith("TIMESTAMP") and all(value is None or value.time() == dt.time() for value in values):
+        values = [value and value.date() for value in values]
+    return list(map(_cell, values))
+
+
+def _cell(value: Any) -> Cell:
+    if isinstance(value, float | Decimal):
+        if not math.isfinite(value):
+            return None
+        return (
+            int(value) if value == int(value) and (isinstance(value, Decimal) or abs(value) < 2**53) else float(value)
+        )
+    if isinstance(value, dt.datetime) and value.tzinfo:
+        return value.isoformat()
+    return value if value is None or isinstance(value, str | int) else str(value)
+
+
+def store(
+    db: DuckDBPyConnection, table: str, types: Sequence[str], rows: Iterable[Sequence[object]], scratch: Path
+) -> None:
+    """Makes a table of Python's values, with the columns c0, c1 and so on."""
+    names = [f"c{at}" for at in range(len(types))]
+    with scratch.open("w", encoding="utf-8", errors="replace") as file:
+        for row in rows:
+            file.write(json.dumps(dict(zip(names, row, strict=True)), default=str, ensure_ascii=False) + "\n")
+    as_text = ", ".join(f"{name}: 'VARCHAR'" for name in names)
+    typed = ", ".join(f"{name}::{kind} AS {name}" for name, kind in zip(names, types, strict=True))
+    db.execute(
+        f"CREATE OR REPLACE TABLE {table} AS SELECT {typed} "
+        f"FROM read_json({literal(scratch)}, format = 'newline_delimited', columns = {{{as_text}}})"
+    )
+    scratch.unlink()
+
+
+def type_of(cells: Sequence[object]) -> str:
+    """The type that holds all of these cells."""
+    values = [cell for cell in cells if cell is not None]
+    kinds = set(map(type, values))
+    if kinds == {bool}:
+        return "BOOLEAN"
+    if kinds == {int}:
+        return "BIGINT" if all(abs(value) < 2**63 for value in values) else "HUGEINT"  # type: ignore[arg-type]
+    if kinds and kinds <= {int, float}:
+        return "DOUBLE"
+    lengths = {len(value) if _is_local_time(value) else 0 for value in values if isinstance(value, str)}
+    return "VARCHAR" if kinds != {str} or 0 in lengths else "DATE" if lengths == {10} else "TIMESTAMP"
+
+
+def _is_local_time(text: str) -> bool:
+    try:
+        return text[4:8:3] == "--" and dt.datetime.fromisoformat(text).tzinfo is None
+    except ValueError:
+        return False

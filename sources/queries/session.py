@@ -1,0 +1,170 @@
+"""The DuckDB of one query. It sees the tables that the query names, and can reach nothing else."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import duckdb
+
+from renderers.quantities.headings import split_unit
+from renderers.widget import Cell, SpecError
+from sources.queries import fetching
+from sources.queries import sql as language
+from sources.queries.kinds import Lineage, is_numeric, kind_of
+from sources.queries.sql import apart, literal, quoted
+from sources.table import Column, Filter, Relation, Table, View
+
+
+def confine(db: duckdb.DuckDBPyConnection, relations: Sequence[Relation], scratch: Path) -> None:
+    """From here on it reads these files alone, and no setting but the time zone can change."""
+    paths = [scratch, *(one.path for one in relations if isinstance(one, Table) and one.path)]
+    db.execute(
+        f"SET allowed_paths = [{', '.join(map(literal, paths))}]; SET python_enable_replacements = false; "
+        "SET parquet_metadata_cache = true; SET allowed_configs = ['TimeZone']; "
+        "SET enable_external_access = false; SET lock_configuration = true"
+    )
+
+
+class Session:
+    """A database's tables are empty here at first, which is enough to check a query and learn its result's types."""
+
+    def __init__(
+        self,
+        db: duckdb.DuckDBPyConnection,
+        sql: str,
+        relations: Sequence[Relation],
+        filters: Sequence[Filter],
+        scratch: Path,
+    ) -> None:
+        self.db, self.relations, self.scratch, self._filters = db, relations, scratch, filters
+        self.columns = {one.name: _columns(one) for one in relations}
+        written = [sql, *(one.sql for one in relations if isinstance(one, View))]
+        # A stored query and the new one must agree on every column's name, so all are respelled alike.
+        self._short = _short_names([column.name for some in self.columns.values() for column in some], written)
+        self._queries = [self.respelled(one) for one in written]
+        self.sql = self._queries[0]
+        zoned = [column for some in self.columns.values() for column in some if column.zone]
+        self.zone = max(zoned, key=lambda column: column.name.lower() in sql.lower()).zone if zoned else None
+        # Days and months are the data's own.
+        db.execute(f"SET TimeZone = {literal(self.zone)}" if self.zone else "RESET TimeZone")
+        for one in relations:
+            self._offer(one)
+
+    def respelled(self, sql: str) -> str:
+        return language.renamed(sql, self._short)
+
+    def names(self, relation: Relation) -> list[str]:
+        """What the query calls a relation's columns."""
+        return apart(self._short.get(one.name.lower(), one.name) for one in self.columns[relation.name])
+
+    def lineage(self) -> Lineage:
+        stored = [one for one in self.relations if not isinstance(one, View)]
+        columns = {
+            name.lower(): column
+            for one in stored
+            for name, column in zip(self.names(one), self.columns[one.name], strict=True)
+        }
+        return Lineage([language.parse(one) for one in self._queries], columns)
+
+    def condition(self, relation: Relation) -> str:
+        """The filters on a relation, over columns named c0, c1 and so on."""
+        columns, tests = self.columns[relation.name], []
+        for one in (one for one in self._filters if one.table.lower() == relation.name.lower()):
+            if one.expression:
+                tests += _tests(one, f"({one.expression})", "")
+                continue
+            at = _place(one.column, [column.name for column in columns])
+            if at is None:
+                raise SpecError(f"{relation.name} has no column {one.column!r} to filter by.")
+            tests += _tests(one, f"c{at}", columns[at].type)
+        return " AND ".join(tests) or "true"
+
+    def fill(self, relation: Relation, rows: Sequence[Sequence[object]]) -> None:
+        fetching.store(self.db, _raw(relation), [one.type for one in self.columns[relation.name]], rows, self.scratch)
+
+    def picked(self, view: View) -> list[int]:
+        """The places, in its stored query's result, of the columns that a widget showed."""
+        has = apart(self.db.sql(self.respelled(view.sql)).columns)
+        places = [_place(name, has) for name in self.names(view)]
+        if None in places:
+            lacking = view.headings[places.index(None)]
+            raise SpecError(
+                f"{view.name} holds only its first rows, and its query lacks {lacking!r}. Query its source."
+            )
+        return [at for at in places if at is not None]
+
+    def _offer(self, relation: Relation) -> None:
+        places = [f"c{at}" for at in range(len(self.columns[relation.name]))]
+        rows = _raw(relation)
+        if isinstance(relation, View):
+            self.db.execute(f"CREATE VIEW {rows} AS {self.respelled(relation.sql)}")
+            rows = f"(SELECT {', '.join(f'#{at + 1}' for at in self.picked(relation))} FROM {rows})"
+        elif isinstance(relation, Table) and relation.path:
+            rows = f"read_parquet({literal(relation.path)}, hive_partitioning = false)"
+        elif isinstance(relation, Table):
+            columns = ", ".join(f"{at} {one.type}" for at, one in zip(places, relation.columns, strict=True))
+            self.db.execute(f"CREATE TABLE {rows}({columns})")
+        else:
+            self.fill(relation, relation.rows)
+        named = ", ".join(f"{at} AS {quoted(name)}" for at, name in zip(places, self.names(relation), strict=True))
+        self.db.execute(
+            f"CREATE VIEW {quoted(relation.name)} AS SELECT {named} "
+            f"FROM {rows} t({', '.join(places)}) WHERE {self.condition(relation)}"
+        )
+
+
+def _raw(relation: Relation) -> str:
+    return quoted(f"{relation.name}, as given")
+
+
+def _columns(relation: Relation) -> list[Column]:
+    if isinstance(relation, Table):
+        return relation.columns
+    if isinstance(relation, View):
+        return [Column(heading, "", "category") for heading in relation.headings]
+    columns = []
+    for at, heading in enumerate(relation.headings):
+        cells = [row[at] for row in relation.rows]
+        type_name, whole = fetching.type_of(cells), [cell for cell in cells if type(cell) is int]
+        ends = [min(whole), max(whole)] if "INT" in type_name else []
+        column = Column(heading, type_name, kind_of(heading, type_name, ends, leading=at == 0))
+        columns.append(
+            replace(column, kind=relation.kinds[at]) if len(relation.kinds) == len(relation.headings) else column
+        )
+    return columns
+
+
+def _tests(narrowing: Filter, cell: str, type_name: str) -> list[str]:
+    def value(given: Cell) -> str:
+        return repr(given) if type(given) in (int, float) and is_numeric(type_name) else literal(given)
+
+    tests = []
+    if narrowing.values is not None:
+        listed = ", ".join(value(one) for one in narrowing.values if one is not None)
+        ways = [f"{cell} IN ({listed})"] * bool(listed) + [f"{cell} IS NULL"] * (None in narrowing.values)
+        tests.append(f"({' OR '.join(ways) or 'false'})")
+    if narrowing.low is not None:
+        tests.append(f"{cell} >= {value(narrowing.low)}")
+    if narrowing.high is not None:
+        is_whole_day = type_name.startswith("TIMESTAMP") and len(str(narrowing.high)) == 10
+        tests.append(f"{cell} <= {value(f'{narrowing.high} 23:59:59.999999' if is_whole_day else narrowing.high)}")
+    return tests
+
+
+def _place(heading: str, headings: Sequence[str]) -> int | None:
+    """A heading less its brackets still names its column, if no other is called the same."""
+    alike = [at for at, one in enumerate(headings) if split_unit(one)[0].lower() == split_unit(heading)[0].lower()]
+    return headings.index(heading) if heading in headings else alike[0] if len(alike) == 1 else None
+
+
+def _short_names(headings: Sequence[str], queries: Sequence[str]) -> dict[str, str]:
+    """`price (usd)` to `Price`, for each heading that a query names without its brackets, if that is clear."""
+    labels = {heading.lower(): split_unit(heading)[0] for heading in headings}
+    owners = Counter(label.lower() for label in labels.values())
+    used = {language.name_in(token) for query in queries for token in language.tokens(query)}
+    return {
+        heading: label
+        for heading, label in labels.items()
+        if label.lower() != heading and owners[label.lower()] == 1 and label.lower() in used
+    }

@@ -1,0 +1,98 @@
+"""A worker's job that runs queries."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import duckdb
+from pydantic import TypeAdapter
+
+from renderers.quantities.headings import split_unit
+from renderers.widget import Cell, Json, Kind, SpecError
+from sources.queries import fetching
+from sources.queries.kinds import is_numeric, kind_of
+from sources.queries.session import Session, confine
+from sources.queries.sql import OFFLINE, apart
+from sources.table import Column, Filter, Relation, Rows, Table, View
+
+_TABLE = TypeAdapter(Table)
+_RESULT = '"the result"'
+
+
+def answer(
+    queries: list[Json], relations: list[Json], most: int, column: int | None, folder: str, memory_mb: int
+) -> Json:
+    """For each `sql` and its `filters`, the first rows of the result, or of one of its columns, or an error.
+
+    They read the same relations, in which a view comes after all that it reads. They share one DuckDB, since starting
+    one takes longer than most queries.
+    """
+    given, scratch = [_relation(one["is"], one["value"]) for one in relations], Path(folder, "rows.json")
+    config: Json = {"memory_limit": f"{memory_mb}MB", "threads": min(4, os.cpu_count() or 1), "temp_directory": ""}
+    results = []
+    with duckdb.connect(config=OFFLINE | config) as db:
+        confine(db, given, scratch)
+        for one in queries:
+            db.execute("BEGIN")
+            try:
+                session = Session(db, one["sql"], given, [Filter(**each) for each in one["filters"]], scratch)
+                results.append(_result(session, most, column))
+            except (duckdb.Error, SpecError) as error:
+                if len(queries) == 1 or isinstance(error, duckdb.OutOfMemoryException):
+                    raise
+                results.append({"error": str(error)[:600]})
+            db.execute("ROLLBACK")  # the next query makes its own views
+    return {"results": results}
+
+
+def _result(session: Session, most: int, column: int | None) -> Json:
+    db = session.db
+    result = db.sql(session.sql)
+    names, types = result.columns, [str(kind) for kind in result.types]
+    places = range(len(names)) if column is None else [column]
+    if any(isinstance(one, Table) and one.place for one in session.relations):
+        from sources.databases import pushing  # SQLAlchemy and sqlglot take half a second
+
+        fetched = pushing.run(session, most + 1, column)
+    else:
+        fetched = None
+    if fetched is None:
+        db.execute(f"CREATE VIEW {_RESULT}({', '.join(f'c{at}' for at in range(len(names)))}) AS {session.sql}")
+        rows = db.sql(f"SELECT {', '.join(f'c{at}' for at in places)} FROM {_RESULT}")
+    else:
+        fetching.store(db, _RESULT, [types[at] for at in places], fetched, session.scratch)
+        rows = db.sql(f"FROM {_RESULT}")
+    behind = session.lineage().of_result(names)
+    cells = fetching.columns_of(rows, most + 1, [getattr(behind[at], "zone", None) or session.zone for at in places])
+    kinds = [_kind(names[at], types[at], behind[at], some) for at, some in zip(places, cells, strict=True)]
+    # A column that was named without its unit gets it back.
+    headings = [
+        one.name if one and split_unit(one.name)[0].lower() == name.lower() != one.name.lower() else name
+        for name, one in zip(names, behind, strict=True)
+    ]
+    intact = [_intact(some[:most], kind) for some, kind in zip(cells, kinds, strict=True)]
+    return {"headings": apart(headings), "kinds": kinds, "cells": intact, "cut": len(cells[0]) > most}
+
+
+def _relation(kind: str, value: Json) -> Relation:
+    return _TABLE.validate_python(value) if kind == "Table" else Rows(**value) if kind == "Rows" else View(**value)
+
+
+def _kind(name: str, type_name: str, behind: Column | None, cells: Sequence[Cell]) -> Kind:
+    values = [cell for cell in cells if cell is not None]
+    if type_name.startswith("TIMESTAMP"):
+        return "date" if values and all(len(str(value)) == 10 for value in values) else "time"
+    if behind and behind.kind == "identifier":
+        return "identifier"
+    if behind and is_numeric(type_name) and behind.kind in ("year", "quantity"):
+        return behind.kind
+    whole = [value for value in values if type(value) is int]
+    decided = kind_of(name, type_name, [min(whole), max(whole)] if whole and len(whole) == len(values) else [])
+    return "quantity" if decided == "identifier" and is_numeric(type_name) else decided  # it was computed
+
+
+def _intact(cells: list[Cell], kind: Kind) -> list[Cell]:
+    """A browser rounds numbers past 2^53, so such identifiers travel as text."""
+    if kind == "identifier" and any(isinstance(cell, int) and abs(cell) > 2**53 for cell in cells):
+        return [None if cell is None else str(cell) for cell in cells]
+    return cells

@@ -1,0 +1,91 @@
+"""What a query can name as a table. These travel to a worker and back as JSON."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from renderers.widget import Cell, Kind
+from sources.terms import Note
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    type: str
+    """DuckDB's name for it."""
+    kind: Kind
+    zone: str | None = None
+    """The zone in which its times were written."""
+    facts: str = ""
+    """Its range, blanks or values, for the model."""
+    is_cast: bool = False
+    """Its database has a type that DuckDB lacks, and gives it as text."""
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a table lies in a database."""
+
+    url: str = field(repr=False)
+    schema: str | None
+    table: str
+
+
+@dataclass(frozen=True)
+class Table:
+    """A file's rows at one moment, kept as Parquet, or a table that stays in its database."""
+
+    name: str
+    origin: str
+    """What a widget names as its source."""
+    columns: list[Column]
+    count: int
+    duplicates: int = 0
+    notes: list[Note] = field(default_factory=list)
+    first: list[list[Cell]] = field(default_factory=list)
+    """A few rows, for a preview."""
+    path: str | None = None
+    place: Place | None = None
+    is_sample: bool = False
+    """It has more than `count` rows, and its columns' facts come from those alone."""
+    as_of: str | None = None
+
+
+@dataclass(frozen=True)
+class Rows:
+    """All the rows of a tool's result or of an earlier widget."""
+
+    name: str
+    origin: str | None
+    headings: list[str]
+    rows: Sequence[Sequence[Cell]]
+    kinds: Sequence[Kind] = ()
+    as_of: str | None = None
+
+
+@dataclass(frozen=True)
+class View:
+    """A result of which only the first rows were kept. Its query stands for it."""
+
+    name: str
+    origin: str | None
+    headings: list[str]
+    sql: str
+    as_of: None = None
+
+
+Relation = Table | Rows | View
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Narrows a table before a query reads it. A row stays if it meets all that is given."""
+
+    table: str
+    column: str
+    values: Sequence[Cell] | None = None
+    """None among them keeps the blanks."""
+    low: Cell = None
+    high: Cell = None
+    """Both ends are included. For a column of times, a date stands for its whole day."""
+    expression: str | None = None
+    """Stands in the column's place: SQL over columns named c0, c1 and so on. It never comes from a request."""

@@ -1,0 +1,160 @@
+"""The processes in which files are read and queries run, shared fairly between users.
+
+DuckDB's own limits do not cover every allocation, and not all of its work can be interrupted. A process can be capped
+and killed.
+"""
+
+import atexit
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import weakref
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic_core import to_json
+
+from renderers.widget import Json
+
+EACH = 2
+"""One user's jobs at once."""
+SHARED = 4
+"""With this many jobs running, only a user who has none may start one."""
+MOST = 8
+WAITING = 12
+"""One user's jobs that may wait, each of which holds one of the server's threads."""
+WAIT_SECONDS = 60.0
+
+
+class Caps(NamedTuple):
+    seconds: float
+    memory_mb: int
+    disk_mb: int = 256
+
+    def __str__(self) -> str:
+        return f"{self.seconds:g} s and {self.memory_mb:,} MB"
+
+
+class Stopped(Exception):
+    """A job went past its caps."""
+
+
+class Unavailable(Exception):
+    """The server is short of workers or of disk. The same job may succeed later."""
+
+
+_idle: list[subprocess.Popen[bytes]] = []
+_running: Counter[str] = Counter()
+_waiting: Counter[str] = Counter()
+_changed = threading.Condition()
+
+
+@cache
+def _root() -> Path:
+    root = Path(tempfile.mkdtemp(prefix="touchable-"))
+    atexit.register(shutil.rmtree, root, ignore_errors=True)
+    return root
+
+
+class Folder:
+    """A private folder that is removed when nothing refers to it any more."""
+
+    def __init__(self) -> None:
+        try:
+            _root().mkdir(0o700, exist_ok=True)  # a cleaner of old temporary files may have been here
+            self.path = Path(tempfile.mkdtemp(dir=_root()))
+        except OSError as error:
+            raise Unavailable(f"The temporary folder cannot be written: {error.strerror}.") from None
+        weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
+
+
+def warm_up() -> None:
+    with _changed, suppress(OSError):
+        if not _idle and not _running:
+            _idle.append(_start())
+
+
+def _start() -> subprocess.Popen[bytes]:
+    """The worker is given no keys, and ends when we do, since its input closes."""
+    kept = {name: value for name, value in os.environ.items() if name in _PASSED or name.startswith("PG")}
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "sources.worker", str(_root())],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=kept | {"OPENBLAS_NUM_THREADS": "1"},
+        start_new_session=True,  # Ctrl-C is for the server, so that the worker can clear up after it
+    )
+
+
+_PASSED = ("PATH", "SYSTEMROOT", "TZ", "HOME", "SSL_CERT_FILE", "GOOGLE_APPLICATION_CREDENTIALS")
+"""With those that start with PG, what a database's driver needs."""
+
+
+@contextmanager
+def _turn_of(who: str) -> Iterator[subprocess.Popen[bytes] | None]:
+    """Waits until this user may start a job, and gives the worker that was used last, if one is idle."""
+
+    def may_start() -> bool:
+        return _running[who] < EACH and _running.total() < (SHARED if _running[who] else MOST)
+
+    with _changed:
+        _waiting[who] += 1
+        is_let_in = _changed.wait_for(may_start, WAIT_SECONDS if _waiting[who] <= WAITING else 0)
+        _count_down(_waiting, who)
+        if not is_let_in:
+            raise Unavailable("The server is busy with other files and queries. Try again.")
+        _running[who] += 1
+        _idle[:] = [worker for worker in _idle if worker.poll() is None]
+        worker = _idle.pop() if _idle else None
+    try:
+        yield worker
+    finally:
+        with _changed:
+            _count_down(_running, who)
+            _changed.notify_all()
+        warm_up()
+
+
+def _count_down(counts: Counter[str], who: str) -> None:
+    counts[who] -= 1
+    if not counts[who]:
+        del counts[who]
+
+
+def ask(who: str, caps: Caps, job: str, **arguments: object) -> Json:
+    """Runs one of the jobs that `worker.py` lists, and waits for it."""
+    request = json.dumps(
+        {"job": job, "caps": caps, "arguments": arguments}, default=lambda one: json.loads(to_json(one))
+    )
+    with _turn_of(who) as idle:
+        worker, line = idle or _start(), b""
+        assert worker.stdin and worker.stdout
+        alarm = threading.Timer(caps.seconds + (0 if idle else 3), worker.kill)
+        alarm.daemon = True
+        alarm.start()
+        with suppress(OSError):
+            worker.stdin.write(request.encode() + b"\n")
+            worker.stdin.flush()
+            line = worker.stdout.readline()
+        alarm.cancel()
+        reply: Json = json.loads(line) if line.endswith(b"\n") else {"stopped": True, "spent": True}
+        if reply.pop("spent") or len(_idle) >= SHARED:
+            worker.kill()
+            worker.communicate()
+        else:
+            with _changed:
+                _idle.append(worker)
+    if "unavailable" in reply:
+        raise Unavailable(reply["unavailable"])
+    if "stopped" in reply:
+        raise Stopped(f"it may take {caps}")
+    return reply

@@ -1,0 +1,92 @@
+"""Each kind of document gives the same passages, or is refused with the cause."""
+
+import pytest
+from markdown_it import MarkdownIt
+
+from sources.digest import digest
+from sources.documents import attached
+from sources.documents.index import search
+from sources.documents.reading import job
+from sources.documents.reading.pieces import CHARACTERS
+from sources.terms import FileError
+from tests.documents import HANDBOOK, LEAVE, LIMITS, pdf, scan, slides, word
+
+HTML = MarkdownIt().enable("table").render(HANDBOOK)
+FILES = {
+    "a.pdf": (lambda: pdf(["Welcome."], [LEAVE], LIMITS), "a.pdf, page 2"),
+    "a.docx": (word, "a.docx, Leave"),
+    "a.pptx": (slides, "a.pptx, slide 1"),
+    "a.md": (HANDBOOK.encode, "a.md, Handbook › Leave"),
+    "b.md": (lambda: HANDBOOK.replace("\n", "\r\n").encode("utf-16"), "b.md, Handbook › Leave"),
+    "A.HTML": (f"<nav>Leave</nav><script>leave()</script>{HTML}".encode, "A.HTML, Handbook › Leave"),
+}
+
+
+def index_of(name, data):
+    return attached.index_of("ada", name, digest(data), lambda: data)
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_text_place_and_table(name):
+    make, place = FILES[name]
+    index = index_of(name, make())
+    [found] = search([index], "When does an unused day lapse?", 1)
+    assert (found.passage.text, found.passage.place()) == (LEAVE, place)
+    assert found.document.table(1).decode().splitlines() == [",".join(row) for row in LIMITS]
+
+
+@pytest.mark.parametrize(
+    ("name", "make", "cause"),
+    [
+        ("a.pdf", scan, "no text, only pictures"),
+        ("a.pdf", lambda: pdf([LEAVE], locked=True), "locked with a password"),
+        ("a.pdf", lambda: b"Hello", "damaged"),
+        ("a.docx", lambda: b"\xd0\xcf\x11\xe0" + bytes(600), "locked with a password"),
+        ("a.docx", slides, "not a .docx"),
+        ("a.pptx", lambda: slides()[:900], "damaged"),
+        ("a.doc", lambda: b"x", "save it as .docx"),
+        ("a.md", lambda: b"", "empty"),
+        ("a.html", lambda: b"<script>draw()</script>", "no text"),
+    ],
+)
+def test_a_refusal_names_the_file_and_the_cause(name, make, cause):
+    with pytest.raises(FileError, match=f"^{name} cannot be read: .*{cause}"):
+        index_of(name, make())
+
+
+def test_korean_is_found_whatever_its_particles_and_encoding():
+    index = index_of("규정.md", HANDBOOK.encode("cp949"))
+    assert "5일" in search([index], "결혼 휴가는 며칠인가요?", 1)[0].passage.text
+
+
+def test_long_text_is_cut_without_loss():
+    text = " ".join(f"Rule {number} applies." for number in range(500)) + " " + "가" * 3000
+    texts = [found.passage.text for found in index_of("a.txt", text.encode())]
+    assert max(map(len, texts)) <= CHARACTERS
+    assert "".join("".join(texts).split()) == "".join(text.split())
+
+
+def test_a_heading_with_nothing_under_it_is_kept():
+    texts = [found.passage.text for found in index_of("a.md", b"# Closed on Fridays\n# Leave\nAsk.\n# The end")]
+    assert texts == ["Closed on Fridays", "Ask.", "The end"]
+
+
+def test_merged_cells_keep_their_columns():
+    html = b"<table><tr><th>A<th>B<th>C<tr><td rowspan=2>x<td colspan=2>one<br>two<tr><td>3<td>4</table>"
+    assert index_of("a.html", html).at(0).passage.text == "A | B | C\nx | one two | one two\nx | 3 | 4"
+
+
+@pytest.mark.parametrize("repeated", [[], [["Item", "Price"]]])
+def test_a_table_that_breaks_across_pages_is_one(repeated):
+    rows = [["Item", "Price"], *([f"item{number}", str(number)] for number in range(50))]
+    index = index_of("a.pdf", pdf(rows[:44], repeated + rows[44:], LIMITS))
+    [document] = index.documents
+    assert len(document.tables) == 2
+    assert document.table(1).decode().splitlines() == [",".join(row) for row in rows]
+
+
+def test_a_table_that_was_read_only_in_part_is_no_source(tmp_path, monkeypatch):
+    monkeypatch.setattr("sources.documents.reading.pdf.TABLE_SECONDS", 1e-9)
+    (tmp_path / "data").write_bytes(pdf(LIMITS * 11, LIMITS))
+    assert job.read("a.pdf", tmp_path / "data", tmp_path, 0)["notes"] == ["Tables after page 1 are read only as text."]
+    assert (tmp_path / "1.csv").read_text() == ""
