@@ -1,9 +1,9 @@
 """A citation opens its passage in the page."""
 
 from playwright.sync_api import expect
-from tests.sources.documents.test_supply import citing
 
 from tests.documents import LEAVE, pdf
+from tests.flows.supply.test_documents import citing
 from tests.web.chat import violations
 from tests.web.test_file_preview import attach
 

@@ -6,12 +6,12 @@ from contextlib import closing
 
 import pytest
 from click.testing import CliRunner
-from tests.sources.documents.test_supply import citing
 
 from service.commands.user import command as user_command
 from tests import dashboards, servers
 from tests.client import Client, user
 from tests.documents import HANDBOOK, attaching
+from tests.flows.supply.test_documents import citing
 from tests.flows.turn.test_approvals import TOOLS, refunds, verdict
 from tests.provider import Reply
 from tests.sources.test_sources import whole
