@@ -113,8 +113,8 @@ VALUES += [
     "USD",
     "%",
     "{",
-    "{a}",
-    "{SUM(Web)}",
+    "{=a}",
+    "{=SUM(Web)}",
     "</script>",
     "__proto__",
     "table1",
@@ -178,7 +178,7 @@ def formula_case(rng: random.Random) -> dict:
     if rng.random() < 0.3:
         at = rng.randrange(len(text))
         text = text[:at] + rng.choice(SIGNS) + text[at + rng.randint(0, 2) :]
-    return calculator(text, unit=rng.choice(["", "USD", "%"]), say=f"{{{text}}}", a=(2.5, "USD"), b=(0, "%"))
+    return calculator(text, unit=rng.choice(["", "USD", "%"]), say=f"{{={text}}}", a=(2.5, "USD"), b=(0, "%"))
 
 
 def places(value: Any) -> Iterator[tuple[Any, Any]]:

@@ -42,7 +42,7 @@ def check(spec: Json, context: Context) -> Widget:
     seen = Surroundings(widget.names, range(len(widget.names)), language, checked.get("today") or str(context.today))
     # The figures of a sentence cannot be worked out again from rows that were cut, or counted into bins.
     is_partial = spec.get("source", {}).get("cut") or spec.get("summed")
-    say = "" if is_partial and "{" in say else sentence.complete(say, seen)
+    say = "" if is_partial and "{=" in say else sentence.complete(say, seen)
     if language != language_of(_text(checked)):
         checked["language"] = language
     return replace(widget, say=say)

@@ -119,7 +119,7 @@ class Widget:
     values: Json
     """A calculator's outputs by name, or a few rows of each tile of a dashboard."""
     say: str
-    """The spec's own sentence, with its placeholders filled in."""
+    """The spec's own sentence, with its figures filled in."""
     compiled: Json
     """What the form's view draws."""
     height: int

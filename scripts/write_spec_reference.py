@@ -63,7 +63,7 @@ def limits() -> str:
         ("A cell", f"{grid.MAX_CELL_LENGTH:,} characters"),
         ("A chart", f"{chart_types.MAX_SERIES} series, {chart_types.MAX_POINTS:,} points"),
         ("A schedule", f"{program.MAX_ROWS:,} rows"),
-        ("A sentence", f"{sentence.MAX_PLACEHOLDERS} placeholders"),
+        ("A sentence", f"{sentence.MAX_FIGURES} figures"),
         ("A formula", f"{parser.MAX_LENGTH:,} characters, {parser.MAX_DEPTH} operations deep"),
         ("One run of a spec's formulas", f"{engine.MAX_SECONDS:g} s, {engine.MAX_BYTES >> 20} MB"),
         ("A file", f"{terms.MAX_WIDTH:,} columns; a workbook unpacks to at most {terms.MAX_UNPACKED >> 20} MB"),

@@ -186,7 +186,7 @@ class Composer:
 
     def _say(self, block: Block, widget: Widget) -> None:
         """A spec's own sentence follows its widget, as prose."""
-        prose, pieces = Prose(is_plain=True), sentence.pieces(widget.spec["say"], has_names=bool(widget.names))
+        prose, pieces = Prose(is_plain=True), sentence.pieces(widget.spec["say"])
         for at, piece in enumerate(pieces if widget.say else ()):
             self._append(prose, Figure(piece) if at % 2 else piece)
         self.answer.parts.insert(next(at for at, part in enumerate(self.answer.parts) if part is block) + 1, prose)

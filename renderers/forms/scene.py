@@ -177,9 +177,7 @@ after a `group` line move as one."""
         named = {entry["name"]: inputs.named(entry) for entry in controls}
         named |= {step.name: Named(step.unit) for step in _at_rest(steps, {"t"} if timed else set())}
         names = Names(spec.title, named, model={"code": view["code"], "values": values})
-        # Braces in a scene's own sentence are plain text, and they stay so only beside a widget with no names.
-        has_names = named and "{" not in (spec.say or "")
-        return Built(view, _height(len(controls)) + (46 if spec.prebuilt else 0), names=[names] if has_names else [])
+        return Built(view, _height(len(controls)) + (46 if spec.prebuilt else 0), names=[names] if named else [])
 
     def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
         labels = inputs.sketch(partial)

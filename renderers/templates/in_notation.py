@@ -32,7 +32,4 @@ def fields_of(file: Json) -> Json:
             part |= open_unit.groupdict()
         part |= {"label": translated(name, part["label"]), **hints.get(name, {})}
     spec |= {key: translated(key, spec[key]) for key in ("title", "scenarios") if key in spec}
-    if say := fields.get("say"):
-        said = say if isinstance(say, dict) else {"en": say}
-        fields["say"] = {tag: sentence.replace("{=", "{") for tag, sentence in said.items()}
     return spec | fields

@@ -17,7 +17,7 @@ from service.team.team_file import theme_tokens
 from sources.catalog import of_files
 from sources.queries.sql import is_query
 
-SAY = "In `say`, write a result as {formula}, and never do arithmetic. A percent is in points: 15% is 15."
+SAY = "In `say`, write a result as {=formula}, and never do arithmetic. A percent is in points: 15% is 15."
 ANSWER = "render_answer"
 ASSEMBLE = "assemble_document"
 _ASSEMBLE_FIELDS = {

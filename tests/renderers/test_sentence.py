@@ -8,16 +8,17 @@ from tests.renderers.samples import SPECS, calculator, refusal, sample
 @pytest.mark.parametrize(
     ("name", "say", "expected"),
     [
-        ("budget", "In all {SUM(Amount)}.", "In all 3,000."),
-        ("budget", "{INDEX(Item,MATCH(MAX(amount),Amount,0))} is {MAX(Amount)/SUM(Amount)*100}%.", "Rent is 48.33%."),
-        ("signups", '{COUNTIF(Mobile-Web,">0")} months', "3 months"),
-        ("plans", "{MIN([월 요금]/사용자)}, {MAX(월 요금)}, {SUM([저장 공간 (GB)])}", "₩990, ₩99,000, 2,210 GB"),
-        ("bill-split", "{people}명이 {each}원, 팁 {tip}%는 {total-bill}", "4명이 36,800원, 팁 15%는 ₩19,200"),
-        ("mortgage", "${pay} for {years} years on {loan}", "$2,545.18 for 30 years on $420,000"),
-        ("weekend", "{braces} stay", "{braces} stay"),
+        ("budget", "In all {=SUM(Amount)}.", "In all 3,000."),
+        ("budget", "{=INDEX(Item,MATCH(MAX(amount),Amount,0))} is {=MAX(Amount)/SUM(Amount)*100}%.", "Rent is 48.33%."),
+        ("signups", '{=COUNTIF(Mobile-Web,">0")} months', "3 months"),
+        ("plans", "{=MIN([월 요금]/사용자)}, {=MAX(월 요금)}, {=SUM([저장 공간 (GB)])}", "₩990, ₩99,000, 2,210 GB"),
+        ("bill-split", "{=people}명이 {=each}원, 팁 {=tip}%는 {=total-bill}", "4명이 36,800원, 팁 15%는 ₩19,200"),
+        ("mortgage", "${=pay} for {=years} years on {=loan}", "$2,545.18 for 30 years on $420,000"),
+        ("weekend", "{braces} stay, {=1+1}", "{braces} stay, 2"),
+        ("mortgage", '{pay} {=} {a, b} {=SUM({1,2})} {="}"}', "{pay} {=} {a, b} 3 }"),
     ],
 )
-def test_placeholders_are_worked_out_and_carry_their_unit_once(name, say, expected):
+def test_figures_are_worked_out_and_carry_their_unit_once(name, say, expected):
     assert sample(name, say=say).say == expected
 
 
@@ -38,21 +39,22 @@ def test_placeholders_are_worked_out_and_carry_their_unit_once(name, say, expect
     ],
 )
 def test_money_has_its_minor_unit(formula, unit, language, expected):
-    assert check(calculator(formula, unit=unit, say="{out0}"), Context(language=language)).say == expected
+    assert check(calculator(formula, unit=unit, say="{=out0}"), Context(language=language)).say == expected
 
 
 def test_statistics_take_a_long_column():
     rows = [["a", n % 2] for n in range(70_000)]
-    assert sample("plans", columns=["k", "n"], rows=rows, say="{STDEV.P(n)}").say == "0.5"
+    assert sample("plans", columns=["k", "n"], rows=rows, say="{=STDEV.P(n)}").say == "0.5"
 
 
 def test_a_single_row_can_be_named_by_its_column():
     source = Source(["Year", "Total (USD)"], [[2024, 1250.5]])
     assert (
-        check({"form": "table", "from": "q", "say": "{Year}: {Total}"}, Context({"q": source})).say == "2024: $1,250.50"
+        check({"form": "table", "from": "q", "say": "{=Year}: {=Total}"}, Context({"q": source})).say
+        == "2024: $1,250.50"
     )
 
 
-def test_a_placeholder_is_checked_like_any_formula():
-    assert "say: {totl}: unknown name totl. Did you mean total?" in refusal(SPECS["savings"] | {"say": "{totl}"})
-    assert "needs a single number" in refusal(SPECS["budget"] | {"say": "{Amount}"})
+def test_a_figure_is_checked_like_any_formula():
+    assert "say: {=totl}: unknown name totl. Did you mean total?" in refusal(SPECS["savings"] | {"say": "{=totl}"})
+    assert "needs a single number" in refusal(SPECS["budget"] | {"say": "{=Amount}"})

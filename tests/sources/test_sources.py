@@ -80,7 +80,7 @@ def test_a_query_fills_the_chart_and_the_sentence_is_written_after_it(team, prov
     sql = 'SELECT region, sum(amount) AS "Total" FROM sales GROUP BY 1 ORDER BY 1'
     guess = Reply.saying(whole("sales", "chart", "A guess."), finish=None).steps
     provider.answer(Reply(guess + Reply.calling("query", {"sql": sql}).steps), form="chart")
-    provider.answer(whole("query1", "chart", "They add up to {SUM(Total)}."))
+    provider.answer(whole("query1", "chart", "They add up to {=SUM(Total)}."))
     events = team('[sources.sales]\npath = "sales.csv"').ask("Sales by region")
     assert events.answer["spec"]["rows"] == [["North", 15], ["South", 25]]
     source, kinds = events.answer["spec"]["source"], {"region": "category", "Total": "quantity"}

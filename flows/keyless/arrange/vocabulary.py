@@ -91,7 +91,7 @@ def texts_in(value: object, call: Json) -> str:
         return texts_in([item for key, item in shown.items() if key not in ("formula", "name")], call)
     if isinstance(value, list):
         return " ".join(texts_in(item, call) for item in value)
-    return re.sub(r"\{\w+\}", " ", value.replace("{unit}", call.get("unit", ""))) if isinstance(value, str) else ""
+    return re.sub(r"\{=\w+\}", " ", value.replace("{unit}", call.get("unit", ""))) if isinstance(value, str) else ""
 
 
 def is_korean(word: str) -> bool:

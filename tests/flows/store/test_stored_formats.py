@@ -1,5 +1,6 @@
 """What an earlier release stored opens whole, and can be continued."""
 
+import json
 import sqlite3
 from contextlib import closing
 
@@ -8,6 +9,7 @@ import pytest
 from renderers import forms
 from tests import servers
 from tests.client import Client, sample
+from tests.renderers.samples import SPECS
 from tests.sources.test_sources import whole
 
 
@@ -43,3 +45,31 @@ def test_stored_answers_in_parts_open_with_their_controls(serve, tmp_path):
     assert list(stored["controls"].values()) == [{"inputs": {"ill": 20}}]
     text = client.get("/threads/parts/export?format=md").text
     assert "In all, 40." in text and "a 81.82% chance" in text
+
+
+def test_the_placeholders_of_a_stored_sentence_become_figures(serve, tmp_path):
+    def with_say(say):
+        return {
+            "dashboards": {"a": {"form": "dashboard", "say": say}, "b": {"form": "dashboard"}},
+            "length": 2,
+        }
+
+    with closing(sqlite3.connect(tmp_path / "threads.db")) as db:
+        db.executescript((servers.ROOT / "tests/samples/format-2.sql").read_text("utf-8"))
+        db.executescript(
+            """
+            UPDATE specs SET spec = json_set(spec, '$.say', 'The set {a, b}.') WHERE spec ->> 'form' = 'scene';
+            UPDATE answers SET outline = replace(replace(outline, '$2,545.18', '{pay}'), '$496,264.12', '{interest}');
+            UPDATE alembic_version SET version_num = 'links';
+            CREATE TABLE links (id TEXT PRIMARY KEY, thread TEXT, added BIGINT, about JSON, fixed JSON);
+            """
+        )
+        db.execute("INSERT INTO links VALUES ('l', 't', 0, '{}', ?)", [json.dumps(with_say("{n}, {=n}, {SUM({1,2})}"))])
+        db.commit()
+        serve()
+        said = {say for (say,) in db.execute("SELECT spec ->> 'say' FROM specs")}
+        written = "".join(text for (text,) in db.execute("SELECT outline ->> 'written' FROM answers"))
+        [(fixed,)] = db.execute("SELECT fixed FROM links")
+    assert {SPECS["mortgage"]["say"], SPECS["bill-split"]["say"], "The set {a, b}."} <= said
+    assert "pay {=pay} a month" in written and "{pay}" not in written
+    assert json.loads(fixed) == with_say("{=n}, {=n}, {=SUM({1,2})}")

@@ -81,8 +81,3 @@ def test_solids_and_prose_use_working_steps_but_prose_none_that_moves():
     assert [value(widget, term, t=2) for term in widget.compiled["groups"][0]["parts"][0]["at"][:2]] == [6, 7]
     with pytest.raises(SpecError, match="unknown name later"):
         answer(block + "{=later}")
-
-
-def test_braces_in_a_scenes_sentence_stay_text():
-    said = "The set {pitch, roll}."
-    assert check(sample("airplane") | {"say": said}, Context()).say == said
