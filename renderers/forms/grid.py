@@ -1,6 +1,5 @@
 """The columns and rows that a table and a chart have in common."""
 
-import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -212,11 +211,7 @@ def recalled(language: str) -> str:
 
 def show(cell: Cell, column: ColumnView, language: str) -> str:
     """A cell under a heading that names its unit."""
-    if column["plain"] and cell is not None:
-        return str(cell)
-    if isinstance(cell, int | float) and not isinstance(cell, bool):
-        return formatting.grouped(cell, column["digits"], language)
-    return formatting.show(cell, "", language)
+    return formatting.in_column(cell, column["digits"], language, plain=column["plain"])
 
 
 def _rows(spec: Grid, context: Context) -> Source:
@@ -316,7 +311,7 @@ def _intact(rows: list[Row]) -> list[list[Cell]]:
 def _column(header: str, cells: Sequence[Any], kind: Kind) -> ColumnView:
     numeric = kind in ("quantity", "year")
     label, unit = split_unit(header) if numeric else (header, "")
-    digits = _digits([cell for cell in cells if type(cell) in (int, float)], unit)
+    digits = formatting.column_decimals([cell for cell in cells if type(cell) in (int, float)], unit)
     plain = kind in ("year", "identifier")
     adds = kind == "quantity" and not NO_SUM.search(unit)
     column = ColumnView(label=label, unit=unit, numeric=numeric, plain=plain, digits=digits, kind=kind, adds=adds)
@@ -324,18 +319,3 @@ def _column(header: str, cells: Sequence[Any], kind: Kind) -> ColumnView:
     if respelled := {text: iso for text, iso in written.items() if text != iso}:
         column["iso"] = respelled
     return column
-
-
-def _digits(numbers: Sequence[float], unit: str) -> int:
-    """One count of decimals for a column: as many as were written, unless they are a division's endless tail.
-
-    A tail is cut where the smallest value, and the gap between the least and the greatest, still show three digits.
-    """
-    fractions = [number for number in numbers if number % 1]
-    sample = [*fractions[:: len(fractions) // 200 + 1], min(fractions, key=abs)] if fractions else []
-    digits = min(20, max(map(formatting.places, sample), default=0))
-    if any(formatting.places(one) > 4 and f"{one:.10g}" != f"{one:.12g}" for one in sample):
-        smallest = min(*map(abs, sample), float(f"{max(numbers):.12g}") - float(f"{min(numbers):.12g}") or math.inf)
-        digits = min(digits, max(2, 2 - math.floor(math.log10(smallest))))
-    currency = formatting.currency_of(unit)
-    return max(digits, formatting.minor_digits(currency)) if currency and digits else digits

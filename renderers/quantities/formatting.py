@@ -1,6 +1,8 @@
 """Numbers with their units, as the widget's `Intl` writes them. Both take their rules from CLDR."""
 
+import math
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache, lru_cache
@@ -62,6 +64,21 @@ def as_given(value: float, unit: str) -> int:
     return max(written, minor_digits(currency)) if currency and written else written
 
 
+def column_decimals(values: Sequence[float], unit: str) -> int:
+    """One count of decimals for a column: as many as were written, unless they are a division's endless tail.
+
+    A tail is cut where the smallest value, and the gap between the least and the greatest, still show three digits.
+    """
+    fractions = [number for number in values if number % 1]
+    sample = [*fractions[:: len(fractions) // 200 + 1], min(fractions, key=abs)] if fractions else []
+    digits = min(20, max(map(places, sample), default=0))
+    if any(places(value) > 4 and f"{value:.10g}" != f"{value:.12g}" for value in sample):
+        smallest = min(*map(abs, sample), float(f"{max(values):.12g}") - float(f"{min(values):.12g}") or math.inf)
+        digits = min(digits, max(2, 2 - math.floor(math.log10(smallest))))
+    currency = currency_of(unit)
+    return max(digits, minor_digits(currency)) if currency and digits else digits
+
+
 def show(value: Cell, unit: str, language: str, digits: int | None = None, *, bare: bool = False) -> str:
     """A number has `digits` decimals, or else as many as suit it."""
     if value is None or isinstance(value, str):
@@ -84,6 +101,15 @@ def show(value: Cell, unit: str, language: str, digits: int | None = None, *, ba
     if bare or not unit:
         return text
     return text + (unit[3:] if currency else unit if ATTACHED.match(unit) else f" {unit}")
+
+
+def in_column(cell: Cell, digits: int, language: str, *, plain: bool = False) -> str:
+    """A cell under a heading that names its unit. Years and identifiers are `plain`."""
+    if plain and cell is not None:
+        return str(cell)
+    if isinstance(cell, int | float) and not isinstance(cell, bool):
+        return grouped(cell, digits, language)
+    return show(cell, "", language)
 
 
 def grouped(value: float, digits: int, language: str) -> str:
