@@ -23,9 +23,8 @@ def seconds(page: Page, url: str, provider: Provider, name: str, free: bool) -> 
     if "from" in sample(name):
         drawing.milliseconds(page, lambda: chat.ask(PROMPTS["plans"], sample("plans")))
     provider.form = "custom" if free else sample(name)["form"]
-    provider.fallback = lambda body: replies.paced(
-        replies.free_form(name)["arguments"] if free else replies.answer(name)
-    )
+    text = f"```custom\n{replies.compact(replies.free_form(name)['arguments'])}\n```" if free else replies.answer(name)
+    provider.fallback = lambda body: replies.paced(text)
     chat.field.fill(PROMPTS[name])
     took = drawing.milliseconds(page, lambda: chat.field.press("Enter"))
     return took / 1000

@@ -43,8 +43,8 @@ def answer(name: str, *, templates: bool = True) -> str:
     return (plain if plain.exists() and not templates else plain.with_stem(name)).read_text("utf-8").strip()
 
 
-def paced(content: object, first: float = 0.4, per_second: int = 80) -> Reply:
-    text, offsets = o200k().decode_with_offsets(o200k().encode(compact(content)))
+def paced(content: str, first: float = 0.4, per_second: int = 80) -> Reply:
+    text, offsets = o200k().decode_with_offsets(o200k().encode(content))
     pieces = [text[start:end] for start, end in zip(offsets, [*offsets[1:], None], strict=True)]
     steps = [step for piece in pieces for step in (chunk({"content": piece}), 1 / per_second)]
     return Reply([first, *steps[:-1], chunk(finish="stop"), b"data: [DONE]\n\n"])

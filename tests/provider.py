@@ -22,6 +22,12 @@ def call(name, arguments, index=0):
     return chunk({"tool_calls": [{"index": index, "id": f"call{index}", "type": "function", "function": function}]})
 
 
+def fenced(spec, form=None):
+    """A spec as a model's block."""
+    body = json.dumps({key: value for key, value in spec.items() if key != "form"}, ensure_ascii=False)
+    return f"```{form or spec.get('form', 'calculator')}\n{body}\n```"
+
+
 @dataclass
 class Reply:
     """Steps are chunks, raw bytes, seconds to wait, or a threading.Event to wait for."""
@@ -36,7 +42,7 @@ class Reply:
     def saying(cls, content, size=12, pause=0.0, wait=0.0, hold=None, finish="stop"):
         """With `hold`, the reply stops half way until that event is set."""
         if not isinstance(content, str):
-            content = json.dumps({k: v for k, v in content.items() if k != "form"}, ensure_ascii=False)
+            content = fenced(content)
         pieces = [chunk({"content": content[at : at + size]}) for at in range(0, len(content), size)]
         usage = {"prompt_tokens": 10, "completion_tokens": len(pieces), "total_tokens": 10 + len(pieces)}
         if hold:
@@ -68,6 +74,8 @@ class Provider:
     def answer(self, content, form=None, **pace):
         """Scripts one fill: text, a spec or a Reply. Routers are told its form."""
         form = form or (content.get("form", "calculator") if isinstance(content, dict) else "text")
+        if isinstance(content, dict):
+            content = fenced(content, None if form == "text" else form)
         self.script.append((form, content if isinstance(content, Reply) else Reply.saying(content, **pace)))
 
     def close(self):

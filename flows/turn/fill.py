@@ -32,9 +32,8 @@ class Fill:
         self.writer = writer
         self.briefing, self._thread, self._presenter = briefing, thread, presenter
         brief = briefing.brief
-        lead = next((form for form in brief.forms if form != "text"), None)
-        allowed = () if brief.is_named and not lead else forms.NAMES
-        self._composer = Composer(briefing.context, self._accept, lead=lead, allowed=allowed)
+        allowed = () if brief.is_named and set(brief.forms) == {"text"} else forms.NAMES
+        self._composer = Composer(briefing.context, self._accept, allowed=allowed)
 
     @property
     def answer(self) -> Answer:

@@ -13,8 +13,6 @@ from renderers.widget import Context, Json, Names, SpecError, Widget
 
 MAX_BLOCKS = 12
 MAX_FIGURES = 100
-OPENS_JSON = re.compile(r'\s*\{\s*["}]')
-MAY_OPEN_JSON = re.compile(r"\s{0,200}(?:\{\s{0,200})?")
 WORD_ENDS = re.compile(r"\**\s?[^\s.,;:!?)*]*[\s.,;:!?)]|.{24}", re.DOTALL)
 
 Accept = Callable[[Block, Json, Widget], Widget]
@@ -27,16 +25,12 @@ class Composer:
         context: Context,
         accept: Accept = lambda block, spec, widget: widget,
         *,
-        lead: str | None = None,
         allowed: Collection[str] = forms.NAMES,
     ) -> None:
-        """A reply that is one JSON object is a spec of the form `lead`. A fence of no `allowed` form is code."""
+        """A fence of no `allowed` form is code."""
         self.answer = Answer(language=context.language or "en")
-        self._context, self._accept, self._lead, self._allowed = context, accept, lead, allowed
+        self._context, self._accept, self._allowed = context, accept, allowed
         self._scanner = Scanner(allowed, cites=context.passages is not None)
-        self._opening: str | None = "" if lead else None
-        """The start of the reply, until it shows whether it is JSON."""
-        self._json: Block | None = None
         self._blank = ""
         self._names: list[Names] = []
         self._waiting: list[tuple[Figure, Prose, int]] = []
@@ -48,28 +42,17 @@ class Composer:
     def feed(self, text: str) -> None:
         """Only reads. `work` does the checking, so that prose can be shown before a query runs."""
         self._written.append(text)
-        if self._opening is not None:
-            self._opening += text
-            if MAY_OPEN_JSON.fullmatch(self._opening):
-                return
-            text, self._opening = self._opening, None
-            if OPENS_JSON.match(text):
-                self.answer.parts.append(json := Block(self._lead or ""))
-                self._json = json
-        if self._json:
-            self._json.text += text
-        else:
-            self._take(self._scanner.feed(text))
+        self._take(self._scanner.feed(text))
 
     def pause(self, *, goes_on: bool) -> None:
         """The reply has ended in a call of a tool. A block that it left open rests on a guess, and is dropped."""
         self._flush()
         self.answer.parts = [part for part in self.answer.parts if isinstance(part, Prose) or part.is_closed]
-        self._scanner, self._json = Scanner(self._allowed, cites=self._context.passages is not None), None
+        self._scanner = Scanner(self._allowed, cites=self._context.passages is not None)
         if self.answer.parts:
             self.feed("\n\n" * goes_on)
         else:
-            self._opening, self._written = "" if self._lead else None, []
+            self._written = []
 
     def end(self) -> None:
         """The reply has ended normally, so a last fence that it left open is closed."""
@@ -77,8 +60,6 @@ class Composer:
         for block in self.answer.blocks:
             block.is_closed = True
         self.answer.written, self._has_ended = "".join(self._written), True
-        if self._json:
-            self.answer.written = f"```{self._json.form}\n{self._json.text.strip()}\n```"
 
     def add(self, spec: Json) -> Block:
         """A spec that no model wrote, after the parts so far. Raises SpecError."""
@@ -122,8 +103,8 @@ class Composer:
             for figure in [one for one, _, _ in self._waiting if (one.formula, one.reasons) == fault]:
                 self._mend_figure(figure, reply)
             return
-        if reply is not None and ("\n" in reply.strip() or "{" in reply):  # one line of talk is no block
-            inner = Composer(self._context, lead=part.form)
+        if reply is not None and "\n" in reply.strip():  # one line of talk is no block
+            inner = Composer(self._context)
             inner.feed(reply)
             inner.end()
             offered = inner.answer.blocks or [Block(part.form, re.sub(r"(?m)^\s*```.*$", "", reply))]
@@ -138,8 +119,7 @@ class Composer:
         part.is_lost = not part.widget
 
     def _flush(self) -> None:
-        text, self._opening = self._opening or "", None
-        self._take(self._scanner.feed(text, final=True))
+        self._take(self._scanner.feed("", final=True))
 
     def _take(self, tokens: list[Token]) -> None:
         parts = self.answer.parts

@@ -46,6 +46,12 @@ def test_a_client_that_cannot_draw_gets_the_whole_answer_as_markdown(client, pro
     assert "response_format" not in provider.fills[0]
 
 
+def test_json_outside_a_block_is_prose(client, provider):
+    provider.answer('{"title": "Plans", "columns": ["Plan"], "rows": [["Pro"]]}', form="table")
+    events = client.ask("Write the plans as JSON")
+    assert events.answer["parts"] == [{"text": '{"title": "Plans", "columns": ["Plan"], "rows": [["Pro"]]}'}]
+
+
 def test_a_widgets_sentence_is_text_and_not_markdown(client, provider):
     provider.answer(sample("plans") | {"say": "See ![it](https://example.com/a.png) <img src=x>"})
     assert client.ask(PROMPTS["plans"]).text.endswith(r"See !\[it\](https://example.com/a.png) \<img src=x>")

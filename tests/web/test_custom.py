@@ -47,9 +47,9 @@ def test_a_draft_shows_the_placeholder_then_styled_content_and_runs_nothing(chat
         "html": '<h2>Blocks</h2><img src=x onerror="this.remove()">' + "<br>" * 20,
         "jsFunctions": "document.querySelector('h2').append(' ran')",
     }
-    reply = Reply.saying(spec, size=10)
+    reply = Reply.saying(spec | {"form": "custom"}, size=10)
     first, second = threading.Event(), threading.Event()
-    reply.steps[22:22], reply.steps[10:10] = [second], [first]
+    reply.steps[23:23], reply.steps[11:11] = [second], [first]
     provider.answer(reply, form="custom")
     chat.send("A game")
     card = chat.widget()
