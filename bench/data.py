@@ -32,9 +32,9 @@ def main() -> None:
                 for _ in range(11):
                     provider.answer(CHART.format(body))
                     started = time.perf_counter()
-                    answer = Client(server.url).ask(question, form="chart").answer
+                    widget = Client(server.url).ask(question, form="chart").widget
                     times.append((time.perf_counter() - started) * 1000)
-                return statistics.median(times), answer["spec"]
+                return statistics.median(times), widget["spec"]
 
             (small, spec), (large, _) = (milliseconds(SQL.format(name)) for name in ROWS)
             rows = "\n".join(" | ".join(map(str, row)) for row in [spec["columns"], *spec["rows"]])

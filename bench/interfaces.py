@@ -71,7 +71,7 @@ def mcp(url: str, spec: dict) -> float:
         "jsonrpc": "2.0",
         "id": 1,
         "method": "tools/call",
-        "params": {"name": f"render_{spec['form']}", "arguments": spec},
+        "params": {"name": "render_answer", "arguments": {"answer": f"```{spec['form']}\n{json.dumps(spec)}\n```"}},
     }
     client = Client(url, headers={"accept": "application/json, text/event-stream"})
     return timed(lambda: client.post("/mcp", json=call).json()["result"]["_meta"])

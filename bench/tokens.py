@@ -29,7 +29,7 @@ def first_twelve(client: Client, provider: Provider) -> list[dict]:
 
         provider.fallback = reply
         client.thread = client.thread if "from" in sample(name) else name
-        assert client.ask(prompt).answer["form"] != "text"
+        assert client.ask(prompt).widgets
         shipped += replies.count(replies.answer(name))
     theirs = sum(map(free_form_tokens, PROMPTS))
     plain = sum(replies.count(replies.answer(name, templates=False)) for name in PROMPTS)
@@ -53,7 +53,7 @@ def second_twelve(client: Client, provider: Provider) -> list[dict]:
                 }
             )
         provider.answer(replies.answer(case["id"]))
-        assert client.ask([user(content)], threadId=case["id"]).answer["form"] != "text"
+        assert client.ask([user(content)], threadId=case["id"]).widgets
     ours = sum(replies.count(replies.answer(name)) for name in names)
     written = ((replies.HERE / "openui" / f"{name}.txt").read_text("utf-8") for name in names)
     ratio(

@@ -17,6 +17,6 @@ with urlopen(Request(url, json.dumps(body).encode(), {"content-type": "applicati
         if event["type"] == "TEXT_MESSAGE_CONTENT":
             print(event["delta"], end="", flush=True)
         elif event.get("name") == "touchable.answer":
-            print("\n\nComputed:", event["value"]["values"])
+            print("\n\nComputed:", *(part["values"] for part in event["value"]["parts"] if "values" in part))
         elif event["type"] == "RUN_ERROR":
             sys.exit(f"{event['code']}: {event['message']}")

@@ -18,10 +18,7 @@ EVENTS = {
     "TOOL_CALL_*": "`generateSandboxedUi` with its result; or one of the app's tools, or `touchable_approve`, whose "
     "result the client sends as the next request.",
     "TEXT_MESSAGE_*": "Each stretch of prose, or the whole answer as Markdown.",
-    "CUSTOM": (
-        f"`{ANSWER}`, once the turn is stored: "
-        f"`{{id, form, spec, values, say, router, model, parts, doubts, queries, citations}}`."
-    ),
+    "CUSTOM": f"`{ANSWER}`, once the turn is stored: `{{id, say, router, model, parts, doubts, queries, citations}}`.",
     f"CUSTOM {APPROVAL}": "Whenever the record of a call that needs approval changes: `{id, status, result}`.",
     "RUN_FINISHED": "Last, if the turn is stored.",
     "RUN_ERROR": "Last otherwise, after open messages and tool calls are closed.",

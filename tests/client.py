@@ -39,6 +39,15 @@ class Events(list):
         return event["value"]
 
     @property
+    def widgets(self):
+        return [part for part in self.answer["parts"] if "spec" in part]
+
+    @property
+    def widget(self):
+        """The answer's first."""
+        return self.widgets[0]
+
+    @property
     def message(self):
         """The assistant's message, as a client would send it back."""
         return {"id": self.of("TEXT_MESSAGE_START")[-1]["messageId"], "role": "assistant", "content": self.text}

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from flows.models.base import ToolCall
 from flows.prompting import history
-from flows.store.thread import Entry, Thread
+from flows.store.thread import SAY, Entry, Thread
 from flows.turn.writing import as_json
 from renderers.answer import citations, stored
 from renderers.answer.composer import of_text
@@ -22,15 +22,10 @@ class Answered:
     calls: list[ToolCall] = field(default_factory=list)
 
     def to_json(self, options: Json) -> Json:
-        """The value of `touchable.answer`. Its first fields describe the first widget, of the named form if any."""
+        """The value of `touchable.answer`."""
         answer = self.answer
-        widgets = sorted(answer.widgets, key=lambda found: found[1].form != options.get("form"))
-        block, widget = widgets[0] if widgets else (None, None)
         return {
-            "id": block.id if block else self.message_id,
-            "form": widget.form if widget else "text",
-            "spec": widget.spec if widget else None,
-            "values": widget.values if widget else {},
+            "id": self.message_id.removesuffix(SAY) if any(answer.widgets) else self.message_id,
             "say": answer.say,
             "router": self.router,
             "model": self.model,

@@ -60,7 +60,8 @@ def command(
         click.echo()
         if not thread:
             click.echo(f"To go on: --thread {request.thread_id}", err=True)
-    if not url and answer.get("form") == "text" and sys.stdin.isatty() and sys.stderr.isatty():
+    is_prose = bool(answer) and all("text" in part for part in answer["parts"])
+    if not url and is_prose and sys.stdin.isatty() and sys.stderr.isatty():
         from service import model_offer
 
         signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -10,6 +10,7 @@ from textwrap import shorten
 from renderers.answer.stored import from_json
 from renderers.language import language_of
 from renderers.output.export import export_answer
+from service.evaluation.expected import Shown
 from service.evaluation.results import Result
 
 HEADINGS = [
@@ -99,7 +100,7 @@ def _article(result: Result, folder: Path, file: str) -> str:
         exclude={"id", "prompt", "after", "attach", "config", "kind"}, exclude_defaults=True
     )
     shown = f"<p>{escape(answer.get('say') or (result.error or {}).get('message', ''))}"
-    if answer.get("spec") or answer.get("citations"):
+    if answer and (Shown(answer).widgets or answer["citations"]):
         whole = from_json(answer["document"], {part["id"]: part["spec"] for part in answer["parts"] if "spec" in part})
         (folder / file).write_bytes(export_answer(whole, "html", {})[2])
         height = 200 + sum(widget.height + 60 for _, widget in whole.widgets)

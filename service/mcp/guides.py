@@ -18,7 +18,7 @@ PROMPTS = dict(zip(("create_widget", "create_svg_diagram", "create_visualization
 
 _ADVICE = (
     "Call `render_answer` with Markdown that holds the blocks below. It checks and draws them; if it gives reasons, "
-    "mend those and call it again. `render_FORM` takes one widget as JSON, and `assemble_document` an HTML fragment."
+    "mend those and call it again. `assemble_document` takes an HTML fragment."
 )
 
 

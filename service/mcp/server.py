@@ -9,7 +9,6 @@ from mcp.server.lowlevel import Server
 from mcp.server.lowlevel.helper_types import ReadResourceContents
 from pydantic import AnyUrl
 
-from renderers import forms
 from renderers.output import document, theme
 from renderers.widget import Json
 from service.mcp import guides, tools
@@ -34,11 +33,7 @@ async def call_tool(name: str, arguments: Json) -> types.CallToolResult:
 def _resources() -> dict[str, str]:
     """Each resource's media type, by its URI."""
     skills = {f"skills://{name}": "text/plain" for name in guides.NAMES}
-    return (
-        {"skills://list": "application/json"}
-        | skills
-        | {tools.view(form): APP_MIME for form in (*forms.NAMES, document.ANSWER)}
-    )
+    return {"skills://list": "application/json"} | skills | {tools.view(tool): APP_MIME for tool in tools.VIEWS}
 
 
 @server.list_resources()

@@ -1,4 +1,4 @@
-"""The MCP tools: `render_answer`, `render_<form>` for each form, and `assemble_document`."""
+"""The MCP tools: `render_answer` and `assemble_document`."""
 
 from functools import cache
 from html import escape
@@ -6,8 +6,7 @@ from html import escape
 from mcp import types
 
 from flows.prompting.prompts import prefix
-from renderers import forms
-from renderers.check import check, markdown, payload, unvouched
+from renderers.check import check, payload
 from renderers.forms.custom import fragment_page
 from renderers.grounding.errors import on_its_own
 from renderers.output import document, saved_answer
@@ -17,9 +16,10 @@ from service.team.team_file import theme_tokens
 from sources.catalog import of_files
 from sources.queries.sql import is_query
 
-SAY = "In `say`, write a result as {=formula}, and never do arithmetic. A percent is in points: 15% is 15."
 ANSWER = "render_answer"
 ASSEMBLE = "assemble_document"
+VIEWS = {ANSWER: document.ANSWER, ASSEMBLE: "custom"}
+"""The frame that draws each tool's result."""
 _ASSEMBLE_FIELDS = {
     "title": "A few words that name it.",
     "description": "One sentence on what it shows.",
@@ -27,9 +27,9 @@ _ASSEMBLE_FIELDS = {
 }
 
 
-def view(form: str) -> str:
-    """The resource in which an MCP Apps host draws a form."""
-    return f"ui://touchable/{form}"
+def view(tool: str) -> str:
+    """The resource in which an MCP Apps host draws a tool's result."""
+    return f"ui://touchable/{VIEWS[tool]}"
 
 
 @cache
@@ -42,31 +42,19 @@ def offered() -> list[types.Tool]:
         "required": ["answer"],
     }
     return [
-        _tool(ANSWER, document.ANSWER, f"Checks and draws a whole answer: prose and widgets.\n\n{prefix()}", text),
-        *(
-            _tool(f"render_{f.name}", f.name, f"{f.summary} {SAY}", _schema(f.name))
-            for f in map(forms.get, forms.NAMES)
-        ),
-        _tool(ASSEMBLE, "custom", assemble, {"type": "object", "properties": fields, "required": list(fields)}),
+        _tool(ANSWER, f"Checks and draws a whole answer: prose and widgets.\n\n{prefix()}", text),
+        _tool(ASSEMBLE, assemble, {"type": "object", "properties": fields, "required": list(fields)}),
     ]
 
 
-def _tool(name: str, form: str, description: str, schema: Json) -> types.Tool:
+def _tool(name: str, description: str, schema: Json) -> types.Tool:
     return types.Tool(
         name=name,
         description=description,
         inputSchema=schema,
         annotations=types.ToolAnnotations(readOnlyHint=True, openWorldHint=False),
-        _meta={"ui": {"resourceUri": view(form)}, "ui/resourceUri": view(form)},
+        _meta={"ui": {"resourceUri": view(name)}, "ui/resourceUri": view(name)},
     )
-
-
-def _schema(form: str) -> Json:
-    schema: Json = forms.get(form).model.model_json_schema()
-    schema["properties"] = {
-        k: v for k, v in schema["properties"].items() if k not in ("from", "query") and not v.get("unlisted")
-    }
-    return schema
 
 
 def call(name: str, arguments: Json) -> types.CallToolResult:
@@ -77,13 +65,10 @@ def call(name: str, arguments: Json) -> types.CallToolResult:
             spec = {"title": arguments.get("title"), "say": arguments.get("description"), "html": arguments.get("html")}
             widget = check(spec | {"form": "custom"}, Context())
             return _shown(widget, _assemble(widget))
-        widget = check(unvouched(arguments) | {"form": name.removeprefix("render_")}, Context())
+        raise SpecError(f"There is no tool {name[:60]}. The tools are {ANSWER} and {ASSEMBLE}.")
     except SpecError as error:
         content: list[types.ContentBlock] = [types.TextContent(type="text", text="\n".join(error.reasons))]
         return types.CallToolResult(content=content, structuredContent={"errors": error.reasons}, isError=True)
-    result = _shown(widget, f"{markdown(widget)}\n\n{widget.say}")
-    result.structuredContent = {"form": widget.form, "values": widget.values, "say": widget.say}
-    return result
 
 
 def _answer(text: object) -> types.CallToolResult:

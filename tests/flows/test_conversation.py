@@ -28,7 +28,7 @@ def test_the_flow_works_with_no_http(build, provider):
     turn = flow.stream_turn("I am Ada.", session_id="s")
     assert "".join(frame.data["delta"] for frame in turn if "delta" in frame.data) == turn.result == "Hello, Ada."
     frames = [frame.data for frame in flow.stream_turn(BILL, session_id="s")]
-    assert [f["value"]["values"] for f in frames if f.get("name") == "touchable.answer"] == [
+    assert [f["value"]["parts"][0]["values"] for f in frames if f.get("name") == "touchable.answer"] == [
         {"each": 36800, "total": 147200}
     ]
     assert seen(provider) == ["I am Ada.", "Hello, Ada.", BILL]
@@ -41,7 +41,7 @@ def test_a_client_that_cannot_draw_gets_the_whole_answer_as_markdown(client, pro
     provider.answer(sample("plans"))
     events = client.ask(PROMPTS["plans"])
     assert "| 엔터프라이즈 |" in events.text and events.text.endswith(sample("plans")["say"])
-    assert events.answer["spec"] == sample("plans")
+    assert events.widget["spec"] == sample("plans")
     assert "ACTIVITY_SNAPSHOT" not in events.types
     assert "response_format" not in provider.fills[0]
 
@@ -65,7 +65,7 @@ def test_a_table_becomes_a_chart_after_a_restart(serve, provider, sends_everythi
     second.thread = first.thread
     question = user("요금제를 비교해 줘")
     before = [question, first.ask([question]).message]
-    chart = second.ask([*(before if sends_everything else []), user("이걸 차트로 바꿔 줘")]).answer
+    chart = second.ask([*(before if sends_everything else []), user("이걸 차트로 바꿔 줘")]).widget
     assert chart["spec"]["rows"] == [["베이직", 9900], ["프로", 29000], ["엔터프라이즈", 99000]]
     assert seen(provider)[1].startswith('```table\n{"title": "요금제 비교"') and '{"table1":' in seen(provider)[2]
     assert [m["role"] for m in second.stored()["messages"]] == ["user", "activity", "assistant"] * 2
@@ -86,7 +86,7 @@ def test_a_draft_has_no_results_and_the_widget_replaces_it(client, provider):
 def test_a_spec_that_fails_goes_back_once_with_the_reason(client, provider):
     provider.answer(broken())
     provider.answer(sample("bill-split"))
-    assert client.ask(BILL).answer["values"]["each"] == 36800
+    assert client.ask(BILL).widget["values"]["each"] == 36800
     assert "guests" in seen(provider)[-1]
     assert len(provider.routes) == 1
 

@@ -71,7 +71,7 @@ def test_the_example_teams_plans_become_a_table_and_a_chart_with_the_files_numbe
     provider.answer(whole("table1", "chart") | {"columns": ["요금제", "월 요금"]})
     table = client.ask("우리 서비스 요금제 세 개를 한눈에 비교해 줘")
     assert "출처: plans.csv" in table.text
-    chart = client.ask("이걸 차트로 바꿔 줘").answer["spec"]
+    chart = client.ask("이걸 차트로 바꿔 줘").widget["spec"]
     assert chart["rows"] == [["베이직", 12900], ["프로", 34000], ["엔터프라이즈", 119000]]
     assert chart["columns"] == ["요금제", "월 요금 (KRW)"]
 
@@ -82,8 +82,8 @@ def test_a_query_fills_the_chart_and_the_sentence_is_written_after_it(team, prov
     provider.answer(Reply(guess + Reply.calling("query", {"sql": sql}).steps), form="chart")
     provider.answer(whole("query1", "chart", "They add up to {=SUM(Total)}."))
     events = team('[sources.sales]\npath = "sales.csv"').ask("Sales by region")
-    assert events.answer["spec"]["rows"] == [["North", 15], ["South", 25]]
-    source, kinds = events.answer["spec"]["source"], {"region": "category", "Total": "quantity"}
+    assert events.widget["spec"]["rows"] == [["North", 15], ["South", 25]]
+    source, kinds = events.widget["spec"]["source"], {"region": "category", "Total": "quantity"}
     assert source == {"origin": "sales.csv", "query": sql, "cut": False, "as_of": source["as_of"], "kinds": kinds}
     assert f"as of {source['as_of'][:10]}" in events.text.replace("\\", "")
     assert events.answer["say"] == "They add up to 40."
@@ -107,7 +107,7 @@ def test_a_text_answer_looks_things_up_and_a_bad_query_can_be_mended(team, provi
 def test_with_no_source_the_model_can_say_that_it_lacks_the_facts(client, provider):
     provider.answer("요금제 정보가 없습니다.", form="table")
     answer = client.ask("우리 서비스 요금제 세 개를 한눈에 비교해 줘").answer
-    assert (answer["form"], answer["say"]) == ("text", "요금제 정보가 없습니다.")
+    assert answer["parts"] == [{"text": "요금제 정보가 없습니다."}]
     assert "Never invent" in system(provider)
 
 
@@ -115,7 +115,7 @@ def test_a_changed_file_is_picked_up_and_a_broken_one_gives_no_old_rows(team, pr
     client = team('[sources.sales]\npath = "sales.csv"')
     (tmp_path / "sales.csv").write_text("region,amount\nEast,7\n")
     provider.fallback = lambda body: Reply.saying(whole("sales"))
-    servers.wait_for(lambda: client.ask("Sales", form="table").answer["spec"]["rows"] == [["East", 7]])
+    servers.wait_for(lambda: client.ask("Sales", form="table").widget["spec"]["rows"] == [["East", 7]])
     (tmp_path / "sales.csv").unlink()
     answer_all(provider, "Sorry.")
     servers.wait_for(lambda: client.ask("Again", form="text") and "sales is not available now" in system(provider))
@@ -212,10 +212,10 @@ def test_a_database_table_keeps_its_values_and_is_read_again_when_it_changes(tea
         client = team(f'[sources.orders]\n{place}\ntable = "orders"')
         provider.fallback = lambda body: Reply.saying(whole("orders"))
         rows = [["007", 1.5, 2, "2026-03-04", ""], ['a,"\n한', None, 3, None, None]]
-        assert client.ask("Orders", form="table").answer["spec"]["rows"] == rows
+        assert client.ask("Orders", form="table").widget["spec"]["rows"] == rows
         db.execute("DELETE FROM orders WHERE count = 3")
         db.commit()
-        servers.wait_for(lambda: client.ask("Orders", form="table").answer["spec"]["rows"] == rows[:1])
+        servers.wait_for(lambda: client.ask("Orders", form="table").widget["spec"]["rows"] == rows[:1])
 
 
 @pytest.mark.parametrize("name", ["판매 기록.csv", None])
@@ -226,7 +226,7 @@ def test_an_attached_file_is_a_source_for_its_thread_alone(serve, provider, name
     provider.answer(whole(stem))
     provider.answer("Hello.")
     client.ask([user([document(name, "품목;가격\n사과;9,900원\n배;12,000원\n".encode("cp949"))])])
-    assert client.ask("표로 보여 줘").answer["spec"]["rows"] == [["사과", 9900], ["배", 12000]]
+    assert client.ask("표로 보여 줘").widget["spec"]["rows"] == [["사과", 9900], ["배", 12000]]
     Client(url).ask("Hi")
     assert stem not in system(provider) and "tools" not in provider.fills[-1]
 
@@ -248,8 +248,8 @@ def test_a_file_that_cannot_be_read_is_named_and_does_not_block_the_thread(clien
 )
 def test_a_pasted_table_is_a_source(client, provider, table):
     provider.answer(whole("pasted1", "chart"))
-    answer = client.ask(f"Chart this, please:\n{table}\n\nThanks").answer
-    assert answer["spec"]["rows"] == [["Seoul", 9400], ["Busan", 3300]]
+    widget = client.ask(f"Chart this, please:\n{table}\n\nThanks").widget
+    assert widget["spec"]["rows"] == [["Seoul", 9400], ["Busan", 3300]]
 
 
 @pytest.mark.parametrize("text", ["First, 1 egg.\nThen, 2 cups.\nLast, 3 hours.", "f(a, 1);\ng(b, 2);\nh(c, 3);"])

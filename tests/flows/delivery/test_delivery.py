@@ -69,7 +69,7 @@ def test_every_form_is_a_valid_stream(client, provider, tmp_path, kind):
     for question, reply in [*((PROMPTS[name], sample(name)) for name in PROMPTS), ("A toy", CUSTOM), ("Hi", "Hello.")]:
         provider.answer(reply, size=60, pause=0.015)
         runs.append(client.ask(question, **CLIENTS[kind]))
-        assert runs[-1].answer["form"] == (reply["form"] if isinstance(reply, dict) else "text")
+        assert [widget["form"] for widget in runs[-1].widgets] == ([reply["form"]] if isinstance(reply, dict) else [])
     validate(runs, tmp_path)
 
 
@@ -134,7 +134,7 @@ def test_the_apps_own_table_is_used(client, provider):
 )
 def test_the_apps_table_gets_only_text_within_its_limits(cell, fits):
     def drawn(label, cell):
-        column = {"label": label, "unit": "", "numeric": False, "plain": False}
+        column = {"label": label, "unit": "", "numeric": False, "plain": False, "digits": 0}
         view = {"title": "T", "columns": [column], "rows": [[cell]]}
         return bool(a2ui.operations(a2ui.Catalog(a2ui.TABLES, False, a2ui.TABLE_PROPS), "s", view, "en", chart=False))
 
@@ -164,9 +164,9 @@ def test_the_chart_button_calls_no_model(client, provider):
     table = client.ask([question], **BASIC)
     (button,) = (c for c in operations(table)[-1][1]["updateComponents"]["components"] if c["component"] == "Button")
     pressed = {"a2uiAction": {"userAction": button["action"]["event"]}}
-    chart = client.ask([question, table.message], forwardedProps=pressed, **BASIC).answer
-    assert chart["spec"]["rows"] == [["베이직", 9900], ["프로", 29000], ["엔터프라이즈", 99000]]
-    assert (chart["router"], chart["model"], len(provider.keys)) == ("client", "touchable", 2)
+    chart = client.ask([question, table.message], forwardedProps=pressed, **BASIC)
+    assert chart.widget["spec"]["rows"] == [["베이직", 9900], ["프로", 29000], ["엔터프라이즈", 99000]]
+    assert (chart.answer["router"], chart.answer["model"], len(provider.keys)) == ("client", "touchable", 2)
 
 
 def test_a_free_form_widget_is_a_tool_call_in_the_clients_order_with_its_result(client, provider):

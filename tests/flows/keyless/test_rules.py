@@ -25,9 +25,9 @@ def keyless(serve):
 def test_with_no_key_a_bill_is_split_and_can_be_changed(keyless):
     client = keyless()
     events = client.ask("What does each of 4 people pay on a $128 bill with a 15% tip?")
-    assert events.answer["values"] == {"each": 36.8, "total": 147.2}
+    assert events.widget["values"] == {"each": 36.8, "total": 147.2}
     assert events.answer["model"].startswith("embedded") and "built-in rules" in events.text
-    assert client.ask("And for 5 people?").answer["values"]["each"] == 29.44
+    assert client.ask("And for 5 people?").widget["values"]["each"] == 29.44
 
 
 @pytest.mark.parametrize(
@@ -35,21 +35,21 @@ def test_with_no_key_a_bill_is_split_and_can_be_changed(keyless):
 )
 def test_with_no_key_a_fact_is_declined_with_the_setting_that_can_answer(keyless, question, word):
     events = keyless().ask(question)
-    assert events.answer["form"] == "text"
+    assert not events.widgets
     assert word in events.text and "OPENAI_API_KEY" in events.text
 
 
 def test_with_no_key_the_teams_table_is_shown_and_charted(keyless, request):
     client = keyless(TOUCHABLE_CONFIG=request.config.rootpath / "examples/team/touchable.toml")
-    table = client.ask("우리 서비스 요금제 세 개를 한눈에 비교해 줘").answer["spec"]
-    chart = client.ask("이걸 차트로 바꿔 줘").answer["spec"]
+    table = client.ask("우리 서비스 요금제 세 개를 한눈에 비교해 줘").widget["spec"]
+    chart = client.ask("이걸 차트로 바꿔 줘").widget["spec"]
     assert table["source"]["origin"].startswith("plans")
     assert chart["rows"] == [row[:2] for row in table["rows"]]
-    assert client.ask("넷플릭스 요금제를 비교해 줘").answer["spec"] is None
+    assert client.ask("넷플릭스 요금제를 비교해 줘").widgets == []
 
 
 def test_with_no_key_a_pasted_table_is_charted(keyless):
-    chart = keyless().ask("month,sales\nJan,100\nFeb,140\nMar,90\nplot this").answer["spec"]
+    chart = keyless().ask("month,sales\nJan,100\nFeb,140\nMar,90\nplot this").widget["spec"]
     assert (chart["type"], chart["rows"]) == ("line", [["Jan", 100], ["Feb", 140], ["Mar", 90]])
 
 
@@ -73,15 +73,15 @@ SHEET = "region,product,units,revenue ($)\nNorth,tea,2,10\nSouth,tea,1,5.5\nNort
 def test_a_near_calculator_shows_no_result_until_the_person_agrees(keyless, reply):
     client = keyless()
     offer = client.ask(NEAR)
-    assert (offer.answer["form"], offer.answer["values"]) == ("choice", {})
+    assert (offer.widget["form"], offer.widget["values"]) == ("choice", {})
     assert "oddly" in offer.text and "40" not in offer.text
-    assert client.ask(reply).answer["values"]["each"] == 40
+    assert client.ask(reply).widget["values"]["each"] == 40
 
 
 def test_an_offer_can_be_turned_down(keyless):
     client = keyless()
     client.ask(NEAR)
-    assert client.ask("Did you mean…?\n- Split the bill: No").answer["spec"] is None
+    assert client.ask("Did you mean…?\n- Split the bill: No").widgets == []
 
 
 @pytest.mark.parametrize("hello", ["hi", "Hello there! What can you do?", "안녕하세요"])
@@ -96,7 +96,7 @@ def test_they_take_the_messages_of_their_own_buttons(keyless):
     client.ask("Split 90 euros between 3 people")
     sent = "Continue with these values for “Split the bill”:\n- Bill: €1,200\n- Tip: 10%\n- People: 4 people"
     assert "€330" in client.ask(sent).text
-    title = client.ask("Make a poll: tea, coffee, juice").answer["spec"]["title"]
+    title = client.ask("Make a poll: tea, coffee, juice").widget["spec"]["title"]
     assert "You picked" in client.ask(f"{title}\n- Options: Tea").text
 
 
@@ -169,5 +169,5 @@ def test_every_starter_that_the_page_shows_with_no_model_is_answered(request):
 def test_every_starter_of_the_sample_teams_is_answered(serve, request, folder):
     url = serve(**NO_KEY, TOUCHABLE_CONFIG=request.config.rootpath / folder / "touchable.toml")
     for starter in Client(url).get("/config").json()["starters"]:
-        answer = Client(url).ask(starter["prompt"]).answer
-        assert answer["spec"] or answer["citations"], starter["prompt"]
+        events = Client(url).ask(starter["prompt"])
+        assert events.widgets or events.answer["citations"], starter["prompt"]

@@ -17,8 +17,8 @@ JEV = {"TOUCHABLE_ROUTER": "", "TYPESAFE_API_KEY": "jev-key"}
 
 def test_jev_routes_when_its_key_is_set(serve, provider):
     provider.answer(sample("plans"))
-    answer = Client(serve(**JEV)).ask("요금제를 비교해 줘").answer
-    assert (answer["form"], answer["router"]) == ("table", "jev")
+    events = Client(serve(**JEV)).ask("요금제를 비교해 줘")
+    assert (events.widget["form"], events.answer["router"]) == ("table", "jev")
     assert provider.routes[0]["model"] == "jev-latest"
     assert provider.keys == ["jev-key", "operator-key"]
 

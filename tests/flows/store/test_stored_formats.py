@@ -27,8 +27,8 @@ def test_a_stored_thread_opens_and_goes_on(serve, provider, tmp_path, dump):
 
     provider.answer(whole("table1"))
     provider.answer(whole("sales"))
-    assert client.ask("The plans again").answer["spec"]["rows"] == sample("plans")["rows"]
-    assert client.ask("My file again").answer["spec"]["rows"] == [["North", 10], ["South", 25], ["North", 5]]
+    assert client.ask("The plans again").widget["spec"]["rows"] == sample("plans")["rows"]
+    assert client.ask("My file again").widget["spec"]["rows"] == [["North", 10], ["South", 25], ["North", 5]]
     assert "Be brief." in provider.fills[0]["messages"][0]["content"]
 
 

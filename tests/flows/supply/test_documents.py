@@ -100,11 +100,11 @@ def test_groups_are_checked_on_search_and_on_opening(team, provider):
 def test_a_table_in_a_document_feeds_a_chart(team, provider):
     citing(provider, "```chart\n# Limits\ntype: bar\nSELECT City, Hotel FROM rules_table1\n```")
     client = team()
-    spec = client.ask("Chart the hotel limits").answer["spec"]
+    spec = client.ask("Chart the hotel limits").widget["spec"]
     assert spec["rows"] == [["Seoul", 150], ["London", 220], ["Austin", 180]]
     assert "rules.md" in str(spec["source"])
     citing(provider, "```table\n# Again\nFROM rules_table1\n```", "```table\n# Again\nFROM rules_table1\n```")
-    assert [client.ask("Once more").answer["spec"]["rows"] for _ in range(2)] == [spec["rows"]] * 2
+    assert [client.ask("Once more").widget["spec"]["rows"] for _ in range(2)] == [spec["rows"]] * 2
 
 
 def test_with_no_model_a_question_gets_passages_that_follow_the_folder(team, tmp_path):

@@ -66,7 +66,7 @@ def test_a_tools_rows_fill_a_table_and_it_is_told_the_verified_user(shop, provid
     provider.answer(Reply.calling("stock", {"item": "pen", "user": "bob"}), form="table")
     provider.answer(Reply.calling("stock", {"item": "pen"}))
     provider.answer(whole("stock1"))
-    spec = shop.ask("Pens?").answer["spec"]
+    spec = shop.ask("Pens?").widget["spec"]
     assert (spec["rows"], spec["source"]["origin"]) == ([["pen", 7, "ada"]], "stock")
     (offered,) = (tool["function"] for tool in provider.fills[0]["tools"] if tool["function"]["name"] == "stock")
     assert list(offered["parameters"]["properties"]) == ["item", "limit"]
@@ -122,7 +122,7 @@ def test_an_mcp_servers_tools(serve, provider, tmp_path):
     provider.answer(Reply.calling("shop_prices", {}), form="table")
     provider.answer(whole("shop_prices1"))
     provider.answer(Reply.calling("shop_clear", {}))
-    assert client.ask("Prices").answer["spec"]["rows"] == [["ada", 3]]
+    assert client.ask("Prices").widget["spec"]["rows"] == [["ada", 3]]
     assert client.ask("Clear").of("TOOL_CALL_START")[0]["toolCallName"] == "touchable_approve"
 
 
@@ -131,7 +131,7 @@ def test_an_mcp_server_over_http(serve, provider, tmp_path):
     (tmp_path / "touchable.toml").write_text(
         f'[mcp.draw]\nurl = "{other}/mcp"\nheaders.authorization = "Bearer ${{KEY}}"'
     )
-    provider.answer(Reply.calling("draw_render_table", {"columns": ["A"], "rows": [["b"]], "say": "Drawn."}))
+    provider.answer(Reply.calling("draw_render_answer", {"answer": "```table\nA | B\nc | d\n```\nDrawn."}))
     provider.answer("Done.")
     Client(serve(KEY="token")).ask("Go")
     assert "Drawn." in provider.fills[1]["messages"][-1]["content"]

@@ -27,7 +27,7 @@ def test_the_turn_goes_on_after_the_apps_tool_without_routing_again(client, prov
     }
     before = [question, {"id": start["parentMessageId"], "role": "assistant", "toolCalls": [call]}]
     result = {"id": "r", "role": "tool", "toolCallId": call["id"], "content": "Sunny"}
-    assert client.ask([*(before if sends_everything else []), result], tools=[WEATHER]).answer["form"] == "table"
+    assert client.ask([*(before if sends_everything else []), result], tools=[WEATHER]).widget["form"] == "table"
     assert provider.fills[1]["messages"][2:] == [
         {"role": "assistant", "content": None, "tool_calls": [call | {"id": "call0"}]},  # the provider's own id
         {"role": "tool", "tool_call_id": "call0", "content": "Sunny"},

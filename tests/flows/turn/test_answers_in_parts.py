@@ -35,7 +35,7 @@ def test_parts_arrive_in_the_order_written_from_one_call(client, provider, clien
     events = client.ask(QUESTION, **client_says)
     assert places(events) == ["First this.", "[widget]", "They cost $24.00.", "[widget]", "In all 8 things."]
     assert [part["form"] for part in events.answer["parts"] if "form" in part] == ["calculator", "table"]
-    assert events.answer["values"] == {"cost": 24} and len(provider.fills) == 1
+    assert events.widget["values"] == {"cost": 24} and len(provider.fills) == 1
 
 
 def test_a_client_that_cannot_draw_gets_one_message(client, provider):
@@ -52,7 +52,7 @@ def test_a_widget_works_before_the_answer_ends(client, provider):
     with client.streaming(QUESTION, until="STEP_STARTED", **PAGE) as rest:
         assert next(event for event in rest if "widget" in event.get("content", ()))
         go.set()
-        assert Events(rest).answer["values"] == {"cost": 24}
+        assert Events(rest).widget["values"] == {"cost": 24}
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ def test_a_query_that_was_cut_off_is_not_run(client, provider):
 def test_a_named_form_must_be_in_the_answer(client, provider):
     provider.answer("No need for that.")
     provider.answer(SHOP)
-    assert client.ask(QUESTION, form="table").answer["form"] == "table"
+    assert client.ask(QUESTION, form="table").widget["form"] == "table"
 
 
 def test_a_thread_reads_back_in_order_and_a_resent_one_is_stored_once(client, provider):

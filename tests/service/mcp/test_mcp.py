@@ -11,11 +11,14 @@ from mcp import ClientSession, StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 from playwright.sync_api import expect
 
-from renderers import forms
 from tests import servers
 from tests.client import sample
 
 FRAGMENT = "<h2>Sum</h2><output></output><script>document.querySelector('output').append(1 + 2)</script>"
+
+
+def in_block(spec):
+    return {"answer": f"```{spec['form']}\n{json.dumps(spec)}\n```"}
 
 
 def talk(connection, conversation):
@@ -36,14 +39,16 @@ def over_http(url, **headers):
 def test_tools_resources_and_prompts(serve, transport, tmp_path):
     async def conversation(session):
         tools = [tool.name for tool in (await session.list_tools()).tools]
-        assert tools == ["render_answer", *(f"render_{name}" for name in forms.NAMES), "assemble_document"]
-        good = await session.call_tool("render_calculator", sample("bill-split"))
-        assert good.structuredContent["values"] == {"each": 36800, "total": 147200}
+        assert tools == ["render_answer", "assemble_document"]
+        good = await session.call_tool("render_answer", in_block(sample("bill-split")))
+        assert good.structuredContent["parts"][0]["values"] == {"each": 36800, "total": 147200}
         assert "36,800" in good.content[0].text and len(good.content[0].text) < 1_000
-        bad = await session.call_tool("render_table", sample("plans") | {"rows": [["short"]]})
+        bad = await session.call_tool("render_answer", in_block(sample("plans") | {"rows": [["short"]]}))
         assert bad.isError and "rows[0]" in bad.content[0].text
-        claimed = await session.call_tool("render_calculator", sample("bill-split") | {"prebuilt": "bill-split"})
+        claimed = await session.call_tool("render_answer", in_block(sample("bill-split") | {"prebuilt": "bill-split"}))
         assert claimed.meta == good.meta
+        unknown = await session.call_tool("render_table", sample("plans"))
+        assert unknown.isError and "render_answer" in unknown.content[0].text
 
         whole = "```calculator\na = 2\nb = a*3 | B\n```\nIt is {=b}.\n```table\nSELECT 1 AS one\n```"
         shown = await session.call_tool("render_answer", {"answer": whole})
@@ -125,7 +130,8 @@ def show(serve, page, host_script):
 @pytest.mark.parametrize("name", ["plans", "signups", "mortgage", "refund", "coast", "airplane"])
 def test_a_host_shows_the_widget_inline(show, name):
     spec = sample(name)
-    expect(show(f"render_{spec.pop('form')}", spec).get_by_role("heading", name=spec["title"])).to_be_visible()
+    widget = show("render_answer", in_block(spec)).frame_locator("iframe")
+    expect(widget.get_by_role("heading", name=spec["title"])).to_be_visible()
 
 
 def test_a_host_shows_an_assembled_document(show):
@@ -134,7 +140,7 @@ def test_a_host_shows_an_assembled_document(show):
 
 
 def test_a_widgets_button_reaches_the_host(show, page):
-    widget = show("render_choice", sample("weekend"))
+    widget = show("render_answer", in_block(sample("weekend"))).frame_locator("iframe")
     widget.get_by_text("바다").click()
     widget.get_by_role("button", name="추천받기").click()
     message = page.wait_for_function("window.received").json_value()

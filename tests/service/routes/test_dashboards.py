@@ -25,11 +25,11 @@ def client(serve, tmp_path):
 @pytest.fixture
 def send(client, provider):
     provider.answer(ANSWER, "dashboard")
-    client.answer = client.ask("How did we do?").answer
+    client.widget = client.ask("How did we do?").widget
 
     def send(route="dashboard", headers=None, **body):
         return client.post(
-            f"/threads/{client.thread}/{route}", json={"widget": client.answer["id"]} | body, headers=headers
+            f"/threads/{client.thread}/{route}", json={"widget": client.widget["id"]} | body, headers=headers
         )
 
     return send
@@ -105,8 +105,8 @@ def test_files_hold_what_the_filters_leave_and_say_so(send, client):
     assert book.get_sheet_by_name("1 By quarter", load_merged_cells=False).to_python()[-1][1] == pytest.approx(revenue)
     assert '"narrowed":{"orders.region":{"values":["West"]}}' in saved["html"].text
 
-    client.put(f"/threads/{client.thread}/controls", json={"widget": client.answer["id"], "state": {"narrowed": EAST}})
-    whole = client.get(f"/threads/{client.thread}/answers/{client.answer['id']}-say?format=md").text
+    client.put(f"/threads/{client.thread}/controls", json={"widget": client.widget["id"], "state": {"narrowed": EAST}})
+    whole = client.get(f"/threads/{client.thread}/answers/{client.widget['id']}-say?format=md").text
     assert f"{revenue:,.2f}" in whole and "text are not filtered" in whole
 
 
@@ -124,16 +124,16 @@ def test_every_failing_tile_is_named_in_one_repair(client, provider):
         "dashboard",
     )
     provider.answer(ANSWER)
-    assert client.ask("How did we do?").answer["form"] == "dashboard"
+    assert client.ask("How did we do?").widget["form"] == "dashboard"
     told = provider.fills[-1]["messages"][-1]["content"]
     assert "Tile 1 (By quarter)" in told and "Tile 3 (By category): Its query returned no rows" in told
 
 
 def test_a_model_cannot_write_the_results_itself(client, provider, send):
-    spec = client.answer["spec"]
+    spec = client.widget["spec"]
     spec["computed"]["tiles"][0]["result"]["grid"]["rows"][-1][1] = 7
     provider.answer(f"```dashboard\n{json.dumps(spec)}\n```", "dashboard")
-    assert client.ask("Again").answer["values"] == client.answer["values"]
+    assert client.ask("Again").widget["values"] == client.widget["values"]
 
 
 @pytest.mark.parametrize(("functions", "carries"), [("sendPrompt", True), ("filterDashboard", False)])
@@ -141,5 +141,5 @@ def test_a_sandbox_with_no_way_back_gets_single_choices(client, provider, functi
     provider.answer(ANSWER, "dashboard")
     tools = [{"name": "generateSandboxedUi", "description": "", "parameters": {}}]
     context = [{"description": "Sandbox functions available", "value": functions}]
-    spec = client.ask("How did we do?", tools=tools, context=context).answer["spec"]
+    spec = client.ask("How did we do?", tools=tools, context=context).widget["spec"]
     assert bool(spec["computed"].get("carried")) is carries

@@ -148,13 +148,13 @@ def test_attached_files_are_handed_on_only_when_asked_for(team, provider, files)
     assert ben.get(link).json()["messages"][0]["content"] == "Count the teams\n📎 pay.csv"
     ben.go_on(link)
     provider.answer(whole("table1"))
-    assert ben.ask("That table again").answer["spec"]["rows"] == [["Blue", 1], ["Red", 1]]
+    assert ben.ask("That table again").widget["spec"]["rows"] == [["Blue", 1], ["Red", 1]]
     exported = ben.get(f"/threads/{ben.thread}/export")
     assert ("salary" in exported.text + json.dumps(provider.fills[-1])) is files
     assert bool(exported.json()["files"]) is files
     if files:
         provider.answer(whole("pay"))
-        assert ben.ask("All of it").answer["spec"]["rows"][0] == ["Kim", "Red", 91234]
+        assert ben.ask("All of it").widget["spec"]["rows"][0] == ["Kim", "Red", 91234]
 
 
 def test_prose_from_a_restricted_source_is_kept_in_its_groups_even_through_a_copy(team, provider):

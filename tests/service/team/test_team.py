@@ -53,13 +53,13 @@ def test_init_writes_a_set_up_that_works_and_overwrites_nothing(serve, provider,
     runs = [subprocess.run(servers.touchable("init"), cwd=tmp_path, capture_output=True) for _ in range(2)]
     assert [run.returncode for run in runs] == [0, 1]
     provider.answer({"form": "table", "from": "plans"})
-    assert Client(serve()).ask("Compare our plans").answer["spec"]["rows"][0] == ["Basic", 9, 3, 10]
+    assert Client(serve()).ask("Compare our plans").widget["spec"]["rows"][0] == ["Basic", 9, 3, 10]
     assert "You are Team assistant. You help our team" in provider.fills[0]["messages"][0]["content"]
 
 
 def test_the_teams_template_is_offered_and_used(serve, provider):
     provider.answer({"template": "seat-quote", "values": {"seats": 60}})
-    assert Client(serve(TOUCHABLE_CONFIG=EXAMPLE)).ask("추가 좌석 60개 견적 내 줘").answer["values"] == {
+    assert Client(serve(TOUCHABLE_CONFIG=EXAMPLE)).ask("추가 좌석 60개 견적 내 줘").widget["values"] == {
         "yearly": 1440000
     }
     assert "seat-quote" in provider.fills[0]["messages"][0]["content"]
@@ -74,6 +74,6 @@ def test_the_theme_reaches_the_page_and_every_widget(serve, provider, monkeypatc
     provider.answer(CUSTOM)
     saved = client.post("/export", json={"spec": sample("budget"), "format": "html"})
     shown = [config, client.ask(PROMPTS["budget"], **SANDBOX), client.ask("A toy", **SANDBOX), saved.text]
-    read = {"jsonrpc": "2.0", "id": 1, "method": "resources/read", "params": {"uri": "ui://touchable/chart"}}
+    read = {"jsonrpc": "2.0", "id": 1, "method": "resources/read", "params": {"uri": "ui://touchable/answer"}}
     shown.append(client.post("/mcp", json=read, headers={"accept": "application/json, text/event-stream"}).text)
     assert ["#0b7a55" in str(one) for one in shown] == [True] * 5
