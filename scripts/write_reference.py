@@ -12,8 +12,8 @@ from flows.errors import Code
 from flows.events import EVENTS
 from flows.prompting import history
 from flows.routing.routers import JevRouter
-from flows.store import transcript
 from flows.store.thread import WINDOW
+from flows.supply import attachments
 from flows.tools import team
 from flows.turn import fill, waiting
 from service import cli, limits
@@ -75,8 +75,8 @@ def page() -> str:
         "A turn": f"{waiting.LONGEST_TURN} s, and {fill.MAX_TOOL_ROUNDS} model calls for each try",
         "Routing by Jev": f"{JevRouter.TIMEOUT:g} s",
         "Sign-ins to one account": f"{limits.SIGN_INS_A_MINUTE} a minute",
-        "What the model reads of a thread": f"the newest {WINDOW} messages and {history.SHOWN_IMAGES} images",
-        "A thread's files that are sources": f"the newest {transcript.DOCUMENTS}",
+        "What the model reads of a thread": f"the newest {WINDOW} messages and {history.SHOWN_IMAGES} earlier images",
+        "Files in a message, and a branch's newest files that are sources": attachments.FILES,
         "A query": f"{query.CAPS}; its result is cut at {query.MAX_ROWS:,} rows",
         "A query in a database": f"{query.DATABASE_SECONDS} s",
         "A formula over a result that was cut": f"{query.MAX_WHOLE_ROWS:,} rows",

@@ -10,6 +10,7 @@ from pydantic_core import to_json
 from flows.errors import Code, TurnError
 from flows.request import Request, User, new_id
 from flows.store import transcript
+from flows.supply import attachments
 from renderers import forms
 from renderers.widget import Json
 from service import limits
@@ -113,6 +114,7 @@ def _check_question(content: str | list[Json]) -> None:
     attached = [part["source"]["value"] for part in parts if "source" in part]
     _require(bool(text.strip() or attached), "the message is empty")
     _within(len(text), limits.MESSAGE_CHARACTERS, "a message may have {:,} characters; attach longer data as a file")
+    _within(len(attached), attachments.FILES, "a message may have {:,} files")
     for value in attached:
         _within(len(value) * 3 // 4 - 2, limits.ATTACHMENT_BYTES, "an attachment may have {:,} bytes")
 

@@ -46,6 +46,8 @@ class Catalog(Mapping[str, Source]):
         self.listed: dict[str, Listed] = {}
         self.remarks: list[str] = []
         """What the model is told of sources that cannot be read."""
+        self.behind: Callable[[str], Catalog | None] = lambda widget: None
+        """Gives the tables as they were when an earlier widget was made, if its files have changed since."""
         self._others, self._who, self._most = others, who, most
         self._whole: dict[str, Source] = {}
 
@@ -125,15 +127,21 @@ class Catalog(Mapping[str, Source]):
                 held.append(copy := listed.copy())
                 if listed.place >= len(copy.tables):
                     raise SpecError(f"{name} can no longer be read. Attach its file again.")
-                found[name] = replace(copy.tables[listed.place], name=name, origin=listed.table.origin)
+                read: dict[str, Relation] = {
+                    name: replace(copy.tables[listed.place], name=name, origin=listed.table.origin)
+                }
             elif not (source := self._others[name]).cut:
-                found[name] = Rows(name, source.origin, list(source.columns), source.rows, source.kinds, source.as_of)
+                read = {name: Rows(name, source.origin, list(source.columns), source.rows, source.kinds, source.as_of)}
             else:
-                stored = None if name in within else source.query or self._shown_whole(source)
-                read = self._read_by(stored, held, (*within, name)) if stored else {}
+                then = self.behind(name) or self
+                stored = None if name in within else source.query or then._shown_whole(source)
+                read = then._read_by(stored, held, (*within, name)) if stored else {}
                 if not stored or query.origin_of(list(read.values())) != source.origin:
                     raise SpecError(f"{name} holds only its first {len(source.rows):,} rows. Query its source instead.")
-                found |= read | {name: View(name, source.origin, list(source.columns), stored)}
+                read |= {name: View(name, source.origin, list(source.columns), stored)}
+            if twice := [key for key, relation in read.items() if found.get(key, relation) != relation]:
+                raise SpecError(f"{twice[0]} has been replaced, and one query cannot read both versions of it.")
+            found |= read
         return found
 
     def _shown_whole(self, source: Source) -> str | None:

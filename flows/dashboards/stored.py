@@ -30,7 +30,7 @@ def opened(assistant: Assistant, user: User, thread: Thread, widget_id: str) -> 
     sources = next((one for one in assistant.suppliers if isinstance(one, Sources)), Sources())
     catalog = sources.catalog(EarlierRows(branch, thread), user, thread, branch)
     for documents in (one for one in assistant.suppliers if isinstance(one, Documents)):
-        documents.add_tables(catalog, user, thread, json.dumps(spec, ensure_ascii=False).replace("\\n", " "))
+        documents.add_tables(catalog, user, thread, branch, json.dumps(spec, ensure_ascii=False).replace("\\n", " "))
     return Dashboard(spec, language_in(spec), Survey(catalog))
 
 

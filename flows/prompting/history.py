@@ -15,6 +15,7 @@ SHOWN_ROWS = 30
 """Rows of an earlier widget that a model sees. `from` still reaches all of them."""
 SHOWN_CHARACTERS = 24_000
 SHOWN_IMAGES = 4
+"""Of earlier messages, the newest that a model sees. It sees all of the question's."""
 
 
 def outline(answer: Answer) -> Outline:
@@ -64,7 +65,8 @@ def _size(entry: Entry) -> int:
 def chat(branch: Sequence[Entry], thread: Thread) -> list[Json]:
     """Chat Completions messages. A provider rejects a call with no result, and a result with no call."""
     returned = {e.body["toolCallId"]: text_of(e.body) for e in branch if e.body["role"] == "tool"}
-    images = [part for entry in branch for part in attachments(entry) if part["type"] == "image"][-SHOWN_IMAGES:]
+    asked = [_images(entry) for entry in branch if entry.body["role"] == "user"] or [[]]
+    images = [part for parts in asked[:-1] for part in parts][-SHOWN_IMAGES:] + asked[-1]
     messages: list[Json] = []
     shown_before = ""
     for entry in branch:
@@ -75,7 +77,9 @@ def chat(branch: Sequence[Entry], thread: Thread) -> list[Json]:
         if message["role"] == "user" and shown_before:
             message["content"] = f"[Your last answer showed: {shown_before}]\n\n{message['content']}"
         shown_before = shown_before + results(entry) if message["role"] == "assistant" else ""
-        if shown := [_image(part, thread) for part in attachments(entry) if part in images]:
+        for part in (part for part in _images(entry) if part not in images):
+            message["content"] += f"\n[attached, but no longer shown: {part.get('name', 'image')}]"
+        if shown := [_image(part, thread) for part in _images(entry) if part in images]:
             message["content"] = [{"type": "text", "text": message["content"]}, *shown]
         if calls := [call for call in entry.body.get("toolCalls", ()) if call["id"] in returned]:
             messages += exchange(message["content"], [(call, returned[call["id"]]) for call in calls])
@@ -112,6 +116,10 @@ def as_written(entry: Entry) -> str:
         is_unchanged = all(piece in text or piece.replace("\\", "") in text for piece in outline["said"])
         return outline["written"] if is_unchanged else f"{outline['written']}\n\n{text}" if entry.widgets else text
     return text + "".join(f"\n[attached: {part['name']}]" for part in attachments(entry) if part["type"] == "document")
+
+
+def _images(entry: Entry) -> list[Json]:
+    return [part for part in attachments(entry) if part["type"] == "image"]
 
 
 def _image(part: Json, thread: Thread) -> Json:

@@ -36,13 +36,12 @@ def make(assistant: Assistant, user: User, thread_id: str, answer_id: str | None
     widgets, states = [one for entry in entries for one in entry.widgets], thread.controls()
     controls = {one["id"]: states[one["id"]] for one in widgets if one["id"] in states}
     attached = [part for entry in entries for part in attachments(entry)] if files else []
-    documents = [part for part in notes.get("documents", ()) if part in attached]
     fixed = Fixed(
         head=entries[-1].node,
         length=len(entries),
         controls=controls,
         dashboards=_dashboards(assistant, user, thread, widgets, controls),
-        notes=Notes(counts=notes.get("counts", {}), documents=documents, origins=origins),
+        notes=Notes(counts=notes.get("counts", {}), origins=origins),
     )
     title = title_of(entries[0].body) if answer_id else thread.title
     about = About(title=title or "", whole=not answer_id, files=bool(attached), origins=origins)

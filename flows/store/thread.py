@@ -42,10 +42,8 @@ class Notes(TypedDict, total=False):
 
     state: object
     instructions: str
-    documents: list[Json]
-    """The newest attached files, which stay sources after their messages have left the model's view."""
     tables: Json
-    """What was found in each of those files, and in pasted tables, so that no later turn reads them to know."""
+    """What was found in the current branch's files and pasted tables, so that no later turn reads them to know."""
     counts: dict[str, int]
     """Widgets made so far, by form, on every branch: a name is never given twice."""
     form: str
@@ -113,6 +111,20 @@ _BRANCH = text("""
     SELECT node, body, outline FROM branch
     LEFT JOIN answers ON thread = :key AND message = id ORDER BY depth DESC
 """).columns(body=JSON, outline=JSON)
+_ANCESTORS = """
+    WITH RECURSIVE branch AS (
+        SELECT node, parent, 1 AS depth FROM messages WHERE thread = :key AND node = :head
+        UNION ALL
+        SELECT m.node, m.parent, depth + 1 FROM branch JOIN messages m ON m.thread = :key AND m.node = branch.parent
+    )
+    SELECT m.node, body FROM branch CROSS JOIN messages m WHERE m.node = branch.node AND
+"""
+_MAY_HAVE_DATA = """
+    thread = :key AND role = 'user'
+    AND (CAST(body AS TEXT) LIKE '%"document"%' OR CAST(body AS TEXT) LIKE :lines ESCAPE '!')
+"""
+_DATA_ON_BRANCH = text(f"{_ANCESTORS} {_MAY_HAVE_DATA} ORDER BY depth DESC").columns(body=JSON)
+_DATA_ANYWHERE = text(f"SELECT node, body FROM messages WHERE {_MAY_HAVE_DATA} ORDER BY added").columns(body=JSON)
 _RUN = select(runs.c.node, runs.c.router, runs.c.model).where(
     runs.c.thread == bindparam("key"), runs.c.digest == bindparam("digest")
 )
@@ -146,6 +158,16 @@ class Thread:
         with self.transaction() as connection:
             rows = connection.execute(_BRANCH, {"key": self.key, "head": head or self.head, "most": most}).all()
         return [Entry(*row) for row in rows]
+
+    def with_data(self, head: str | None) -> list[Entry]:
+        """The person's messages that may hold a file or a pasted table, oldest first.
+
+        They are all those that lead to `head`, or with no head, those of every branch.
+        """
+        values = {"key": self.key, "head": head, "lines": r"%\n%\n%"}
+        with self.transaction() as connection:
+            rows = connection.execute(_DATA_ON_BRANCH if head else _DATA_ANYWHERE, values).all()
+        return [Entry(row.node, row.body, None) for row in rows]
 
     def tree(self) -> Tree:
         with self.transaction() as connection:

@@ -19,8 +19,6 @@ FOR_DRAWING = re.compile(r"A2UI|^Sandbox functions available|generateSandboxedUi
 STORED = "stored:"
 """With a digest after it, this stands for the bytes of a file that the thread should already have."""
 FAILURES = 100
-DOCUMENTS = 10
-"""The files that a thread has as sources. A file that is attached again under its name replaces the earlier one."""
 
 
 @dataclass
@@ -133,9 +131,6 @@ def join(thread: Thread, transcript: Transcript, state: object) -> list[Entry]:
         thread.notes["state"] = state
     if any(isinstance(message["content"], list) for message in transcript.messages):
         transcript.drop_files_but(thread.add_files(transcript.files))
-    parts = (part for m in transcript.messages if isinstance(m["content"], list) for part in m["content"])
-    documents = [*(() if transcript.is_whole else thread.notes.get("documents", ())), *parts]
-    thread.notes["documents"] = list({p["name"]: p for p in documents if p["type"] == "document"}.values())[-DOCUMENTS:]
     thread.title = thread.title or title_of(transcript.messages[0]) or None
     if transcript.is_whole:
         thread.append(transcript.messages, after=None)

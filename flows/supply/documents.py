@@ -1,6 +1,6 @@
 """Offers one turn the documents that its user may read: the first passages, and the tool that finds more."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -11,11 +11,11 @@ from flows.prompting import history
 from flows.request import User
 from flows.store.thread import Entry, Thread, origin
 from flows.store.transcript import text_of
+from flows.supply.attachments import Attached, Attachment, ever_labelled
 from flows.supply.passages import PASSAGES, ShownPassages
 from flows.tools.toolbox import SEARCH, Reading, Tool, Toolbox
 from renderers.answer.citations import keys_in
 from renderers.passage import Passage
-from renderers.widget import Json
 from sources.catalog import Catalog
 from sources.documents import attached, tables
 from sources.documents.folder import DocumentFolder
@@ -43,15 +43,17 @@ class Documents:
         who, remarks = user.name or thread.key, list[str]()
         own = list(_attached(who, thread, branch, remarks))
         listed = [(index, "The person attached") for index in reversed(own)]
+        shared: list[Index] = []
         for folder in self._of(user):
             toolbox.note(origin("documents", folder.name, folder.groups))
             remarks += folder.unread[:3]
             if index := folder.index:
+                shared.append(index)
                 listed.append((index, f"{folder.name}. {folder.description}".strip()))
         if not (listed or remarks):
             return
         indexes = [index for index, _ in listed]
-        whole, shown = _short(indexes), ShownPassages(toolbox, who, indexes)
+        whole, shown = _short(indexes), ShownPassages(toolbox, who, indexes, tables.Names([*shared, *own]))
         long = [index for index in indexes if index not in whole]
         lines = [_described(index, about, index in whole) for index, about in listed]
         toolbox.prompt.append("\n- ".join([PROMPT, *lines, *(f"Not available: {one}" for one in remarks)]))
@@ -66,40 +68,45 @@ class Documents:
         if long:
             toolbox.add(Tool(SEARCH, _DESCRIPTION, _PARAMETERS, shown.search))
 
-    def passage(self, user: User, thread: Thread | None, file: str, key: str) -> Passage | None:
-        """None if this user may not read it now, or if its document no longer has it."""
-        found = (one.passage for index in self._indexes(user, thread) for one in index.with_key(key))
-        return next((passage for passage in found if passage.file == file), None)
+    def passages(self, user: User, thread: Thread | None, file: str, key: str) -> Iterator[Passage]:
+        """Those with this key that the user may read now. A key stands for the words, so they differ only in page."""
+        for index in self._indexes(user):
+            yield from (found.passage for found in index.with_key(key) if found.passage.file == file)
+        if thread:
+            for index in _readable(user.name or thread.key, ever_labelled(thread, file)):
+                yield from (found.passage for found in index.with_key(key))
 
-    def add_tables(self, catalog: Catalog, user: User, thread: Thread, queries: str) -> None:
+    def add_tables(self, catalog: Catalog, user: User, thread: Thread, branch: Sequence[Entry], queries: str) -> None:
         """Those that stored queries name, so that they can be run again."""
-        for document, number in tables.named_in(queries, self._indexes(user, thread)) if "_table" in queries else ():
+        if not tables.NAME.search(queries):
+            return
+        who = user.name or thread.key
+        names = tables.Names([*self._indexes(user), *_readable(who, Attached.on(thread, branch).files)])
+        for document, number in names.used_in(queries):
             with suppress(FileError, Unavailable):
-                tables.add(catalog, user.name or thread.key, document, number)
+                tables.add(catalog, who, document, number, names)
 
-    def _indexes(self, user: User, thread: Thread | None) -> list[Index]:
-        indexes = [index for folder in self._of(user) if (index := folder.index)]
-        for _, index_of in _of_thread(user.name or thread.key, thread) if thread else ():
-            with suppress(FileError):
-                indexes.append(index_of())
-        return indexes
+    def _indexes(self, user: User) -> list[Index]:
+        return [index for folder in self._of(user) if (index := folder.index)]
 
     def _of(self, user: User) -> list[DocumentFolder]:
         return [folder for folder in self.folders if user.is_in(folder.groups)]
 
 
-def _of_thread(who: str, thread: Thread) -> Iterator[tuple[Json, Callable[..., Index]]]:
-    return attached.among(who, thread.notes.get("documents", ()), thread.file)
+def _readable(who: str, files: Iterable[Attachment]) -> Iterator[Index]:
+    for file in (file for file in files if file.is_document):
+        with suppress(FileError):
+            yield attached.index_of(who, file.label, file.digest, file.content)
 
 
 def _attached(who: str, thread: Thread, branch: Sequence[Entry], remarks: list[str]) -> Iterator[Index]:
     attached.forget_old()
-    newest = history.attachments(branch[-1]) if branch else []
-    for part, index_of in _of_thread(who, thread):
+    for file in (file for file in Attached.on(thread, branch).files if file.is_document):
+        is_new = file.node == branch[-1].node
         try:
-            yield index_of(retry=part in newest)
+            yield attached.index_of(who, file.label, file.digest, file.content, retry=is_new)
         except (FileError, Unavailable) as error:
-            if part in newest:
+            if is_new:
                 raise TurnError(Code.FILE_UNREADABLE, str(error)) from None
             remarks.append(str(error))
 

@@ -24,8 +24,8 @@ TABLES = 8
 
 
 class ShownPassages:
-    def __init__(self, toolbox: Toolbox, who: str, indexes: Sequence[Index]) -> None:
-        self._toolbox, self._who, self._indexes = toolbox, who, indexes
+    def __init__(self, toolbox: Toolbox, who: str, indexes: Sequence[Index], names: tables.Names) -> None:
+        self._toolbox, self._who, self._indexes, self._names = toolbox, who, indexes, names
         self.passages: dict[str, Passage] = {}
         self._tables: dict[tuple[Document, int], str] = {}
 
@@ -36,7 +36,7 @@ class ShownPassages:
         """
         lines: list[str] = []
         fresh: list[Table] = []
-        for document, number in tables.named_in(earlier, self._indexes):
+        for document, number in self._names.used_in(earlier):
             self._table(document, number, fresh)
         for key, one in {one.passage.key: one for one in found}.items():
             passage = self.passages[key] = one.passage
@@ -55,7 +55,7 @@ class ShownPassages:
         """Its name in queries, or why it has none. `fresh` gains it if it is new."""
         if (document, number) not in self._tables and len(fresh) < TABLES:
             try:
-                fresh += (added := tables.add(catalog_of(self._toolbox), self._who, document, number))
+                fresh += (added := tables.add(catalog_of(self._toolbox), self._who, document, number, self._names))
             except (FileError, Unavailable) as error:
                 self._tables[document, number] = f"It cannot be queried. {error}"
             else:

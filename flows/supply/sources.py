@@ -8,10 +8,10 @@ from functools import partial
 from pydantic import ValidationError
 
 from flows.errors import Code, TurnError
-from flows.prompting.history import attachments
+from flows.prompting.history import EarlierRows
 from flows.request import User
 from flows.store.thread import Entry, Thread, origin
-from flows.store.transcript import text_of
+from flows.supply.attachments import Attached, Attachment
 from flows.tools.toolbox import Tool, Toolbox, ToolMistake
 from renderers.widget import Json, Source, SpecError
 from sources import workers
@@ -20,8 +20,6 @@ from sources.catalog import of_files as of_files
 from sources.declared import Declared
 from sources.digest import digest
 from sources.files import own
-from sources.files.document_files import is_document
-from sources.files.pasted import pasted
 from sources.terms import Choices, FileError
 
 _PARAMETERS = {"type": "object", "properties": {"sql": {"type": "string"}}, "required": ["sql"]}
@@ -46,7 +44,17 @@ class Sources:
                 catalog.remarks.append(f"{source.name} is not available now. If it is needed, say why: {error}")
             else:
                 catalog.add(copy.tables, source.description, "team", lambda copy=copy: copy)  # type: ignore[misc]
-        _add_own(catalog, who, thread, branch)
+        attached = Attached.on(thread, branch)
+        _add_own(catalog, who, thread, branch[-1].node if branch else None, attached)
+
+        def behind(widget: str) -> Catalog | None:
+            for at, entry in enumerate(branch):
+                is_its_answer = any(made["name"] == widget for made in entry.widgets)
+                if is_its_answer and Attached.on(thread, [entry]) != attached:
+                    return self.catalog(EarlierRows(branch[: at + 1], thread), user, thread, branch[: at + 1])
+            return None
+
+        catalog.behind = behind
         return catalog
 
     def __call__(self, toolbox: Toolbox, user: User, thread: Thread, branch: Sequence[Entry]) -> None:
@@ -81,33 +89,30 @@ async def _look(toolbox: Toolbox, arguments: Json) -> str:
     return toolbox.hold("query", result) + ("" if result.rows else "\nThe query returned no rows.")
 
 
-def _add_own(catalog: Catalog, who: str, thread: Thread, branch: Sequence[Entry]) -> None:
+def _add_own(catalog: Catalog, who: str, thread: Thread, node: str | None, attached: Attached) -> None:
+    """A file that cannot be read ends the turn of its own message, which is at `node`. Later turns are told of it."""
     own.forget_old()
     noted, keys = dict(thread.notes.get("tables", {})), set()
-    newest = attachments(branch[-1]) if branch else []
-    for part in thread.notes.get("documents", ()):
-        filename = own.filename_of(part["name"], part["mime"])
-        if is_document(filename, partial(thread.file, part["file"])):
-            continue
+    for file in (file for file in attached.files if not file.is_document):
         try:
-            upload = own.Upload(
-                who, filename, part["file"], partial(thread.file, part["file"]), Choices(**part.get("reading", {}))
-            )
+            upload = _upload(who, file)
             keys.add(upload.key)
-            if part in newest:  # it may have failed only because the server was slow
+            if file.node == node:  # it may have failed only because the server was slow
                 noted.pop(upload.key, None)
-            catalog.add(upload.tables(noted), "The person's file.", "attached", upload.copy)
-        except (FileError, workers.Unavailable, ValidationError) as error:
-            cause = (
-                f"{filename} has a `reading` that is not valid." if isinstance(error, ValidationError) else str(error)
-            )
-            if part in newest:
+            tables = [
+                replace(table, origin=table.origin.replace(file.filename, file.label, 1))
+                for table in upload.tables(noted)
+            ]
+            catalog.add(tables, "The person's file.", "attached", upload.copy)
+        except (FileError, workers.Unavailable) as error:
+            if file.node == node:
                 thread.notes["tables"] = noted
-                raise TurnError(Code.FILE_UNREADABLE, cause) from None
-            if isinstance(error, workers.Unavailable):
-                catalog.remarks.append(f"{filename} is not available now. If it is needed, say why: {cause}")
-    texts = [text for entry in branch if entry.body["role"] == "user" for text in pasted(text_of(entry.body))]
-    for number, text in list(enumerate(texts, 1))[-PASTED_TABLES:]:
+                raise TurnError(Code.FILE_UNREADABLE, str(error)) from None
+            catalog.remarks.append(f"{file.label} is not available now. If it is needed, say why: {error}")
+    if attached.left_out:
+        names = ", ".join(attached.left_out)[:2000]
+        catalog.remarks.append(f"These files are too far back to be read. If one is needed, ask for it again: {names}")
+    for number, text in list(enumerate(attached.pasted, 1))[-PASTED_TABLES:]:
         upload = own.Upload(who, f"pasted{number}.csv", digest(text), text.encode)
         keys.add(upload.key)
         try:
@@ -115,5 +120,12 @@ def _add_own(catalog: Catalog, who: str, thread: Thread, branch: Sequence[Entry]
             catalog.add(tables, "Pasted by the person.", "pasted", upload.copy)
         except (FileError, workers.Unavailable) as error:
             catalog.remarks.append(f"A pasted table is unclear. If it is needed, say why: {error}")
-    if noted:
+    if noted and node == thread.head:
         thread.notes["tables"] = {key: value for key, value in noted.items() if key in keys}
+
+
+def _upload(who: str, file: Attachment) -> own.Upload:
+    try:
+        return own.Upload(who, file.filename, file.digest, file.content, Choices(**file.reading))
+    except ValidationError:
+        raise FileError(f"{file.label} has a `reading` that is not valid.") from None

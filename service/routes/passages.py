@@ -20,6 +20,8 @@ class Cited(BaseModel):
     key: str = Field(pattern=r"^[a-z0-9]{1,20}$")
     file: str = Field(max_length=4000)
     quotes: list[Annotated[str, Field(max_length=2000)]] = Field([], max_length=100)
+    place: str = Field("", max_length=8000)
+    """As the footnote gives it. It tells apart the same words on two pages."""
     thread: str | None = None
     """The thread that the file was attached to, if it was."""
 
@@ -34,11 +36,12 @@ def open_passage(cited: Cited, request: Request, response: Response) -> Json:
             thread = assistant.threads.find(user.name, cited.thread)
     documents = next(one for one in assistant.suppliers if isinstance(one, Documents))
     try:
-        passage = documents.passage(user, thread, cited.file, cited.key)
+        found = list(documents.passages(user, thread, cited.file, cited.key))
     except Unavailable as error:
         raise TurnError(Code.SERVER_BUSY, str(error)) from None
-    if not passage:
+    if not found:
         raise TurnError(Code.PASSAGE_GONE)
+    passage = next((same for same in found if cited.place in (same.place("en"), same.place("ko"))), found[0])
     edges = [0]
     for start, end in sorted(span for quote in cited.quotes for span in spans(quote, passage.text)):
         edges += [max(start, edges[-1]), max(end, edges[-1])]

@@ -1,16 +1,13 @@
 """The documents that a person attaches. Each is read once, kept for a while, and read again when it is missing."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Callable
 
 from cachetools import TTLCache
 
-from renderers.widget import Json
 from sources.documents.document import Document
 from sources.documents.index import Index
 from sources.files import copies, own
-from sources.files.document_files import is_document
 from sources.terms import FileError
 
 KEPT_BYTES = 100_000_000
@@ -45,11 +42,3 @@ def index_of(who: str, filename: str, content_digest: str, content: Callable[[],
     if isinstance(found, str):
         raise FileError(found)
     return found
-
-
-def among(who: str, parts: Iterable[Json], read: Callable[[str], bytes]) -> Iterator[tuple[Json, Callable[..., Index]]]:
-    """Each attachment that is a document, and what gives its index. `read` gives the bytes of a digest."""
-    for part in parts:
-        filename, content = own.filename_of(part["name"], part["mime"]), partial(read, part["file"])
-        if is_document(filename, content):
-            yield part, partial(index_of, who, filename, part["file"], content)

@@ -38,8 +38,8 @@ function Passage({ footnote, thread, onClose }: { footnote: Footnote; thread: st
   const [problem, setProblem] = useState("");
   useLayoutEffect(() => dialog.current?.showModal(), []);
   useEffect(() => {
-    const { key, file, quotes } = footnote;
-    request("POST", "passages/open", { key, file, quotes, thread })
+    const { key, file, place, quotes } = footnote;
+    request("POST", "passages/open", { key, file, place, quotes, thread })
       .then((response) => response.json())
       .then(setFound, (error) => setProblem(error.status === 404 ? t.gone : explain(failureOf(error))));
   }, [footnote, thread]);
