@@ -45,7 +45,7 @@ class Passage:
 
     @property
     def is_waiting(self) -> bool:
-        return self.segments < len(self.prose.segments)
+        return self.segments < len(self.prose.segments) or bool(self.prose.held)
 
 
 class Presenter:
@@ -192,7 +192,7 @@ class Presenter:
             passage = self._passages[id(prose)] = Passage(prose, self._start(text))
         if passage:
             passage.segments = end
-        return end == len(prose.segments)
+        return end == len(prose.segments) and not prose.held
 
     def _start(self, text: str) -> str:
         """Starts a paragraph, in a new message if a widget stands between it and the last. Returns the message's id."""

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 
+from flows.prompting import history
 from flows.prompting.brief import Brief
 from flows.prompting.template_search import nearest
 from renderers import forms
-from renderers.answer.parts import Answer, Block, Citation, Figure
+from renderers.answer.parts import Answer, Citation, Faulty, Figure, Prose, as_written
 from renderers.templates.template import describe
 from renderers.widget import Json
 
@@ -104,10 +105,16 @@ def _lead(brief: Brief) -> str:
     return usual.capitalize() if blocks else "The next answer probably needs no widget."
 
 
-def repair(answer: Answer, part: Block | Figure | Citation) -> list[Json]:
+def repair(answer: Answer, part: Faulty) -> list[Json]:
     """The messages that send one part back."""
-    reasons = "".join(f"\n- {reason}" for reason in part.reasons)
-    if isinstance(part, Citation):
+    reasons = "" if isinstance(part, Prose) else "".join(f"\n- {reason}" for reason in part.reasons)
+    if isinstance(part, Prose):
+        request = (
+            f"You wrote this before you had seen the result of your query, so it is not shown yet:\n"
+            f"{as_written(part.held).strip()}\n\nReply with that prose alone, written again so that it fits the "
+            f"result. Write each number as {{=formula}}. The result is:\n{history.outline(answer)['results']}"
+        )
+    elif isinstance(part, Citation):
         request = (
             f"The citation {part.written} failed its check:{reasons}\nReply with that citation alone, mended, as "
             '{@id "exact words"}. If no passage bears the statement out, reply NONE.'
@@ -121,10 +128,16 @@ def repair(answer: Answer, part: Block | Figure | Citation) -> list[Json]:
         # A small model sends back what it has read last. So the reasons come last, and a block is quoted only to tell
         # it from others.
         quoted = f"\n```{part.form}\n{part.text.strip()}\n```\n" if part.text and len(answer.blocks) > 1 else " "
-        request = (
-            f"This block failed its check.{quoted}Reply with a corrected block alone, with the names that your prose "
-            f"uses. It must differ from the old one, to mend this:{reasons}"
-        )
+        if part.awaits_second_look:
+            request = (
+                f"Take a second look at this block, which may well be right.{quoted}Reply with the block alone, with "
+                f"the names that your prose uses: as it is if it is right, and changed if it is not.{reasons}"
+            )
+        else:
+            request = (
+                f"This block failed its check.{quoted}Reply with a corrected block alone, with the names that your "
+                f"prose uses. It must differ from the old one, to mend this:{reasons}"
+            )
     return [{"role": "assistant", "content": answer.written}, {"role": "user", "content": request}]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 
 from renderers import forms, sentence
 from renderers.answer import blocks, citations
-from renderers.answer.parts import DASH, Answer, Block, Citation, Figure, Mark, Prose, Segment
+from renderers.answer.parts import DASH, Answer, Block, Citation, Faulty, Figure, Mark, Prose, Segment, as_written
 from renderers.answer.scanner import Body, Closed, Opened, Scanner, Token
 from renderers.check import check
 from renderers.formulas.figures import NotYet, Surroundings, work_out
@@ -17,6 +17,8 @@ WORD_ENDS = re.compile(r"\**\s?[^\s.,;:!?)*]*[\s.,;:!?)]|.{24}", re.DOTALL)
 
 Accept = Callable[[Block, Json, Widget], Widget]
 """Is given a block that compiled, and the spec as it was written. It may mark the widget, or raise SpecError."""
+Release = Callable[[Prose, bool], list[Segment]]
+"""Is given prose, and whether the reply has ended. Takes out of `held` what may be shown now, and returns it."""
 
 
 class Composer:
@@ -26,10 +28,12 @@ class Composer:
         accept: Accept = lambda block, spec, widget: widget,
         *,
         allowed: Collection[str] = forms.NAMES,
+        release: Release | None = None,
     ) -> None:
-        """A fence of no `allowed` form is code."""
+        """A fence of no `allowed` form is code. With no `release`, prose is never held."""
         self.answer = Answer(language=context.language or "en")
         self._context, self._accept, self._allowed = context, accept, allowed
+        self._release = release
         self._scanner = Scanner(allowed, cites=context.passages is not None)
         self._blank = ""
         self._names: list[Names] = []
@@ -76,15 +80,18 @@ class Composer:
                 self._work_out()
                 yield
                 self._check(block)
+            if block.awaits_second_look:
+                break  # later blocks may read this one
         self._work_out()
         if self._is_complete and not self.answer.prose:
             self._borrow_sentence()
         yield
 
     @property
-    def failed(self) -> Block | Figure | Citation | None:
+    def failed(self) -> Faulty | None:
         """The next part to repair. Blocks come first, since figures rest on them."""
-        faulty: list[Block | Figure | Citation] = [one for one in self.answer.blocks if one.reasons and not one.is_lost]
+        faulty: list[Faulty] = [block for block in self.answer.blocks if block.reasons and not block.is_lost]
+        faulty += [prose for prose in self.answer.prose if prose.goes_back]
         faulty += [citation for citation in self.answer.citations if citation.text is None]
         return next(iter([*faulty, *(figure for figure, _, _ in self._waiting if figure.reasons)]), None)
 
@@ -93,30 +100,52 @@ class Composer:
         if not any(block.form == form for block in self.answer.blocks):
             self.answer.parts.append(Block(form, is_closed=True, reasons=[f"The answer must have a `{form}` block."]))
 
-    def mend(self, part: Block | Figure | Citation, reply: str | None) -> None:
+    def mend(self, part: Faulty, reply: str | None) -> None:
         """Tries a part once more, as `reply` has it. If that fails too, or there is no reply, the part is lost."""
         if isinstance(part, Citation):
             citations.mend(part, reply, self.answer, self._context.passages or {})
-            return
-        if isinstance(part, Figure):
+        elif isinstance(part, Figure):
             fault = (part.formula, part.reasons)  # one reply mends each place that has the same fault
             for figure in [one for one, _, _ in self._waiting if (one.formula, one.reasons) == fault]:
                 self._mend_figure(figure, reply)
-            return
-        if reply is not None and "\n" in reply.strip():  # one line of talk is no block
-            inner = Composer(self._context)
-            inner.feed(reply)
-            inner.end()
-            offered = inner.answer.blocks or [Block(part.form, re.sub(r"(?m)^\s*```.*$", "", reply))]
-            same = [block for block in offered if block.form == part.form] or offered
-            # A model may send its whole answer again, in which the block to take is the one that is new.
-            others = {block.text.strip() for block in self.answer.blocks if block is not part}
-            new = next((block for block in same if block.text.strip() not in others), same[0])
-            before, part.form, part.text, part.reasons = part.text, new.form, new.text.strip() + "\n", []
-            self._check(part)
-            if part.widget:
-                self._rewrite(before, part.text, f"\n\n```{part.form}\n{part.text}```")
-        part.is_lost = not part.widget
+        elif isinstance(part, Prose):
+            self._mend_prose(part, reply or "")
+        elif part.awaits_second_look:
+            self._look_again(part, reply or "")
+        else:
+            if reply is not None and "\n" in reply.strip():  # one line of talk is no block
+                unfenced = Block(part.form, re.sub(r"(?m)^\s*```.*$", "", reply))
+                self._replace(part, parts_of(reply).blocks or [unfenced])
+            part.is_lost = not (part.widget or part.awaits_second_look)
+
+    def _look_again(self, block: Block, reply: str) -> None:
+        """A doubt never costs a widget, so the first block stands unless the reply has one that passes."""
+        first, block.had_second_look = (block.form, block.text), True
+        if offered := parts_of(reply).blocks:
+            self._replace(block, offered)
+        if not block.widget:
+            block.form, block.text = first
+            self._check(block)
+        block.is_lost = not block.widget
+
+    def _replace(self, block: Block, offered: list[Block]) -> None:
+        same = [other for other in offered if other.form == block.form] or offered
+        # A model may send its whole answer again, in which the block to take is the one that is new.
+        others = {other.text.strip() for other in self.answer.blocks if other is not block}
+        new = next((other for other in same if other.text.strip() not in others), same[0])
+        before, block.form, block.text = block.text, new.form, new.text.strip() + "\n"
+        self._check(block)
+        if block.widget or block.awaits_second_look:
+            self._rewrite(before, block.text, f"\n\n```{block.form}\n{block.text}```")
+
+    def _mend_prose(self, prose: Prose, text: str) -> None:
+        self._rewrite(as_written(prose.held), text, f"\n\n{text}")
+        prose.held, prose.goes_back = [], False
+        for token in Scanner((), cites=self._context.passages is not None).feed(text, final=True):
+            assert isinstance(token, Segment)
+            self._append(prose, token)
+        if not prose.segments:
+            self.answer.parts = [part for part in self.answer.parts if part is not prose]
 
     def _flush(self) -> None:
         self._take(self._scanner.feed("", final=True))
@@ -133,12 +162,18 @@ class Composer:
                 last.text += token.text if isinstance(token, Body) else ""
                 last.is_closed = isinstance(token, Closed)
             elif isinstance(last, Prose) and not last.is_plain:
-                self._append(last, token)
+                self._receive(last, token)
             elif isinstance(token, str) and not token.strip():
                 self._blank = (self._blank + token).rpartition("\n")[2]
             else:
                 parts.append(prose := Prose([self._blank] if self._blank and not last else []))
-                self._append(prose, token.lstrip() if isinstance(token, str) and last else token)
+                self._receive(prose, token.lstrip() if isinstance(token, str) and last else token)
+
+    def _receive(self, prose: Prose, segment: Segment) -> None:
+        if self._release:
+            prose.held.append(segment)
+        else:
+            self._append(prose, segment)
 
     def _append(self, prose: Prose, segment: Segment) -> None:
         prose.segments.append(segment)
@@ -152,6 +187,7 @@ class Composer:
                 self._waiting.append((segment, prose, len(prose.segments) - 1))
 
     def _check(self, block: Block) -> None:
+        block.reasons, block.doubts = [], []
         try:
             self._compile(block, blocks.spec_of(block.form, block.text, self._context))
         except SpecError as error:
@@ -184,6 +220,10 @@ class Composer:
         return self._has_ended and all(block.widget or block.is_lost for block in self.answer.blocks)
 
     def _work_out(self) -> None:
+        for prose in self.answer.prose:
+            if self._release and prose.held and not prose.goes_back:
+                for segment in self._release(prose, self._has_ended):
+                    self._append(prose, segment)
         is_complete = self._is_complete
         for figure, prose, at in self._waiting:
             if not figure.reasons and (is_complete or id(figure) not in self._deferred):
@@ -239,6 +279,14 @@ class Composer:
 
 def _words(segments: list[Segment]) -> str:
     return "".join(one if isinstance(one, str) else one.written if isinstance(one, Mark) else "\n" for one in segments)
+
+
+def parts_of(text: str) -> Answer:
+    """A reply cut into its parts, none of which is checked."""
+    composer = Composer(Context())
+    composer.feed(text)
+    composer.end()
+    return composer.answer
 
 
 def compose(text: str, context: Context, accept: Accept = lambda block, spec, widget: widget) -> Answer:

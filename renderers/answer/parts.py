@@ -1,7 +1,7 @@
 """An answer and its parts: prose, which holds figures, maths and citations, and blocks, which are widgets."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from renderers.language import pick
@@ -62,11 +62,24 @@ class Citation:
 Segment = str | Mark | Figure | Citation
 
 
+def as_written(segments: Iterable[Segment]) -> str:
+    def written(segment: Segment) -> str:
+        if isinstance(segment, Figure):
+            return f"{{={segment.formula}}}"
+        return segment if isinstance(segment, str) else segment.written
+
+    return "".join(map(written, segments))
+
+
 @dataclass
 class Prose:
     segments: list[Segment] = field(default_factory=list)
     is_plain: bool = False
     """It is a JSON spec's sentence, which is text and not Markdown."""
+    held: list[Segment] = field(default_factory=list)
+    """What the model has written after `segments`, and which may not be shown yet."""
+    goes_back: bool = False
+    """What is held must be written again."""
 
     def piece(self, segment: Segment, *, typeset: bool) -> str:
         if isinstance(segment, str):
@@ -90,6 +103,16 @@ class Prose:
         return [segment for segment in self.segments if isinstance(segment, Figure)]
 
 
+@dataclass(frozen=True)
+class Doubt:
+    """Something that may be wrong with a widget. It never keeps the widget from being shown."""
+
+    text: str
+    """What the person is told, in their language."""
+    question: str = ""
+    """What the model is asked in a second look. Only a strong doubt has one."""
+
+
 @dataclass
 class Block:
     form: str
@@ -98,6 +121,8 @@ class Block:
     is_closed: bool = False
     widget: Widget | None = None
     reasons: list[str] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+    had_second_look: bool = False
     is_lost: bool = False
     """It has failed for good."""
     id: str = ""
@@ -106,10 +131,19 @@ class Block:
     places: list[int] = field(default_factory=list)
     """The numbers under which live figures know its names."""
 
+    @property
+    def awaits_second_look(self) -> bool:
+        """It passed its check, and its `reasons` are the questions of its strong doubts."""
+        return not self.had_second_look and any(doubt.question for doubt in self.doubts)
+
     def note(self, language: str) -> str:
         """What stands in its place if it is lost."""
         english = f"A {self.form if self.form != 'custom' else 'widget'} failed its check, so it is not shown."
         return pick(language, en=english, ko="검사를 통과하지 못한 위젯 하나를 표시하지 않았습니다.")
+
+
+Faulty = Block | Prose | Figure | Citation
+"""What can go back to the model."""
 
 
 @dataclass
