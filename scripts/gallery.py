@@ -49,7 +49,7 @@ Each picture is a real render of the model-written answer, spec or template that
 
 def specs() -> dict[Path, Any]:
     found = {path: json.loads(path.read_bytes()) for path in sorted((ROOT / "tests/samples/specs").glob("*.json"))}
-    found |= {ROOT / f"renderers/templates/library/{name}.json": {"template": name, "values": {}} for name in TEMPLATES}
+    found |= {ROOT / f"renderers/templates/library/{name}.toml": {"template": name, "values": {}} for name in TEMPLATES}
     return found | {FREE_FORM: {"form": "custom", **json.loads(FREE_FORM.read_bytes())["arguments"]}}
 
 

@@ -4,7 +4,7 @@ import json
 import math
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -60,7 +60,7 @@ class Case(Part):
 
 
 class Template(BaseModel):
-    """A spec file with a description. Any text in it may be an object with one text for each language."""
+    """A spec with a description. Any text in it may be an object with one text for each language."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -78,6 +78,8 @@ class Template(BaseModel):
     """Words that show a question to differ in substance."""
     unit: str | None = None
     """What `{unit}` in a unit stands for, unless the person uses another."""
+    title: str | dict[str, str] = ""
+    say: str | dict[str, str] = ""
     inputs: list[Slot] = []
     cases: list[Case] = []
 
@@ -85,6 +87,12 @@ class Template(BaseModel):
     @classmethod
     def _in_english(cls, value: Any) -> Any:
         return value if isinstance(value, dict) else {"en": value}
+
+    @property
+    def outputs(self) -> list[Json]:
+        """A scene has none."""
+        outputs: list[Json] = (self.model_extra or {}).get("outputs", [])
+        return outputs
 
     @property
     def has_money(self) -> bool:
@@ -102,7 +110,8 @@ class Template(BaseModel):
                 _assign(entry, values[entry["name"]])
             else:
                 entry["assumed"] = True
-        spec = {"form": self.form, **(self.model_extra or {}), "inputs": inputs, "prebuilt": self.name}
+        texts = self.model_dump(include={"title", "say"}, exclude_unset=True)
+        spec = {"form": self.form, **texts, **(self.model_extra or {}), "inputs": inputs, "prebuilt": self.name}
         localised: Json = _localise(spec, "", language, currency, (self.unit or "") if unit is None else unit)
         return localised
 
@@ -128,7 +137,17 @@ def load(path: Path) -> Template:
 
 @cache
 def builtin() -> dict[str, Template]:
-    return {path.stem: load(path) for path in sorted(FOLDER.iterdir())}
+    return {name: _builtin(name) for name in _builtin_names()}
+
+
+@cache
+def _builtin_names() -> list[str]:
+    return [path.stem for path in sorted(FOLDER.iterdir())]
+
+
+@cache
+def _builtin(name: str) -> Template:
+    return load(FOLDER / f"{name}.toml")
 
 
 def describe(templates: Sequence[Template]) -> str:
@@ -186,10 +205,11 @@ def preview(partial: Json, context: Context) -> Json:
 
 
 def find(name: object, context: Context) -> Template:
-    templates: Mapping[str, Template] = context.templates or builtin()
-    if not isinstance(name, str) or name not in templates:
+    """A command that checks one answer reads only the built-in template that it names."""
+    if not isinstance(name, str) or name not in (context.templates or _builtin_names()):
         raise SpecError(f"template: there is none named {str(name)[:60]!r}. Write the whole spec instead.")
-    return templates[name]
+    found: Template = context.templates[name] if context.templates else _builtin(name)
+    return found
 
 
 def _kind(value: object) -> str | None:

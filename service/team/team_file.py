@@ -170,7 +170,7 @@ class TeamFile(Section):
     instructions: str = ""
     """What the model is told on every turn."""
     templates: list[str] = []
-    """Template files, or patterns such as `templates/*.json`."""
+    """Template files, or patterns such as `templates/*.toml`."""
     starters: list[Starter] | None = None
     """The cards on an empty page."""
     theme: Theme = Theme()

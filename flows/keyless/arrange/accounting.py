@@ -122,8 +122,7 @@ def _before_durations(asked: Question) -> Iterator[tuple[int, int]]:
 
 
 def _results(template: Template) -> Words:
-    outputs = (template.model_extra or {}).get("outputs", [])
-    return Words.of(texts_in([one.get("label") for one in outputs if not one.get("hidden")], {}))
+    return Words.of(texts_in([one.get("label") for one in template.outputs if not one.get("hidden")], {}))
 
 
 def _two_scales(asked: Question) -> Iterator[str]:
@@ -137,7 +136,6 @@ def _two_scales(asked: Question) -> Iterator[str]:
 
 def _turned_round(asked: Question, template: Template) -> Iterator[str]:
     """A result that the question gives, or an input that it asks for: "the radius of a circle with an area of 50"."""
-    extra = template.model_extra or {}
     results = _results(template)
     labels = Words.of(texts_in([slot.label for slot in template.inputs if slot.max is not None], {}))
     inputs = labels | Words.of(texts_in([slot.cues for slot in template.inputs], {}))
@@ -148,7 +146,7 @@ def _turned_round(asked: Question, template: Template) -> Iterator[str]:
             and word not in plain("grammar")
         ):
             yield word
-    sums = [english(one["label"]).casefold() for one in extra.get("outputs", []) if one.get("unit") == "currency"]
+    sums = [english(one["label"]).casefold() for one in template.outputs if one.get("unit") == "currency"]
     for before, amount in zip(asked.masked.split("_"), asked.amounts, strict=False):
         stated = (name for name in sums if re.search(rf"\b{re.escape(name)} (?:is|was) $", before))
         yield from (name for name in stated if amount.unit == "money" and name != "total")  # any sum may be a total
@@ -157,7 +155,7 @@ def _turned_round(asked: Question, template: Template) -> Iterator[str]:
             yield match[0]
     for match in _WANTED.finditer(asked.masked) if asked.amounts else ():
         wanted = [word for word in words_in(match[1] or match[2]) if word not in plain("grammar", "asking", "doing")]
-        named = results | Words.of(texts_in(extra.get("title"), {}))
+        named = results | Words.of(texts_in(template.title, {}))
         if wanted and all(word in labels for word in wanted) and not all(word in named for word in wanted):
             yield from wanted
 
@@ -168,9 +166,8 @@ def _closing_words(asked: Question, template: Template) -> list[str]:
     closing = _CLOSING.search(tail) if asked.amounts else None
     if not closing:
         return []
-    extra = template.model_extra or {}
     is_apart = tail[: closing.start()].strip() or not closing[0].isascii()  # "6 cm radius" may only label its amount
-    if is_apart and (each := _EACH.search(closing[0])) and not _EACH.search(texts_in(extra.get("outputs"), {}).lower()):
+    if is_apart and (each := _EACH.search(closing[0])) and not _EACH.search(texts_in(template.outputs, {}).lower()):
         return [] if ANY_PERIOD.search(closing[0]) or asked.units_asked else [each[0]]
     wanted = [word for word in words_in(closing[0]) if word not in plain("grammar", "asking")]
     slots = [slot for slot in template.inputs if not slot.optional and not slot.of]
@@ -184,7 +181,7 @@ def _closing_words(asked: Question, template: Template) -> list[str]:
     if stated and any(word in inputs and word not in stated for word in wanted):
         return stated
     asked_for = [sample.rpartition("_")[2] for sample in samples_of(template)]
-    usual = results | Words.of(texts_in([extra.get("title"), asked_for, "person price"], {}))
+    usual = results | Words.of(texts_in([template.title, asked_for, "person price"], {}))
     # In "25% of 80 are girls, how many boys?" the boys are not those who were counted.
     is_other = tail[: closing.start()].strip(" ,.") and "%" in (one.unit for one in asked.amounts)
     others = [word for word in wanted if is_other and word in plain("people") and asked.masked.count(word) == 1]
@@ -229,9 +226,9 @@ def _knows_link(template: Template, link: str) -> bool:
 
 def _units(asked: Question, template: Template, call: Json) -> set[str]:
     """The units that the reading takes or gives."""
-    outputs = (template.model_extra or {}).get("outputs", [])
     written = [
-        english(unit) for unit in [*(one.get("unit", "") for one in outputs), *(s.unit for s in template.inputs)]
+        english(unit)
+        for unit in [*(one.get("unit", "") for one in template.outputs), *(s.unit for s in template.inputs)]
     ]
     for slot in template.inputs:
         value = call["values"].get(slot.name, slot.value)

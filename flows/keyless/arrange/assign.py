@@ -272,7 +272,7 @@ class Fitter:
 
     def _counts_things(self, amount: Quantity) -> bool:
         cues = [cue for other in self.template.inputs for cue in other.cues]
-        parts = [*(self.template.model_extra or {}).get("outputs", []), *map(dict, self.template.inputs)]
+        parts = [*self.template.outputs, *map(dict, self.template.inputs)]
         topic = [*self.template.keywords, *self.template.needs, *(english(part.get("label", "")) for part in parts)]
         return self.asked.counts_things(amount, ",".join([*cues, *topic]))
 

@@ -34,8 +34,7 @@ _RECURS = re.compile(r"_[^_,.?]*\b(?:each|every) \w+$")
 def unmatched_periods(asked: Question, template: Template, call: Json) -> Iterator[str]:
     """A period that is asked for must be a result's. One that describes an amount may be an input's too."""
     text = asked.masked
-    extra = template.model_extra or {}
-    results = texts_in([extra.get("outputs"), extra.get("title")], call).casefold()
+    results = texts_in([template.outputs, template.title], call).casefold()
     results += " ".join(sample.rpartition("_")[2] for sample in samples_of(template))  # what its own questions ask for
     picked = ",".join(
         cue for slot in template.inputs if slot.options or slot.max is None for cue in cues_of(slot, call)
@@ -70,8 +69,9 @@ def _results_in(before: str, template: Template) -> str | None:
     lead = re.search(r"[,.] (\w+) (?:per|an?|each) $", before)
     if not (lead and (unit := unit_table.symbol(lead[1]))):
         return None
-    outputs = (template.model_extra or {}).get("outputs", [])
-    alike = [one for one in outputs if unit_table.symbol(english(one.get("unit", "")).partition("/")[0]) == unit]
+    alike = [
+        one for one in template.outputs if unit_table.symbol(english(one.get("unit", "")).partition("/")[0]) == unit
+    ]
     return texts_in(alike, {}).casefold()
 
 

@@ -30,10 +30,9 @@ ASKER_TOO = re.compile(
 
 def asks_for_another_thing(asked: Question, template: Template) -> bool:
     """ "How long" is not answered by an amount of money."""
-    outputs = (template.model_extra or {}).get("outputs", [])
-    is_money = all(one.get("unit") == "currency" for one in outputs if not one.get("hidden"))
+    is_money = all(one.get("unit") == "currency" for one in template.outputs if not one.get("hidden"))
     asks_a_count = re.search(r"\bhow many\b(?! (?:dollars|bucks|euros|pounds|won|yen))", asked.masked)
-    return bool(outputs and is_money and asks_a_count) or not asked.dimensions_asked <= _answers(template)
+    return bool(template.outputs and is_money and asks_a_count) or not asked.dimensions_asked <= _answers(template)
 
 
 def plays_another_role(asked: Question, place: int, slot: Slot, template: Template) -> bool:
@@ -66,8 +65,7 @@ def leaves_out_the_asker(asked: Question, place: int) -> bool:
 
 def _answers(template: Template) -> set[str]:
     """The dimensions of what it works out."""
-    outputs = (template.model_extra or {}).get("outputs", [])
-    units = [output.get("unit", "") for output in outputs if not output.get("hidden")]
+    units = [output.get("unit", "") for output in template.outputs if not output.get("hidden")]
     units += [option["label"] for slot in template.inputs if slot.of == "answer" for option in slot.options or []]
     names = list(map(english, units))
     if template.unit == "" and any("{unit}" in name for name in names):

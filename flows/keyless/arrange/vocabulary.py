@@ -66,9 +66,8 @@ _vocabularies: dict[int, tuple[Template, Words]] = {}
 
 def own_words(template: Template) -> Words:
     if id(template) not in _vocabularies:
-        extra = template.model_extra or {}
-        labels = [one.get("label") for one in extra.get("outputs", [])] + [slot.label for slot in template.inputs]
-        text = texts_in([template.description, extra.get("title"), extra.get("say"), labels, samples_of(template)], {})
+        labels = [one.get("label") for one in template.outputs] + [slot.label for slot in template.inputs]
+        text = texts_in([template.description, template.title, template.say, labels, samples_of(template)], {})
         # A Korean word stands here with its endings, so each of its beginnings may be its stem.
         starts = [word[:size] for word in re.findall("[가-힣]{3,}", text) for size in range(2, len(word))]
         _vocabularies[id(template)] = template, Words.of(" ".join([text, *starts]))

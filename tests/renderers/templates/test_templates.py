@@ -14,7 +14,7 @@ CALCULATORS = [name for name, template in builtin().items() if template.form == 
 @pytest.mark.parametrize("name", CALCULATORS)
 def test_a_template_gives_the_results_of_its_cases(name):
     template = builtin()[name]
-    shown = {output["name"] for output in template.model_extra["outputs"] if not output.get("hidden")}
+    shown = {output["name"] for output in template.outputs if not output.get("hidden")}
     assert len(template.cases) >= 2
     for case in template.cases:
         call = {"template": name, "values": case.values, "currency": case.currency}
@@ -36,3 +36,16 @@ def test_a_template_speaks_korean(name):
 def test_the_shares_of_a_bill_add_up_to_the_smallest_coin(currency, shares):
     widget = check({"template": "bill-split", "values": {"bill": 100, "people": 3}, "currency": currency}, Context())
     assert re.findall(r"(?m)^\| \d \| \D*([\d.]+) \|$", markdown(widget)) == shares
+
+
+def test_a_bill_is_split_among_more_people_than_a_schedule_has_rows():
+    assert check({"template": "bill-split", "values": {"bill": 10_000, "people": 5000}}, Context()).values["each"] == 2
+
+
+def test_units_options_and_solids_are_translated():
+    def spec(name):
+        return check({"template": name}, Context(language="ko")).spec
+
+    assert spec("gear-pair")["inputs"][0]["unit"] == "개"
+    assert spec("gear-pair")["groups"][0]["parts"][0]["label"] == "구동 기어"
+    assert [option["label"] for option in spec("convert-energy")["inputs"][1]["options"]][::5] == ["줄", "BTU"]
