@@ -21,9 +21,11 @@ from service import model_choice
 from service.model_choice import Choice
 from service.settings import Settings, is_key
 from service.team.lookup import open_team
+from sources import temporary
 
 
 def build(settings: Settings) -> Assistant:
+    temporary.clear_abandoned()
     team = open_team(settings.config)
     return Assistant(
         threads=Threads(open_database(settings), settings.keep_days),

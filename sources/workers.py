@@ -4,7 +4,6 @@ DuckDB's own limits do not cover every allocation, and not all of its work can b
 and killed.
 """
 
-import atexit
 import json
 import os
 import shutil
@@ -14,15 +13,15 @@ import tempfile
 import threading
 import weakref
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from pydantic_core import to_json
 
 from renderers.widget import Json
+from sources import temporary
 
 EACH = 2
 """One user's jobs at once."""
@@ -55,13 +54,8 @@ _idle: list[subprocess.Popen[bytes]] = []
 _running: Counter[str] = Counter()
 _waiting: Counter[str] = Counter()
 _changed = threading.Condition()
-
-
-@cache
-def _root() -> Path:
-    root = Path(tempfile.mkdtemp(prefix="touchable-"))
-    atexit.register(shutil.rmtree, root, ignore_errors=True)
-    return root
+_folders: "weakref.WeakSet[Folder]" = weakref.WeakSet()
+_listing = threading.Lock()
 
 
 class Folder:
@@ -69,11 +63,25 @@ class Folder:
 
     def __init__(self) -> None:
         try:
-            _root().mkdir(0o700, exist_ok=True)  # a cleaner of old temporary files may have been here
-            self.path = Path(tempfile.mkdtemp(dir=_root()))
+            self.path = Path(tempfile.mkdtemp(dir=temporary.root()))
         except OSError as error:
             raise Unavailable(f"The temporary folder cannot be written: {error.strerror}.") from None
         weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
+        self.made_from = ""
+        """The digest of the person's file that its contents come from."""
+
+    def mark(self, made_from: str) -> None:
+        self.made_from = made_from
+        with _listing:
+            _folders.add(self)
+
+    @staticmethod
+    def remove_all(made_from: Collection[str]) -> None:
+        """At once, whatever still refers to them."""
+        with _listing:
+            marked = [folder for folder in _folders if folder.made_from in made_from]
+        for folder in marked:
+            shutil.rmtree(folder.path, ignore_errors=True)
 
 
 def warm_up() -> None:
@@ -86,7 +94,7 @@ def _start() -> subprocess.Popen[bytes]:
     """The worker is given no keys, and ends when we do, since its input closes."""
     kept = {name: value for name, value in os.environ.items() if name in _PASSED or name.startswith("PG")}
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "sources.worker", str(_root())],
+        [sys.executable, "-P", "-m", "sources.worker", str(temporary.root())],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

@@ -10,12 +10,14 @@ from sqlalchemy import ColumnElement, bindparam, delete, exists, select, update
 
 from flows.errors import Code, TurnError
 from flows.request import new_id
-from flows.store import approvals, rates, relay
+from flows.store import approvals, leftovers, rates, relay
 from flows.store.database import NOW, Database
 from flows.store.relay import Live
 from flows.store.schema import answers, files, messages, specs, threads
 from flows.store.thread import Notes, Thread, searchable
 from renderers.widget import Json
+from sources.documents import attached
+from sources.files import own
 
 CLAIM_SECONDS = 6
 """How long a thread stays claimed after the process that ran its turn has died."""
@@ -41,6 +43,7 @@ class Threads:
         ).returning(*_FIELDS)
         threading.Thread(target=self._keep_up, name="touchable-claims", daemon=True).start()
         threading.Thread(target=self._sweep_hourly, name="touchable-sweep", daemon=True).start()
+        threading.Thread(target=self._watch_copies, name="touchable-copies", daemon=True).start()
 
     @contextmanager
     def claim(self, owner: str, thread_id: str) -> Iterator[Thread]:
@@ -153,6 +156,7 @@ class Threads:
         with self.db.begin() as connection:
             count = connection.execute(delete(threads).where(which)).rowcount
         self._is_scrubbed = self.db.scrub()
+        self._clear_leftovers()
         return count
 
     def _keep_up(self) -> None:
@@ -165,6 +169,17 @@ class Threads:
                     connection.execute(update(threads).where(held).values(claim_until=NOW + CLAIM_SECONDS))
             with suppress(TurnError):
                 self._is_scrubbed = self._is_scrubbed or self.db.scrub()
+
+    def _watch_copies(self) -> None:
+        while True:
+            time.sleep(leftovers.CHECK_SECONDS)
+            own.forget_old()
+            attached.forget_old()
+            with suppress(TurnError):
+                self._clear_leftovers()
+
+    def _clear_leftovers(self) -> None:
+        leftovers.clear(self.db, dict(self._claims.copy().values()))
 
     def _sweep_hourly(self) -> None:
         while True:

@@ -12,9 +12,11 @@ from itertools import count
 from pathlib import PurePath
 
 from flows.prompting.history import attachments
+from flows.store import leftovers
 from flows.store.thread import Entry, Thread
 from flows.store.transcript import text_of
 from renderers.widget import Json
+from sources.digest import digest
 from sources.files import own
 from sources.files.document_files import is_document
 from sources.files.pasted import pasted
@@ -57,11 +59,9 @@ class Attached:
         files = _labelled(file for group in by_name.values() for file in group)
         places = {message.node: place for place, message in enumerate(messages)}
         old = {file.label for file in sorted(files, key=lambda file: places[file.node])[:-FILES]}
-        return cls(
-            [file for file in files if file.label not in old],
-            sorted(old),
-            [text for message in messages for text in pasted(text_of(message.body))],
-        )
+        texts = [text for message in messages for text in pasted(text_of(message.body))]
+        leftovers.note(thread, map(digest, texts))
+        return cls([file for file in files if file.label not in old], sorted(old), texts)
 
 
 def ever_labelled(thread: Thread, label: str) -> Iterator[Attachment]:
@@ -81,6 +81,7 @@ def _by_name(thread: Thread, message: Entry) -> dict[str, list[Attachment]]:
             filename, content = own.filename_of(part["name"], part["mime"]), partial(thread.file, part["file"])
             file = Attachment(filename, filename, part["file"], part.get("reading", {}), message.node, content)
             found.setdefault(unicodedata.normalize("NFC", filename), []).append(file)
+    leftovers.note(thread, (file.digest for group in found.values() for file in group))
     return found
 
 

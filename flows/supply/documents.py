@@ -100,7 +100,6 @@ def _readable(who: str, files: Iterable[Attachment]) -> Iterator[Index]:
 
 
 def _attached(who: str, thread: Thread, branch: Sequence[Entry], remarks: list[str]) -> Iterator[Index]:
-    attached.forget_old()
     for file in (file for file in Attached.on(thread, branch).files if file.is_document):
         is_new = file.node == branch[-1].node
         try:

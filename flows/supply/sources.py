@@ -91,7 +91,6 @@ async def _look(toolbox: Toolbox, arguments: Json) -> str:
 
 def _add_own(catalog: Catalog, who: str, thread: Thread, node: str | None, attached: Attached) -> None:
     """A file that cannot be read ends the turn of its own message, which is at `node`. Later turns are told of it."""
-    own.forget_old()
     noted, keys = dict(thread.notes.get("tables", {})), set()
     for file in (file for file in attached.files if not file.is_document):
         try:

@@ -35,6 +35,7 @@ def index_of(who: str, filename: str, content_digest: str, content: Callable[[],
         upload = copies.on_disk(content())
         try:
             found = Index([Document.read(who, copies.OF_A_PERSON, upload.path / "data", filename)])
+            found.documents[0].folder.mark(content_digest)
         except FileError as error:
             found = str(error)
         with _lock:

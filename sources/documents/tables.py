@@ -53,7 +53,8 @@ def add(catalog: Catalog, who: str, document: Document, number: int, names: Name
     """Returns what the catalog gained. Raises FileError or Unavailable."""
     if not (content := document.table(number)):
         raise FileError("Only a part of it could be read.")
-    upload = own.Upload(who, f"{names.of(document, number)}.csv", digest(content), lambda: content)
+    filename = f"{names.of(document, number)}.csv"
+    upload = own.Upload(who, filename, digest(content), lambda: content, part_of=document.folder.made_from)
     first, before = document.passage(document.tables[number - 1]), len(catalog)
     read = [replace(table, origin=first.place()) for table in upload.tables({})]
     catalog.add(read, first.heading, "document", upload.copy)

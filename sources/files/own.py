@@ -43,6 +43,8 @@ class Upload:
     content_digest: str
     content: Callable[[], bytes]
     choices: Choices = Choices()  # noqa: RUF009  (it is frozen)
+    part_of: str = ""
+    """The digest of the attached document that it was taken from."""
 
     @property
     def key(self) -> str:
@@ -57,6 +59,7 @@ class Upload:
                 found = copies.of_bytes(
                     self.who, self.filename, self.content(), PurePath(self.filename).stem, self.choices
                 )
+                found.folder.mark(self.part_of or self.content_digest)
             except FileError as error:
                 found = FileError(str(error), error.unclear)  # without its traceback, which holds the file
             with _lock:
