@@ -32,6 +32,7 @@ class NamedModel(RemoteModel):
     async def open(self, body: Json) -> Chunks:
         litellm: Any = await asyncio.to_thread(import_module, "litellm")  # it takes seconds, and most never need it
         litellm.suppress_debug_info = True
+        litellm.disable_hf_tokenizer_download = True  # it would fetch one to count the tokens of some models
         if (bare := self.name.removeprefix("openai/responses/")) != self.name and bare not in litellm.model_cost:
             # LiteLLM would not stream a model that is newer than its list.
             litellm.register_model({bare: {"litellm_provider": "openai", "supports_native_streaming": True}})
@@ -47,11 +48,24 @@ class NamedModel(RemoteModel):
             **body,
         }
         try:
+            fields = self._unstored(litellm, fields) | fields
             stream = await litellm.acompletion(model=self._route, stream=True, **fields)
             first = await anext(stream, None)  # some providers are called only now
         except openai.OpenAIError as error:
             raise self._failure(error) from None
         return self._chunks(litellm, stream, first)
+
+    def _unstored(self, litellm: Any, fields: Json) -> Json:
+        """The Responses API keeps a conversation unless it is told not to. LiteLLM picks that API for some models."""
+        name, provider, *_ = litellm.get_llm_provider(self._route, api_base=fields.get("api_base"))
+        told = {key: fields.get(key) for key in ("tools", "reasoning_effort", "web_search_options", "api_base")}
+        route, name = litellm.main.responses_api_bridge_check(name, provider, **told)
+        if route.get("mode") != "responses":
+            return {}
+        known = litellm.model_cost.get(name, {})
+        # Its thoughts must then travel with the requests. A model that has none refuses to be asked for them.
+        has_none = known.get("max_output_tokens") and not known.get("supports_reasoning")
+        return {"store": False} | ({} if has_none else {"extra_body": {"include": ["reasoning.encrypted_content"]}})
 
     async def _chunks(self, litellm: Any, stream: Any, chunk: Any) -> Chunks:
         thoughts = []
@@ -61,6 +75,8 @@ class NamedModel(RemoteModel):
                 for choice in plain["choices"]:
                     if choice["delta"].pop("thinking_blocks", None):  # fragments, which must go back whole
                         thoughts.append(chunk)
+                    if items := choice["delta"].get("reasoning_items"):  # a bare id names a thought that is not stored
+                        choice["delta"]["reasoning_items"] = [item for item in items if item.get("encrypted_content")]
                 yield plain
                 chunk = await anext(stream, None)
         except openai.OpenAIError:

@@ -3,6 +3,8 @@
 import json
 import re
 import struct
+import subprocess
+import sys
 import zlib
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -16,6 +18,7 @@ from flows.models.base import Prompt, Text, ToolCall, Usage
 from flows.models.hosted import HostedModel
 from flows.models.named import NamedModel
 from flows.models.remote import Limits
+from tests import servers
 from tests.client import Client
 from tests.provider import Reply, chunk
 
@@ -292,21 +295,65 @@ def test_a_call_its_result_and_a_follow_up_in_a_providers_own_dialect(provider, 
     assert answer_in(write(model, [*messages, *follow_up], ())) == "Thirteen."
 
 
-def test_a_model_that_takes_tools_only_as_responses_gets_them_so(model, provider):
-    def responding(item, *deltas):
-        response = {"id": "r", "object": "response", "created_at": 1, "model": "any", "status": "completed"}
-        return events(
-            {"type": "response.created", "response": response | {"output": []}},
-            {"type": "response.output_item.added", "output_index": 0, "item": item},
-            *({"output_index": 0, "item_id": "i", "content_index": 0} | delta for delta in deltas),
-            {"type": "response.completed", "response": response | {"output": [item]}},
-        )
+def responding(item, *deltas, thoughts=()):
+    response = {"id": "r", "object": "response", "created_at": 1, "model": "any", "status": "completed"}
+    return events(
+        {"type": "response.created", "response": response | {"output": []}},
+        {"type": "response.output_item.added", "output_index": 0, "item": item},
+        *({"output_index": 0, "item_id": "i", "content_index": 0} | delta for delta in deltas),
+        {"type": "response.completed", "response": response | {"output": [*thoughts, item]}},
+    )
 
+
+MESSAGE = {"type": "message", "id": "i", "role": "assistant", "status": "completed", "content": []}
+
+
+def test_a_model_that_takes_tools_only_as_responses_gets_them_so(model, provider):
+    bare = {"type": "reasoning", "id": "rs_1", "summary": []}
+    sealed = bare | {"id": "rs_2", "encrypted_content": "c2ln"}
     refusal = "Function tools with reasoning_effort are not supported in /v1/chat/completions. Use /v1/responses."
     provider.answer(Reply(status=400, error={"message": refusal}))
     call = {"type": "function_call", "id": "i", "call_id": "call_Zk3v9Q", "name": "count", "arguments": ""}
-    provider.answer(responding(call, {"type": "response.function_call_arguments.delta", "delta": "{}"}))
-    message = {"type": "message", "id": "i", "role": "assistant", "status": "completed", "content": []}
-    provider.answer(responding(message, {"type": "response.output_text.delta", "delta": "Thirteen."}))
+    arguments = {"type": "response.function_call_arguments.delta", "delta": "{}"}
+    provider.answer(responding(call, arguments, thoughts=[bare, sealed]))
+    provider.answer(responding(MESSAGE, {"type": "response.output_text.delta", "delta": "Thirteen."}))
     assert answer_in(write(model, with_results(RAGGED, write(model, RAGGED)))) == "Thirteen."
     assert (provider.fills[2]["model"], provider.fills[2]["input"][-1]["call_id"]) == ("any", "call_Zk3v9Q")
+    assert [(body["store"], body["include"]) for body in provider.fills[1:]] == [
+        (False, ["reasoning.encrypted_content"])
+    ] * 2
+    assert [item for item in provider.fills[2]["input"] if item["type"] == "reasoning"] == [sealed]
+
+
+@pytest.mark.parametrize("name", ["azure/gpt-5-pro", "openai/responses/gpt-4o"])
+def test_no_response_is_stored_where_litellm_chooses_that_api(provider, name):
+    provider.answer(responding(MESSAGE, {"type": "response.output_text.delta", "delta": "Thirteen."}))
+    model = NamedModel(name, Limits(99), {"api_key": "their-key", "api_base": provider.url})
+    assert answer_in(write(model, RAGGED)) == "Thirteen."
+    assert provider.fills[0]["store"] is False and ("include" in provider.fills[0]) == ("gpt-4o" not in name)
+
+
+STAYS_HERE = """
+import sys
+
+def watch(event, arguments):
+    host = arguments[0] if event == "socket.getaddrinfo" else arguments[1][0] if event == "socket.connect" else None
+    if host not in (None, "127.0.0.1", b"127.0.0.1"):
+        print("tried", host)
+        raise OSError("stopped by the test")
+
+sys.addaudithook(watch)
+from tests.flows.models.test_providers import RAGGED, Limits, NamedModel, answer_in, write
+
+for name in sys.argv[2:]:
+    print(answer_in(write(NamedModel(name, Limits(99), {"api_key": "their-key", "api_base": sys.argv[1]}), RAGGED)))
+"""
+
+
+def test_a_turn_contacts_nobody_but_its_provider(provider):
+    """In a new process, since LiteLLM fetches each of its lists only once."""
+    provider.answer(claude(THIRTEEN, reason="end_turn"))
+    provider.answer(Reply([chunk({"content": "Thirteen."}), chunk(finish="stop"), b"data: [DONE]\n\n"]))
+    settings = {k: v for k, v in servers.environment({}).items() if not re.search("(?i)proxy|^LITELLM|^HF_", k)}
+    command = [sys.executable, "-c", STAYS_HERE, provider.url, "anthropic/claude-sonnet-4-5", "hosted_vllm/llama-3-8b"]
+    assert subprocess.check_output(command, env=settings, text=True).splitlines() == ["Thirteen."] * 2
