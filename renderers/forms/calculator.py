@@ -214,6 +214,9 @@ All steps go in one block, and the last line is what was asked for. For a loan's
             blocks += [pick(language, en="From these values:", ko="계산에 쓴 값:"), "\n".join(given)]
         if view["schedule"] or view["plot"]:
             columns, rows = tabulate(view)
+            for at, column in enumerate(columns):
+                if column["digits"] is None:
+                    column["digits"] = formatting.schedule_decimals([row[at] for row in rows], column["unit"])
             cells = ([_shown(cell, one, language) for cell, one in zip(row, columns, strict=True)] for row in rows)
             blocks.append(markup.table([one["label"] for one in columns], cells, [True] * len(columns)))
         if view["prebuilt"]:

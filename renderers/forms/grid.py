@@ -73,7 +73,7 @@ class ColumnView(TypedDict):
     numeric: bool
     plain: bool
     """Its numbers are years or identifiers, which take no grouping."""
-    digits: int
+    digits: int | None
     kind: Kind
     adds: bool
     """Its sum means something, as that of a rate or a year does not."""

@@ -163,6 +163,8 @@ def shown(entry: InputView, language: str) -> str:
     if isinstance(entry["value"], list):
         joint = " / " if entry["kind"] == "scenarios" else ", "
         return joint.join(shown(entry | {"value": one}, language) for one in entry["value"])
+    if not entry["unit"] and entry["min"] >= 1800 and entry["value"] in range(2201):  # a year, as the control has it
+        return str(int(entry["value"]))
     picked = [option["label"] for option in entry["options"] if option["value"] == entry["value"]]
     return (
         picked[0]

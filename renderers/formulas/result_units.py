@@ -39,9 +39,9 @@ def _of_operator(sign: str, left: str, right: str) -> str:
 
 
 def digits_of(node: Node) -> int | None:
-    """The decimals that a formula asks for by ending in ROUND. Two are the usual, and need no padding."""
+    """The decimals that a formula asks for by ending in ROUND."""
     if node.kind == "call" and node.text.startswith("ROUND") and len(node.children) == 2:
         digits = node.children[1]
-        if digits.kind == "number" and digits.text.isdigit() and int(digits.text) in {*range(13)} - {2}:
+        if digits.kind == "number" and digits.text.isdigit() and int(digits.text) <= 12:
             return int(digits.text)
     return None

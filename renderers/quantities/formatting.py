@@ -1,11 +1,18 @@
-"""Numbers with their units, as the widget's `Intl` writes them. Both take their rules from CLDR."""
+"""The one rule by which the server turns a value into text. web/src/runtime/format.ts is its twin in the browser.
+
+A number is first taken to the 15 significant digits that a spreadsheet keeps, and then a half rounds away from zero. So
+1.005 is 1.01, although the float is a little less. Marks and symbols come from CLDR, as those of `Intl` do.
+"""
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
 
 from babel import Locale, UnknownLocaleError, numbers
 from babel.core import get_global
@@ -19,7 +26,24 @@ SCALED = re.compile(
     r"(?i)[천만억]|thousand|illion|lakh|crore|\bcents?\b|¢|[$€£₩]\s?[kmb]|(?:USD|EUR) [kmb]|\b(?:k|mn|bn|000s?)\b"
 )
 LONG_TIMES = re.compile("years?|months?|weeks?|days?|년|세|살|개월|주|일", re.IGNORECASE)
+SIGN_AND_SCALE = re.compile(r"(?i)([$€£₩¥₹]) ?(?:['’]?000s?|([kmb]|mn|mm|bn)|(thousand|[mb]illion)s?)")
+"""A unit such as `$000` or `£m`, which stands on both sides of its number."""
 EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
+KEPT = {digits: Context(prec=digits, rounding=ROUND_HALF_UP) for digits in (4, 9, 12, 15)}
+TINY, HUGE = 1e-6, 1e21
+"""Beyond these a number has an exponent, since nobody can count its zeros."""
+WHOLES = {"": 1, "%": 100}
+"""By unit, the value that means all of it, which a correlation of 0.99996 must not be rounded up to."""
+
+
+class Style(NamedTuple):
+    """How a language writes plain numbers, or one currency."""
+
+    positive: tuple[str, str]
+    """What stands before and after the digits."""
+    negative: tuple[str, str]
+    marks: dict[int, str]
+    has_lakhs: bool
 
 
 def currency_of(unit: str) -> str | None:
@@ -37,90 +61,163 @@ def minor_digits(currency: str) -> int:
     return numbers.get_currency_precision(currency)
 
 
-def places(value: float) -> int:
-    """The decimals that a number is written with."""
-    return max(0, -int(Decimal(f"{value:.12g}").as_tuple().exponent))
+def places(value: float, kept: int = 12) -> int:
+    """The decimals that a number is written with. Twelve digits leave out the noise of a long sum."""
+    return max(0, -int(KEPT[kept].normalize(Decimal(value)).as_tuple().exponent))
 
 
 def decimals(value: float, unit: str) -> int:
     """Money has its minor unit, unless it is tiny, or large and not exact to the cent. Other numbers have up to two
     decimals, four significant digits when small, and fewer decimals when they are long and not exact.
     """
-    size, written = abs(value), places(value)
-    leading = Decimal(f"{value:.15g}").adjusted()
+    size, written, leading = abs(value), places(value), _kept(value).adjusted()
     if currency := currency_of(unit):
         minor = minor_digits(currency)
-        if 1e-6 <= size < 10 ** (1 - minor) / 2 and written > minor > 0:
+        if TINY <= size < 10 ** (1 - minor) / 2 and written > minor > 0:
             return min(written, 1 - leading)
-        return 0 if size >= 10_000 and not 0 < written <= minor else minor
+        return _for_money(size, written, minor)
     if size < 1:
-        return max(2, 3 - leading)
-    return 2 if written <= 2 else 0 if size >= 10_000 else 1 if size >= 10 and LONG_TIMES.fullmatch(unit) else 2
+        return max(2, 3 - leading, _short_of_whole(size, unit))
+    usual = 2 if written <= 2 else 0 if size >= 10_000 else 1 if size >= 10 and LONG_TIMES.fullmatch(unit) else 2
+    return max(usual, _short_of_whole(size, unit))
 
 
 def as_given(value: float, unit: str) -> int:
     """The decimals of an input, which is shown with no rounding and no padding but money's."""
-    written, currency = min(20, places(value)), currency_of(unit)
+    written, currency = places(value, 15), currency_of(unit)
     return max(written, minor_digits(currency)) if currency and written else written
 
 
-def column_decimals(values: Sequence[float], unit: str) -> int:
-    """One count of decimals for a column: as many as were written, unless they are a division's endless tail.
+def schedule_decimals(cells: Sequence[Cell], unit: str) -> int | None:
+    """For a column that follows the controls. Money has one count of decimals, and plain numbers that close in on a
+    value get enough to show it. With None, each number has as many as suit it.
+    """
+    values = [cell for cell in cells if isinstance(cell, int | float) and not isinstance(cell, bool)]
+    most = max(map(abs, values), default=0)
+    if currency := currency_of(unit):
+        return _for_money(most, max(map(places, values)), minor_digits(currency)) if most >= 0.05 else None
+    gaps = (abs(after - before) for before, after in pairwise(values))
+    least = min((gap for gap in gaps if gap > 1e-12), default=math.inf)
+    if not unit and 1 <= most < 100 and len(values) <= 30 and least < 0.005:
+        return min(10, 1 - _kept(least).adjusted())
+    return None
+
+
+def column_decimals(values: Sequence[float], unit: str) -> int | None:
+    """One count of decimals for a table's column: as many as were written, unless they are a division's endless tail.
 
     A tail is cut where the smallest value, and the gap between the least and the greatest, still show three digits.
+    No count suits a column that holds a p-value of 1e-30, so with None each number has as many as suit it.
     """
+    currency = currency_of(unit)
     fractions = [number for number in values if number % 1]
+    if fractions and abs(min(fractions, key=abs)) < TINY:
+        if not currency:
+            return None
+        fractions = [number for number in fractions if abs(number) >= TINY]
     sample = [*fractions[:: len(fractions) // 200 + 1], min(fractions, key=abs)] if fractions else []
-    digits = min(20, max(map(places, sample), default=0))
+    digits = max(map(places, sample), default=0)
     if any(places(value) > 4 and f"{value:.10g}" != f"{value:.12g}" for value in sample):
         smallest = min(*map(abs, sample), float(f"{max(values):.12g}") - float(f"{min(values):.12g}") or math.inf)
-        digits = min(digits, max(2, 2 - math.floor(math.log10(smallest))))
-    currency = currency_of(unit)
+        nearest = max((size for size in map(abs, fractions) if size < WHOLES.get(unit, 0)), default=0)
+        digits = min(digits, max(2, 2 - math.floor(math.log10(smallest)), _short_of_whole(nearest, unit)))
     return max(digits, minor_digits(currency)) if currency and digits else digits
 
 
 def show(value: Cell, unit: str, language: str, digits: int | None = None, *, bare: bool = False) -> str:
-    """A number has `digits` decimals, or else as many as suit it."""
+    """A number has `digits` decimals, or else as many as suit it. A `bare` one leaves its unit to the words near it."""
     if value is None or isinstance(value, str):
         return value or ""
     if isinstance(value, bool):
         return "✓" if value else "✗"
-    currency, locale = currency_of(unit), _locale(language)
     if unit in dates.UNITS:
-        if (day := dates.day(value)) is None:
-            return "–"
-        return format_date(day, "long", locale) if unit == dates.DAY else format_skeleton("yMMMM", day, locale=locale)
-    exact = Decimal(value if isinstance(value, int) else f"{value:.15g}")
-    fixed = digits is not None or currency is not None
-    digits = decimals(value, unit) if digits is None else digits
-    if abs(exact) >= 10**21 or (digits > 12 and not fixed):
-        return f"{value:.3E} {'' if bare else unit}".strip()
-    rounded = EXACT.quantize(exact, Decimal(1).scaleb(-digits)) or Decimal(0)
-    pattern = _pattern(language, bool(currency and not bare), digits if fixed else 0, digits)
-    text: str = pattern.apply(rounded, locale, currency=currency, currency_digits=False)
+        return _date(value, unit, language)
+    currency, exact, size = currency_of(unit), _kept(value), abs(value)
+    is_padded = digits is not None or currency is not None
+    most = decimals(value, unit) if digits is None else digits
+    if size >= HUGE or (0 < size < TINY and (most > 12 or not is_padded)):
+        exact = KEPT[4 if digits is None else 15].normalize(exact)
+        text = _number(exact.scaleb(-exact.adjusted()), language, None) + f"E{exact.adjusted()}"
+        return text if bare else _with_unit(text, unit)
+    rounded = EXACT.quantize(exact, _step(most))
+    text = _number(rounded if is_padded else EXACT.normalize(rounded), language, None if bare else currency)
     if bare or not unit:
         return text
-    return text + (unit[3:] if currency else unit if ATTACHED.match(unit) else f" {unit}")
+    return text + unit[3:] if currency else _with_unit(text, unit)
 
 
-def in_column(cell: Cell, digits: int, language: str, *, plain: bool = False) -> str:
+def in_column(cell: Cell, digits: int | None, language: str, *, plain: bool = False) -> str:
     """A cell under a heading that names its unit. Years and identifiers are `plain`."""
-    if plain and cell is not None:
-        return str(cell)
-    if isinstance(cell, int | float) and not isinstance(cell, bool):
-        return grouped(cell, digits, language)
-    return show(cell, "", language)
+    return str(cell) if plain and cell is not None else show(cell, "", language, digits)
 
 
-def grouped(value: float, digits: int, language: str) -> str:
-    """A bare number. This is many times faster than `show`, which a table of a million cells needs."""
-    return f"{Decimal(str(value)):,.{digits}f}".translate(_marks(language))
+def _kept(value: float) -> Decimal:
+    """A whole number that a float holds exactly keeps all its digits."""
+    is_exact = isinstance(value, int) or (value.is_integer() and abs(value) < 2**53)
+    return Decimal(value) if is_exact else KEPT[15].create_decimal_from_float(value)
 
 
-@lru_cache(256)
-def _marks(language: str) -> dict[int, str]:
+def _for_money(size: float, written: int, minor: int) -> int:
+    return 0 if size >= 10_000 and not 0 < written <= minor else minor
+
+
+def _short_of_whole(size: float, unit: str) -> int:
+    """The decimals that show a number to be less than 1, or than 100%. A gap in the tenth digit is a sum's noise."""
+    gap = WHOLES.get(unit, 0) - KEPT[9].create_decimal(Decimal(size))
+    return -gap.adjusted() if gap > 0 else 0
+
+
+@lru_cache(64)
+def _step(digits: int) -> Decimal:
+    return Decimal(1).scaleb(-digits)
+
+
+def _number(number: Decimal, language: str, currency: str | None) -> str:
+    style, digits = _style(language, currency), f"{number.copy_abs():,f}"
+    if style.has_lakhs:
+        whole, point, fraction = digits.replace(",", "").partition(".")
+        digits = re.sub(r"\B(?=(?:\d\d)*\d{3}$)", ",", whole) + point + fraction
+    before, after = style.negative if number < 0 else style.positive
+    return before + digits.translate(style.marks) + after
+
+
+def _with_unit(text: str, unit: str) -> str:
+    if scaled := SIGN_AND_SCALE.fullmatch(unit):
+        sign, letters, word = scaled.groups()
+        return re.sub(r"(?=\d)", sign, text, count=1) + (f" {word}" if word else letters or "k")
+    if "000" in unit:  # it would read as more of the number
+        return f"{text} ({unit})"
+    return text + (unit if not unit or ATTACHED.match(unit) else f" {unit}")
+
+
+def _date(serial: float, unit: str, language: str) -> str:
+    if (day := dates.day(serial)) is None:
+        return "–"
     locale = _locale(language)
-    return {ord(","): numbers.get_group_symbol(locale), ord("."): numbers.get_decimal_symbol(locale)}
+    text = format_date(day, "long", locale) if unit == dates.DAY else format_skeleton("yMMMM", day, locale=locale)
+    return text.replace("\u202f", " ")  # as browsers do
+
+
+@lru_cache(1024)
+def _style(language: str, currency: str | None) -> Style:
+    """Babel's own formatting leaves out the minus sign and the space after `CHF`, and is slow for a million cells."""
+    locale = _locale(language)
+    pattern = locale.currency_formats["standard"] if currency else locale.decimal_formats[None]
+    symbols = locale.number_symbols["latn"]
+    symbol = numbers.get_currency_symbol(currency, locale) if currency else ""
+
+    def around(before: str, after: str) -> tuple[str, str]:
+        if before.endswith("¤") and unicodedata.category(symbol[-1])[0] not in "SZ":
+            before += "\xa0"
+        if after.startswith("¤") and unicodedata.category(symbol[0])[0] not in "SZ":
+            after = "\xa0" + after
+        signs = {ord("¤"): symbol, ord("-"): symbols["minusSign"]}
+        return before.translate(signs), after.translate(signs)
+
+    group = (currency and symbols.get("currencyGroup")) or symbols["group"]
+    point = (currency and symbols.get("currencyDecimal")) or symbols["decimal"]
+    positive, negative = map(around, pattern.prefix, pattern.suffix)
+    return Style(positive, negative, {ord(","): group, ord("."): point}, pattern.grouping == (3, 2))
 
 
 @cache
@@ -136,13 +233,3 @@ def _locale(language: str) -> Locale:
         with suppress(UnknownLocaleError, ValueError):
             return Locale.parse(tag, sep="-")
     return Locale("en")
-
-
-@lru_cache(1024)
-def _pattern(language: str, money: bool, least: int, most: int) -> numbers.NumberPattern:
-    locale = _locale(language)
-    pattern = numbers.parse_pattern(
-        (locale.currency_formats["standard"] if money else locale.decimal_formats[None]).pattern
-    )
-    pattern.frac_prec = (least, most)
-    return pattern

@@ -32,7 +32,7 @@ def test_figures_are_worked_out_and_carry_their_unit_once(name, say, expected):
         ("12345.67", "USD", "en", "$12,345.67"),
         ("94.0312", "years", "en", "94 years"),
         ("1234.5", "JPY", "en", "¥1,235"),
-        ("1.2345", "KWD", "en", "KWD1.235"),
+        ("1.2345", "KWD", "en", "KWD\xa01.235"),
         ("1234.5", "EUR", "de", "1.234,50\xa0€"),
         ("0.12", "USD/kWh", "en", "$0.12/kWh"),
         ("1/3000", "g", "en", "0.0003333 g"),

@@ -146,9 +146,7 @@ def test_the_widget_and_the_sentence_write_numbers_alike(page, tmp_path, languag
     ]
     saved(page, tmp_path, check(calculator() | {"outputs": outputs}, Context(language=language)))
     shown = page.locator(".results strong").all_text_contents()
-    assert [text.replace("\xa0", "") for text in shown] == [
-        formatting.show(*case, language).replace("\xa0", "") for case in cases
-    ]
+    assert shown == [formatting.show(*case, language) for case in cases]
 
 
 def test_a_choice_sends_what_was_set_once(page):

@@ -1,8 +1,7 @@
 /** A column's heading, and its cells as text. */
 import { tickUnit } from "../charts/units";
 import type { ColumnView } from "../generated/views";
-import { type Cell, format } from "../runtime/format";
-import { session } from "../runtime/session";
+import { type Cell, format, long } from "../runtime/format";
 import { numberOf } from "./arrange";
 
 export type Column = Pick<ColumnView, "label" | "unit" | "numeric" | "plain"> &
@@ -12,7 +11,7 @@ export type Column = Pick<ColumnView, "label" | "unit" | "numeric" | "plain"> &
 export function cellText(cell: Cell, column: Column, unit = tickUnit(column.unit)): string {
   if (column.plain) return String(cell ?? "");
   const isLong = column.numeric && typeof cell === "string" && numberOf(cell) !== null;
-  return isLong ? BigInt(cell).toLocaleString(session.language) : format(cell, unit, column.digits);
+  return isLong ? long(cell) : format(cell, unit, column.digits);
 }
 
 export const heading = ({ label, unit }: Column) => (unit ? `${label} (${unit})` : label);

@@ -29,10 +29,14 @@ export function useInputs(inputs: InputView[]) {
   };
 }
 
+const isYear = ({ unit, min }: InputView, value: number) =>
+  !unit && Number.isInteger(value) && Number(min) >= 1800 && value <= 2200;
+
 /** An input's value as people read it. */
 export function describe(input: InputView, value: Value): string {
   if (Array.isArray(value)) return value.map((one) => describe(input, one)).join(input.kind === "list" ? "; " : " / ");
   if (typeof value === "boolean") return value ? t({ en: "yes", ko: "예" }) : t({ en: "no", ko: "아니요" });
+  if (isYear(input, value)) return String(value);
   return input.options.find((option) => option.value === value)?.label ?? exact(value, input.unit);
 }
 
@@ -112,8 +116,7 @@ type ControlProps = { id: string; input: InputView; value: Value; set(value: Val
 function Entry({ id, input, value, set, label, onDrop }: ControlProps & { label?: string; onDrop?(): void }) {
   const [typed, setTyped] = useState<{ text: string; before: Value }>();
   const [number, money, isDate] = [Number(value), currencyOf(input.unit), input.unit === "date"];
-  const isYear = !input.unit && Number.isInteger(number) && Number(input.min) >= 1800 && number <= 2200;
-  const text = typed?.text ?? (isDate ? isoOf(number) : isYear ? String(number) : exact(number, money));
+  const text = typed?.text ?? (isDate ? isoOf(number) : isYear(input, number) ? String(number) : exact(number, money));
   const read = (written: string) => (isDate ? (serialOf(written) ?? Number.NaN) : parse(written, input.unit));
   const unit = isDate ? "" : money ? input.unit.slice(3) : input.unit;
   const refused = typed !== undefined && !Number.isFinite(read(typed.text));

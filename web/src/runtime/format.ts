@@ -1,16 +1,39 @@
-/** Numbers with their units. The server's sentence follows the same rules. */
+/**
+ * The one rule by which the browser turns a value into text. renderers/quantities/formatting.py is its twin, and gives
+ * the reasons. tests/web/test_formatting.py holds the two to the same text.
+ */
 import { session } from "./session";
 
 export type Cell = string | number | boolean | null;
 
 const ATTACHED = /^[%°‰′″×가-힣ぁ-鿿]/;
 const LONG_TIMES = /^(years?|months?|weeks?|days?|년|세|살|개월|주|일)$/i;
-const currencies = new Set(Intl.supportedValuesOf("currency"));
+const SIGN_AND_SCALE = /^([$€£₩¥₹]) ?(?:['’]?000s?|([kmb]|mn|mm|bn)|(thousand|[mb]illion)s?)$/i;
+const [TINY, HUGE] = [1e-6, 1e21];
+const WHOLES = new Map([
+  ["", 1],
+  ["%", 100],
+]);
+/** By their decimals, the server's currencies. A browser's own list has dead ones, and differs between browsers. */
+const CURRENCIES = {
+  0: `AFN ALL BIF CLP COP DJF GNF HUF IDR IQD IRR ISK JPY KMF KPW KRW LAK LBP MGA MMK PYG RWF SOS SYP UGX VND VUV XAF
+  XOF XPF YER`,
+  2: `AED AMD AOA ARS AUD AWG AZN BAM BBD BDT BMD BND BOB BRL BSD BTN BWP BYN BZD CAD CDF CHF CNY CRC CUP CVE CZK DKK
+  DOP DZD EGP ERN ETB EUR FJD FKP GBP GEL GHS GIP GMD GTQ GYD HKD HNL HTG ILS INR JMD KES KGS KHR KYD KZT LKR LRD
+  LSL MAD MDL MKD MNT MOP MRU MUR MVR MWK MXN MYR MZN NAD NGN NIO NOK NPR NZD PAB PEN PGK PHP PKR PLN QAR RON RSD
+  RUB SAR SBD SCR SDG SEK SGD SHP SLE SRD SSP STN SZL THB TJS TMT TOP TRY TTD TWD TZS UAH USD UYU UZS VES WST XCD
+  XCG ZAR ZMW ZWG`,
+  3: "BHD JOD KWD LYD OMR TND",
+};
+const minorDigits = new Map(
+  Object.entries(CURRENCIES).flatMap(([digits, codes]) => codes.split(/\s+/).map((code) => [code, Number(digits)])),
+);
 const formats = new Map<string, Intl.NumberFormat>();
 
 function intl(options: Intl.NumberFormatOptions): Intl.NumberFormat {
   const key = session.language + JSON.stringify(options);
-  const made = formats.get(key) ?? new Intl.NumberFormat(session.language, { signDisplay: "negative", ...options });
+  const alike = { signDisplay: "negative", useGrouping: "always", numberingSystem: "latn" } as const;
+  const made = formats.get(key) ?? new Intl.NumberFormat(session.language, { ...alike, ...options });
   formats.set(key, made);
   return made;
 }
@@ -18,67 +41,115 @@ function intl(options: Intl.NumberFormatOptions): Intl.NumberFormat {
 /** The ISO code in `USD` or `USD/kWh`. */
 export function currencyOf(unit: string): string | undefined {
   const code = unit.split("/")[0];
-  return currencies.has(code) ? code : undefined;
+  return minorDigits.has(code) ? code : undefined;
 }
+
+/** Undefined where the unit is no money. */
+const minorOf = (unit: string) => minorDigits.get(unit.split("/")[0]);
+
+/** The power of ten of a number's first digit. */
+const leading = (value: number) => Number(value.toExponential(14).split("e")[1]);
 
 /** The decimals that a number is written with. */
-export function places(value: number): number {
-  const [digits, exponent] = Number(value.toPrecision(12)).toExponential().split("e");
-  return Math.min(20, Math.max(0, (digits.split(".")[1]?.length ?? 0) - Number(exponent)));
+export function places(value: number, significant = 12): number {
+  const [digits, exponent] = Number(value.toPrecision(significant)).toExponential().split("e");
+  return Math.max(0, (digits.split(".")[1]?.length ?? 0) - Number(exponent));
 }
 
-/** A `bare` number leaves its unit to the words around it. */
-function withUnit(value: number, unit: string, options: Intl.NumberFormatOptions, bare = false): string {
-  const currency = bare ? undefined : currencyOf(unit);
-  // As text of 15 digits, 1.005 rounds up, as it does in a spreadsheet.
-  const exact = (Number.isSafeInteger(value) ? value : value.toPrecision(15)) as number;
-  const text = intl(currency ? { style: "currency", currency, ...options } : options).format(exact);
-  return text + (bare ? "" : currency ? unit.slice(3) : !unit || ATTACHED.test(unit) ? unit : ` ${unit}`);
+const forMoney = (size: number, written: number, minor: number) =>
+  size >= 10_000 && !(written > 0 && written <= minor) ? 0 : minor;
+
+/** The decimals that show a number to be less than 1, or than 100%. */
+function shortOfWhole(size: number, unit: string): number {
+  const gap = Number(((WHOLES.get(unit) ?? 0) - Number(size.toPrecision(9))).toFixed(12));
+  return gap > 0 ? -leading(gap) : 0;
 }
 
-const minorDigits = (currency: string) =>
-  intl({ style: "currency", currency }).resolvedOptions().maximumFractionDigits ?? 2;
-
-/** The decimals that suit a number, by the rule of `decimals` in renderers/quantities/formatting.py. */
+/** The decimals that suit a number. */
 export function decimals(value: number, unit: string): number {
-  const [size, written, currency] = [Math.abs(value), places(value), currencyOf(unit)];
-  const leading = Number(size.toExponential(14).split("e")[1]);
-  if (currency) {
-    const minor = minorDigits(currency);
-    if (size >= 1e-6 && size < 10 ** (1 - minor) / 2 && written > minor && minor > 0)
-      return Math.min(written, 1 - leading);
-    return size >= 10_000 && !(written > 0 && written <= minor) ? 0 : minor;
+  const [size, written, minor] = [Math.abs(value), places(value), minorOf(unit)];
+  if (minor !== undefined) {
+    const isSmall = size >= TINY && size < 10 ** (1 - minor) / 2 && written > minor && minor > 0;
+    return isSmall ? Math.min(written, 1 - leading(size)) : forMoney(size, written, minor);
   }
-  if (size < 1) return Math.max(2, 3 - leading);
-  return written <= 2 ? 2 : size >= 10_000 ? 0 : size >= 10 && LONG_TIMES.test(unit) ? 1 : 2;
+  if (size < 1) return Math.max(2, 3 - leading(size), shortOfWhole(size, unit));
+  const usual = written <= 2 ? 2 : size >= 10_000 ? 0 : size >= 10 && LONG_TIMES.test(unit) ? 1 : 2;
+  return Math.max(usual, shortOfWhole(size, unit));
+}
+
+/** For a column that follows the controls. With null, each number has as many decimals as suit it. */
+export function scheduleDecimals(cells: Cell[], unit: string): number | null {
+  const values = cells.filter((cell) => typeof cell === "number");
+  const [most, minor] = [Math.max(0, ...values.map(Math.abs)), minorOf(unit)];
+  if (minor !== undefined)
+    return most >= 0.05 ? forMoney(most, Math.max(...values.map((value) => places(value))), minor) : null;
+  const gaps = values.slice(1).map((value, at) => Math.abs(value - values[at]));
+  const least = Math.min(...gaps.filter((gap) => gap > 1e-12));
+  const closesIn = !unit && most >= 1 && most < 100 && values.length <= 30 && least < 0.005;
+  return closesIn ? Math.min(10, 1 - leading(least)) : null;
+}
+
+/** As text of 15 digits, 1.005 rounds up, as it does in a spreadsheet. */
+const kept = (value: number) => (Number.isSafeInteger(value) ? value : value.toPrecision(15)) as number;
+
+function withUnit(text: string, unit: string): string {
+  const [, sign, letters, word] = SIGN_AND_SCALE.exec(unit) ?? [];
+  if (sign) return text.replace(/(?=\d)/, () => sign) + (word ? ` ${word}` : (letters ?? "k"));
+  if (unit.includes("000")) return `${text} (${unit})`;
+  return text + (!unit || ATTACHED.test(unit) ? unit : ` ${unit}`);
+}
+
+function numeral(value: number, unit: string, options: Intl.NumberFormatOptions): string {
+  const currency = currencyOf(unit);
+  return currency
+    ? intl({ style: "currency", currency, ...options }).format(kept(value)) + unit.slice(3)
+    : withUnit(intl(options).format(kept(value)), unit);
+}
+
+function withExponent(value: number, significant: number): string {
+  const english = { notation: "scientific", maximumSignificantDigits: significant } as const;
+  const [mantissa, exponent] = new Intl.NumberFormat("en", english).format(kept(value)).split("E");
+  return `${intl({ maximumFractionDigits: 14 }).format(Number(mantissa))}E${exponent}`;
 }
 
 function date(serial: number, unit: string): string {
   const day = new Date((Math.floor(serial) - 25_569) * 86_400_000);
+  if (!(day.getUTCFullYear() >= 1 && day.getUTCFullYear() <= 9999)) return "–";
   const parts = unit === "date" ? ({ dateStyle: "long" } as const) : ({ year: "numeric", month: "long" } as const);
-  return Number.isNaN(day.getTime()) ? "–" : day.toLocaleDateString(session.language, { ...parts, timeZone: "UTC" });
+  const alike = { timeZone: "UTC", calendar: "gregory", numberingSystem: "latn" };
+  return day.toLocaleDateString(session.language, { ...parts, ...alike });
 }
 
-/** A number has `digits` decimals, or else as many as suit it. */
+/** A number has `digits` decimals, or else as many as suit it. A `bare` one leaves its unit to the words near it. */
 export function format(value: Cell, unit = "", digits?: number | null, bare = false): string {
   if (value === null || typeof value === "string") return value ?? "";
   if (typeof value === "boolean") return value ? "✓" : "✗";
   if (unit === "date" || unit === "date:month") return date(value, unit);
-  const fixed = digits != null || currencyOf(unit) !== undefined;
+  const [size, shown] = [Math.abs(value), bare ? "" : unit];
+  const isPadded = digits != null || currencyOf(unit) !== undefined;
   const most = digits ?? decimals(value, unit);
-  if (Math.abs(value) >= 1e21 || (most > 12 && !fixed)) return withUnit(value, unit, { notation: "scientific" }, bare);
-  return withUnit(value, unit, { minimumFractionDigits: fixed ? most : 0, maximumFractionDigits: most }, bare);
+  if (Number.isFinite(size) && (size >= HUGE || (size > 0 && size < TINY && (most > 12 || !isPadded))))
+    return withUnit(withExponent(value, digits == null ? 4 : 15), shown);
+  return numeral(value, shown, { minimumFractionDigits: isPadded ? most : 0, maximumFractionDigits: most });
 }
 
 /** A number exactly as it was given, with no rounding and no padding but money's. */
 export function exact(value: number, unit = "", bare = false): string {
-  const [digits, currency] = [places(value), currencyOf(unit)];
-  return format(value, unit, digits && Math.max(digits, currency ? minorDigits(currency) : 0), bare);
+  const digits = places(value, 15);
+  return format(value, unit, digits && Math.max(digits, minorOf(unit) ?? 0), bare);
 }
+
+/** A number that a person typed. Only money is grouped, since another may be a year or a postcode. */
+export function asTyped(value: number, unit = ""): string {
+  return Number.isSafeInteger(value) && !currencyOf(unit) ? withUnit(String(value), unit) : exact(value, unit);
+}
+
+/** A whole number that travels as text, since a float would round it. */
+export const long = (digits: string) => intl({}).format(BigInt(digits));
 
 /** A short number for an axis: `$1.5M`, `150만`. */
 export function compact(value: number, unit = "", digits = 4): string {
   const notation = Math.abs(value) >= 1e16 ? "scientific" : Math.abs(value) < 10_000 ? "standard" : "compact";
-  if (notation === "standard" && Math.abs(value) >= 100) return withUnit(value, unit, { maximumFractionDigits: 0 });
-  return withUnit(value, unit, { notation, useGrouping: true, maximumSignificantDigits: digits });
+  if (notation === "standard" && Math.abs(value) >= 100) return numeral(value, unit, { maximumFractionDigits: 0 });
+  return numeral(value, unit, { notation, maximumSignificantDigits: digits });
 }

@@ -6,7 +6,7 @@ import { isoOf } from "../../engine/dates";
 import type { Row } from "../../engine/scope";
 import type { SweepView } from "../../generated/views";
 import { Rows } from "../../grid/rows";
-import { type Cell, currencyOf, decimals, format } from "../../runtime/format";
+import { type Cell, format, scheduleDecimals } from "../../runtime/format";
 import { Failure, reason } from "../../runtime/formulas";
 import { t } from "../../runtime/session";
 import type { Case } from "./results";
@@ -76,7 +76,7 @@ export function Schedule({ title, sweep, cases }: { title: string; sweep: SweepV
   const columns = all.map(({ label, unit, digits, values }, at) => ({
     label,
     unit: isDate(unit) ? "" : unit,
-    digits: digits ?? evenDigits(values, unit),
+    digits: digits ?? scheduleDecimals(values, unit),
     numeric: !isDate(unit) && values.some((cell) => typeof cell === "number"),
     plain: at === 0 && !unit && xs.every((x) => Number.isInteger(x) && x >= 1900 && x <= 2200),
   }));
@@ -92,14 +92,4 @@ export function Schedule({ title, sweep, cases }: { title: string; sweep: SweepV
       )}
     </>
   );
-}
-
-/** Money has the decimals that suit its largest amount. Plain numbers that close in on a value get enough to show it. */
-function evenDigits(values: Cell[], unit: string): number | null {
-  const most = Math.max(0, ...values.map((cell) => (typeof cell === "number" ? Math.abs(cell) : 0)));
-  const gaps = values.slice(1).map((cell, at) => Math.abs(Number(cell) - Number(values[at])));
-  const least = Math.min(...gaps.filter((gap) => gap > 1e-12));
-  if (!unit && most >= 1 && most < 100 && values.length <= 30 && least < 0.005)
-    return Math.min(10, Math.ceil(-Math.log10(least)) + 1);
-  return currencyOf(unit) && most >= 0.05 ? decimals(most, unit) : null;
 }

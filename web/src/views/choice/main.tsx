@@ -1,7 +1,7 @@
 import type { ChoiceView, QuestionView } from "../../generated/views";
 import { sendPrompt } from "../../runtime/actions";
 import { Card, Icon } from "../../runtime/card";
-import { exact } from "../../runtime/format";
+import { asTyped } from "../../runtime/format";
 import { type Drafted, mount } from "../../runtime/mount";
 import { t, useSaved } from "../../runtime/session";
 import { parse } from "../../runtime/typing";
@@ -18,8 +18,9 @@ function fault({ kind, min, max, unit }: QuestionView, [typed]: Answer): string 
   if (kind !== "number" || !typed) return undefined;
   const value = parse(typed, unit);
   if (!Number.isFinite(value)) return t({ en: "Enter a number", ko: "숫자를 입력해 주세요" });
-  if (min !== null && value < min) return t({ en: `At least ${exact(min)}`, ko: `${exact(min)} 이상이어야 합니다` });
-  if (max !== null && value > max) return t({ en: `At most ${exact(max)}`, ko: `${exact(max)} 이하여야 합니다` });
+  if (min !== null && value < min)
+    return t({ en: `At least ${asTyped(min)}`, ko: `${asTyped(min)} 이상이어야 합니다` });
+  if (max !== null && value > max) return t({ en: `At most ${asTyped(max)}`, ko: `${asTyped(max)} 이하여야 합니다` });
   return undefined;
 }
 
@@ -28,7 +29,7 @@ function reply({ label, kind, options, unit }: QuestionView, answer: Answer): st
   if (kind === "checklist") {
     return `- ${label}: ${t({ en: `done: ${list(true)}; not yet: ${list(false)}`, ko: `완료: ${list(true)}; 미완료: ${list(false)}` })}`;
   }
-  return `- ${label}: ${kind === "number" ? exact(parse(answer[0], unit), unit) : options.length ? list(true) : answer[0].trim()}`;
+  return `- ${label}: ${kind === "number" ? asTyped(parse(answer[0], unit), unit) : options.length ? list(true) : answer[0].trim()}`;
 }
 
 function View({ widget: { title, questions, submit } }: { widget: ChoiceView }) {

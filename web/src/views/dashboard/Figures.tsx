@@ -70,7 +70,7 @@ function change(now: Cell, before: Cell | undefined, unit: string) {
     unit === "%"
       ? format(size, "", size < 1 ? 2 : 1) + t({ en: " points", ko: "%p" })
       : before > 0 && now >= 0
-        ? format((100 * size) / before, "%", size / before < 0.0005 ? null : 1)
+        ? (size / before < 0.0005 ? "<" : "") + format(Math.max(0.1, (100 * size) / before), "%", 1)
         : format(size, unit); // a share of nothing, or of a loss, means nothing
   return (
     <>
