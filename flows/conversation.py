@@ -12,6 +12,7 @@ from pydantic import Field, InstanceOf, PrivateAttr, model_serializer
 from flows.assistant import Assistant
 from flows.delivery.stream import Stream
 from flows.request import Request
+from flows.turn.thoughts import Retractable
 from flows.turn.turn import Turn, current
 from renderers import forms
 
@@ -47,7 +48,7 @@ class ConversationFlow(Flow[State]):
             self.assistant, Request.asking(context["current_user_message"] or "", self.state.id)
         )
         with self._turn.step() as turn:
-            routed = turn.open() and turn.choose_route(Stream(self))
+            routed = turn.open() and turn.choose_route(Retractable(self))
             return routed.route.form if routed else "answered"
 
     @listen(or_("text", *forms.NAMES))
@@ -56,15 +57,15 @@ class ConversationFlow(Flow[State]):
         with self._turn.step() as turn:
             routed = turn.routed
             assert routed
-            fill, calls = routed.fill, []
+            calls = []
             if routed.ruled:
-                fill.by_rule(routed.ruled)
-            elif writer := fill.writer:
-                calls = fill.write(writer)
-                fill.repair(writer)
-                fill.doubt(writer)
+                routed.fill.by_rule(routed.ruled)
+            elif writer := routed.fill.writer:
+                calls = turn.write(routed, writer)
+                routed.fill.repair(writer)
+                routed.fill.doubt(writer)
             turn.finish(routed, calls)
-            return fill.answer.say
+            return routed.fill.answer.say
 
     @listen("answered")
     def repeat(self) -> None:

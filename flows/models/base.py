@@ -20,7 +20,11 @@ class Text:
     """A piece of the reply."""
 
     delta: str
-    kind: Literal["answer", "reasoning"] = "answer"
+    kind: Literal["answer", "reasoning", "end of thoughts"] = "answer"
+
+
+END_OF_THOUGHTS = Text("", "end of thoughts")
+"""Says that the reply's text so far, which came as answer, was thought."""
 
 
 @dataclass(frozen=True)

@@ -32,10 +32,10 @@ class _Call:
 
 
 class Reader:
-    def __init__(self, max_tokens: int, thinking: Thinking) -> None:
+    def __init__(self, max_tokens: int) -> None:
         self.size = 0
         self._most = max_tokens * CHARACTERS_PER_TOKEN
-        self._thinking = thinking
+        self._thinking = Thinking()
         self._blank = 0
         self._refusal = ""
         self._finish: str | None = None
@@ -53,7 +53,6 @@ class Reader:
             delta = choice.get("delta") or {}
             if key := next((key for key in _THOUGHTS if delta.get(key)), None):
                 self._thoughts.setdefault(key, []).append(thought := self._take(delta[key]))
-                self._thinking.opens_unseen = False  # this server sets thoughts apart by itself
                 yield Text(thought, "reasoning")
             for key in _SIGNED_THOUGHTS:
                 if delta.get(key):

@@ -14,7 +14,6 @@ from flows.models import history
 from flows.models.base import Piece, Prompt
 from flows.models.reader import Reader
 from flows.models.refusals import Refusal
-from flows.models.thinking import Thinking
 from renderers.widget import Json
 
 log = logging.getLogger("touchable")
@@ -40,7 +39,6 @@ class RemoteModel(ABC):
     def __init__(self, name: str, limits: Limits) -> None:
         self.name = name
         self._limits = limits
-        self._opens_unseen = False
 
     def notice(self, language: str) -> None:
         return None
@@ -49,7 +47,7 @@ class RemoteModel(ABC):
         return {"state": "ready"}
 
     async def write(self, prompt: Prompt) -> AsyncGenerator[Piece, None]:
-        reader = Reader(self._limits.max_tokens, thinking := Thinking(self._opens_unseen))
+        reader = Reader(self._limits.max_tokens)
         first, later = self._limits.timeout or FIRST_WAIT, self._limits.timeout or LONGEST_SILENCE
         clock, moved = asyncio.get_running_loop().time, -math.inf
         try:
@@ -68,7 +66,6 @@ class RemoteModel(ABC):
             raise TurnError(Code.MODEL_BAD_REPLY, "a chunk is not a Chat Completions chunk") from None
         for piece in reader.finish():
             yield piece
-        self._opens_unseen = thinking.opens_unseen
 
     @abstractmethod
     async def open(self, body: Json) -> Chunks:

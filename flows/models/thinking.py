@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from flows.models.base import Text
+from flows.models.base import END_OF_THOUGHTS, Text
 
 OPEN, CLOSE = "<think>", "</think>"
 _LONE_CLOSE = f"\n{CLOSE}"
@@ -15,12 +15,11 @@ class Thinking:
     """Reads one reply. An opening tag counts only at its very start: later, the reply is talking about tags.
 
     Some chat templates write the opening tag themselves, so the reply has only the closing one. That is told by a
-    closing tag that starts a line outside code. By then the thoughts have gone out as answer, so `opens_unseen` is
-    for the caller to pass to the same model's next reply, which is then read as thoughts from its start.
+    closing tag that starts a line outside code. By then the thoughts have gone out as answer, so `END_OF_THOUGHTS`
+    follows them.
     """
 
-    def __init__(self, opens_unseen: bool = False) -> None:
-        self.opens_unseen = opens_unseen
+    def __init__(self) -> None:
         self._state: Literal["start", "thought", "gap", "answer"] = "start"
         self._held = ""
         self._passed: list[str] = []
@@ -31,8 +30,8 @@ class Thinking:
         if self._state == "start":
             start = self._held.lstrip()
             if start.startswith(OPEN):
-                self._state, self._held, self._tagged, self.opens_unseen = "thought", start[len(OPEN) :], True, False
-            elif start.startswith(CLOSE) or (self.opens_unseen and not OPEN.startswith(start)):
+                self._state, self._held, self._tagged = "thought", start[len(OPEN) :], True
+            elif start.startswith(CLOSE):
                 self._state = "thought"
             elif not (OPEN.startswith(start) or CLOSE.startswith(start)):
                 self._state = "gap"
@@ -47,10 +46,7 @@ class Thinking:
             yield from self._answer()
 
     def end(self) -> Iterator[Text]:
-        if self._state == "thought" and not self._tagged:  # it did not think this time, so that was its answer
-            self.opens_unseen = False
-            yield Text("".join([*self._passed, self._held]).strip())
-        elif self._held.strip() or self._state == "answer":
+        if self._held.strip() or self._state == "answer":
             yield from self._pass(len(self._held), "reasoning" if self._state == "thought" else "answer")
 
     def _answer(self) -> Iterator[Text]:
@@ -63,8 +59,11 @@ class Thinking:
         if closed:
             self._tagged, said = True, "".join(self._passed)
             if OPEN not in said and len(_FENCE.findall(said)) % 2 == 0:
-                self.opens_unseen, self._held = True, f"\n{rest}"
-            yield from self._answer()
+                self._state, self._held = "gap", ""
+                yield END_OF_THOUGHTS
+                yield from self.read(rest)
+            else:
+                yield from self._answer()
 
     def _pass(self, size: int, kind: Literal["answer", "reasoning"]) -> Iterator[Text]:
         text, self._held = self._held[:size], self._held[size:]

@@ -7,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from flows.errors import Code, TurnError
-from flows.models.base import Model, Prompt, Text
+from flows.models.base import END_OF_THOUGHTS, Model, Prompt, Text
 from flows.prompting import prompts
 from flows.prompting.brief import Brief
 from flows.routing.base import Route
@@ -21,6 +21,8 @@ class ModelRouter:
 
     async def route(self, brief: Brief, forms: Mapping[str, str], model: Model) -> Route:
         pieces = [piece async for piece in model.write(Prompt(prompts.routing(brief, forms)))]
+        if END_OF_THOUGHTS in pieces:
+            pieces = pieces[pieces.index(END_OF_THOUGHTS) :]
         reply = "".join(piece.delta for piece in pieces if isinstance(piece, Text) and piece.kind == "answer")
         named = forms.keys() & set(re.findall(r"\w+", reply.casefold()))
         if len(named) != 1:

@@ -54,6 +54,8 @@ class Notes(TypedDict, total=False):
     """The id of the newest question, and why its turn failed."""
     failures: dict[str, Json]
     """The same for earlier questions."""
+    thinks_aloud: str
+    """The model whose last reply here began with thoughts that no tag opened."""
     origins: list[Origin]
     """All that its model has read from, on every branch. It decides who may open a link to the thread."""
 

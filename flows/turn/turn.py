@@ -25,6 +25,7 @@ from flows.turn.approvals import Approvals, unasked
 from flows.turn.briefing import Briefing, equip
 from flows.turn.claim import Claim
 from flows.turn.fill import Fill
+from flows.turn.thoughts import Retractable, ThoughtAloud, ThoughtsApart
 from flows.turn.waiting import Waiter
 from flows.turn.writing import Writer
 from renderers.widget import SpecError
@@ -37,7 +38,7 @@ current: ContextVar["Turn | None"] = ContextVar("touchable_turn", default=None)
 """The turn that the service has prepared. It is kept out of the Flow's state, which clients can read and write."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Routed:
     """What the router step hands to the fill step."""
 
@@ -58,7 +59,7 @@ class Turn:
         self.error: TurnError | None = None
         self.routed: Routed | None = None
         self._waiter = Waiter()
-        self._stream: Stream | None = None
+        self._stream: Retractable | None = None
 
     @cached_property
     def claim(self) -> Claim | None:
@@ -68,7 +69,7 @@ class Turn:
         """Claims the thread and stores the question. Returns whether there is anything new to answer."""
         return bool(self.claim and not self.claim.finished)
 
-    def choose_route(self, stream: Stream) -> Routed | None:
+    def choose_route(self, stream: Retractable) -> Routed | None:
         """None if the person has more calls to decide on before the model goes on."""
         assert self.claim
         assistant, request, claim = self.assistant, self.request, self.claim
@@ -97,11 +98,28 @@ class Turn:
         else:
             route = self._waiter.wait(assistant.router.route(briefing.brief, prompts.summaries(), model))
         briefing = briefing.leading_with(route, is_named=bool(named))
-        presenter = Presenter(Client.of(request, assistant.theme), stream, new_id(), briefing.context)
-        writer = Writer(model, briefing.toolbox, stream, self._waiter) if model else None
-        fill = Fill(briefing, claim.thread, presenter, writer)
+        writer = None
+        if model:
+            writer = Writer(ThoughtsApart(model, claim.thread.notes), briefing.toolbox, stream, self._waiter)
+        fill, presenter = self._blank_answer(claim, briefing, writer, stream)
         self.routed = Routed(claim, approvals, route, fill, presenter, ruled, model_name)
         return self.routed
+
+    def _blank_answer(
+        self, claim: Claim, briefing: Briefing, writer: Writer | None, stream: Stream
+    ) -> tuple[Fill, Presenter]:
+        presenter = Presenter(Client.of(self.request, self.assistant.theme), stream, new_id(), briefing.context)
+        return Fill(briefing, claim.thread, presenter, writer), presenter
+
+    def write(self, routed: Routed, writer: Writer) -> list[ToolCall]:
+        """Returns the calls that the client must answer. The answer starts anew if its beginning was thought."""
+        assert self._stream
+        try:
+            return routed.fill.write(writer)
+        except ThoughtAloud:
+            self._stream.take_back()
+            routed.fill, routed.presenter = self._blank_answer(routed.claim, routed.fill.briefing, writer, self._stream)
+            return routed.fill.write(writer)
 
     def finish(self, routed: Routed, calls: list[ToolCall]) -> None:
         """Sends what follows the answer's parts, stores it, and only then announces it."""

@@ -122,3 +122,14 @@ def test_a_button_that_is_pressed_during_an_answer_is_sent_after_it(chat, provid
     hold.set()
     expect(chat.turns).to_contain_text(["Show it", ANSWER, "Gangneung."])
     expect(choice.get_by_text("보냈습니다")).to_have_count(1)
+
+
+def test_thoughts_that_only_a_closing_tag_marks_leave_the_answer(chat, provider):
+    provider.answer("Let me think about this at some length.\n</think>\nHello.", hold=(hold := threading.Event()))
+    chat.send("Hi")
+    expect(chat.turns).to_contain_text(["Let me think"])
+    hold.set()
+    chat.settle(1)
+    expect(chat.turns.get_by_text("Hello.", exact=True)).to_be_visible()
+    expect(chat.turns.get_by_text("Let me think")).to_be_hidden()
+    assert not chat.errors

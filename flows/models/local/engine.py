@@ -14,7 +14,6 @@ from flows.models.history import text_of, well_formed, without_images
 from flows.models.local.server import private
 from flows.models.local.weights import locate
 from flows.models.reader import Reader
-from flows.models.thinking import Thinking
 from renderers.widget import Json
 
 
@@ -68,7 +67,7 @@ class Engine:
         thread = threading.Thread(target=run, daemon=True)
         self._running[thread] = stopped
         thread.start()
-        reader = Reader(max_tokens, Thinking())
+        reader = Reader(max_tokens)
         try:
             while (chunk := await chunks.get()) is not None:
                 if error := chunk.get("error"):
