@@ -278,7 +278,8 @@ class Composer:
 
 
 def _words(segments: list[Segment]) -> str:
-    return "".join(one if isinstance(one, str) else one.written if isinstance(one, Mark) else "\n" for one in segments)
+    """The dollar signs round maths are left out, since they are no unit."""
+    return "".join(one if isinstance(one, str) else "" if isinstance(one, Mark) else "\n" for one in segments)
 
 
 def parts_of(text: str) -> Answer:

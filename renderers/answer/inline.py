@@ -2,6 +2,7 @@
 
 import re
 
+from renderers import maths
 from renderers.answer.parts import Figure, Mark, Segment
 from renderers.formulas.parser import MAX_LENGTH
 
@@ -14,8 +15,6 @@ TICKS = re.compile("`+")
 FIGURE_SIGNS = re.compile(r'"[^"\n]*"|[{}"\n]')
 FIGURE_IN_MATHS = re.compile(r"(?<![_^}\\A-Za-z\]])\{=(?!\s*\})")
 """After `_`, `^` or a command, as in `\\overset{?}{=}`, the braces are LaTeX's own."""
-WORDS = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{3,} [A-Za-z]{3}|[가-힣ぁ-鿿]|\{=|\*\*|^\s*\|\s")
-MONEY = re.compile(r"-?[\d.,]+[kKmMbB]?(?:\s+[^\s\\+=<>^*/×-]|[.,;:!?)*|\"'](?=\D)|\s*/[a-z]{2})")
 CLOSERS = {"\\(": "\\)", "\\[": "\\]", "$$": "$$"}
 
 
@@ -32,7 +31,7 @@ def read(text: str, at: int, line: str, *, final: bool, figures: bool) -> Found 
         return _maths(text, at, line, final, figures)
     if pair[0] == "\\":
         return ([pair], at + 2) if len(pair) == 2 and pair[1] != "\n" else (["\\"], at + 1)
-    return _dollar(text, at, line, final)
+    return _dollar(text, at, line, final, figures)
 
 
 def _window(text: str, start: int, stop: str, final: bool) -> tuple[str, bool]:
@@ -74,7 +73,7 @@ def _maths(text: str, at: int, line: str, final: bool, figures: bool) -> Found |
     window, is_whole = _window(text, at + 2, "\n" if opener == "$$" and not stands_alone else "\n\n", final)
     tex, closer, _ = window.partition(CLOSERS[opener])
     is_price = opener == "$$" and (
-        line.endswith("$") or tex.startswith("$") or (not stands_alone and _is_wordy(tex, figures=False))
+        line.endswith("$") or tex.startswith("$") or (not stands_alone and maths.is_wordy(tex))
     )
     if not closer and not is_whole and not is_price:
         return None
@@ -87,26 +86,20 @@ def _maths(text: str, at: int, line: str, final: bool, figures: bool) -> Found |
     return [Mark(opener + before, marks[0]), *inner, Mark(after + closer, marks[1])], at + 4 + len(tex)
 
 
-def _dollar(text: str, at: int, line: str, final: bool) -> Found | None:
+def _dollar(text: str, at: int, line: str, final: bool, figures: bool) -> Found | None:
     """`$…$` is maths where that cannot be money: it hugs its content, which is no sentence, and no digit follows."""
     window, is_whole = _window(text, at + 1, "\n", final)
     tex, closer, rest = window.partition("$")
     sign: Found = (["$"], at + 1)
     if line[-1:].isascii() and (line[-1:].isalnum() or line[-1:] == "$"):
         return sign
-    if tex[:1] in (" ", "\t", ",", ".", ")", "/") or MONEY.match(tex) or _is_wordy(tex, figures=True) or "`" in tex:
+    if maths.is_not_maths(tex):
         return sign
     if not (closer and rest) and not is_whole:
         return None
-    if not closer or not tex or tex[-1] in " \t(\\-–~" or re.match(r"[A-Za-z0-9{]", rest):
+    if not closer or not maths.is_closed(tex, rest):
         return sign
-    return [Mark("$", "$$"), tex, Mark("$", "$$")], at + 2 + len(tex)
-
-
-def _is_wordy(tex: str, *, figures: bool) -> bool:
-    """What stands in LaTeX's own braces may be words."""
-    outside = re.sub(r"(?<=[A-Za-z_^}])\{[^}]*(?:\}|$)", " 0 ", tex)
-    return bool(WORDS.search(outside if figures else re.sub(r"\{=[^}]*(?:\}|$)", "0", outside)))
+    return [Mark("$", "$$"), *(_with_figures(tex) if figures else [tex]), Mark("$", "$$")], at + 2 + len(tex)
 
 
 def _with_figures(tex: str) -> list[Segment]:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import Discriminator, Field, Tag
 from typing_extensions import TypedDict
 
-from renderers import markup
+from renderers import markup, maths
 from renderers.forms import notation
 from renderers.forms.base import UNLISTED, Built, Form, Label, Number, Part, Spec
 from renderers.forms.inputs import Unit
@@ -116,7 +116,7 @@ number`, `| date` or `| text` sets its kind. In a quiz, `- [x] option | why` is 
 
     def read(self, block: Block, context: Context) -> Json:
         questions: list[Json] = []
-        for line in (re.sub(r"`([^`|]+)`", r"\1", line) for line in block.lines):
+        for line in block.lines:
             if not (item := ITEM.fullmatch(line)):
                 questions.append(_question(line))
             elif not questions and not block.title:
@@ -172,9 +172,15 @@ number`, `| date` or `| text` sets its kind. In a quiz, `- [x] option | why` is 
 
 
 def _cells(line: str) -> list[str]:
-    """In a lesson a bar is often maths, as in |x|. It parts cells only between spaces, or before a kind of question."""
+    """In a lesson a bar is often maths, as in |x|. It parts cells only between spaces, or before a kind of question,
+    and never inside code or maths.
+    """
     parting = rf"\s\|(?:\s|$)|\|(?=\s*(?:{'|'.join(get_args(Kind))})(?:\s*\(.*\))?$)"
-    return [notation.plain(cell.replace("\\|", "|")) for cell in re.split(parting, line)]
+    kept = {at for span in maths.spans(line) for at in range(*span.span())}
+    bars = [bar.span() for bar in re.finditer(parting, line) if bar.start() not in kept]
+    starts, ends = [0, *(end for _, end in bars)], [*(start for start, _ in bars), None]
+    cells = (notation.plain(line[start:end].replace("\\|", "|")) for start, end in zip(starts, ends, strict=True))
+    return [re.sub(r"`([^`]+)`", r"\1", cell) for cell in cells]
 
 
 def _question(line: str) -> Json:

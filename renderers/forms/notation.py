@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
+from renderers import maths
 from renderers.widget import SpecError
 
 TITLE = re.compile(r"#{1,3}\s+([^|\s].*)")
@@ -93,8 +94,8 @@ def rows(lines: list[str]) -> list[list[str]]:
 def plain(text: str) -> str:
     """Less the marks of bold type around it. A widget typesets nothing, so maths becomes plain symbols."""
     text = text.strip()
-    if "\\(" in text or "$$" in text:
-        text = MATHS.sub(lambda found: _as_symbols(found[1] or found[2]), text)
+    if "\\" in text or "$" in text:
+        text = maths.in_symbols(text)
     return text[2:-2].strip() if len(text) > 4 and text[:2] == text[-2:] == "**" and "**" not in text[2:-2] else text
 
 
@@ -108,13 +109,3 @@ def fault(line: str, problem: str) -> SpecError:
 
 def _is_remark(line: str) -> bool:
     return bool(TITLE.fullmatch(line)) and "|" not in line
-
-
-def _as_symbols(latex: str) -> str:
-    from pylatexenc.latex2text import LatexNodes2Text  # it takes long to import, and few blocks need it
-
-    try:
-        text: str = LatexNodes2Text().latex_to_text(latex)
-    except (AttributeError, LookupError, TypeError, ValueError, RecursionError):  # a command lacks its arguments
-        return latex
-    return re.sub(r"\s+", " ", text).strip()

@@ -116,8 +116,8 @@ def test_picking_a_scenario_of_a_value_that_they_share_gives_that_value():
 
 
 def test_a_figure_is_text_and_is_never_read_again():
-    made = answer("```table\nName\n![x](https://x.test) `{=1+1}` $$a$$\n```\nIt is {=INDEX(Name,1)}")
-    assert made.say == "It is !\\[x\\](https://x.test) \\`{=1+1}\\` \\$\\$a\\$\\$"
+    made = answer("```table\nName\n![x](https://x.test) `{=1+1}` $$ a $$\n```\nIt is {=INDEX(Name,1)}")
+    assert made.say == "It is !\\[x\\](https://x.test) \\`{=1+1}\\` \\$\\$ a \\$\\$"
 
 
 def test_a_figure_sees_rows_that_were_cut():
@@ -309,7 +309,7 @@ def test_years_and_steps_may_be_headings(headings):
 def test_a_bar_in_maths_or_code_is_text_and_a_label_has_no_marks():
     text = "```choice\nIs \\(P(A|B)\\) P(B|A)?\n- [x] \\(2\\pi \\times r\\) | Use `len`.\n- No\n```"
     [question] = spec_of(text)["questions"]
-    assert (question["label"], question["why"]) == ("Is P(A|B) P(B|A)?", {"2π×r": "Use len."})
+    assert (question["label"], question["why"]) == ("Is P(A|B) P(B|A)?", {"2π × r": "Use len."})
 
 
 def test_an_absolute_value_in_a_quiz_keeps_its_bars():
