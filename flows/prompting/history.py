@@ -14,6 +14,7 @@ from renderers.widget import Json, Source
 SHOWN_ROWS = 30
 """Rows of an earlier widget that a model sees. `from` still reaches all of them."""
 SHOWN_CHARACTERS = 24_000
+UNFINISHED = {"CANCELLED": "the person stopped it", "SPEC_INVALID": "it failed its check"}
 SHOWN_IMAGES = 4
 """Of earlier messages, the newest that a model sees. It sees all of the question's."""
 
@@ -26,7 +27,7 @@ def outline(answer: Answer) -> Outline:
             told[block.name] |= {"columns": widget.spec["columns"], "rows": rows[:SHOWN_ROWS], "rowCount": len(rows)}
     told |= {f"{{={one.formula}}}": one.text for prose in answer.prose for one in prose.figures}
     if answer.ended:
-        told["unfinished"] = "the person stopped it" if answer.ended == "CANCELLED" else "it failed its check"
+        told["unfinished"] = UNFINISHED.get(answer.ended, "it broke off")
     # A spec that no model wrote stands as it would have been written.
     specs = (f"```{one.form}\n{to_json(_short(one.spec)).decode()}\n```" for _, one in answer.widgets)
     texts = (

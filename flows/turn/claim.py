@@ -26,6 +26,8 @@ class Claim:
     finished: tuple[Entry, str, str] | None = None
     """The answer, router and model, if this very run has finished before."""
     is_held: bool = True
+    can_store: bool = True
+    """There is one try. After a failed one, the thread in memory is ahead of the one in the store."""
 
     @classmethod
     def take(cls, assistant: Assistant, request: Request) -> "Claim | None":
@@ -48,6 +50,7 @@ class Claim:
 
     def store(self, answered: Answered, route: Route, error: TurnError | None = None) -> None:
         """Stores the answer and lets the thread go. With an error, it is the part that was sent before that."""
+        self.can_store = False
         self.thread.notes.update({"form": route.form, "router": route.by, "error": error.to_json() if error else None})
         with self.threads.release(self.thread):
             answered.store(self.thread)

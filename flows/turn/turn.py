@@ -32,8 +32,6 @@ from renderers.widget import SpecError
 
 log = logging.getLogger("touchable")
 
-KEEPS_WHAT_WAS_SENT = (Code.SPEC_INVALID, Code.CANCELLED)
-
 current: ContextVar["Turn | None"] = ContextVar("touchable_turn", default=None)
 """The turn that the service has prepared. It is kept out of the Flow's state, which clients can read and write."""
 
@@ -182,7 +180,7 @@ class Turn:
                 log.exception("A turn failed unexpectedly.")
                 error = TurnError(Code.INTERNAL)
             self.error = error
-            if self.routed and error.code in KEEPS_WHAT_WAS_SENT:
+            if self.routed:
                 self._keep_sent(self.routed, error)
             self.close()
             if self._stream:
@@ -192,8 +190,9 @@ class Turn:
             raise error from None
 
     def _keep_sent(self, routed: Routed, error: TurnError) -> None:
+        """The person has seen it and may press its buttons, so it is stored whatever ended the turn."""
         sent = routed.presenter.sent(routed.fill.answer)
-        if sent.parts and routed.claim.is_held:
+        if sent.parts and routed.claim.can_store:
             sent.ended = error.code.name
-            with suppress(TurnError):  # the first failure is the one to report
+            with suppress(Exception):  # the first failure is the one to report
                 routed.claim.store(Answered(routed.presenter.first_message_id, sent), routed.route, error)

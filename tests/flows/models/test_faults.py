@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from renderers.output.a2ui import CHART_ACTION
 from tests import servers
 from tests.client import Client, user
 from tests.provider import Reply, chunk
@@ -59,11 +60,31 @@ def test_a_fault_is_one_error_and_the_question_is_kept(serve, provider, fault):
         assert events.types.count(f"{part}_START") == events.types.count(f"{part}_END")
     assert events.types.count("STEP_STARTED") == events.types.count("STEP_FINISHED")
     stored = client.stored()
-    assert ([m["content"] for m in stored["messages"]], stored["error"]["code"]) == (["Tell a story"], code)
+    shown = [events.text.strip()] if events.text else []
+    assert [message["content"].strip() for message in stored["messages"]] == ["Tell a story", *shown]
+    assert stored["error"]["code"] == code
 
-    provider.fallback = lambda body: Reply.saying("|".join(m["content"] for m in body["messages"][1:]))
-    assert client.ask("Go on").text == "Tell a story\n\nGo on"
+    provider.fallback = lambda body: Reply.saying(body["messages"][-1]["content"][-200:])
+    told = client.ask("Go on").text
+    assert told.endswith("Go on") and ("it broke off" if shown else "Tell a story") in told
     assert client.stored()["error"] is None
+
+
+@pytest.mark.parametrize("in_repair", [False, True])
+def test_a_widget_that_was_shown_outlives_a_broken_reply_and_its_buttons_work(client, provider, in_repair):
+    table = "```table\n# Pots\nSize | Count\nSmall | 3\nLarge | 4\n```\n"
+    provider.answer(
+        f"{table}```calculator\nx = (\n```\n" if in_repair else f"{table}```calc",
+        finish="stop" if in_repair else "length",
+    )
+    provider.answer(Reply([BEGUN], reset=True))
+    code = client.ask("Small 3, large 4").code
+    assert code == ("MODEL_STREAM_CUT" if in_repair else "MODEL_TOKEN_LIMIT")
+    widget, said = client.stored()["messages"][1:]
+    assert said["metadata"]["touchable.prose"]["ended"] == code
+    assert "| Large | 4 |" in client.get(f"/threads/{client.thread}/answers/{widget['id']}?format=md").text
+    pressed = {"a2uiAction": {"userAction": {"name": CHART_ACTION, "context": {"table": widget["id"]}}}}
+    assert client.ask("Chart it", forwardedProps=pressed).widget["spec"]["rows"] == [["Small", 3], ["Large", 4]]
 
 
 def test_a_provider_that_is_not_there(serve):
