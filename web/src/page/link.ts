@@ -1,5 +1,6 @@
 /** Read-only links, and the copy that one shows. */
 
+import type { Json } from "../bridge";
 import { get, request, type StoredThread } from "./api";
 import { Thread } from "./thread";
 
@@ -23,6 +24,7 @@ export const addressedLink = () => (location.hash ? null : new URLSearchParams(l
 export class Copy extends Thread {
   override readonly isCopy = true;
   made = "";
+  private readonly moves = new Map<string, Json>();
 
   static override async open(id: string) {
     const copy = new Copy(id);
@@ -34,7 +36,9 @@ export class Copy extends Thread {
 
   override async refresh() {}
 
-  override async saveControls() {}
+  protected override moved(widget: string, state: Json) {
+    this.moves.set(widget, state);
+  }
 
   override async ask() {
     return false;
@@ -43,8 +47,8 @@ export class Copy extends Thread {
   /** Makes a thread of the reader's own, with the controls where they have left them, and gives its id. */
   async continued() {
     const own = new Thread((await (await request("POST", `${linkPath(this.id)}/continue`)).json()).thread);
-    for (const widget of this.unsaved) own.keepControls(widget, this.controls[widget]);
-    await own.saveControls();
+    for (const [widget, state] of this.moves) own.keepControls(widget, state);
+    await own.saveControls().catch(() => {}); // the thread is made, and they are tried again
     return own.id;
   }
 }

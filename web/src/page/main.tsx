@@ -14,6 +14,7 @@ import { recall, remember } from "./storage";
 import { type Scheme, Surroundings } from "./surroundings";
 import { hearTabs, startAfresh, tellTabs } from "./tabs";
 import { language, t } from "./text";
+import { UnsavedControls } from "./unsaved";
 import "../runtime/tokens.css";
 import "./controls.css";
 import "./layout.css";
@@ -49,6 +50,7 @@ function App() {
       viewer.identity = read.identity;
       setConfig(read);
       setFailure(undefined);
+      UnsavedControls.saveAll(); // a session may have begun
     } catch (error) {
       if (failureOf(error).code === "USER_CHANGED") startAfresh();
       else setFailure(failureOf(error));

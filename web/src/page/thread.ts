@@ -6,6 +6,7 @@ import { type Failure, failureOf, get, isOutage, request, type StoredThread, thr
 import { Run } from "./run";
 import { recallList, rememberList, unsent } from "./storage";
 import { tellTabs } from "./tabs";
+import { UnsavedControls } from "./unsaved";
 
 export type Turn = {
   question: UserMessage;
@@ -20,7 +21,6 @@ export type Unsent = { threadId: string; question: UserMessage; updated: string 
 
 const RECONNECT_MS = 1000;
 const STOP_MS = 3000;
-const CONTROLS_MS = 250;
 const STOPPED = { code: "CANCELLED", message: "" };
 const UNSENT = { code: "UNSENT", message: "" };
 
@@ -59,9 +59,11 @@ export class Thread {
   private stopping = false;
   /** Counts changes made here, so that a reply that was asked for before one of them is not believed. */
   private changes = 0;
-  protected unsaved = new Set<string>();
+  readonly unsaved: UnsavedControls;
 
-  constructor(readonly id: string = randomUUID()) {}
+  constructor(readonly id: string = randomUUID()) {
+    this.unsaved = UnsavedControls.of(id);
+  }
 
   static async open(id: string) {
     const thread = new Thread(id);
@@ -130,20 +132,16 @@ export class Thread {
   keepControls(widget: string, state: Json, isOurs = false) {
     this.controls[widget] = state;
     for (const listener of this.onControls) listener(isOurs ? widget : undefined);
-    if (this.unsaved.size === 0) setTimeout(() => this.saveControls(), CONTROLS_MS);
-    this.unsaved.add(widget);
+    this.moved(widget, state);
   }
 
-  /** What fails to be saved is tried again before the next question, which the model reads them for. */
-  async saveControls() {
-    const widgets = [...this.unsaved];
-    this.unsaved.clear();
-    const save = (widget: string) =>
-      request("PUT", `${threadPath(this.id)}/controls`, { widget, state: this.controls[widget] }).catch(
-        (error) => isOutage(failureOf(error)) && this.unsaved.add(widget),
-      );
-    await Promise.all(widgets.map(save));
-    if (widgets.length) tellTabs({ type: "thread", id: this.id });
+  /** Whatever has the server read the controls waits for this, and fails with it. */
+  saveControls() {
+    return this.unsaved.save();
+  }
+
+  protected moved(widget: string, state: Json) {
+    this.unsaved.add(widget, state);
   }
 
   private get newestId() {
@@ -184,8 +182,9 @@ export class Thread {
     this.update({ step: "route", failure: undefined });
     const run = new Run(this.id, sending?.message);
     this.run = run;
-    await this.saveControls();
-    let failure = await this.listen(run, sending?.onAccepted);
+    // The model reads the controls, so a question is not sent while the server has old ones.
+    let failure = sending && (await this.saveControls().then(() => undefined, failureOf));
+    failure ??= await this.listen(run, sending?.onAccepted);
 
     const isPlain = sending?.message.role === "user" && !replacedBy(sending.message);
     if (sending && !run.accepted) {
@@ -272,9 +271,8 @@ export class Thread {
       shown.delete(turn.question.id);
     }
     const waiting = [...shown.values()].filter((turn) => turn.unsent);
-    const unsaved = [...this.unsaved].map((widget) => [widget, this.controls[widget]]);
     const before = this.controls;
-    this.controls = { ...stored.controls, ...Object.fromEntries(unsaved) };
+    this.controls = { ...stored.controls, ...Object.fromEntries(this.unsaved.states) };
     // Another tab may have moved them.
     for (const [widget, state] of Object.entries(this.controls))
       if (JSON.stringify(state) !== JSON.stringify(before[widget]))

@@ -1,12 +1,13 @@
 /** The list of threads, and the thread or the link that the address names. */
 
 import { useEffect, useRef, useState } from "preact/hooks";
-import { type Failure, failureOf, get, request, type ThreadSummary, threadPath } from "./api";
+import { type Failure, failureOf, get, isOutage, request, type ThreadSummary, threadPath } from "./api";
 import { textOf } from "./attachments";
 import { addressedLink, Copy } from "./link";
 import { forget, recallLists, unsent } from "./storage";
 import { hearTabs, tellTabs } from "./tabs";
 import { questionsOf, Thread, type Unsent } from "./thread";
+import { controlsOf, UnsavedControls } from "./unsaved";
 
 const PAGE = 100;
 const TYPING_MS = 200;
@@ -105,7 +106,7 @@ export function useThreads(report: (failure: Failure) => void, onTurnFailed: (fa
     } catch (error) {
       if (failureOf(error).code !== "NOT_FOUND") return fail(error);
     }
-    await Promise.all([forget(questionsOf(id)), forget(unsent(`draft/${id}/`))]);
+    await Promise.all([forget(questionsOf(id)), forget(unsent(`draft/${id}/`)), forget(controlsOf(id))]);
     if (addressed() === id) startNew();
     list.setThreads((listed) => listed.filter((other) => other.id !== id));
     tellTabs({ type: "thread", id });
@@ -124,25 +125,22 @@ export function useThreads(report: (failure: Failure) => void, onTurnFailed: (fa
 
   useEffect(() => {
     follow();
-    addEventListener("popstate", follow);
-    return () => removeEventListener("popstate", follow);
+    const leaving = new AbortController();
+    addEventListener("popstate", follow, leaving);
+    for (const event of ["pagehide", "online"]) addEventListener(event, UnsavedControls.saveAll, leaving);
+    return () => leaving.abort();
   }, []);
 
   useEffect(() => {
-    const leaving = () => thread?.saveControls();
-    addEventListener("pagehide", leaving);
-    const stopHearing = hearTabs((news) => {
+    return hearTabs((news) => {
       if (news && news.type !== "thread") return;
       if (news) list.reread();
       if (thread?.turns.length && (!news || news.id === thread.id)) thread.refresh().catch(() => {});
     });
-    return () => {
-      removeEventListener("pagehide", leaving);
-      stopHearing();
-    };
   }, [thread]);
 
   if (thread) {
+    thread.unsaved.onFailure = (failure) => isOutage(failure) || report(failure);
     thread.onChange = () => redraw({});
     thread.onStart = () => {
       running.set(thread.id, thread);
