@@ -1,17 +1,19 @@
 """The one record of each call that needs a person's approval. The card, the model and every tab read it."""
 
 import time
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from sqlalchemy import select, update
 
+from flows.store import rows
 from flows.store.database import NOW
 from flows.store.schema import approvals
 from flows.store.thread import Thread
-from renderers.widget import Json
+from renderers.widget import Json, Source
 
 Status = Literal["asked", "lapsed", "declined", "running", "done", "failed"]
-"""A call has lapsed if the person asked something else instead of deciding."""
+"""A call has lapsed if the person asked something else instead of deciding, or if its tool no longer takes it."""
 
 LEASE_SECONDS = 6
 """How long a call counts as running after the last word from the process that runs it."""
@@ -26,6 +28,8 @@ class Approval(NamedTuple):
     verdict: str | None = None
     """The id of the message that decided it."""
     result: str | None = None
+    source: str | None = None
+    """The name of the rows that it returned."""
 
     def to_json(self) -> Json:
         return {"id": self.id, "status": self.status, "result": self.result}
@@ -36,10 +40,10 @@ def of(thread: Thread) -> dict[str, Approval]:
     columns = (approvals.c[name] for name in Approval._fields)
     query = select(approvals.c.until < NOW, *columns).filter_by(thread=thread.key).order_by(approvals.c.added)
     with thread.transaction() as connection:
-        rows = [(is_late, Approval(*row)) for is_late, *row in connection.execute(query)]
+        found = [(is_late, Approval(*row)) for is_late, *row in connection.execute(query)]
     return {
         one.id: one._replace(status="failed", result=CUT_SHORT) if is_late and one.status == "running" else one
-        for is_late, one in rows
+        for is_late, one in found
     }
 
 
@@ -54,12 +58,36 @@ def lapse(thread: Thread) -> None:
         connection.execute(update(approvals).filter_by(thread=thread.key, status="asked").values(status="lapsed"))
 
 
-def move(thread: Thread, approval: Approval, was: Status) -> bool:
+def move(thread: Thread, approval: Approval, was: Status, returned: Source | None = None) -> bool:
     """Stores a new status if the record still has the old one, so that of two tries only one runs the call.
 
     It needs no claim on the thread: a call may end after its turn was stopped.
     """
     change = update(approvals).filter_by(thread=thread.key, id=approval.id, status=was)
-    values = {"status": approval.status, "verdict": approval.verdict, "result": approval.result}
+    values: Json = {"status": approval.status, "verdict": approval.verdict, "result": approval.result}
+    if returned:
+        values |= {"source": approval.source, "rows": rows.to_json(returned)}
     with thread.db.begin() as connection:
         return bool(connection.execute(change.values(**values, until=NOW + LEASE_SECONDS)).rowcount)
+
+
+class ReturnedRows(Mapping[str, Source]):
+    """The rows that approved calls returned, by name. A call is never run again, so they serve every branch."""
+
+    def __init__(self, thread: Thread, records: Iterable[Approval]) -> None:
+        self._thread = thread
+        self._ids = {record.source: record.id for record in records if record.source}
+
+    def __getitem__(self, name: str) -> Source:
+        query = select(approvals.c.rows).filter_by(thread=self._thread.key, id=self._ids[name])
+        with self._thread.db.begin() as connection:
+            return rows.from_json(connection.execute(query).scalar_one())
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._ids
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._ids)
+
+    def __len__(self) -> int:
+        return len(self._ids)

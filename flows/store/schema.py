@@ -63,6 +63,17 @@ approvals = Table(
     Column("result", JSON),
     Column("added", BigInteger, nullable=False),
     Column("until", BigInteger, nullable=False),  # a call that is still running then has lost its process
+    Column("source", Text),  # the name of the rows that it returned
+    Column("rows", JSON),  # see rows.py
+)
+
+look_ups = Table(
+    "look_ups",
+    metadata,
+    _thread(),
+    Column("call", Text, primary_key=True),  # the call that its turn then waited for
+    Column("messages", JSON, nullable=False),
+    Column("sources", JSON, nullable=False),
 )
 
 # Where the person left each widget's controls.

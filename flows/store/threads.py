@@ -10,10 +10,10 @@ from sqlalchemy import ColumnElement, bindparam, delete, exists, select, update
 
 from flows.errors import Code, TurnError
 from flows.request import new_id
-from flows.store import approvals, leftovers, rates, relay
+from flows.store import approvals, leftovers, rates, relay, rows
 from flows.store.database import NOW, Database
 from flows.store.relay import Live
-from flows.store.schema import answers, files, messages, specs, threads
+from flows.store.schema import answers, files, look_ups, messages, specs, threads
 from flows.store.thread import Notes, Thread, searchable
 from renderers.widget import Json
 from sources.documents import attached
@@ -110,8 +110,8 @@ class Threads:
             query = query.where(threads.c.words.contains(word, autoescape=True) | said)
         query = query.order_by(threads.c.updated.desc(), threads.c.key).limit(limit).offset(offset)
         with self.db.begin() as connection:
-            rows = connection.execute(query).all()
-        return [{"id": row.id, "title": row.name or row.title or "", "updated": row.updated} for row in rows]
+            found = connection.execute(query).all()
+        return [{"id": row.id, "title": row.name or row.title or "", "updated": row.updated} for row in found]
 
     def rename(self, thread: Thread, name: str) -> None:
         with self.db.begin() as connection:
@@ -135,12 +135,16 @@ class Threads:
             .order_by(messages.c.added),
             "answers": select(answers.c.message, answers.c.document).filter_by(thread=thread.key),
             "widgets": select(specs.c.id, specs.c.message, specs.c.name, specs.c.spec).filter_by(thread=thread.key),
+            "look_ups": select(look_ups.c.call, look_ups.c.messages, look_ups.c.sources).filter_by(thread=thread.key),
             "files": select(files.c.digest, files.c.data).filter_by(thread=thread.key),
         }
         with self.db.begin() as connection:
             parts = {name: list(map(dict, connection.execute(query).mappings())) for name, query in queries.items()}
         parts["controls"] = [{"widget": widget, "state": state} for widget, state in thread.controls().items()]
-        parts["approvals"] = [record._asdict() for record in approvals.of(thread).values()]
+        records = approvals.of(thread).values()
+        returned = approvals.ReturnedRows(thread, records)
+        parts["approvals"] = [record._asdict() for record in records]
+        parts["returned"] = [{"source": name, **rows.to_json(source)} for name, source in returned.items()]
         for file in parts["files"]:
             file["data"] = base64.b64encode(file["data"]).decode()
         return {"id": thread_id, "title": thread.title, "head": thread.head, **thread.notes, **parts}

@@ -86,7 +86,7 @@ async def _look(toolbox: Toolbox, arguments: Json) -> str:
         result = await asyncio.to_thread(toolbox.query, sql)
     except SpecError as error:
         raise ToolMistake(str(error)) from None
-    return toolbox.hold("query", result) + ("" if result.rows else "\nThe query returned no rows.")
+    return toolbox.hold(toolbox.free_name("query"), result) + ("" if result.rows else "\nThe query returned no rows.")
 
 
 def _add_own(catalog: Catalog, who: str, thread: Thread, node: str | None, attached: Attached) -> None:

@@ -5,16 +5,18 @@ import inspect
 import logging
 import re
 import threading
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from concurrent.futures import Future
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from jsonschema.validators import validator_for
 from mcp import ClientSession, types
 from pydantic import ConfigDict, ValidationError, create_model
 from pydantic_core import to_json, to_jsonable_python
+from referencing import Registry
 
 from flows.errors import Code, TurnError
 from flows.request import User
@@ -43,6 +45,7 @@ class TeamTool:
     description: str
     parameters: Json
     call: Callable[[Json, User], Awaitable[object]]
+    check: Callable[[Json], object]
     terms: Terms
 
     @property
@@ -51,10 +54,11 @@ class TeamTool:
 
     def __call__(self, toolbox: Toolbox, user: User, thread: Thread, branch: Sequence[Entry]) -> None:
         if user.is_in(self.terms.groups):
-            run = partial(self._run, toolbox, user)
-            toolbox.add(Tool(self.name, self.description, self.parameters, run, not self.terms.read_only, self.origin))
+            run, needs_approval = partial(self._run, user), not self.terms.read_only
+            check = self.check if needs_approval else None  # any other call is checked by being run
+            toolbox.add(Tool(self.name, self.description, self.parameters, run, needs_approval, self.origin, check))
 
-    async def _run(self, toolbox: Toolbox, user: User, arguments: Json) -> str:
+    async def _run(self, user: User, arguments: Json) -> str | Source:
         try:
             async with asyncio.timeout(self.terms.timeout):
                 result = to_jsonable_python(await self.call(arguments, user), fallback=str, inf_nan_mode="null")
@@ -66,7 +70,7 @@ class TeamTool:
             log.exception("The tool %s failed.", self.name)
             raise TurnError(Code.TOOL_FAILED, f"{self.name} raised {type(error).__name__}") from None
         if isinstance(result, list) and result and all(isinstance(row, dict) for row in result):
-            return toolbox.hold(self.name, _rows(result, self.name))
+            return _rows(result, self.name)
         text = result if isinstance(result, str) else to_json(result).decode()
         return text if len(text) <= RESULT_CHARACTERS else f"{text[:RESULT_CHARACTERS]}\n[The rest is cut.]"
 
@@ -94,16 +98,33 @@ def of_function(name: str, function: Callable[..., Any], terms: Terms) -> TeamTo
         raise TypeError("it needs a docstring, which tells the model when to call it")
     model = create_model(name, __config__=ConfigDict(extra="forbid"), **fields)
 
-    async def call(arguments: Json, user: User) -> object:
+    def checked(arguments: Json) -> Json:
         try:
-            values = dict(model.model_validate(arguments)) | ({"user": user} if "user" in parameters else {})
+            return dict(model.model_validate(arguments))
         except ValidationError as error:
-            raise ToolMistake(
-                "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
-            ) from None
+            raise _mistake((problem["loc"], problem["msg"]) for problem in error.errors()) from None
+
+    async def call(arguments: Json, user: User) -> object:
+        values = checked(arguments) | ({"user": user} if "user" in parameters else {})
         return await asyncio.wrap_future(_in_own_thread(partial(function, **values)))
 
-    return TeamTool(name, description, model.model_json_schema(), call, terms)
+    return TeamTool(name, description, model.model_json_schema(), call, checked, terms)
+
+
+def _mistake(problems: Iterable[tuple[Iterable[object], str]]) -> ToolMistake:
+    """Each problem is a path in the arguments, and what is wrong there."""
+    said = "; ".join(f"{'.'.join(map(str, path)) or 'arguments'}: {problem}" for path, problem in problems)
+    return ToolMistake(said[:RESULT_CHARACTERS])
+
+
+def _check_against(schema: Json, arguments: Json) -> None:
+    """The empty registry keeps an address in the schema from being fetched."""
+    try:
+        problems = list(validator_for(schema)(schema, registry=Registry()).iter_errors(arguments))
+    except Exception:  # a schema that cannot be applied says nothing against the arguments
+        return
+    if problems:
+        raise _mistake((problem.absolute_path, problem.message) for problem in problems)
 
 
 def _in_own_thread(function: Callable[[], Any]) -> Future[object]:
@@ -156,6 +177,7 @@ async def of_mcp_server(server: str, connect: Connect, terms: Terms) -> list[Tea
             tool.description or "",
             tool.inputSchema,
             partial(call, tool.name),
+            partial(_check_against, tool.inputSchema),
             replace(terms, read_only=terms.read_only or bool(tool.annotations and tool.annotations.readOnlyHint)),
         )
         for tool in listed

@@ -31,10 +31,12 @@ class Tool:
     name: str
     description: str
     parameters: Json
-    run: Callable[[Json], Awaitable[str]] | None = None
+    run: Callable[[Json], Awaitable[str | Source]] | None = None
     """None for a tool of the client's app, which runs there and answers in the next request."""
     needs_approval: bool = False
     origin: Origin | None = None
+    check: Callable[[Json], object] | None = None
+    """Raises ToolMistake if the tool would not take these arguments. It runs nothing."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,8 @@ class Toolbox:
     reading: Reading | None = None
     origins: list[Origin] = field(default_factory=list)
     """The thread's own record of them, which is stored with the answer."""
+    held: dict[str, Source] = field(default_factory=dict)
+    """The rows that this turn's calls have given."""
 
     def note(self, origin: Origin | None) -> None:
         """Called before the model reads anything of the team's."""
@@ -74,10 +78,12 @@ class Toolbox:
     def add(self, tool: Tool) -> None:
         self.tools.setdefault(tool.name, tool)
 
-    def hold(self, stem: str, rows: Source) -> str:
+    def free_name(self, stem: str, first: int = 1) -> str:
+        return next(name for number in count(first) if (name := f"{stem}{number}") not in self.sources)
+
+    def hold(self, name: str, rows: Source) -> str:
         """Keeps a result's rows for `from`, and returns what the model is told of them."""
-        name = next(name for number in count(1) if (name := f"{stem}{number}") not in self.sources)
-        self.sources[name] = rows
+        self.sources[name] = self.held[name] = rows
         sizes = accumulate(len(to_json(row)) for row in rows.rows)
         shown = rows.rows[: max(1, sum(1 for _ in takewhile(lambda size: size <= SHOWN_CHARACTERS, sizes)))]
         total = f"more than {len(rows.rows)}" if rows.cut else len(rows.rows)
@@ -87,28 +93,39 @@ class Toolbox:
     def definitions(self) -> list[Json]:
         return [{"name": t.name, "description": t.description, "parameters": t.parameters} for t in self.tools.values()]
 
-    def needs_client(self, call: ToolCall) -> bool:
-        """Whether a call is the app's own to run, or needs the person's approval."""
-        tool = self.tools.get(call.name)
+    def mistake_in(self, call: ToolCall) -> ToolMistake | None:
+        if (tool := self.tools.get(call.name)) is None:
+            return ToolMistake(f"There is no tool named {call.name!r}.")
         try:
-            _arguments(call)
-        except ToolMistake:
-            return False
-        return tool is not None and (tool.needs_approval or tool.run is None)
+            arguments = _arguments(call)
+            if tool.check:
+                tool.check(arguments)
+        except ToolMistake as mistake:
+            return mistake
+        return None
 
-    async def call(self, call: ToolCall) -> str:
-        arguments, tool = _arguments(call), self.tools.get(call.name)
-        if tool is None or tool.run is None:
-            raise ToolMistake(f"There is no tool named {call.name!r}.")
+    def needs_client(self, call: ToolCall) -> bool:
+        """Whether a call is the app's own to run, or needs the person's approval. Nobody is asked about a mistake."""
+        return not self.mistake_in(call) and (self.tools[call.name].needs_approval or not self.tools[call.name].run)
+
+    async def call(self, call: ToolCall) -> str | Source:
+        """Runs a call in which there is no mistake. The tool may still raise ToolMistake."""
+        tool = self.tools[call.name]
+        assert tool.run
         self.note(tool.origin)
-        return await tool.run(arguments)
+        return await tool.run(_arguments(call))
 
     async def run(self, call: ToolCall) -> str:
-        """What the model is told: the result, or its mistake."""
+        """What the model is told of a call that needs no client: the result, or its mistake."""
         try:
-            return await self.call(call)
+            if mistake := self.mistake_in(call):
+                raise mistake
+            if self.tools[call.name].needs_approval:  # a team's own check may pass what it refused a moment ago
+                raise ToolMistake("Call it again.")
+            result = await self.call(call)
         except ToolMistake as mistake:
             return f"Error: {mistake}"
+        return result if isinstance(result, str) else self.hold(self.free_name(call.name), result)
 
 
 def _arguments(call: ToolCall) -> Json:

@@ -17,7 +17,7 @@ from flows.store.transcript import SANDBOX_TOOL, Transcript, text_of
 from flows.tools.toolbox import APPROVE, Toolbox, ToolMistake
 from renderers.language import pick
 from renderers.markup import code
-from renderers.widget import Json
+from renderers.widget import Json, Source
 
 TOLD = {
     "asked": "The person has not decided on this call, so it has not run.",
@@ -27,6 +27,7 @@ TOLD = {
     "done": "{}",
     "failed": "The person approved this call, but it failed. Some of it may have taken effect. {}",
 }
+CANNOT_RUN = "The person approved this call, but it is no longer possible, so it did not run. {}"
 NO_RECORD = "There is no record that this call ran."
 ELSEWHERE, ELSEWHERE_CHARACTERS = 20, 500
 
@@ -65,6 +66,7 @@ class Approvals:
         self._toolbox = toolbox
         self._stream = stream
         self._records = records.of(thread)
+        toolbox.sources.maps.append(records.ReturnedRows(thread, self._records.values()))  # type: ignore[arg-type]
         if branch[-1].body["role"] == "user" and any(one.status == "asked" for one in self._records.values()):
             records.lapse(thread)
             for record in list(self._records.values()):
@@ -99,21 +101,23 @@ class Approvals:
             if record is None or record.status != "asked":
                 continue
             record = record._replace(verdict=verdict["id"])
-            if _is_approval(text_of(verdict)):
+            if not _is_approval(text_of(verdict)):
+                await self._move(record._replace(status="declined", result=text_of(verdict)), "asked")
+            elif mistake := self._toolbox.mistake_in(ToolCall(**record.call)):
+                await self._move(record._replace(status="lapsed", result=str(mistake)), "asked")
+            else:
                 self._announce(record._replace(status="running"))
                 _running.add(task := asyncio.create_task(self._run(record)))
                 task.add_done_callback(_running.discard)
                 failures.append(await asyncio.shield(task))  # Stop cannot undo a call, so its end is still recorded
-            else:
-                await self._move(record._replace(status="declined", result=text_of(verdict)), "asked")
             self._announce(self._records[record.id])
         if failure := next(filter(None, failures), None):
             raise failure
 
-    def told(self) -> list[Entry]:
+    def told(self, branch: Sequence[Entry]) -> list[Entry]:
         """The branch as the model reads it: its own calls, each with what really became of it."""
         asked, told = self._on_branch(), []
-        for entry in self._branch:
+        for entry in branch:
             if entry.body.get("toolCallId") in asked:
                 continue
             calls = entry.body.get("toolCalls", ())
@@ -146,20 +150,26 @@ class Approvals:
     async def _run(self, record: Approval) -> TurnError | None:
         if not await self._move(running := record._replace(status="running"), "asked"):
             return None
+        number = sum(other.call["name"] == record.call["name"] for other in self._started())
         work = asyncio.create_task(self._toolbox.call(ToolCall(**record.call)))
         while not (await asyncio.wait([work], timeout=records.LEASE_SECONDS / 3))[0]:
             with suppress(TurnError):
                 await self._move(running, "running")
         error = work.exception()
-        status: records.Status = "failed" if error else "done"
         result = str(error) if isinstance(error, ToolMistake | TurnError) else "" if error else work.result()
-        await self._move(record._replace(status=status, result=result), "running")
+        if isinstance(result, str):
+            await self._move(record._replace(status="failed" if error else "done", result=result), "running")
+        else:
+            # Counted when it started, since a later turn may run the same tool while this call outlives its Stop.
+            name = self._toolbox.free_name(record.call["name"], first=number)
+            told = self._toolbox.hold(name, result)
+            await self._move(record._replace(status="done", result=told, source=name), "running", result)
         if error and not isinstance(error, ToolMistake | TurnError):
             raise error
         return error if isinstance(error, TurnError) else None
 
-    async def _move(self, record: Approval, was: records.Status) -> bool:
-        if moved := await asyncio.to_thread(records.move, self._thread, record, was):
+    async def _move(self, record: Approval, was: records.Status, returned: Source | None = None) -> bool:
+        if moved := await asyncio.to_thread(records.move, self._thread, record, was, returned):
             self._records[record.id] = record
         return moved
 
@@ -180,7 +190,8 @@ def _as_shown(record: Approval) -> Json:
 
 
 def _told(record: Approval) -> str:
-    return TOLD[record.status].format(record.result)
+    was_approved = record.status == "lapsed" and record.verdict
+    return (CANNOT_RUN if was_approved else TOLD[record.status]).format(record.result)
 
 
 def _is_approval(verdict: str) -> bool:

@@ -19,12 +19,14 @@ from flows.prompting import prompts
 from flows.prompting.controls import with_controls
 from flows.request import Request, new_id
 from flows.routing.base import Route
+from flows.store import look_ups
 from flows.turn import ruling
 from flows.turn.answered import Answered
 from flows.turn.approvals import Approvals, unasked
 from flows.turn.briefing import Briefing, equip
 from flows.turn.claim import Claim
 from flows.turn.fill import Fill
+from flows.turn.resuming import with_look_ups
 from flows.turn.thoughts import Retractable, ThoughtAloud, ThoughtsApart
 from flows.turn.waiting import Waiter
 from flows.turn.writing import Writer
@@ -81,7 +83,9 @@ class Turn:
             if approvals.are_waiting:
                 claim.pause()
                 return None
-        claim.branch = with_controls(approvals.told(), claim.thread)
+        toolbox.held.clear()  # an approved call's rows are kept with its record
+        resumed = with_look_ups(claim.branch, claim.thread, toolbox, self._waiter)
+        claim.branch = with_controls(approvals.told(resumed), claim.thread)
         toolbox.prompt.append(approvals.elsewhere())
         briefing = Briefing.gather(assistant, request, claim, toolbox)
         by_rule = ruling.by_rule(assistant, request, claim.thread, claim.branch, toolbox)
@@ -124,6 +128,8 @@ class Turn:
         answer, presenter = routed.fill.answer, routed.presenter
         self._waiter.require_wanted()
         calls = [routed.approvals.ask(call) for call in calls]
+        if calls and (writer := routed.fill.writer) and writer.exchanges:
+            look_ups.keep(routed.claim.thread, calls[0].id, look_ups.LookUps(writer.exchanges, writer.toolbox.held))
         answer.notice = unasked(calls, self.request, answer.language) or answer.notice
         presenter.finish(answer, calls)
         answered = Answered(presenter.first_message_id, answer, routed.route.by, routed.model_name, calls)
