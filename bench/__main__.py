@@ -15,7 +15,18 @@ SPEED = (
     "decisions",
     "interfaces",
 )
-LONG = ("chart_libraries", "neighbours", "sources", "documents", "links", "crashes", "memory", "api_fuzz", "spec_fuzz")
+LONG = (
+    "doubts",
+    "chart_libraries",
+    "neighbours",
+    "sources",
+    "documents",
+    "links",
+    "crashes",
+    "memory",
+    "api_fuzz",
+    "spec_fuzz",
+)
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - {*SPEED, *LONG}:

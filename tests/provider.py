@@ -40,9 +40,9 @@ class Reply:
 
     @classmethod
     def saying(cls, content, size=12, pause=0.0, wait=0.0, hold=None, finish="stop"):
-        """With `hold`, the reply stops half way until that event is set."""
+        """With `hold`, the reply stops half way until that event is set. A spec that is cut off stays open."""
         if not isinstance(content, str):
-            content = fenced(content)
+            content = fenced(content) if finish == "stop" else fenced(content).removesuffix("```")
         pieces = [chunk({"content": content[at : at + size]}) for at in range(0, len(content), size)]
         usage = {"prompt_tokens": 10, "completion_tokens": len(pieces), "total_tokens": 10 + len(pieces)}
         if hold:

@@ -96,14 +96,15 @@ def _conversation(assistant: Assistant, request: Request, claim: Claim, toolbox:
     others = [entry for at, entry in enumerate(claim.branch) if at != last]
     said = [text_of(entry.body) for entry in others if entry.body["role"] != "assistant"]
     said += [entry.outline.get("controls", "") for entry in others if entry.outline]
-    answered = [
-        history.as_written(entry) + history.results(entry) for entry in others if entry.body["role"] == "assistant"
-    ]
-    listed = next((found.listed for found in toolbox.sources.maps if isinstance(found, Catalog)), {})
+    answers = [entry for entry in others if entry.body["role"] == "assistant"]
+    catalog = next((found for found in toolbox.sources.maps if isinstance(found, Catalog)), Catalog({}))
+    listed = catalog.listed
     return Conversation(
         question=claim.question,
         said="\n".join(filter(None, [assistant.instructions, *_from_app(request, claim), *said])),
-        answered="\n".join(answered),
+        answered="\n".join(map(history.as_written, answers)),
+        results="\n".join(map(history.results, answers)),
+        profile=catalog.outline() if listed else "",
         tables={name: [column.name for column in one.table.columns] for name, one in listed.items()},
         own_tables=[name for name, one in listed.items() if one.owner == "attached"],
     )

@@ -1,5 +1,6 @@
 """Makes the answer of one turn: the model writes, each part is checked and shown, and what fails is repaired once."""
 
+from contextlib import closing
 from dataclasses import replace
 
 from flows.dashboards.narrowing import carrying
@@ -15,15 +16,19 @@ from flows.turn.writing import Writer
 from renderers import forms
 from renderers.answer import citations
 from renderers.answer.composer import Composer, of_text
-from renderers.answer.parts import Answer, Block
+from renderers.answer.parts import Answer, Block, Faulty, Prose, Segment
 from renderers.check import source_of
+from renderers.grounding import doubts, given_inputs, unseen_results
 from renderers.grounding.conversation import Conversation
-from renderers.grounding.doubts import doubts
-from renderers.grounding.errors import grounded, marked
-from renderers.widget import Json, Widget
+from renderers.grounding.errors import require_sound
+from renderers.grounding.written import Written
+from renderers.widget import Json, SpecError, Widget
 
 MAX_TOOL_ROUNDS = 8
 MAX_REPAIRS = 6
+MAX_REPAIR_ROUNDS = 3
+ROOM_TO_REPAIR = 4000
+"""Characters that the reply to a repair may have, besides twice those of the whole answer."""
 
 
 class Fill:
@@ -33,7 +38,8 @@ class Fill:
         self.briefing, self._thread, self._presenter = briefing, thread, presenter
         brief = briefing.brief
         allowed = () if brief.is_named and set(brief.forms) == {"text"} else forms.NAMES
-        self._composer = Composer(briefing.context, self._accept, allowed=allowed)
+        self._composer = Composer(briefing.context, self._accept, allowed=allowed, release=self._release)
+        self._told = briefing.conversation
 
     @property
     def answer(self) -> Answer:
@@ -66,7 +72,7 @@ class Fill:
                 self._composer.pause(goes_on=not waiting)
                 self._show()
             if runnable := [call for call in calls if call not in waiting]:
-                writer.run(runnable, "".join(text) if self.answer.parts else "")
+                writer.exchanges += writer.run(runnable, "".join(text) if self.answer.parts else "")
             if waiting or not runnable:
                 break
         else:
@@ -81,31 +87,57 @@ class Fill:
         return waiting
 
     def repair(self, writer: Writer) -> None:
-        """Each part that failed goes back alone, once. The turn fails if that leaves it no widget."""
+        """Each part that failed, is doubted or is held goes back alone, once. The turn fails if no widget is left."""
         brief, spent = self.briefing.brief, 0
         while part := self._composer.failed:
-            reply, self.repaired = None, True
-            if (spent := spent + 1) <= MAX_REPAIRS:
-                messages = [*prompts.chat(brief), *writer.exchanges, *prompts.repair(self.answer, part)]
-                reply = "".join(writer.write(messages, []))
+            has_failed = not (isinstance(part, Prose) or (isinstance(part, Block) and part.awaits_second_look))
+            self.repaired |= has_failed
+            reply = None
+            try:
+                if (spent := spent + 1) <= MAX_REPAIRS:
+                    reply = self._send_back(writer, part)
+            except TurnError as error:
+                if has_failed or error.code is Code.CANCELLED:
+                    raise
+            if isinstance(part, Prose):
+                reply = unseen_results.rewritten(part, reply or "")
             self._composer.mend(part, reply)
             required = [one for one in self.answer.blocks if not brief.is_named or one.form == brief.forms[0]]
-            if isinstance(part, Block) and all(block.is_lost for block in required):
+            if has_failed and isinstance(part, Block) and all(block.is_lost for block in required):
                 raise TurnError(Code.SPEC_INVALID, " ".join(part.reasons) or f"it is no {brief.forms[0]}")
             self._show()
 
     def doubt(self, writer: Writer) -> None:
         brief = self.briefing.brief
         self.answer.queries = list(self.briefing.queries())
-        self.answer.doubts = doubts(self.answer, self._conversation, was_to_compute=brief.forms == ("calculator",))
+        self.answer.doubts = doubts.of_answer(
+            self.answer, self._conversation, was_to_compute=brief.forms == ("calculator",)
+        )
         self.answer.notice = writer.model.notice(brief.language) or ""
+
+    def _send_back(self, writer: Writer, part: Faulty) -> str | None:
+        """None if the reply runs on. Tools stay on offer, since a prompt without them would miss its cache."""
+        messages = [*prompts.chat(self.briefing.brief), *writer.exchanges, *prompts.repair(self.answer, part)]
+        longest = 2 * len(self.answer.written) + ROOM_TO_REPAIR
+        for _ in range(MAX_REPAIR_ROUNDS):
+            text, calls = "", list[ToolCall]()
+            with closing(writer.write(messages, calls)) as pieces:
+                for piece in pieces:
+                    if len(text := text + piece) > longest:
+                        return None
+            if not calls:
+                return text
+            messages += writer.run(calls, text)
+        return None
 
     @property
     def _conversation(self) -> Conversation:
-        conversation = self.briefing.conversation
-        looked_up = [*(self.writer.looked_up if self.writer else ())]
-        looked_up += [passage.text for passage in (self.briefing.context.passages or {}).values()]
-        return replace(conversation, looked_up="\n".join(looked_up)) if looked_up else conversation
+        """With all that has been looked up so far. It is made anew only when that grows, since it is slow to read."""
+        looked_up = [passage.text for passage in (self.briefing.context.passages or {}).values()]
+        looked_up += self.writer.looked_up if self.writer else ()
+        if len(looked_up) != len(self._told.looked_up):
+            self._told = replace(self._told, looked_up=looked_up)
+        return self._told
 
     def _is_drafting(self) -> bool:
         return any(not block.is_closed for block in self.answer.blocks)
@@ -114,12 +146,18 @@ class Fill:
         for _ in self._composer.work():
             self._presenter.show(self.answer)
 
+    def _release(self, prose: Prose, has_ended: bool) -> list[Segment]:
+        return unseen_results.release(prose, has_ended, self.answer, self._conversation, self.briefing.queries())
+
     def _accept(self, block: Block, written: Json, widget: Widget) -> Widget:
         """A later block of this answer may query the widget by its name."""
         if self.writer:
-            widget = grounded(written, widget, self._conversation, self.briefing.context)
+            require_sound(written, widget)
+            widget, block.doubts = doubts.of_block(Written(written, widget, self._conversation, self.briefing.context))
+            if block.awaits_second_look:
+                raise SpecError(*(doubt.question for doubt in block.doubts if doubt.question))
         else:
-            widget = marked(widget, self._conversation)
+            widget = given_inputs.marked(widget, self._conversation)
         if self._presenter.has_no_way_back:
             widget = carrying(widget, Survey.of(self.briefing.toolbox.sources))
         block.name = self._thread.name_widget(widget.form)

@@ -1,8 +1,9 @@
 """Has the model write, hands its text on as it grows, and runs the tools that it calls on the way."""
 
 import threading
+import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
@@ -10,6 +11,7 @@ from flows.delivery.stream import Stream
 from flows.models.base import Model, Prompt, Text, ToolCall, Usage
 from flows.prompting import history
 from flows.tools.toolbox import Toolbox
+from flows.turn.repetition import Repetition
 from flows.turn.waiting import Waiter
 from renderers.widget import Json
 
@@ -17,6 +19,7 @@ INTERVAL = 0.08
 """Text is handed on at most this often, since each event costs the bridge and the client more than its characters."""
 DRAFT_INTERVAL = 0.2
 """The same inside a block, whose draft is parsed, sent and drawn whole each time."""
+NOT_NOW = "Error: This tool cannot be called now. Answer without it."
 
 
 def as_json(call: ToolCall) -> Json:
@@ -33,15 +36,17 @@ class Writer:
     requests: int = 0
     """How often the model was called."""
     looked_up: list[str] = field(default_factory=list)
+    """What each tool that the server ran returned."""
     exchanges: list[Json] = field(default_factory=list)
-    """The calls that the server ran, and their results. A repair sees them too."""
+    """The calls that led to the answer, and their results. A repair sees them too."""
 
     def write(
         self, messages: Sequence[Json], calls: list[ToolCall], is_drafting: Callable[[], bool] = lambda: False
-    ) -> Iterator[str]:
+    ) -> Generator[str, None, None]:
         """Yields one reply's text in the caller's thread, which may block. Its tool calls are put in `calls`."""
         self.requests += 1
         arrived, urgent, fresh = threading.Event(), threading.Event(), deque[Text]()
+        repetition = Repetition()
 
         async def read() -> None:
             before = ""
@@ -72,6 +77,7 @@ class Writer:
                 arrived.clear()
                 urgent.clear()
                 pieces = [fresh.popleft() for _ in range(len(fresh))]
+                repetition.watch("".join(piece.delta for piece in pieces), time.monotonic())
                 if thought := "".join(piece.delta for piece in pieces if piece.kind == "reasoning"):
                     self.stream.reason(thought)
                 if text := "".join(piece.delta for piece in pieces if piece.kind == "answer"):
@@ -84,7 +90,10 @@ class Writer:
         finally:
             reading.cancel()
 
-    def run(self, calls: Sequence[ToolCall], text: str = "") -> None:
-        results = [self.waiter.wait(self.toolbox.run(call)) for call in calls]
+    def run(self, calls: Sequence[ToolCall], text: str = "") -> list[Json]:
+        """The messages that hold the calls and their results. One that only the client can answer is not run."""
+        results = [
+            NOT_NOW if self.toolbox.needs_client(call) else self.waiter.wait(self.toolbox.run(call)) for call in calls
+        ]
         self.looked_up += results
-        self.exchanges += history.exchange(text, list(zip(map(as_json, calls), results, strict=True)))
+        return history.exchange(text, list(zip(map(as_json, calls), results, strict=True)))

@@ -1,20 +1,32 @@
-"""A calculator's inputs against the question: which were stated, and whether one came back changed."""
+"""A widget's inputs against the question: which were stated, and whether one came back changed."""
 
 import math
-import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations
 
+from renderers.answer.parts import Doubt
 from renderers.formulas.parser import FormulaError, Node, parse
-from renderers.grounding.conversation import Conversation, is_comparable, is_slip, kind_of, parts_of, states, stems
-from renderers.quantities import literals, numbers_in_text, unit_table
+from renderers.grounding.conversation import Conversation
+from renderers.grounding.matching import (
+    as_constants,
+    follows_from,
+    is_comparable,
+    is_near,
+    is_slip,
+    kind_of,
+    parts_of,
+    states,
+)
+from renderers.grounding.wording import Wording, stems
+from renderers.grounding.written import Written
+from renderers.quantities import literals, numbers_in_text
 from renderers.quantities.amounts_in_text import Quantity
-from renderers.widget import Json
+from renderers.widget import Json, Widget
 
 MAX_AMOUNTS = 24
 """A message with more is a pasted document, of which a calculator uses little."""
-PERIODS_IN_ONE = (4, 7, 12, 24, 26, 30, 52, 60, 365)
 
 
 def formulas_of(spec: Json) -> Iterator[tuple[Json, Node]]:
@@ -26,133 +38,149 @@ def formulas_of(spec: Json) -> Iterator[tuple[Json, Node]]:
                 yield part, parse(str(part[key]))
 
 
+def has_results(spec: Json) -> bool:
+    """Whether it works something out from inputs. A scene only moves with them."""
+    return "inputs" in spec and bool(spec.keys() & {"outputs", "plot", "schedule"})
+
+
 def numbers_of(entry: Json) -> list[float]:
     value = entry.get("scenarios") or entry["value"]
-    return [one for one in (value if isinstance(value, list) else [value]) if type(one) in (int, float)]
+    return [item for item in (value if isinstance(value, list) else [value]) if type(item) in (int, float)]
 
 
 def holds(entry: Json, amount: Quantity) -> bool:
     return any(states(amount, value, entry.get("unit", "")) for value in numbers_of(entry))
 
 
-def is_assumed(entry: Json, conversation: Conversation) -> bool:
-    value, words = entry["value"], f"{conversation.said}\n{conversation.text}".casefold()
+def marked(widget: Widget, conversation: Conversation) -> Widget:
+    """The widget with the inputs that nobody stated marked as assumed."""
+    if not has_results(widget.spec):
+        return widget
+    entries, views = [], []
+    for entry, view in zip(widget.spec["inputs"], widget.compiled["inputs"], strict=True):
+        is_a_pick = widget.spec.get("prebuilt") and "min" not in entry  # a template knows whether one was made
+        assumed = entry.get("assumed", False) if is_a_pick else _is_assumed(entry, conversation)
+        entries.append(entry | ({"assumed": assumed} if assumed or "assumed" in entry else {}))
+        views.append(view | {"assumed": assumed})
+    return replace(widget, spec=widget.spec | {"inputs": entries}, compiled=widget.compiled | {"inputs": views})
+
+
+def _is_assumed(entry: Json, conversation: Conversation) -> bool:
+    value, words = entry["value"], f"{conversation.said}\n{conversation.asked.text}".casefold()
     if "options" in entry:
         named = any(option["label"].casefold() in words for option in entry["options"] if option["value"] == value)
         return not named and not any(amount.value == value for amount in conversation.stated)
     if isinstance(value, bool):
         return entry["label"].casefold() not in words
-    if not (numbers := numbers_of(entry)):  # a date is written in too many ways to be found whole
+    if not numbers_of(entry):  # a date is written in too many ways to be found whole
         written = numbers_in_text.values(words[-20_000:])
         return not all(
             {int(day[:4]), int(day[8:])} & written for day in (value if isinstance(value, list) else [value])
         )
-    unit = entry.get("unit", "")
-    numbers = list(filter(None, numbers)) or numbers  # a scenario that lacks a cost has 0 for it, unasked
-    return not all(any(states(amount, number, unit) for amount in conversation.stated) for number in numbers)
+    return bool(_unstated(entry, conversation))
+
+
+def _unstated(entry: Json, conversation: Conversation) -> list[float]:
+    numbers = list(filter(None, numbers_of(entry))) or numbers_of(entry)  # a scenario that lacks a cost has 0 for it
+    return [number for number in numbers if not conversation.gives(number, entry.get("unit", ""))]
 
 
 def unused(spec: Json, conversation: Conversation) -> list[Quantity]:
-    """The question's amounts that stand in no input and in no formula."""
-    constants = {float(node.text) for _, tree in formulas_of(spec) for node in tree.walk() if node.kind == "number"}
-    constants |= {option["value"] for entry in spec["inputs"] for option in entry.get("options", ())}
-    given = {amount.value for amount in conversation.amounts}
-    # "Between 5% and 8%" gives a slider its ends.
-    constants |= {end for one in spec["inputs"] if (ends := {one.get("min"), one.get("max")}) <= given for end in ends}
-    values = {0, *(number for entry in spec["inputs"] for number in numbers_of(entry))}
+    """The question's amounts that stand in no input and in no formula, and from which no input follows."""
+    spare = _spare(spec, conversation)
+    unstated = [number for entry in spec["inputs"] for number in _unstated(entry, conversation)]
     return [
         amount
-        for amount in conversation.amounts
-        if not any(holds(entry, amount) for entry in spec["inputs"])
-        and not ((parts := parts_of(conversation.written(amount))) and set(parts) <= values)
-        and not any(_is_constant(amount, number) for number in constants)
+        for amount in spare
+        if len(spare) > MAX_AMOUNTS
+        or not any(follows_from(amount, number, spare, conversation.earlier) for number in unstated)
     ]
 
 
-def changes(spec: Json, conversation: Conversation) -> Iterator[str]:
-    """Each value that the person gave under a label, and that stands changed under it."""
-    if len(conversation.amounts) > MAX_AMOUNTS:
+def _spare(spec: Json, conversation: Conversation) -> list[Quantity]:
+    asked, inputs = conversation.asked, spec["inputs"]
+    constants = {float(node.text) for _, tree in formulas_of(spec) for node in tree.walk() if node.kind == "number"}
+    constants |= {option["value"] for entry in inputs for option in entry.get("options", ())}
+    given = {amount.value for amount in asked.amounts}
+    # "Between 5% and 8%" gives a slider its ends.
+    constants |= {end for entry in inputs if (ends := {entry.get("min"), entry.get("max")}) <= given for end in ends}
+    values = {0, *(number for entry in inputs for number in numbers_of(entry))}
+    return [
+        amount
+        for amount in asked.amounts[: 10 * MAX_AMOUNTS]
+        if not any(holds(entry, amount) for entry in inputs)
+        and not ((parts := parts_of(asked.written(amount))) and set(parts) <= values)
+        and not any(math.isclose(form, number) for form in as_constants(amount) for number in constants)
+    ]
+
+
+def changed(written: Written) -> Iterator[Doubt]:
+    """Each value, sign or currency that was given, and that an input has otherwise."""
+    spec, conversation, asked = written.widget.spec, written.conversation, written.conversation.asked
+    entries = [entry for entry in spec.get("inputs", ()) if numbers_of(entry) and "options" not in entry]
+    if not entries or len(asked.amounts) > MAX_AMOUNTS:
         return
-    sliders = [entry for entry in spec["inputs"] if "min" in entry and "scenarios" not in entry]
-    left = unused(spec, conversation)
-    used = {conversation.sentence_of(one) for one in conversation.amounts if one not in left}
-    for entry in sliders:
-        name, value = entry["name"], entry["value"]
-        sources = [amount for amount in conversation.amounts if holds(entry, amount)]
-        if lost := next((one for one in sources if _lost_its_sign(entry, one, sources, conversation)), None):
-            yield f"The person gave {conversation.written(lost)}, but {name} is {value}. Keep its sign."
-        for amount in left if entry.get("assumed") else ():
-            written = conversation.written(amount)
-            if not is_comparable(amount, entry.get("unit", "")):
-                continue
-            if amount.unit == "%" == entry.get("unit") and math.isclose(value * 100, amount.value):
-                yield f"{name} is {value}, but percents are points, so {written} is {amount.value}."
-            elif _is_changed(entry, amount, conversation.sentence_of(amount) in used, conversation):
-                yield f"The person gave {written}, but {name} is {value}. Use the number as it was given."
-    for first, second in combinations(sliders, 2):
-        if _took_from(first, second, conversation) and _took_from(second, first, conversation):
-            yield f"The values of {first['name']} and {second['name']} are swapped. Use each number as it was given."
+    spare, left = _spare(spec, conversation), unused(spec, conversation)
+    for entry in entries:
+        label, held = entry["label"], [amount for amount in asked.amounts if holds(entry, amount)]
+        yield from written.other_currency(label, entry.get("unit", ""), held)
+        if _lost_its_sign(entry, held, asked):
+            yield written.differs(label, entry["value"], held[0], asked)
+        for value in _unstated(entry, conversation):
+            is_derived = any(follows_from(amount, value, spare, conversation.earlier) for amount in spare)
+            slipped = [amount for amount in left if is_slip(asked.written(amount), amount.value, value)]
+            meant = _meant(entry, value, slipped if is_derived else left, conversation)
+            if meant and abs(value) not in conversation.earlier:
+                yield written.differs(label, value, *meant)
+    for first, second in combinations(entries, 2):
+        if _took_from(first, second, asked) and (taken := _took_from(second, first, asked)):
+            yield written.differs(first["label"], first["value"], taken[0], asked)
 
 
 def _label(entry: Json) -> set[str]:
     return set(stems(f"{entry['label']} {entry['name']}"))
 
 
-def _is_changed(entry: Json, amount: Quantity, is_in_the_problem: bool, conversation: Conversation) -> bool:
-    value, unit, written = entry["value"], entry.get("unit", ""), conversation.written(amount)
-    is_alike = literals.kind_of(unit) == kind_of(amount)
-    has_slipped = is_alike and is_slip(written, amount.value, value)
-    leeway = 1e-9 if has_slipped else 0.002
-    derived = _derived_from(amount, conversation)
-    if abs(value) in conversation.earlier or any(math.isclose(one, value, rel_tol=leeway) for one in derived):
-        return False
-    if has_slipped:
-        return True
-    may_be_it = is_alike or (not unit and kind_of(amount) != "time")  # "year 11s" and "the 1990s" only look like times
-    if may_be_it and _label(entry) & conversation.words_beside(amount) and amount.value != 1:
-        return True
-    # A unit is a label too, but "I have worked here 6 years" is an aside, in a sentence of its own.
-    is_unit_named = bool(set(stems(f"{entry['label']} {entry['name']} {unit}")) & set(stems(written)))
-    is_measure = is_alike and kind_of(amount) not in ("", "money", "%", "time", "people")
-    return is_in_the_problem and any(map(str.isdigit, written)) and (is_unit_named or is_measure)
-
-
-def _derived_from(amount: Quantity, conversation: Conversation) -> list[float]:
-    """ "Add 2 people" and a yearly salary by the month give a new value, which is no mistake."""
-    others = {one.value for one in conversation.amounts if one is not amount} | conversation.earlier
-    given = amount.value
-    alike = others - {one.value for one in conversation.amounts if not is_comparable(one, amount.unit)}
-    found = [other + sign * given for other in alike for sign in (1, -1)] + [other * given for other in others]
-    if amount.unit not in unit_table.SIZES:
-        found += [given * factor for count in PERIODS_IN_ONE for factor in (count, 1 / count)] * (
-            amount.unit != "people"
+def _meant(
+    entry: Json, value: float, left: list[Quantity], conversation: Conversation
+) -> tuple[Quantity, Wording] | None:
+    """The amount that a value which nobody stated seems to stand for, and its text."""
+    asked, unit = conversation.asked, entry.get("unit", "")
+    # "I have worked here 6 years" is an aside, in a sentence of its own.
+    problem = {asked.sentence_at(amount.start) for amount in asked.amounts if amount not in left}
+    for amount in sorted(left, key=lambda amount: abs(amount.value - value)):
+        is_alike = literals.kind_of(unit) == kind_of(amount)
+        # "Year 11s" and "the 1990s" only look like times.
+        if amount.value == 1 or not is_comparable(amount, unit) or (kind_of(amount) == "time" and not is_alike):
+            continue
+        given = asked.written(amount)
+        is_named = _label(entry) & {*asked.words_beside(amount), *stems(given)}
+        is_like_it = (is_near(amount.value, value) and asked.is_understood(amount)) or (
+            is_alike and kind_of(amount) not in ("", "money", "%")
         )
-        found += [given * (shift + sign * other / 100) for other in others for shift in (0, 1) for sign in (1, -1)]
-    return found
+        is_in_problem = not problem or amount.unit == unit == "%" or asked.sentence_at(amount.start) in problem
+        if is_slip(given, amount.value, value) or is_named or (is_in_problem and is_like_it):
+            return amount, asked
+    for source in conversation.sources:
+        for amount in source.amounts:
+            is_named = _label(entry) & source.words_beside(amount)
+            if is_named and is_comparable(amount, unit) and is_slip(source.written(amount), amount.value, value):
+                return amount, source
+    return None
 
 
-def _lost_its_sign(entry: Json, amount: Quantity, sources: list[Quantity], conversation: Conversation) -> bool:
+def _lost_its_sign(entry: Json, held: list[Quantity], asked: Wording) -> bool:
     """Under another label, such as "Loss", the size alone may be meant."""
-    is_same_thing = _label(entry) & conversation.words_beside(amount) or kind_of(amount) == "temperature"
-    converted = amount.to(entry.get("unit", ""))
-    return (
-        bool(is_same_thing)
-        and entry["value"] > 0 > (converted or amount.value)
-        and all(one.value < 0 for one in sources)
+    if not held or any(amount.value >= 0 for amount in held):
+        return False
+    is_same_thing = (
+        _label(entry) & asked.words_beside(held[0]) or literals.kind_of(entry.get("unit", "")) == "temperature"
     )
+    return bool(is_same_thing) and min(numbers_of(entry)) > 0 > (held[0].to(entry.get("unit", "")) or held[0].value)
 
 
-def _took_from(entry: Json, other: Json, conversation: Conversation) -> bool:
-    """Its value was given beside the other's label, and not beside its own."""
-    beside = [conversation.words_beside(amount) for amount in conversation.amounts if holds(entry, amount)]
+def _took_from(entry: Json, other: Json, asked: Wording) -> list[Quantity]:
+    """The amounts that it holds, if each was given beside the other's label, and not beside its own."""
+    held = [amount for amount in asked.amounts if holds(entry, amount)]
     own, theirs = _label(entry) - _label(other), _label(other) - _label(entry)
-    is_ordered = re.search(r"(?i)\b(?:swap|switch|respectively)|각각|바꿔", conversation.text)
-    return bool(beside) and not is_ordered and all(words & theirs and not words & own for words in beside)
-
-
-def _is_constant(amount: Quantity, number: float) -> bool:
-    """A rate may stand in a formula as 8, 0.08, 1.08 or 0.92, and five years as 60."""
-    forms = [amount.value, amount.to("months") or 0]
-    if amount.unit == "%":
-        forms += [amount.value / 100, 1 + amount.value / 100, 1 - amount.value / 100]
-    return any(math.isclose(number, abs(form)) for form in forms if form)
+    return held if all(words & theirs and not words & own for words in map(asked.words_beside, held)) else []

@@ -41,7 +41,7 @@ NUMBER = re.compile(
       | (?P<fraction> {number_spellings.FRACTION} )
       | (?P<digits> {number_spellings.DIGITS} )
         (?: \s?(?P<scale> (?a:{either(number_spellings.SCALES)}) )s?\b
-          | (?P<short> (?a:{either(SHORT_SCALES)}) )(?![a-z/²³\d]) )?
+          | (?P<short> (?a:{either(SHORT_SCALES)}) )(?![a-z²³\d]|(?<!k)/) )?
       | (?P<english> {number_spellings.ENGLISH} )
       | (?<![가-힣]) (?P<sino> {number_spellings.SINO} )
       | (?<![가-힣]) (?P<native> {number_spellings.NATIVE} | (?P<days> {either(number_spellings.DAY_COUNTS)} ) )
@@ -63,7 +63,12 @@ AFTER_MONTH = re.compile(rf"(?:{MONTHS}|\d월)\s?$", re.IGNORECASE)
 YEAR = re.compile(
     r"\b(?:in|since|until|by|year|fy|(?:19|20)\d\d (?:to|and)) #|# (?:to|and) (?:19|20)\d\d\b", re.IGNORECASE
 )
-COMPANY = re.compile(r"#\s?(?:friend|guest|\w+ and (?:me|I)\b)|\b(?:me and|with) #|(?:친구|동료)들? ?#", re.IGNORECASE)
+COMPANY = re.compile(r"#\s?(?:friend|guest|\w+ and (?:me|I)\b)|\bwith #|(?:친구|동료)들? ?#", re.IGNORECASE)
+"""Words around a number of people, which stands as #, that leave the speaker out."""
+BESIDES_ME = re.compile(
+    r"\b(?:me|myself|I) (?:and|plus|\+) (?:my )?#|# other|[나저](?:랑|와|하고| 빼고| 말고)[^,.\d]*#", re.IGNORECASE
+)
+"""The same, for a number that need not be followed by a word for people."""
 MAX_DIGITS = 60
 
 
@@ -99,7 +104,7 @@ def _figures(match: re.Match[str]) -> list[Figure]:
     if match["date"]:
         parts = re.finditer(r"\d+", match[0])
         return [Figure(int(part[0]), start + part.start(), start + part.end(), part[0], kind="date") for part in parts]
-    before, after = text[max(0, start - 12) : start], text[end : end + 16]
+    before, after = text[max(0, start - 16) : start], text[end : end + 16]
     way = next(way for way in READERS if match[way])
     reading = READERS[way](match[way])
     kind, unit = _kind(match, reading.value, before, after)
@@ -119,8 +124,9 @@ def _figures(match: re.Match[str]) -> list[Figure]:
     if match["half"] or (kind == "time" and re.match(r"\s?(?:시간|년|달|개월)\s?반(?!환|복|납)", after)):
         others.append(value)
         value += Decimal("0.5")
-    if kind == "people" and COMPANY.search(f"{before}#{after}"):
-        others.append(value + 1)  # and the speaker
+    around = f"{before}#{after}"
+    if (kind == "people" and COMPANY.search(around)) or (kind in (None, "people") and BESIDES_ME.search(around)):
+        others.append(value + 1)
     if match["minus"] or match["owed"]:
         value = -value
 
@@ -142,11 +148,16 @@ def _kind(match: re.Match[str], value: Decimal, before: str, after: str) -> tupl
         return kind, unit
     if re.search(r"[A-Za-z_]$", before) and not re.search(r"(?:\d[a-z]{0,3}|\bx)$", before):
         return "name", ""
+    if re.match(r"\([a-z]\)", after) or re.search(r"\b[A-Z]+-$", before):  # 403(b), W-2
+        return "name", ""
+    if before.rstrip().endswith("년") and after.startswith("분기"):
+        return "date", ""
     if 1900 <= value <= 2100 and match["digits"].isdigit():
         is_date = unit == "year" or (not kind and (YEAR.search(f"{before}#{after}") or AFTER_MONTH.search(before)))
     else:
         is_a_day = unit == "day" or not (unit or before.rstrip().endswith("월"))  # a Korean date always has its 일
-        is_date = value <= 31 and is_a_day and AFTER_MONTH.search(before)
+        is_whole = match["digits"].isdigit() and not match["minus"]
+        is_date = is_whole and value <= 31 and is_a_day and AFTER_MONTH.search(before)
     return ("date", "") if is_date else (kind, unit)
 
 

@@ -1,3 +1,5 @@
+"""What the rules decline: a spec with an error or a doubt."""
+
 import pytest
 
 from tests.renderers.samples import PROMPTS, SOURCES, SPECS, asked, calculator, refusal
@@ -84,17 +86,17 @@ def test_a_right_answer_passes(question, spec):
 @pytest.mark.parametrize(
     ("question", "spec", "reason"),
     [
-        (BILL, bill(bill=(182, "USD")), "gave $128, but bill is 182"),
-        (BILL, bill(people=(5, "people")), "but people is 5"),
-        ("$1,200 a month for 18 months", calculator("a*n*12", a=(1200, "USD"), n=(18, "years")), "but n is 18"),
+        (BILL, bill(bill=(182, "USD")), "“bill” is 182 here, but the question has $128"),
+        (BILL, bill(people=(5, "people")), "“people” is 5 here"),
+        ("$1,200 a month for 18 months", calculator("a*n*12", a=(1200, "USD"), n=(18, "years")), "“n” is 18 here"),
         (
             "BMI at 5 ft 9 in and 70 kg",
             calculator("w/(h/100)^2", w=(70, "kg"), h=(159, "cm")),
-            "gave 5 ft 9 in, but h is 159",
+            "“h” is 159 here, but the question has 5 ft 9 in",
         ),
-        (BILL, bill(tip=(0.15, "%")), "percents are points"),
+        (BILL, bill(tip=(0.15, "%")), "is 0.15 here, but the question has 15%"),
         (BILL, bill("bill*(1+tip)/people"), "tip is in percent points"),
-        ("저녁값 12만 8천 원을 네 명이", bill(bill=(12800, "KRW")), "but bill is 12800"),
+        ("저녁값 12만 8천 원을 네 명이", bill(bill=(12800, "KRW")), "“bill” is 12800 here"),
         (
             "$900 at 6% for a month",
             calculator("a*r/12", unit="USD", a=(900, "USD"), r=(6, "%")),
@@ -103,9 +105,13 @@ def test_a_right_answer_passes(question, spec):
         (
             PROMPTS["budget"],
             SPECS["budget"] | {"rows": [["Rent", 1540], *SPECS["budget"]["rows"][1:]]},
-            "gave 1450 for Rent",
+            "“Rent” is 1540 here, but the question has 1450",
         ),
-        ("A 50%, B 30%, C 20%", grid(["Name", "Share (%)"], ["A", 0.5], ["B", 0.3], ["C", 0.2]), "percents are points"),
+        (
+            "A 50%, B 30%, C 20%",
+            grid(["Name", "Share (%)"], ["A", 0.5], ["B", 0.3], ["C", 0.2]),
+            "is 0.5 here, but the question has 50%",
+        ),
     ],
 )
 def test_a_changed_or_dropped_number_is_named(question, spec, reason):

@@ -1,4 +1,4 @@
-"""A right answer is never refused and a changed one always is, however the question is put."""
+"""A right answer is never doubted strongly and a changed one always is, however the question is put."""
 
 import random
 
@@ -6,11 +6,12 @@ import pytest
 
 from renderers.answer.composer import compose
 from renderers.grounding.conversation import Conversation
-from renderers.grounding.doubts import doubts
-from renderers.grounding.errors import grounded, marked
+from renderers.grounding.given_inputs import marked
 from renderers.widget import Context, Source, SpecError
 from sources.catalog import of_files
 from sources.queries.sql import is_query
+from tests.renderers.grounding.doubted import doubts as checked
+from tests.renderers.grounding.doubted import questions
 
 ASIDES = [
     "We finished at 7:30.",
@@ -43,12 +44,6 @@ LISTS = [
 SEEDS = range(40)
 
 
-def checked(text, conversation, context=None):
-    context = context or Context()
-    made = compose(text, context, lambda block, written, widget: grounded(written, widget, conversation, context))
-    return doubts(made, conversation)
-
-
 def with_aside(rng, question):
     return Conversation(" ".join(rng.sample([rng.choice(ASIDES), question], 2)).strip())
 
@@ -76,15 +71,16 @@ def test_a_calculator(seed):
         split(7919, tip, people, unit=unit),
         split(bill, tip / 100, people, unit=unit),
         split(bill, tip, 17, unit=unit),
-        split(bill, tip, people, "IF(people>0,bill*(1+tip)/people,0)", unit),
+        split(bill, tip, people, unit="GBP"),
     ):
-        with pytest.raises(SpecError):
-            checked(wrong, asked)
+        assert questions(wrong, asked)
+    with pytest.raises(SpecError):
+        checked(split(bill, tip, people, "IF(people>0,bill*(1+tip)/people,0)", unit), asked)
     twist = rng.choice(
         ["One of them pays double.", "Ann pays half.", "There is also a $5 fee.", "Two of them pay nothing."]
     )
-    with pytest.raises(SpecError, match="template"):
-        checked(call, Conversation(f"{asked.question} {twist}"))
+    twisted = Conversation(f"{asked.question} {twist}")
+    assert "has no place" in checked(call, twisted)[0] and not questions(call, twisted)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -105,8 +101,7 @@ def test_rows(seed):
     assert str(abs(values[3])) in " ".join(checked(chart(values[:3]), asked))
     swapped = [values[1], values[0], *values[2:]]
     for wrong in ([1540 if one == 1450 else one for one in values], list(map(abs, values)), swapped):
-        with pytest.raises(SpecError, match="Copy the values exactly"):
-            checked(chart(wrong), asked)
+        assert questions(chart(wrong), asked)
 
 
 @pytest.mark.parametrize(
@@ -137,13 +132,12 @@ def test_a_piece_of_a_number_in_another_locale_is_not_the_number():
     text = "```calculator\nmontant = {} | Montant (EUR)\ntaux = 15%\npart = montant*taux/100 | Part (EUR)\n```"
     asked = Conversation("15 % de 1 200,50 €")
     assert checked(text.format(1200.5), asked) == []
-    with pytest.raises(SpecError, match="gave 1 200,50"):
-        checked(text.format(50), asked)
+    assert "has 1 200,50" in questions(text.format(50), asked)
 
 
 def test_what_is_read_from_prose_is_a_doubt():
     asked = Conversation("Split $128 between 4 people with a 15% tip. Parking was $9.")
-    said = " In 2025, $$s = ½gt² + 3$$ and `42` held, and about 68% paid $36.80."
+    said = " In 2025, $$s = ½gt² + 3$$ and `42` held, and about 68% paid $36.80, or {=each}."
     assert checked(split(128, 15, 4) + said, asked) == [
         "The question has $9, which the answer does not use.",
         "The model typed 68%, $36.80, which was not computed.",
@@ -154,24 +148,22 @@ def test_rows_come_from_a_source_or_are_labelled_as_memory():
     sales = {"sales": Source(["region", "amount"], [["East", 5], ["West", 7]])}
     asked = Conversation("Totals, please", tables={"sales": ["region", "amount"]}, own_tables=["sales"])
     for invented in ("Region | Total\nNorth | 120\nSouth | 80", "Area | Total\nEast | 120\nWest | 80"):
-        with pytest.raises(SpecError, match="such data is in the table sales"):
-            checked(f"```table\n{invented}\n```", asked, Context(sales))
+        assert "the table sales has such data" in questions(f"```table\n{invented}\n```", asked, Context(sales))
     assert checked("```table\n# Planets\nPlanet | Moons\nMars | 2\nNeptune | 16\n```", asked, Context(sales)) == [
         "The rows of “Planets” come from the model's memory, not from a source."
     ]
 
 
 def test_a_row_that_looks_like_headings_is_not_lost():
-    with pytest.raises(SpecError, match="stands as the headings"):
-        checked("```chart\nRent | 2000\nFood | 450\n```", Conversation("Pie of rent 2000, food 450"))
+    asked = Conversation("Pie of rent 2000, food 450")
+    assert "is read as the headings" in questions("```chart\nRent | 2000\nFood | 450\n```", asked)
 
 
 def test_numbers_typed_into_a_query_or_a_figure_are_still_typed():
     context, asked = Context(*of_files({}), is_query), Conversation("Chart rent 1450, food 520")
     query = "```chart\nSELECT * FROM (VALUES ('Rent',{}),('Food',520)) t(Item,Amount)\n```\nIn all {{=2345}}."
     assert checked(query.format(1450), asked, context) == ["The model typed 2345, which was not computed."]
-    with pytest.raises(SpecError, match="Copy the values exactly"):
-        checked(query.format(1540), asked, context)
+    assert "has 1450" in questions(query.format(1540), asked, context)
 
 
 def test_a_scenario_with_none_of_a_cost_is_not_assumed():
@@ -190,8 +182,5 @@ def test_a_scenario_with_none_of_a_cost_is_not_assumed():
         ),
     ],
 )
-def test_a_number_that_only_looks_like_a_label_or_a_time_refuses_nothing(question, block):
-    conversation, context = Conversation(question), Context()
-    assert compose(
-        f"```{block}\n```", context, lambda _, spec, widget: grounded(spec, widget, conversation, context)
-    ).blocks
+def test_a_number_that_only_looks_like_a_label_or_a_time_gets_no_second_look(question, block):
+    assert not questions(f"```{block}\n```", Conversation(question))

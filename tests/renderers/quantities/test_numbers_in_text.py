@@ -25,6 +25,7 @@ from renderers.quantities import numbers_in_text
         ("세금과 한도, 두통, 네 이름, 만약 이 원인", []),
         ("$1.2k and €3m", [(1200, "USD"), (3_000_000, "EUR")]),
         ("a 100m sprint on 64B", [(100, ""), (64, "")]),
+        ("115k/mo at 5m/s", [(115000, ""), (5, "")]),
         ("2.5 million dollars", [(2_500_000, "USD")]),
         ("four people, twenty-five percent", [(4, "people"), (25, "%")]),
         ("two hundred and fifty bucks", [(250, "USD")]),
@@ -51,6 +52,8 @@ def test_numbers_as_people_write_them(text, expected):
         ("Q3 in 2024", ["name", "date"]),
         ("2024-01-05", ["date"] * 3),
         ("3월 5일", ["date"] * 2),
+        ("a 403(b) and a W-2", ["name", "name"]),
+        ("May -30, June 1.5, July 4", [None, None, "date"]),
         ("the 2nd", ["ordinal"]),
     ],
 )

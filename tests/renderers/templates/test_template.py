@@ -62,11 +62,11 @@ def test_only_a_template_is_called_prebuilt():
 @pytest.mark.parametrize(
     ("question", "spec", "reason"),
     [
-        ("$80 for 4, plus a $5 corkage fee", call(bill=80, people=4), "$5 is left over"),
-        ("$80 for 4, plus a $4 corkage fee", call(bill=80, people=4), "$4 is left over"),
-        ("$80 for 4 with a 15% tip", call(bill=80, people=4, tip=0.15), "15% is left over"),
-        ("$80 for 4, before taxes", call(bill=80, people=4), "no place for 'tax'"),
-        ("€80 for 4", call(bill=80, people=4) | {"currency": "USD"}, "the person's amounts are in EUR"),
+        ("$80 for 4, plus a $5 corkage fee", call(bill=80, people=4), "“$5”, for which"),
+        ("$80 for 4, plus a $4 corkage fee", call(bill=80, people=4), "“$4”, for which"),
+        ("$80 for 4 with a 15% tip", call(bill=80, people=4, tip=0.15), "is 0.15 here"),
+        ("$80 for 4, before taxes", call(bill=80, people=4), "“tax”, for which"),
+        ("€80 for 4", call(bill=80, people=4) | {"currency": "USD"}, "the question has €80"),
         ("$80", call(bill=80, fee=5), "values.fee: split has only bill, tip, people."),
         ("$80", call(bill="80"), "values.bill: should be a number."),
         ("$80", call(bill=80) | {"currency": "dollars"}, "not an ISO currency code"),
