@@ -24,7 +24,8 @@ def outline(answer: Answer) -> Outline:
     for block, widget in answer.widgets:
         told[block.name] = {"results": widget.values} if widget.values else {}
         if (rows := widget.spec.get("rows")) is not None and (widget.spec.get("source") or widget.spec.get("computed")):
-            told[block.name] |= {"columns": widget.spec["columns"], "rows": rows[:SHOWN_ROWS], "rowCount": len(rows)}
+            count = f"more than {len(rows)}" if widget.spec.get("source", {}).get("cut") else len(rows)
+            told[block.name] |= {"columns": widget.spec["columns"], "rows": rows[:SHOWN_ROWS], "rowCount": count}
     told |= {f"{{={one.formula}}}": one.text for prose in answer.prose for one in prose.figures}
     if answer.ended:
         told["unfinished"] = UNFINISHED.get(answer.ended, "it broke off")

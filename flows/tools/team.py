@@ -27,7 +27,7 @@ from renderers.widget import Json, Source
 log = logging.getLogger("touchable")
 
 RESULT_CHARACTERS = 20_000
-RESULT_ROWS = 10_000
+RESULT_ROWS = 1_000_000
 
 Connect = Callable[[], AbstractAsyncContextManager[Sequence[Any]]]
 

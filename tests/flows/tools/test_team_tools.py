@@ -15,6 +15,10 @@ def stock(item: str, user, limit: int = 5) -> list[dict]:
     """Counts an item."""
     return [{"item": item, "count": 7, "asked_by": user.name}]
 
+def sales() -> list[dict]:
+    """Lists every sale."""
+    return [{"amount": 2}] * 14_262
+
 async def broken() -> str:
     """Fails."""
     raise ValueError("password=hunter2")
@@ -48,6 +52,7 @@ server.run()
 '''
 CONFIG = """
 tools.stock = { function = "tools.py:stock", read_only = true, groups = ["shop"] }
+tools.sales = { function = "tools.py:sales", read_only = true }
 tools.broken = { function = "tools.py:broken", read_only = true }
 tools.hangs = { function = "tools.py:hangs", read_only = true, timeout = 0.2 }
 tools.order = { function = "tools.py:order" }
@@ -70,6 +75,16 @@ def test_a_tools_rows_fill_a_table_and_it_is_told_the_verified_user(shop, provid
     assert (spec["rows"], spec["source"]["origin"]) == ([["pen", 7, "ada"]], "stock")
     (offered,) = (tool["function"] for tool in provider.fills[0]["tools"] if tool["function"]["name"] == "stock")
     assert list(offered["parameters"]["properties"]) == ["item", "limit"]
+
+
+def test_a_long_result_is_counted_and_summed_whole(shop, provider):
+    provider.answer(Reply.calling("sales", {}))
+    provider.answer("```table\nFROM sales1\n```\nIn all, {=SUM(amount)}.")
+    provider.answer("Yes.")
+    assert shop.ask("Total sales?").answer["say"] == "In all, 28,524."
+    assert '"rowCount":14262' in provider.fills[1]["messages"][-1]["content"]
+    shop.ask("Is that all of them?")
+    assert '"rowCount":"more than 10000"' in provider.fills[2]["messages"][-1]["content"]
 
 
 def test_others_neither_hear_of_a_tool_nor_can_call_it(shop, provider):
