@@ -10,9 +10,7 @@ from crewai.types.streaming import StreamSession
 from pydantic import Field, InstanceOf, PrivateAttr, model_serializer
 
 from flows.assistant import Assistant
-from flows.delivery.stream import Stream
 from flows.request import Request
-from flows.turn.thoughts import Retractable
 from flows.turn.turn import Turn, current
 from renderers import forms
 
@@ -48,7 +46,7 @@ class ConversationFlow(Flow[State]):
             self.assistant, Request.asking(context["current_user_message"] or "", self.state.id)
         )
         with self._turn.step() as turn:
-            routed = turn.open() and turn.choose_route(Retractable(self))
+            routed = turn.open() and turn.choose_route(turn.stream_to(self))
             return routed.route.form if routed else "answered"
 
     @listen(or_("text", *forms.NAMES))
@@ -71,4 +69,4 @@ class ConversationFlow(Flow[State]):
     def repeat(self) -> None:
         """A run that was sent again gets its stored answer. A request that asks nothing new gets nothing."""
         with self._turn.step() as turn:
-            turn.repeat(Stream(self))
+            turn.repeat(turn.stream_to(self))

@@ -72,8 +72,8 @@ class Settings(BaseSettings):
     """Serve any address with no token. Anyone who can reach it spends your model's credit."""
     visitor_turns: int = Field(500, ge=0)
     """The turns that all visitors of an open server share in a day (UTC), apart from those on their own keys."""
-    user_header: str = "x-touchable-user"
-    """The header in which a caller with the token names the user."""
+    user_header: str | None = None
+    """The header in which a caller with the token names the user. Unset, no header names one."""
     groups_header: str | None = None
     """The header in which it names the user's groups, separated by commas. Unset, no header grants a group."""
     address_header: str | None = None

@@ -23,6 +23,7 @@ def scripted(provider, folder):
         "OPENAI_API_KEY": "operator-key",
         "OPENAI_BASE_URL": f"{provider.url}/v1",
         "TYPESAFE_BASE_URL": provider.url,
+        "TOUCHABLE_USER_HEADER": "x-touchable-user",
         "TOUCHABLE_GROUPS_HEADER": "x-touchable-groups",
         "TOUCHABLE_ROUTER": "model",
         "TOUCHABLE_DATABASE_URL": f"sqlite:///{folder}/threads.db",

@@ -11,10 +11,12 @@ const { TOUCHABLE_URL = "http://127.0.0.1:8000/conversation", TOUCHABLE_TOKEN, P
 
 // In a real app, this reads the request's session.
 const userOf = (_request) => ({ id: "example", name: "Example user" });
+// Touchable reads these once TOUCHABLE_USER_HEADER and TOUCHABLE_GROUPS_HEADER name them. CopilotKit forwards a
+// browser's own x-* headers, so these names do not start that way.
 const headersFor = (request) => ({
   authorization: `Bearer ${TOUCHABLE_TOKEN}`,
-  "x-touchable-user": userOf(request).id,
-  "x-touchable-groups": "",
+  "touchable-user": userOf(request).id,
+  "touchable-groups": "",
 });
 
 // After Stop, HttpAgent reports an error, and CopilotKit then leaves the stopped message open, which shuffles the
@@ -25,7 +27,6 @@ const runtime = new CopilotRuntime({
   agents: ({ request }) => ({
     default: new HttpAgent({
       url: TOUCHABLE_URL,
-      // CopilotKit forwards a browser's own x-* headers unless they are set here, so set both, even if empty.
       headers: headersFor(request),
     }).use(closeOnStop),
   }),
@@ -66,7 +67,7 @@ createServer((request, response) => {
   if (request.url.startsWith("/api/copilotkit")) return copilotkit(request, response);
   const file = outputFiles.find(({ path }) => path === request.url);
   const type = !file ? "text/html" : request.url.endsWith(".css") ? "text/css" : "text/javascript";
-  // The policy keeps an image in a model's Markdown from loading.
-  response.writeHead(200, { "content-type": type, "content-security-policy": "img-src 'self' data: blob:" });
+  // The policy keeps a free-form widget from sending its own frame to another site.
+  response.writeHead(200, { "content-type": type, "content-security-policy": "frame-src 'none'" });
   response.end(file?.contents ?? page);
 }).listen(Number(PORT), "127.0.0.1", () => console.log(`The example is at http://127.0.0.1:${PORT}`));

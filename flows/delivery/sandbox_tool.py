@@ -5,7 +5,7 @@ from pydantic_core import to_json
 from flows.delivery.base import WITHDRAWN, Delivery
 from flows.delivery.sandbox import ACTIVITY, DROP_APP_STYLES, activity
 from flows.store.transcript import SANDBOX_TOOL
-from renderers.forms.custom import sandbox_arguments
+from renderers.forms.custom import sandbox_arguments, with_policy
 from renderers.output import theme
 from renderers.widget import Context, Json, Widget
 
@@ -58,7 +58,9 @@ class SandboxToolDelivery(Delivery):
 
     def _themed(self, arguments: Json) -> Json:
         look = f":root{{color-scheme:{self.look.scheme}}}{theme.rule(self.look.tokens)}"
-        return arguments | {"css": SCROLLING + arguments["css"] + look} if "css" in arguments else arguments
+        return (
+            with_policy(arguments | {"css": SCROLLING + arguments["css"] + look}) if "css" in arguments else arguments
+        )
 
     def _send(self, arguments: Json, closing: str) -> None:
         text = to_json(arguments).decode().removesuffix(closing)

@@ -8,8 +8,6 @@ be made to say anything, so what it shows about the model is believed only in it
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
-from flows.delivery.base import WITHDRAWN
-from flows.delivery.stream import Stream
 from flows.errors import TurnError
 from flows.models.base import END_OF_THOUGHTS, Model, Piece, Prompt, Text
 from flows.store.thread import Notes
@@ -18,25 +16,6 @@ from renderers.widget import Json
 
 class ThoughtAloud(Exception):
     """All that the turn has shown was thought. The next `write` gives the same reply, rightly divided."""
-
-
-class Retractable(Stream):
-    def __init__(self, flow: object) -> None:
-        super().__init__(flow)
-        self._shown: dict[str, None] = {}
-
-    def text(self, message_id: str, delta: str) -> None:
-        self._shown[message_id] = None
-        super().text(message_id, delta)
-
-    def activity(self, message_id: str, kind: str, content: Json) -> None:
-        self._shown[message_id] = None
-        super().activity(message_id, kind, content)
-
-    def take_back(self) -> None:
-        """An activity replaces any message that has its id."""
-        while self._shown:
-            super().activity(self._shown.popitem()[0], WITHDRAWN, {})
 
 
 class ThoughtsApart:

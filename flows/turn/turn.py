@@ -27,7 +27,8 @@ from flows.turn.briefing import Briefing, equip
 from flows.turn.claim import Claim
 from flows.turn.fill import Fill
 from flows.turn.resuming import with_look_ups
-from flows.turn.thoughts import Retractable, ThoughtAloud, ThoughtsApart
+from flows.turn.streams import Retractable, WithoutImages
+from flows.turn.thoughts import ThoughtAloud, ThoughtsApart
 from flows.turn.waiting import Waiter
 from flows.turn.writing import Writer
 from renderers.widget import SpecError
@@ -68,6 +69,9 @@ class Turn:
     def open(self) -> bool:
         """Claims the thread and stores the question. Returns whether there is anything new to answer."""
         return bool(self.claim and not self.claim.finished)
+
+    def stream_to(self, flow: object) -> Retractable:
+        return Retractable(flow) if self.request.options.get("page") else WithoutImages(flow)
 
     def choose_route(self, stream: Retractable) -> Routed | None:
         """None if the person has more calls to decide on before the model goes on."""
@@ -189,10 +193,11 @@ class Turn:
             if self.routed:
                 self._keep_sent(self.routed, error)
             self.close()
-            if self._stream:
-                self._stream.end_reasoning()
             if self.routed:
                 self.routed.presenter.withdraw()
+            if self._stream:
+                self._stream.flush()
+                self._stream.end_reasoning()
             raise error from None
 
     def _keep_sent(self, routed: Routed, error: TurnError) -> None:

@@ -23,6 +23,9 @@ MIN_HEIGHT, MAX_HEIGHT = 40, 1600
 FOOTER = 46
 MAX_CODE = 200_000
 VIEWPORT_HEIGHT = re.compile(r"(?<=[\s:(,])(\d{1,3}(?:\.\d{1,4})?)[dsl]?vh\b")
+NAMES_A_HOST = re.compile(r"(?i)<(?:link|i?frame|object|embed)\b")
+"""No policy lets these load, but a browser may look up their host first, and a host's name can carry data."""
+STYLE = re.compile(r"(?is)(<style\b[^<>]*>?)(.*?)(?=</style>|\Z)")
 PARSED = "parsed, and nothing was run"
 
 Code = Annotated[str, Field(max_length=MAX_CODE)]
@@ -133,6 +136,25 @@ def sandbox_arguments(spec: Json, *, draft: bool = False) -> Json:
     return _for_host(custom.model_dump()) | code
 
 
+def with_policy(arguments: Json) -> Json:
+    """Gives CopilotKit's frame the policy that it lacks.
+
+    Only `css` reaches the head of both its draft and its finished frame, so the policy steps out of that style sheet.
+    The sheet goes before the first `</head>`, or at the very start if the HTML has none in just that spelling.
+    """
+    policy = f'/*</style><meta http-equiv="Content-Security-Policy" content="{CustomForm.policy}"><style>/**/'
+    arguments = arguments | {"css": policy + _without_imports(arguments["css"])}
+    if "html" in arguments:
+        html = STYLE.sub(lambda style: style[1] + _without_imports(style[2]), arguments["html"])
+        arguments["html"] = html.replace("</head>", "</head >")
+    return arguments
+
+
+def _without_imports(css: str) -> str:
+    """A draft's style sheets arrive with the policy, and Chromium starts their imports first."""
+    return re.sub(r"(?i)<(?=[a-z/!])", r"\\3c ", re.sub(r"(?i)@(?=import|[a-z]*\\)", "@-", css))
+
+
 def fragment_page(spec: Json) -> tuple[str, str]:
     """The head and body of a document that is only this widget. Its HTML stands as written, unless it imports."""
     custom = Custom.model_validate(_without_form(spec))
@@ -177,6 +199,8 @@ def _shown(fields: Json) -> Json:
         height = shown["initialHeight"] = round(max(MIN_HEIGHT, min(MAX_HEIGHT, shown["initialHeight"])))
         for key in shown.keys() & {"css", "html"}:
             shown[key] = VIEWPORT_HEIGHT.sub(lambda match: f"{float(match[1]) * height / 100:g}px", shown[key])
+    if "html" in shown:  # a refresh is a navigation, which names a host too
+        shown["html"] = re.sub(r"(?i)http-equiv", "data-equiv", NAMES_A_HOST.sub("<meta", shown["html"]))
     return shown
 
 

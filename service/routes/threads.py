@@ -36,7 +36,7 @@ def _store(request: Request) -> Threads:
 def _owner(request: Request) -> str:
     name: str = request.state.user.name
     if not name:
-        raise TurnError(Code.FORBIDDEN, "threads are listed and read only for a named user")
+        raise TurnError(Code.FORBIDDEN, "threads are listed and read only for a user named in TOUCHABLE_USER_HEADER")
     return name
 
 

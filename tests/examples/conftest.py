@@ -19,5 +19,6 @@ def settings():
 @pytest.fixture
 def chat(example, build, page, provider, settings):
     url, behind = example
-    with servers.running(build(TOUCHABLE_TOKEN="token", **settings)["app"], behind) as server:
+    named = {"TOUCHABLE_USER_HEADER": "touchable-user", "TOUCHABLE_GROUPS_HEADER": "touchable-groups"}
+    with servers.running(build(TOUCHABLE_TOKEN="token", **named | settings)["app"], behind) as server:
         yield Chat(page, url, provider, server)

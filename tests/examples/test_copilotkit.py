@@ -153,13 +153,11 @@ def test_the_model_sees_an_attached_image_and_a_csv_is_a_source(chat, page):
 
 @pytest.mark.parametrize("settings", [{"TOUCHABLE_CONFIG": servers.ROOT / "examples/team/touchable.toml"}])
 def test_a_browser_cannot_name_its_own_user_groups_or_token(chat, page):
-    page.set_extra_http_headers(
-        {"X-Touchable-User": "boss", "X-Touchable-Groups": "sales", "Authorization": "Bearer x"}
-    )
+    page.set_extra_http_headers({"Touchable-User": "boss", "Touchable-Groups": "sales", "Authorization": "Bearer x"})
     chat.ask("Hi", "Hello.")
     assert {tool["function"]["name"] for tool in chat.provider.fills[0]["tools"]} == {"query", "search_documents"}
     for user, count in {"example": 1, "boss": 0}.items():
-        headers = {"authorization": "Bearer token", "x-touchable-user": user}
+        headers = {"authorization": "Bearer token", "touchable-user": user}
         assert len(httpx.get(f"{chat.server}/threads", headers=headers).json()) == count
 
 

@@ -126,6 +126,14 @@ def test_a_widget_reaches_no_server(run, page, listener):
     assert listener.undisturbed_by(page)
 
 
+def test_markup_alone_opens_no_connection_even_in_a_saved_file(run, listener):
+    url = listener.url
+    html = f"""<output>Here</output><LINK rel=preconnect href={url}><iframe src={url}></iframe>
+        <meta http-equiv=refresh content="0;url={url}"><object data={url}></object>"""
+    expect(run(custom(html)).locator("output")).to_have_text("Here")
+    assert listener.reached() == []
+
+
 def test_a_widget_cannot_navigate_the_page_its_card_or_itself(run, page, listener):
     moves = attempts(f"top.location = '{listener.url}'", f"parent.location = '{listener.url}'")
     leave = f"<button onclick=\"location = '{listener.url}'\">Leave</button>"

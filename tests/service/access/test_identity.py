@@ -37,6 +37,15 @@ def test_signing_out_ends_the_session_and_a_page_cannot_act_as_the_next_person(b
         assert browser.get("/threads").json() == []
 
 
+@pytest.mark.parametrize("token", ["", "server-token"])
+def test_no_header_names_a_user_until_the_operator_says_which(serve, token):
+    made_up = {"authorization": f"Bearer {token or 'none'}", "x-touchable-user": "boss", "touchable-user": "boss"}
+    boss = Client(serve(TOUCHABLE_TOKEN=token), headers=made_up)
+    boss.ask("A secret")
+    browser = Client(serve(TOUCHABLE_TOKEN=token, TOUCHABLE_USER_HEADER=""), headers=made_up)
+    assert "secret" in boss.get("/threads").text and "secret" not in browser.get("/threads").text
+
+
 def test_a_forgotten_or_doubled_header_grants_no_group(serve, tmp_path):
     (tmp_path / "touchable.toml").write_text(TEAM)
     (tmp_path / "tools.py").write_text("def refund(order: int) -> str:\n    '''Pays back.'''\n    return 'paid'")
