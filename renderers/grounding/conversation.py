@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from renderers.grounding.matching import Numbers, parts_of, states
+from renderers.grounding.matching import Amounts, Numbers, parts_of
 from renderers.grounding.wording import MAX_TEXT, Wording
 from renderers.quantities import numbers_in_text
 from renderers.quantities.amounts_in_text import Quantity, quantities
@@ -53,6 +53,10 @@ class Conversation:
         return [*found, *parts]
 
     @cached_property
+    def _stated(self) -> Amounts:
+        return Amounts(self.stated)
+
+    @cached_property
     def earlier(self) -> set[float]:
         """The size of every number before the question."""
         return numbers_in_text.values(
@@ -77,4 +81,4 @@ class Conversation:
 
     def gives(self, value: float, unit: str) -> bool:
         """Whether a value came from the person or from data, and not from the model."""
-        return any(states(amount, value, unit) for amount in self.stated) or self.data.has(value)
+        return bool(self._stated.stating(value, unit)) or self.data.has(value)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import islice
 
 from renderers.answer import citations
 from renderers.answer.parts import Answer, Doubt
@@ -27,7 +28,7 @@ MOST_NAMED = 5
 def of_block(written: Written) -> tuple[Widget, list[Doubt]]:
     """The widget with its assumed inputs and recalled rows marked, and its doubts."""
     written = replace(written, widget=given_inputs.marked(row_origins.marked(written), written.conversation))
-    found = dict.fromkeys(doubt for kind in KINDS for doubt in kind(written))
+    found = dict.fromkeys(doubt for kind in KINDS for doubt in islice(kind(written), MOST_NAMED))
     return written.widget, sorted(found, key=lambda doubt: not doubt.question)[:MOST_NAMED]
 
 

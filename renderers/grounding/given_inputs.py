@@ -130,7 +130,7 @@ def changed(written: Written) -> Iterator[Doubt]:
             is_derived = any(follows_from(amount, value, spare, conversation.earlier) for amount in spare)
             slipped = [amount for amount in left if is_slip(asked.written(amount), amount.value, value)]
             meant = _meant(entry, value, slipped if is_derived else left, conversation)
-            if meant and abs(value) not in conversation.earlier:
+            if meant and value and abs(value) not in conversation.earlier:
                 yield written.differs(label, value, *meant)
     for first, second in combinations(entries, 2):
         if _took_from(first, second, asked) and (taken := _took_from(second, first, asked)):

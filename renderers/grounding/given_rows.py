@@ -3,15 +3,19 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from renderers.answer.parts import Doubt
-from renderers.grounding.matching import follows_from, is_comparable, is_near, is_slip, states
+from renderers.grounding.matching import Amounts, follows_from, is_comparable, is_near, is_slip
 from renderers.grounding.row_origins import MAX_COMPARED_ROWS, is_number, typed_rows
 from renderers.grounding.wording import Wording
 from renderers.grounding.written import Written
 from renderers.quantities.amounts_in_text import Quantity
 from renderers.quantities.headings import split_unit
+
+MAX_SPARE = 24
+"""How many of the amounts that no cell holds are tried for each cell."""
 
 
 @dataclass(frozen=True)
@@ -20,9 +24,6 @@ class Cell:
     """Its row's first cell."""
     value: float
     unit: str
-
-    def among(self, amounts: Sequence[Quantity]) -> list[Quantity]:
-        return [amount for amount in amounts if states(amount, self.value, self.unit)]
 
 
 def columns_of(headings: Sequence[str], rows: Sequence[Sequence[Any]]) -> list[list[Cell]]:
@@ -45,14 +46,15 @@ def changed(written: Written) -> Iterator[Doubt]:
     columns = columns_of(headings, typed["rows"])
     if not any(columns):
         return
+    given = Amounts(conversation.asked.amounts)
     for heading, column in zip(headings, columns, strict=True):
         if column and (unit := column[0].unit):
-            held = [amount for cell in column for amount in cell.among(conversation.asked.amounts)]
+            held = [amount for cell in column for amount in given.stating(cell.value, unit)]
             yield from written.other_currency(heading, unit, held)
     for wording in (conversation.asked, *conversation.sources):
         comparison = _Comparison(written, wording, columns)
         for column in columns[1:]:
-            for cell, amount in (*comparison.miscopied(column), *comparison.signs(column), *comparison.swaps(column)):
+            for cell, amount in chain(comparison.miscopied(column), comparison.signs(column), comparison.swaps(column)):
                 yield written.differs(cell.label, cell.value, amount, wording)
 
 
@@ -76,57 +78,60 @@ class _Comparison:
         self._conversation, self._wording = written.conversation, wording
         cells = [cell for column in columns for cell in column]
         self._beside = _beside({cell.label for cell in cells}, wording)
-        # A source has many numbers that no row is meant to hold, so only those beside a label are looked at.
         self._is_asked = wording is written.conversation.asked
-        numbers = wording.numbers if self._is_asked else [*{n for found in self._beside.values() for n in found}]
-        self._held = {cell: cell.among(numbers) for cell in cells}
-        taken = {amount for held in self._held.values() for amount in held}
-        self._left = [number for number in numbers if number not in taken]
+        numbers = Amounts(wording.numbers)
+        self._held = {cell: numbers.stating(cell.value, cell.unit) for cell in cells}
+        self._taken = {amount for held in self._held.values() for amount in held}
+        # A source has many numbers that no row is meant to hold, so only those beside a label are looked at there.
+        self._spare = [amount for amount in wording.amounts if self._is_asked and amount not in self._taken][:MAX_SPARE]
 
-    def _own(self, cell: Cell) -> list[Quantity]:
-        return cell.among(self._beside.get(cell.label, ()))
+    def _near(self, cell: Cell, label: str) -> list[Quantity]:
+        """Where the cell's value stands beside this label."""
+        return [amount for amount in self._held[cell] if amount in self._beside.get(label, ())]
 
     def miscopied(self, column: list[Cell]) -> Iterator[tuple[Cell, Quantity]]:
         is_copy = 2 * sum(bool(self._held[cell]) for cell in column) >= len(column)
         for cell in column:
             if self._held[cell] or cell.value in (0, 1):
                 continue
-            for amount in sorted(self._left, key=lambda amount: abs(abs(amount.value) - abs(cell.value))):
-                is_beside = amount in self._beside.get(cell.label, ())
-                if not is_comparable(amount, cell.unit) or not (
-                    is_beside or (self._is_asked and amount.unit != "date")
-                ):
-                    continue
-                has_slipped = is_slip(self._wording.written(amount), amount.value, cell.value)
-                is_like_it = is_near(amount.value, cell.value) or (is_beside and self._is_asked)
-                if (has_slipped and (is_beside or is_copy)) or (is_like_it and is_copy):
+            beside = [amount for amount in self._beside.get(cell.label, ()) if amount not in self._taken]
+            left = [
+                amount for amount in [*beside, *(self._spare if is_copy else ())] if is_comparable(amount, cell.unit)
+            ]
+            for amount in sorted(left, key=lambda amount: abs(abs(amount.value) - abs(cell.value))):
+                is_like_it = is_near(amount.value, cell.value) or (self._is_asked and amount in beside)
+                if is_slip(self._wording.written(amount), amount.value, cell.value) or (is_like_it and is_copy):
                     if not self._is_explained(cell):
                         yield cell, amount
                     break
 
     def _is_explained(self, cell: Cell) -> bool:
-        conversation, amounts = self._conversation, self._conversation.asked.amounts
+        conversation = self._conversation
         if abs(cell.value) in conversation.earlier or conversation.gives(cell.value, cell.unit):
             return True
         # "Rent 1450, and add 50 to it" leaves both amounts over, and a miscopied value only one.
-        spare = [amount for amount in amounts if amount in self._left or not self._is_asked][:24]
+        spare = self._spare if self._is_asked else conversation.asked.amounts[:MAX_SPARE]
         return any(follows_from(amount, cell.value, spare, conversation.earlier) for amount in spare)
 
     def signs(self, column: list[Cell]) -> Iterator[tuple[Cell, Quantity]]:
         """A whole column may change its sign, and a cost may get one where the text has no minus signs."""
-        given = {cell: amounts for cell in column if cell.value and (amounts := self._own(cell) or self._held[cell])}
-        flipped = [cell for cell, amounts in given.items() if all(a.value * cell.value < 0 for a in amounts)]
+        given = {
+            cell: amounts
+            for cell in column
+            if cell.value and (amounts := self._near(cell, cell.label) or self._held[cell])
+        }
+        flipped = [cell for cell, amounts in given.items() if all(amount.value * cell.value < 0 for amount in amounts)]
         has_signs = any(amounts[0].value < 0 for amounts in given.values())
         if has_signs and (len(flipped) < len(given) or len(given) == 1):
             yield from ((cell, given[cell][0]) for cell in flipped)
 
     def swaps(self, column: list[Cell]) -> Iterator[tuple[Cell, Quantity]]:
         """Two rows of which each has a value from beside the other's label, and one has none from beside its own."""
-        strays = [cell for cell in column if self._held[cell] and not self._own(cell)]
+        strays = [cell for cell in column if self._held[cell] and not self._near(cell, cell.label)]
         for stray in strays:
             for other in column:
-                meant = other.among(self._beside.get(stray.label, ()))
-                if meant and other.label != stray.label and stray.among(self._beside.get(other.label, ())):
+                meant = self._near(other, stray.label)
+                if meant and other.label != stray.label and self._near(stray, other.label):
                     yield stray, meant[0]
                     break
 

@@ -10,6 +10,9 @@ from renderers.quantities.amounts_in_text import Quantity
 
 PERIODS = ("day", "week", "fortnight", "month", "quarter", "year")
 PERIODS_IN_ONE = (4, 7, 12, 24, 26, 30, 52, 60, 365)
+EXACT = 1e-9
+LOOSE = 0.015
+"""People count 52 weeks to a year and 30 days to a month."""
 SHARED_SIGNS = {"USD": "..D|ARS|BRL|CLP|COP|DOP|MXN|UYU", "JPY": "CNY"}
 """The other currencies that are written with the same sign."""
 
@@ -49,24 +52,48 @@ def is_comparable(amount: Quantity, unit: str) -> bool:
 
 def states(amount: Quantity, value: float, unit: str) -> bool:
     """Whether a value in this unit is the amount, as it was said or converted. Its sign is not looked at."""
+    return any(math.isclose(size, abs(value), rel_tol=slack) for size, slack in _readings(amount, unit))
+
+
+def _readings(amount: Quantity, unit: str) -> list[tuple[float, float]]:
+    """Each size that the amount may have in this unit, and by what share a value may differ from it."""
     ours, theirs = literals.kind_of(unit), kind_of(amount)
     if ours and theirs and ours != theirs and {ours, theirs} & {"money", "%", "people"}:
-        return False
+        return []
+    found = []
     if (converted := amount.to(unit)) is not None:
-        # People count 52 weeks to a year and 30 days to a month.
-        slack = 1e-9 if converted == amount.value else 0.015 if ours == "time" else 0.003
-        if math.isclose(abs(converted), abs(value), rel_tol=slack):
-            return True
+        found.append((abs(converted), EXACT if converted == amount.value else LOOSE if ours == "time" else 0.003))
         if not amount.per and not amount.others:
-            return False
+            return found
     scales = [0.01] if amount.unit == "%" and not unit else [1 / scale for scale in formatting.scales(unit)]
     if unit == "KRW" and not amount.unit:
         scales.append(10_000)  # Koreans leave the 만 unsaid
-    readings = [abs(reading) * scale for reading in (amount.value, *amount.others) for scale in (1, *scales)]
-    if any(math.isclose(reading, abs(value)) for reading in readings):
-        return True
-    rates = [unit_table.convert(amount.value, period, amount.per) for period in PERIODS if period != amount.per]
-    return any(rate is not None and math.isclose(rate, value, rel_tol=0.015) for rate in rates if amount.per)
+    found += [(abs(size) * scale, EXACT) for size in (amount.value, *amount.others) for scale in (1, *scales)]
+    periods = [period for period in PERIODS if amount.per and period != amount.per]
+    return found + [
+        (abs(rate), LOOSE) for period in periods if (rate := unit_table.convert(amount.value, period, amount.per))
+    ]
+
+
+class Amounts:
+    """Finds those that state a value, without trying each: a pasted list may have a thousand."""
+
+    def __init__(self, amounts: Iterable[Quantity]) -> None:
+        self._amounts = list(amounts)
+        self._by_unit: dict[str, list[tuple[float, float, int]]] = {}
+
+    def stating(self, value: float, unit: str) -> list[Quantity]:
+        if unit not in self._by_unit:
+            readings = (
+                (*reading, at) for at, amount in enumerate(self._amounts) for reading in _readings(amount, unit)
+            )
+            self._by_unit[unit] = sorted(readings)
+        known, wanted = self._by_unit[unit], abs(value)
+        near = known[
+            bisect_left(known, (wanted * (1 - 2 * LOOSE),)) : bisect_left(known, (wanted * (1 + 2 * LOOSE), 1))
+        ]
+        places = {at for size, slack, at in near if math.isclose(size, wanted, rel_tol=slack)}
+        return [self._amounts[at] for at in sorted(places)]
 
 
 def as_constants(amount: Quantity) -> list[float]:

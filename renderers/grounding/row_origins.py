@@ -44,19 +44,19 @@ def marked(written: Written) -> Widget:
 
 
 def recalled(written: Written) -> Iterator[Doubt]:
-    """The doubt is strong if a table has such data."""
+    """Strong if a table has such numbers. Words that no table has, such as a plan, get only the mark on their card."""
     spec = written.widget.spec
     if not spec.get("source", {}).get("recalled"):
         return
     title = spec.get("title") or written.widget.form
     has_numbers = any(is_number(cell) for row in spec["rows"][:MAX_COMPARED_ROWS] for cell in row[1:])
-    if has_numbers and (name := _table_for(written)):
+    if (name := _table_for(written)) and has_numbers:
         yield written.doubt(
             en=f"The model typed the rows of “{title}”, and did not take them from {name}, which has such data.",
             ko=f"“{title}”의 내용은 {name}에서 가져온 것이 아니라 모델이 직접 쓴 것입니다.",
             question=f"These rows are typed out, and the table {name} has such data. Should they be a query over it?",
         )
-    else:
+    elif name or has_numbers:
         yield written.doubt(
             en=f"The rows of “{title}” come from the model's memory, not from a source.",
             ko=f"“{title}”의 내용은 출처 없이 모델이 기억으로 쓴 것입니다.",

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from renderers.answer.parts import Answer, Figure, Mark, Segment
 from renderers.grounding.conversation import Conversation
@@ -19,8 +20,11 @@ NOT_PROSE = re.compile(
     r"```.*?(?:```|\Z)|`[^`\n]*(?:`|\Z)|\]\([^)]*\)|https?://\S+|^[ \t]*(?:#+ )?\d+[.)] |\b\d+:\d+|\b24/7|\[\^?\d+\]",
     re.DOTALL | re.MULTILINE,
 )
-LEVEL = re.compile(r"0?\.0(?:5|1|01)(?![\d%])|9[059] ?% (?!of\b)")
-"""The usual levels of significance and of confidence, which are conventions and no results."""
+NO_RESULT = re.compile(
+    rf"(?:19|20)\d\d(?![\d%]|[.,]\d)|\d\d? (?i:{numbers_in_text.MONTHS})(?![a-z])"
+    r"|0?\.0(?:5|1|01)(?![\d%])|9[059] ?% (?!of\b)"
+)
+"""A year, a day of a month, and the usual levels of significance and of confidence."""
 RANGE = re.compile(r"\d\S*\s?(?:[-–~]|to)\s?\d\S*")
 SENTENCE_START = re.compile(r"(?<!\d)[.!?]\s+|[。\n]\s*")
 FIGURE = "\ufffc"
@@ -31,8 +35,13 @@ LARGE = 100
 @dataclass(frozen=True)
 class Typed:
     amount: Quantity
-    text: str
     sentence: str
+    start: int
+    """That of its sentence."""
+
+    @property
+    def text(self) -> str:
+        return self.sentence[self.amount.start : self.amount.end]
 
 
 def readable(segments: Sequence[Segment]) -> list[str]:
@@ -62,22 +71,21 @@ class TypedNumbers:
 
     def unknown(self, text: str, start: int = 0) -> Iterator[Typed]:
         """Those that come from nowhere. Number words, years and 1 are left alone: they are mostly figures of speech."""
-        if not any(map(str.isdigit, text[start:])):
-            return
-        written = {number.start: number for number in numbers_in_text.read(text[start:])}
-        for amount in quantities(text[start:]):
-            number, place = written.get(amount.start), start + amount.start
-            if not number or number.spelled or amount.unit == "date" or abs(number.value) in (0, 1):
+        edges = [start, *(found.end() for found in SENTENCE_START.finditer(text, start)), len(text)]
+        for opens, closes in pairwise(edges):
+            if not any(map(str.isdigit, sentence := text[opens:closes])):
                 continue
-            if re.fullmatch(r"(?:19|20)\d\d", number.text) or LEVEL.match(text, place):
-                continue
-            end = SENTENCE_START.search(text, start + amount.end)
-            sentence = text[sentence_start(text, place) : end.start() if end else len(text)]
-            typed = Typed(
-                replace(amount, start=place, end=start + amount.end), text[place : start + amount.end], sentence
-            )
-            if self._may_be_a_result(typed) and not self._is_known(typed, number):
-                yield typed
+            written = {number.start: number for number in numbers_in_text.read(sentence)}
+            for amount in quantities(sentence):
+                number = written.get(amount.start)
+                if not number or number.spelled or amount.unit == "date" or abs(number.value) in (0, 1):
+                    continue
+                typed = Typed(amount, sentence, opens)
+                if not NO_RESULT.match(sentence, amount.start) and self._is_guess(typed, number):
+                    yield typed
+
+    def _is_guess(self, typed: Typed, number: numbers_in_text.Figure) -> bool:
+        return self._may_be_a_result(typed) and not self._is_known(typed, number)
 
     def _may_be_a_result(self, typed: Typed) -> bool:
         """The 190 °C beside a recipe's weights is none, since nothing in the answer is a temperature."""

@@ -38,7 +38,7 @@ def release(
     start = shown if follows_query else max(shown, text.rstrip().rfind("\n\n"))
     written = [COLUMN_PLACES.sub(" ", block.text) for block in answer.blocks]
     if typed := next(TypedNumbers(answer, conversation, written).unknown(text, start), None):
-        end = sentence_start(text, typed.amount.start)
+        end = typed.start
         prose.goes_back = is_whole and (follows_query or is_clear)
     elif is_whole:
         end = len(text)

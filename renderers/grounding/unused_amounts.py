@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from renderers.answer.parts import Answer, as_written
 from renderers.grounding import given_inputs, given_rows
 from renderers.grounding.conversation import Conversation
-from renderers.grounding.matching import Numbers, follows_from, kind_of
+from renderers.grounding.matching import Amounts, Numbers, follows_from, kind_of
 from renderers.grounding.row_origins import MAX_COMPARED_ROWS
 from renderers.grounding.written import kinds_in, less_rows, texts
 from renderers.quantities import numbers_in_text
@@ -57,7 +57,8 @@ def _not_in_rows(amounts: list[Quantity], spec: Json, conversation: Conversation
     columns = [column for column in given_rows.columns_of(spec["columns"], spec["rows"]) if column]
     cells = [cell for column in columns for cell in column]
     totals = [given_rows.Cell("", sum(cell.value for cell in column), column[0].unit) for column in columns]
-    held = {cell: cell.among(amounts) for cell in (*cells, *totals)}
+    given = Amounts(amounts)
+    held = {cell: given.stating(cell.value, cell.unit) for cell in (*cells, *totals)}
     taken = {amount for found in held.values() for amount in found}
     left = [amount for amount in amounts if amount not in taken]
     unstated = [cell.value for cell in cells if not held[cell] and abs(cell.value) not in conversation.earlier]

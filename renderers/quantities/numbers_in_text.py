@@ -63,10 +63,12 @@ AFTER_MONTH = re.compile(rf"(?:{MONTHS}|\d월)\s?$", re.IGNORECASE)
 YEAR = re.compile(
     r"\b(?:in|since|until|by|year|fy|(?:19|20)\d\d (?:to|and)) #|# (?:to|and) (?:19|20)\d\d\b", re.IGNORECASE
 )
-COMPANY = re.compile(r"#\s?(?:friend|guest|\w+ and (?:me|I)\b)|\bwith #|(?:친구|동료)들? ?#", re.IGNORECASE)
+COMPANY = re.compile(r"#\s?(?:friend|guest)|\bwith #|(?:친구|동료)들? ?#", re.IGNORECASE)
 """Words around a number of people, which stands as #, that leave the speaker out."""
 BESIDES_ME = re.compile(
-    r"\b(?:me|myself|I) (?:and|plus|\+) (?:my )?#|# other|[나저](?:랑|와|하고| 빼고| 말고)[^,.\d]*#", re.IGNORECASE
+    r"\b(?:me|myself|I) (?:and|plus|\+) (?:my )?#|# other|# [a-z ]+ (?:and|with) (?:me|I)\b"
+    r"|[나저](?:랑|와|하고| 빼고| 말고)[^,.\d]*#",
+    re.IGNORECASE,
 )
 """The same, for a number that need not be followed by a word for people."""
 MAX_DIGITS = 60
@@ -104,7 +106,7 @@ def _figures(match: re.Match[str]) -> list[Figure]:
     if match["date"]:
         parts = re.finditer(r"\d+", match[0])
         return [Figure(int(part[0]), start + part.start(), start + part.end(), part[0], kind="date") for part in parts]
-    before, after = text[max(0, start - 16) : start], text[end : end + 16]
+    before, after = text[max(0, start - 16) : start], text[end : end + 32]
     way = next(way for way in READERS if match[way])
     reading = READERS[way](match[way])
     kind, unit = _kind(match, reading.value, before, after)

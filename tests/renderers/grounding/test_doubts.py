@@ -34,6 +34,7 @@ def split(people, unit="USD"):
         ("Split $90 between me and 3 other people", split(4)),
         ("$90 for myself plus two colleagues", split(3)),
         ("Split 90 dollars with 5 others", split(6, "CAD")),
+        ("It was $90, and two roommates rode with me", split(3)),
         ("나랑 친구 셋이 90달러 나누면?", split(4)),
         ("Area of a 12-inch pizza", calculator("r = 6 | Radius (in)", "area = PI()*r^2 | Area (in²)")),
         (
@@ -115,6 +116,7 @@ def test_prose_is_compared_with_its_passage():
         "Put it in your 401(k) or 403(b), as on your W-2.",
         "Bake it at 190 °C for 25 minutes.",
         "A result is significant below 0.05.",
+        "Bake it on 31 May, or in 2027.",
         "The shaded area is the 95% band.",
     ],
 )
