@@ -9,7 +9,7 @@ SPEED = (
     "latency",
     "last_token",
     "data",
-    "dashboard",
+    "repaint",
     "router",
     "widgets",
     "decisions",

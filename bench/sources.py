@@ -14,9 +14,9 @@ import xlsxwriter
 
 from bench.data import COLUMNS
 from bench.report import ratio
+from renderers.widget import Filter
 from sources import declared
 from sources.catalog import Catalog, of_files
-from sources.table import Filter
 from tests.programs import Postgres
 
 BY_MONTH = "SELECT date_trunc('month', day) AS month, sum(amount) FROM sales {} GROUP BY 1 ORDER BY 1"
@@ -51,7 +51,7 @@ def workbook(folder: str) -> None:
 def narrowing(folder: str) -> None:
     duckdb.sql(f"SELECT {COLUMNS} FROM range(10000000)").write_csv(path := f"{folder}/sales.csv")
     started = time.perf_counter()
-    catalog = of_files({"sales": Path(path)})[0].maps[-1]
+    catalog = of_files({"sales": Path(path)}).data
     print(f"Reading a CSV file of 10,000,000 rows: {time.perf_counter() - started:.1f} s")
     duckdb.read_parquet(catalog.listed["sales"].table.path).create_view("sales")
     ours = milliseconds(lambda: catalog.query(BY_MONTH.format(""), [Filter("sales", "shop", ["shop 7"])]))

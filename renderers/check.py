@@ -2,20 +2,30 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from datetime import date
+from typing import Any, NamedTuple
 
 from pydantic_core import PydanticSerializationError, to_json
 
 from renderers import forms, sentence
+from renderers.forms import editing
 from renderers.forms.compiling import compiled, without_nulls
-from renderers.formulas.figures import Surroundings
 from renderers.language import SCRIPTS, TAG, language_of
 from renderers.markup import escape
 from renderers.templates import template
 from renderers.widget import Context, Json, Source, SpecError, Widget
 
-OURS = ("prebuilt", "source", "computed", "today")
+NOTE_HEIGHT = 30
+OURS = ("prebuilt", "source", "computed", "today", "held", "edited", "recipe", "is_arranged", "shown")
 """Fields in which a checked spec vouches for itself. A model that copies them from an earlier spec gains nothing."""
+
+
+class _Alone(NamedTuple):
+    """A widget as the block that its own sentence follows."""
+
+    widget: Widget
+    name: str = ""
+    is_lost: bool = False
 
 
 def check(spec: Json, context: Context) -> Widget:
@@ -39,10 +49,11 @@ def check(spec: Json, context: Context) -> Widget:
     say = checked.get("say", "")
     if "say" in checked:
         checked["say"] = checked.pop("say")
-    seen = Surroundings(widget.names, range(len(widget.names)), language, checked.get("today") or str(context.today))
     # The figures of a sentence cannot be worked out again from rows that were cut, or counted into bins.
-    is_partial = spec.get("source", {}).get("cut") or spec.get("summed")
-    say = "" if is_partial and "{=" in say else sentence.complete(say, seen)
+    is_partial = any(scope.is_partial for scope in widget.scopes) or spec.get("summed")
+    seen = replace(context, before=[*context.before, _Alone(widget)])
+    today = date.fromisoformat(checked["today"]) if "today" in checked else context.today
+    say = "" if is_partial and "{=" in say else sentence.complete(say, replace(seen, today=today))
     if language != language_of(_text(checked)):
         checked["language"] = language
     return replace(widget, say=say)
@@ -77,13 +88,26 @@ def source_of(spec: Json) -> Source | None:
 
 
 def payload(widget: Widget) -> Json:
-    return {"form": widget.form, "language": widget.language, "height": widget.height, "widget": widget.compiled}
+    shown = {"form": widget.form, "language": widget.language, "height": widget.height, "widget": widget.compiled}
+    if not (note := edit_note(widget)):
+        return shown
+    keys = [change["key"] for change in widget.spec["edited"]["changes"]]
+    return shown | {"height": widget.height + NOTE_HEIGHT, "edited": {"note": note, "keys": keys}}
+
+
+def edit_note(widget: Widget) -> str:
+    """What a widget says of the earlier one that it is a changed copy of."""
+    edit = widget.spec.get("edited")
+    return editing.note(edit["changes"], widget.language, by_hand=edit["by_hand"]) if edit else ""
 
 
 def markdown(widget: Widget) -> str:
     """The whole answer, less the sentence."""
     title = escape(widget.spec.get("title", "")).strip()
-    return (f"**{title}**\n\n" if title else "") + forms.get(widget.form).markdown(widget)
+    note = escape(edit_note(widget))
+    return "\n\n".join(
+        filter(None, [title and f"**{title}**", note and f"*{note}*", forms.get(widget.form).markdown(widget)])
+    )
 
 
 def _language(context: Context, text: str) -> str:
@@ -96,4 +120,10 @@ def _language(context: Context, text: str) -> str:
 
 def _text(spec: Json) -> str:
     """The words of a spec that show its language. Cells may be in any."""
-    return to_json({key: value for key, value in spec.items() if key not in ("rows", "source")}).decode()
+    return to_json(
+        {
+            key: value
+            for key, value in spec.items()
+            if key not in ("rows", "source", "held", "recipe", "shown", "edited")
+        }
+    ).decode()

@@ -2,8 +2,8 @@
 
 import re
 
-from renderers.formulas.figures import Surroundings, work_out
-from renderers.widget import SpecError
+from renderers.graph.figures import work_out
+from renderers.widget import Context, SpecError
 
 FIGURE = re.compile(r'\{=(?!\s*\})((?:"[^"]*"|[^{}"]|\{[^{}]*\})+)\}')
 MAX_FIGURES = 40
@@ -14,14 +14,14 @@ def pieces(say: str) -> list[str]:
     return FIGURE.split(say)
 
 
-def complete(say: str, seen: Surroundings) -> str:
+def complete(say: str, context: Context) -> str:
     """The sentence with each figure replaced by its value."""
     found = pieces(say)
     if len(found) // 2 > MAX_FIGURES:
         raise SpecError(f"say: it may have at most {MAX_FIGURES} figures.")
     for at in range(1, len(found), 2):
         try:
-            found[at] = work_out(found[at], seen, found[at - 1], found[at + 1]).text
+            found[at] = work_out(found[at], context, (), found[at - 1], found[at + 1]).text
         except SpecError as error:
             raise SpecError(f"say: {{={found[at][:60]}}}: {error}") from None
     return "".join(found)

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from renderers.passage import Passage
 
+T = TypeVar("T")
 Json = dict[str, Any]
 Cell = str | int | float | bool | None
 Kind = Literal["quantity", "identifier", "year", "date", "time", "category"]
@@ -41,22 +42,74 @@ class Source:
     """When the oldest of its data was saved or read, in ISO form and UTC."""
     no_sum: frozenset[str] = frozenset()
     """The headings of columns, such as averages, whose sum would mean nothing."""
+    bound: str | None = None
+    """The query with the values of its parameters in their places, if it has any."""
 
 
-class Survey(Protocol):
-    """What a dashboard's check asks about the tables that can be filtered. Their names are in small letters."""
+class Stamp(NamedTuple):
+    """Which file or table a name stood for."""
+
+    origin: str
+    owner: str | None
+    version: str | None
+    """It differs once the rows have changed. None where that cannot be known, as in a database."""
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Narrows a table before a query reads it. A row stays if it meets all that is given."""
+
+    table: str
+    column: str
+    values: Sequence[Cell] | None = None
+    """None among them keeps the blanks."""
+    low: Cell = None
+    high: Cell = None
+    """Both ends are included. For a column of times, a date stands for its whole day."""
+    expression: str | None = None
+    """Stands in the column's place: SQL over columns named c0, c1 and so on. It never comes from a request."""
+
+
+class Data(Protocol):
+    """The tables that queries read. Their names are in small letters. Any of these may raise SpecError."""
+
+    def is_query(self, text: str) -> bool: ...
+
+    def tables_in(self, sql: str) -> list[str]: ...
+
+    def stamp(self, name: str) -> Stamp | None:
+        """None unless it is a file or a team's table, which can still be read after the turn."""
+
+    def query(self, sql: str, filters: Sequence[Filter] = (), blocks: Mapping[str, Source] | None = None) -> Source:
+        """It may also read these rows of the answer's own `blocks`."""
+
+    def each(self, work: Callable[[int], T], count: int) -> list[T]:
+        """Does several jobs that each run queries, at once where a database makes them wait."""
 
     def trace(self, sql: str, place: int | None) -> Json:
         """A tile's `reach`, `place` and `picks_from`. `place` is the column of the query that names its marks."""
 
     def field(self, name: str, within: Collection[str]) -> Json:
-        """What a filter on `table.column` offers, if that is in one of these tables. Raises SpecError."""
+        """What a filter on `table.column` offers, if that is in one of these tables."""
 
-    def origin(self, table: str) -> str: ...
+    def picking(self, sql: str, place: int, values: Sequence[Cell] | None) -> tuple[Filter, bool] | None:
+        """The filter that keeps the rows behind these marks of a query, and whether it goes by time."""
+
+    def rows_behind(self, sql: str, place: int, value: Cell) -> str:
+        """A query for the rows from which one mark of a query was worked out."""
 
 
-def _no_query(sql: str) -> Source:
-    raise SpecError("There are no tables to query here. Write the rows out.")
+class Placed(Protocol):
+    """A block of the answer that is being made."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def widget(self) -> "Widget | None": ...
+
+    @property
+    def is_lost(self) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -64,9 +117,15 @@ class Context:
     """What a spec can draw on. It holds nothing of the conversation, which `renderers.grounding` looks at."""
 
     sources: Mapping[str, Source] = field(default_factory=dict)
-    query: Callable[[str], Source] = _no_query
-    """Runs one SELECT over the sources, or raises SpecError."""
-    is_query: Callable[[str], bool] = lambda text: False
+    data: Data | None = None
+    before: Sequence[Placed] = ()
+    """The blocks of the answer that stand before this one."""
+    earlier: Mapping[str, Mapping[str, "Widget"]] = field(default_factory=dict)
+    """For each widget of an earlier answer, all the widgets of that answer, by name and as the person left them."""
+    result: Source | None = None
+    """The rows of a tile's query, which its dashboard has run under its filters."""
+    has_passed: bool = False
+    """The spec has passed before. What fails at other values is then shown as a dash or a note, and not refused."""
     language: str | None = None
     """A BCP 47 tag. Without one, the spec's own text decides."""
     currency: Callable[[], str | None] = lambda: None
@@ -74,39 +133,65 @@ class Context:
     today: date = field(default_factory=date.today)
     templates: Mapping[str, Any] | None = None
     """The `Template` of each name that `template` may give. Without any, the built-in ones."""
-    survey: Survey | None = None
     passages: Mapping[str, Passage] | None = None
     """Those that prose may cite, by key. With None, `{@` is only text."""
 
 
-@dataclass(frozen=True)
-class Named:
-    """Something that a figure in prose can name."""
+class Ref(NamedTuple):
+    """Where a node is in its answer."""
 
+    block: str
+    part: int
+    """Which of the block's scopes it is in."""
+    name: str
+
+
+ROWS = "#table"
+"""The node whose value is a block's rows, as `from:` and a query get them."""
+
+
+@dataclass(frozen=True)
+class Node:
+    """A value of the answer's graph, with all that goes with it wherever it is read."""
+
+    kind: Literal["input", "formula", "query"]
+    """A formula can be worked out in a browser. A query, and whatever else only the server can do, cannot."""
+    reads: frozenset[str] = frozenset()
+    """Other nodes of its own scope."""
+    link: Ref | None = None
+    """The node of an earlier block that it stands for."""
+    value: Callable[[], Any] = lambda: None
+    """As formulas hold it. For a column that is all of it, whatever was cut, so it may block and raise SpecError."""
     unit: str = ""
     digits: int | None = None
-    is_given: bool = False
-    """It is an input, which is shown without rounding."""
     shape: frozenset[str] = frozenset()
     """What it has a value for each of, as `formulas.shapes` says."""
     labels: Sequence[tuple[Cell, str]] = ()
-    """The words for a select's values."""
-    cells: Callable[[], Sequence[Cell]] | None = None
-    """All of a table's column."""
+    """The words for a menu's values."""
+    is_column: bool = False
     is_plain: bool = False
     """Its numbers are years or identifiers, which take no grouping."""
     ordered: bool = True
+    tree: Any = None
+    """A formula's parse, with its names resolved."""
+    is_step: bool = False
+    """It is a working step, which is not shown."""
 
 
 @dataclass(frozen=True)
-class Names:
-    """The names of one block, or of one of its tiles."""
+class Scope:
+    """The nodes of one block, or of one of its tiles."""
 
     title: str
-    named: Mapping[str, Named]
-    aliases: Mapping[str, str] = field(default_factory=dict)
+    nodes: Mapping[str, Node]
+    spellings: Mapping[str, str]
+    """The nodes that other blocks and prose may read, by each way of writing their names."""
     model: Json | None = None
-    """A calculator's `code` and starting `values`. A figure that uses them follows the controls."""
+    """How a browser works them out: a `Model` of web/src/live."""
+    held: Mapping[str, Json] = field(default_factory=dict)
+    """All that it has read from beyond its own lines, as its spec keeps that."""
+    is_partial: bool = False
+    """Its stored rows were cut or rearranged, so its columns are whole only once its query has run again."""
 
 
 @dataclass(frozen=True)
@@ -125,4 +210,4 @@ class Widget:
     height: int
     """Pixels that the card needs at a usual chat width."""
     language: str
-    names: Sequence[Names] = field(default=(), compare=False)
+    scopes: Sequence[Scope] = field(default=(), compare=False)

@@ -74,6 +74,7 @@ def page() -> str:
         "Turns at once in one process": limits.TURNS_AT_ONCE,
         "A turn": f"{waiting.LONGEST_TURN} s, and {fill.MAX_TOOL_ROUNDS} model calls for each try",
         "Routing by Jev": f"{JevRouter.TIMEOUT:g} s",
+        "Recomputations by one person": f"{limits.RECOMPUTATIONS_A_MINUTE} a minute",
         "Sign-ins to one account": f"{limits.SIGN_INS_A_MINUTE} a minute",
         "What the model reads of a thread": f"the newest {WINDOW} messages and {history.SHOWN_IMAGES} earlier images",
         "Files in a message, and a branch's newest files that are sources": attachments.FILES,

@@ -9,6 +9,7 @@ from pathlib import Path
 from flows.turn import fill
 from renderers import forms, markup, sentence
 from renderers.answer import blocks, composer
+from renderers.check import OURS
 from renderers.forms import chart_types, compiling, grid
 from renderers.formulas import engine, parser, program
 from renderers.formulas.functions import FUNCTIONS, GROUPS
@@ -38,8 +39,16 @@ def fields(node: Json) -> str:
     rows = []
     for name, field in node["properties"].items():
         mark = " (required)" if name in node.get("required", ()) else " †" if field.get("unlisted") else ""
-        rows.append([f"`{name}`{mark}", kind(field), field.get("description", "")])
+        is_ours = name in OURS and "$defs" in str(field) and name != "source"
+        rows.append([f"`{name}`{mark}", "object" if is_ours else kind(field), field.get("description", "")])
     return table(["Field", "Type", "Meaning"], rows)
+
+
+def named_by(node: Json, schema: Json) -> set[str]:
+    """The parts that a spec's writer needs. Those that only the check fills in are left out."""
+    written = [field for name, field in node.get("properties", {}).items() if name == "source" or name not in OURS]
+    parts = set(re.findall(r"\$defs/(\w+)", str(written)))
+    return parts.union(*(named_by(schema["$defs"][part], schema) for part in parts))
 
 
 def form_reference() -> str:
@@ -48,7 +57,7 @@ def form_reference() -> str:
         schema = forms.get(name).model.model_json_schema()
         pieces += [f"### `{name}`", schema.get("description", forms.get(name).summary), fields(schema)]
         for part, node in schema.get("$defs", {}).items():
-            if node not in seen:
+            if part in named_by(schema, schema) and node not in seen:
                 seen.append(node)
                 pieces += [f"*{part}*. {node.get('description', '')}".strip(), fields(node)]
     return "\n\n".join(pieces)

@@ -6,14 +6,12 @@ from pathlib import Path
 
 import click
 
-from flows.dashboards.survey import Survey
 from renderers.answer.composer import of_spec
 from renderers.answer.parts import Answer
 from renderers.check import check, source_of
 from renderers.grounding.errors import on_its_own
 from renderers.widget import Context, Json, Source, SpecError
 from sources.catalog import of_files
-from sources.queries.sql import is_query
 
 source_option = click.option(
     "--source",
@@ -51,11 +49,10 @@ def read_sources(options: Sequence[str]) -> Context:
         for option in options:
             name, file = option.split("=", 1) if "=" in option else (Path(option).stem, option)
             if Path(file).suffix.lower() == ".json" and _is_spec(Path(file)):
-                specs[name] = _rows_of(Path(file), Context(*of_files(files, specs)))
+                specs[name] = _rows_of(Path(file), of_files(files, specs))
             else:
                 files[name] = Path(file)
-        sources, query = of_files(files, specs)
-        return Context(sources, query, is_query, survey=Survey.of(sources))
+        return of_files(files, specs)
     except SpecError as error:
         raise click.ClickException(str(error)) from None
 

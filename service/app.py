@@ -15,8 +15,8 @@ from service.agui.bridge import AroundBridge
 from service.agui.live import LiveRuns
 from service.mcp.endpoint import McpEndpoint
 from service.routes import (
+    answers,
     choose_model,
-    dashboards,
     file_preview,
     key_check,
     links,
@@ -41,6 +41,7 @@ def create_app(settings: Settings, assistant: Assistant) -> FastAPI:
         page,
         page_config,
         widgets,
+        answers,
         threads,
         links,
         passages,
@@ -51,7 +52,6 @@ def create_app(settings: Settings, assistant: Assistant) -> FastAPI:
         monitoring,
     ):
         app.include_router(module.router)
-    app.include_router(dashboards.router)
     app.add_exception_handler(RequestValidationError, _invalid)  # type: ignore[arg-type]
 
     # A request meets these from the last to the first.

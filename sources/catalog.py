@@ -2,28 +2,28 @@
 
 import re
 from collections import ChainMap
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from itertools import chain
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from renderers.forms.grid import MAX_ROWS
-from renderers.widget import Source, SpecError
+from renderers.widget import Cell, Context, Filter, Json, Source, SpecError, Stamp
+from sources import survey
 from sources.files import copies
 from sources.outline import outline
-from sources.queries import query
-from sources.queries.query import Asked
-from sources.queries.sql import parse, quoted, tables_in
-from sources.table import Filter, Relation, Rows, Table, View
+from sources.queries import query, tracing
+from sources.queries.sql import is_query, parse, quoted, tables_in
+from sources.table import Relation, Rows, Table, View
 from sources.terms import Choices, FileError
 from sources.workers import EACH, Unavailable
 
 NO_TABLE = re.compile(r"Catalog Error: Table with name (.*) does not exist")
 NO_COLUMN = re.compile(r'(?:Referenced column|does not have a column named) "([^"]*)"')
 
+T = TypeVar("T")
 Owner = Literal["team", "attached", "pasted", "document"]
 
 
@@ -39,7 +39,7 @@ class Listed:
 
 
 class Catalog(Mapping[str, Source]):
-    """As a mapping, it gives a table's first rows, for `from`."""
+    """It is the `Data` of a check. As a mapping, it gives a table's first rows, for `from`."""
 
     def __init__(self, others: Mapping[str, Source], who: str = "", most: int = query.MAX_ROWS) -> None:
         """`others` are the tools' results and the earlier widgets, which a query may name too."""
@@ -64,37 +64,52 @@ class Catalog(Mapping[str, Source]):
     def outline(self) -> str:
         return outline([(one.table, one.description) for one in self.listed.values()], self.remarks)
 
-    def query(self, sql: str, filters: Sequence[Filter] = ()) -> Source:
+    def query(self, sql: str, filters: Sequence[Filter] = (), blocks: Mapping[str, Source] | None = None) -> Source:
         """`filters` narrow the tables first. Raises SpecError with a reason that a model can act on."""
-        return query.only(self._run([(sql, filters)]))
-
-    def query_all(self, queries: Sequence[Asked]) -> list[Source | SpecError]:
-        """Each one's result or error. Those that read the same files go to a worker together, which is quicker."""
-        remote = {name.lower() for name, one in self.listed.items() if one.table.place}
-        batches: dict[object, list[int]] = {}
-        for at, (sql, _) in enumerate(queries):
-            read = frozenset(tables_in(parse(sql)))
-            batches.setdefault(at if read & remote else read, []).append(at)
-
-        def run(places: list[int]) -> list[Source | SpecError]:
-            try:
-                return self._run([queries[at] for at in places])
-            except SpecError as error:
-                return [error] * len(places)
-
-        with ThreadPoolExecutor(EACH) as pool:
-            found = dict(zip(chain(*batches.values()), chain(*pool.map(run, batches.values())), strict=True))
-        return [found[at] for at in range(len(queries))]
-
-    def _run(self, queries: Sequence[Asked]) -> list[Source | SpecError]:
         held: list[copies.Copy] = []
         try:
-            relations = list(self._read_by(queries[0][0], held, ()).values())
-            return query.run_all(queries, relations, self._who, held, self._most)
+            relations = list(self._read_by(sql, held, (), blocks or {}).values())
+            return query.run(sql, relations, self._who, filters=filters, held=held, most=self._most)
         except (FileError, Unavailable) as error:
             raise SpecError(str(error)) from None
         except SpecError as error:
             raise SpecError(self._with_cure(str(error))) from None
+
+    def is_query(self, text: str) -> bool:
+        return is_query(text)
+
+    def tables_in(self, sql: str) -> list[str]:
+        return tables_in(parse(sql))
+
+    def stamp(self, name: str) -> Stamp | None:
+        """A person's own file is bound to its message, so it never changes under an answer."""
+        listed = next((listed for known, listed in self.listed.items() if known.lower() == name.lower()), None)
+        if not listed:
+            return None
+        return Stamp(listed.table.origin, listed.owner, None if listed.table.place else listed.table.version)
+
+    def each(self, work: Callable[[int], T], count: int) -> list[T]:
+        """A query over files uses every core, so two at once would gain nothing."""
+        if not any(listed.table.place for listed in self.listed.values()):
+            return list(map(work, range(count)))
+        with ThreadPoolExecutor(EACH) as pool:
+            return list(pool.map(work, range(count)))
+
+    def trace(self, sql: str, place: int | None) -> Json:
+        return survey.trace(self._tables, sql, place)
+
+    def field(self, name: str, within: Collection[str]) -> Json:
+        return survey.field(self._tables, self.query, name, within)
+
+    def picking(self, sql: str, place: int, values: Sequence[Cell] | None) -> tuple[Filter, bool] | None:
+        return survey.picking(self._tables, sql, place, values)
+
+    def rows_behind(self, sql: str, place: int, value: Cell) -> str:
+        return tracing.rows_behind(sql, place, value)
+
+    @property
+    def _tables(self) -> dict[str, Table]:
+        return {name.lower(): listed.table for name, listed in self.listed.items()}
 
     def _with_cure(self, error: str) -> str:
         """DuckDB knows only the tables that the query names, so it cannot say where a missing name is."""
@@ -118,9 +133,11 @@ class Catalog(Mapping[str, Source]):
                 return f"{first} That column is in {places}. Take it from there, with a JOIN if need be."
         return error.partition("\n\nLINE ")[0] if column else error
 
-    def _read_by(self, sql: str, held: list[copies.Copy], within: tuple[str, ...]) -> dict[str, Relation]:
+    def _read_by(
+        self, sql: str, held: list[copies.Copy], within: tuple[str, ...], blocks: Mapping[str, Source]
+    ) -> dict[str, Relation]:
         """All that a query reads, each after what it reads itself."""
-        names = {name.lower(): name for name in [*self._others, *self.listed]}
+        names = {name.lower(): name for name in [*self._others, *blocks, *self.listed]}
         found: dict[str, Relation] = {}
         for name in (names[one] for one in tables_in(parse(sql)) if one in names):
             if listed := self.listed.get(name):
@@ -130,12 +147,13 @@ class Catalog(Mapping[str, Source]):
                 read: dict[str, Relation] = {
                     name: replace(copy.tables[listed.place], name=name, origin=listed.table.origin)
                 }
-            elif not (source := self._others[name]).cut:
-                read = {name: Rows(name, source.origin, list(source.columns), source.rows, source.kinds, source.as_of)}
+            elif not (source := blocks.get(name) or self._others[name]).cut:
+                about = (source.kinds, sorted(source.no_sum), source.as_of)
+                read = {name: Rows(name, source.origin, list(source.columns), source.rows, *about)}
             else:
                 then = self.behind(name) or self
-                stored = None if name in within else source.query or then._shown_whole(source)
-                read = then._read_by(stored, held, (*within, name)) if stored else {}
+                stored = None if name in within else source.bound or source.query or then._shown_whole(source)
+                read = then._read_by(stored, held, (*within, name), blocks) if stored else {}
                 if not stored or query.origin_of(list(read.values())) != source.origin:
                     raise SpecError(f"{name} holds only its first {len(source.rows):,} rows. Query its source instead.")
                 read |= {name: View(name, source.origin, list(source.columns), stored)}
@@ -154,6 +172,10 @@ class Catalog(Mapping[str, Source]):
             self._whole[name] = replace(self.query(f"FROM {quoted(name)}"), query=None, ordered=True)
         return self._whole[name]
 
+    def __bool__(self) -> bool:
+        """Even with no tables it can run a query."""
+        return True
+
     def __contains__(self, name: object) -> bool:
         return name in self.listed
 
@@ -166,8 +188,8 @@ class Catalog(Mapping[str, Source]):
 
 def of_files(
     files: Mapping[str, Path], others: Mapping[str, Source] | None = None, choices: Choices | None = None
-) -> tuple[Mapping[str, Source], Callable[[str], Source]]:
-    """Files on disk by table name, as a turn's `toolbox.sources` and `toolbox.query` give them. Raises SpecError."""
+) -> Context:
+    """One in which blocks can read files on disk, by table name. Raises SpecError."""
     sources: ChainMap[str, Source] = ChainMap(dict(others or {}))
     catalog = Catalog(sources, most=MAX_ROWS)  # no model reads these rows, so a widget gets all that it can hold
     for name, path in files.items():
@@ -177,4 +199,4 @@ def of_files(
             raise SpecError(str(error)) from None
         catalog.add(copy.tables, "", "attached", lambda copy=copy: copy)  # type: ignore[misc]
     sources.maps.append(catalog)  # type: ignore[arg-type]
-    return sources, catalog.query
+    return Context(sources, catalog)

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
 
+from sources.digest import digest
 from sources.files import copies
 from sources.terms import Choices, FileError
 from sources.workers import Unavailable
@@ -136,6 +137,7 @@ class File(Declared):
 
     def _read(self) -> copies.Copy:
         stamp, started = self._stamp(), time.monotonic()
+        version = digest([(status.st_size, status.st_mtime_ns) for status in self._statuses()])
         saved = max((one.st_mtime for one in self._statuses()), default=0)
         try:
             if self.tables:
@@ -155,7 +157,7 @@ class File(Declared):
         )
         self._not_before = started + 5 * (time.monotonic() - started)  # one that never rests takes a fifth of a core
         as_of = dt.datetime.fromtimestamp(saved, dt.UTC).isoformat(timespec="seconds")
-        return replace(copy, tables=[replace(table, as_of=as_of) for table in copy.tables])
+        return replace(copy, tables=[replace(table, as_of=as_of, version=version) for table in copy.tables])
 
     def _require_still(self, stamp: object) -> None:
         if not self.tables and self._stamp() != stamp:

@@ -1,48 +1,54 @@
-"""A worker's job that runs queries."""
+"""A worker's job that runs a query."""
 
 import os
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import duckdb
 from pydantic import TypeAdapter
 
 from renderers.quantities.headings import split_unit
-from renderers.widget import Cell, Json, Kind, SpecError
+from renderers.widget import Cell, Filter, Json, Kind
 from sources.queries import fetching
 from sources.queries.kinds import is_numeric, kind_of
-from sources.queries.session import Session, confine
-from sources.queries.sql import OFFLINE, apart
-from sources.table import Column, Filter, Relation, Rows, Table, View
+from sources.queries.session import Session
+from sources.queries.sql import OFFLINE, apart, literal
+from sources.table import Column, Relation, Rows, Table, View
 
 _TABLE = TypeAdapter(Table)
 _RESULT = '"the result"'
 
 
 def answer(
-    queries: list[Json], relations: list[Json], most: int, column: int | None, folder: str, memory_mb: int
+    sql: str, filters: list[Json], relations: list[Json], most: int, column: int | None, folder: str, memory_mb: int
 ) -> Json:
-    """For each `sql` and its `filters`, the first rows of the result, or of one of its columns, or an error.
+    """The first rows of a query's result, or of one of its columns. A view comes after all that it reads."""
+    given = [_relation(one["is"], one["value"]) for one in relations]
+    scratch = Path(folder, f"rows-{os.getpid()}.json")
+    db = _confined_to((scratch, *sorted(one.path for one in given if isinstance(one, Table) and one.path)), memory_mb)
+    db.execute("BEGIN")
+    try:
+        return _result(Session(db, sql, given, [Filter(**one) for one in filters], scratch), most, column)
+    finally:
+        scratch.unlink(missing_ok=True)
+        try:
+            db.execute("ROLLBACK")  # nothing of this query is left for the next
+        except duckdb.Error:
+            _confined_to.cache_clear()
 
-    They read the same relations, in which a view comes after all that it reads. They share one DuckDB, since starting
-    one takes longer than most queries.
-    """
-    given, scratch = [_relation(one["is"], one["value"]) for one in relations], Path(folder, "rows.json")
+
+@lru_cache(1)
+def _confined_to(paths: tuple[Path | str, ...], memory_mb: int) -> duckdb.DuckDBPyConnection:
+    """A DuckDB that reads these files alone. It is kept, since starting one takes longer than most queries."""
     config: Json = {"memory_limit": f"{memory_mb}MB", "threads": min(4, os.cpu_count() or 1), "temp_directory": ""}
-    results = []
-    with duckdb.connect(config=OFFLINE | config) as db:
-        confine(db, given, scratch)
-        for one in queries:
-            db.execute("BEGIN")
-            try:
-                session = Session(db, one["sql"], given, [Filter(**each) for each in one["filters"]], scratch)
-                results.append(_result(session, most, column))
-            except (duckdb.Error, SpecError) as error:
-                if len(queries) == 1 or isinstance(error, duckdb.OutOfMemoryException):
-                    raise
-                results.append({"error": str(error)[:600]})
-            db.execute("ROLLBACK")  # the next query makes its own views
-    return {"results": results}
+    db = duckdb.connect(config=OFFLINE | config)
+    db.execute(
+        f"SET allowed_paths = [{', '.join(map(literal, paths))}]; SET python_enable_replacements = false; "
+        "SET parquet_metadata_cache = true; SET enable_external_file_cache = false; "
+        "SET allowed_configs = ['TimeZone']; SET enable_external_access = false; SET lock_configuration = true"
+    )
+    return db
 
 
 def _result(session: Session, most: int, column: int | None) -> Json:

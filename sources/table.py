@@ -48,6 +48,8 @@ class Table:
     is_sample: bool = False
     """It has more than `count` rows, and its columns' facts come from those alone."""
     as_of: str | None = None
+    version: str = ""
+    """It changes when a team's file does."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,7 @@ class Rows:
     headings: list[str]
     rows: Sequence[Sequence[Cell]]
     kinds: Sequence[Kind] = ()
+    no_sum: Sequence[str] = ()
     as_of: str | None = None
 
 
@@ -74,18 +77,3 @@ class View:
 
 
 Relation = Table | Rows | View
-
-
-@dataclass(frozen=True)
-class Filter:
-    """Narrows a table before a query reads it. A row stays if it meets all that is given."""
-
-    table: str
-    column: str
-    values: Sequence[Cell] | None = None
-    """None among them keeps the blanks."""
-    low: Cell = None
-    high: Cell = None
-    """Both ends are included. For a column of times, a date stands for its whole day."""
-    expression: str | None = None
-    """Stands in the column's place: SQL over columns named c0, c1 and so on. It never comes from a request."""

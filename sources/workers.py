@@ -58,6 +58,14 @@ _folders: "weakref.WeakSet[Folder]" = weakref.WeakSet()
 _listing = threading.Lock()
 
 
+def root() -> Path:
+    """The server's own temporary folder."""
+    try:
+        return temporary.root()
+    except OSError as error:
+        raise Unavailable(f"The temporary folder cannot be written: {error.strerror}.") from None
+
+
 class Folder:
     """A private folder that is removed when nothing refers to it any more."""
 

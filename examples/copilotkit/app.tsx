@@ -41,10 +41,10 @@ function onClick<T>(name: string, parameters: z.ZodType<T>, act: (args: T) => un
   return { name, description: name, parameters, handler };
 }
 
-/** Touchable runs the dashboard's stored queries again, as the signed-in user. No model is called. */
-async function filterDashboard(args: unknown) {
+/** Touchable runs an answer's stored queries again, as the signed-in user. No model is called. */
+async function recompute(args: unknown) {
   const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(args) };
-  return (await fetch(`/api/dashboard?thread=${encodeURIComponent(threadId)}`, request)).json();
+  return (await fetch(`/api/recompute?thread=${encodeURIComponent(threadId)}`, request)).json();
 }
 
 const openGenerativeUI = {
@@ -58,10 +58,10 @@ const openGenerativeUI = {
       Object.assign(document.createElement("a"), { href, download: name }).click();
     }),
     {
-      name: "filterDashboard",
-      description: "filterDashboard",
-      parameters: z.object({ widget: z.string(), narrowed: z.unknown(), behind: z.unknown() }),
-      handler: (args: unknown) => inTurn(() => filterDashboard(args)),
+      name: "recompute",
+      description: "recompute",
+      parameters: z.object({ inputs: z.unknown() }),
+      handler: (args: unknown) => inTurn(() => recompute(args)),
     },
   ],
 };

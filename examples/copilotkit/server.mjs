@@ -51,19 +51,19 @@ const page = `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="v
 <body style="margin:0;font-family:system-ui"><div id="app" style="height:100dvh"></div>
 <script type="module" src="/app.js"></script>`;
 
-/** Passes a dashboard's filters on to Touchable, which checks that the thread and its data are this user's. */
-async function filterDashboard(request, response) {
+/** Passes the values of an answer's controls on to Touchable, which checks that the thread and its data are this user's. */
+async function recompute(request, response) {
   const thread = new URL(request.url, TOUCHABLE_URL).searchParams.get("thread");
   const headers = { ...headersFor(request), "content-type": "application/json" };
-  const address = new URL(`threads/${encodeURIComponent(thread)}/dashboard`, TOUCHABLE_URL);
+  const address = new URL(`threads/${encodeURIComponent(thread)}/recompute`, TOUCHABLE_URL);
   const reply = await fetch(address, { method: "POST", headers, body: request, duplex: "half" });
   const text = await reply.text();
   response.writeHead(reply.status, { "content-type": "application/json" }).end(text);
 }
 
 createServer((request, response) => {
-  if (request.method === "POST" && request.url.startsWith("/api/dashboard?"))
-    return filterDashboard(request, response).catch(() => response.writeHead(502).end("{}"));
+  if (request.method === "POST" && request.url.startsWith("/api/recompute?"))
+    return recompute(request, response).catch(() => response.writeHead(502).end("{}"));
   if (request.url.startsWith("/api/copilotkit")) return copilotkit(request, response);
   const file = outputFiles.find(({ path }) => path === request.url);
   const type = !file ? "text/html" : request.url.endsWith(".css") ? "text/css" : "text/javascript";

@@ -28,9 +28,20 @@ class A2uiDelivery(Delivery):
         self._otherwise.withdraw()
 
     def show(self, widget: Widget) -> str:
-        drawn = self._send(widget.compiled, widget.language, chart=bool(widget.compiled["plotted"]))
+        """A2UI has no totals and no boxes to tick, so a table with those goes the other way if that can draw."""
+        view = widget.compiled
+        needs_frame = self._otherwise.shows_drafts and (view["totals"] or "tick" in (view["takes"] or ()))
+        if needs_frame:
+            super().withdraw()
+        drawn = not needs_frame and self._send(view, widget.language, chart=bool(view["plotted"]))
         self.shown = None
         return "" if drawn else self._otherwise.show(widget)
+
+    def follow(self, following: Json) -> None:
+        self._otherwise.follow(following)
+
+    def share(self, group: Json) -> None:
+        self._otherwise.share(group)
 
     def _send(self, view: Json, language: str, *, chart: bool) -> bool:
         """A table that outgrows the catalog as it streams goes the other way from then on."""

@@ -23,7 +23,6 @@ class Delivery:
     shows_drafts = False
     keeps_place = False
     """Its draft holds the widget's place on the screen, so what follows need not wait for the widget."""
-    shows_sentences = False
 
     def __init__(self, stream: Stream, widget_id: str, look: Look) -> None:
         self.stream = stream
@@ -50,5 +49,12 @@ class Delivery:
         self.withdraw()
         return f"*{note}*"
 
-    def follow(self, sentences: Json) -> None:
-        """Gives the widget the sentences that depend on it."""
+    def follow(self, following: Json) -> None:
+        """Gives the widget its graph, and the sentences that depend on it."""
+
+    def share(self, group: Json) -> None:
+        """Shows linked widgets in this one's place, as the payload of a whole answer."""
+
+    def remove(self) -> None:
+        """Takes away the widget, which another frame now shows."""
+        self.stream.activity(self.id, WITHDRAWN, {})

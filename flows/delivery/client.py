@@ -1,5 +1,6 @@
 """What a client says that it can draw, and so how each form is delivered to it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -10,8 +11,11 @@ from flows.delivery.sandbox import SandboxDelivery
 from flows.delivery.sandbox_tool import SandboxToolDelivery
 from flows.delivery.stream import Stream
 from flows.request import Request
-from flows.store.transcript import SANDBOX_TOOL
+from flows.store.transcript import FOR_DRAWING, SANDBOX_TOOL
+from renderers import forms
 from renderers.output.a2ui import Catalog
+
+RECOMPUTE = re.compile(r"\brecompute\b")
 
 
 @dataclass(frozen=True)
@@ -21,8 +25,8 @@ class Client:
     has_sandbox: bool = False
     catalog: str | None = None
     """What it says of its A2UI catalog."""
-    can_filter: bool = False
-    """Its sandbox has the function through which a dashboard reaches the server."""
+    can_recompute: bool = False
+    """Its sandbox has the function through which a control reaches the server."""
     streams_text: bool = False
     """A CopilotKit app says that it redraws a paragraph as it grows."""
 
@@ -36,7 +40,7 @@ class Client:
             bool(request.options.get("page")),
             any(tool["name"] == SANDBOX_TOOL for tool in request.tools),
             next(catalogs, None),
-            any("filterDashboard" in one["value"] for one in request.context),
+            any(RECOMPUTE.search(one["value"]) for one in request.context if FOR_DRAWING.search(one["description"])),
             request.options.get("streamsText") is True,
         )
 
@@ -52,7 +56,7 @@ class Client:
     def delivery(self, form: str, stream: Stream, widget_id: str) -> Delivery:
         if self.is_page:
             return PageDelivery(stream, widget_id, self.look)
-        kind = (SandboxToolDelivery if form == "custom" else SandboxDelivery) if self.has_sandbox else Delivery
+        kind = (SandboxToolDelivery if forms.get(form).is_code else SandboxDelivery) if self.has_sandbox else Delivery
         delivery = kind(stream, widget_id, self.look)
         if form == "table" and self.catalog is not None:
             return A2uiDelivery(Catalog.read(self.catalog), otherwise=delivery)

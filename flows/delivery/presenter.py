@@ -10,9 +10,12 @@ from flows.delivery.stream import Stream
 from flows.events import PROSE
 from flows.models.base import ToolCall
 from flows.store.thread import SAY
-from renderers.answer import blocks, citations, live
+from renderers.answer import blocks, citations
+from renderers.answer.carrying import carrying
+from renderers.answer.live import Live
 from renderers.answer.parts import Answer, Block, Citation, Figure, Prose
 from renderers.markup import escape
+from renderers.output import saved_answer
 from renderers.output.markdown import notes
 from renderers.widget import Context
 
@@ -64,11 +67,6 @@ class Presenter:
         self._is_below_widget = False
         self._paragraphs = Paragraphs() if client.takes_whole_paragraphs else None
 
-    @property
-    def has_no_way_back(self) -> bool:
-        """Whether the client draws a dashboard that cannot ask the server to filter it."""
-        return self._client.has_sandbox and not (self._client.is_page or self._client.can_filter)
-
     @classmethod
     def replay(cls, client: Client, stream: Stream, message_id: str, answer: Answer, calls: Sequence[ToolCall]) -> None:
         presenter = cls(client, stream, message_id.removesuffix(SAY), Context())
@@ -101,21 +99,18 @@ class Presenter:
         if closing := notes(answer, folded=self._client.is_page):
             self._start(closing)
         self._flush()
-        for slot in self._slots.values():
-            if sentences := slot.delivery.shows_sentences and live.in_card(answer, slot.block):
-                slot.delivery.follow(sentences)
+        if self._client.has_sandbox and not self._client.is_page:
+            self._link_frames(answer if self._client.can_recompute else carrying(answer, {}, self._context))
         if self._client.is_page and not answer.is_plain_text:
+            live = Live(answer)
             prose = {one.message_id: live.pieces(one.prose) for one in self._passages.values() if one.has_pieces}
             about = {
-                "language": answer.language,
                 "doubts": answer.doubts,
                 "queries": answer.queries,
                 "ended": answer.ended,
                 "citations": citations.listed(answer),
             }
-            self.stream.custom(
-                PROSE, {"id": self.first_message_id, "prose": prose, "models": live.models(answer)} | about
-            )
+            self.stream.custom(PROSE, {"id": self.first_message_id, "prose": prose} | live.graph() | about)
         for call in calls:
             self.stream.tool_call(self._messages[-1] if self._messages else self.first_message_id, call)
 
@@ -137,6 +132,18 @@ class Presenter:
             part.text if isinstance(part, Prose) else f"```{part.form}\n{part.text}```" for part in parts
         )
         return kept
+
+    def _link_frames(self, answer: Answer) -> None:
+        """An app's frames cannot reach each other, so widgets that follow each other share the first one's."""
+        live = Live(answer)
+        for names in live.groups():
+            first, *others = (slot.delivery for slot in self._slots.values() if slot.block.name in names)
+            if others:
+                first.share(saved_answer.group(answer, names, self._client.look.tokens))
+            else:
+                first.follow(live.graph(names) | {"sentences": live.sentences(names)})
+            for other in others:
+                other.remove()
 
     def _slot(self, block: Block) -> Slot:
         slot = self._slots.get(id(block))

@@ -4,11 +4,12 @@ import math
 
 from flows.delivery.base import Delivery
 from renderers import check
-from renderers.output.document import parts, script_json
+from renderers.output.document import follow_script, parts, script_json
 from renderers.widget import Context, Json, Widget
 
 ACTIVITY = "open-generative-ui"
 NOTE_HEIGHT = 56
+GAP, STATUS_HEIGHT = 12, 44
 LINE_HEIGHT, LINE_LENGTH = 20, 85
 """Pixels and characters of a line of text in a card. The client's frame cannot grow later."""
 DROP_APP_STYLES = (
@@ -27,7 +28,7 @@ def activity(height: int, css: str, html: str, functions: str, expressions: list
 class SandboxDelivery(Delivery):
     """The runtime goes once. Each draft, and then the widget, is one more expression for the live frame."""
 
-    shows_drafts = keeps_place = shows_sentences = True
+    shows_drafts = keeps_place = True
     _count = 0
     _last: Json | None = None
 
@@ -35,9 +36,9 @@ class SandboxDelivery(Delivery):
         self._send(check.draft_of(form, partial, context))
 
     def show(self, widget: Widget) -> str:
-        # A dashboard gives its id when it asks the app to filter it.
-        self._send(check.payload(widget) | ({"id": self.id} if widget.form == "dashboard" else {}))
-        self._last, self.shown = check.payload(widget), None
+        self._last = check.payload(widget) | {"id": self.id}
+        self._send(self._last)
+        self.shown = None
         return ""
 
     def lose(self, note: str) -> str:
@@ -47,12 +48,27 @@ class SandboxDelivery(Delivery):
         self.shown = None
         return ""
 
-    def follow(self, sentences: Json) -> None:
+    def follow(self, following: Json) -> None:
         if self._last:
-            pieces = (piece for sentence in sentences["sentences"] for piece in sentence)
-            length = sum(len(piece if isinstance(piece, str) else piece["text"]) for piece in pieces)
-            room = 14 + LINE_HEIGHT * math.ceil(length / LINE_LENGTH)
-            self._append(f"Touchable.follow({script_json(sentences)})", self._last["height"] + room)
+            self._append(follow_script(self._last["form"], following), self._last["height"] + _room(following))
+
+    def share(self, group: Json) -> None:
+        """The frame that is on screen takes the runtime of a whole answer in place of its own."""
+        [turn] = group["widget"]["turns"]
+        group = group | {"height": sum(part["payload"]["height"] + GAP for part in turn["parts"]) + _room(turn)}
+        if not self._last:
+            self._send(group)
+            return
+        css, _, runtime = parts(group["form"])
+        style = (
+            f'document.head.append(Object.assign(document.createElement("style"),{script_json({"textContent": css})}))'
+        )
+        start = f'window.step=Infinity;document.getElementById("touchable").remove();{style};{runtime}{self._theme}'
+        self._append(f"{start}Touchable.show({script_json(group)})", group["height"])
+
+    @property
+    def _theme(self) -> str:
+        return f";Touchable.theme({script_json(self.look.scheme)},{script_json(dict(self.look.tokens))});"
 
     def _send(self, content: Json) -> None:
         # The client runs each batch of expressions on its own, so a draft can arrive after the widget. It is skipped.
@@ -61,8 +77,7 @@ class SandboxDelivery(Delivery):
         if self.shown is None:
             css, html, runtime = parts(content["form"])
             # In one script with the runtime, since a batch of expressions may overtake an earlier one.
-            theme = f";Touchable.theme({script_json(self.look.scheme)},{script_json(dict(self.look.tokens))});"
-            first = activity(content["height"], css, html, DROP_APP_STYLES + runtime + theme, [expression])
+            first = activity(content["height"], css, html, DROP_APP_STYLES + runtime + self._theme, [expression])
             self.stream.activity(self.id, ACTIVITY, first)
         elif content != self.shown:
             self._append(expression, content["height"])
@@ -74,3 +89,11 @@ class SandboxDelivery(Delivery):
             {"op": "replace", "path": "/initialHeight", "value": height},
         ]
         self.stream.event("ACTIVITY_DELTA", messageId=self.id, activityType=ACTIVITY, patch=patch)
+
+
+def _room(following: Json) -> int:
+    """The pixels that its sentences take, and its note on queries."""
+    pieces = (piece for sentence in following["sentences"] for piece in sentence)
+    length = sum(len(piece if isinstance(piece, str) else piece["text"]) for piece in pieces)
+    asks = any(model["asks"] for model in following["models"].values())
+    return (14 + LINE_HEIGHT * math.ceil(length / LINE_LENGTH)) * bool(length) + STATUS_HEIGHT * asks

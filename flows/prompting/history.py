@@ -1,7 +1,7 @@
 """A branch of a thread as a model reads it."""
 
 import base64
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from pydantic_core import to_json
 
@@ -19,14 +19,23 @@ SHOWN_IMAGES = 4
 """Of earlier messages, the newest that a model sees. It sees all of the question's."""
 
 
-def outline(answer: Answer) -> Outline:
+def shown_by(answer: Answer, rows_of: Collection[str] = ()) -> Json:
+    """What its blocks and figures came to. Typed rows are in the model's own text, unless they are named here."""
     told: Json = {}
     for block, widget in answer.widgets:
+        spec = widget.spec
         told[block.name] = {"results": widget.values} if widget.values else {}
-        if (rows := widget.spec.get("rows")) is not None and (widget.spec.get("source") or widget.spec.get("computed")):
-            count = f"more than {len(rows)}" if widget.spec.get("source", {}).get("cut") else len(rows)
-            told[block.name] |= {"columns": widget.spec["columns"], "rows": rows[:SHOWN_ROWS], "rowCount": count}
-    told |= {f"{{={one.formula}}}": one.text for prose in answer.prose for one in prose.figures}
+        if "rows" in spec and (spec.get("source") or spec.get("computed") or "edited" in spec or block.name in rows_of):
+            rows = spec["rows"] if block.name in rows_of else spec["rows"][:SHOWN_ROWS]
+            count = f"more than {len(spec['rows'])}" if spec.get("source", {}).get("cut") else len(spec["rows"])
+            told[block.name] |= {"columns": spec["columns"], "rows": rows, "rowCount": count}
+        if edit := spec.get("edited"):
+            told[block.name] |= {"edit_of": edit["of"]} | ({"by_hand": True} if edit["by_hand"] else {})
+    return told | {f"{{={figure.formula}}}": figure.text for figure in answer.figures}
+
+
+def outline(answer: Answer) -> Outline:
+    told = shown_by(answer)
     if answer.ended:
         told["unfinished"] = UNFINISHED.get(answer.ended, "it broke off")
     # A spec that no model wrote stands as it would have been written.
@@ -132,13 +141,14 @@ def _image(part: Json, thread: Thread) -> Json:
 class EarlierRows(Mapping[str, Source]):
     """The rows of a branch's widgets, by name. They are read from the store only when a spec asks for them."""
 
-    def __init__(self, branch: Sequence[Entry], thread: Thread) -> None:
-        self._thread = thread
+    def __init__(self, branch: Sequence[Entry], thread: Thread, left: Callable[[str], Json] | None = None) -> None:
+        """`left` gives a widget's spec as the person left it. With none, the rows are as they were first shown."""
+        self._spec = left or (lambda name: thread.spec(self._ids[name]))
         self._ids = {one["name"]: one["id"] for entry in branch for one in entry.widgets if one["has_rows"]}
         self._read: dict[str, Source] = {}
 
     def __getitem__(self, name: str) -> Source:
-        if name not in self._read and (source := source_of(self._thread.spec(self._ids[name]))):
+        if name not in self._read and (source := source_of(self._spec(name))):
             self._read[name] = source
         return self._read[name]
 

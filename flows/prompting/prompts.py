@@ -25,6 +25,7 @@ question needs, with short names and labels, and follow it with one or two sente
 Never do arithmetic. In prose, write each result and input as {=formula}: an Excel formula over the names in your \
 blocks. It is replaced by its value with its unit. Put the block first, then say briefly what it shows, without \
 repeating it.
+A block may use the names in the blocks before it, and then follows their controls.
 Never retype or guess the data of a table that is listed below, or of an earlier widget: write one DuckDB query in \
 the block.
 A unit goes in brackets at the end of a label: an ISO currency code, % or a real unit. 15% is 15.
@@ -36,6 +37,14 @@ COMMON = ("calculator", "table", "chart", "dashboard", "diagram", "choice", "map
 QUERYING = """\
 If the person asks why, or for an analysis of a listed table, look at results with `query` first, and \
 then explain what you found, with the widgets that show it.
+For a what-if on a table, give a calculator a slider. Its formulas may hold `(SELECT …)` of one column, and any query \
+may read a slider as `$name`. Later blocks and prose follow it. For "What if no cost could pass 50?":
+```calculator
+# Capped costs
+most = 50 in 0 to 200 | Cap (USD)
+saved = (SELECT sum(greatest(cost-$most,0)) FROM "spending") | Saved (USD)
+```
+A cap of {=most} saves {=saved}.
 A simple question is answered by one query. Spell its tables and columns exactly as they are listed. \
 For "Which team has spent most?":
 ```table
@@ -49,6 +58,15 @@ For "Who works in sales?":
 # Sales staff
 SELECT name FROM "staff" WHERE team = 'Sales'
 ```"""
+FOLLOW_UPS = """\
+To change an earlier widget, write a block of its form with `edit:` and its name, and only what changes:
+```calculator
+edit: calculator1
+price = 20
+```
+A line, option, query, `##` tile or row replaces the one with the same name, title or first cell, and any other is \
+added. `drop: a, b` removes some. Widgets that read it are copied for you. A new block may read an earlier widget, as \
+in `calculator1.cost` or `SUM(table1.Sales)`."""
 FROM_TABLES = """\
 If one query of the tables gives the whole answer, even one number, start your reply with a ```table block that has a \
 title and a SELECT, and no rows. Do not explain that query. You cannot see its result, so stop after the block. Only \
@@ -81,7 +99,7 @@ def chat(brief: Brief) -> list[Json]:
     # A cache holds a prompt up to its first change, so what depends on the question comes last.
     # A small model copies what it has just read, so the real tables come after the examples' invented ones.
     lasting = [prefix(), QUERYING * brief.has_tables, brief.whereabouts, brief.instructions]
-    system = [*lasting, *guides, _lead(brief), offered]
+    system = [*lasting, FOLLOW_UPS * brief.has_widgets, *guides, _naming(brief), _lead(brief), offered]
     return [{"role": "system", "content": "\n\n".join(filter(None, system))}, *_with_passages(brief)]
 
 
@@ -93,6 +111,10 @@ def _with_passages(brief: Brief) -> list[Json]:
         joined = before + content if isinstance(content, str) else [{"type": "text", "text": before}, *content]
         messages[last] = messages[last] | {"content": joined}
     return messages
+
+
+def _naming(brief: Brief) -> str:
+    return f"Your next blocks will be named {', '.join(brief.next_names)}." if brief.next_names else ""
 
 
 def _lead(brief: Brief) -> str:

@@ -1,11 +1,9 @@
 """The fixed copy behind a link: making it, reading it, and continuing it in a reader's own thread."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
+from flows.answers.stored import StoredAnswers, read
 from flows.assistant import Assistant
-from flows.dashboards import stored as dashboards
-from flows.dashboards.narrowing import Lost
 from flows.errors import Code, TurnError
 from flows.prompting.history import attachments, naming_files
 from flows.request import User, new_id
@@ -14,14 +12,13 @@ from flows.store import links
 from flows.store.links import About, Fixed, Link
 from flows.store.thread import WINDOW, Entry, Notes, Thread
 from flows.store.transcript import title_of
-from flows.turn.answered import Answered
 from renderers.answer import stored
 from renderers.answer.parts import Answer
 from renderers.widget import Json
 
 MESSAGES = 2000
-DASHBOARDS = 5
-"""The newest dashboards of a link offer other choices than the one that was set. Each takes up to two seconds."""
+WITH_CHOICES = 5
+"""The newest answers whose controls drive queries offer other values than those set. Each takes up to 2 s."""
 
 
 def make(assistant: Assistant, user: User, thread_id: str, answer_id: str | None, *, files: bool) -> Link:
@@ -40,7 +37,7 @@ def make(assistant: Assistant, user: User, thread_id: str, answer_id: str | None
         head=entries[-1].node,
         length=len(entries),
         controls=controls,
-        dashboards=_dashboards(assistant, user, thread, widgets, controls),
+        carried=_carried(StoredAnswers(assistant, user, thread), entries),
         notes=Notes(counts=notes.get("counts", {}), origins=origins),
     )
     title = title_of(entries[0].body) if answer_id else thread.title
@@ -67,10 +64,8 @@ def said(link: Link) -> list[Entry]:
 
 
 def answer_of(link: Link, entry: Entry) -> Answer:
-    if not entry.outline:
-        return Answered.stored(link.thread, entry).answer
-    document, specs = link.thread.answer(entry.body["id"])
-    return stored.from_json(document, specs | link.fixed["dashboards"])
+    answer, carried = read(link.thread, entry), link.fixed["carried"].get(entry.body["id"])
+    return stored.with_carried(answer, carried) if carried else answer
 
 
 def without_files(entry: Entry) -> Json:
@@ -81,7 +76,8 @@ def continued(assistant: Assistant, reader: User, link: Link) -> str:
     """Gives the id of the reader's new thread. It inherits the origins, so a link to it is as closely kept."""
     entries, store, thread_id = said(link), assistant.threads, new_id()
     answers = [(entry.body["id"], entry.outline, entry.widgets) for entry in entries if entry.outline]
-    read = {message_id: link.thread.answer(message_id) for message_id, _, _ in answers}
+    shared = {widget["name"] for entry in entries for widget in entry.widgets}
+    kept = {message_id: link.thread.answer(message_id) for message_id, _, _ in answers}
     attached = [part for entry in entries for part in attachments(entry)] if link.about["files"] else []
     files = {part["file"]: link.thread.file(part["file"]) for part in attached if "file" in part}
     with store.claim(reader.name, thread_id) as thread:
@@ -89,7 +85,9 @@ def continued(assistant: Assistant, reader: User, link: Link) -> str:
         thread.append([entry.body if attached else without_files(entry) for entry in entries], after=None)
         thread.add_files(files)
         for message_id, outline, widgets in answers:
-            document, specs = read[message_id]
+            document, specs = kept[message_id]
+            # The rows of a tool, or of a widget that the link leaves out, were never shown to this reader.
+            document["frozen"] = {name: rows for name, rows in document.get("frozen", {}).items() if name in shared}
             thread.add_answer(message_id, outline, document, [(w["id"], w["name"], specs[w["id"]]) for w in widgets])
         for widget_id, state in link.fixed["controls"].items():
             thread.keep_controls(widget_id, state)
@@ -114,15 +112,11 @@ def _answered(thread: Thread) -> list[Entry]:
     return entries
 
 
-def _dashboards(
-    assistant: Assistant, user: User, thread: Thread, widgets: Sequence[Json], controls: dict[str, Json]
-) -> dict[str, Json]:
+def _carried(answers: StoredAnswers, entries: Sequence[Entry]) -> dict[str, list[Json]]:
     """As in a saved file, a reader's choices are worked out now. No reader's request ever reaches a source."""
-    ready = {}
-    for age, widget_id in enumerate(one["id"] for one in reversed(widgets) if one["form"] == "dashboard"):
-        narrowed = dashboards.narrowed_in(controls.get(widget_id, {}))
-        if narrowed or age < DASHBOARDS:
-            with suppress(Lost):
-                dashboard = dashboards.opened(assistant, user, thread, widget_id)
-                ready[widget_id] = dashboard.carrying(narrowed, with_others=age < DASHBOARDS)
-    return ready
+    found: dict[str, list[Json]] = {}
+    for entry in (entry for entry in reversed(entries) if entry.widgets):
+        answer = answers.offline(entry, with_others=len(found) < WITH_CHOICES)
+        if answer.carried is not None:
+            found[entry.body["id"]] = stored.carried_to_json(answer)
+    return found

@@ -32,8 +32,8 @@ class Fixed(TypedDict):
     length: int
     """It shows this many messages, of which `head` is the last."""
     controls: dict[str, Json]
-    dashboards: dict[str, Json]
-    """By widget id, the spec with the results of the choices that a reader can make."""
+    carried: dict[str, list[Json]]
+    """By an answer's id, its results at the settings that a reader can choose."""
     notes: Notes
     """Those with which a reader's own thread starts."""
 

@@ -204,9 +204,10 @@ class Thread:
             raise TurnError(Code.BAD_REQUEST, "this thread has no such widget")
         return spec
 
-    def node_of(self, widget_id: str) -> str | None:
-        """The node of the answer that holds a widget."""
-        message = select(specs.c.message).filter_by(thread=self.key, id=widget_id).scalar_subquery()
+    def node_of(self, widget: str) -> str | None:
+        """The node of the answer that holds the widget of this id or name."""
+        is_it = (specs.c.id == widget) | (specs.c.name == widget)
+        message = select(specs.c.message).where(specs.c.thread == self.key, is_it).limit(1).scalar_subquery()
         with self.transaction() as connection:
             node: str | None = connection.scalar(select(messages.c.node).filter_by(thread=self.key, id=message))
         return node

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from pydantic_core import to_json
 
-from flows.supply.sources import catalog_of, offer_queries
+from flows.supply.sources import offer_queries
 from flows.tools.toolbox import Toolbox, ToolMistake
 from renderers.passage import Passage
 from renderers.widget import Json
@@ -55,7 +55,7 @@ class ShownPassages:
         """Its name in queries, or why it has none. `fresh` gains it if it is new."""
         if (document, number) not in self._tables and len(fresh) < TABLES:
             try:
-                fresh += (added := tables.add(catalog_of(self._toolbox), self._who, document, number, self._names))
+                fresh += (added := tables.add(self._toolbox.catalog, self._who, document, number, self._names))
             except (FileError, Unavailable) as error:
                 self._tables[document, number] = f"It cannot be queried. {error}"
             else:

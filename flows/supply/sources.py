@@ -16,7 +16,6 @@ from flows.tools.toolbox import Tool, Toolbox, ToolMistake
 from renderers.widget import Json, Source, SpecError
 from sources import workers
 from sources.catalog import Catalog
-from sources.catalog import of_files as of_files
 from sources.declared import Declared
 from sources.digest import digest
 from sources.files import own
@@ -58,20 +57,14 @@ class Sources:
         return catalog
 
     def __call__(self, toolbox: Toolbox, user: User, thread: Thread, branch: Sequence[Entry]) -> None:
-        catalog = self.catalog(toolbox.sources, user, thread, branch)
-        toolbox.query = catalog.query
+        catalog = toolbox.catalog = self.catalog(toolbox.sources, user, thread, branch)
         for source in self._of(user):  # the prompt has some of its values, whether or not it is queried
             toolbox.note(origin("sources", source.name, source.groups))
-        if catalog or catalog.remarks:
+        if catalog.listed or catalog.remarks:
             toolbox.prompt.append(catalog.outline())
         toolbox.sources.maps.append(catalog)  # type: ignore[arg-type]
-        if catalog:
+        if catalog.listed:
             offer_queries(toolbox)
-
-
-def catalog_of(toolbox: Toolbox) -> Catalog:
-    """The one that `Sources` gave it, to which a later supplier may add."""
-    return next(found for found in toolbox.sources.maps if isinstance(found, Catalog))
 
 
 def offer_queries(toolbox: Toolbox) -> None:
@@ -83,7 +76,7 @@ async def _look(toolbox: Toolbox, arguments: Json) -> str:
     if not isinstance(sql := arguments.get("sql"), str):
         raise ToolMistake("Give the query as `sql`.")
     try:
-        result = await asyncio.to_thread(toolbox.query, sql)
+        result = await asyncio.to_thread(toolbox.catalog.query, sql)
     except SpecError as error:
         raise ToolMistake(str(error)) from None
     return toolbox.hold(toolbox.free_name("query"), result) + ("" if result.rows else "\nThe query returned no rows.")

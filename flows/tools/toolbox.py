@@ -13,7 +13,8 @@ from flows.models.base import ToolCall
 from flows.store.thread import Origin, Thread
 from flows.store.transcript import DRAWING_TOOLS
 from renderers.passage import Passage
-from renderers.widget import Json, Source, SpecError
+from renderers.widget import Json, Source
+from sources.catalog import Catalog
 
 APPROVE = "touchable_approve"
 SEARCH = "search_documents"
@@ -51,10 +52,6 @@ class Reading:
     """Those that match the question best, with their scores."""
 
 
-def _no_data(sql: str) -> Source:
-    raise SpecError("There are no tables to query.")
-
-
 @dataclass
 class Toolbox:
     """The tools and sources of one turn, and what the model is told about them."""
@@ -62,8 +59,8 @@ class Toolbox:
     tools: dict[str, Tool] = field(default_factory=dict)
     sources: ChainMap[str, Source] = field(default_factory=ChainMap)
     prompt: list[str] = field(default_factory=list)
-    query: Callable[[str], Source] = _no_data
-    """Runs one SELECT, which may name any of `sources`. It blocks, from any thread, and raises SpecError."""
+    catalog: Catalog = field(default_factory=lambda: Catalog({}))
+    """The tables. Its queries may also name any of `sources`."""
     reading: Reading | None = None
     origins: list[Origin] = field(default_factory=list)
     """The thread's own record of them, which is stored with the answer."""

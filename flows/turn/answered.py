@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from flows.answers.stored import read
 from flows.models.base import ToolCall
 from flows.prompting import history
 from flows.store.thread import SAY, Entry, Thread
 from flows.turn.writing import as_json
 from renderers.answer import citations, stored
-from renderers.answer.composer import of_text
 from renderers.answer.parts import Answer
 from renderers.widget import Json
 
@@ -48,9 +48,5 @@ class Answered:
     @classmethod
     def stored(cls, thread: Thread, entry: Entry, router: str = "", model: str = "") -> "Answered":
         body = entry.body
-        if entry.outline:
-            answer = stored.from_json(*thread.answer(body["id"]))
-        else:
-            answer = Answer([of_text(body["content"])] if body["content"] else [])
         calls = [ToolCall(call["id"], **call["function"]) for call in body.get("toolCalls", ())]
-        return cls(body["id"], answer, router, model, calls)
+        return cls(body["id"], read(thread, entry), router, model, calls)

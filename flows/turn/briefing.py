@@ -1,25 +1,24 @@
 """Gathers what the model is told in one turn, what its blocks can draw on, and what they are compared with."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pydantic_core import to_json
 
+from flows.answers.stored import EarlierWidgets
 from flows.assistant import Assistant
-from flows.dashboards.survey import Survey
 from flows.delivery.stream import Stream
 from flows.prompting import history
 from flows.prompting.brief import Brief
 from flows.prompting.whereabouts import Whereabouts
-from flows.request import Request
+from flows.request import Request, User
 from flows.routing.base import Route
-from flows.store.thread import UNRECORDED
+from flows.store.thread import UNRECORDED, Entry, Thread
 from flows.store.transcript import FOR_DRAWING, text_of
 from flows.tools.toolbox import Toolbox, of_app, state_writer
 from flows.turn.claim import Claim
 from renderers.grounding.conversation import Conversation
 from renderers.widget import Context, Source
-from sources.catalog import Catalog
-from sources.queries.sql import is_query
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,9 @@ class Briefing:
     context: Context
 
     @classmethod
-    def gather(cls, assistant: Assistant, request: Request, claim: Claim, toolbox: Toolbox) -> "Briefing":
+    def gather(
+        cls, assistant: Assistant, request: Request, claim: Claim, toolbox: Toolbox, earlier: EarlierWidgets
+    ) -> "Briefing":
         question = claim.question
         where = Whereabouts.read(request.options, question)
         answers = (entry.form or "text" for entry in reversed(claim.branch) if entry.body["role"] == "assistant")
@@ -41,6 +42,8 @@ class Briefing:
             previous_form=next(answers, None),
             templates=assistant.templates,
             instructions="\n".join(filter(None, [assistant.instructions, *toolbox.prompt])),
+            next_names=[f"{form}{count + 1}" for form, count in claim.thread.notes.get("counts", {}).items()],
+            has_widgets=bool(earlier),
             has_tables="query" in toolbox.tools,
             passages=toolbox.reading.first if toolbox.reading else "",
             whereabouts=where.told(),
@@ -48,14 +51,13 @@ class Briefing:
         conversation = _conversation(assistant, request, claim, toolbox)
         context = Context(
             sources=toolbox.sources,
-            query=toolbox.query,
-            is_query=is_query,
+            data=toolbox.catalog,
+            earlier=earlier,
             language=where.language,
             currency=lambda: conversation.currency or where.currency,
             today=where.today,
             passages=toolbox.reading.passages if toolbox.reading else None,
             templates=assistant.templates,
-            survey=Survey.of(toolbox.sources),
         )
         return cls(toolbox, brief, conversation, context)
 
@@ -69,12 +71,20 @@ class Briefing:
         return {rows.query: rows for name, rows in held if name.startswith("query") and rows.query}
 
 
-def equip(assistant: Assistant, request: Request, claim: Claim, stream: Stream) -> Toolbox:
-    thread = claim.thread
+def supplied(
+    assistant: Assistant, user: User, thread: Thread, branch: Sequence[Entry], earlier: EarlierWidgets
+) -> Toolbox:
+    """One with all that the team and the thread offer."""
     toolbox = Toolbox(origins=thread.notes.setdefault("origins", [UNRECORDED]))
-    toolbox.sources.maps.append(history.EarlierRows(claim.branch, thread))  # type: ignore[arg-type]
+    toolbox.sources.maps.append(history.EarlierRows(earlier.branch, thread, earlier.spec))  # type: ignore[arg-type]
     for supply in assistant.suppliers:
-        supply(toolbox, request.user, thread, claim.branch)
+        supply(toolbox, user, thread, branch)
+    return toolbox
+
+
+def equip(assistant: Assistant, request: Request, claim: Claim, stream: Stream, earlier: EarlierWidgets) -> Toolbox:
+    thread = claim.thread
+    toolbox = supplied(assistant, request.user, thread, claim.branch, earlier)
     for tool in of_app(request.tools):
         toolbox.add(tool)
     toolbox.prompt += _from_app(request, claim)
@@ -97,8 +107,7 @@ def _conversation(assistant: Assistant, request: Request, claim: Claim, toolbox:
     said = [text_of(entry.body) for entry in others if entry.body["role"] != "assistant"]
     said += [entry.outline.get("controls", "") for entry in others if entry.outline]
     answers = [entry for entry in others if entry.body["role"] == "assistant"]
-    catalog = next((found for found in toolbox.sources.maps if isinstance(found, Catalog)), Catalog({}))
-    listed = catalog.listed
+    catalog, listed = toolbox.catalog, toolbox.catalog.listed
     return Conversation(
         question=claim.question,
         said="\n".join(filter(None, [assistant.instructions, *_from_app(request, claim), *said])),

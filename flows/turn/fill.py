@@ -3,8 +3,6 @@
 from contextlib import closing
 from dataclasses import replace
 
-from flows.dashboards.narrowing import carrying
-from flows.dashboards.survey import Survey
 from flows.delivery.presenter import Presenter
 from flows.errors import Code, TurnError
 from flows.keyless.asked import Ruled
@@ -17,7 +15,6 @@ from renderers import forms
 from renderers.answer import citations
 from renderers.answer.composer import Composer, of_text
 from renderers.answer.parts import Answer, Block, Faulty, Prose, Segment
-from renderers.check import source_of
 from renderers.grounding import doubts, given_inputs, unseen_results
 from renderers.grounding.conversation import Conversation
 from renderers.grounding.errors import require_sound
@@ -35,10 +32,12 @@ class Fill:
     def __init__(self, briefing: Briefing, thread: Thread, presenter: Presenter, writer: Writer | None) -> None:
         self.repaired = False
         self.writer = writer
-        self.briefing, self._thread, self._presenter = briefing, thread, presenter
+        self.briefing, self._presenter = briefing, presenter
         brief = briefing.brief
         allowed = () if brief.is_named and set(brief.forms) == {"text"} else forms.NAMES
-        self._composer = Composer(briefing.context, self._accept, allowed=allowed, release=self._release)
+        self._composer = Composer(
+            briefing.context, self._accept, allowed=allowed, release=self._release, name=thread.name_widget
+        )
         self._told = briefing.conversation
 
     @property
@@ -150,17 +149,10 @@ class Fill:
         return unseen_results.release(prose, has_ended, self.answer, self._conversation, self.briefing.queries())
 
     def _accept(self, block: Block, written: Json, widget: Widget) -> Widget:
-        """A later block of this answer may query the widget by its name."""
         if self.writer:
             require_sound(written, widget)
             widget, block.doubts = doubts.of_block(Written(written, widget, self._conversation, self.briefing.context))
             if block.awaits_second_look:
                 raise SpecError(*(doubt.question for doubt in block.doubts if doubt.question))
-        else:
-            widget = given_inputs.marked(widget, self._conversation)
-        if self._presenter.has_no_way_back:
-            widget = carrying(widget, Survey.of(self.briefing.toolbox.sources))
-        block.name = self._thread.name_widget(widget.form)
-        if rows := source_of(widget.spec):
-            self.briefing.toolbox.sources[block.name] = rows
-        return widget
+            return widget
+        return given_inputs.marked(widget, self._conversation)

@@ -7,6 +7,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
 
+from flows.answers.controls import with_controls
+from flows.answers.stored import EarlierWidgets, StoredAnswers
 from flows.assistant import Assistant
 from flows.delivery.client import Client
 from flows.delivery.presenter import Presenter
@@ -16,7 +18,6 @@ from flows.events import ANSWER
 from flows.keyless.asked import Ruled
 from flows.models.base import ToolCall, Usage
 from flows.prompting import prompts
-from flows.prompting.controls import with_controls
 from flows.request import Request, new_id
 from flows.routing.base import Route
 from flows.store import look_ups
@@ -80,7 +81,9 @@ class Turn:
         self._stream = stream
         if state := claim.thread.notes.get("state"):
             stream.event("STATE_SNAPSHOT", snapshot=state)
-        toolbox = equip(assistant, request, claim, stream)
+        answers = StoredAnswers(assistant, request.user, claim.thread)
+        earlier = EarlierWidgets(answers, claim.branch)
+        toolbox = equip(assistant, request, claim, stream, earlier)
         approvals = Approvals(claim.thread, claim.branch, toolbox, stream)
         if claim.branch[-1].body["role"] == "tool":
             self._waiter.wait(approvals.follow_verdicts())
@@ -89,10 +92,10 @@ class Turn:
                 return None
         toolbox.held.clear()  # an approved call's rows are kept with its record
         resumed = with_look_ups(claim.branch, claim.thread, toolbox, self._waiter)
-        claim.branch = with_controls(approvals.told(resumed), claim.thread)
+        claim.branch = with_controls(approvals.told(resumed), answers)
         toolbox.prompt.append(approvals.elsewhere())
-        briefing = Briefing.gather(assistant, request, claim, toolbox)
-        by_rule = ruling.by_rule(assistant, request, claim.thread, claim.branch, toolbox)
+        briefing = Briefing.gather(assistant, request, claim, toolbox, earlier)
+        by_rule = ruling.by_rule(assistant, request, claim.branch, toolbox, earlier)
         ruled, model_name = by_rule or (None, assistant.model_name)
         named, model = request.options.get("form"), None if ruled else assistant.model
         if ruled or not model:

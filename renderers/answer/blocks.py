@@ -1,4 +1,4 @@
-"""The text between a block's fences as a spec: its lines, or the JSON that it may hold in their place."""
+"""The text between a block's fences as a checked widget: its lines, or the JSON that it may hold in their place."""
 
 import re
 from contextlib import suppress
@@ -7,9 +7,12 @@ from typing import Any
 import jiter
 
 from renderers import forms
-from renderers.check import unvouched
-from renderers.forms import notation
-from renderers.widget import Context, Json, SpecError
+from renderers.answer import edits
+from renderers.answer.parts import Block
+from renderers.check import check, unvouched
+from renderers.forms import editing, notation
+from renderers.graph import checks
+from renderers.widget import Context, Json, SpecError, Widget
 
 MAX_CHARACTERS = 1_000_000
 
@@ -20,17 +23,42 @@ def is_json(text: str) -> bool:
 
 def is_quick(text: str) -> bool:
     """Whether its check surely runs no query."""
-    return not re.search(r"(?i)\b(?:select|from|query)\b", text[:2000])
+    return not re.search(r"(?i)\b(?:select|from|query|edit)\b", text[:2000])
 
 
-def spec_of(form: str, text: str, context: Context) -> Any:
-    """Raises SpecError. JSON that names a form of its own has that form."""
-    if len(text) > MAX_CHARACTERS:
+def checked(block: Block, context: Context) -> tuple[Json, Widget]:
+    """Its spec as it was written, and its widget. Raises SpecError or NotYet."""
+    form = forms.get(block.form)
+    if len(block.text) > MAX_CHARACTERS:
         raise SpecError(f"A block may have {MAX_CHARACTERS:,} characters.")
-    if not is_json(text):
-        block = notation.read(text, forms.get(form).options)
-        spec = {"form": form, "title": block.title or None} | forms.get(form).read(block, context)
-        return {key: value for key, value in spec.items() if value is not None}
+    lines = _lines(block.form, block.text)
+    edit = "" if is_json(block.text) else lines.option("edit") or block.copy_of
+    if edit:
+        written = edits.spec_of(block.form, lines, edit, context, is_whole="edit" not in lines.options)
+    elif is_json(block.text):
+        written = _of_json(block.form, block.text)
+    elif "drop" in lines.options:
+        raise SpecError("drop: it goes with `edit:`, which names the widget to change.")
+    else:
+        written = {"form": block.form, "title": lines.title or None} | form.read(lines, context)
+    written = {key: value for key, value in written.items() if value is not None}
+    widget = check(written, context)
+    if edit or block.copy_of:
+        if block.copy_of and forms.get(widget.form).is_code:
+            raise SpecError("Free-form widgets cannot be edited by hand.")
+        widget = edits.marked(widget, edit or block.copy_of, context, by_hand=bool(block.copy_of))
+    checks.require_sound(widget)
+    return written, widget
+
+
+def _lines(form: str, text: str) -> notation.Block:
+    keys = {*forms.get(form).options, *editing.OPTIONS}
+    block = notation.read(text, keys)
+    return block if forms.get(form).is_code else notation.with_last_options(block, keys)
+
+
+def _of_json(form: str, text: str) -> Any:
+    """JSON that names a form of its own has that form."""
     try:
         written = jiter.from_json(text.encode(errors="replace"), allow_inf_nan=False)
     except ValueError as error:
@@ -48,14 +76,10 @@ def partial_spec(form: str, text: str) -> Json:
             return partial
         return {}
     whole_lines = text[: text.rfind("\n") + 1]
-    block = notation.read(whole_lines, forms.get(form).options)
-    if form == "custom" and block.body:  # HTML may be one long line
-        block = notation.read(text, forms.get(form).options)
+    block = _lines(form, whole_lines)
+    if forms.get(form).is_code and block.body:  # HTML may be one long line
+        block = _lines(form, text)
     with suppress(SpecError):
-        if block.body or block.options.get("template"):
-            return (
-                {"title": block.title}
-                | forms.get(form).read(block, Context())
-                | ({} if form == "custom" else {"say": ""})
-            )
+        if (block.body or block.options.get("template")) and "edit" not in block.options:
+            return {"title": block.title} | forms.get(form).read(block, Context())
     return {"title": block.title}

@@ -1,19 +1,36 @@
 """Makes an answer of a reply as it streams: checks each block when it closes, and works out each figure."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import takewhile
 
 from renderers import forms, sentence
-from renderers.answer import blocks, citations
-from renderers.answer.parts import DASH, Answer, Block, Citation, Faulty, Figure, Mark, Prose, Segment, as_written
+from renderers.answer import blocks, citations, edits
+from renderers.answer.parts import (
+    DASH,
+    Answer,
+    Block,
+    Citation,
+    Faulty,
+    Figure,
+    Prose,
+    Segment,
+    as_written,
+    words_around,
+)
 from renderers.answer.scanner import Body, Closed, Opened, Scanner, Token
 from renderers.check import check
-from renderers.formulas.figures import NotYet, Surroundings, work_out
-from renderers.widget import Context, Json, Names, SpecError, Widget
+from renderers.graph.figures import work_out
+from renderers.graph.links import table_key
+from renderers.graph.names import NotYet
+from renderers.widget import Context, Json, SpecError, Widget
 
 MAX_BLOCKS = 12
 MAX_FIGURES = 100
-WORD_ENDS = re.compile(r"\**\s?[^\s.,;:!?)*]*[\s.,;:!?)]|.{24}", re.DOTALL)
+WORD_ENDS = re.compile(r"\**+\s?+[^\s.,;:!?)*]*\**[\s.,;:!?)]|.{24}", re.DOTALL)
 
 Accept = Callable[[Block, Json, Widget], Widget]
 """Is given a block that compiled, and the spec as it was written. It may mark the widget, or raise SpecError."""
@@ -29,18 +46,19 @@ class Composer:
         *,
         allowed: Collection[str] = forms.NAMES,
         release: Release | None = None,
+        name: Callable[[str], str] | None = None,
     ) -> None:
-        """A fence of no `allowed` form is code. With no `release`, prose is never held."""
+        """A fence of no `allowed` form is code. With no `release`, prose is never held. `name` names a block."""
         self.answer = Answer(language=context.language or "en")
         self._context, self._accept, self._allowed = context, accept, allowed
-        self._release = release
+        self._release, self._name = release, name or self._next_name
+        self._counts = Counter[str]()
         self._scanner = Scanner(allowed, cites=context.passages is not None)
         self._blank = ""
-        self._names: list[Names] = []
         self._waiting: list[tuple[Figure, Prose, int]] = []
         self._deferred: set[int] = set()
         self._figures = 0
-        self._has_ended = False
+        self._has_ended = self._has_copied = False
         self._written: list[str] = []
 
     def feed(self, text: str) -> None:
@@ -68,8 +86,14 @@ class Composer:
     def add(self, spec: Json) -> Block:
         """A spec that no model wrote, after the parts so far. Raises SpecError."""
         self.answer.parts.append(block := Block(spec.get("form", "") if isinstance(spec, dict) else "", is_closed=True))
-        self._compile(block, spec)
+        self._take_widget(block, spec, check(spec, self._seen_from(block)))
         return block
+
+    def add_edit(self, name: str, lines: str) -> None:
+        """The person's own changed copy of an earlier widget's lines."""
+        form = edits.home_of(name, self._context)[name].form
+        self.answer.parts.append(Block(form, lines, is_closed=True, copy_of=name))
+        self._written.append(f"```{form}\n{lines.strip()}\n```")
 
     def work(self) -> Iterator[None]:
         """Does what can be done now. It yields before each check of a block, and at the end."""
@@ -82,9 +106,16 @@ class Composer:
                 self._check(block)
             if block.awaits_second_look:
                 break  # later blocks may read this one
+        if self._has_ended and self._is_checked and not self._has_copied:
+            self._has_copied = True
+            self.answer.parts += edits.copies(self.answer.blocks, self._context)
+            yield from self.work()
+            return
         self._work_out()
-        if self._is_complete and not self.answer.prose:
-            self._borrow_sentence()
+        if self._is_complete:
+            self._freeze()
+            if not self.answer.prose:
+                self._borrow_sentence()
         yield
 
     @property
@@ -188,17 +219,40 @@ class Composer:
 
     def _check(self, block: Block) -> None:
         block.reasons, block.doubts = [], []
+        if not block.name.startswith(block.form):  # at once, so that names follow the order of the blocks
+            block.name = self._name(block.form)
         try:
-            self._compile(block, blocks.spec_of(block.form, block.text, self._context))
+            with suppress(NotYet):  # it reads a block that is being repaired, and is checked after that
+                self._take_widget(block, *blocks.checked(block, self._seen_from(block)))
         except SpecError as error:
             block.reasons = error.reasons
 
-    def _compile(self, block: Block, spec: Json) -> None:
-        widget = block.widget = self._accept(block, spec, check(spec, self._context))
-        block.form, block.places = widget.form, [len(self._names) + at for at in range(len(widget.names))]
-        self._names += widget.names
+    def _take_widget(self, block: Block, spec: Json, widget: Widget) -> None:
+        block.widget, block.form = self._accept(block, spec, widget), widget.form
+        if not block.name.startswith(block.form):
+            block.name = self._name(block.form)
         if spec.get("say"):
             self._say(block, widget)
+
+    def _seen_from(self, part: Block | Prose) -> Context:
+        before = takewhile(lambda other: other is not part, self.answer.parts)
+        return replace(self._context, before=[other for other in before if isinstance(other, Block)])
+
+    def _next_name(self, form: str) -> str:
+        self._counts[form] += 1
+        name = f"{form}{self._counts[form]}"
+        return self._next_name(form) if name in self._context.sources else name
+
+    def _freeze(self) -> None:
+        """A tool's rows do not outlast the turn, and an earlier widget's may be changed."""
+        graph = self.answer.graph
+        for name, widget in graph.widgets.items():
+            keys = [key for scope in widget.scopes for key, entry in scope.held.items() if not entry]
+            if keys and any(
+                graph.nodes[ref].kind == "input" or ref.block != name for ref in graph.upstream(graph.of_block(name))
+            ):
+                names = (key.removeprefix(table_key("")) for key in keys)
+                self.answer.frozen |= {table: self._context.sources[table] for table in names}
 
     def _say(self, block: Block, widget: Widget) -> None:
         """A spec's own sentence follows its widget, as prose."""
@@ -216,8 +270,12 @@ class Composer:
                 return
 
     @property
+    def _is_checked(self) -> bool:
+        return all(block.widget or block.is_lost for block in self.answer.blocks)
+
+    @property
     def _is_complete(self) -> bool:
-        return self._has_ended and all(block.widget or block.is_lost for block in self.answer.blocks)
+        return self._has_copied and self._is_checked
 
     def _work_out(self) -> None:
         for prose in self.answer.prose:
@@ -231,25 +289,16 @@ class Composer:
         self._waiting = [waiting for waiting in self._waiting if waiting[0].text is None]
 
     def _try(self, figure: Figure, prose: Prose, at: int) -> None:
-        place = next(index for index, part in enumerate(self.answer.parts) if part is prose)
-        nearest = next((part for part in reversed(self.answer.parts[:place]) if isinstance(part, Block)), None)
-        if nearest and not (nearest.widget or nearest.is_lost):
+        context = self._seen_from(prose)
+        if context.before and not (context.before[-1].widget or context.before[-1].is_lost):
             return
-        before, after = _words(prose.segments[max(0, at - 8) : at]), _words(prose.segments[at + 1 : at + 30])
+        before, after = words_around(prose.segments, at)
         if prose is self.answer.parts[-1] and not (self._has_ended or prose.is_plain or WORD_ENDS.match(after)):
             return  # the next word may be its unit
-        seen = Surroundings(
-            self._names,
-            nearest.places if nearest else (),
-            self.answer.language,
-            str(self._context.today),
-            self._is_complete,
-        )
+        later = self.answer.blocks[len(context.before) :] if self._is_complete else None
         try:
-            if nearest and nearest.is_lost:  # its names must not be found in another block
-                seen = Surroundings([], (), seen.language, seen.today)
-            worked = work_out(figure.formula, seen, before, after)
-            figure.text, figure.live = worked.text, worked.live
+            worked = work_out(figure.formula, context, later, before, after)
+            figure.text, figure.reads, figure.live = worked.text, worked.reads, worked.live
         except NotYet:
             self._deferred.add(id(figure))
         except SpecError as error:
@@ -277,11 +326,6 @@ class Composer:
         self.answer.written = written.replace(before.strip(), after.strip(), 1) if is_there else written + otherwise
 
 
-def _words(segments: list[Segment]) -> str:
-    """The dollar signs round maths are left out, since they are no unit."""
-    return "".join(one if isinstance(one, str) else "" if isinstance(one, Mark) else "\n" for one in segments)
-
-
 def parts_of(text: str) -> Answer:
     """A reply cut into its parts, none of which is checked."""
     composer = Composer(Context())
@@ -292,8 +336,14 @@ def parts_of(text: str) -> Answer:
 
 def compose(text: str, context: Context, accept: Accept = lambda block, spec, widget: widget) -> Answer:
     """A whole answer, with no model to repair it. Raises SpecError with the reasons of every part that fails."""
-    composer, reasons = Composer(context, accept), []
+    composer = Composer(context, accept)
     composer.feed(text)
+    return finished(composer)
+
+
+def finished(composer: Composer) -> Answer:
+    """Checks all that it was given, with no model to repair it. Raises SpecError with the reasons of every part."""
+    reasons = []
     composer.end()
     list(composer.work())
     while part := composer.failed:
@@ -301,7 +351,7 @@ def compose(text: str, context: Context, accept: Accept = lambda block, spec, wi
         list(composer.work())
     for count, block in enumerate(composer.answer.blocks, 1):
         reasons += [f"Block {count} ({block.form}): {reason}" for reason in block.reasons]
-    for figure in (figure for prose in composer.answer.prose for figure in prose.figures):
+    for figure in composer.answer.figures:
         reasons += [f"{{={figure.formula[:60]}}}: {reason}" for reason in figure.reasons]
     if reasons:
         raise SpecError(*list(dict.fromkeys(reasons))[:20])

@@ -1,82 +1,163 @@
-"""A widget or an answer with its controls where a person left them."""
+"""An answer at other values of its inputs. Only what those reach is worked out again, and no model is called."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from datetime import UTC, datetime
 
-from renderers.answer import live
-from renderers.answer.parts import DASH, Answer, Figure, Prose, Segment
+from renderers import forms
+from renderers.answer.parts import DASH, Answer, Block, Figure, Prose, words_around
 from renderers.check import check
-from renderers.formulas import engine
-from renderers.formulas.figures import written
-from renderers.quantities import dates
-from renderers.widget import Context, Json, Widget
+from renderers.graph.figures import work_out
+from renderers.graph.links import table_key
+from renderers.widget import Context, Json, Ref, SpecError, Stamp, Widget
 
-GRIDS = ("table", "chart")
-
-
-def moved(widget: Widget, state: Json | None) -> Widget:
-    """The widget checked again. Raises SpecError if its formulas fail at those values."""
-    changed = (state or {}).get("inputs")
-    if not isinstance(changed, dict) or not changed or "inputs" not in widget.spec:
-        return widget
-    inputs = [
-        _set(entry, changed[entry["name"]]) if entry["name"] in changed else entry for entry in widget.spec["inputs"]
-    ]
-    if inputs == widget.spec["inputs"]:
-        return widget
-    # The sentence's own words may hold the first values.
-    return check(widget.spec | {"inputs": inputs, "say": None}, Context())
+Inputs = Mapping[str, Mapping[str, object]]
+"""Values by a widget's name, and then by an input's."""
 
 
-def on_screen(widget: Widget, state: Json) -> Widget:
-    """Moved, and with a view of the rows that the search and the filters leave, as sorted. Its spec keeps all rows."""
-    widget = moved(widget, state)
-    if widget.form not in GRIDS:
-        return widget
-    view = widget.compiled | ({"totals": state["totals"]} if isinstance(state.get("totals"), bool) else {})
-    if asked := {key: state[key] for key in ("sort", "search", "filters") if state.get(key)}:
-        order = engine.rows_in_view(view["columns"], view["rows"], asked)
-        view |= {"rows": [view["rows"][at] for at in order], "rearranged": order != list(range(len(view["rows"])))}
-    return replace(widget, compiled=view)
+class Lost(SpecError):
+    """A table that the answer was made from is gone, or is not for this person."""
 
 
-def as_left(answer: Answer, states: Json) -> Answer:
-    """`states` are by widget id. The figures follow."""
-    blocks = {
-        id(block): replace(block, widget=on_screen(widget, states.get(block.id, {})))
-        for block, widget in answer.widgets
+def at(answer: Answer, inputs: Inputs, context: Context, *, checks_sources: bool = False) -> Answer:
+    """Raises SpecError. If a query must run and a source has changed, all are run, so that no two ages of data meet."""
+    graph, context = answer.graph, replace(context, has_passed=True, language=answer.language)
+    _require_known(answer, inputs)
+    moved = {
+        ref
+        for ref, node in graph.nodes.items()
+        if node.kind == "input" and input_name(ref) in _changed(graph.widgets[ref.block], inputs.get(ref.block, {}))
     }
-    answer = replace(answer, parts=[blocks.get(id(part), part) for part in answer.parts])
-    models = live.models(answer)
+    stale = graph.stale(moved)
+    # A figure that is worked out again needs whole columns, which a stored chart may not have.
+    read = (ref for figure in answer.figures if graph.upstream(figure.reads) & stale for ref in figure.reads)
+    partial = {ref[:2] for ref in read if graph.widgets[ref.block].scopes[ref.part].is_partial}
+    queries = {ref for ref, node in graph.nodes.items() if node.kind == "query"}
+    needed = {ref for ref in queries if ref[:2] in partial}
+    runs_queries = bool(needed) or any(ref[:2] in {query[:2] for query in queries} for ref in stale)
+    is_old = (checks_sources or runs_queries) and is_outdated(answer, context)
+    stale = graph.stale(moved | queries) if is_old else stale
+    blocks: list[Block] = []
+    for block in answer.blocks:
+        own = [ref for ref in stale | needed if ref.block == block.name]
+        if block.widget and (own or inputs.get(block.name)):
+            names = [{ref.name for ref in own if ref.part == part} for part in range(len(block.widget.scopes))]
+            spec = forms.get(block.form).moved(block.widget.spec, dict(inputs.get(block.name, {})), names)
+            # The sentence's own words may hold the first values.
+            block = replace(block, widget=check(spec | {"say": None}, replace(context, before=tuple(blocks))))
+        blocks.append(block)
+    refreshed = datetime.now(UTC).isoformat(timespec="seconds") if is_old else ""
+    found = replace(answer.with_blocks(blocks), refreshed=refreshed)
+    return with_figures(found, context, [figure for figure in answer.figures if graph.upstream(figure.reads) & stale])
 
-    def again(segment: Segment) -> Segment:
-        if not (isinstance(segment, Figure) and segment.live):
-            return segment
-        [value] = engine.figures(models | segment.live["columns"], [segment.live["tree"]])
-        return replace(segment, text=DASH if isinstance(value, dict) else written(value, segment.live, answer.language))
 
-    parts = [
-        replace(part, segments=list(map(again, part.segments))) if isinstance(part, Prose) else part
-        for part in answer.parts
+def with_figures(answer: Answer, context: Context, stale: list[Figure]) -> Answer:
+    """With these figures worked out again. One that has no value now is a dash."""
+    wanted, blocks, count = set(map(id, stale)), answer.blocks, 0
+    parts: list[Prose | Block] = []
+    for part in answer.parts:
+        count += isinstance(part, Block)
+        if isinstance(part, Prose):
+            segments = list(part.segments)
+            for place, figure in enumerate(segments):
+                if isinstance(figure, Figure) and id(figure) in wanted:
+                    seen = replace(context, before=[block for block in blocks[:count] if block.widget])
+                    later = [block for block in blocks[count:] if block.widget]
+                    try:
+                        worked = work_out(figure.formula, seen, later, *words_around(part.segments, place))
+                        segments[place] = replace(figure, text=worked.text, reads=worked.reads, live=worked.live)
+                    except SpecError:
+                        segments[place] = replace(figure, text=DASH, live=None)
+            part = replace(part, segments=segments)
+        parts.append(part)
+    return replace(answer, parts=parts)
+
+
+def input_name(ref: Ref) -> str:
+    return ref.name.removeprefix("#")
+
+
+def starting(widget: Widget) -> Json:
+    """The values of its inputs."""
+    inputs = [name.removeprefix("#") for scope in widget.scopes for name, n in scope.nodes.items() if n.kind == "input"]
+    values = (widget.scopes[0].model or {}).get("inputs", {}) if inputs else {}
+    return {name: values.get(name, widget.spec.get(name)) for name in inputs}
+
+
+def inputs_in(answer: Answer, states: Json) -> dict[str, Json]:
+    """Where a person left the inputs, from each widget's state by its id. A value that does not fit is passed over."""
+    found: dict[str, Json] = {}
+    for block, widget in answer.widgets:
+        for name, value in _given(states.get(block.id) or {}):
+            with suppress(SpecError):
+                _require_known(answer, {block.name: {name: value}})
+                forms.get(widget.form).moved(widget.spec, {name: value}, [()] * len(widget.scopes))
+                found.setdefault(block.name, {})[name] = value
+    return found
+
+
+def asked(answer: Answer, inputs: Inputs) -> dict[str, Json]:
+    """Those of the inputs that a query reads, and that are not at their first values."""
+    graph, found = answer.graph, dict[str, Json]()
+    for ref in sorted(graph.asked(graph.nodes)):
+        if (name := input_name(ref)) in (changed := _changed(graph.widgets[ref.block], inputs.get(ref.block, {}))):
+            found.setdefault(ref.block, {})[name] = changed[name]
+    return found
+
+
+def as_left(answer: Answer, states: Json, context: Context) -> Answer:
+    """With its inputs, its sorts and its searches as each widget's state has them. Raises SpecError."""
+    if not any(states.get(block.id) for block in answer.blocks):
+        return answer
+    answer = at(answer, inputs_in(answer, states), context)
+    blocks = [
+        replace(block, widget=forms.get(block.form).on_screen(block.widget, states.get(block.id) or {}))
+        if block.widget
+        else block
+        for block in answer.blocks
     ]
-    return replace(answer, parts=parts) if states else answer
+    return answer.with_blocks(blocks)
 
 
-def _set(entry: Json, value: Any) -> Json:
-    """A value of another kind than the control's is passed over. A slider's range grows to hold its value."""
-    before = entry.get("scenarios") or entry["value"]
-    is_dated = isinstance(before[0] if isinstance(before, list) else before, str)
-    value = dates.iso(value) if is_dated else value
-    items = value if isinstance(value, list) else [value]
-    fits = all(isinstance(item, str if is_dated else int | float) for item in items)
-    if not (fits and items) or isinstance(value, list) != isinstance(before, list):
-        return entry
-    if value == before:
-        return entry | {"assumed": False} if entry.get("assumed") else entry
-    reach = {"min": min(entry["min"], *items), "max": max(entry["max"], *items)} if "min" in entry else {}
-    return (
-        entry
-        | reach
-        | ({"scenarios": value, "value": value[0]} if "scenarios" in entry else {"value": value})
-        | {"assumed": False}
-    )
+def without_asked(answer: Answer, states: Json) -> Json:
+    """The states, less the values that only a query could follow."""
+    inputs, kept = inputs_in(answer, states), dict(states)
+    for block in answer.blocks:
+        if unwanted := asked(answer, inputs).get(block.name):
+            rest = {key: value for key, value in states[block.id].items() if key not in ("narrowed", "rows")}
+            kept[block.id] = rest | {"inputs": {k: v for k, v in inputs[block.name].items() if k not in unwanted}}
+    return kept
+
+
+def _given(state: Json) -> Iterator[tuple[str, object]]:
+    """A dashboard's `narrowed` and a table's `rows` may also stand beside `inputs`."""
+    yield from ((name, state[name]) for name in ("narrowed", "rows") if name in state)
+    yield from state["inputs"].items() if isinstance(state.get("inputs"), dict) else ()
+
+
+def _changed(widget: Widget, given: Mapping[str, object]) -> Json:
+    first = starting(widget)
+    return {name: value for name, value in given.items() if value != first.get(name)}
+
+
+def _require_known(answer: Answer, inputs: Inputs) -> None:
+    widgets = {block.name: widget for block, widget in answer.widgets}
+    for name, given in inputs.items():
+        if name not in widgets:
+            raise SpecError(f"This answer has no widget named {name[:60]!r}. It has: {', '.join(widgets) or 'none'}.")
+        known = starting(widgets[name])
+        if stray := next((key for key in given if key not in known), None):
+            raise SpecError(f"{name} has no input named {stray[:60]!r}. It has: {', '.join(known) or 'none'}.")
+
+
+def is_outdated(answer: Answer, context: Context) -> bool:
+    """Raises Lost. Another table may have taken a name, so its origin and its owner must be the same too."""
+    held = [entry for _, widget in answer.widgets for scope in widget.scopes for entry in scope.held.items()]
+    has_changed = False
+    for key, then in {key: Stamp(*entry["stamp"]) for key, entry in held if "stamp" in entry}.items():
+        now = context.data.stamp(key.removeprefix(table_key(""))) if context.data else None
+        if not now or now.origin != then.origin or then.owner not in (None, now.owner):
+            raise Lost(f"this answer was made from {then.origin}, which is not available to you")
+        has_changed |= now.version is None or now.version != then.version
+    return has_changed

@@ -1,12 +1,15 @@
 """An answer and its parts: prose, which holds figures, maths and citations, and blocks, which are widgets."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
+from renderers import forms
+from renderers.graph.graph import Graph
 from renderers.language import pick
 from renderers.markup import escape
-from renderers.widget import Json, Widget
+from renderers.widget import Json, Ref, Source, Widget
 
 DASH = "–"
 """Stands in the place of a figure that failed."""
@@ -27,6 +30,8 @@ class Figure:
     in_maths: bool = False
     text: str | None = None
     """None while it waits to be worked out."""
+    reads: list[Ref] = field(default_factory=list)
+    """The nodes of its answer that it is worked out from."""
     live: Json | None = None
     """How a browser works it out again, if it depends on a control."""
     reasons: list[str] = field(default_factory=list)
@@ -69,6 +74,15 @@ def as_written(segments: Iterable[Segment]) -> str:
         return segment if isinstance(segment, str) else segment.written
 
     return "".join(map(written, segments))
+
+
+def words_around(segments: Sequence[Segment], at: int) -> tuple[str, str]:
+    """The text before a figure and after it, which may hold its unit. The dollar signs round maths are none."""
+
+    def words(some: Sequence[Segment]) -> str:
+        return "".join(s if isinstance(s, str) else "" if isinstance(s, Mark) else "\n" for s in some)
+
+    return words(segments[max(0, at - 8) : at]), words(segments[at + 1 : at + 30])
 
 
 @dataclass
@@ -127,9 +141,9 @@ class Block:
     """It has failed for good."""
     id: str = ""
     name: str = ""
-    """What a query calls its rows, such as `table1`."""
-    places: list[int] = field(default_factory=list)
-    """The numbers under which live figures know its names."""
+    """What later blocks call it, such as `table1`."""
+    copy_of: str = ""
+    """The widget whose lines the person has changed by hand, to make these."""
 
     @property
     def awaits_second_look(self) -> bool:
@@ -138,12 +152,19 @@ class Block:
 
     def note(self, language: str) -> str:
         """What stands in its place if it is lost."""
-        english = f"A {self.form if self.form != 'custom' else 'widget'} failed its check, so it is not shown."
+        english = f"A {'widget' if forms.get(self.form).is_code else self.form} failed its check, so it is not shown."
         return pick(language, en=english, ko="검사를 통과하지 못한 위젯 하나를 표시하지 않았습니다.")
 
 
 Faulty = Block | Prose | Figure | Citation
 """What can go back to the model."""
+
+
+class Carried(NamedTuple):
+    """The answer at one setting of the inputs that its queries read."""
+
+    inputs: Json
+    answer: "Answer"
 
 
 @dataclass
@@ -159,20 +180,52 @@ class Answer:
     """Markdown that ends every answer of the rules, or of a small model."""
     ended: str = ""
     """The error's code, if this is only what was sent before its turn failed or was stopped."""
+    frozen: dict[str, Source] = field(default_factory=dict)
+    """The rows of earlier widgets and of tools as its queries read them, so that those can run again."""
+    refreshed: str = ""
+    """When all its queries were run again, if a source has changed since it was made."""
+    carried: list[Carried] | None = None
+    """What a reader who cannot run queries is offered. The first is where the person left it."""
+
+    @property
+    def graph(self) -> Graph:
+        return Graph({block.name: widget for block, widget in self.widgets})
+
+    @property
+    def refreshed_note(self) -> str:
+        moment = self.refreshed[:16].replace("T", " ")
+        english = f"The data may have changed, so the whole answer was worked out again, at {moment} UTC."
+        korean = f"데이터가 바뀌었을 수 있어 {moment} UTC에 답변 전체를 다시 계산했습니다."
+        return moment and pick(self.language, en=english, ko=korean)
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [figure for prose in self.prose for figure in prose.figures]
+
+    def with_blocks(self, blocks: Iterable[Block]) -> "Answer":
+        given = iter(blocks)
+        return replace(self, parts=[next(given) if isinstance(part, Block) else part for part in self.parts])
+
+    def with_figures(self, figures: Iterable[Figure]) -> "Answer":
+        given = iter(figures)
+
+        def filled(prose: Prose) -> Prose:
+            return replace(prose, segments=[next(given) if isinstance(s, Figure) else s for s in prose.segments])
+
+        return replace(self, parts=[filled(part) if isinstance(part, Prose) else part for part in self.parts])
 
     @property
     def is_plain_text(self) -> bool:
         """Its text is all that there is to it."""
         notes = self.doubts or self.queries or self.notice or self.ended or self.citations
-        return not (notes or self.blocks or any(prose.figures for prose in self.prose))
+        return not (notes or self.blocks or self.figures)
 
     @property
     def has_lost_part(self) -> bool:
         """A block, a figure or a citation failed for good, so a note or a mark stands in its place."""
-        figures = (figure for prose in self.prose for figure in prose.figures)
         return (
             any(block.is_lost for block in self.blocks)
-            or any(figure.text == DASH for figure in figures)
+            or any(figure.text == DASH for figure in self.figures)
             or any(not citation.number for citation in self.citations)
         )
 

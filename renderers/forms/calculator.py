@@ -1,25 +1,31 @@
 """The `calculator` form."""
 
 import math
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from typing import Annotated, Any, cast
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from renderers import markup
-from renderers.forms import calculator_lines, inputs
+from renderers.forms import calculator_lines, editing, grid, inputs, value_lines
 from renderers.forms.base import UNLISTED, Built, Form, Label, Part, Spec
 from renderers.forms.calculator_lines import SCENARIO
+from renderers.forms.editing import Item
+from renderers.forms.grid_lines import STARTS_AS_SQL
 from renderers.forms.inputs import Day, Input, InputView, Name, Unit
 from renderers.forms.notation import Block
-from renderers.formulas import engine
-from renderers.formulas.program import MAX_ROWS, Axis, Formula, Program, fault
+from renderers.formulas import engine, sql_text
+from renderers.formulas.program import MAX_ROWS, Axis, Formula, Outside, Program, fault
 from renderers.formulas.shapes import SCENARIOS
+from renderers.graph.links import Links
+from renderers.graph.scopes import nodes_of
 from renderers.language import pick
 from renderers.quantities import dates, formatting
 from renderers.quantities.headings import with_unit
-from renderers.widget import Cell, Context, Json, Named, Names, Source, SpecError, Widget
+from renderers.widget import ROWS, Cell, Context, Json, Node, Scope, Source, SpecError, Widget
 
 TABULATED_POINTS = 15
 """About how many of a plot's points are written as a table."""
@@ -127,6 +133,12 @@ class CalculatorView(TypedDict):
     scenarios: list[str]
     code: Json
     prebuilt: bool
+    held: Json
+    """The values of other blocks and of queries, by the names that its formulas use."""
+    asked: list[str]
+    """The inputs that its own queries read. A browser cannot try other values of them."""
+    origin: str
+    as_of: str | None
 
 
 class Calculator(Form[CalculatorSpec]):
@@ -169,22 +181,67 @@ All steps go in one block, and the last line is what was asked for. For a loan's
     options = calculator_lines.OPTIONS
     model = CalculatorSpec
     view = CalculatorView
+    has_engine = True
+    sheets = "formulas"
 
     def read(self, block: Block, context: Context) -> Json:
-        return calculator_lines.spec_of(block)
+        if context.data and STARTS_AS_SQL.match(block.body):
+            return {"form": "table", "query": block.less_closing_words().body.strip().removesuffix(";")}
+        return calculator_lines.spec_of(block, context)
+
+    def write(self, spec: Json) -> Block:
+        return calculator_lines.written(spec)
+
+    def items(self, block: Block) -> list[Item]:
+        return [value_lines.item(text) for text in value_lines.texts_of(block.less_closing_words())]
+
+    def edited(self, old: Block, new: Block) -> Block:
+        return editing.edited(old, new, self.items, value_lines.merged)
 
     def build(self, spec: CalculatorSpec, context: Context) -> Built:
-        program, view = assemble(spec, spec.today or str(context.today))
+        links = Links(spec.held, context)
+        program, view = assemble(spec, spec.today or str(context.today), links)
+        spec.held = links.held
         if program.uses_today:
             spec.today = spec.today or str(context.today)
-        results, values = program.results(inputs.trials(view["inputs"])), {}
+        trials = () if context.has_passed else inputs.trials(view["inputs"])
+        results, worked, values = program.results(trials, may_fail=context.has_passed), {}, {}
         for at, output in enumerate(view["outputs"]):
-            value = [scenario[at] for scenario in results] if output["varies"] else results[0][at]
-            values[output["name"]] = dates.iso(value) if output["unit"] in dates.UNITS else value
-        rows = _try_sweeps(program)
+            name, found = output["name"], [scenario[at] for scenario in results]
+            shown = [None if isinstance(value, dict) else value for value in found]
+            worked[name], value = (found, shown) if output["varies"] else (found[0], shown[0])
+            values[name] = dates.iso(value) if output["unit"] in dates.UNITS else value
+        rows = _try_sweeps(program, may_fail=context.has_passed)
         if all(output.hidden for output in spec.outputs) and not program.axes:
             raise SpecError("outputs: it needs a result. Add a last line, `answer = FORMULA | Label (unit)`.")
-        return Built(view, _height(spec.model_dump(), rows), values, [_names(spec, program, view)])
+        scope = _scope(spec.title, view, nodes_of(program, links, [entry.name for entry in spec.inputs]), worked)
+        return Built(view, _height(spec.model_dump(), rows), values, [scope])
+
+    def moved(self, spec: Json, given: Json, stale: Sequence[Collection[str]]) -> Json:
+        return inputs.moved(spec, given, stale[0])
+
+    def inheriting(self, old: Json, new: Json, changed: Collection[str]) -> Json | None:
+        return inputs.inheriting(old, new, changed)
+
+    def stops(self, view: Json, name: str) -> list[Any]:
+        return inputs.stops(view["inputs"], name)
+
+    def cells(self, widget: Widget) -> list[Sequence[Cell]]:
+        """Its values, and then its schedule."""
+        view = widget.compiled
+        shown = [
+            output | {"value": widget.values[output["name"]]} for output in view["outputs"] if not output["hidden"]
+        ]
+        rows: list[Sequence[Cell]] = [["", *view["scenarios"]]] if view["scenarios"] else []
+        for line in [*view["inputs"], *shown]:
+            value, unit = (
+                (dates.iso(line["value"]), "") if line["unit"] in dates.UNITS else (line["value"], line["unit"])
+            )
+            rows.append([with_unit(line["label"], unit), *(value if isinstance(value, list) else [value])])
+        if view["schedule"] or view["plot"]:
+            table = _rows(view)
+            rows += [*([[]] if rows else []), table.columns, *table.rows]
+        return rows
 
     def runtime(self, view: Json) -> str:
         is_drawn = view["plot"] or (view["schedule"] and view["schedule"]["plotted"])
@@ -213,12 +270,14 @@ All steps go in one block, and the last line is what was asked for. For a loan's
         if given:
             blocks += [pick(language, en="From these values:", ko="계산에 쓴 값:"), "\n".join(given)]
         if view["schedule"] or view["plot"]:
-            columns, rows = tabulate(view)
+            columns, rows = _layout(view)[0], [[dates.serial(cell) or cell for cell in row] for row in _rows(view).rows]
             for at, column in enumerate(columns):
                 if column["digits"] is None:
                     column["digits"] = formatting.schedule_decimals([row[at] for row in rows], column["unit"])
-            cells = ([_shown(cell, one, language) for cell, one in zip(row, columns, strict=True)] for row in rows)
+            cells = ([_shown(cell, part, language) for cell, part in zip(row, columns, strict=True)] for row in rows)
             blocks.append(markup.table([one["label"] for one in columns], cells, [True] * len(columns)))
+        if view["origin"]:
+            blocks.append(markup.escape(grid.credit(view, language)))
         if view["prebuilt"]:
             blocks.append(
                 pick(language, en="These formulas are prebuilt and tested.", ko="미리 만들어 검증한 수식입니다.")
@@ -227,23 +286,16 @@ All steps go in one block, and the last line is what was asked for. For a loan's
 
     def source(self, spec: Json) -> Source | None:
         """The schedule, else some of the plot's points."""
-        if not (spec.get("schedule") or spec.get("plot")):
-            return None
-        columns, rows = tabulate(reopen(spec)[1])
-        days = {at for at, one in enumerate(columns) if one["unit"] in dates.UNITS}
-        headings = [with_unit(one["label"], "" if at in days else one["unit"]) for at, one in enumerate(columns)]
-        return Source(
-            headings, [[dates.iso(cell) if at in days else cell for at, cell in enumerate(row)] for row in rows]
-        )
+        return _rows(reopen(spec)[1]) if spec.get("schedule") or spec.get("plot") else None
 
 
 def reopen(spec: Json) -> tuple[Program, CalculatorView]:
     """Compiles a spec that has passed its check."""
     parsed = CalculatorSpec.model_validate({key: spec[key] for key in spec if key in CalculatorSpec.model_fields})
-    return assemble(parsed, parsed.today)
+    return assemble(parsed, parsed.today, Links(parsed.held, Context()))
 
 
-def assemble(spec: CalculatorSpec, today: str | None) -> tuple[Program, CalculatorView]:
+def assemble(spec: CalculatorSpec, today: str | None, links: Links) -> tuple[Program, CalculatorView]:
     controls, count = inputs.controls(spec.inputs), len(spec.scenarios or ())
     values: Json = {entry["name"]: entry["value"] for entry in controls}
     varying = [entry["name"] for entry in controls if entry["kind"] == "scenarios"]
@@ -255,12 +307,18 @@ def assemble(spec: CalculatorSpec, today: str | None) -> tuple[Program, Calculat
     units = {entry["name"]: entry["unit"] for entry in controls} | {
         one.name: one.unit for one in sweeps.values() if one.name
     }
-    outputs = [
-        Formula(f"outputs[{at}].formula ({one.name})", one.formula, one.name, one.unit)
-        for at, one in enumerate(spec.outputs)
-    ]
-    axes = {kind: _axis(kind, sweep) for kind, sweep in sweeps.items()}
-    program = Program(values, units, outputs, axes, scenarios=varying, today=dates.serial(today) or 0)
+
+    def program_with(outside: Outside) -> Program:
+        outputs = [
+            Formula(f"outputs[{at}].formula ({output.name})", output.formula, output.name, output.unit)
+            for at, output in enumerate(spec.outputs)
+        ]
+        axes = {kind: _axis(kind, sweep) for kind, sweep in sweeps.items()}
+        return Program(values, units, outputs, axes, scenarios=varying, today=dates.serial(today) or 0, outside=outside)
+
+    program = links.program(program_with)
+    axes, queries = program.axes, [entry for name, entry in (links.held or {}).items() if sql_text.is_query(name)]
+    asked = program.upstream(program.parameters)
 
     def view(part: Output | Series, name: str) -> OutputView:
         varies = bool(program.shapes[name] & SCENARIOS)
@@ -285,34 +343,45 @@ def assemble(spec: CalculatorSpec, today: str | None) -> tuple[Program, Calculat
         scenarios=spec.scenarios or [],
         code=program.code(),
         prebuilt=bool(spec.prebuilt),
+        held=links.values,
+        asked=[entry["name"] for entry in controls if entry["name"] in asked],
+        origin=", ".join(dict.fromkeys(entry.origin for entry in queries if entry.origin)),
+        as_of=min((entry.as_of for entry in queries if entry.as_of), default=None),
     )
 
 
 def sweep_rows(view: Any, kind: str) -> list[list[list[Cell]]]:
     """For each scenario, the schedule's rows or about a dozen of the plot's points. An error is a blank."""
-    results = engine.calls(
-        view["code"], {entry["name"]: entry["value"] for entry in view["inputs"]}, [[kind, TABULATED_POINTS]]
-    )
-    tables = [result["rows"] if kind == "schedule" else result for [result] in results]
+    results = engine.calls(view["code"], _starting(view) | view["held"], [[kind, TABULATED_POINTS]])
+    tables = [result.get("rows", []) if isinstance(result, dict) else result for [result] in results]
     return [[[None if isinstance(cell, dict) else cell for cell in row] for row in rows] for rows in tables]
 
 
-def tabulate(view: Any) -> tuple[list[Json], list[list[Cell]]]:
-    """The columns and rows of the schedule, or else of the plot, with scenarios side by side."""
+def _starting(view: Any) -> Json:
+    return {entry["name"]: entry["value"] for entry in view["inputs"]}
+
+
+def _layout(view: Any) -> tuple[list[Json], Json]:
+    """The columns of the schedule, or else of the plot, with scenarios side by side, and where the engine has each."""
     kind = "schedule" if view["schedule"] else "plot"
-    sweep, tables = view[kind], [{row[0]: row for row in rows} for rows in sweep_rows(view, kind)]
-    places = [
-        (at, case)
-        for at, one in enumerate(sweep["series"], 1)
-        for case in range(len(tables) if one["varies"] else 1)
-        if not one["hidden"]
-    ]
+    sweep = view[kind]
     columns = [{"label": sweep["label"], "unit": sweep["unit"] if sweep["unit"] in dates.UNITS else "", "digits": None}]
-    for at, case in places:
-        one = sweep["series"][at - 1]
-        columns.append(one | ({"label": f"{one['label']}: {view['scenarios'][case]}"} if one["varies"] else {}))
-    xs = list(dict.fromkeys(x for table in tables for x in table))
-    return columns, [[x, *(tables[case][x][at] if x in tables[case] else None for at, case in places)] for x in xs]
+    places = []
+    for at, series in enumerate(sweep["series"], 1):
+        cases = [f"{series['label']}: {name}" for name in view["scenarios"]] if series["varies"] else [series["label"]]
+        for case, label in enumerate(() if series["hidden"] else cases):
+            columns.append(series | {"label": label})
+            places.append([at, case])
+    days = [at for at, column in enumerate(columns) if column["unit"] in dates.UNITS]
+    return columns, {"kind": kind, "points": TABULATED_POINTS, "places": places, "days": days}
+
+
+def _rows(view: Any) -> Source:
+    return Source(_headings(view), engine.tabulated(view["code"], _starting(view) | view["held"], _layout(view)[1]))
+
+
+def _headings(view: Any) -> list[str]:
+    return [with_unit(part["label"], "" if part["unit"] in dates.UNITS else part["unit"]) for part in _layout(view)[0]]
 
 
 def _axis(kind: str, sweep: Sweep) -> Axis:
@@ -331,11 +400,14 @@ def _axis(kind: str, sweep: Sweep) -> Axis:
     return Axis(sweep.name or "x", series, formulas, is_public=bool(sweep.name))
 
 
-def _try_sweeps(program: Program) -> int:
+def _try_sweeps(program: Program, *, may_fail: bool) -> int:
     """Every row of a schedule must work. A plot may have gaps, as 1/x does. Returns the schedule's length."""
     length = 0
     for kind, axis in program.axes.items():
         for [result] in program.run([[kind, TABULATED_POINTS]]):
+            if may_fail:
+                length = len(result.get("rows", ())) if kind == "schedule" else length
+                continue
             if "error" in result:
                 raise SpecError(f"{kind}.to: the ends of {axis.name} must be numbers.")
             rows = result if kind == "plot" else result["rows"]
@@ -362,18 +434,19 @@ def _try_sweeps(program: Program) -> int:
     return length
 
 
-def _names(spec: CalculatorSpec, program: Program, view: CalculatorView) -> Names:
-    sweeps = [sweep for sweep in (view["plot"], view["schedule"]) if sweep]
-    named = {entry["name"]: inputs.named(entry) for entry in view["inputs"]}
-    named |= {
-        one["name"]: Named(one["unit"], one["digits"])
-        for one in [*view["outputs"], *(s for sweep in sweeps for s in sweep["series"])]
-    }
-    named |= {axis.name: Named(program.units.get(axis.name, "")) for axis in program.axes.values() if axis.is_public}
-    shaped = {
-        name: replace(one, shape=program.shapes.get(name, one.shape)) for name, one in named.items() if name[0] != "#"
-    }
-    return Names(spec.title, shaped, model={"code": view["code"], "values": program.values})
+def _scope(title: str, view: CalculatorView, nodes: dict[str, Node], worked: Json) -> Scope:
+    """`worked` has the results that are known already."""
+    series = [part for sweep in (view["plot"], view["schedule"]) if sweep for part in sweep["series"]]
+    for part in [*view["outputs"], *series]:
+        name = part["name"]
+        value = partial(worked.get, name) if name in worked else nodes[name].value
+        nodes[name] = replace(nodes[name], digits=part["digits"], is_step=part["hidden"], value=value)
+    spellings = {name: name for name in nodes if name.isidentifier() and name not in view["held"]}
+    model = {"code": view["code"], "inputs": _starting(view), "held": view["held"]}
+    if series:
+        nodes[ROWS] = Node("formula", frozenset(part["name"] for part in series), value=cache(partial(_rows, view)))
+        model["layout"] = _layout(view)[1] | {"columns": _headings(view)}
+    return Scope(title, inputs.described(nodes, view["inputs"]), spellings, model)
 
 
 def _shown(value: Any, part: Json, language: str) -> str:

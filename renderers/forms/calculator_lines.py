@@ -3,16 +3,19 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
-from renderers.forms import value_lines
+from renderers.forms import notation, value_lines
 from renderers.forms.notation import Block
 from renderers.forms.value_lines import Line
-from renderers.formulas import shapes
+from renderers.formulas import shapes, sql_text
 from renderers.formulas.parser import FormulaError, Node, parse
-from renderers.formulas.program import AXES, resolve
+from renderers.formulas.program import AXES, Formula, Program, resolve
 from renderers.formulas.result_units import digits_of
+from renderers.graph import names
+from renderers.graph.links import Links
 from renderers.quantities import literals
-from renderers.widget import Json, SpecError
+from renderers.widget import Context, Json, SpecError
 
 OPTIONS = ("scenarios", "template", "currency", "unit")
 WORD = re.compile(r'"[^"]*"|\w+\(?')
@@ -21,16 +24,17 @@ SCENARIO = "scenario"
 """What formulas call the number of their scenario, from 1."""
 
 
-def spec_of(block: Block) -> Json:
+def spec_of(block: Block, context: Context | None = None) -> Json:
     # A name alone on a line, as a program might end, says nothing new.
-    given = {text.partition("=")[0].strip() for text in block.lines if "=" in text}
-    texts = dict.fromkeys(block.less_closing_words().lines)
+    texts = dict.fromkeys(value_lines.texts_of(block.less_closing_words()))
+    given = {text.partition("=")[0].strip() for text in texts if "=" in text}
+    context = context or Context()
     lines = _each_name_once([value_lines.read(text) for text in texts if text not in given])
     if block.option("template") and not _stands_alone(lines):
         return template_call(block, lines)
     scenarios = block.listed("scenarios")
     inputs, axes, formulas = [], {}, {}
-    for line in lines:
+    for line in (_with_numbers(line, context) for line in lines):
         keywords, pieces = line.words
         if "vs" in keywords and 1 + keywords.count("vs") != len(scenarios or ()):
             raise line.fault("give one value for each name in the option `scenarios: First, Second`.")
@@ -46,7 +50,7 @@ def spec_of(block: Block) -> Json:
             formulas[line] = f"CHOOSE({SCENARIO},{','.join(map(_whole, pieces))})"
         else:
             formulas[line] = line.value
-    spec = {"inputs": inputs, **_placed(formulas, inputs, axes)}
+    spec = {"inputs": inputs, **_placed(formulas, inputs, axes, context)}
     return spec | ({"scenarios": scenarios} if scenarios else {})
 
 
@@ -56,13 +60,58 @@ def _each_name_once(lines: list[Line]) -> list[Line]:
     called: dict[str, str] = {}
     found = []
     for at, line in enumerate(lines):
-        if line.name in called and (line.name not in WORD.findall(line.value) or "PREV" in line.value.upper()):
+        blanked = sql_text.blanked(line.value)
+        if line.name in called and (line.name not in WORD.findall(blanked) or "PREV" in blanked.upper()):
             raise line.fault(f"{line.name} is used twice. Give each line a name of its own.")
-        value = WORD.sub(lambda word: called.get(word[0], word[0]), line.value)
+        value = _renamed(line.value, called)
         name = called[line.name] = line.name if at == last[line.name] else f"{line.name}_{at + 1}"
         label = line.shown_as if name != line.name and _is_given(line) else line.label
         found.append(replace(line, name=name, value=value, label=label))
     return found
+
+
+def _renamed(value: str, called: dict[str, str]) -> str:
+    """Inside a query, a word is a column's name unless it has a `$`."""
+    blanked = sql_text.blanked(value)
+
+    def renamed(word: re.Match[str]) -> str:
+        is_ours = blanked[word.start()] == word[0][0] or value[word.start() - 1] == "$"
+        return called.get(word[0], word[0]) if is_ours else word[0]
+
+    return WORD.sub(renamed, value)
+
+
+def _with_numbers(line: Line, context: Context) -> Line:
+    """A slider's start and its ends, or a menu's values, may be worked out from data. That is done once."""
+    keywords, pieces = line.words
+    if not {"in", "or"} & {*keywords} or value_lines.control(line):
+        return line
+    value = line.value
+    for piece in pieces:
+        formula = piece[sql_text.blanked(piece).rfind(":") + 1 :].strip()
+        if not literals.read(formula):
+            outputs = partial(Formula, line.name, formula)
+            program = Links(None, context).program(lambda outside: Program({}, {}, [outputs()], outside=outside))  # noqa: B023
+            [[found]] = program.results()
+            if type(found) not in (int, float):
+                raise line.fault(f"{formula[:60]} should come to one number.")
+            value = value.replace(formula, value_lines.number(float(f"{found:.15g}")), 1)
+    return replace(line, value=value)
+
+
+def written(spec: Json) -> Block:
+    """The inverse of `spec_of`. The largest result goes last."""
+    lines, first = list(spec["inputs"]), [part for part in spec["outputs"] if not part.get("hidden")][:1]
+    for kind in (kind for kind in ("schedule", "plot") if kind in spec):
+        sweep, is_second = spec[kind], kind == "plot" and "schedule" in spec
+        name = sweep.get("name") or ("x2" if is_second and "name" not in spec["schedule"] else "x")
+        ends = {"start": "1", "step": "1"} if kind == "schedule" else {"start": "0"}
+        lines.append(ends | {key: sweep[key] for key in sweep.keys() - {"series"}} | {"name": name})
+        for at, series in enumerate(sweep["series"], 1):
+            formula = series["formula"] if "name" in sweep else _renamed(series["formula"], {"x": name})
+            lines.append({"name": f"{kind}{at}"} | series | {"formula": formula})
+    lines += [*(part for part in spec["outputs"] if part not in first), *first]
+    return Block.of(spec, map(value_lines.written, lines), scenarios=notation.listing(spec.get("scenarios")))
 
 
 def _is_given(line: Line) -> bool:
@@ -93,12 +142,17 @@ def template_call(block: Block, lines: list[Line]) -> Json:
     return {"template": block.option("template"), "values": values} | {k: v for k, v in extras.items() if v}
 
 
-def _placed(formulas: dict[Line, str], inputs: list[Json], axes: dict[str, Json]) -> Json:
+def _placed(formulas: dict[Line, str], inputs: list[Json], axes: dict[str, Json], context: Context) -> Json:
     """Each formula among the results, or on the axis that it depends on."""
     given = {entry["name"]: shapes.LIST for entry in inputs if isinstance(entry["value"], list)}
     given |= {axis["name"]: AXES[kind] for kind, axis in axes.items()}
     known = {name: name for name in [*(entry["name"] for entry in inputs), *given, *(line.name for line in formulas)]}
     trees = {line.name: _tree(line, formula, known) for line, formula in formulas.items()}
+    for name in {name for tree in trees.values() for name in tree.names} - known.keys():
+        if sql_text.is_query(name):
+            continue
+        with suppress(FormulaError):  # the check names it
+            given |= {name: shapes.LIST} if isinstance(names.find(name, context).node.value(), list) else {}
     found, outputs = shapes.settle(trees, given), list[Json]()
     for line, formula in formulas.items():
         kinds = [kind for kind in axes if found[line.name] & AXES[kind]]

@@ -1,20 +1,20 @@
 """The `chart` form."""
 
-from functools import partial
 from typing import Annotated, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from renderers.forms import chart_types, distributions, grid, grid_lines, notation, reshaping
-from renderers.forms.base import UNLISTED, Built, Form, Number, Part
+from renderers.forms import chart_types, distributions, grid, grid_lines, notation, reshaping, value_lines
+from renderers.forms.base import UNLISTED, Built, Number, Part
 from renderers.forms.chart_types import MAX_SERIES, ChartType
 from renderers.forms.grid import Grid, GridView
+from renderers.forms.grid_form import GridForm
 from renderers.forms.notation import Block
 from renderers.geography import countries
 from renderers.quantities import formatting, literals
-from renderers.quantities.headings import split_unit
-from renderers.widget import Context, Json, Source, SpecError, Widget
+from renderers.quantities.headings import split_unit, with_unit
+from renderers.widget import Context, Json, Source, SpecError
 
 HEIGHT = 428
 MOST_BARS = 60
@@ -23,7 +23,7 @@ MOST_BARS = 60
 class Reference(Part):
     """A line across the chart."""
 
-    value: Number | Annotated[str, Field(max_length=400)]
+    value: Number | Annotated[str, Field(max_length=400)] | None = None
     """A number, or a formula over the chart's columns."""
     label: Annotated[str, Field(max_length=60)] = ""
     unit: Annotated[str, Field(max_length=60)] = ""
@@ -44,7 +44,7 @@ class ChartSpec(Grid):
 
 
 class ReferenceView(TypedDict):
-    value: float
+    value: float | None
     label: str
     unit: str
 
@@ -58,12 +58,14 @@ class ChartView(GridView):
     type: ChartType
     lines: list[int]
     marks: list[ReferenceView]
+    is_undrawn: bool
+    """The rows have changed, and this type can no longer draw them."""
     countries: NotRequired[list[str | None]]
     """The code of each row's country."""
     outlines: NotRequired[list[Outline]]
 
 
-class Chart(Form[ChartSpec]):
+class Chart(GridForm[ChartSpec]):
     name = "chart"
     summary = "A trend, a comparison of sizes, shares of a whole or a correlation in numeric data."
     guide = """\
@@ -89,35 +91,46 @@ date) or regions (country, value). `by:` makes a series of each value of a colum
         own = {"type": kind or None, "lines": block.listed("lines"), "marks": marks or None}
         return grid_lines.spec_of(block, context) | own
 
+    def write(self, spec: Json) -> Block:
+        written = grid.as_written(spec)
+        marks = [
+            notation.joined([value_lines.number(mark["value"]), with_unit(mark.get("label", ""), mark.get("unit", ""))])
+            for mark in written.get("marks", ())
+        ]
+        return grid_lines.written(written, type=spec.get("type"), lines=notation.listing(spec.get("lines")), mark=marks)
+
     def build(self, spec: ChartSpec, context: Context) -> Built:
         is_whole_source, language = spec.from_ is not None and not spec.columns, context.language or "en"
-        view, names = grid.settle(spec, context, partial(_arranged, spec, is_whole_source, language))
+        faults: list[SpecError] = []
+
+        def arrange(source: Source) -> Source:
+            try:
+                return _arranged(spec, is_whole_source, language, source)
+            except SpecError as error:
+                faults.append(error)
+                return source
+
+        written = [Reference(**mark) for mark in (spec.recipe or {}).get("marks", ())] or spec.marks or []
+        formulas = {at: mark.value for at, mark in enumerate(written) if isinstance(mark.value, str)}
+        view, scope, values = grid.settle(spec, context, arrange, list(formulas.values()))
+        for at, value in zip(formulas, values, strict=False):
+            written[at].value = value
+        if scope.model:
+            scope.model["table"]["marks"] = list(formulas)
         shown = Source(spec.columns, spec.rows, kinds=[column["kind"] for column in view["columns"]])
         spec.type = spec.type or ("bar" if spec.lines else usual_type(shown))
-        chart_types.require(spec.type, shown)
-        lines = [grid.place_of("lines", name, shown) for name in spec.lines or ()]
-        if 0 in lines or (lines and spec.type not in ("bar", "stacked", "line", "area")):
-            raise SpecError("lines: it names series of a bar or stacked chart.")
-        units = [column["unit"] for column in view["columns"]]
-        of_bars = [unit for at, unit in enumerate(units) if at and at not in lines][:1]
-        if len({units[at] for at in lines} - {*filter(None, of_bars)}) > 1:
-            raise SpecError("lines: they share the second axis, so they need one unit.")
-        if spec.marks and spec.type not in chart_types.MARKED:
-            raise SpecError(f"marks: a {spec.type} chart has no axis for a reference line.")
-        more: Json = {"type": spec.type, "lines": lines, "marks": [one.model_dump() for one in spec.marks or ()]}
-        if spec.type == "regions":
-            more |= _regions(shown, language)
+        more: Json = {"type": spec.type, "lines": [], "marks": [mark.model_dump() for mark in spec.marks or ()]}
+        try:
+            more |= {} if faults else _drawing(spec, spec.type, shown, view, language)
+        except SpecError as error:
+            faults.append(error)
+        if faults and not context.has_passed:
+            raise faults[0]
         height = HEIGHT + (32 if spec.source and spec.source.query else 0)
-        return Built({**view, **more}, height, names=[names])
+        return Built({**view, **more, "is_undrawn": bool(faults)}, height, scopes=[scope])
 
     def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
         return grid.sketch(partial, context), HEIGHT
-
-    def markdown(self, widget: Widget) -> str:
-        return grid.markdown(widget)
-
-    def source(self, spec: Json) -> Source:
-        return grid.source(spec)
 
 
 def plottable(source: Source, kind: str | None = None) -> list[int]:
@@ -139,6 +152,21 @@ def usual_type(source: Source) -> ChartType:
     return "line" if len(source.rows) > (6 if is_over_time else MOST_BARS) else "bar"
 
 
+def _drawing(spec: ChartSpec, kind: ChartType, shown: Source, view: GridView, language: str) -> Json:
+    """What the type needs beyond the rows. Raises SpecError if it cannot draw them."""
+    chart_types.require(kind, shown)
+    lines = [grid.place_of("lines", name, shown) for name in spec.lines or ()]
+    if 0 in lines or (lines and kind not in ("bar", "stacked", "line", "area")):
+        raise SpecError("lines: it names series of a bar or stacked chart.")
+    units = [column["unit"] for column in view["columns"]]
+    of_bars = [unit for at, unit in enumerate(units) if at and at not in lines][:1]
+    if len({units[at] for at in lines} - {*filter(None, of_bars)}) > 1:
+        raise SpecError("lines: they share the second axis, so they need one unit.")
+    if spec.marks and kind not in chart_types.MARKED:
+        raise SpecError(f"marks: a {kind} chart has no axis for a reference line.")
+    return {"lines": lines} | (_regions(shown, language) if kind == "regions" else {})
+
+
 def _reference(value: str, label: str = "") -> Json:
     number = literals.read(value)
     label, unit = split_unit(label)
@@ -148,9 +176,6 @@ def _reference(value: str, label: str = "") -> Json:
 
 def _arranged(spec: ChartSpec, is_whole_source: bool, language: str, source: Source) -> Source:
     """The rows in the shape that the type takes. Columns that can be read in only one way are put in its order."""
-    for mark in spec.marks or ():
-        if isinstance(mark.value, str):
-            mark.value = reshaping.one_number("mark", mark.value, source)
     if spec.summed or spec.type in ("gantt", "timeline", "sankey"):
         return chart_types.uncut(spec.type, source)
     if is_whole_source and not spec.by and len(source.columns) > 1:
@@ -160,8 +185,9 @@ def _arranged(spec: ChartSpec, is_whole_source: bool, language: str, source: Sou
     if spec.type in ("histogram", "box", "treemap") and by is not None:
         source = grid.picked(source, [by, *(at for at in range(len(source.columns)) if at != by)])
     if spec.type in ("histogram", "box"):
+        source = (distributions.histogram if spec.type == "histogram" else distributions.boxes)(source, language)
         spec.summed = True
-        return (distributions.histogram if spec.type == "histogram" else distributions.boxes)(source, language)
+        return source
     source = chart_types.uncut(spec.type, source)
     if by is not None and spec.type != "treemap":
         return (reshaping.split if spec.type == "scatter" else reshaping.spread)(source, by, language)

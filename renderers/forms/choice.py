@@ -9,10 +9,11 @@ from typing_extensions import TypedDict
 from renderers import markup, maths
 from renderers.forms import notation
 from renderers.forms.base import UNLISTED, Built, Form, Label, Number, Part, Spec
+from renderers.forms.editing import Item
 from renderers.forms.inputs import Unit
 from renderers.forms.notation import Block
 from renderers.language import pick
-from renderers.quantities.headings import less_brackets
+from renderers.quantities.headings import less_brackets, with_unit
 from renderers.widget import Context, Json, SpecError, Widget
 
 Kind = Literal["one", "many", "checklist", "number", "date", "text"]
@@ -125,6 +126,20 @@ number`, `| date` or `| text` sets its kind. In a quiz, `- [x] option | why` is 
                 questions = questions or [{"label": block.title}]
                 _add_option(questions[-1], item[1], _cells(item[2]))
         return {"questions": [_settled(question) for question in questions], "submit": block.option("submit")}
+
+    def write(self, spec: Json) -> Block:
+        lines = []
+        for question in map(_view, spec["questions"]):
+            kind = with_unit(question["kind"], question["unit"])
+            lines.append(notation.joined([question["label"], *([kind] if kind != "one" else [])]))
+            for at, (option, why) in enumerate(zip(question["options"], question["why"], strict=True)):
+                lines.append("- " + "[x] " * (at in question["right"]) + notation.joined(filter(None, [option, why])))
+        return Block.of(spec, lines, submit=spec.get("submit"))
+
+    def items(self, block: Block) -> list[Item]:
+        """A question goes with its options."""
+        texts = re.split(r"\n(?![-*•]\s)", "\n".join(block.lines)) if block.lines else []
+        return [Item(_cells(text.partition("\n")[0])[0], text) for text in texts]
 
     def build(self, spec: ChoiceSpec, context: Context) -> Built:
         questions = [_view(question.model_dump()) for question in spec.questions]

@@ -1,6 +1,7 @@
 """Has a spec's form validate and build it. A dashboard does this for each of its tiles."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from pydantic import ValidationError
@@ -28,7 +29,8 @@ def compiled(spec: Json, context: Context) -> Widget:
         **parsed.model_dump(mode="json", by_alias=True, exclude_unset=True, exclude_none=True),
     }
     view = {"title": checked.get("title", ""), **built.view}
-    return Widget(form.name, checked, built.values, "", view, built.height, context.language or "en", built.names)
+    scopes = [replace(scope, held=scope.held or checked.get("held", {})) for scope in built.scopes]
+    return Widget(form.name, checked, built.values, "", view, built.height, context.language or "en", scopes)
 
 
 def without_nulls(value: Any, depth: int = MAX_NESTING) -> Any:
@@ -37,7 +39,7 @@ def without_nulls(value: Any, depth: int = MAX_NESTING) -> Any:
     if isinstance(value, dict):
         # Rows may be many, and have a check of their own.
         return {
-            key: item if key == "rows" else without_nulls(item, depth - 1)
+            key: item if key in ("rows", "held") else without_nulls(item, depth - 1)
             for key, item in value.items()
             if item is not None
         }

@@ -13,6 +13,7 @@ from renderers import markup
 from renderers.bundles import bundle
 from renderers.forms import libraries
 from renderers.forms.base import POLICY, UNLISTED, Built, Form, Spec
+from renderers.forms.editing import Item
 from renderers.forms.notation import Block
 from renderers.language import pick
 from renderers.quantities import literals
@@ -84,6 +85,7 @@ The body is HTML, for what no other form can show: a game, a simulation. It is 3
     )
     options = ("height",)
     model = Custom
+    is_code = True
     view = CustomView
     policy = POLICY.replace("script-src", "script-src 'unsafe-eval'")
 
@@ -93,6 +95,18 @@ The body is HTML, for what no other form can show: a game, a simulation. It is 3
             raise SpecError("height: should be a number of pixels.")
         waiting = [block.title] if block.title else []
         return {"initialHeight": height.value, "placeholderMessages": waiting, "css": "", "html": block.body}
+
+    def write(self, spec: Json) -> Block:
+        script = "\n;".join(filter(None, [spec.get("jsFunctions"), *spec.get("jsExpressions", ())]))
+        parts = [
+            spec.get("css") and f"<style>{spec['css']}</style>",
+            spec["html"],
+            script and f"<script>{script}</script>",
+        ]
+        return Block.of(spec, filter(None, parts), height=f"{spec.get('initialHeight', 400):g}")
+
+    def items(self, block: Block) -> list[Item]:
+        return [Item("HTML", block.body)] if block.body else []
 
     def build(self, spec: Custom, context: Context) -> Built:
         shown = _shown(spec.model_dump())

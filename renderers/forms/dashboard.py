@@ -1,21 +1,27 @@
-"""The `dashboard` form. flows/dashboards runs its queries again when a filter moves."""
+"""The `dashboard` form: tiles whose queries all read one input, the setting of its filters."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
 from renderers import markup
-from renderers.forms import tiles
+from renderers.forms import editing, grid_lines, notation, tiles
 from renderers.forms.base import UNLISTED, Built, Form, Label, Part, Spec
+from renderers.forms.compiling import compiled
+from renderers.forms.editing import Item
+from renderers.forms.filters import FilterField, Narrowed
 from renderers.forms.notation import Block
-from renderers.forms.tiles import Result, ResultView, Tile
+from renderers.forms.tiles import NARROWED, Result, ResultView, Tile
+from renderers.graph.links import QUERY, Held, Links, without_stale
 from renderers.language import pick
 from renderers.quantities.headings import split_unit
-from renderers.widget import Cell, Context, Json, Names, SpecError, Widget
+from renderers.widget import Cell, Context, Filter, Json, SpecError, Widget
 
+ROWS_BEHIND = 1000
 MAX_TILES = 12
 MAX_FILTERS = 6
 COMMON_TYPES = ("bar", "stacked", "percent", "line", "area", "pie", "scatter")
@@ -25,45 +31,18 @@ CHROME, FILTERS_HEIGHT, FIGURES_HEIGHT, TILE_HEIGHT = 112, 46, 150, 330
 HEADING = re.compile(r"(?m)^(?=[ \t]*#{2,3}\s+[^|\s])")
 
 
-class FilterField(Part):
-    """A column to filter by, and what it holds."""
+class Shown(Part):
+    """All the tiles at other values than the first."""
 
-    table: str
-    column: str
-    kind: Literal["values", "number", "date"]
-    is_time: bool = False
-    options: list[Cell] = Field([])
-    has_more: bool = False
-    """Only its commonest values are offered."""
-    low: Cell = None
-    high: Cell = None
-
-    @property
-    def key(self) -> str:
-        return f"{self.table}.{self.column}"
-
-    @property
-    def label(self) -> str:
-        words = split_unit(self.column)[0].replace("_", " ")
-        return words[:1].upper() + words[1:]
-
-
-class Filtered(Part):
-    """All the tiles under some filters."""
-
-    narrowed: dict[str, Json]
+    narrowed: Narrowed
     results: list[Result]
 
 
 class Settled(Part):
+    model_config = ConfigDict(extra="ignore")
+
     fields: list[FilterField]
     tiles: Annotated[list[Tile], Field(max_length=MAX_TILES)]
-    origins: dict[str, str]
-    """The file or table behind each name that a filter can reach."""
-    shown: Filtered | None = None
-    """What a spreadsheet or Markdown file holds in place of the first results."""
-    carried: list[Filtered] = Field([])
-    """The choices that work with no server."""
 
 
 class DashboardSpec(Spec):
@@ -75,6 +54,8 @@ class DashboardSpec(Spec):
     """Each is a chart's or a table's spec with a `query`. Its `type` may also be `table` or `metrics`."""
     computed: Annotated[Settled | None, UNLISTED] = None
     """What the filters offer, and what the queries gave. The check fills this in."""
+    shown: Annotated[Shown | None, UNLISTED] = None
+    """What the tiles show once an input has moved."""
 
 
 class FieldView(TypedDict):
@@ -101,7 +82,7 @@ class TileView(TypedDict):
     result: ResultView
 
 
-class CarriedView(TypedDict):
+class ShownView(TypedDict):
     narrowed: dict[str, Any]
     tiles: list[ResultView]
 
@@ -109,7 +90,7 @@ class CarriedView(TypedDict):
 class DashboardView(TypedDict):
     fields: list[FieldView]
     tiles: list[TileView]
-    carried: list[CarriedView]
+    shown: ShownView | None
 
 
 class Dashboard(Form[DashboardSpec]):
@@ -133,6 +114,7 @@ For an overview of data. Each `##` tile is a chart or `type: table`. `metrics` s
     options = ("filters",)
     model = DashboardSpec
     view = DashboardView
+    sheets = "tiles"
 
     def read(self, block: Block, context: Context) -> Json:
         first, *rest = HEADING.split(block.body)
@@ -150,27 +132,92 @@ For an overview of data. Each `##` tile is a chart or `type: table`. `metrics` s
             raise SpecError(*reasons)
         return {"filters": block.listed("filters"), "tiles": read} | ({"title": None} if first.strip() else {})
 
+    def write(self, spec: Json) -> Block:
+        return Block.of(spec, map(tiles.write, spec["tiles"]), filters=notation.listing(spec.get("filters")))
+
+    def items(self, block: Block) -> list[Item]:
+        texts = (text.strip() for text in HEADING.split(block.body))
+        return [Item(tiles.block_of(text).title, text) for text in texts if text]
+
+    def edited(self, old: Block, new: Block) -> Block:
+        if new.title and not HEADING.match(new.body) and (new.body or new.title in [i.key for i in self.items(old)]):
+            new = Block("", new.options, f"## {new.title}\n{new.body}")  # it has taken its first tile's title
+        return editing.edited(old, new, self.items, _merged_tile)
+
     def build(self, spec: DashboardSpec, context: Context) -> Built:
-        language, names = context.language or "en", list[Names]()
-        if not (settled := spec.computed):
-            settled = spec.computed = _settle(spec, context, names)
-        views = [settled.shown] if settled.shown else []
-        if {len(one.results) for one in views + settled.carried} | {len(settled.tiles)} != {len(spec.tiles)}:
+        settled = spec.computed = spec.computed or _settle(spec, context)
+        shown, spec.held = spec.shown, None
+        if {len(settled.tiles), *([len(shown.results)] if shown else [])} != {len(spec.tiles)}:
             raise SpecError("computed: it does not fit the tiles. Leave it out.")
+        if shown and any(result.to_run is not None for result in shown.results):
+            shown.results = _run_stale(spec, settled, shown, context)
         view = DashboardView(
             fields=list(map(_field_view, settled.fields)),
-            tiles=[_tile_view(at, spec.tiles[at], tile, language) for at, tile in enumerate(settled.tiles)],
-            carried=[
-                CarriedView(narrowed=one.narrowed, tiles=[result.view(language) for result in one.results])
-                for one in settled.carried
-            ],
+            tiles=[_tile_view(at, spec.tiles[at], tile) for at, tile in enumerate(settled.tiles)],
+            shown=_shown_view(shown) if shown else None,
         )
+        results = _results(settled, shown)
         values = {
-            one["title"] or one["key"]: [grid["columns"], *(rows[-TOLD_ROWS:] if tile.is_metrics else rows[:TOLD_ROWS])]
-            for one, tile in zip(view["tiles"], settled.tiles, strict=True)
-            if (grid := tile.result.grid) and (rows := tile.result.rows)
+            tile["title"] or tile["key"]: [
+                result.grid["columns"],
+                *(result.rows[-TOLD_ROWS:] if tile["is_metrics"] else result.rows[:TOLD_ROWS]),
+            ]
+            for tile, result in zip(view["tiles"], results, strict=True)
+            if result.grid and result.rows
         }
-        return Built(view, _height(spec.tiles, bool(spec.filters)), values, names)
+        scopes = list(map(tiles.scope_of, settled.tiles, results))
+        scopes[0] = replace(
+            scopes[0], model={"inputs": {NARROWED: view["shown"]["narrowed"] if view["shown"] else {}}, "held": {}}
+        )
+        return Built(view, _height(spec.tiles, bool(spec.filters)), values, scopes)
+
+    def moved(self, spec: Json, given: Json, stale: Sequence[Collection[str]]) -> Json:
+        try:
+            narrowed = TypeAdapter(Narrowed).validate_python(
+                given.get(NARROWED, spec.get("shown", {}).get(NARROWED, {}))
+            )
+        except ValidationError:
+            raise SpecError("narrowed: each filter takes `values`, or `low` and `high`.") from None
+        settled = Settled(**spec["computed"])
+        fields = {field.key: field for field in settled.fields}
+        tables = {key: field.table for key, field in fields.items()}
+        tables |= {tiles.key(at): tile.picks_from for at, tile in enumerate(settled.tiles) if tile.picks_from}
+        for key, choice in narrowed.items():
+            if key not in tables:
+                raise SpecError(f"narrowed: there is no filter {key[:60]!r}. There are: {', '.join(tables) or 'none'}.")
+            if key in fields:
+                fields[key].require_fit(choice)
+        results = []
+        for at, (tile, names) in enumerate(zip(settled.tiles, stale, strict=True)):
+            held = (tile.result.grid or {}).get("held", {})
+            is_narrowed = any(tables[key] in tile.reach for key in narrowed.keys() - {tiles.key(at)})
+            is_stale = is_narrowed or QUERY in names or held.keys() & {*names}
+            results.append({"to_run": without_stale(held, names)} if is_stale else {"is_unchanged": True})
+        choices = {key: choice.model_dump(exclude_none=True) for key, choice in narrowed.items()}
+        return spec | {"shown": {"narrowed": choices, "results": results}}
+
+    def inheriting(self, old: Json, new: Json, changed: Collection[str]) -> Json | None:
+        """It starts with those of the filters that it still has. A picked mark goes if the tiles have changed."""
+        kept = {field.key for field in Settled(**new["computed"]).fields}
+        if old["tiles"] == new["tiles"]:
+            kept |= set(map(tiles.key, range(len(new["tiles"]))))
+        narrowed = {key: choice for key, choice in old.get("shown", {}).get("narrowed", {}).items() if key in kept}
+        return self.moved(new, {NARROWED: narrowed}, [()] * len(new["tiles"])) if narrowed else None
+
+    def stops(self, view: Json, name: str) -> list[Any]:
+        fields = sorted(view["fields"], key=lambda field: len(field["options"]))
+        singles = [(field["key"], value) for field in fields for value in field["options"]]
+        for tile in (tile for tile in view["tiles"] if tile["picks_from"]):
+            singles += [(tile["key"], row[0]) for row in tile["result"]["grid"]["rows"]]
+        return [{}, *({key: {"values": [value]}} for key, value in singles)]
+
+    def cells(self, widget: Widget) -> list[Sequence[Cell]]:
+        """All the tiles, each under its title."""
+        rows: list[Sequence[Cell]] = [[note], []] if (note := filter_note(widget)) else []
+        for title, result in shown_results(widget):
+            headings = result.grid["columns"] if result.grid and result.rows else [result.lack(widget.language)]
+            rows += [[title], headings, *result.rows, []]
+        return rows[:-1]
 
     def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
         written = partial.get("tiles", [])[:MAX_TILES]
@@ -178,10 +225,7 @@ For an overview of data. Each `##` tile is a chart or `type: table`. `metrics` s
         return {"tiles": drafts}, max(360, _height(written, bool(partial.get("filters"))))
 
     def runtime(self, view: Json) -> str:
-        results = [
-            *(tile["result"] for tile in view["tiles"]),
-            *(one for choice in view["carried"] for one in choice["tiles"]),
-        ]
+        results = [tile["result"] for tile in view["tiles"]]
         types = {one["grid"].get("type") for one in results if one["grid"]}
         return "dashboard-lean" if types <= {None, *COMMON_TYPES} else self.name
 
@@ -195,76 +239,129 @@ For an overview of data. Each `##` tile is a chart or `type: table`. `metrics` s
 
 def shown_results(widget: Widget) -> list[tuple[str, Result]]:
     """Each tile's title and rows, as a file holds them. The title names any filter that does not reach the tile."""
-    settled, views = Settled(**widget.spec["computed"]), widget.compiled["tiles"]
-    if not settled.shown:
-        return [(view["title"], tile.result) for view, tile in zip(views, settled.tiles, strict=True)]
-    found, chosen = [], _chosen(widget, settled.shown)
-    for view, tile, result in zip(views, settled.tiles, settled.shown.results, strict=True):
+    settled, shown = _stored(widget)
+    found, chosen = [], _chosen(widget, shown)
+    for view, result in zip(widget.compiled["tiles"], _results(settled, shown), strict=True):
         missed = ", ".join(
-            label for key, (label, table) in chosen.items() if table not in tile.reach or key == view["key"]
+            label for key, (label, table) in chosen.items() if table not in view["reach"] or key == view["key"]
         )
         note = pick(widget.language, en=f" (not filtered by {missed})", ko=f" ({missed} 필터 미적용)") if missed else ""
-        found.append((view["title"] + note, tile.result if result.is_unchanged else result))
+        found.append((view["title"] + note, result))
     return found
-
-
-def stacked_rows(widget: Widget) -> list[Sequence[Cell]]:
-    """All the tiles for one CSV file, each under its title."""
-    rows: list[Sequence[Cell]] = [[note], []] if (note := filter_note(widget)) else []
-    for title, result in shown_results(widget):
-        rows += [[title], result.grid["columns"] if result.grid else [result.lack(widget.language)], *result.rows, []]
-    return rows[:-1]
 
 
 def filter_note(widget: Widget) -> str:
     """What a file says of the filters that were set when it was saved."""
-    if not (shown := Settled(**widget.spec["computed"]).shown):
+    if not ((shown := _stored(widget)[1]) and shown.narrowed):
         return ""
-    said = "; ".join(
-        f"{label}: {_choice_text(shown.narrowed[key])}" for key, (label, _) in _chosen(widget, shown).items()
-    )
-    return pick(
-        widget.language,
-        en=f"Filtered to {said}. Figures in the answer's text are not filtered.",
-        ko=f"필터: {said}. 답변 글의 수치에는 필터가 적용되지 않았습니다.",
-    )
+    said = "; ".join(f"{label}: {shown.narrowed[key].text}" for key, (label, _) in _chosen(widget, shown).items())
+    return pick(widget.language, en=f"Filtered to {said}.", ko=f"필터: {said}.")
 
 
-def _chosen(widget: Widget, shown: Filtered) -> dict[str, tuple[str, str]]:
+def rows_behind(widget: Widget, at: int, value: Cell, context: Context) -> Widget:
+    """A table of the first rows from which one mark of a tile was worked out."""
+    settled, shown = _stored(widget) if "computed" in widget.spec and "tiles" in widget.spec else (None, None)
+    if not (settled and context.data) or at >= len(settled.tiles) or (place := settled.tiles[at].place) is None:
+        raise SpecError("This tile's marks cannot be traced to rows.")
+    held = [{k: Held(**v) for k, v in (r.grid or {}).get("held", {}).items()} for r in _results(settled, shown)]
+    filters = _filters(widget.spec["tiles"], settled, shown.narrowed if shown else {}, held, context)
+    links = Links(held[at], context)
+    sql = context.data.rows_behind(links.prepare(widget.spec["tiles"][at]["query"])[0], place, value)
+    narrowing = [narrowing for narrowing, _ in _reaching(filters, settled, at)]
+    found = context.data.query(f"{sql} LIMIT {ROWS_BEHIND + 1}", narrowing, links.blocks())
+    found = replace(found, rows=found.rows[:ROWS_BEHIND], cut=len(found.rows) > ROWS_BEHIND, query=None)
+    return compiled({"form": "table", "from": "rows"}, Context({"rows": found}, language=widget.language))
+
+
+def _stored(widget: Widget) -> tuple[Settled, Shown | None]:
+    return Settled(**widget.spec["computed"]), Shown(**widget.spec["shown"]) if "shown" in widget.spec else None
+
+
+def _results(settled: Settled, shown: Shown | None) -> list[Result]:
+    first = [tile.result for tile in settled.tiles]
+    return [old if new.is_unchanged else new for old, new in zip(first, shown.results if shown else first, strict=True)]
+
+
+def _chosen(widget: Widget, shown: Shown | None) -> dict[str, tuple[str, str]]:
     """The label and the table of each filter that is set."""
-    known = {one["key"]: (one["label"], one["table"]) for one in widget.compiled["fields"]}
+    known = {field["key"]: (field["label"], field["table"]) for field in widget.compiled["fields"]}
     for tile in widget.compiled["tiles"]:
         if tile["picks_from"] and (grid := tile["result"]["grid"]):
             known[tile["key"]] = grid["columns"][0]["label"], tile["picks_from"]
-    return {key: known[key] for key in shown.narrowed if key in known}
+    return {key: known[key] for key in (shown.narrowed if shown else ()) if key in known}
 
 
-def _choice_text(choice: Json) -> str:
-    if isinstance(values := choice.get("values"), list):
-        return ", ".join("–" if value is None else str(value) for value in values)
-    return " ".join(f"{sign} {choice[end]}" for end, sign in (("low", "≥"), ("high", "≤")) if end in choice)
+def _merged_tile(old: str, new: str) -> str:
+    block = grid_lines.edited(tiles.block_of(old), tiles.block_of(new))
+    return f"## {block.title}\n{replace(block, title='').text}"
 
 
-def _settle(spec: DashboardSpec, context: Context, names: list[Names]) -> Settled:
+def _settle(spec: DashboardSpec, context: Context) -> Settled:
     """Every tile that fails is named at once, since the block is repaired only once."""
-    if not (survey := context.survey):
+    if not (data := context.data):
         raise SpecError("There are no tables to query here. Use a table or a chart, and write its rows out.")
-    settled, reasons = [], []
-    for at, written in enumerate(spec.tiles):
+
+    def settle(at: int) -> Tile | list[str]:
+        written = spec.tiles[at]
         if isinstance(name := written.pop("from", None), str):
             written.setdefault("query", 'FROM "{}"'.format(name.replace('"', '""')))
         try:
-            tile, widget = tiles.settle(written, context, survey.trace)
+            return tiles.settle(written, spec.held, context)
         except SpecError as error:
-            reasons += _of_tile(at, str(written.get("title", "")), error)
-        else:
-            settled.append(tile)
-            names += widget.names
-    if reasons:
+            return _of_tile(at, str(written.get("title", "")), error)
+
+    found = data.each(settle, len(spec.tiles))
+    if reasons := [reason for tile in found if isinstance(tile, list) for reason in tile]:
         raise SpecError(*reasons)
+    settled = [tile for tile in found if isinstance(tile, Tile)]
     reach = sorted({table for tile in settled for table in tile.reach})
-    fields = {(field := FilterField(**survey.field(name, reach))).key: field for name in spec.filters}
-    return Settled(fields=list(fields.values()), tiles=settled, origins={one: survey.origin(one) for one in reach})
+    fields = {(field := FilterField(**data.field(name, reach))).key: field for name in spec.filters}
+    return Settled(fields=list(fields.values()), tiles=settled)
+
+
+def _run_stale(spec: DashboardSpec, settled: Settled, shown: Shown, context: Context) -> list[Result]:
+    if not context.data:
+        raise SpecError("Its filters need its sources, which are not at hand here.")
+    held = [result.to_run or {} for result in shown.results]
+    filters = _filters(spec.tiles, settled, shown.narrowed, held, context)
+
+    def run(at: int) -> Result:
+        if shown.results[at].to_run is None:
+            return shown.results[at]
+        return tiles.again(spec.tiles[at], settled.tiles[at], held[at], _reaching(filters, settled, at), context)
+
+    return context.data.each(run, len(spec.tiles))
+
+
+def _filters(
+    written: Sequence[Json], settled: Settled, narrowed: Narrowed, held: Sequence[dict[str, Held]], context: Context
+) -> dict[str, tuple[Filter, bool]]:
+    """Each choice as a filter, and whether it goes by time."""
+    assert context.data
+    found = {
+        field.key: (Filter(field.table, field.column, choice.values, choice.low, choice.high), field.is_time)
+        for field in settled.fields
+        if (choice := narrowed.get(field.key))
+    }
+    for at, tile in enumerate(settled.tiles):
+        if (choice := narrowed.get(tiles.key(at))) and tile.place is not None:
+            sql = Links(held[at], context).prepare(written[at]["query"])[0]
+            if not (picking := context.data.picking(sql, tile.place, choice.values)):
+                raise SpecError(f"The marks of tile {at + 1} can no longer be traced to a table.")
+            found[tiles.key(at)] = picking
+    return found
+
+
+def _reaching(filters: dict[str, tuple[Filter, bool]], settled: Settled, at: int) -> list[tuple[Filter, bool]]:
+    """A tile keeps all its marks when one of them is picked."""
+    return [
+        found for key, found in filters.items() if found[0].table in settled.tiles[at].reach and key != tiles.key(at)
+    ]
+
+
+def _shown_view(shown: Shown) -> ShownView:
+    narrowed = {key: choice.model_dump(exclude_none=True) for key, choice in shown.narrowed.items()}
+    return ShownView(narrowed=narrowed, tiles=[result.view() for result in shown.results])
 
 
 def _of_tile(at: int, title: str, error: SpecError) -> list[str]:
@@ -285,7 +382,7 @@ def _field_view(field: FilterField) -> FieldView:
     )
 
 
-def _tile_view(at: int, written: Json, tile: Tile, language: str) -> TileView:
+def _tile_view(at: int, written: Json, tile: Tile) -> TileView:
     return TileView(
         key=tiles.key(at),
         title=str(written.get("title", "")),
@@ -295,7 +392,7 @@ def _tile_view(at: int, written: Json, tile: Tile, language: str) -> TileView:
         has_rows_behind=tile.place is not None,
         is_metrics=tile.is_metrics,
         periods=tile.periods,
-        result=tile.result.view(language),
+        result=tile.result.view(),
     )
 
 

@@ -11,6 +11,7 @@ from typing_extensions import TypedDict
 
 from renderers.forms import notation
 from renderers.forms.base import Built, Form, Spec
+from renderers.forms.editing import Item
 from renderers.forms.notation import Block
 from renderers.markup import escape
 from renderers.widget import Context, Json, SpecError, Widget
@@ -86,6 +87,18 @@ sequence (sender -> receiver | message). With `A -> B | label | note` a person s
             edges += [[*pair] for pair in pairwise(nodes)]
             edges[-1] += texts
         return {"type": (block.option("type") or "").lower() or None, "steps": block.flag("steps"), "edges": edges}
+
+    def write(self, spec: Json) -> Block:
+        lines = (notation.joined([f"{start} -> {end}", *texts]) for start, end, *texts in spec["edges"])
+        return Block.of(spec, lines, type=spec.get("type"), steps=spec.get("steps"))
+
+    def items(self, block: Block) -> list[Item]:
+        """An arrow is known by its two ends. Dropping a node drops its arrows."""
+        edges = self.read(block, Context())["edges"]
+        return [
+            Item(f"{start} -> {end}", notation.joined([f"{start} -> {end}", *texts]), parts=(start, end))
+            for start, end, *texts in edges
+        ]
 
     def build(self, spec: Diagram, context: Context) -> Built:
         if blank := [index for index, edge in enumerate(spec.edges) if not all(map(str.strip, edge[:2]))]:

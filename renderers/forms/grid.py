@@ -1,29 +1,31 @@
 """The columns and rows that a table and a chart have in common."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from typing import Annotated, Any, NotRequired, cast
+from typing import Annotated, Any, NamedTuple, NotRequired, cast
 
 from pydantic import Field, PlainSerializer, SkipValidation
 from typing_extensions import TypedDict
 
 from renderers import markup
-from renderers.forms import reshaping
+from renderers.forms import grid_nodes, reshaping, summing, typed_rows
 from renderers.forms.base import UNLISTED, Part, Spec
 from renderers.forms.reshaping import Computed
-from renderers.formulas.parser import parse
+from renderers.formulas import engine
+from renderers.graph.links import QUERY, Links, without_stale
 from renderers.language import pick
 from renderers.quantities import dates, formatting, kinds
 from renderers.quantities.headings import less_brackets, split_unit
-from renderers.widget import Cell, Context, Json, Kind, Names, Source, SpecError, Widget
+from renderers.widget import ROWS, Cell, Context, Json, Kind, Scope, Source, SpecError, Widget
 
 MAX_ROWS = 100_000
 MAX_COLUMNS = 100
 MAX_CELLS = 1_000_000
 MAX_CELL_LENGTH = 10_000
 MAX_DRAFT_ROWS = 50
-NO_SUM = re.compile("[%‰/°℃℉]")
+WRITTEN = {"from_", "query", "columns", "rows", "add", "by", "marks"}
+"""The fields that the check replaces by what they give."""
+OURS = ("source", "computed", "recipe", "is_arranged", "held")
 
 Row = list[str | int | float | None]
 """What a model may write. A source's rows may also hold true and false, so rows are stored as they came."""
@@ -46,6 +48,10 @@ class Provenance(Part):
     """What each of the source's columns is, by its heading."""
     no_sum: list[str] | None = None
     """The columns, such as averages, that a row of totals leaves blank."""
+    ordered: bool = True
+    """The order of the rows means something."""
+    bound: str | None = None
+    """The SQL with the values of its parameters."""
 
 
 class Grid(Spec):
@@ -65,6 +71,10 @@ class Grid(Spec):
     """The last columns, if they were worked out. The check moves `add` here."""
     source: Annotated[Provenance | None, UNLISTED] = None
     """Where the rows came from."""
+    recipe: Annotated[Json | None, UNLISTED] = None
+    """The fields as they were written, where the check has replaced them, so that it can be worked out again."""
+    is_arranged: Annotated[bool | None, UNLISTED] = None
+    """The rows were picked, spread or summed up after they were read. The check sets this."""
 
 
 class ColumnView(TypedDict):
@@ -87,42 +97,126 @@ class GridView(TypedDict):
     source: Provenance | None
 
 
-def settle(spec: Grid, context: Context, arrange: Callable[[Source], Source] | None = None) -> tuple[GridView, Names]:
-    """Gets the rows, checks their shape, works out `add`, and arranges them. The names are of the rows before that."""
-    found = _rows(spec, context)
+class Settled(NamedTuple):
+    view: GridView
+    scope: Scope
+    marks: list[float | None]
+    """The values of the marks' formulas, if they were worked out now."""
+
+
+def settle(
+    spec: Grid,
+    context: Context,
+    arrange: Callable[[Source], Source],
+    marks: Sequence[str] = (),
+    *,
+    may_be_edited: bool = False,
+) -> Settled:
+    """Gets the rows, checks their shape, works out `add` and the formulas of `marks`, and arranges the rows."""
+    links, today = Links(spec.held, context), dates.serial(str(context.today)) or 0
+    written = spec.model_dump(by_alias=True, include=WRITTEN, exclude_unset=True, exclude_none=True)
+    is_read = spec.from_ is not None or spec.query is not None
+    is_fresh = is_read or not (spec.recipe or spec.computed) or bool(spec.add)
+    found = _rows(spec, context, links)
     found = replace(found, kinds=reshaping.kinds_of(found))
-    if spec.add:
-        found = reshaping.with_computed(found, spec.add, dates.serial(str(context.today)) or 0)
-        spec.add, spec.computed = None, spec.add
-    names = reshaping.names_of(found, spec.title, spec.computed or ())
-    shown = arrange(found) if arrange else pivoted(spec, found, context.language or "en")
-    if shown is not found:
-        spec.by = spec.computed = None
+    computed, program, values = (spec.add if is_fresh else spec.computed) or [], None, list[float | None]()
+    if not is_fresh:
+        links.keep_all()
+    if (computed or marks) and not (spec.is_arranged and not is_fresh):
+        base = found if is_fresh else picked(found, range(len(found.columns) - len(computed)))
+        program = grid_nodes.program_of(base, computed, marks, links, links.today(today))
+        links.note_today(program)
+        if is_fresh:
+            found, values = grid_nodes.worked_out(base, computed, program, may_fail=context.has_passed)
+    shown = arrange(found)
+    is_linked = any(node.link and node.link.name == ROWS for node in links.nodes.values()) and QUERY not in links.nodes
+    if is_linked and not (program or spec.by) and {*shown.columns} <= {*found.columns}:
+        found = shown  # a browser can pick columns too
+    if is_fresh:
+        spec.is_arranged = shown is not found or (is_linked and "columns" in written and _is_relabelled(links, found))
+        spec.add, spec.computed = None, (computed or None) if shown is found else None
+        kept = written.keys() if is_read or spec.is_arranged else ["marks"] if marks else []
+        spec.by, spec.is_arranged, spec.recipe = None, spec.is_arranged or None, {k: written[k] for k in kept} or None
     _require_size(len(shown.rows), len(shown.columns))
-    spec.columns, spec.rows = list(shown.columns), cast(list[Row], shown.rows)
-    # Kinds are stored with a source's rows, and wherever the cells alone would not give them again.
-    is_sourced = spec.source and (spec.source.origin or spec.source.query or spec.source.cut)
+    spec.columns, spec.rows, spec.held = list(shown.columns), cast(list[Row], shown.rows), links.held
+    shown = _noted(spec, found, shown)
+    is_typed = (
+        may_be_edited and not (spec.recipe or shown.origin or shown.query) and len(spec.rows) <= typed_rows.MAX_ROWS
+    )
+    scope = grid_nodes.scope_of(
+        spec.title,
+        found,
+        replace(shown, whole=None),
+        computed if program else (),
+        program,
+        links,
+        is_typed=is_typed,
+        is_arranged=bool(spec.is_arranged),
+    )
+    is_partial = not is_fresh and bool(spec.is_arranged or shown.cut)
+    adds = summing.adding(shown, spec.computed or ())
+    columns = [
+        _column(heading, [row[at] for row in spec.rows], shown.kinds[at], adds=adds[at])
+        for at, heading in enumerate(spec.columns)
+    ]
+    told: Any = spec.source and spec.source.model_dump()
+    view = GridView(columns=columns, rows=_intact(spec.rows), source=told)
+    return Settled(view, replace(scope, is_partial=is_partial), values)
+
+
+def _is_relabelled(links: Links, found: Source) -> bool:
+    return not any({*found.columns} <= {*rows.columns} for rows in links.blocks().values())
+
+
+def _noted(spec: Grid, found: Source, shown: Source) -> Source:
+    """Keeps in the spec what the cells alone would not say again: their kinds, their order, and which have no sum."""
+    told: Json = {}
+    is_sourced = shown.origin or shown.query or shown.cut
     if is_sourced or (shown is not found and reshaping.kinds_of(replace(shown, kinds=())) != list(shown.kinds)):
-        told = {"cut": shown.cut, "kinds": dict(zip(shown.columns, shown.kinds, strict=True))}
-        spec.source = (spec.source or Provenance()).model_copy(update=told)
-    columns = [_column(one, [row[at] for row in spec.rows], shown.kinds[at]) for at, one in enumerate(spec.columns)]
-    if spec.source and found.no_sum:
+        told |= {"cut": shown.cut, "kinds": dict(zip(shown.columns, shown.kinds, strict=True))}
+    if found.no_sum:
         # Columns that were spread from others have lost their headings.
-        lacking = [
-            one for one in spec.columns if one in found.no_sum or (shown is not found and one not in found.columns)
-        ]
-        spec.source = spec.source.model_copy(update={"no_sum": lacking})
-    ratios = {one.label for one in spec.computed or () if _is_a_ratio(one.formula)}
-    for heading, column in zip(spec.columns, columns, strict=True):
-        column["adds"] &= heading not in ratios and heading not in ((spec.source and spec.source.no_sum) or ())
-    source: Any = spec.source and spec.source.model_dump()
-    return GridView(columns=columns, rows=_intact(spec.rows), source=source), names
+        told["no_sum"] = [name for name in shown.columns if name in found.no_sum or name not in found.columns]
+    if not shown.ordered:
+        told["ordered"] = False
+    if told:
+        spec.source = (spec.source or Provenance()).model_copy(update=told)
+    return replace(shown, no_sum=frozenset(told.get("no_sum", ())))
 
 
-def _is_a_ratio(formula: str) -> bool:
-    """It divides by a column, so its rows do not add up. Dividing by a number keeps a sum true."""
-    divisions = (node for node in parse(formula).walk() if (node.kind, node.text) == ("operator", "/"))
-    return any(node.children[1].names for node in divisions)
+def as_written(spec: Json) -> Json:
+    """A checked spec with its query, its formulas and its typed rows as they were before the check."""
+    fields = {key: value for key, value in spec.items() if key not in (*OURS, "summed")}
+    recipe: Json = spec.get("recipe", {})
+    computed, told = spec.get("computed") or [], spec.get("source", {})
+    fields |= {"add": computed} if computed else {}
+    if told.get("query") and not recipe:
+        recipe = {"query": told["query"]}
+    if recipe.keys() & {"from", "query", "rows"}:
+        return {key: value for key, value in fields.items() if key not in ("columns", "rows")} | recipe
+    width = len(spec["columns"]) - len(computed)
+    typed = {"columns": spec["columns"][:width], "rows": [row[:width] for row in spec["rows"]]}
+    return fields | typed | {key: spec[key] for key in spec.keys() & {"source", "summed"}} | recipe
+
+
+def moved(spec: Json, given: Json, stale: Collection[str]) -> Json:
+    fields = as_written(spec) | {"held": without_stale(spec.get("held", {}), stale)}
+    return fields | {"rows": typed_rows.fitting(fields, given["rows"])} if "rows" in given else fields
+
+
+def on_screen(widget: Widget, state: Json) -> Widget:
+    """With a view of the rows that the search and the filters leave, as sorted. Its spec keeps all rows."""
+    view = widget.compiled | ({"totals": state["totals"]} if isinstance(state.get("totals"), bool) else {})
+    if asked := {key: state[key] for key in ("sort", "search", "filters") if state.get(key)}:
+        order = engine.rows_in_view(view["columns"], view["rows"], asked)
+        view |= {"rows": [view["rows"][at] for at in order], "rearranged": order != list(range(len(view["rows"])))}
+    return replace(widget, compiled=view)
+
+
+def cells(widget: Widget) -> list[Sequence[Cell]]:
+    rows: list[Sequence[Cell]] = [widget.spec["columns"], *widget.compiled["rows"]]
+    is_cut = widget.spec.get("source", {}).get("cut")
+    return [*rows, [], [cut_note(len(widget.spec["rows"]), widget.language)]] if is_cut else rows
 
 
 def pivoted(spec: Grid, found: Source, language: str) -> Source:
@@ -134,11 +228,22 @@ def cut_note(count: int, language: str) -> str:
 
 
 def source(spec: Json) -> Source:
-    told = spec.get("source", {})
-    found = Source(spec["columns"], spec["rows"], told.get("origin"), told.get("query"), told.get("cut", False))
-    known = [told.get("kinds", {}).get(heading) for heading in found.columns]
-    return replace(
-        found, kinds=known if all(known) else (), as_of=told.get("as_of"), no_sum=frozenset(told.get("no_sum", ()))
+    return _stored(spec["columns"], spec["rows"], Provenance(**spec.get("source", {})))
+
+
+def _stored(columns: Sequence[str], rows: Sequence[Sequence[Cell]], told: Provenance) -> Source:
+    known = [told.kinds[heading] for heading in columns if heading in (told.kinds or {}) and told.kinds]
+    return Source(
+        columns,
+        rows,
+        told.origin,
+        told.query,
+        told.cut,
+        ordered=told.ordered,
+        kinds=known if len(known) == len(columns) else (),
+        as_of=told.as_of,
+        no_sum=frozenset(told.no_sum or ()),
+        bound=told.bound,
     )
 
 
@@ -214,18 +319,18 @@ def show(cell: Cell, column: ColumnView, language: str) -> str:
     return formatting.in_column(cell, column["digits"], language, plain=column["plain"])
 
 
-def _rows(spec: Grid, context: Context) -> Source:
+def _rows(spec: Grid, context: Context, links: Links) -> Source:
     if spec.from_ is None and spec.query is None:
         if "rows" not in spec.model_fields_set:
             raise SpecError("rows: give either `rows`, `query` or `from`.")
         _require_shape(spec)
-        told = spec.source or Provenance()
-        known = [(told.kinds or {}).get(heading, "category") for heading in spec.columns]
-        return Source(spec.columns, spec.rows, cut=told.cut, kinds=known)
+        return _stored(spec.columns, spec.rows, spec.source or Provenance())
     if spec.rows or (spec.from_ and spec.query):
         raise SpecError("rows: give only one of `rows`, `query` and `from`.")
     name = spec.from_ or "the query"
-    found = context.query(spec.query) if spec.query else _named(name, spec.columns, context)
+    if context.result:
+        links.keep(QUERY)
+    found = context.result or (links.query(spec.query) if spec.query else _named(name, spec.columns, context, links))
     _require_size(len(found.rows), len(spec.columns or found.columns))
     if spec.columns:
         found = picked(found, [place_of(f"columns[{at}]", one, found, name) for at, one in enumerate(spec.columns)])
@@ -235,18 +340,18 @@ def _rows(spec: Grid, context: Context) -> Source:
     spec.from_ = spec.query = None
     if found.origin or found.query or found.cut:
         spec.source = Provenance(origin=found.origin, query=found.query, cut=found.cut, as_of=found.as_of)
+        spec.source.bound = found.bound
     spec.columns, spec.rows = list(found.columns), [list(row) for row in found.rows]
     _require_shape(spec)
     return replace(found, rows=spec.rows)
 
 
-def _named(name: str, columns: list[str], context: Context) -> Source:
-    if name not in context.sources:
-        name = _sheet(name, columns, context)
-    if name not in context.sources:
-        offer = f"The sources are: {', '.join(context.sources)}." if context.sources else "There are none: give `rows`."
-        raise SpecError(f"from: there is no source named {name!r}. {offer}")
-    return context.sources[name]
+def _named(name: str, columns: list[str], context: Context, links: Links) -> Source:
+    if found := links.rows(name) or links.rows(_sheet(name, columns, context)):
+        return found
+    known = [*context.sources, *(block.name for block in context.before)]
+    offer = f"The sources are: {', '.join(known)}." if known else "There are none: give `rows`."
+    raise SpecError(f"from: there is no source named {name!r}. {offer}")
 
 
 def _sheet(name: str, columns: list[str], context: Context) -> str:
@@ -308,12 +413,11 @@ def _intact(rows: list[Row]) -> list[list[Cell]]:
     return [[str(cell) if is_long(cell) else cell for cell in row] for row in rows]
 
 
-def _column(header: str, cells: Sequence[Any], kind: Kind) -> ColumnView:
+def _column(header: str, cells: Sequence[Any], kind: Kind, *, adds: bool = False) -> ColumnView:
     numeric = kind in ("quantity", "year")
     label, unit = split_unit(header) if numeric else (header, "")
     digits = formatting.column_decimals([cell for cell in cells if type(cell) in (int, float)], unit)
     plain = kind in ("year", "identifier")
-    adds = kind == "quantity" and not NO_SUM.search(unit)
     column = ColumnView(label=label, unit=unit, numeric=numeric, plain=plain, digits=digits, kind=kind, adds=adds)
     written = kinds.moments(cells) if kind == "date" else {}
     if respelled := {text: iso for text, iso in written.items() if text != iso}:

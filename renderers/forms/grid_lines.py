@@ -4,15 +4,19 @@ import re
 from dataclasses import replace
 from itertools import takewhile
 
-from renderers.forms import notation, value_lines
+from renderers.forms import editing, notation, value_lines
+from renderers.forms.editing import Item
 from renderers.forms.notation import Block
+from renderers.formulas import sql_text
 from renderers.quantities import kinds, literals
-from renderers.quantities.headings import split_unit, with_unit
+from renderers.quantities.headings import less_brackets, split_unit, with_unit
 from renderers.widget import Cell, Context, Json, SpecError
 
 OPTIONS = ("from", "columns", "add", "by")
 BLANKS = ("", "-", "–", "—")
 IS_A_ROW = re.compile(r"^[^'\"]*(?: \| |-\|-)")
+STARTS_AS_QUERY = re.compile(r"\(*\s*(?:select|with|pivot|unpivot|from|values)\s+[^\s|]", re.IGNORECASE)
+TICKS = {"[x]": True, "[ ]": False, "[]": False, "true": True, "false": False}
 STARTS_AS_SQL = re.compile(r"\(*\s*(?:select|with|pivot|unpivot)\s+[^\s|]", re.IGNORECASE)
 
 
@@ -30,12 +34,12 @@ def spec_of(block: Block, context: Context) -> Json:
     if (
         block.body
         and may_be_sql
-        and (context.is_query(block.body) or (STARTS_AS_SQL.match(block.body) and not is_grid))
+        and (_is_query(block.body, context) or (STARTS_AS_SQL.match(block.body) and not is_grid))
     ):
         return spec | {"from": None, "query": block.body.strip().removesuffix(";")}
     if spec["from"] and len(rows) <= 1:
         return spec | ({"columns": rows[0]} if rows else {})
-    if len(rows) < 2:
+    if len(rows) < 2 and not (rows and len(rows[0]) > 1 and block.options.keys() & {"totals", "add"}):  # a ledger
         raise SpecError("It has no rows. Write one query, or a line of headings and then rows as `a | b | c`.")
     headings, *body = rows
     if len(headings) == 1 and (notation.OPTION.fullmatch(headings[0]) or any(map(STARTS_AS_SQL.match, block.lines))):
@@ -56,16 +60,56 @@ def spec_of(block: Block, context: Context) -> Json:
     return spec | {"columns": [heading for heading, _ in columns], "rows": typed}
 
 
+def written(spec: Json, **options: str | list[str] | bool | None) -> Block:
+    """The inverse of `spec_of`, for a spec as it was written."""
+    added = [f"{part['name']} = {part['formula']} | {notation.joined([part['label']])}" for part in spec.get("add", ())]
+    own = {"from_": spec.get("from"), "add": added, "by": spec.get("by")}
+    if "rows" not in spec:
+        return Block.of(spec, [spec.get("query", "")], **own, columns=notation.listing(spec.get("columns")), **options)
+    rows = ([_text(cell) for cell in row] for row in spec["rows"])
+    return Block.of(spec, map(notation.joined, [spec["columns"], *rows]), **own, **options)
+
+
+def _text(cell: Cell) -> str:
+    return ("[ ]", "[x]")[cell] if isinstance(cell, bool) else "" if cell is None else value_lines.number(cell)
+
+
+def items(block: Block) -> list[Item]:
+    """A query is one item. Rows, and their headings, are known by their first cells."""
+    if STARTS_AS_QUERY.match(block.body) and not IS_A_ROW.search(block.lines[0]):
+        return [Item("query", block.body.strip())]
+    rows = notation.rows(block.less_closing_words().lines)
+    return [Item(row[0], notation.joined(row), value=", ".join(row[1:])) for row in rows]
+
+
+def edited(old: Block, new: Block) -> Block:
+    """A new query, or a new `from:`, takes the place of whatever gave the rows."""
+    gives_rows = ["query" in [item.key for item in items(block)] or "from" in block.options for block in (old, new)]
+    if gives_rows[1] or (gives_rows[0] and new.body):
+        old = Block(old.title, {key: texts for key, texts in old.options.items() if key not in ("from", "columns")})
+    return editing.edited(old, new, items, _keeping_units)
+
+
+def _keeping_units(old: str, new: str) -> str:
+    """A heading that is written again without its unit keeps it."""
+    known = {less_brackets(cell): cell for cell in notation.cells(old) if split_unit(cell)[1]}
+    return notation.joined(known.get(cell, cell) for cell in notation.cells(new))
+
+
+def _is_query(text: str, context: Context) -> bool:
+    return bool(context.data and context.data.is_query(sql_text.with_parameters(text, lambda name, before: "x")))
+
+
 def _query_alone(block: Block, context: Context) -> Block:
     """Less any headings that a model put above its query, and any sentence or guessed rows after it."""
     lines = block.less_closing_words().body.split("\n")
     start = next((at for at, line in enumerate(lines[:3]) if STARTS_AS_SQL.match(line.strip())), None)
-    if start is None or not all(map(IS_A_ROW.search, lines[:start])) or context.is_query(block.body):
+    if start is None or not all(map(IS_A_ROW.search, lines[:start])) or _is_query(block.body, context):
         return block
     query = "\n".join(takewhile(lambda line: not IS_A_ROW.search(line), lines[start:]))
     rest = lines[start + query.count("\n") + 1 :]
     is_alone = all(IS_A_ROW.search(line) or not line.strip() for line in rest)
-    return replace(block, body=query) if is_alone and context.is_query(query) else block
+    return replace(block, body=query) if is_alone and _is_query(query, context) else block
 
 
 def _is_data(headings: list[str]) -> bool:
@@ -81,6 +125,8 @@ def _is_data(headings: list[str]) -> bool:
 
 def _typed(heading: str, texts: list[str]) -> tuple[str, list[Cell]]:
     """Values that share a unit become numbers, and it moves to the heading. Beside words, only bare numbers do."""
+    if any(texts) and all(text.lower() in TICKS for text in texts if text):
+        return heading, [TICKS.get(text.lower(), False) for text in texts]
     label, unit = split_unit(heading)
     found = {text: literals.read(text) for text in texts if text not in BLANKS}
     units = {number.unit for number in found.values() if number and number.unit}

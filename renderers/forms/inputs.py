@@ -1,7 +1,8 @@
 """The controls of a calculator or a scene: sliders, toggles, selects, dates and lists."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Discriminator, Field, StrictBool, StrictStr, Tag
@@ -9,10 +10,12 @@ from typing_extensions import TypedDict
 
 from renderers.forms.base import UNLISTED, Label, Number, Part
 from renderers.formulas.program import NAME
+from renderers.graph.links import without_stale
 from renderers.quantities import dates, formatting
-from renderers.widget import Json, Named, SpecError
+from renderers.widget import Json, Node, SpecError
 
 MAX_LISTED = 500
+MOST_STOPS = 30
 Name = Annotated[str, Field(min_length=1, max_length=60)]
 Unit = Annotated[str, Field(max_length=24)]
 
@@ -155,7 +158,7 @@ def sketch(partial: Json) -> list[Json]:
 
 def trials(inputs: Sequence[InputView]) -> list[Json]:
     """Every control at its low end, and then at its high end, where formulas are likely to take longest."""
-    return [{entry["name"]: _stops(entry)[end] for entry in inputs} for end in (0, -1)]
+    return [{entry["name"]: _ends(entry)[end] for entry in inputs} for end in (0, -1)]
 
 
 def shown(entry: InputView, language: str) -> str:
@@ -175,11 +178,57 @@ def shown(entry: InputView, language: str) -> str:
     )
 
 
-def named(entry: InputView) -> Named:
-    return Named(entry["unit"], is_given=True, labels=[(one["value"], one["label"]) for one in entry["options"]])
+def described(nodes: dict[str, Node], inputs: Sequence[InputView]) -> dict[str, Node]:
+    """The nodes, with the words of each menu."""
+    menus = {entry["name"]: [(option["value"], option["label"]) for option in entry["options"]] for entry in inputs}
+    return {name: replace(node, labels=menus[name]) if menus.get(name) else node for name, node in nodes.items()}
 
 
-def _stops(entry: InputView) -> Sequence[float | bool | list[float]]:
+def moved(spec: Json, inputs: Json, stale: Collection[str]) -> Json:
+    """A slider's range grows to hold its value. Raises SpecError for a value of another kind than its control's."""
+    entries = [_set(entry, inputs[entry["name"]]) if entry["name"] in inputs else entry for entry in spec["inputs"]]
+    return spec | {"inputs": entries, "held": without_stale(spec.get("held", {}), stale)}
+
+
+def _set(entry: Json, value: Any) -> Json:
+    before = entry.get("scenarios") or entry["value"]
+    first = before[0] if isinstance(before, list) else before
+    value = dates.iso(value) if isinstance(first, str) else value
+    items = value if isinstance(value, list) else [value]
+    if isinstance(first, str):
+        kind, fits = "a date, as YYYY-MM-DD", all(dates.serial(item) is not None for item in items)
+    elif isinstance(first, bool):
+        kind, fits = "true or false", isinstance(value, bool)
+    elif "options" in entry:
+        offered = [option["value"] for option in entry["options"]]
+        kind, fits = f"one of {', '.join(map(str, offered))}", value in offered and not isinstance(value, bool)
+    else:
+        kind, fits = "a number", all(type(item) in (int, float) and abs(item) <= 1e100 for item in items)
+    least, most = (len(before), len(before)) if "scenarios" in entry else (1, MAX_LISTED)
+    if isinstance(before, list):
+        kind = f"a list of {least if least == most else f'{least} to {most}'} values, each {kind}"
+    if not (fits and least <= len(items) <= most) or isinstance(value, list) != isinstance(before, list):
+        raise SpecError(f"{entry['name']}: should be {kind}.")
+    reach = {"min": min(entry["min"], *items), "max": max(entry["max"], *items)} if "min" in entry else {}
+    given = {"scenarios": value, "value": value[0]} if "scenarios" in entry else {"value": value}
+    return entry | reach | given | ({"assumed": False} if "assumed" in entry else {})
+
+
+def stops(inputs: Sequence[InputView], name: str) -> list[Any]:
+    """A slider's are round values across its range, coarse ones first, so that any first few of them span it."""
+    entry = next(entry for entry in inputs if entry["name"] == name)
+    if entry["kind"] != "slider":
+        return [False, True] if entry["kind"] == "toggle" else [option["value"] for option in entry["options"]]
+    low, high = entry["min"], entry["max"]
+    rough = max((high - low) / MOST_STOPS, entry["step"])
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(power * size for size in (1, 2, 5, 10) if power * size >= rough)
+    places = range(math.ceil(low / step), math.floor(high / step) + 1)
+    coarse_first = sorted(places, key=lambda place: -math.gcd(place, 16))
+    return list(dict.fromkeys([low, high, *(float(f"{place * step:.12g}") for place in coarse_first)]))
+
+
+def _ends(entry: InputView) -> Sequence[float | bool | list[float]]:
     if entry["kind"] == "toggle":
         return [not entry["value"]]
     if entry["kind"] == "select":
@@ -233,3 +282,13 @@ def _step(slider: Slider) -> float:
     whole = all(number == int(number) for number in (slider.value, slider.min, slider.max, *(slider.scenarios or ())))
     divisible = slider.unit == "%" or formatting.currency_of(slider.unit) or slider.max - slider.min == 1
     return max(step, 1) if whole and (not divisible or slider.min == slider.max) else step
+
+
+def inheriting(old: Json, new: Json, changed: Collection[str]) -> Json | None:
+    """Where only inputs have changed, the formulas are the very same. So a template's stay prebuilt."""
+    before, after = ({entry["name"]: entry for entry in spec.get("inputs", ())} for spec in (old, new))
+    if before.keys() != after.keys() or not before.keys() >= {*changed}:
+        return None
+    entries = [after[name] if name in changed else entry for name, entry in before.items()]
+    own = {key: new.get(key) for key in ("title", "held", "today")}
+    return old | own | {"inputs": entries, "say": old.get("say") if old.get("prebuilt") else None}

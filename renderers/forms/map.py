@@ -7,7 +7,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from renderers import markup
-from renderers.forms import notation
+from renderers.forms import notation, value_lines
 from renderers.forms.base import Built, Form, Label, Part, Spec
 from renderers.forms.notation import Block
 from renderers.geography import backdrop, gazetteer, sphere
@@ -92,6 +92,17 @@ Each line is name | lat | lon | note. `route: yes` joins them in order, and dist
             elif at or len(row) < 3 or any(map(str.isdigit, "".join(row[1:3]))):  # the first may be headings
                 raise notation.fault(" | ".join(row), "write `name | lat | lon | note`, with south and west negative.")
         return {"route": block.flag("route"), "places": places}
+
+    def write(self, spec: Json) -> Block:
+        rows = (
+            [
+                place["name"],
+                *(value_lines.number(place[key]) for key in ("lat", "lon")),
+                *filter(None, [place.get("note")]),
+            ]
+            for place in spec["places"]
+        )
+        return Block.of(spec, map(notation.joined, rows), route=spec.get("route"))
 
     def build(self, spec: Map, context: Context) -> Built:
         spots = [Spot(place.lat, place.lon) for place in spec.places]

@@ -1,11 +1,11 @@
 """What all blocks share: an optional `# Title`, options as `key: value`, and a body of lines."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
 from renderers import maths
-from renderers.widget import SpecError
+from renderers.widget import Json, SpecError
 
 TITLE = re.compile(r"#{1,3}\s+([^|\s].*)")
 OPTION = re.compile(r"([A-Za-z]+)\s?:(.*)")
@@ -31,6 +31,19 @@ class Block:
         """The body's lines, less those that are blank or a comment."""
         lines = (line.strip() for line in self.body.split("\n"))
         return [line for line in lines if line and not line.startswith("//") and not _is_remark(line)]
+
+    @property
+    def text(self) -> str:
+        options = [f"{key}: {value}" for key, values in self.options.items() for value in values]
+        return "\n".join(filter(None, [self.title and f"# {one_line(self.title)}", *options, self.body]))
+
+    @classmethod
+    def of(cls, spec: Json, lines: Iterable[str], /, **options: str | list[str] | bool | None) -> "Block":
+        """A spec's title and these lines, with the options that have a value."""
+        given = {key: value for key, value in options.items() if value not in (None, "", [])}
+        words = {key: ("no", "yes")[value] if isinstance(value, bool) else value or "" for key, value in given.items()}
+        listed = {key.rstrip("_"): [value] if isinstance(value, str) else value for key, value in words.items()}
+        return cls(spec.get("title", ""), listed, "\n".join(lines))
 
     def less_closing_words(self) -> "Block":
         """Less the sentences at its end, which a model wrote before it closed the fence."""
@@ -74,11 +87,39 @@ def read(text: str, keys: Collection[str]) -> Block:
     return block
 
 
+def with_last_options(block: Block, keys: Collection[str]) -> Block:
+    """Options may also follow the body, in small letters."""
+    lines, last = block.body.split("\n"), Block()
+    while len(lines) > 1 and (
+        not lines[-1].strip() or (lines[-1].strip().partition(":")[0] in keys and ":" in lines[-1])
+    ):
+        key, _, value = lines.pop().strip().partition(":")
+        if key:
+            last.options.setdefault(key, []).insert(0, value.strip())
+    options = {key: [*block.options.get(key, ()), *last.options.get(key, ())] for key in block.options | last.options}
+    return Block(block.title, options, "\n".join(lines))
+
+
 def cells(line: str) -> list[str]:
     r"""`a | b`, where `\|` is a bar that is part of a cell."""
     bars = [found.start() for found in BAR.finditer(line) if found["bar"]]
     spans = zip([-1, *bars], [*bars, len(line)], strict=True)
     return [plain(line[start + 1 : end].replace("\\|", "|")) for start, end in spans]
+
+
+def joined(texts: Iterable[object]) -> str:
+    """The line that has these cells."""
+    return " | ".join(one_line(str(text)).replace("|", "\\|") for text in texts).rstrip()
+
+
+def listing(names: Iterable[str] | None) -> str:
+    """The value of an option that holds these names."""
+    names = list(names or ())
+    return " | ".join([*names, ""]) if any("," in name for name in names) else ", ".join(names)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 def rows(lines: list[str]) -> list[list[str]]:

@@ -2,18 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache, partial
 from itertools import pairwise, takewhile
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from renderers.forms.base import Label, Part
-from renderers.formulas.program import Axis, Formula, Program, fault
 from renderers.language import pick
-from renderers.quantities import dates, kinds
-from renderers.quantities.headings import less_brackets, split_unit, with_unit
-from renderers.widget import Cell, Kind, Named, Names, Source, SpecError
+from renderers.quantities import kinds
+from renderers.quantities.headings import split_unit, with_unit
+from renderers.widget import Cell, Kind, Source, SpecError
 
 MAX_SPREAD = 100
 """The columns that `by` may make."""
@@ -46,68 +44,6 @@ def all_of(source: Source, at: int) -> Sequence[Cell]:
     if source.cut and not source.whole:
         raise SpecError(f"{source.columns[at]} holds only its first {len(source.rows):,} rows. Sum it up in a query.")
     return source.whole(at) if source.cut and source.whole else [row[at] for row in source.rows]
-
-
-def names_of(source: Source, title: str, computed: Sequence[Computed] = ()) -> Names:
-    """Each column, by its heading with or without its brackets. A figure sees all of it, whatever was cut."""
-    named, aliases = {}, dict[str, str]()
-    plain = [kind in ("identifier", "year") for kind in kinds_of(source)]
-    for at, heading in reversed(list(enumerate(source.columns))):
-        unit = _date_unit(source, at) or split_unit(heading)[1]
-        named[heading] = Named(
-            unit, cells=cache(partial(_whole, source, at, unit)), ordered=source.ordered, is_plain=plain[at]
-        )
-    stems = [less_brackets(heading) for heading in source.columns]
-    for heading, stem in zip(source.columns, stems, strict=True):
-        if stems.count(stem) == 1:
-            aliases |= dict.fromkeys([stem, stem.replace(" ", "_"), stem.replace(" ", "")], heading)
-    return Names(title, dict(reversed(named.items())), aliases | {one.name: one.label for one in computed})
-
-
-def program_of(source: Source, computed: Sequence[Computed], today: int) -> Program:
-    """Its values are empty until they are needed."""
-    names = names_of(source, "")
-    series = [
-        Formula(f"add: {one.name}", one.formula, one.name, split_unit(one.label)[1], "schedule") for one in computed
-    ]
-    axis = Axis("#row", series, given=list(names.named), is_public=False)
-    units = {name: one.unit for name, one in names.named.items()}
-    return Program({name: [] for name in units}, units, axes={"schedule": axis}, aliases=names.aliases, today=today)
-
-
-def with_computed(source: Source, computed: Sequence[Computed], today: int) -> Source:
-    program, named = program_of(source, computed, today), names_of(source, "").named
-    axis = program.axes["schedule"]
-    used = set[str]().union(*(one.tree.names for one in axis.series))
-    axis.given = [name for name in axis.given if name in used] or axis.given[:1]
-    program.values = {name: read() for name in axis.given if (read := named[name].cells)}
-    [[table]] = program.run([["schedule"]])
-    added: list[list[Cell]] = []
-    for at, formula in enumerate(axis.series[: len(computed)], 1):
-        cells = [row[at] for row in table["rows"]]
-        if cells and all(isinstance(cell, dict) for cell in cells):
-            raise SpecError(fault(formula, cells[0], "in every row"))
-        as_date = program.units[formula.name] in dates.UNITS
-        added.append([None if isinstance(cell, dict) else dates.iso(cell) if as_date else cell for cell in cells])
-    width, whole = len(source.columns), source.whole
-    return replace(
-        source,
-        columns=[*source.columns, *(one.label for one in computed)],
-        kinds=[
-            *kinds_of(source),
-            *(kinds.of_cells(one.label, cells) for one, cells in zip(computed, added, strict=True)),
-        ],
-        rows=[[*row, *(cells[at] for cells in added)] for at, row in enumerate(source.rows)],
-        whole=whole and (lambda at: whole(at) if at < width else added[at - width]),
-    )
-
-
-def one_number(path: str, formula: str, source: Source) -> float:
-    """What a formula over whole columns comes to."""
-    cells = set(all_of(with_computed(source, [Computed(name="_", label="_", formula=formula)], 0), len(source.columns)))
-    if len(cells) != 1 or not isinstance(value := cells.pop(), int | float):
-        raise SpecError(f"{path}: {formula[:60]} should come to one number, as AVERAGE of a column does.")
-    return value
 
 
 def spread(source: Source, by: int, language: str) -> Source:
@@ -185,19 +121,3 @@ def _name(group: Cell, language: str) -> str:
 
 def _sorted(values: dict[Cell, None]) -> list[Cell]:
     return sorted(values, key=lambda value: (value is None, isinstance(value, str), value or 0 if value != "" else ""))
-
-
-def _date_unit(source: Source, at: int) -> str:
-    cells = (row[at] for row in source.rows if row[at] is not None)
-    days = set()
-    for cell in cells:
-        if dates.serial(cell) is None:
-            return ""
-        days.add(cell)
-    is_monthly = len(days) > 1 and all(str(day).endswith("-01") for day in days)
-    return dates.MONTH if is_monthly else dates.DAY if days else ""
-
-
-def _whole(source: Source, at: int, unit: str) -> list[Cell]:
-    cells = all_of(source, at)
-    return [dates.serial(cell) for cell in cells] if unit in dates.UNITS else list(cells)

@@ -1,19 +1,24 @@
 """The `scene` form: lit 3D solids, moved by sliders, formulas and time."""
 
 import re
-from typing import Annotated, Literal
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from renderers import markup
-from renderers.forms import inputs, scene_lines
+from renderers.forms import editing, inputs, scene_lines
 from renderers.forms.base import UNLISTED, Built, Form, Label, Number, Part, Spec
+from renderers.forms.editing import Item
 from renderers.forms.inputs import Input, InputView
 from renderers.forms.notation import Block
 from renderers.formulas.program import Formula, Program
+from renderers.graph.links import Links
+from renderers.graph.scopes import nodes_of
 from renderers.language import pick
-from renderers.widget import Context, Json, Named, Names, SpecError, Widget
+from renderers.widget import Context, Json, Scope, SpecError, Widget
 
 MAX_SOLIDS = 200
 TIME = re.compile(r"\bt\b", re.IGNORECASE)
@@ -99,6 +104,7 @@ class SceneView(TypedDict):
     inputs: list[InputView]
     groups: list[SceneGroup]
     code: Json
+    held: Json
     animated: bool
     prebuilt: bool
 
@@ -126,9 +132,28 @@ after a `group` line move as one."""
     options = ("template",)
     model = Scene
     view = SceneView
+    has_engine = True
 
     def read(self, block: Block, context: Context) -> Json:
         return scene_lines.spec_of(block)
+
+    def write(self, spec: Json) -> Block:
+        return scene_lines.written(spec)
+
+    def items(self, block: Block) -> list[Item]:
+        return scene_lines.items(block)
+
+    def edited(self, old: Block, new: Block) -> Block:
+        return editing.edited(old, new, self.items, scene_lines.merged)
+
+    def moved(self, spec: Json, given: Json, stale: Sequence[Collection[str]]) -> Json:
+        return inputs.moved({"inputs": []} | spec, given, stale[0])
+
+    def inheriting(self, old: Json, new: Json, changed: Collection[str]) -> Json | None:
+        return inputs.inheriting(old, new, changed)
+
+    def stops(self, view: Json, name: str) -> list[Any]:
+        return inputs.stops(view["inputs"], name)
 
     def build(self, spec: Scene, context: Context) -> Built:
         if (count := sum(len(group.parts) for group in spec.groups)) > MAX_SOLIDS:
@@ -162,22 +187,28 @@ after a `group` line move as one."""
             for index, group in enumerate(spec.groups)
         ]
         values = ({"t": 0} if timed else {}) | {entry["name"]: entry["value"] for entry in controls}
-        program = Program(values, {}, formulas)
-        for formula, result in zip(formulas, program.results(inputs.trials(controls))[0], strict=True):
-            if not (formula.name or isinstance(result, int | float)):
+        units, links = {entry["name"]: entry["unit"] for entry in controls}, Links(spec.held, context)
+        program = links.program(lambda outside: Program(values, units, list(map(replace, formulas)), outside=outside))
+        spec.held = links.held
+        results = program.results(inputs.trials(controls), may_fail=context.has_passed)[0]
+        for formula, result in zip(formulas, results, strict=True):
+            if not (formula.name or isinstance(result, int | float) or context.has_passed):
                 raise SpecError(f"{formula.path}: it should give a number.")
         view = SceneView(
             title=spec.title,
             inputs=controls,
             groups=groups,
             code=program.code(),
-            animated=timed and any("t" in formula.tree.names for formula in formulas),
+            held=links.values,
+            animated=timed and any("t" in formula.tree.names for formula in program.formulas),
             prebuilt=spec.prebuilt is not None,
         )
-        named = {entry["name"]: inputs.named(entry) for entry in controls}
-        named |= {step.name: Named(step.unit) for step in _at_rest(steps, {"t"} if timed else set())}
-        names = Names(spec.title, named, model={"code": view["code"], "values": values})
-        return Built(view, _height(len(controls)) + (46 if spec.prebuilt else 0), names=[names] if named else [])
+        nodes = inputs.described(nodes_of(program, links, units), controls)
+        # What changes with time has no one value to put in a sentence.
+        at_rest = {name: name for name in program.own if not (timed and "t" in program.upstream([name]))}
+        model = {"code": view["code"], "inputs": values, "held": links.values}
+        height = _height(len(controls)) + (46 if spec.prebuilt else 0)
+        return Built(view, height, scopes=[Scope(spec.title, nodes, at_rest, model)])
 
     def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
         labels = inputs.sketch(partial)
@@ -197,13 +228,6 @@ after a `group` line move as one."""
             rows = [[entry["label"], inputs.shown(entry, language), _range(entry, language)] for entry in controls]
             blocks.append(markup.table(header, rows))
         return "\n\n".join(blocks)
-
-
-def _at_rest(steps: list[Formula], moving: set[str]) -> list[Formula]:
-    """Those that do not change with time, and so have one value to put in a sentence."""
-    for _ in steps:
-        moving = moving | {step.name for step in steps if step.tree.names & moving}
-    return [step for step in steps if step.name not in moving]
 
 
 def _range(entry: InputView, language: str) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from renderers.forms import calculator_lines, notation, value_lines
+from renderers.forms.editing import Item
 from renderers.forms.notation import Block
 from renderers.quantities import literals
 from renderers.widget import Json
@@ -16,7 +17,7 @@ def spec_of(block: Block) -> Json:
     if block.option("template"):
         return calculator_lines.template_call(block, [value_lines.read(text) for text in block.lines])
     inputs, steps, groups = [], [], list[Json]()
-    for text in block.lines:
+    for text in value_lines.texts_of(block):
         if CONTROL.match(text):
             line = value_lines.read(text)
             if entry := value_lines.control(line):
@@ -37,6 +38,37 @@ def spec_of(block: Block) -> Json:
             groups = groups or [{"parts": []}]
             groups[-1]["parts"].append({"shape": shape, "size": _triple(size, text, may_be_one=True)} | placed | looks)
     return {"inputs": inputs, "steps": steps or None, "groups": [group for group in groups if group["parts"]]}
+
+
+def written(spec: Json) -> Block:
+    """The inverse of `spec_of`."""
+
+    def placing(part: Json) -> str:
+        return "".join(
+            f" {key} {','.join(map(value_lines.number, part[key]))}" for key in ("at", "turn") if key in part
+        )
+
+    lines = [value_lines.written(part) for part in [*spec.get("inputs", ()), *spec.get("steps", ())]]
+    for group in spec["groups"]:
+        lines += [f"group{placing(group)}"] if placing(group) or len(spec["groups"]) > 1 else []
+        for solid in group["parts"]:
+            head = f"{solid['shape']} {','.join(map(value_lines.number, solid['size']))}{placing(solid)}"
+            lines.append(notation.joined([head, solid.get("color", "gray"), *filter(None, [solid.get("label")])]))
+    return Block.of(spec, lines)
+
+
+def items(block: Block) -> list[Item]:
+    """A solid is known by its label, or else by its first cell."""
+    texts = value_lines.texts_of(block)
+    keys = ((notation.cells(text)[2:] or notation.cells(text))[0] for text in texts)
+    return [
+        value_lines.item(text) if CONTROL.match(text) else Item(key, text)
+        for key, text in zip(keys, texts, strict=True)
+    ]
+
+
+def merged(old: str, new: str) -> str:
+    return value_lines.merged(old, new) if CONTROL.match(old) and CONTROL.match(new) else new
 
 
 def _triple(terms: str, line: str, *, may_be_one: bool = False) -> list[float | str]:

@@ -1,22 +1,28 @@
 """One tile of a dashboard: a chart, a table or key figures, from one query."""
 
-from collections.abc import Callable
-from contextlib import suppress
+import math
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from renderers import forms, markup
-from renderers.forms import grid, notation
-from renderers.forms.base import Part
+from renderers.forms import grid, grid_nodes, notation
+from renderers.forms.base import Form, Part
 from renderers.forms.compiling import compiled
+from renderers.forms.notation import Block
+from renderers.graph.links import Held, Links
 from renderers.language import pick
-from renderers.widget import Cell, Context, Json, Source, SpecError, Widget
+from renderers.widget import Cell, Context, Filter, Json, Node, Scope, Source, SpecError, Widget
 
 MAX_FIGURES = 8
 MAX_CELLS = 50_000
+NARROWED = "narrowed"
+"""A dashboard's one input: where its filters are set, and which marks are picked."""
 
 
 class ResultView(TypedDict):
@@ -29,36 +35,49 @@ class ResultView(TypedDict):
 
 
 class Result(Part):
-    """What a tile shows under some filters."""
+    """What a tile shows at some setting of the answer's inputs."""
 
     grid: Json | None = None
-    """A chart's or a table's checked spec. None if no row is left."""
+    """A chart's or a table's checked spec. None if its query failed."""
     is_unchanged: bool = False
-    """No filter reaches the tile, so its first result stands."""
+    """Nothing that has moved reaches the tile, so its first result stands."""
     has_cut_period: bool = False
     """A filter by time has cut one of the two periods that key figures compare."""
     failure: str = ""
+    to_run: dict[str, Held] | None = None
+    """It is stale. These are what it still holds, and the check runs its query again."""
 
     @property
     def rows(self) -> list[list[Cell]]:
-        return self.grid["rows"] if self.grid else []
+        rows: list[list[Cell]] = self.grid["rows"] if self.grid else []
+        return rows if any(cell is not None for row in rows for cell in row) else []
 
     def lack(self, language: str) -> str:
         """Why it has no rows."""
         return self.failure or pick(language, en="No rows match.", ko="해당하는 행이 없습니다.")
 
-    def widget(self, language: str) -> Widget | None:
-        return compiled(self.grid, Context(language=language)) if self.grid else None
+    @cached_property
+    def widget(self) -> Widget | None:
+        return compiled(self.grid, Context(has_passed=True)) if self.grid else None
 
-    def view(self, language: str) -> ResultView:
-        widget = self.widget(language)
+    def drawn(self, language: str) -> Widget | None:
+        return replace(self.widget, language=language) if self.widget and self.rows else None
+
+    def view(self) -> ResultView:
+        widget = self.widget
         return ResultView(
             grid=widget.compiled if widget else None,
-            form=widget.form if widget else "table",
+            form=widget.form if widget and not widget.compiled.get("is_undrawn") else "table",
             is_unchanged=self.is_unchanged,
             has_cut_period=self.has_cut_period,
             failure=self.failure,
         )
+
+    @classmethod
+    def of(cls, widget: Widget) -> "Result":
+        result = cls(grid=widget.spec)
+        result.widget = widget  # it has the whole of any column that was cut or rearranged
+        return result
 
 
 class Tile(Part):
@@ -81,46 +100,81 @@ def key(at: int) -> str:
     return f"tile {at + 1}"
 
 
+def block_of(text: str) -> Block:
+    keys = {*forms.get("chart").options, *forms.get("table").options, "drop"}
+    return notation.with_last_options(notation.read(text, keys), keys)
+
+
+def form_of(kind: str | None) -> Form[Any]:
+    return forms.get("table" if kind in ("table", "metrics") else "chart")
+
+
 def read(text: str, context: Context) -> Json:
-    chart, table = forms.get("chart"), forms.get("table")
-    block = notation.read(text, {*chart.options, *table.options})
-    kind = (block.option("type") or "").lower()
-    spec = table.read(block, context) | {"type": kind} if kind in ("table", "metrics") else chart.read(block, context)
-    return {name: value for name, value in ({"title": block.title} | spec).items() if value is not None}
+    block = block_of(text)
+    kind = (block.option("type") or "").lower() or None
+    spec = {"title": block.title} | form_of(kind).read(block, context) | {"type": kind}
+    return {name: value for name, value in spec.items() if value is not None}
 
 
-def settle(written: Json, context: Context, trace: Callable[[str, int | None], Json]) -> tuple[Tile, Widget]:
+def write(written: Json) -> str:
+    block = form_of(written.get("type")).write(written | {"recipe": written})
+    block.options |= {"type": [written["type"]]} if "type" in written else {}
+    return f"## {block.title}\n{replace(block, title='').text}"
+
+
+def settle(written: Json, held: dict[str, Held] | None, context: Context) -> Tile:
     """Runs a tile's query for the first time."""
     if not isinstance(sql := written.get("query"), str):
         raise SpecError("It needs a query. Rows that you write out go in a table or chart block of their own.")
-    found = context.query(sql)
+    found = (links := Links(held, context)).query(sql)
     if not found.rows and written.get("type") != "table":
         raise SpecError("Its query returned no rows. Check the values that it asks for.")
-    widget = _drawn(written, found, context)
+    widget = _drawn(written, found, links, context)
     if len(widget.spec["rows"]) * len(widget.spec["columns"]) > MAX_CELLS:
         raise SpecError(f"A tile may have {MAX_CELLS:,} cells. Sum its rows up, or give it a LIMIT.")
     is_metrics, first = written.get("type") == "metrics", widget.spec["columns"][0]
-    traced = trace(sql, found.columns.index(first) if not is_metrics and _has_marks(widget, found) else None)
+    assert context.data
+    place = found.columns.index(first) if not is_metrics and _has_marks(widget, found) else None
     periods = _periods(widget, found) if is_metrics else []
-    return Tile(result=Result(grid=widget.spec), is_metrics=is_metrics, periods=periods, **traced), widget
+    traced = context.data.trace(found.bound or sql, place)
+    return Tile(result=Result.of(widget), is_metrics=is_metrics, periods=periods, **traced)
 
 
-def again(written: Json, tile: Tile, found: Source, language: str) -> Result:
-    """The same tile of other rows. If its chart cannot draw them, they are shown as a table."""
-    if not found.rows or all(cell is None for row in found.rows for cell in row):
-        return Result()
-    context, first = Context(language=language), tile.result.grid or {}
-    if first.get("form") == "chart":
-        with suppress(SpecError):
-            return Result(grid=_drawn(written | {"type": first["type"]}, found, context).spec)
-    plain = {name: value for name, value in written.items() if name in forms.get("table").model.model_fields}
-    return Result(grid=_drawn(plain | {"type": "table"}, found, context).spec)
+def again(
+    written: Json, tile: Tile, held: dict[str, Held], filters: Sequence[tuple[Filter, bool]], context: Context
+) -> Result:
+    """The same tile under these filters, each of which may go by time. If it fails it says why, and others stand."""
+    first, links = tile.result.grid or {}, Links(held, context)
+    timeless = [narrowing for narrowing, is_time in filters if not is_time]
+    try:
+        found = links.query(written["query"], [narrowing for narrowing, _ in filters])
+        result = Result.of(_drawn(written | {"type": first.get("type", "table")}, found, links, context))
+        if len(tile.periods) > 1 and len(timeless) < len(filters):
+            whole = links.query(written["query"], timeless)
+            left, compared = ([row for row in rows.rows if row[0] in tile.periods] for rows in (found, whole))
+            result.has_cut_period = not _are_alike(left, compared)
+    except SpecError as error:
+        return Result(failure=str(error).splitlines()[0])
+    return result
 
 
-def _drawn(written: Json, found: Source, context: Context) -> Widget:
+def scope_of(tile: Tile, result: Result) -> Scope:
+    """A tile is worked out on the server, under the dashboard's filters. One that failed has names with no values."""
+    widget = result.widget or tile.result.widget
+    if not widget:
+        return Scope("", {}, {})
+    [scope] = widget.scopes
+    nodes = dict(scope.nodes) | ({f"#{NARROWED}": Node("input")} if tile.reach else {})
+    if not result.widget:
+        nodes = {name: replace(node, value=lambda: {"error": "#N/A"}, is_column=False) for name, node in nodes.items()}
+    return grid_nodes.on_the_server(replace(scope, nodes=nodes), {f"#{NARROWED}", *widget.spec.get("held", ())})
+
+
+def _drawn(written: Json, found: Source, links: Links, context: Context) -> Widget:
     """With no type, it is a chart if it can be one."""
-    context = replace(context, query=lambda sql: found)
-    spec = {name: value for name, value in written.items() if name not in ("form", "say", "source", "computed")}
+    context = replace(context, result=found)
+    held = {name: entry.model_dump(exclude_unset=True) for name, entry in links.known.items()}
+    spec = {name: value for name, value in written.items() if name not in ("form", "say", *grid.OURS)} | {"held": held}
     if (kind := spec.get("type")) not in ("table", "metrics"):
         try:
             return compiled(spec | {"form": "chart"}, context)
@@ -129,6 +183,14 @@ def _drawn(written: Json, found: Source, context: Context) -> Widget:
                 raise
     spec.pop("type", None)
     return compiled(spec | {"form": "table"}, context)
+
+
+def _are_alike(rows: list[Sequence[Cell]], others: list[Sequence[Cell]]) -> bool:
+    """A sum's last digits depend on the order in which its rows were added."""
+    return len(rows) == len(others) and all(
+        a == b or (isinstance(a, int | float) and isinstance(b, int | float) and math.isclose(a, b, rel_tol=1e-11))
+        for a, b in zip(chain(*rows), chain(*others), strict=True)
+    )
 
 
 def _has_marks(widget: Widget, found: Source) -> bool:
@@ -156,7 +218,7 @@ def _periods(widget: Widget, found: Source) -> list[Cell]:
 
 
 def markdown(tile: Tile, result: Result, language: str) -> str:
-    if not (widget := result.widget(language)):
+    if not (widget := result.drawn(language)):
         return markup.escape(result.lack(language))
     if not tile.is_metrics:
         return grid.markdown(widget)

@@ -2,11 +2,15 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from renderers.forms import notation
+from renderers.forms.editing import Item
+from renderers.forms.notation import Block
+from renderers.formulas import sql_text
 from renderers.quantities import dates, formatting, literals
-from renderers.quantities.headings import are_years, split_unit
+from renderers.quantities.headings import are_years, split_unit, with_unit
 from renderers.widget import Json, SpecError
 
 LINE = re.compile(r'(?:[-*] )?([^=|]+?)\s*=(?!=)((?:"[^"]*"|[^|])*)(?:\|(.*))?')
@@ -14,6 +18,10 @@ WITH_A_COLON = re.compile(r"^(\w+):(?=[^=|]*\|)")
 """`rate: 7 | Rate`. Its label tells it from an option."""
 BARE_LIST = re.compile(r"-?[\d.]+(?:, -?[\d.]+){2,}")
 KEYWORD = re.compile(r'"[^"]*"|\s(vs\.?|in|to|step|or)(?=\s)', re.IGNORECASE)
+BARE_QUERY = re.compile(r"(?i)^([^=|]+=\s*)(select\s(?:\|\||[^|])*?);?(?=\s*(?:\|(?!\|)|$))")
+"""`total = SELECT …`, which lacks only its brackets."""
+MARKED = re.compile(r"[^\d\s,;{\[.-]\d{1,3},\d{3}\b")
+"""A number with a sign and a thousands mark, such as $1,200."""
 ARITHMETIC = re.compile(r"[\d)]\s*[-+*/^]\s*[\d(]")
 
 
@@ -33,7 +41,7 @@ class Line:
     @property
     def words(self) -> tuple[list[str], list[str]]:
         """The value cut at its keywords: `1 in 0 to 50` is `in` and `to`, between `1`, `0` and `50`."""
-        found = [match for match in KEYWORD.finditer(self.value) if match[1]]
+        found = [match for match in KEYWORD.finditer(sql_text.blanked(self.value)) if match[1]]
         starts, ends = [0, *(match.end() for match in found)], [*(match.start() for match in found), None]
         pieces = [self.value[start:end].strip() for start, end in zip(starts, ends, strict=True)]
         return [match[1].lower().rstrip(".") for match in found], pieces
@@ -42,14 +50,23 @@ class Line:
         return notation.fault(self.text, problem)
 
 
+def texts_of(block: Block) -> list[str]:
+    """The body's lines. One that holds a query runs on to the end of that query."""
+    blanked = sql_text.blanked(block.body)
+    spans = (line.span() for line in re.finditer(r"\S.*", blanked) if Block(body=line[0]).lines)
+    return [block.body[start:end].strip() for start, end in spans]
+
+
 def read(text: str) -> Line:
-    if not (match := LINE.fullmatch(WITH_A_COLON.sub(r"\1 =", text))) or not match[2].strip():
+    text = BARE_QUERY.sub(r"\1(\2)", WITH_A_COLON.sub(r"\1 =", text))
+    if not (match := LINE.fullmatch(sql_text.blanked(text))) or not match[2].strip():
         raise notation.fault(text, "write each line as `name = value | Label (unit)`.")
     heading, *more = [cell for cell in notation.cells(notation.uncommented(match[3] or "")) if cell] or [""]
     label, unit = split_unit(f"_ {heading}" if heading.startswith("(") else heading)
     if more and (unit or len(more) > 1 or not (unit := split_unit(f"_ ({more[0]})")[1])):
         raise notation.fault(text, "it has one bar too many. Write `name = value | Label (unit)`.")
-    name, value = notation.plain(match[1]), notation.uncommented(match[2])
+    start = match.end(2) - len(match[2].lstrip())
+    name, value = notation.plain(match[1]), text[start : start + len(notation.uncommented(match[2]))]
     value = f"{{{value}}}" if BARE_LIST.fullmatch(value) else value
     return Line(text, name, value, name if label == "_" else label.removeprefix("_ "), unit)
 
@@ -62,6 +79,8 @@ def control(line: Line) -> Json | None:
         return entry | {"value": line.value.upper() == "TRUE"}
     if dates.ISO.fullmatch(line.value.strip('"')):
         return entry | {"value": line.value.strip('"')}
+    if any(sql_text.queries_in(line.value)):
+        return None
     if line.value[:1] + line.value[-1:] in ("{}", "[]") and (items := _list(line)):
         return entry | items
     if options := _options(line):
@@ -81,6 +100,67 @@ def control(line: Line) -> Json | None:
     entry |= {"value": values[0], "min": min(low, high, *values), "max": max(low, high, *values)}
     extras = {"unit": unit, "step": bounds.get("step"), "scenarios": values if count > 1 else None}
     return entry | {key: value for key, value in extras.items() if value}
+
+
+def written(part: Json) -> str:
+    """The line of an input, a result or an axis."""
+    unit = "" if part.get("unit") in dates.UNITS else part.get("unit", "")
+    label = "" if part.get("hidden") else part.get("label", "")
+    heading = with_unit(label, unit).strip() if label or "label" not in part else ""
+    return f"{part['name']} = {_value_of(part)}" + (f" | {notation.joined([heading])}" if heading else "")
+
+
+def _value_of(part: Json) -> str:
+    if "formula" in part:
+        formula = str(part["formula"]).strip().removeprefix("=")
+        return f"({formula})" if control(Line("", "_", formula, "", "")) else formula  # a constant is no slider
+    if "to" in part:
+        return f"{part['start']} to {part['to']}" + (f" step {part['step']}" if "step" in part else "")
+    value = part["value"]
+    if "options" in part:
+        options = sorted(part["options"], key=lambda option: option["value"] != value)
+        return " or ".join(f"{option['label'].replace('|', '/')}: {number(option['value'])}" for option in options)
+    if isinstance(value, list):
+        return "{" + ",".join(map(number, value)) + "}"
+    if "min" not in part:
+        return str(value).upper()
+    values = " vs ".join(map(number, part.get("scenarios") or [value]))
+    step = f" step {number(part['step'])}" if part.get("step") else ""
+    return f"{values} in {number(part['min'])} to {number(part['max'])}{step}"
+
+
+def number(value: object) -> str:
+    """With all its digits, and no exponent."""
+    return f"{Decimal(repr(value)).normalize():f}" if isinstance(value, float) else str(value)
+
+
+def item(text: str) -> Item:
+    line = read(text)
+    return Item(line.name, text, line.shown_as, re.split(r"\sin\s", line.value)[0] if control(line) else "")
+
+
+def merged(old_text: str, new_text: str) -> str:
+    """A changed line keeps the label, the unit and the range or the menu that it does not give."""
+    old, new = read(old_text), read(new_text)
+    before = control(old) or {}
+    new = replace(new, label=new.label or old.label, unit=new.unit or ("" if _has_unit(new) else old.unit))
+    picked = [option for option in before.get("options", ()) if new.value in (option["label"], number(option["value"]))]
+    after = before | {"value": picked[0]["value"], "label": new.shown_as} if picked else control(new)
+    if after and "min" in before and "min" in after and after.get("unit") == before.get("unit"):
+        values, keywords = after.get("scenarios") or [after["value"]], new.words[0]
+        if "in" not in keywords:
+            after |= {"min": min(before["min"], *values), "max": max(before["max"], *values)}
+        after |= {"step": before["step"]} if "step" in before and "step" not in keywords else {}
+    return written(after) if after else f"{new.name} = {new.value}" + _heading(new)
+
+
+def _has_unit(line: Line) -> bool:
+    return "unit" in (control(line) or {})
+
+
+def _heading(line: Line) -> str:
+    heading = with_unit(line.label, line.unit).strip()
+    return f" | {notation.joined([heading])}" if heading else ""
 
 
 def _numbers(texts: list[str], line: Line) -> tuple[list[float], str] | None:
@@ -107,10 +187,15 @@ def _list(line: Line) -> Json | None:
     items = [item.strip().strip('"') for item in re.split("[,;]", line.value[1:-1]) if item.strip()]
     if items and all(dates.ISO.fullmatch(item) for item in items):
         return {"value": items}
-    if any(re.fullmatch(r"0\d\d", item) for item in items) or re.search(r"[^\d\s,;{\[.-]\d{1,3},\d{3}\b", line.value):
+    if any(re.fullmatch(r"0\d\d", item) for item in items) or MARKED.search(line.value) or _has_thousands(line):
         raise line.fault("in a list a comma separates, so write its numbers without thousands marks.")
     numbers = _numbers(items, line)
     return numbers and {"value": numbers[0]} | ({"unit": numbers[1]} if numbers[1] else {})
+
+
+def _has_thousands(line: Line) -> bool:
+    """In `{1,200, 1,500}` the commas with a space after them separate, so those without cannot."""
+    return bool(re.search(r",\s|;", line.value) and re.search(r"(?<![\d.])\d{1,3},\d{3}(?!\d)", line.value))
 
 
 def _options(line: Line) -> Json | None:

@@ -28,8 +28,9 @@ def calls(code: Json, values: Json, wanted: Sequence[Sequence[Any]], trials: Seq
     return _run(_cells(values), "calls", code, values, list(wanted), list(trials))
 
 
-def figures(models: Json, trees: Sequence[Any]) -> list[Any]:
-    return _run(sum(_cells(model["values"]) for model in models.values()), "figures", models, list(trees))
+def tabulated(code: Json, values: Json, layout: Json) -> list[list[Any]]:
+    """A calculator's rows, with its scenarios side by side. `layout` is a `Layout` of web/src/engine/rows.ts."""
+    return _run(_cells(values), "tabulated", code, values, layout)
 
 
 def rows_in_view(columns: Sequence[Any], rows: Sequence[Any], state: Json) -> list[int]:

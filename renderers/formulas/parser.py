@@ -9,6 +9,7 @@ from typing import Literal
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
+from renderers.formulas import sql_text
 from renderers.formulas.functions import FUNCTIONS
 from renderers.quantities import dates
 
@@ -28,8 +29,8 @@ GRAMMAR = r"""
 ?atom: NUMBER -> number
      | DATE -> date
      | TEXT -> text
-     | NAME -> name
-     | BRACKETED -> bracketed
+     | "$"? NAME -> name
+     | "$"? BRACKETED -> bracketed
      | NAME "(" argument ("," argument)* ")" -> call
      | "{" compare (("," | ";") compare)* "}" -> array
      | "(" compare ")" -> group
@@ -93,6 +94,10 @@ class Node:
 def parse(formula: str) -> Node:
     if len(formula) > MAX_LENGTH:
         raise FormulaError(f"a formula may have at most {MAX_LENGTH:,} characters.")
+    queries: dict[str, str] = {}
+    for query in reversed(list(sql_text.queries_in(formula))):
+        queries[key := f"#{len(queries)}"] = formula[query]
+        formula = f"{formula[: query.start]}([{key}]){formula[query.stop :]}"
     try:
         tree: Node = _parser().parse(formula)  # type: ignore[assignment]
     except UnexpectedInput as error:
@@ -100,7 +105,7 @@ def parse(formula: str) -> Node:
         at = error.pos_in_stream or 0
         problem = "it ends too early" if ended else f"{formula[at : at + 12]!r} at character {at + 1} is unexpected"
         raise FormulaError(f"{formula[:80]!r} is not an Excel formula: {problem}.") from None
-    return tree
+    return tree.renamed(lambda name: queries.get(name, name)) if queries else tree
 
 
 def suggestion(word: str, known: list[str]) -> str:
@@ -155,7 +160,7 @@ class _Build(Transformer[Token, Node]):
         return _node("percent", "%", operand)
 
     def group(self, inner: Node) -> Node:
-        return _node("group", "", inner)
+        return inner if inner.kind == "name" and inner.text.startswith("#") else _node("group", "", inner)
 
     def array(self, *items: Node) -> Node:
         return _node("array", "", *items)

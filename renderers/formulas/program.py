@@ -1,12 +1,13 @@
 """A spec's formulas, taken together: their names resolved, their order checked, and their results."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from renderers.formulas import engine, shapes
+from renderers.formulas import engine, shapes, sql_text
 from renderers.formulas.parser import FormulaError, Node, parse, suggestion
 from renderers.formulas.result_units import unit_of
 from renderers.formulas.shapes import LIST, PLOT, SCENARIOS, SCHEDULE, Shape
@@ -25,6 +26,9 @@ FAULTS = {
     "#SPILL!": f"needs a schedule of more than {MAX_ROWS:,} rows",
 }
 AXES = {"plot": PLOT, "schedule": SCHEDULE}
+
+Outside = Callable[[str], tuple[Any, str]]
+"""Gives the value and the unit of a query, or of a name that is none of the program's own. Raises FormulaError."""
 
 
 @dataclass
@@ -59,10 +63,17 @@ def resolve(written: str, known: Mapping[str, str]) -> str | None:
     return alike.pop() if len(alike) == 1 else None
 
 
-def unknown(written: str, known: Mapping[str, str]) -> FormulaError:
+class Unknown(FormulaError):
+    def __init__(self, message: str, known: Mapping[str, str]) -> None:
+        super().__init__(message)
+        self.known = known
+
+
+def unknown(written: str, known: Mapping[str, str], more: str = "") -> Unknown:
     listed = ", ".join(list(dict.fromkeys(known.values()))[:30])
     hint = " Write PI()." if written.upper() == "PI" else suggestion(written[:60], list(known))
-    return FormulaError(f"unknown name {written[:60]}.{hint or (f' The names are: {listed}.' if listed else '')}")
+    hint = hint or (f" The names are: {listed}." if listed else "")
+    return Unknown(f"unknown name {written[:60]}.{hint or more}", known)
 
 
 def with_dates_as_text(node: Node, units: Mapping[str, str]) -> Node:
@@ -91,19 +102,24 @@ class Program:
         aliases: Mapping[str, str] | None = None,
         scenarios: Sequence[str] = (),
         today: int = 0,
+        outside: Outside | None = None,
     ) -> None:
         """`values` are the inputs. Those in `scenarios` have a list, with a value for each scenario."""
-        self.values, self.axes, self._today = values, dict(axes or {}), today
+        self.values, self.axes, self._today = dict(values), dict(axes or {}), today
+        self.own: dict[str, str] = {}
+        """Its own names, by each way of writing them."""
+        self.parameters: dict[str, set[str]] = {}
+        """The names that each query reads."""
         self.outputs = [output.name for output in outputs if output.name]
         self.formulas = [*outputs, *(one for axis in self.axes.values() for one in (*axis.range, *axis.series))]
         self.units = dict(units) | {one.name: one.unit for one in self.formulas if one.name}
         self._count = len(values[scenarios[0]]) if scenarios else 1
         self._reasons: list[str] = []
-        self._read(aliases or {})
+        self._read(aliases or {}, outside)
         self._stop_at_faults()
 
         given = {
-            name: SCENARIOS if name in scenarios else LIST for name, one in values.items() if isinstance(one, list)
+            name: SCENARIOS if name in scenarios else LIST for name, one in self.values.items() if isinstance(one, list)
         }
         for kind, axis in self.axes.items():
             given |= dict.fromkeys([*axis.given, *([axis.name] if axis.is_public else [])], AXES[kind])
@@ -134,14 +150,14 @@ class Program:
     def uses_today(self) -> bool:
         return any(node.kind == "call" and node.text == "TODAY" for one in self.formulas for node in one.tree.walk())
 
-    def results(self, trials: Sequence[Json] = ()) -> list[list[Any]]:
+    def results(self, trials: Sequence[Json] = (), *, may_fail: bool = False) -> list[list[Any]]:
         """For each scenario, every formula that is not on an axis. Raises SpecError if any is at fault.
 
         An error in a trial only shows as a dash, but it must come within the engine's limits.
         """
         wanted = {place: one for place, one in enumerate(self.formulas) if not one.axis}
         results = self.run([["formula", place] for place in wanted], trials)
-        for scenario in results:
+        for scenario in () if may_fail else results:
             failed = [(one, got) for one, got in zip(wanted.values(), scenario, strict=True) if isinstance(got, dict)]
             broken = {one.name for one, _ in failed}
             if failed:
@@ -152,7 +168,29 @@ class Program:
     def run(self, calls: Sequence[Sequence[Any]], trials: Sequence[Json] = ()) -> list[list[Any]]:
         return engine.calls(self.code(), self.values, calls, trials)
 
-    def _read(self, aliases: Mapping[str, str]) -> None:
+    def upstream(self, names: Iterable[str]) -> set[str]:
+        """These names, and all that they read."""
+        found, waiting = set[str](), list(names)
+        while waiting:
+            if (name := waiting.pop()) not in found:
+                found.add(name)
+                waiting += self.reads.get(name, ())
+        return found
+
+    @cached_property
+    def reads(self) -> dict[str, set[str]]:
+        """What each name reads itself. A series also reads the ends of its axis."""
+        return self._edges(lambda tree: tree.names)
+
+    def _edges(self, needs: Callable[[Node], set[str]]) -> dict[str, set[str]]:
+        graph = {one.name: needs(one.tree) for one in self.formulas if one.name} | self.parameters
+        for axis in self.axes.values():
+            ends = set[str]().union(*(one.tree.names for one in axis.range))
+            for name in [*([axis.name] if axis.is_public else []), *(one.name for one in axis.series)]:
+                graph[name] = graph.get(name, set()) | ends
+        return graph
+
+    def _read(self, aliases: Mapping[str, str], outside: Outside | None) -> None:
         named = [(one.path, one.name) for one in self.formulas if one.name and not one.name.startswith("#")]
         named += [(kind, axis.name) for kind, axis in self.axes.items() if axis.is_public]
         known = {name: name for name in self.values}
@@ -162,19 +200,26 @@ class Program:
             elif name in known:
                 self._reasons.append(f"{path}: {name} is used twice. Give each line a name of its own.")
             known[name] = name
+        self.own = {**aliases, **known}
         for formula in self.formulas:
-            own = {self.axes[formula.axis].name: self.axes[formula.axis].name} if formula.axis else {}
-            visible = {**aliases, **known, **own}
-
-            def find(written: str, visible: Mapping[str, str] = visible) -> str:
-                if (name := resolve(written, visible)) is None:
-                    raise unknown(written, visible)
-                return name
-
+            axis = {self.axes[formula.axis].name: self.axes[formula.axis].name} if formula.axis else {}
             try:
-                formula.tree = parse(formula.text).renamed(find)
+                formula.tree = parse(formula.text).renamed(partial(self._find, self.own | axis, outside))
             except FormulaError as error:
                 self._reasons.append(f"{formula.path}: {error}")
+
+    def _find(self, visible: Mapping[str, str], outside: Outside | None, written: str) -> str:
+        if (name := resolve(written, visible)) is not None:
+            return name
+        if not outside:
+            raise unknown(written, visible)
+        try:
+            self.values[written], self.units[written] = outside(written)
+        except Unknown as error:
+            raise unknown(written, {**error.known, **visible}) from None
+        if sql_text.is_query(written):
+            self.parameters[written] = {resolve(name, self.own) or name for name in sql_text.parameters(written)}
+        return written
 
     def _settle(self, given: dict[str, Shape]) -> dict[str, Shape]:
         """A series has a value at each point of its axis, and so has whatever the axis's own ends vary with."""
@@ -228,7 +273,7 @@ class Program:
 
         marked = mark(node)
         if stray := shapes.shape(node, known) & (PLOT | SCHEDULE) - AXES.get(formula.axis, frozenset()):
-            name = self.axes[min(stray)].name
+            name = self.axes[min(stray)].name.lstrip("#")
             raise FormulaError(f"it has a value for each {name}. Take one, with LAST, MAX, SUM or the like.")
         return marked
 
@@ -237,15 +282,11 @@ class Program:
             children = node.children[1:] if node.kind == "call" and node.text == "PREV" else node.children
             return {node.text} if node.kind in ("name", "column") else set().union(*map(needs, children))
 
-        graph = {one.name: needs(one.tree) for one in self.formulas if one.name}
-        for axis in self.axes.values():
-            ends = set[str]().union(*(one.tree.names for one in axis.range))
-            for name in [*([axis.name] if axis.is_public else []), *(one.name for one in axis.series)]:
-                graph[name] = graph.get(name, set()) | ends
         try:
-            TopologicalSorter(graph).prepare()
+            TopologicalSorter(self._edges(needs)).prepare()
+            TopologicalSorter({query: self.upstream(read) for query, read in self.parameters.items()}).prepare()
         except CycleError as error:
-            cycle = " → ".join(name for name in reversed(error.args[1]) if not name.startswith("#"))
+            cycle = " → ".join(name[:60] for name in reversed(error.args[1]) if not name.startswith("#"))
             self._reasons.append(f"outputs: there is a cycle, {cycle}. For the row before, write PREV(name, first).")
 
     def _stop_at_faults(self) -> None:

@@ -39,7 +39,7 @@ def of_answer(answer: Answer, conversation: Conversation, *, was_to_compute: boo
     if listed := _listed(amount for amount in left if not any(amount in doubt for doubt in found)):
         english = f"The question has {listed}, which the answer does not use."
         found.append(pick(answer.language, en=english, ko=f"질문에 있는 {listed}은(는) 답에 쓰이지 않았습니다."))
-    computes = any(widget.names for _, widget in answer.widgets) or bool(answer.queries or answer.citations)
+    computes = any(widget.scopes for _, widget in answer.widgets) or bool(answer.queries or answer.citations)
     computes |= was_to_compute and bool(conversation.asked.amounts)
     if listed := _listed(not_computed(answer, conversation, computes=computes)):
         english = f"The model typed {listed}, which was not computed."

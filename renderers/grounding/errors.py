@@ -1,16 +1,16 @@
 """What is certainly wrong with a widget that compiled, whatever the person said."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 from renderers.answer.composer import compose
 from renderers.answer.parts import Answer, Block
-from renderers.check import check, source_of
+from renderers.check import check
 from renderers.formulas.parser import FormulaError, parse
-from renderers.grounding import doubts, points
+from renderers.graph import checks
+from renderers.grounding import doubts
 from renderers.grounding.conversation import Conversation
 from renderers.grounding.row_origins import is_number
 from renderers.grounding.written import Written
@@ -21,13 +21,8 @@ from renderers.widget import Context, Json, SpecError, Widget
 
 def require_sound(written: Json, widget: Widget) -> None:
     """`written` is the widget's spec before it was compiled. Raises SpecError."""
-    reasons: list[str] = []
-    if widget.form == "calculator" and "template" not in written:
-        reasons += points.misuses(widget.spec)
-    if written.get("rows") and "rows" in widget.spec:
-        reasons += _raw_formulas(written)
-    if reasons:
-        raise SpecError(*list(dict.fromkeys(reasons))[:8])
+    if written.get("rows") and "rows" in widget.spec and (reasons := list(_raw_formulas(written))):
+        raise SpecError(*reasons)
 
 
 def _raw_formulas(written: Json) -> Iterator[str]:
@@ -52,6 +47,7 @@ def checked_against(spec: Json, conversation: Conversation, context: Context) ->
     """A spec that rules made from a question. With no model to ask, they decline on a doubt too. Raises SpecError."""
     context = replace(context, currency=lambda: conversation.currency)
     require_sound(spec, widget := check(spec, context))
+    checks.require_sound(widget)
     widget, found = doubts.of_block(Written(spec, widget, conversation, context))
     is_only_recalled = len(found) == 1 and widget.spec.get("source", {}).get("recalled") and not found[0].question
     if found and not is_only_recalled:
@@ -59,22 +55,12 @@ def checked_against(spec: Json, conversation: Conversation, context: Context) ->
     return widget
 
 
+def accept_sound(block: Block, written: Json, widget: Widget) -> Widget:
+    """For a composer whose blocks no model wrote in this conversation."""
+    require_sound(written, widget)
+    return widget
+
+
 def on_its_own(text: str, context: Context) -> Answer:
-    """A whole answer that has no conversation. A block may query an earlier one by its name. Raises SpecError."""
-    counts, sources = Counter[str](), context.sources
-    named: list[str] = []
-
-    def accept(block: Block, written: Json, widget: Widget) -> Widget:
-        require_sound(written, widget)
-        counts[widget.form] += 1
-        block.name = f"{widget.form}{counts[widget.form]}"
-        if isinstance(sources, MutableMapping) and block.name not in sources and (rows := source_of(widget.spec)):
-            sources[block.name] = rows
-            named.append(block.name)
-        return widget
-
-    try:
-        return compose(text, replace(context, language=context.language or language_of(text)), accept)
-    finally:
-        for name in named if isinstance(sources, MutableMapping) else ():
-            del sources[name]  # type: ignore[attr-defined]
+    """A whole answer that has no conversation. Raises SpecError."""
+    return compose(text, replace(context, language=context.language or language_of(text)), accept_sound)

@@ -92,7 +92,7 @@ class TypedNumbers:
         kind = kind_of(typed.amount)
         if kind in ("", "money", "%", "people") or kind in kinds_in(self._widgets) or not self._widgets:
             return True
-        names = [name for widget in self._widgets for names in widget.names for name in names.named]
+        names = [name for widget in self._widgets for scope in widget.scopes for name in scope.spellings]
         return bool(set(stems(typed.text)) & set(stems(" ".join(names))))
 
     def _is_known(self, typed: Typed, number: numbers_in_text.Figure) -> bool:

@@ -68,7 +68,7 @@ def _is_unseen(block: Block, seen: Collection[str]) -> bool:
     spec = less_rows(block.widget.spec)
     if queries := set(texts(spec, "query")):
         return not {_plain(query) for query in queries} <= {_plain(query) for query in seen}
-    return bool(spec.get("source", {}).get("origin") or (block.widget.names and SELECT.search(block.text)))
+    return bool(spec.get("source", {}).get("origin") or (block.widget.scopes and SELECT.search(block.text)))
 
 
 def _plain(query: str) -> str:

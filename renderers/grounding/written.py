@@ -64,10 +64,10 @@ def texts(value: object, key: str | None = None) -> Iterator[str]:
 
 def less_rows(spec: Json, most: int = 0) -> Json:
     """A spec with only its first rows, and without its sentence, which is prose."""
-    return spec | {"say": None, "rows": spec.get("rows", [])[:most]}
+    return spec | {"say": None, "held": None, "recipe": None, "edited": None, "rows": spec.get("rows", [])[:most]}
 
 
 def kinds_in(widgets: Iterable[Widget]) -> set[str]:
     """What their inputs, results and columns measure."""
-    units = (named.unit for widget in widgets for names in widget.names for named in names.named.values())
+    units = (node.unit for widget in widgets for scope in widget.scopes for node in scope.nodes.values())
     return set(map(literals.kind_of, units))

@@ -24,7 +24,7 @@ def parts(view: str, runtime: str = "") -> tuple[str, str, str]:
 
 def policy(view: str) -> str:
     """An answer's frames inherit its policy, so it must allow all that any of theirs does."""
-    return forms.get("custom" if view == ANSWER else view).policy
+    return max((forms.get(name).policy for name in (forms.NAMES if view == ANSWER else [view])), key=len)
 
 
 def runtime_of(shown: Json) -> str:
@@ -37,15 +37,22 @@ def frame(form: str, runtime: str = "") -> str:
     return _document(form, runtime, "en", "Touchable", "")
 
 
-def standalone(widget: Widget, state: Json | None = None) -> str:
-    """A document that works offline, with its controls as `state` left them."""
+def standalone(widget: Widget, state: Json | None = None, following: Json | None = None) -> str:
+    """A document that works offline, with its controls as `state` left them. `following` is its own `Graph`."""
     footer = f'<footer id="say">{escape(widget.say)}</footer>' if widget.say else ""
-    return showing(payload(widget), state, widget.spec.get("title", ""), footer)
+    return showing(payload(widget), state, widget.spec.get("title", ""), footer, following)
 
 
-def showing(shown: Json, state: Json | None, title: str, footer: str = "") -> str:
-    script = f"<script>Touchable.show({script_json(shown)},{script_json(state or {})})</script>"
-    return _document(shown["form"], runtime_of(shown), shown["language"], title or "Touchable", footer + script)
+def showing(shown: Json, state: Json | None, title: str, footer: str = "", following: Json | None = None) -> str:
+    script = f"Touchable.show({script_json(shown)},{script_json(state or {})})"
+    script += f";{follow_script(shown['form'], following)}" if following else ""
+    tail = f"{footer}<script>{script}</script>"
+    return _document(shown["form"], runtime_of(shown), shown["language"], title or "Touchable", tail)
+
+
+def follow_script(form: str, graph: Json) -> str:
+    """Has a frame follow its own graph, where its host does not."""
+    return ("" if forms.get(form).has_engine else bundle("live.js")) + f"Touchable.follow({script_json(graph)})"
 
 
 def script_json(value: object) -> str:

@@ -3,23 +3,22 @@
 import csv
 import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Literal, get_args
 
-from renderers.answer.moving import GRIDS, as_left, on_screen
-from renderers.answer.parts import Answer
-from renderers.check import markdown, source_of
-from renderers.forms import dashboard, grid
+from renderers import forms
+from renderers.answer.carrying import carrying
+from renderers.answer.live import Live
+from renderers.answer.moving import as_left
+from renderers.answer.parts import Answer, Block
+from renderers.check import edit_note, markdown
 from renderers.markup import escape
 from renderers.output import document, saved_answer, theme
 from renderers.output.markdown import whole
-from renderers.quantities import dates
-from renderers.quantities.headings import with_unit
-from renderers.widget import Cell, Json, SpecError, Widget
+from renderers.widget import Cell, Context, Json, SpecError, Widget
 
 Format = Literal["html", "xlsx", "csv", "md"]
 FORMATS: tuple[Format, ...] = get_args(Format)
-SPREADSHEETS = ("table", "chart", "dashboard", "calculator")
 STARTS_A_FORMULA = re.compile(r"\s*[=+@]|\s*-.|[\t\r]", re.DOTALL)
 HARMLESS = re.compile(r"[+-]\d+|\+\d{1,3} [\d ().-]+|[+-] [^\W\d][\w ,.]*")
 """web/src/grid/saves.ts has the same two patterns."""
@@ -34,74 +33,62 @@ MIME = {
 def export(
     widget: Widget, format: str, state: Json | None = None, tokens: Mapping[str, str] | None = None
 ) -> tuple[str, str, bytes]:
-    """The file's name, its media type and its content. Raises SpecError if the form has no such format."""
+    """The file's name, its media type and its content, with the controls as `state` left them. Raises SpecError."""
+    answer = Answer([Block(widget.form, widget=widget, id="widget", name="widget")], widget.language)
+    states = {"widget": state or {}}
+    if format == "html":
+        return export_widget(carrying(answer, states, Context()), "widget", format, tokens or {}, states)
+    return export_widget(as_left(answer, states, Context()), "widget", format, {}, {})
+
+
+def export_widget(
+    answer: Answer, widget_id: str, format: str, tokens: Mapping[str, str], states: Json
+) -> tuple[str, str, bytes]:
+    """One widget of an answer, which must be as the person left it unless the file is a web page."""
+    block, widget = next(found for found in answer.widgets if found[0].id == widget_id)
     if format not in FORMATS:
         raise SpecError(f"format: {format!r} is not one of {', '.join(FORMATS)}.")
-    if format in ("xlsx", "csv") and widget.form not in SPREADSHEETS:
+    if format in ("xlsx", "csv") and not forms.get(widget.form).sheets:
         raise SpecError(f"format: a {widget.form} cannot be saved as .{format}. Use .html or .md.")
-    return (
-        f"{stem_of(widget.spec.get('title', '')) or widget.form}.{format}",
-        MIME[format],
-        _content(widget, format, state or {}, tokens or {}),
-    )
+    if format == "html":
+        alone, live = Answer([block], answer.language, carried=answer.carried), Live(answer)
+        following = live.graph([block.name]) if Live(alone).groups() else None
+        content = theme.apply(document.standalone(widget, states.get(widget_id), following), tokens).encode()
+    else:
+        content = _content(widget, format)
+    return f"{stem_of(widget.spec.get('title', '')) or widget.form}.{format}", MIME[format], content
 
 
 def export_answer(
     answer: Answer, format: str, tokens: Mapping[str, str], states: Json | None = None
 ) -> tuple[str, str, bytes]:
-    """The same for an answer. `states` are by widget id. A spreadsheet holds its first widget that has numbers."""
-    widgets = [(widget, (states or {}).get(block.id)) for block, widget in answer.widgets]
-    title = next((widget.spec["title"] for widget, _ in widgets if widget.spec.get("title")), "")
+    """The same for a whole answer. `states` are by widget id. A spreadsheet holds its first widget that has numbers."""
+    widgets = list(answer.widgets)
+    title = next((widget.spec["title"] for _, widget in widgets if widget.spec.get("title")), "")
     if format in ("html", "md"):
-        text = (
-            saved_answer.page([("", answer)], title, tokens, states)
-            if format == "html"
-            else whole(as_left(answer, states or {})) + "\n"
-        )
+        text = saved_answer.page([("", answer)], title, tokens, states) if format == "html" else whole(answer) + "\n"
         return f"{stem_of(title) or 'answer'}.{format}", MIME[format], text.encode()
     if not widgets:
         raise SpecError(f"format: an answer with no widget cannot be saved as .{format}. Use .html or .md.")
-    widget, state = next((found for found in widgets if found[0].form in SPREADSHEETS), widgets[0])
-    return export(widget, format, state)
+    block, _ = next((found for found in widgets if forms.get(found[1].form).sheets), widgets[0])
+    return export_widget(answer, block.id, format, tokens, {})
 
 
 def stem_of(title: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", title))[:60]
 
 
-def _content(widget: Widget, format: str, state: Json, tokens: Mapping[str, str]) -> bytes:
-    if format == "html":
-        return theme.apply(document.standalone(widget, state), tokens).encode()
-    widget = on_screen(widget, state)
+def _content(widget: Widget, format: str) -> bytes:
     if format == "md":
         return "\n\n".join(filter(None, [markdown(widget), escape(widget.say)])).encode() + b"\n"
     if format == "xlsx":
         from renderers.output.workbook import workbook  # XlsxWriter is slow to import
 
         return workbook(widget)
-    text = io.StringIO()
-    csv.writer(text).writerows([_inert(cell) for cell in row] for row in _rows(widget))
+    text, rows = io.StringIO(), forms.get(widget.form).cells(widget)
+    rows += [[], [edit_note(widget)]] if widget.spec.get("edited", {}).get("by_hand") else []
+    csv.writer(text).writerows([_inert(cell) for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles Korean
-
-
-def _rows(widget: Widget) -> list[Sequence[Cell]]:
-    """A grid as it is. A calculator's values, then its schedule. A dashboard's tiles, one under another."""
-    if widget.form == "dashboard":
-        return dashboard.stacked_rows(widget)
-    rows: list[Sequence[Cell]] = []
-    if widget.form == "calculator":
-        shown = [one | {"value": widget.values[one["name"]]} for one in widget.compiled["outputs"] if not one["hidden"]]
-        rows += [["", *widget.compiled["scenarios"]]] if widget.compiled["scenarios"] else []
-        for one in [*widget.compiled["inputs"], *shown]:
-            value, unit = (dates.iso(one["value"]), "") if one["unit"] in dates.UNITS else (one["value"], one["unit"])
-            rows.append([with_unit(one["label"], unit), *(value if isinstance(value, list) else [value])])
-    if widget.form in GRIDS:
-        rows += [widget.spec["columns"], *widget.compiled["rows"]]
-        if widget.spec.get("source", {}).get("cut"):
-            rows += [[], [grid.cut_note(len(widget.spec["rows"]), widget.language)]]
-    elif source := source_of(widget.spec):
-        rows += [*([[]] if rows else []), source.columns, *source.rows]
-    return rows
 
 
 def _inert(cell: Cell) -> Cell:

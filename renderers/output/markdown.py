@@ -30,6 +30,8 @@ def _footnoted(prose: Prose, linked: bool) -> str:
 def notes(answer: Answer, *, folded: bool = False, linked: bool = False) -> str:
     """What follows an answer's last part. A client that has them `folded` shows all but the notice itself."""
     found = [] if folded else [citations.footnotes(citations.listed(answer), linked=linked)]
+    if answer.refreshed and not folded:
+        found.append(f"*{answer.refreshed_note}*")
     if answer.doubts and not folded:
         lead = pick(answer.language, en="To check:", ko="확인할 점:")
         found.append(f"*{lead} {markup.escape(' '.join(answer.doubts))}*")

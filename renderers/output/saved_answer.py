@@ -3,7 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from renderers.answer import citations, live
+from renderers.answer import citations
+from renderers.answer.live import Live
 from renderers.answer.parts import Answer, Block, Mark, Prose
 from renderers.bundles import bundle
 from renderers.check import payload
@@ -16,7 +17,7 @@ Turn = tuple[str, Answer]
 """A question, which may be left empty, and its answer."""
 
 
-def view(turns: Sequence[Turn], tokens: Mapping[str, str]) -> Json:
+def view(turns: Sequence[Turn], tokens: Mapping[str, str], *, is_linked: bool = False) -> Json:
     """The payload of web/src/views/answer. It carries only the runtimes and libraries that it uses."""
     answers = [answer for _, answer in turns]
     for number, block in enumerate(block for answer in answers for block in answer.blocks):
@@ -27,7 +28,7 @@ def view(turns: Sequence[Turn], tokens: Mapping[str, str]) -> Json:
         libraries["maths"] = {"js": bundle("maths.js"), "css": bundle("maths.css")}
     if any(CODE.search(one.markdown()) for one in prose):
         libraries["code"] = {"js": bundle("code.js"), "css": ""}
-    if any(figure.live for one in prose for figure in one.figures):
+    if is_linked or any(Live(answer).groups() for answer in answers):
         libraries["live"] = {"js": bundle("live.js"), "css": ""}
     used: dict[str, set[str]] = {}
     for widget in (widget for answer in answers for _, widget in answer.widgets):
@@ -56,6 +57,8 @@ def page(turns: Sequence[Turn], title: str, tokens: Mapping[str, str], states: J
 
 
 def _turn(question: str, answer: Answer) -> Json:
+    live = Live(answer)
+
     def part(one: Prose | Block) -> Json:
         if isinstance(one, Prose):
             return {"pieces": live.pieces(one)}
@@ -68,4 +71,12 @@ def _turn(question: str, answer: Answer) -> Json:
     parts = [*map(part, answer.parts), *([{"pieces": [answer.notice]}] if answer.notice else [])]
     about = {"language": answer.language, "doubts": answer.doubts, "queries": answer.queries, "ended": answer.ended}
     cited = {"citations": citations.listed(answer)}
-    return {"question": question, "parts": parts, "models": live.models(answer)} | about | cited
+    return {"question": question, "parts": parts} | live.graph() | about | cited
+
+
+def group(answer: Answer, names: Sequence[str], tokens: Mapping[str, str]) -> Json:
+    """The payload for linked widgets in one frame, with the sentences that follow them in place of the prose."""
+    live, widgets = Live(answer), Answer([block for block in answer.blocks if block.name in names], answer.language)
+    shown = view([("", widgets)], tokens, is_linked=True)
+    shown["widget"]["turns"][0] |= live.graph(names) | {"sentences": live.sentences(names)}
+    return shown

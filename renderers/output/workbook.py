@@ -11,15 +11,18 @@ from typing import Any
 import xlsxwriter
 from xlsxwriter.utility import xl_col_to_name
 
-from renderers.forms import calculator, dashboard, grid, reshaping
+from renderers import forms
+from renderers.check import edit_note
+from renderers.forms import calculator, dashboard, grid, grid_nodes, reshaping
 from renderers.formulas.parser import Node
 from renderers.formulas.program import Formula, Program
 from renderers.formulas.shapes import SCENARIOS
 from renderers.formulas.writing import for_excel
+from renderers.graph.links import Held, Links
 from renderers.language import pick
 from renderers.quantities import dates, formatting
 from renderers.quantities.headings import with_unit
-from renderers.widget import Cell, Widget
+from renderers.widget import Cell, Context, Widget
 
 SPARE_ROWS = 600
 CHARTS = {
@@ -38,11 +41,13 @@ def workbook(widget: Widget) -> bytes:
     output = io.BytesIO()
     with xlsxwriter.Workbook(output, {"in_memory": True, "use_future_functions": True}) as book:
         book.set_properties({"title": widget.spec.get("title", "")})
-        if widget.form == "dashboard":
+        if (kind := forms.get(widget.form).sheets) == "tiles":
             _dashboard(book, widget)
         else:
             sheet = Sheet(book, pick(widget.language, en="Sheet1", ko="시트1"))
-            (_calculator if widget.form == "calculator" else _grid)(sheet, widget)
+            (_calculator if kind == "formulas" else _grid)(sheet, widget)
+        if widget.spec.get("edited", {}).get("by_hand"):
+            Sheet(book, pick(widget.language, en="Edited by hand", ko="직접 수정함")).write(0, 0, edit_note(widget))
     return output.getvalue()
 
 
@@ -52,7 +57,7 @@ def _dashboard(book: Any, widget: Widget) -> None:
     for number, ((_, result), tile) in enumerate(zip(results, widget.compiled["tiles"], strict=True), 1):
         words = re.findall(r"\w+", tile["title"])  # a sheet's name is short, and may hold few signs
         sheet = Sheet(book, " ".join([str(number), *words])[:31].strip())
-        if shown := result.widget(widget.language):
+        if shown := result.drawn(widget.language):
             _grid(sheet, shown)
         else:
             sheet.write(0, 0, result.lack(widget.language))
@@ -194,9 +199,12 @@ def _computed(sheet: Sheet, widget: Widget, styles: list[Any]) -> None:
     """Puts live formulas in the columns that `add` made. A working step gets a hidden column after them."""
     computed, whole = [reshaping.Computed(**one) for one in widget.spec["computed"]], grid.source(widget.spec)
     width = len(whole.columns) - len(computed)
-    program = reshaping.program_of(grid.picked(whole, range(width)), computed, 0)
+    held = {name: Held(**entry) for name, entry in widget.spec.get("held", {}).items()}
+    program = grid_nodes.program_of(grid.picked(whole, range(width)), computed, (), Links(held, Context()), 0)
     series = program.axes["schedule"].series
     reaches = any(node.kind == "column" or node.text == "PREV" for one in series for node in one.tree.walk())
+    if any(formula.tree.names & held.keys() for formula in series):
+        return  # They read other widgets, which the workbook does not have.
     if reaches and widget.compiled.get("rearranged"):
         return  # Over other rows, or in another order, the formulas would not give what the screen showed.
     whole = replace(whole, rows=widget.compiled["rows"])
@@ -245,7 +253,13 @@ class _Layout:
         if program.uses_today:
             asked = {"name": "TODAY()", "label": pick(language, en="Today", ko="오늘"), "kind": "date", "options": []}
             self.inputs.append(asked | {"value": dates.serial(widget.spec["today"]), "unit": dates.DAY})
-        self.results = program.results()
+        fixed = pick(language, en="fixed here", ko="여기서는 고정")
+        for name, value in view["held"].items():
+            kind, shown = "list" if isinstance(value, list) else "held", None if isinstance(value, dict) else value
+            self.inputs.append({"name": name, "label": f"{name} ({fixed})", "kind": kind, "value": shown})
+            self.inputs[-1]["unit"] = program.units.get(name, "")
+        results = program.results(may_fail=True)
+        self.results = [[None if isinstance(value, dict) else value for value in case] for case in results]
         self.swept = {kind: calculator.sweep_rows(view, kind) for kind in program.axes}
         self.columns = {
             (kind, case): self._columns(kind, case) for kind in program.axes for case in range(len(self.results))
@@ -270,6 +284,17 @@ class _Layout:
                 )
                 row += height
             row += 2
+        if labels := ", ".join(entry["label"] for entry in view["inputs"] if entry["name"] in view["asked"]):
+            english = f"Queries do not run here. Changing {labels} will not change their results."
+            sheet.write(
+                row - 1,
+                0,
+                pick(
+                    language,
+                    en=english,
+                    ko=f"여기서는 쿼리가 실행되지 않아 {labels} 값을 바꿔도 그 결과는 그대로입니다.",
+                ),
+            )
         sheet.cells.set_column(0, 0, 30)
         sheet.cells.set_column(1, 1 + (len(cases) or 1), 18)
 
@@ -281,7 +306,11 @@ class _Layout:
                     self.rows[entry["name"]], given if isinstance(given, list) else [given], strict=True
                 ):
                     unit = entry["unit"] if entry["unit"] in dates.UNITS else ""
-                    style = self.sheet.style(unit, formatting.places(value) or None, font_color="#2F5BD9")
+                    style = self.sheet.style(
+                        unit,
+                        (formatting.places(value) or None) if isinstance(value, int | float) else None,
+                        font_color="#2F5BD9",
+                    )
                     self.sheet.write(row, 1 + case, value, None if entry["kind"] == "toggle" else style)
         for place, output in enumerate(self.view["outputs"]):
             formula, rows = self.program.formulas[place], self.rows[output["name"]]

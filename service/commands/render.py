@@ -1,13 +1,16 @@
 """`touchable render`"""
 
+import json
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from flows.dashboards.narrowing import carrying
-from flows.dashboards.survey import Survey
-from renderers.output.export import FORMATS, export, export_answer
-from renderers.widget import SpecError
+from renderers.answer import moving
+from renderers.answer.carrying import carrying
+from renderers.answer.parts import Answer
+from renderers.output.export import FORMATS, export_answer, export_widget
+from renderers.widget import Json, SpecError
 from service.answer_files import is_markdown, read_answer, read_sources, source_option
 
 
@@ -21,18 +24,59 @@ from service.answer_files import is_markdown, read_answer, read_sources, source_
     help="The file to write: .html, .xlsx, .csv or .md.",
 )
 @source_option
-def command(spec: Path, output: Path, sources: tuple[str, ...]) -> None:
+@click.option(
+    "--set",
+    "settings",
+    metavar="NAME=VALUE",
+    multiple=True,
+    help="Move an input, as in cap=150 or calculator1.cap=150. A list, a table's rows or a filter is written as JSON.",
+)
+def command(spec: Path, output: Path, sources: tuple[str, ...], settings: tuple[str, ...]) -> None:
     """Save an answer or a spec as a standalone file, with no model."""
     suffix = output.suffix.lower().lstrip(".")
     if suffix not in FORMATS:
         raise click.BadParameter(f"{output.name} must end in .{', .'.join(FORMATS)}.", param_hint="--output")
     try:
         answer = read_answer(spec, context := read_sources(sources))
-        for block, widget in answer.widgets if suffix == "html" else ():
-            block.widget = carrying(widget, Survey.of(context.sources))
-        file = export_answer(answer, suffix, {}) if is_markdown(spec) else export(next(answer.widgets)[1], suffix)
+        for number, block in enumerate(answer.blocks, 1):
+            block.id = f"widget{number}"
+        inputs = _inputs(answer, settings)
+        moved = moving.at(answer, inputs, context)
+        states = {block.id: {"inputs": inputs[block.name]} for block in answer.blocks if block.name in inputs}
+        answer = carrying(answer, states, context) if suffix == "html" else moved
+        if is_markdown(spec):
+            file = export_answer(answer, suffix, {}, states)
+        else:
+            file = export_widget(answer, answer.blocks[0].id, suffix, {}, states)
+        if count := len(answer.carried or ()):
+            click.echo(
+                f"The file runs no queries. It holds their results at {count} settings of its controls.", err=True
+            )
         output.write_bytes(file[2])
     except SpecError as error:
         raise click.ClickException("\n".join(error.reasons)) from None
     except OSError as error:
         raise click.ClickException(f"{output} cannot be written: {error.strerror or error}.") from None
+
+
+def _inputs(answer: Answer, settings: Sequence[str]) -> dict[str, Json]:
+    """A name needs its block's before it only if two blocks have it. Raises SpecError."""
+    known = [(block.name, name) for block, widget in answer.widgets for name in moving.starting(widget)]
+    inputs: dict[str, Json] = {}
+    for setting in settings:
+        written, has_value, text = map(str.strip, setting.partition("="))
+        found = [place for place in known if written in (place[1], ".".join(place))]
+        if len(found) != 1 or not has_value:
+            problem = "should be NAME=VALUE" if not has_value else "names several inputs" if found else "names no input"
+            names = ", ".join(map(".".join, found or known)) or "none"
+            raise SpecError(f"--set {setting[:60]} {problem}. The inputs are: {names}.")
+        [(block, name)] = found
+        inputs.setdefault(block, {})[name] = _value(text)
+    return inputs
+
+
+def _value(text: str) -> object:
+    try:
+        return json.loads(text.lower() if text.lower() in ("true", "false") else text)
+    except ValueError:
+        return text

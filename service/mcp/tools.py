@@ -6,6 +6,7 @@ from html import escape
 from mcp import types
 
 from flows.prompting.prompts import prefix
+from renderers.answer.carrying import carrying
 from renderers.check import check, payload
 from renderers.forms.custom import fragment_page
 from renderers.grounding.errors import on_its_own
@@ -14,7 +15,6 @@ from renderers.output.markdown import whole
 from renderers.widget import Context, Json, SpecError, Widget
 from service.team.team_file import theme_tokens
 from sources.catalog import of_files
-from sources.queries.sql import is_query
 
 ANSWER = "render_answer"
 ASSEMBLE = "assemble_document"
@@ -74,8 +74,8 @@ def call(name: str, arguments: Json) -> types.CallToolResult:
 def _answer(text: object) -> types.CallToolResult:
     if not isinstance(text, str) or not text.strip():
         raise SpecError("answer: give the answer as Markdown text.")
-    answer = on_its_own(text, Context(*of_files({}), is_query))
-    shown = saved_answer.view([("", answer)], theme_tokens())
+    answer = on_its_own(text, context := of_files({}))
+    shown = saved_answer.view([("", carrying(answer, {}, context))], theme_tokens())
     return types.CallToolResult(
         content=[types.TextContent(type="text", text=whole(answer))],
         structuredContent={"say": answer.say, "parts": answer.listed()},

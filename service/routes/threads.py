@@ -9,15 +9,13 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, StringConstraints
 from pydantic_core import to_json
 
-from flows.dashboards.stored import as_saved
+from flows.answers.stored import StoredAnswers, read
 from flows.delivery.recorder import messages_of
 from flows.errors import Code, TurnError
 from flows.store import approvals, transcript
 from flows.store.relay import Live
 from flows.store.thread import Entry, Thread
 from flows.store.threads import Threads
-from flows.turn.answered import Answered
-from renderers.output.export import Format, export_answer
 from renderers.widget import Json
 from service import limits
 from service.agui import wire
@@ -92,23 +90,8 @@ def export_thread(
         headers = {"content-disposition": 'attachment; filename="thread.json"'}
         return Response(to_json(store.export(owner, thread_id), indent=1), 200, headers, "application/json")
     write = as_page if format == "html" else as_markdown
-    return as_file(lambda: write(request.app.state.assistant, request.state.user, store.find(owner, thread_id)))
-
-
-@router.get("/{thread_id:path}/answers/{message_id}")
-def save_answer(
-    request: Request, store: Store, owner: Owner, thread_id: Id, message_id: str, format: Format = "html"
-) -> Response:
-    """One answer as a file, with its controls as they were left."""
-    thread = store.find(owner, thread_id)
-    [entry] = thread.branch(thread.answer_node(message_id), 1)
-    assistant, answer = request.app.state.assistant, Answered.stored(thread, entry).answer
-
-    def file() -> tuple[str, str, bytes]:
-        ready = as_saved(assistant, request.state.user, thread, answer, format)
-        return export_answer(ready, format, assistant.theme, thread.controls())
-
-    return as_file(file)
+    assistant = request.app.state.assistant
+    return as_file(lambda: write(StoredAnswers(assistant, request.state.user, store.find(owner, thread_id))))
 
 
 @router.get("/{thread_id:path}/events")
@@ -182,7 +165,7 @@ def _shown(thread: Thread, *, is_running: bool = False) -> Json:
 def _messages(thread: Thread, entry: Entry) -> list[Json]:
     """A stored message in AG-UI's shape. An answer may be several."""
     if entry.body["role"] == "assistant":
-        return messages_of(entry.body["id"], Answered.stored(thread, entry).answer, entry.body.get("toolCalls", ()))
+        return messages_of(entry.body["id"], read(thread, entry), entry.body.get("toolCalls", ()))
     if isinstance(entry.body["content"], list):
         return [entry.body | {"content": [_part(thread, part) for part in entry.body["content"]]}]
     return [entry.body]

@@ -43,12 +43,16 @@ def as_file(make: Callable[[], tuple[str, str, bytes]]) -> Response:
     try:
         name, mime, content = make()
     except SpecError as error:
-        return JSONResponse({"code": "SPEC_INVALID", "message": str(error).encode(errors="replace").decode()}, 422)
+        return refusal(error)
     headers = {
         "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}",
         "Content-Security-Policy": "sandbox",
     }
     return Response(content, media_type=mime, headers=headers)
+
+
+def refusal(error: SpecError) -> Response:
+    return JSONResponse({"code": "SPEC_INVALID", "message": str(error).encode(errors="replace").decode()}, 422)
 
 
 @cache

@@ -8,22 +8,12 @@ from pathlib import Path
 import duckdb
 
 from renderers.quantities.headings import split_unit
-from renderers.widget import Cell, SpecError
+from renderers.widget import Cell, Filter, SpecError
 from sources.queries import fetching
 from sources.queries import sql as language
 from sources.queries.kinds import Lineage, is_numeric, kind_of
 from sources.queries.sql import apart, literal, quoted
-from sources.table import Column, Filter, Relation, Table, View
-
-
-def confine(db: duckdb.DuckDBPyConnection, relations: Sequence[Relation], scratch: Path) -> None:
-    """From here on it reads these files alone, and no setting but the time zone can change."""
-    paths = [scratch, *(one.path for one in relations if isinstance(one, Table) and one.path)]
-    db.execute(
-        f"SET allowed_paths = [{', '.join(map(literal, paths))}]; SET python_enable_replacements = false; "
-        "SET parquet_metadata_cache = true; SET allowed_configs = ['TimeZone']; "
-        "SET enable_external_access = false; SET lock_configuration = true"
-    )
+from sources.table import Column, Relation, Table, View
 
 
 class Session:

@@ -10,9 +10,12 @@ from sources.queries.sql import aggregates, nodes
 ADDING = {"sum", "fsum", "count", "count_star", "count_if", "countif"}
 
 
-def without_a_sum(tree: Json, headings: Sequence[str]) -> frozenset[str]:
-    """Names are followed through subqueries, so `SELECT * FROM (SELECT avg(x) AS a …)` has no sum for `a` either."""
-    parts, names = list(nodes(tree)), set[str]()
+def without_a_sum(tree: Json, headings: Sequence[str], inherited: Sequence[str] = ()) -> frozenset[str]:
+    """Names are followed through subqueries, so `SELECT * FROM (SELECT avg(x) AS a …)` has no sum for `a` either.
+
+    `inherited` are such columns of the tables that it reads.
+    """
+    parts, names = list(nodes(tree)), set(map(_key, inherited))
     if any(_has_no_sum(node["aggregates"], names) for node in parts if node.get("type") == "PIVOT"):
         return frozenset(headings)
     named = [item for node in parts for item in node.get("select_list", ()) if item["alias"]]

@@ -6,13 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from flows.dashboards.survey import Survey
 from renderers.check import check, source_of, unvouched
 from renderers.grounding.conversation import Conversation
 from renderers.grounding.errors import checked_against, on_its_own
 from renderers.widget import Context, SpecError
 from sources.catalog import of_files
-from sources.queries.sql import is_query
 
 ROOT = Path(__file__).parents[2]
 SPECS = {path.stem: json.loads(path.read_bytes()) for path in sorted((ROOT / "tests/samples/specs").glob("*.json"))}
@@ -67,8 +65,7 @@ def example(name):
 
 @cache
 def with_orders():
-    sources, query = of_files({"orders": ROOT / "tests/samples/answers/orders.csv"})
-    return Context(sources, query, is_query, survey=Survey.of(sources))
+    return of_files({"orders": ROOT / "tests/samples/answers/orders.csv"})
 
 
 def answer(text, context=None):

@@ -10,11 +10,10 @@ import pytest
 from sqlalchemy import text
 from sqlalchemy.exc import DBAPIError
 
-from renderers.widget import Source, SpecError
+from renderers.widget import Filter, Source, SpecError
 from sources import declared, running
 from sources.catalog import Catalog, of_files
 from sources.databases import connecting, pushing
-from sources.table import Filter
 
 KEYS = ["region", "year(day)", "month(day)", "date_trunc('month', day)", "strftime(day, '%Y-%m')", "qty > 4"]
 KEYS += ["upper(left(region, 2))", "CASE WHEN price < 50 THEN 'low' ELSE 'high' END", "qty // 3", "quarter(day)"]
@@ -87,17 +86,16 @@ def local(tmp_path_factory):
         rows = list(orders())
         csv.writer(file).writerows([rows[0], *(row.values() for row in rows)])
     earlier = EARLIER | {"table1": Source(**vars(EARLIER["table1"]) | {"origin": "orders.csv"})}
-    return of_files({"orders": path}, earlier)[0].maps[-1]
+    return of_files({"orders": path}, earlier).data
 
 
 @pytest.fixture
 def never_copied(monkeypatch, tmp_path):
     """Runs queries in this process, where any table counts as too large to leave its database."""
 
-    def ask(who, caps, job, relations, queries, **arguments):
+    def ask(who, caps, job, relations, filters, **arguments):
         given = [one | {"value": asdict(one["value"])} for one in relations]
-        asked = [one | {"filters": list(map(asdict, one["filters"]))} for one in queries]
-        return running.answer(asked, given, memory_mb=256, **arguments)
+        return running.answer(filters=list(map(asdict, filters)), relations=given, memory_mb=256, **arguments)
 
     monkeypatch.setattr(pushing, "COPIED_ROWS", 0)
     monkeypatch.setattr("sources.workers.ask", ask)

@@ -142,7 +142,7 @@ def test_a_workbook_s_percents_are_points_and_its_notes_are_passed_over():
 
 def test_a_spec_s_columns_pick_the_sheet(tmp_path):
     (tmp_path / "plans.xlsx").write_bytes(workbook(A=[["k", "x"], ["a", 1]], B=[["k", "y"], ["b", 2]]))
-    sources = of_files({"plans": tmp_path / "plans.xlsx"})[0]
+    sources = of_files({"plans": tmp_path / "plans.xlsx"}).sources
     assert check({"form": "table", "from": "plans", "columns": ["k", "y"]}, Context(sources)).spec["rows"] == [["b", 2]]
     with pytest.raises(SpecError, match="Name one of plans_A, plans_B"):
         check({"form": "table", "from": "plans", "columns": ["k"]}, Context(sources))
@@ -150,7 +150,7 @@ def test_a_spec_s_columns_pick_the_sheet(tmp_path):
 
 def test_names_from_a_file_stay_names_in_sql(tmp_path):
     (tmp_path / "it's.csv").write_text('"x""); --",it\'s,it\'s\n1,2,3\n')
-    source = of_files({'a"; b': tmp_path / "it's.csv"})[0]['a"; b']
+    source = of_files({'a"; b': tmp_path / "it's.csv"}).sources['a"; b']
     assert (source.columns, source.rows) == (['x"); --', "it's", "it's 2"], [[1, 2, 3]])
 
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from renderers.widget import Source, SpecError
+from renderers.widget import Filter, Source, SpecError
 from sources.catalog import of_files
 from sources.outline import CHARACTERS, outline
 from sources.queries import query
 from sources.queries.sql import is_query
-from sources.table import Column, Filter, Table
+from sources.table import Column, Table
 
 PLANS = Source(["Plan", "Price (USD)", "Since"], [["Solo", 8, "2024-01-02"], ["Duo", 14.5, None]], "plans.csv")
 
@@ -41,12 +41,13 @@ def orders(tmp_path_factory):
     ],
 )
 def test_an_earlier_widget_is_a_table(sql, columns, rows):
-    result = of_files({}, {"table1": PLANS})[1](sql)
+    result = of_files({}, {"table1": PLANS}).data.query(sql)
     assert (result.columns, result.rows, result.origin) == (columns, rows, "plans.csv")
 
 
 def test_a_cut_result_gives_whole_columns(orders, monkeypatch):
-    sources, run = of_files(orders)
+    context = of_files(orders)
+    sources, run = context.sources, context.data.query
     assert len(sources["orders"].rows) == 100_000 and sum(sources["orders"].whole(1)) == 120_000
     assert sum(run("SELECT Price FROM orders").whole(0)) == 240_000
     monkeypatch.setattr(query, "MAX_WHOLE_ROWS", 20_000)
@@ -58,7 +59,7 @@ def test_nothing_is_computed_from_rows_that_were_cut(orders):
     first = Source(["Price (USD)"], [[2]], "orders.csv", "SELECT item, Price FROM orders", cut=True)
     earlier = {"a": first, "b": replace(first, query=None), "c": replace(first, origin="a tool", query=None)}
     earlier |= {"d": replace(first, columns=["Margin"]), "e": replace(first, query="FROM e")}
-    run = of_files(orders, earlier)[1]
+    run = of_files(orders, earlier).data.query
     assert run("SELECT sum(Price) FROM a").rows == run('SELECT sum("Price (USD)") FROM b').rows == [[240_000]]
     for name in "cde":
         with pytest.raises(SpecError, match="only its first"):
@@ -66,7 +67,7 @@ def test_nothing_is_computed_from_rows_that_were_cut(orders):
 
 
 def test_a_result_knows_whether_its_order_was_asked_for():
-    run = of_files({}, {"t": PLANS})[1]
+    run = of_files({}, {"t": PLANS}).data.query
     queries = ["FROM t", "FROM t ORDER BY 1", "FROM t LIMIT 1", "FROM (FROM t ORDER BY 1)"]
     assert [run(sql).ordered for sql in queries] == [False, True, True, False]
     assert run("FROM t ORDER BY Price DESC").rows == PLANS.rows[::-1]
@@ -74,7 +75,7 @@ def test_a_result_knows_whether_its_order_was_asked_for():
 
 def test_an_unknown_table_is_answered_with_the_known_ones():
     with pytest.raises(SpecError, match="The tables are: table1"):
-        of_files({}, {"table1": PLANS})[1]("FROM plans")
+        of_files({}, {"table1": PLANS}).data.query("FROM plans")
 
 
 @pytest.mark.parametrize(
@@ -89,7 +90,7 @@ def test_a_name_in_the_wrong_place_is_answered_with_the_right_one(tmp_path, sql,
     (tmp_path / "shop.csv").write_text("id,town\n1,Ely\n")
     (tmp_path / "staff.csv").write_text("shop_id,name\n1,A\n")
     with pytest.raises(SpecError, match=cure):
-        of_files({name: tmp_path / f"{name}.csv" for name in ("shop", "staff")})[1](sql)
+        of_files({name: tmp_path / f"{name}.csv" for name in ("shop", "staff")}).data.query(sql)
 
 
 def test_only_one_select_is_a_query():
@@ -108,7 +109,7 @@ def visits(tmp_path_factory):
         "1002,2025,90210,2025-03-01T18:00:00+09:00,EAST,$3,9007199254740995\n"
         "1003,2025,90210,2025-02-28T23:00:00+09:00,,$8,9007199254740997\n"
     )
-    return of_files({"visits": path})[0].maps[-1]
+    return of_files({"visits": path}).data
 
 
 def test_a_column_s_kind_follows_it_through_a_query(visits):

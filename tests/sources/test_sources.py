@@ -23,7 +23,7 @@ from sources.queries import query
 from sources.terms import Choices, FileError
 from tests import servers
 from tests.client import Client, user
-from tests.provider import Reply
+from tests.provider import Reply, fenced
 
 EXAMPLE = servers.ROOT / "examples" / "team" / "touchable.toml"
 SALES = b"region,amount\nNorth,10\nSouth,25\nNorth,5\n"
@@ -78,7 +78,7 @@ def test_the_example_teams_plans_become_a_table_and_a_chart_with_the_files_numbe
 
 def test_a_query_fills_the_chart_and_the_sentence_is_written_after_it(team, provider):
     sql = 'SELECT region, sum(amount) AS "Total" FROM sales GROUP BY 1 ORDER BY 1'
-    guess = Reply.saying(whole("sales", "chart", "A guess."), finish=None).steps
+    guess = Reply.saying(fenced(whole("sales", "chart", "A guess.")).removesuffix("```"), finish=None).steps
     provider.answer(Reply(guess + Reply.calling("query", {"sql": sql}).steps), form="chart")
     provider.answer(whole("query1", "chart", "They add up to {=SUM(Total)}."))
     events = team('[sources.sales]\npath = "sales.csv"').ask("Sales by region")

@@ -38,4 +38,4 @@ def test_what_adds_up_now_and_when_it_is_opened_again(lines, adds):
 )
 def test_a_row_of_averages_at_the_end_is_no_record(tmp_path, rest, kept):
     (file := tmp_path / "shops.csv").write_text(f"Name,Units,Staff\nGreat,10,2\nGood,20,3\n{rest}\n")
-    assert of_files({"shops": file})[1]("SELECT count(*) FROM shops").rows == [[kept]]
+    assert of_files({"shops": file}).data.query("SELECT count(*) FROM shops").rows == [[kept]]

@@ -35,7 +35,7 @@ def test_a_filter_repaints_the_tiles_says_what_it_misses_and_survives_a_reload(c
     with chat.page.expect_response("**/controls"):
         choose_east(frame)
     expect(frame.locator(".missed")).to_have_text("Not filtered by Region")
-    expect(frame.locator(".dash-filtered")).to_contain_text("The tiles are filtered")
+    expect(chat.page.locator(".figure").first).to_have_text(revenue("region = 'East'"))
     assert violations(frame) == []
     chat.page.reload()
     frame = chat.widget()
@@ -44,13 +44,16 @@ def test_a_filter_repaints_the_tiles_says_what_it_misses_and_survives_a_reload(c
     expect(frame.locator(".dash-figures")).to_contain_text(revenue())
 
 
-def test_a_filter_that_fails_goes_back(chat):
-    chat.page.route("**/dashboard", lambda route: route.abort())
+def test_a_filter_that_fails_says_so_and_is_kept_for_another_try(chat):
+    chat.page.route("**/recompute", lambda route: route.abort())
     frame = chat.widget()
     frame.get_by_role("button", name="Region All").click()
     frame.get_by_label("East").click()
-    expect(frame.get_by_role("alert")).to_contain_text("The filter was not applied")
-    expect(frame.get_by_label("East")).not_to_be_checked()
+    expect(frame.get_by_role("alert")).to_contain_text("still those of the earlier values")
+    chat.page.unroute("**/recompute")
+    frame.get_by_label("East").press("Escape")
+    frame.get_by_role("button", name="Try again").click()
+    expect(frame.locator(".dash-figures")).to_contain_text(revenue("region = 'East'"))
 
 
 def test_a_saved_thread_has_each_turn_and_opens_with_its_filters(chat, tmp_path):
@@ -85,4 +88,4 @@ def test_a_saved_file_holds_single_choices_and_says_what_it_lacks(chat, tmp_path
     chat.page.goto(path.as_uri())
     choose_east(chat.page)
     expect(chat.page.get_by_role("button", name="Day")).to_be_disabled()
-    expect(chat.page.locator(".dash-offline")).to_contain_text("one at a time")
+    expect(chat.page.locator(".offline")).to_contain_text("one control at a time")

@@ -7,11 +7,11 @@ import pytest
 
 from flows.keyless import rules
 from flows.keyless.asked import Asked
-from flows.supply.sources import of_files
 from renderers.check import check
 from renderers.language import language_of
 from renderers.widget import Context
 from service.evaluation.cases import BUILT_IN, load
+from sources.catalog import of_files
 from tests.client import Client
 from tests.flows.conftest import SMALLEST
 from tests.servers import NO_KEY
@@ -116,7 +116,8 @@ def test_they_take_the_messages_of_their_own_buttons(keyless):
 )
 def test_a_files_column_by_another(tmp_path, question, form, rows):
     (path := tmp_path / "sales.csv").write_text(SHEET)
-    sources, query = of_files({"sales": path})
+    context = of_files({"sales": path})
+    sources, query = context.sources, context.data.query
     asked = Asked(question, "en", sources=sources, tables={"sales": ""}, files=["sales"], query=query)
     ruled = rules.answer(asked)
     assert ruled.form == form

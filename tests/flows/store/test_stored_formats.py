@@ -1,6 +1,5 @@
 """What an earlier release stored opens whole, and can be continued."""
 
-import json
 import sqlite3
 from contextlib import closing
 
@@ -48,28 +47,31 @@ def test_stored_answers_in_parts_open_with_their_controls(serve, tmp_path):
 
 
 def test_the_placeholders_of_a_stored_sentence_become_figures(serve, tmp_path):
-    def with_say(say):
-        return {
-            "dashboards": {"a": {"form": "dashboard", "say": say}, "b": {"form": "dashboard"}},
-            "length": 2,
-        }
-
     with closing(sqlite3.connect(tmp_path / "threads.db")) as db:
         db.executescript((servers.ROOT / "tests/samples/format-2.sql").read_text("utf-8"))
         db.executescript(
             """
             UPDATE specs SET spec = json_set(spec, '$.say', 'The set {a, b}.') WHERE spec ->> 'form' = 'scene';
             UPDATE answers SET outline = replace(replace(outline, '$2,545.18', '{pay}'), '$496,264.12', '{interest}');
-            UPDATE alembic_version SET version_num = 'links';
-            CREATE TABLE links (id TEXT PRIMARY KEY, thread TEXT, added BIGINT, about JSON, fixed JSON);
             """
         )
-        db.execute("INSERT INTO links VALUES ('l', 't', 0, '{}', ?)", [json.dumps(with_say("{n}, {=n}, {SUM({1,2})}"))])
         db.commit()
         serve()
         said = {say for (say,) in db.execute("SELECT spec ->> 'say' FROM specs")}
         written = "".join(text for (text,) in db.execute("SELECT outline ->> 'written' FROM answers"))
-        [(fixed,)] = db.execute("SELECT fixed FROM links")
     assert {SPECS["mortgage"]["say"], SPECS["bill-split"]["say"], "The set {a, b}."} <= said
     assert "pay {=pay} a month" in written and "{pay}" not in written
-    assert json.loads(fixed) == with_say("{=n}, {=n}, {=SUM({1,2})}")
+
+
+def test_a_link_of_format_2_keeps_its_choices_and_its_thread_can_be_filtered(serve, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "threads.db")) as db:
+        db.executescript((servers.ROOT / "tests/samples/link-of-format-2.sql").read_text("utf-8"))
+    client = Client(serve())
+    [link] = client.get("/links").json()
+    carried = client.get(f"/links/{link['id']}").json()["messages"][2]["metadata"]["touchable.prose"]["carried"]
+    west = {"dashboard1": {"narrowed": {"sales.region": {"values": ["West"]}}}}
+    reply = next(setting["reply"] for setting in carried if setting["inputs"] == west)
+    assert reply["views"]["dashboard1"]["shown"]["tiles"][0]["grid"]["rows"] == [[25]]
+    assert reply["figures"]["0"]["text"] == "25"
+    assert "They sold 15." in client.get("/threads/shared/export?format=md").text
+    assert client.post("/threads/shared/recompute", json={"inputs": west}).json()["parts"][1]["text"] == "They sold 25."

@@ -41,9 +41,12 @@ def rows_of(client, provider, sql, question="Show it"):
 
 
 def filtered(client, widget, narrowed):
-    response = client.post(f"/threads/{client.thread}/dashboard", json={"widget": widget, "narrowed": narrowed})
+    name = next(
+        one["name"] for one in client.get(f"/threads/{client.thread}/export").json()["widgets"] if one["id"] == widget
+    )
+    response = client.post(f"/threads/{client.thread}/recompute", json={"inputs": {name: {"narrowed": narrowed}}})
     assert response.status_code == 200, response.text
-    return response.json()["tiles"][0]["grid"]["rows"]
+    return response.json()["parts"][0]["spec"]["shown"]["results"][0]["grid"]["rows"]
 
 
 def test_a_later_file_of_one_name_stands_in_only_from_its_own_message(client, provider, url):

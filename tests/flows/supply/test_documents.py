@@ -147,7 +147,7 @@ def test_a_dashboard_of_a_documents_table_can_be_filtered_later(team, provider):
     client = team()
     tile = "## Limits\nSELECT City, sum(Hotel) AS Hotel FROM\nrules_table1 GROUP BY 1"
     citing(provider, f"```dashboard\n# Hotels\nfilters: rules_table1.City\n{tile}\n```")
-    widget = client.ask("An overview of hotel limits").answer["id"]
-    asked = {"widget": widget, "narrowed": {"rules_table1.City": {"values": ["Austin"]}}}
-    response = client.post(f"/threads/{client.thread}/dashboard", json=asked)
+    client.ask("An overview of hotel limits")
+    asked = {"inputs": {"dashboard1": {"narrowed": {"rules_table1.City": {"values": ["Austin"]}}}}, "drawn": True}
+    response = client.post(f"/threads/{client.thread}/recompute", json=asked)
     assert "Austin" in response.text and "Seoul" not in response.text

@@ -87,7 +87,6 @@ def test_the_last_labelled_formula_is_the_headline_and_one_with_no_label_is_a_st
         (calculator("tip = 15%", "b = IF(tip>10%,1,0)"), "10% in a formula is a fraction"),
         (calculator("a = 2", "b = a") + "{=c}", "unknown name c"),
         (calculator("a = 2", "b = a") + "{=b", "no closing brace"),
-        (calculator("a = 1", "b = a") * 2 + calculator("c = 1", "d = c") + "{=b}", "b is a name in 2 places"),
         ("{=b}\n" + calculator("a = 1", "b = a") * 2, "b is a name in 2 places"),
         (calculator("a = 1", "b = a") * 13, "may have 12 blocks"),
         ("{=1} " * 101, "may have 100 figures"),
@@ -175,10 +174,10 @@ def test_the_examples_that_a_model_is_shown_pass_their_check(name, tmp_path):
     from sources.catalog import of_files
 
     (bills := tmp_path / "bills.csv").write_text("paid,team,cost\n2026-01-05,A,10\n2026-02-05,B,20\n")
-    sources, query = of_files({"bills": bills})
+    context = of_files({"bills": bills})
     form = forms.get(name)
     for text in filter(None, (form.guide, form.advice)):
-        made = answer(text, replace(with_orders(), sources=sources, query=query))
+        made = answer(text, context)
         assert len(list(made.widgets)) == text.count(f"```{name}")
 
 
@@ -188,8 +187,8 @@ def test_the_examples_of_querying_pass_their_check(tmp_path):
 
     (spending := tmp_path / "spending.csv").write_text("payer_id,cost\n1,10\n2,20\n")
     (staff := tmp_path / "staff.csv").write_text("id,name,team\n1,A,Sales\n2,B,Legal\n")
-    sources, query = of_files({"spending": spending, "staff": staff})
-    assert "It is Legal, with 20." in answer(QUERYING, replace(with_orders(), sources=sources, query=query)).say
+    context = of_files({"spending": spending, "staff": staff})
+    assert "It is Legal, with 20." in answer(QUERYING, context).say
 
 
 @pytest.mark.parametrize(
@@ -280,7 +279,7 @@ def test_prose_follows_controls_that_were_moved():
         "```table\nItem | Cost\na | 10\n```\n" + calculator("n = 2", "b = n*3 | B") + "{=b} and {=SUM(Cost)*n}"
     )
     made.blocks[1].id = "w"
-    assert as_left(made, {"w": {"inputs": {"n": 5}}}).say == "15 and 50"
+    assert as_left(made, {"w": {"inputs": {"n": 5}}}, Context()).say == "15 and 50"
     with pytest.raises(SpecError, match="no widget"):
         from renderers.output.export import export_answer
 
@@ -334,7 +333,7 @@ def test_a_length_of_time_that_names_a_row_stays_a_name():
 
 def test_a_row_of_a_table_in_prose_is_a_sentence_in_the_card():
     made = answer("```calculator\na = 2\nb = a*3 | B\n```\n| What | Value |\n|---|---|\n| Triple | {=b} |\n")
-    [pieces] = live.in_card(made, made.blocks[0])["sentences"]
+    [pieces] = live.Live(made).sentences(["calculator1"])
     assert "".join(one if isinstance(one, str) else one["text"] for one in pieces) == "Triple: 6."
 
 

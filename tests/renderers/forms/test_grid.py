@@ -89,7 +89,7 @@ def test_a_histogram_and_a_box_plot_count_every_row():
         (["type: histogram", "Age | n", "young | 1", "old | 2"], "one column of values"),
         (["type: gantt", "Task | Start | End", "a | soon | later"], "YYYY-MM-DD"),
         (["lines: b, c", "a | n | b (%) | c (kg)", "x | 1 | 2 | 3"], "one unit"),
-        (["mark: n | Each", "a | n", "x | 1", "y | 2"], "one number"),
+        (["mark: n | Each", "a | n", "x | 1", "y | 2"], "a value for each row"),
     ],
 )
 def test_rows_that_a_type_cannot_draw_are_refused_with_the_cure(lines, reason):

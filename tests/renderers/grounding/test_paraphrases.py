@@ -9,7 +9,6 @@ from renderers.grounding.conversation import Conversation
 from renderers.grounding.given_inputs import marked
 from renderers.widget import Context, Source, SpecError
 from sources.catalog import of_files
-from sources.queries.sql import is_query
 from tests.renderers.grounding.doubted import doubts as checked
 from tests.renderers.grounding.doubted import questions
 
@@ -160,7 +159,7 @@ def test_a_row_that_looks_like_headings_is_not_lost():
 
 
 def test_numbers_typed_into_a_query_or_a_figure_are_still_typed():
-    context, asked = Context(*of_files({}), is_query), Conversation("Chart rent 1450, food 520")
+    context, asked = of_files({}), Conversation("Chart rent 1450, food 520")
     query = "```chart\nSELECT * FROM (VALUES ('Rent',{}),('Food',520)) t(Item,Amount)\n```\nIn all {{=2345}}."
     assert checked(query.format(1450), asked, context) == ["The model typed 2345, which was not computed."]
     assert "has 1450" in questions(query.format(1540), asked, context)

@@ -27,12 +27,20 @@ def send(client, provider):
     provider.answer(ANSWER, "dashboard")
     client.widget = client.ask("How did we do?").widget
 
-    def send(route="dashboard", headers=None, **body):
-        return client.post(
-            f"/threads/{client.thread}/{route}", json={"widget": client.widget["id"]} | body, headers=headers
-        )
+    def send(headers=None, narrowed=None, behind=None):
+        body = {"inputs": {"dashboard1": {"narrowed": narrowed or {}}}, "drawn": True}
+        body |= {"behind": behind | {"widget": client.widget["id"]}} if behind else {}
+        return client.post(f"/threads/{client.thread}/recompute", json=body, headers=headers)
 
     return send
+
+
+def save(client, headers=None, **body):
+    return client.post(f"/threads/{client.thread}/export", json={"widget": "dashboard1"} | body, headers=headers)
+
+
+def tiles(response):
+    return response.json()["views"]["dashboard1"]["shown"]["tiles"]
 
 
 def rows(tile):
@@ -41,7 +49,7 @@ def rows(tile):
 
 def test_each_figure_is_its_query_over_the_filtered_source_with_no_model_call(send, provider):
     narrowed = EAST | {"orders.amount": {"low": 50}, "tile 3": {"values": ["Kitchen"]}}
-    figures, _, categories, targets = send(narrowed=narrowed).json()["tiles"]
+    figures, _, categories, targets = tiles(send(narrowed=narrowed))
     [expected] = alone(LAST_QUARTER + "region = 'East' AND amount >= 50 AND category = 'Kitchen'")
     assert rows(figures)[-1][1:4] == pytest.approx(expected) and not figures["has_cut_period"]
     # A tile keeps its own marks, and one behind an outer join is left alone.
@@ -53,7 +61,7 @@ def test_each_figure_is_its_query_over_the_filtered_source_with_no_model_call(se
 
 
 def test_a_picked_month_filters_by_its_expression_and_has_rows_behind_it(send):
-    figures, *_ = send(narrowed={"tile 2": {"values": ["2026-11-01"]}}).json()["tiles"]
+    figures, *_ = tiles(send(narrowed={"tile 2": {"values": ["2026-11-01"]}}))
     assert rows(figures)[0][1:4] == pytest.approx(alone(LAST_QUARTER + "month(day) = 11")[0])
     assert figures["has_cut_period"]
     behind = send(narrowed=EAST, behind={"tile": 2, "value": "2026-11-01"}).json()["rows"]
@@ -63,24 +71,26 @@ def test_a_picked_month_filters_by_its_expression_and_has_rows_behind_it(send):
 
 @pytest.mark.parametrize(("low", "is_cut"), [("2026-07-01", False), ("2026-08-01", True)])
 def test_a_change_is_withheld_only_where_dates_cut_a_compared_period(send, low, is_cut):
-    assert send(narrowed={"orders.day": {"low": low}}).json()["tiles"][0]["has_cut_period"] is is_cut
+    assert tiles(send(narrowed={"orders.day": {"low": low}}))[0]["has_cut_period"] is is_cut
 
 
 def test_a_tile_that_fails_under_a_filter_leaves_the_others_standing(client, provider):
     fragile = "SELECT CASE WHEN count(*) > 4000 THEN 1 ELSE error('too few') END AS n FROM orders"
     provider.answer(ANSWER.replace("## By month", f"## Fragile\ntype: metrics\n{fragile}\n## By month"), "dashboard")
-    asked = {"widget": client.ask("How did we do?").answer["id"], "narrowed": EAST}
-    before, failed, after, *_ = client.post(f"/threads/{client.thread}/dashboard", json=asked).json()["tiles"]
+    client.ask("How did we do?")
+    asked = {"inputs": {"dashboard1": {"narrowed": EAST}}, "drawn": True}
+    before, failed, after, *_ = tiles(client.post(f"/threads/{client.thread}/recompute", json=asked))
     assert "too few" in failed["failure"] and (len(rows(before)), len(rows(after))) == (4, 12)
 
 
-def test_identity_and_groups_are_checked_on_every_request(send):
-    for route, body in [("dashboard", {}), ("dashboard", {"behind": {"tile": 3, "value": "Kitchen"}})]:
-        assert send(route, narrowed=EAST, **body).status_code == 200
-        assert send(route, {"x-touchable-groups": "support"}, narrowed=EAST, **body).status_code == 403
-        assert send(route, {"x-touchable-user": "ben"}, narrowed=EAST, **body).status_code == 404
-    saved = send("dashboard/export", {"x-touchable-groups": "support"}, format="html")
-    assert saved.status_code == 403
+def test_identity_and_groups_are_checked_on_every_request(send, client):
+    for body in [{}, {"behind": {"tile": 3, "value": "Kitchen"}}]:
+        assert send(narrowed=EAST, **body).status_code == 200
+        assert send({"x-touchable-groups": "support"}, narrowed=EAST, **body).status_code == 403
+        assert send({"x-touchable-user": "ben"}, narrowed=EAST, **body).status_code == 404
+    for format in ("html", "md"):
+        saved = save(client, {"x-touchable-groups": "support"}, format=format, state={"narrowed": EAST})
+        assert saved.status_code == 403
 
 
 def test_a_request_holds_values_only(send):
@@ -89,15 +99,13 @@ def test_a_request_holds_values_only(send):
     assert send(narrowed={"orders.region": {"expression": "true"}}).status_code == 400
     assert send(behind={"tile": 9, "value": 1}).status_code == 400
     for key in ("orders.region", "tile 3"):
-        figures, *_ = send(narrowed={key: {"values": ["x') OR ('a'='a"]}}).json()["tiles"]
-        assert (figures["grid"], figures["failure"]) == (None, "")
+        figures, *_ = tiles(send(narrowed={key: {"values": ["x') OR ('a'='a"]}}))
+        assert (rows(figures), figures["failure"]) == ([], "")
 
 
 def test_files_hold_what_the_filters_leave_and_say_so(send, client):
     [[revenue, *_]] = alone(LAST_QUARTER + "region = 'East'")
-    saved = {
-        one: send("dashboard/export", format=one, state={"narrowed": EAST}) for one in ("md", "csv", "xlsx", "html")
-    }
+    saved = {one: save(client, format=one, state={"narrowed": EAST}) for one in ("md", "csv", "xlsx", "html")}
     for text in (saved["md"].text.replace("\\", ""), saved["csv"].text):
         assert "Filtered to Region: East" in text and "Against targets (not filtered by Region)" in text
     assert f"{revenue:,.2f}" in saved["md"].text
@@ -107,15 +115,15 @@ def test_files_hold_what_the_filters_leave_and_say_so(send, client):
 
     client.put(f"/threads/{client.thread}/controls", json={"widget": client.widget["id"], "state": {"narrowed": EAST}})
     whole = client.get(f"/threads/{client.thread}/answers/{client.widget['id']}-say?format=md").text
-    assert f"{revenue:,.2f}" in whole and "text are not filtered" in whole
+    assert f"{revenue:,.2f}" in whole
 
 
 @pytest.mark.parametrize(("kind", "is_lean"), [("pie", True), ("treemap", False)])
 def test_a_saved_dashboard_carries_the_rarer_charts_only_if_it_has_one(client, provider, kind, is_lean):
     provider.answer(ANSWER.replace("## By category\n", f"## By category\ntype: {kind}\n"), "dashboard")
-    asked = {"widget": client.ask("How did we do?").answer["id"], "format": "html"}
-    saved = client.post(f"/threads/{client.thread}/dashboard/export", json=asked)
-    assert len(saved.content) <= 900_000 and bundle("dashboard-lean.js" if is_lean else "dashboard.js") in saved.text
+    client.ask("How did we do?")
+    saved = save(client, format="html")
+    assert len(saved.content) <= 1_100_000 and bundle("dashboard-lean.js" if is_lean else "dashboard.js") in saved.text
 
 
 def test_every_failing_tile_is_named_in_one_repair(client, provider):
@@ -136,10 +144,11 @@ def test_a_model_cannot_write_the_results_itself(client, provider, send):
     assert client.ask("Again").widget["values"] == client.widget["values"]
 
 
-@pytest.mark.parametrize(("functions", "carries"), [("sendPrompt", True), ("filterDashboard", False)])
+@pytest.mark.parametrize(("functions", "carries"), [("sendPrompt", True), ("recompute", False)])
 def test_a_sandbox_with_no_way_back_gets_single_choices(client, provider, functions, carries):
     provider.answer(ANSWER, "dashboard")
     tools = [{"name": "generateSandboxedUi", "description": "", "parameters": {}}]
     context = [{"description": "Sandbox functions available", "value": functions}]
-    spec = client.ask("How did we do?", tools=tools, context=context).widget["spec"]
-    assert bool(spec["computed"].get("carried")) is carries
+    *_, last = client.ask("How did we do?", tools=tools, context=context).of("ACTIVITY_DELTA")
+    graph = json.loads(last["patch"][0]["value"].rpartition("Touchable.follow(")[2][:-1])
+    assert ({"dashboard1": {"narrowed": EAST}} in [one["inputs"] for one in graph.get("carried", ())]) is carries

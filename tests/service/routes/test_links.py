@@ -232,11 +232,11 @@ def test_a_dashboard_carries_its_choices_and_is_live_again_when_continued(serve,
     widget = ana.ask("How did we do?").answer["id"]
     link = ana.share()
     shown = sam.get(link).json()
-    carried = shown["messages"][1]["content"]["widget"]["carried"]
-    assert {"orders.region": {"values": ["East"]}} in [one["narrowed"] for one in carried]
+    carried = shown["messages"][2]["metadata"]["touchable.prose"]["carried"]
+    assert {"dashboard1": {"narrowed": {"orders.region": {"values": ["East"]}}}} in [one["inputs"] for one in carried]
     sam.go_on(link)
-    asked = {"widget": widget, "behind": {"tile": 3, "value": "Kitchen"}}
-    assert sam.post(f"/threads/{sam.thread}/dashboard", json=asked).json()["rows"]["rows"]
+    asked = {"behind": {"widget": widget, "tile": 3, "value": "Kitchen"}}
+    assert sam.post(f"/threads/{sam.thread}/recompute", json=asked).json()["rows"]["rows"]
 
     (tmp_path / "orders.csv").write_text("".join(dashboards.ORDERS.read_text().splitlines(keepends=True)[:50]))
     assert Person(serve(), "sam", "sales").get(link).json() == shown

@@ -36,7 +36,7 @@ export interface ChartData {
   series: Series[];
   /** Further columns that are no series: where a flow goes, a group's parts, a task's dates, a country's code. */
   others?: Axis[];
-  marks?: ChartView["marks"];
+  marks?: (ChartView["marks"][number] & { value: number })[];
   outlines?: ChartView["outlines"];
   /** Whether a row is among those to bring forward. */
   isChosen?(row: number): boolean;

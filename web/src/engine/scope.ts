@@ -29,6 +29,8 @@ export interface Code {
 }
 
 export type Result = Value | Failure;
+/** A value that has failed elsewhere arrives as JSON, in which it is a plain object. */
+export type Values = Record<string, Value | Failure>;
 export type Row = (Scalar | Failure)[];
 
 const compiled = new WeakMap<Code, Compiled[]>();
@@ -47,11 +49,18 @@ function must<T>(result: T | Failure): T {
   return result;
 }
 
+const hasFailed = (value: unknown) => typeof value === "object" && value !== null && "error" in value;
+
+function revived(value: Value | Failure): Result {
+  const failed = Array.isArray(value) ? (value as unknown[]).find(hasFailed) : hasFailed(value) && value;
+  return failed ? new Failure((failed as Failure).error) : value;
+}
+
 /** A list of one, such as the column of a single row, is that value. */
 export const single = (result: Result) => (Array.isArray(result) && result.length === 1 ? result[0] : result);
 
 /** One scope for each scenario. An input that differs between them has a list of values. */
-export function scopesOf(code: Code, values: Record<string, Value>): Scope[] {
+export function scopesOf(code: Code, values: Values): Scope[] {
   const { count, names } = code.scenarios ?? { count: 1, names: [] };
   return Array.from({ length: count }, (_, at) => {
     const numbered =
@@ -70,9 +79,11 @@ export class Scope implements Names {
 
   constructor(
     private readonly code: Code,
-    values: Record<string, Value>,
+    values: Values,
   ) {
-    this.known = new Map(Object.entries({ ...code.constants, ...values }));
+    this.known = new Map(
+      Object.entries({ ...code.constants, ...values }).map(([name, value]) => [name, revived(value)]),
+    );
     this.formulas = compiled.get(code) ?? code.formulas.map(compile);
     compiled.set(code, this.formulas);
   }
@@ -80,6 +91,12 @@ export class Scope implements Names {
   formula(index: number): Result {
     const name = this.code.outputs[index];
     return single(attempt(name === undefined ? this.formulas[index] : () => this.read(name), this));
+  }
+
+  /** What another block gets under this name. */
+  value(name: string): Result {
+    const found = attempt(() => this.read(name), this);
+    return this.code.outputs.includes(name) ? single(found) : found;
   }
 
   /** A schedule's rows, the running value first, up to the limit. */

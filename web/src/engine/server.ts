@@ -1,11 +1,9 @@
 /** What the server calls in QuickJS. */
 import { arranged } from "../grid/arrange";
-import { figures } from "./figures";
-import { type Code, scopesOf } from "./scope";
-import type { Value } from "./values";
+import { tabulated } from "./rows";
+import { type Code, scopesOf, type Values } from "./scope";
 
-type Values = Record<string, Value>;
-type Call = [method: "formula" | "plot" | "schedule", ...args: unknown[]];
+type Call = [method: "formula" | "value" | "plot" | "schedule", ...args: unknown[]];
 
 /** For each scenario, the result of each call. The trials are only run, to see that they end in time. */
 function calls(code: Code, values: Values, wanted: Call[], trials: Values[]) {
@@ -17,7 +15,7 @@ function calls(code: Code, values: Values, wanted: Call[], trials: Values[]) {
   return results({});
 }
 
-const JOBS = { arranged, calls, figures };
+const JOBS = { arranged, calls, tabulated };
 
 Object.assign(globalThis, {
   run: (job: keyof typeof JOBS, ...args: unknown[]) => Reflect.apply(JOBS[job], null, args),

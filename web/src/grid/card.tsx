@@ -4,19 +4,18 @@ import { useMemo, useState } from "preact/hooks";
 import { Chart, drawing } from "../charts/chart";
 import type { Painters } from "../charts/common";
 import type { ChartType } from "../charts/panel";
-import type { ChartView, TableView } from "../generated/views";
 import { sendPrompt } from "../runtime/actions";
 import { Card, Icon } from "../runtime/card";
 import { pictureSaves } from "../runtime/picture";
 import { t, useSaved } from "../runtime/session";
+import { credit } from "../runtime/status";
 import { arranged, type Sort } from "./arrange";
 import { heading } from "./cells";
+import { type GridView, useEditing } from "./editing";
 import { chartData, suited } from "./plotting";
 import { Rows } from "./rows";
 import { textSaves } from "./saves";
 import { Choose, Toggle, typeName } from "./tools";
-
-type GridView = Pick<TableView, "title" | "columns" | "rows" | "source"> & Partial<TableView & ChartView>;
 
 const CHART_HEIGHT = 300;
 /** A shorter table needs no search. */
@@ -86,25 +85,32 @@ function usePlot(widget: GridView, order: number[] | undefined, painters: Painte
   return { data: plot?.data, controls };
 }
 
-export function GridCard({ widget, painters }: { widget: GridView; painters: Painters }) {
+export function GridCard({ widget: given, painters }: { widget: GridView; painters: Painters }) {
+  const picked = useSaved<number[]>("picked", []);
+  const unpick = (gone: number) =>
+    picked[1](picked[0].flatMap((row) => (row === gone ? [] : row - Number(row > gone))));
+  const { widget, editing, toggle, tools, isEdited } = useEditing(given, unpick);
   const { title, columns, rows, source, type } = widget;
   const sort = useSaved<Sort>("sort", null);
   const [search, setSearch] = useSaved("search", "");
   const filters = useSaved<Record<number, string>>("filters", {});
   const [isFiltering, setFiltering] = useState(Object.values(filters[0]).some(Boolean));
   const totals = useSaved("totals", Boolean(widget.totals));
-  const picked = useSaved<number[]>("picked", []);
   const hidden = useSaved<string[]>("hidden", []);
   const [sent, setSent] = useSaved("sent", "");
   const [asChart, setAsChart] = useSaved("chart", type !== undefined);
   const plottable = widget.plotted?.length !== 0;
+  // Rows that have changed may no longer suit the type.
+  const hasNoShares =
+    type && SHARES.includes(type) && rows.some((row) => row.some((cell, at) => at && Number(cell) < 0));
+  const isUndrawn = Boolean(type && (widget.is_undrawn || hasNoShares || rows.length === 0));
   const order = useMemo(
-    () => arranged(columns, rows, { sort: sort[0], search, filters: filters[0] }),
-    [columns, rows, sort[0], search, filters[0]],
+    () => arranged(columns, rows, editing?.isOn ? {} : { sort: sort[0], search, filters: filters[0] }),
+    [columns, rows, sort[0], search, filters[0], editing?.isOn],
   );
-  const { data, controls } = usePlot(widget, type ? undefined : order, painters, asChart && plottable);
+  const { data, controls } = usePlot(widget, type ? undefined : order, painters, asChart && plottable && !isUndrawn);
   const paint = data && painters[data.type];
-  const adds = !source?.cut && columns.some((column, at) => at && column.adds);
+  const adds = !source?.cut && columns.some((column, at) => at && (column.adds || widget.takes?.[at] === "tick"));
 
   const chosen = picked[0].filter((row) => row in rows).sort((a, b) => a - b);
   const send = async () => {
@@ -128,7 +134,6 @@ export function GridCard({ widget, painters }: { widget: GridView; painters: Pai
     source?.query && !counted
       ? t({ en: "The query returned no rows", ko: "쿼리 결과에 행이 없습니다" })
       : t({ en: counted === 1 ? "1 row" : `${counted.toLocaleString()} rows`, ko: `${counted.toLocaleString()}행` });
-  const asOf = source?.as_of && new Date(source.as_of).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   const footer = (
     <>
       <span class="count">
@@ -137,8 +142,11 @@ export function GridCard({ widget, painters }: { widget: GridView; painters: Pai
         {source?.cut ? cut : size}
         {source?.recalled &&
           ` · ${t({ en: "From the model's memory, not from a source", ko: "출처 없이 모델이 기억으로 쓴 내용" })}`}
-        {source?.origin && ` · ${t({ en: "Source", ko: "출처" })}: ${source.origin}`}
-        {asOf && t({ en: `, as of ${asOf}`, ko: `, ${asOf} 기준` })}
+        {source?.origin && ` · ${credit(source)}`}
+        {isEdited && ` · ${t({ en: "Edited", ko: "수정함" })}`}
+        {isUndrawn &&
+          rows.length > 0 &&
+          ` · ${t({ en: "These rows do not suit the chart", ko: "차트로 그릴 수 없는 행입니다" })}`}
       </span>
       {type && <div class="tools push">{controls}</div>}
       {!type && !data && chosen.length > 0 && (
@@ -167,9 +175,15 @@ export function GridCard({ widget, painters }: { widget: GridView; painters: Pai
     .flatMap(([name, text]) => (text ? `${name}: ${text}` : []))
     .join(" · ");
   return (
-    <Card title={title} actions={plottable && flip} formats={["xlsx", "csv"]} saves={saves} footer={footer}>
+    <Card
+      title={title}
+      actions={[!data && toggle, plottable && !isUndrawn && !editing?.isOn && flip]}
+      formats={["xlsx", "csv"]}
+      saves={saves}
+      footer={footer}
+    >
       {!type && data && <div class="tools">{controls}</div>}
-      {!type && !data && rows.length >= MIN_SEARCHED && (
+      {!type && !data && !editing?.isOn && rows.length >= MIN_SEARCHED && (
         <div class="tools">
           <input
             type="search"
@@ -192,13 +206,15 @@ export function GridCard({ widget, painters }: { widget: GridView; painters: Pai
           order={order}
           narrowedBy={narrowedBy}
           inView={type ? 7 : 12}
-          sort={sort}
-          filters={isFiltering ? filters : undefined}
-          picked={type ? undefined : picked}
+          sort={editing?.isOn ? undefined : sort}
+          filters={isFiltering && !editing?.isOn ? filters : undefined}
+          picked={type || editing?.isOn || editing?.takes.includes("tick") ? undefined : picked}
+          editing={editing}
           totals={adds && totals[0]}
           shade={widget.shade}
         />
       )}
+      {!data && tools}
     </Card>
   );
 }

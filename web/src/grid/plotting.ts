@@ -21,7 +21,9 @@ function leading(type: ChartType, columns: Column[]): number {
   return type === "scatter" && !columns[0].numeric && columns.length > 2 ? 2 : 1;
 }
 
-export function chartData(type: ChartType, { columns, rows, lines, marks, countries, outlines }: Plotted): ChartData {
+export function chartData(type: ChartType, view: Plotted): ChartData {
+  const { columns, rows, lines, countries, outlines } = view;
+  const marks = view.marks?.flatMap(({ value, ...mark }) => (value === null ? [] : { value, ...mark }));
   const axisOf = (column: Column, at: number): Axis => ({
     ...column,
     values: rows.map((row) => column.iso?.[String(row[at])] ?? row[at]),

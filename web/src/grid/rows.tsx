@@ -1,15 +1,16 @@
 /** A table that sorts, lets rows be picked, and draws only the rows in view when there are many. */
 import { fsum, range, sum } from "d3-array";
 import type { ComponentChildren } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { shades } from "../charts/shades";
 import { widest } from "../charts/text";
 import { Icon, useWidth } from "../runtime/card";
 import type { Cell } from "../runtime/format";
 import { useScrolling } from "../runtime/paper";
-import { t } from "../runtime/session";
+import { editedClass, t } from "../runtime/session";
 import { numberOf, type Sort } from "./arrange";
 import { type Column, cellText, heading } from "./cells";
+import { type Editing, Field } from "./editing";
 import "./rows.css";
 
 const ROW_HEIGHT = 38;
@@ -31,6 +32,7 @@ interface Props {
   narrowedBy?: string;
   filters?: [Record<number, string>, (filters: Record<number, string>) => void];
   picked?: [number[], (rows: number[]) => void];
+  editing?: Editing;
   totals?: boolean;
   shade?: boolean;
   /** Makes each row's first cell a button. */
@@ -52,25 +54,27 @@ const shownText = (cell: Cell, column: Column) => (cell === null ? "–" : cellT
 const total = () => t({ en: "Total", ko: "합계" });
 
 export function Rows(props: Props) {
-  const { title, columns, rows, inView = 12, sort, filters, picked, totals, shade, onPick, isChosen } = props;
+  const { title, columns, rows, inView = 12, sort, filters, picked, editing, totals, shade, onPick, isChosen } = props;
   const order = useMemo(() => props.order ?? range(rows.length), [rows, props.order]);
   const fills = useMemo(() => (shade ? shading(columns, rows) : []), [shade, columns, rows]);
   const sums = useMemo(
     () =>
       totals &&
       columns.map((column, at) =>
-        at && column.adds && order.some((row) => typeof rows[row][at] === "number")
-          ? cellText(
-              fsum(order, (row) => numberOf(rows[row][at])),
-              column,
-            )
-          : "",
+        at && editing?.takes[at] === "tick"
+          ? `${order.filter((row) => rows[row][at] === true).length} / ${order.length}`
+          : at && column.adds && order.some((row) => typeof rows[row][at] === "number")
+            ? cellText(
+                fsum(order, (row) => numberOf(rows[row][at])),
+                column,
+              )
+            : "",
       ),
     [totals, columns, rows, order],
   );
   const [scrolled, setScrolled] = useState(0);
   const drawn = inView + 3 * STEP;
-  const long = rows.length > (sort ? MAX_WHOLE : drawn);
+  const long = rows.length > (sort || editing ? MAX_WHOLE : drawn);
   const first = long ? Math.max(0, Math.min(scrolled - STEP, order.length - drawn)) : 0;
   const shown = long ? order.slice(first, first + drawn) : order;
   // A long table's columns must keep their widths while different rows pass through them.
@@ -90,6 +94,15 @@ export function Rows(props: Props) {
   }, [columns, rows, long]);
   // Where a short table cannot fit, each row becomes a block of labelled values.
   const [ref, width] = useWidth<HTMLElement>();
+  // A row that has just been added is brought into view, ready to be typed in.
+  const counted = useRef(rows.length);
+  useLayoutEffect(() => {
+    if (editing?.isOn && rows.length > counted.current && ref.current) {
+      ref.current.scrollTop = ref.current.scrollHeight;
+      if (!long) ref.current.querySelector<HTMLElement>("tbody tr:last-of-type .field")?.focus();
+    }
+    counted.current = rows.length;
+  }, [rows.length]);
   const needed =
     sum(widths, (one, at) => Math.max(one, widest(columns[at].label.split(" "), 12.5, 600) + 40)) + (picked ? 28 : 0);
   const stacked =
@@ -118,6 +131,8 @@ export function Rows(props: Props) {
       onChange={() => picked[1](isAll ? [] : order)}
     />
   );
+  const nameOf = (row: number) =>
+    rows[row].find((cell) => typeof cell === "string") ?? t({ en: `row ${row + 1}`, ko: `${row + 1}행` });
   const spacer = (count: number) => count > 0 && <tr inert style={{ height: `${count * ROW_HEIGHT}px` }} />;
 
   return (
@@ -145,6 +160,7 @@ export function Rows(props: Props) {
                 before={at ? undefined : all}
               />
             ))}
+            {editing?.isOn && <td class="remove" />}
           </tr>
           {filters && (
             <tr class="filters">
@@ -173,7 +189,7 @@ export function Rows(props: Props) {
             <tr
               key={row}
               aria-rowindex={first + place + 2}
-              class={chosen.has(row) || isChosen?.(row) ? "picked" : undefined}
+              class={(chosen.has(row) || isChosen?.(row) ? "picked" : "") + editedClass(rows[row][0]) || undefined}
             >
               {rows[row].map((cell, at) => {
                 const text = shownText(cell, columns[at]);
@@ -191,7 +207,15 @@ export function Rows(props: Props) {
                     style={typeof cell === "number" && fills[at] ? { background: fills[at](cell) } : undefined}
                     title={long && text.length > 24 ? text : undefined}
                   >
-                    {picked && !at ? (
+                    {editing && (editing.isOn ? at < editing.takes.length : editing.takes[at] === "tick") ? (
+                      <Field
+                        cell={cell}
+                        kind={editing.takes[at]}
+                        column={columns[at]}
+                        label={`${columns[at].label}, ${nameOf(row)}`}
+                        set={(next) => editing.set(row, at, next)}
+                      />
+                    ) : picked && !at ? (
                       <label>
                         <input
                           type="checkbox"
@@ -211,6 +235,17 @@ export function Rows(props: Props) {
                   </td>
                 );
               })}
+              {editing?.isOn && (
+                <td class="remove">
+                  <button
+                    type="button"
+                    aria-label={t({ en: `Remove ${nameOf(row)}`, ko: `${nameOf(row)} 삭제` })}
+                    onClick={() => editing.remove(row)}
+                  >
+                    <Icon path="m5 5 6 6m0-6-6 6" />
+                  </button>
+                </td>
+              )}
             </tr>
           ))}
           {spacer(order.length - first - shown.length)}
@@ -227,6 +262,7 @@ export function Rows(props: Props) {
                   {at ? text : total()}
                 </td>
               ))}
+              {editing?.isOn && <td class="remove" />}
             </tr>
           </tfoot>
         )}

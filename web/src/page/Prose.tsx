@@ -1,45 +1,47 @@
 /** Prose whose figures follow the answer's controls, and the notes under an answer. */
 
 import { Info, RotateCcw } from "lucide";
-import { type Answer, type Cite, type Figure, movedIn, type Piece, type States } from "../live/answer";
+import type { Answer, Cite, Figure, Piece } from "../live/answer";
+import type { Follower } from "../live/follower";
 import { Icon } from "./buttons";
 import { CitationMark, Footnotes } from "./Citations";
-import { useLibrary } from "./libraries";
 import { Markdown, placeholder } from "./Markdown";
 import { t } from "./text";
 
 const TEX: Record<string, string> = { "\\": "\\textbackslash ", "^": "\\textasciicircum ", "~": "\\textasciitilde " };
 const asTex = (text: string) => `\\text{${text.replace(/[\\^~$%&#_{}]/g, (sign) => TEX[sign] ?? `\\${sign}`)}}`;
 
-export function Prose({ pieces, answer, states }: { pieces: Piece[]; answer: Answer; states: States }) {
+type Props = { answer: Answer; follower?: Follower };
+
+export function Prose({ pieces, answer, follower }: Props & { pieces: Piece[] }) {
   const figures = pieces.filter((piece): piece is Figure => typeof piece !== "string" && "formula" in piece);
   const cites = pieces.filter((piece): piece is Cite => typeof piece !== "string" && "cites" in piece);
-  const follows = figures.some(({ live }) => live);
-  const live = useLibrary("live", follows);
-  const moved = follows && movedIn(answer.models, states).length > 0;
-  const texts = live && moved ? live(figures, answer, states) : figures.map(({ text }) => text);
+  const now = figures.map((figure) => follower?.figure(figure) ?? { text: figure.text, isWaiting: false });
   const source = pieces.map((piece) => {
     if (typeof piece === "string") return piece;
     if ("cites" in piece) return placeholder(figures.length + cites.indexOf(piece));
     const place = figures.indexOf(piece);
-    return piece.inMaths ? asTex(texts[place]) : placeholder(place);
+    return piece.inMaths ? asTex(now[place].text) : placeholder(place);
   });
-  const shown = figures.map(({ text, formula, live }, place) => (
+  const shown = figures.map(({ text, formula, live, waits }, place) => (
     <span
       key={place}
-      class={`figure ${live ? "follows" : ""} ${texts[place] === text ? "" : "moved"}`}
+      class={`figure ${live || waits.length ? "follows" : ""} ${now[place].text === text ? "" : "moved"}`}
       title={`= ${formula}`}
+      aria-busy={now[place].isWaiting}
     >
-      {texts[place]}
+      {now[place].text}
     </span>
   ));
   const marks = cites.map((cite, place) => <CitationMark key={place} cite={cite} footnotes={answer.citations} />);
   return <Markdown text={source.join("")} figures={[...shown, ...marks]} />;
 }
 
-export function Notes({ answer, states, onReset }: { answer: Answer; states: States; onReset(widget: string): void }) {
+export function Notes({ answer, follower, onReset }: Props & { onReset(widget: string): void }) {
   const { doubts, queries } = answer;
-  const moved = movedIn(answer.models, states);
+  // Rows that a person has typed are no setting, and one click must not lose them.
+  const isSetting = (id: string) => !Object.values(answer.models).some(({ widget, table }) => widget === id && table);
+  const moved = follower?.moved.filter(isSetting) ?? [];
   return (
     <>
       <Footnotes footnotes={answer.citations} />
@@ -66,6 +68,11 @@ export function Notes({ answer, states, onReset }: { answer: Answer; states: Sta
             text={queries.map((sql) => `~~~~~~~~sql\n${sql.replaceAll("~~~~~~~~", "~")}\n~~~~~~~~`).join("\n")}
           />
         </details>
+      )}
+      {follower?.note && (
+        <p class="answer-note" role="status">
+          {follower.note}
+        </p>
       )}
       {moved.length > 0 && (
         <p class="answer-note changed" role="status">

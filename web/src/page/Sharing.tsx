@@ -3,6 +3,7 @@
 import { Check, Copy as CopyIcon, Trash2 } from "lucide";
 import type { ComponentChildren } from "preact";
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { drivesQueries } from "./AnswerProse";
 import { type Failure, failureOf, get, request } from "./api";
 import { partsOf } from "./attachments";
 import { Icon, IconButton, useCopying } from "./buttons";
@@ -15,6 +16,8 @@ import "./sharing.css";
 
 const en = {
   fixed: "The link shows a copy as it is now, with its controls where you left them. Later changes do not reach it.",
+  withResults:
+    "It runs no queries. It holds their results for some other settings of the controls, which readers can see.",
   withQuestion: "Its question is shown too.",
   files: "Give the attached files to readers who continue",
   make: "Make a link",
@@ -40,6 +43,7 @@ const en = {
 };
 const ko: typeof en = {
   fixed: "링크는 지금 이대로의 사본을 보여 줍니다. 조절한 값도 그대로 담기며, 이후의 변경은 반영되지 않습니다.",
+  withResults: "링크에서는 쿼리가 실행되지 않습니다. 다른 몇 가지 설정의 결과도 담겨 있어 읽는 사람이 볼 수 있습니다.",
   withQuestion: "질문도 함께 보입니다.",
   files: "이어서 대화하는 사람에게 첨부 파일도 전달",
   make: "링크 만들기",
@@ -131,6 +135,7 @@ export function ShareDialog(props: { title: string; thread: Thread; turn?: Turn;
       <p>
         {t.fixed} {turn && t.withQuestion}
       </p>
+      {(turn ? [turn] : thread.turns).some(({ answer }) => drivesQueries(answer)) && <p>{t.withResults}</p>}
       {!link && parts.some(({ type }) => type !== "text") && (
         <label class="check">
           <input type="checkbox" checked={files} onChange={() => setFiles(!files)} />

@@ -6,7 +6,7 @@ import type { ComponentChildren } from "preact";
 import { useContext, useState } from "preact/hooks";
 import type { Payload } from "../bridge";
 import { prepare } from "../paper/printing";
-import { AnswerNotes, AnswerProse } from "./AnswerProse";
+import { AnswerNotes, AnswerProse, drivesQueries, type Followers, useTurnFollowers } from "./AnswerProse";
 import { Approval } from "./Approval";
 import { download, type Failure, failureOf, request, threadPath } from "./api";
 import { CopyButton, Icon, IconButton } from "./buttons";
@@ -24,8 +24,11 @@ type Props = { turn: Turn; thread: Thread; last: boolean; busy: boolean };
 const isWidget = (message: Message) =>
   message.role === "activity" && message.activityType === "touchable-widget" && !message.content.removed;
 
-function AnswerPart({ message, ...props }: Props & { message: Message }) {
-  if (isWidget(message)) return <Widget id={message.id} content={message.content as Payload} thread={props.thread} />;
+function AnswerPart({ message, followers, ...props }: Props & { message: Message; followers: Followers }) {
+  if (isWidget(message)) {
+    const follower = [...followers.values()].find((one) => one.follows(message.id));
+    return <Widget id={message.id} content={message.content as Payload} thread={props.thread} follower={follower} />;
+  }
   if (message.role === "activity" && message.content.note) return <p class="note">{String(message.content.note)}</p>;
   if (message.role === "reasoning")
     return (
@@ -42,7 +45,13 @@ function AnswerPart({ message, ...props }: Props & { message: Message }) {
   return (
     <>
       {message.content?.trim() && (
-        <AnswerProse id={message.id} text={message.content} answer={props.turn.answer} thread={props.thread} />
+        <AnswerProse
+          id={message.id}
+          text={message.content}
+          answer={props.turn.answer}
+          thread={props.thread}
+          followers={followers}
+        />
       )}
       {approvals?.map((call) => (
         <Approval key={call.id} call={call} {...props} />
@@ -104,6 +113,10 @@ function Ending({ turn, thread, last, busy }: Props) {
       </button>
     </>
   );
+  const saveAsPage = async () => {
+    await download(await saved(turn, thread, "html"));
+    if (drivesQueries(answer)) notify(t.savedWithResults);
+  };
   const versioned = answer.findLast(({ id }) => id in thread.versions);
   return (
     <>
@@ -116,7 +129,7 @@ function Ending({ turn, thread, last, busy }: Props) {
               class="revealed"
               icon={Download}
               label={t.saveAnswer}
-              onClick={() => saved(turn, thread, "html").then(download, (error) => notify(explain(failureOf(error))))}
+              onClick={() => saveAsPage().catch((error) => notify(explain(failureOf(error))))}
             />
           )}
           {!failure && (
@@ -152,14 +165,15 @@ function Ending({ turn, thread, last, busy }: Props) {
 
 export function TurnView(props: Props) {
   const { answer, step } = props.turn;
+  const followers = useTurnFollowers(answer, props.thread);
   return (
     <article class="turn" aria-busy={step !== undefined}>
       <Question {...props} />
       <div class="answer reveals">
         {answer.map((message) => (
-          <AnswerPart key={message.id} message={message} {...props} />
+          <AnswerPart key={message.id} message={message} followers={followers} {...props} />
         ))}
-        <AnswerNotes answer={answer} thread={props.thread} />
+        <AnswerNotes answer={answer} thread={props.thread} followers={followers} />
         <Ending {...props} />
       </div>
     </article>

@@ -2,14 +2,16 @@
 
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Ability, Json, Outcome, Payload, ToFrame } from "../bridge";
+import type { Follower } from "../live/follower";
 import { Printable, usePaper } from "../paper/Printable";
 import type { PictureReply, PictureRequest } from "../views/map/pictures";
 import { download, failureOf, request, save } from "./api";
-import { exported, filtered } from "./dashboards";
 import { explain } from "./failures";
 import { GESTURE_MS, type Incoming, listen, type Touch } from "./host";
+import { Lines } from "./Lines";
 import { type Offer, OfferPanel, sendOffer } from "./Offer";
 import { fetchPicture } from "./pictures";
+import { ofStored, recompute } from "./recomputing";
 import { Surroundings } from "./surroundings";
 import { t } from "./text";
 import type { Thread } from "./thread";
@@ -19,11 +21,13 @@ const SAVE_GAP_MS = 300;
 /** A thread with no more widgets keeps them all loaded, so that the browser's own Print command finds them. */
 const FEW = 8;
 
-type Props = { id: string; content: Payload & { spec?: Json }; thread: Thread };
+type Props = { id: string; content: Payload & { spec?: Json }; thread: Thread; follower?: Follower };
 
-/** A link's copy starts no turn, and its dashboards have only the choices that they carry. */
-const lackedByCopy = ({ form }: Payload): Ability[] =>
-  form === "dashboard" ? ["prompt", "filter", "export", "download"] : ["prompt"];
+/** A link's copy starts no turn and runs no query. It can save only a widget whose own spec says all that it shows. */
+function lacked({ form }: Payload, { isCopy }: Thread, isAlone: boolean): Ability[] {
+  if (isCopy) return ["prompt", "behind", "lines", ...(isAlone ? [] : (["export", "download"] as const))];
+  return form === "custom" ? ["behind", "lines"] : [];
+}
 
 const hasFewWidgets = ({ turns }: Thread) =>
   turns.flatMap(({ answer }) => answer).filter(({ role }) => role === "activity").length <= FEW;
@@ -36,6 +40,7 @@ export function Widget(props: Props) {
   const [measured, setMeasured] = useState<number>();
   const [offer, setOffer] = useState<Offer>();
   const [left, setLeft] = useState(false);
+  const [showsLines, setShowsLines] = useState(false);
 
   useEffect(() => {
     const element = paper.box.current as HTMLElement;
@@ -63,9 +68,11 @@ export function Widget(props: Props) {
               setOffer(next);
             }}
             onLeave={() => setLeft(true)}
+            onLines={() => setShowsLines(!showsLines)}
           />
         )}
       </Printable>
+      {showsLines && <Lines widget={props.id} thread={thread} onClose={() => setShowsLines(false)} />}
       {offer && <OfferPanel offer={offer} thread={thread} onDone={() => setOffer(undefined)} />}
     </>
   );
@@ -76,14 +83,19 @@ type FrameProps = Props & {
   onHeight(height: number): void;
   onOffer(offer: Offer): void;
   onLeave(): void;
+  onLines(): void;
 };
 
-function Frame({ id, content, thread, paper, onHeight, onOffer, onLeave }: FrameProps) {
+function Frame({ id, content, thread, follower, paper, onHeight, onOffer, onLeave, onLines }: FrameProps) {
   const { config, scheme, notify } = useContext(Surroundings);
   const frame = useRef<HTMLIFrameElement>(null);
   const [ready, setReady] = useState(false);
   const own = useRef({ loads: 0, pictures: config.mapTiles, times: new Map<string, number>() }).current;
   const post = (message: ToFrame | PictureReply) => frame.current?.contentWindow?.postMessage(message, "*");
+
+  const patch = follower?.patch(id);
+  const isAlone = follower?.isAlone(id) ?? true;
+  const lacks = lacked(content, thread, isAlone);
 
   /** True at most once in `gap` ms for each kind of message, so that one click is not spent twice. */
   function rested(type: string, gap: number) {
@@ -110,11 +122,12 @@ function Frame({ id, content, thread, paper, onHeight, onOffer, onLeave }: Frame
         return paper.hear(message);
       case "state":
         return thread.keepControls(id, message.state);
-      case "filter":
-        return (
-          content.form === "dashboard" &&
-          post({ type: "filtered", id: message.id, reply: await filtered(thread, id, message.request) })
-        );
+      case "behind": {
+        if (lacks.includes("behind")) return;
+        const behind = { ...message.mark, widget: id };
+        const reply = await (follower?.behind(behind) ?? recompute(thread, { behind }));
+        return post({ type: "behind", id: message.id, reply: reply ?? {} });
+      }
       case "tile":
       case "photo":
         return picture(message, touched);
@@ -129,19 +142,21 @@ function Frame({ id, content, thread, paper, onHeight, onOffer, onLeave }: Frame
       return onOffer(offer);
     }
     if (!allowed) return;
-    if (message.type === "link") {
+    if (message.type === "lines") {
+      if (!lacks.includes("lines")) onLines();
+    } else if (message.type === "link") {
       if (rested("link", SAVE_GAP_MS)) open(message.url, "_blank", "noopener,noreferrer");
     } else if (!rested(message.type === "export" ? message.format : message.mime, SAVE_GAP_MS)) {
       return;
     } else if (message.type === "download") {
       const bytes = Uint8Array.from(atob(message.base64), (character) => character.charCodeAt(0));
       save(message.name, new Blob([bytes], { type: message.mime }));
-    } else if (content.form === "dashboard") {
-      await download(await exported(thread, id, message.format, message.state));
+    } else if (!(isAlone || thread.isCopy)) {
+      await thread.saveControls();
+      await download(await ofStored(thread, "POST", "export", { ...message, type: undefined, widget: id }));
+      if (message.format === "html" && Object.keys(patch?.settled ?? {}).length) notify(t.savedWithResults);
     } else {
-      await download(
-        await request("POST", "export", { spec: content.spec, format: message.format, state: message.state }),
-      );
+      await download(await request("POST", "export", { ...message, type: undefined, spec: content.spec }));
     }
   }
 
@@ -166,7 +181,7 @@ function Frame({ id, content, thread, paper, onHeight, onOffer, onLeave }: Frame
 
   const [resets, setResets] = useState(0);
   useEffect(() => {
-    const listener = (toTell?: string) => toTell === id && setResets((count) => count + 1);
+    const listener = (widget: string, isOurs: boolean) => isOurs && widget === id && setResets((count) => count + 1);
     thread.onControls.add(listener);
     return () => void thread.onControls.delete(listener);
   }, [thread, id]);
@@ -175,8 +190,12 @@ function Frame({ id, content, thread, paper, onHeight, onOffer, onLeave }: Frame
     const { spec, ...payload } = content;
     if (!ready) return;
     if (content.form === "map") post({ type: "pictures", automatic: config.mapTiles });
-    post({ type: "show", payload, state: thread.controls[id], lacks: thread.isCopy ? lackedByCopy(content) : [] });
-  }, [ready, resets, "draft" in content ? content.draft : content.widget]);
+    post({ type: "show", payload, state: thread.controls[id], patch, lacks });
+  }, [ready, resets, lacks.join(), "draft" in content ? content.draft : content.widget]);
+
+  useLayoutEffect(() => {
+    if (ready) post({ type: "patch", patch });
+  }, [JSON.stringify(patch)]);
 
   const title = (("draft" in content ? content.draft : content.widget).title as string | undefined) || t.widget;
   return (

@@ -35,7 +35,8 @@ const RULES: Record<Incoming["type"], (message: Fields) => boolean> = {
   state: (message) => state(message.state),
   tables: ({ tables }) => list(tables, table),
   prompt: (message) => text(message.text, MAX_PROMPT),
-  filter: ({ id, request }) => Number.isInteger(id) && state(request),
+  behind: ({ id, mark }) => Number.isInteger(id) && state(mark),
+  lines: () => true,
   link: ({ url }) => text(url, MAX_URL) && new URL(url).protocol === "https:",
   download: ({ name, mime, base64 }) =>
     text(name, 200) && text(mime, 50) && name.endsWith(DOWNLOADS[mime] ?? "\0") && text(base64, MAX_DOWNLOAD),

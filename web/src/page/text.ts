@@ -65,6 +65,11 @@ const en = {
   queries: (count: number): string => (count === 1 ? "1 query was run" : `${count} queries were run`),
   answerMoved: "The controls have been moved, and this answer follows them.",
   resetAnswer: "Reset",
+  lines: "The card's lines",
+  linesNote: "These lines make the card. Running a changed copy adds a new answer, with no model call.",
+  runLines: "Run",
+  savedWithResults:
+    "The file runs no queries. It holds their results for some other settings of the controls, which a reader can see.",
   saveAnswer: "Save this answer",
   reasoning: "Reasoning",
   widget: "Interactive answer",
@@ -164,6 +169,11 @@ const ko: typeof en = {
   queries: (count) => `실행한 쿼리 ${count}개`,
   answerMoved: "바뀐 값에 맞춰 답이 달라졌습니다.",
   resetAnswer: "처음 값으로",
+  lines: "카드의 원문",
+  linesNote: "이 카드를 만든 원문입니다. 고쳐서 실행하면 모델을 부르지 않고 새 답변을 덧붙입니다.",
+  runLines: "실행",
+  savedWithResults:
+    "파일에서는 쿼리가 실행되지 않습니다. 다른 몇 가지 설정의 결과도 담겨 있어 받는 사람이 볼 수 있습니다.",
   saveAnswer: "이 답 저장",
   reasoning: "생각한 과정",
   widget: "직접 조작하는 답변",

@@ -53,7 +53,7 @@ export class Thread {
   running = false;
   onStart = () => {};
   onChange = () => {};
-  readonly onControls = new Set<(toTell?: string) => void>();
+  readonly onControls = new Set<(widget: string, isOurs: boolean) => void>();
   onSettled = (_?: Failure) => {};
   private run?: Run;
   private stopping = false;
@@ -119,6 +119,17 @@ export class Thread {
     await this.refresh();
   }
 
+  /** Adds the answer that a changed copy of a widget's lines gives. */
+  async editByHand(widget: string, lines: string) {
+    await this.saveControls();
+    await request("POST", `${threadPath(this.id)}/answers`, { widget, lines });
+    this.changes++;
+    this.onStart();
+    await this.refresh();
+    this.onSettled();
+    tellTabs({ type: "thread", id: this.id });
+  }
+
   /** Only this cancels a turn. If the server does not answer, the page at least stops waiting. */
   stop() {
     const { run } = this;
@@ -131,7 +142,7 @@ export class Thread {
   /** `isOurs` says that the page has changed them, and not the widget itself, which must then be told. */
   keepControls(widget: string, state: Json, isOurs = false) {
     this.controls[widget] = state;
-    for (const listener of this.onControls) listener(isOurs ? widget : undefined);
+    for (const listener of this.onControls) listener(widget, isOurs);
     this.moved(widget, state);
   }
 
@@ -276,7 +287,7 @@ export class Thread {
     // Another tab may have moved them.
     for (const [widget, state] of Object.entries(this.controls))
       if (JSON.stringify(state) !== JSON.stringify(before[widget]))
-        for (const listener of this.onControls) listener(widget);
+        for (const listener of this.onControls) listener(widget, true);
     this.title = stored.title;
     this.versions = stored.versions;
     this.approvals = stored.approvals;

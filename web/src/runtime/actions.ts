@@ -1,4 +1,6 @@
 /** What a widget may ask of its host. Where the host cannot, the person gets the text to copy. */
+import type { Json } from "../bridge";
+import type { Graph } from "../live/answer";
 import type { Host, Reply } from "./host";
 import { t } from "./session";
 
@@ -6,6 +8,12 @@ const MAX_PROMPT = 4000;
 const QUEUED_MS = 400;
 
 export const current: { host: Host } = { host: { name: "none" } };
+
+/** A sandbox's functions may arrive after its first drawing. If `recompute` were not coming, results would be carried. */
+export const recomputeOf = ({ carried }: Graph) =>
+  current.host.name === "sandbox" && !carried
+    ? async (request: Json) => (await current.host.recompute?.(request)) as Json | undefined
+    : undefined;
 
 let clickedAt = Number.NEGATIVE_INFINITY;
 const noteClick = (event: Event) => {

@@ -4,7 +4,8 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { current, download } from "./actions";
 import { standalone } from "./copy";
 import type { ExportFormat } from "./host";
-import { t } from "./session";
+import { session, t } from "./session";
+import { Edited, Failure, Offline, Sentences } from "./status";
 
 /** An entry of the save menu. */
 export type Save = { label: string; run(): void };
@@ -12,6 +13,8 @@ export type Save = { label: string; run(): void };
 interface Props {
   title: string;
   draft?: boolean;
+  /** Its results are those of earlier values. */
+  isWaiting?: boolean;
   /** Buttons beside the title. */
   actions?: ComponentChildren;
   /** What the server can save it as, besides HTML and Markdown. */
@@ -22,7 +25,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-export function Card({ title, draft, actions, formats = [], saves = [], footer, children }: Props) {
+export function Card({ title, draft, isWaiting, actions, formats = [], saves = [], footer, children }: Props) {
   const names = {
     html: t({ en: "Web page (.html)", ko: "웹 페이지 (.html)" }),
     xlsx: t({ en: "Excel (.xlsx)", ko: "엑셀 (.xlsx)" }),
@@ -34,14 +37,24 @@ export function Card({ title, draft, actions, formats = [], saves = [], footer, 
   if (!current.host.export && current.host.download) {
     entries.unshift({ label: names.html, run: () => download(title, "html", standalone(title)) });
   }
+  const lines = t({ en: "Show its lines", ko: "원문 보기" });
   return (
-    <article class={draft ? "card draft" : "card"} aria-busy={draft}>
+    <article class={draft ? "card draft" : "card"} aria-busy={draft || isWaiting || session.patch?.isWaiting}>
       <header>
         {title ? <h1>{title}</h1> : <span class={draft ? "skeleton heading" : "heading"} />}
         {draft ? <span class="badge">{t({ en: "Draft", ko: "작성 중" })}</span> : actions}
+        {!draft && current.host.lines && (
+          <button type="button" class="button icon" aria-label={lines} title={lines} onClick={current.host.lines}>
+            <Icon path="m5.5 4.5-3.5 3.5 3.5 3.5m5-7 3.5 3.5-3.5 3.5" />
+          </button>
+        )}
         {!draft && entries.length > 0 && <SaveMenu entries={entries} />}
       </header>
+      <Edited />
+      <Failure />
       {children}
+      {session.following && <Sentences {...session.following} />}
+      <Offline />
       {footer && <footer>{footer}</footer>}
     </article>
   );

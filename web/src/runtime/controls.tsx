@@ -5,7 +5,7 @@ import type { InputView } from "../generated/views";
 import { inputsOf, isSame } from "../live/answer";
 import { Icon } from "./card";
 import { currencyOf, exact } from "./format";
-import { t, useSaved } from "./session";
+import { editedClass, session, t, useSaved } from "./session";
 import { parse } from "./typing";
 import "./controls.css";
 
@@ -15,18 +15,39 @@ export type Values = Record<string, Value>;
 const MAX_LISTED = 500;
 
 /** Each input's value by name, a function that sets one, and one that puts all back. */
-export function useInputs(inputs: InputView[]) {
+export function useInputs(inputs: InputView[], asked: string[] = []) {
   const [changed, save] = useSaved<Values>("inputs", {});
   const starting: Values = Object.fromEntries(inputs.map(({ name, value }) => [name, value]));
   const values = inputsOf(starting, { inputs: changed });
+  const { settled, offers = {} } = session.patch ?? {};
+  // Where no query can run, an input that one reads takes only the values that were worked out, one input at a time.
+  const set = (name: string, value: Value) => {
+    if (!Object.hasOwn(offers, name)) return save({ ...changed, [name]: value });
+    const rests = Object.entries(offers).map(([other, { rest }]) => [other, rest as Value]);
+    const others = rests.filter(([other, rest]) => !isSame(values[other as string], rest));
+    save({ ...changed, ...Object.fromEntries(others), [name]: nearest(offers[name].values as Value[], value) });
+  };
+  /** Until a query's reply has come, results are those of the values for which it last ran. */
+  const counted = {
+    ...values,
+    ...Object.fromEntries(asked.map((name) => [name, starting[name]])),
+    ...settled,
+  } as Values;
   return {
     values,
+    counted,
+    isWaiting: !isSame(counted, values),
     /** An input is assumed until the person sets it, even to the same value. */
     inputs: inputs.map((input) => (Object.hasOwn(changed, input.name) ? { ...input, isSet: true } : input)),
-    set: (name: string, value: Value) => save({ ...changed, [name]: value }),
+    set,
     reset: () => save({}),
     moved: !isSame(values, starting),
   };
+}
+
+function nearest(offered: Value[], value: Value): Value {
+  const gap = (other: Value) => (isSame(other, value) ? 0 : Math.abs(Number(other) - Number(value)) || Infinity);
+  return offered.reduce((best, other) => (gap(other) < gap(best) ? other : best));
 }
 
 const isYear = ({ unit, min }: InputView, value: number) =>
@@ -67,7 +88,10 @@ export function Controls({ inputs, values, set, scenarios = [] }: Props) {
           input.kind
         ];
         return (
-          <div class={`control ${input.kind}${name === scenarios[0] ? " first-case" : ""}`} key={input.name + name}>
+          <div
+            class={`control ${input.kind}${name === scenarios[0] ? " first-case" : ""}${editedClass(input.name)}`}
+            key={input.name + name}
+          >
             <span class="name">
               <label for={`input-${index}`}>
                 {input.label} {name && <span class="case">{name}</span>}
@@ -212,7 +236,10 @@ function Slider({ id, input, value, set }: ControlProps) {
           const steps = STEPS[event.key];
           if (!steps) return;
           event.preventDefault();
-          snap(number + steps * input.step);
+          const offered = (session.patch?.offers?.[input.name]?.values ?? []) as number[];
+          const beyond = offered.filter((stop) => (stop - number) * steps > 0);
+          if (beyond.length) set(nearest(beyond, number));
+          else snap(number + steps * input.step);
         }}
       />
     </>

@@ -1,7 +1,15 @@
 /** The frame's own document as a standalone file, for a host with no server of ours behind it. */
+import type { Patch } from "../live/answer";
 import { session } from "./session";
 
 const script = document.currentScript?.textContent ?? "";
+
+/** A copy follows no graph, so the inputs that need one stay where they are. */
+function fixed(patch: Patch | undefined): Patch | undefined {
+  const held = { ...patch?.settled, ...(patch?.view.marked ? { rows: null } : {}) };
+  const offers = Object.entries(held).map(([name, rest]) => [name, { values: [rest], rest }]);
+  return patch && { ...patch, offers: Object.fromEntries(offers) };
+}
 
 export function standalone(title: string): Blob {
   const page = document.implementation.createHTMLDocument(title);
@@ -16,7 +24,7 @@ export function standalone(title: string): Blob {
       .filter((one) => one.localName === "meta" || one.textContent?.includes("#touchable"))
       .map((one) => one.cloneNode(true)),
   );
-  const data = JSON.stringify([session.payload, session.state]).replaceAll("<", "\\u003c");
+  const data = JSON.stringify([session.payload, session.state, fixed(session.patch)]).replaceAll("<", "\\u003c");
   for (const textContent of [script, `Touchable.show(...${data})`]) {
     page.body.append(Object.assign(page.createElement("script"), { textContent }));
   }

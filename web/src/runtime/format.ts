@@ -89,6 +89,29 @@ export function scheduleDecimals(cells: Cell[], unit: string): number | null {
   return closesIn ? Math.min(10, 1 - leading(least)) : null;
 }
 
+/** One count of decimals for a table's column. With null, each number has as many as suit it. */
+export function columnDecimals(values: number[], unit: string): number | null {
+  const minor = minorOf(unit);
+  const all = values.filter((value) => value % 1);
+  const fractions = all.filter((value) => Math.abs(value) >= TINY);
+  if (fractions.length < all.length && minor === undefined) return null;
+  if (fractions.length === 0) return 0;
+  const sizes = fractions.map(Math.abs);
+  const step = Math.floor(sizes.length / 200) + 1;
+  const sample = [...sizes.filter((_, at) => at % step === 0), Math.min(...sizes)];
+  const rounded = (value: number, digits: number) => Number(value.toPrecision(digits));
+  let digits = Math.max(...sample.map((value) => places(value)));
+  if (sample.some((value) => places(value) > 4 && rounded(value, 10) !== rounded(value, 12))) {
+    const smallest = Math.min(
+      ...sample,
+      rounded(Math.max(...values), 12) - rounded(Math.min(...values), 12) || Infinity,
+    );
+    const nearest = Math.max(0, ...sizes.filter((size) => size < (WHOLES.get(unit) ?? 0)));
+    digits = Math.min(digits, Math.max(2, 2 - Math.floor(Math.log10(smallest)), shortOfWhole(nearest, unit)));
+  }
+  return digits && Math.max(digits, minor ?? 0);
+}
+
 /** As text of 15 digits, 1.005 rounds up, as it does in a spreadsheet. */
 const kept = (value: number) => (Number.isSafeInteger(value) ? value : value.toPrecision(15)) as number;
 

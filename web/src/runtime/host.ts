@@ -1,7 +1,10 @@
 /** Whoever shows the widget: our page, CopilotKit's sandbox, an MCP Apps host, or nobody (a saved file). */
 import type { FromFrame, Json, PaperTable, Payload, ToFrame } from "../bridge";
+import type { Patch } from "../live/answer";
 import { connectMcp } from "./mcp";
 import { session } from "./session";
+
+const STATE_GAP_MS = 30;
 
 export type Download = Omit<Extract<FromFrame, { type: "download" }>, "type">;
 export type ExportFormat = Extract<FromFrame, { type: "export" }>["format"];
@@ -16,14 +19,19 @@ export interface Host {
   link?(url: string): unknown;
   download?(file: Download): unknown;
   export?(format: ExportFormat): void;
-  /** Asks the server for a dashboard's tiles under some filters, or for the rows behind a mark. */
-  filter?(request: Json): unknown;
+  /** Gives the rows behind a mark of a dashboard. */
+  behind?(mark: Json): Promise<Json>;
+  /** Passes a request on to the server's route of this name. */
+  recompute?(request: Json): unknown;
+  /** Opens the page's editor for the widget's lines. */
+  lines?(): void;
   resize?(height: number): void;
   tables?(tables: PaperTable[], isForPaper: boolean): void;
 }
 
 export interface Frame {
-  show(payload: Payload, state?: Json): void;
+  show(payload: Payload, state?: Json, patch?: Patch): void;
+  patch(patch?: Patch): void;
   adopt(host: Host): void;
   paper(isOn: boolean): void;
 }
@@ -55,7 +63,7 @@ function connectPage(frame: Frame): void {
   const options = { targetOrigin: "*", includeUserActivation: true };
   const post = (message: FromFrame) => parent.postMessage(message, options);
   const waiting: ((reply: Reply) => void)[] = [];
-  const filtering = new Map<number, (reply: Json) => void>();
+  const asking = new Map<number, (reply: Json) => void>();
   let lastId = 0;
   const page: Host = {
     name: "page",
@@ -63,36 +71,41 @@ function connectPage(frame: Frame): void {
     link: (url) => post({ type: "link", url }),
     download: (file) => post({ type: "download", ...file }),
     export: (format) => post({ type: "export", format, state: session.state }),
-    filter: (request) =>
+    behind: (mark) =>
       new Promise((resolve) => {
-        filtering.set(++lastId, resolve);
-        post({ type: "filter", id: lastId, request });
+        asking.set(++lastId, resolve);
+        post({ type: "behind", id: lastId, mark });
       }),
+    lines: () => post({ type: "lines" }),
     resize: (height) => post({ type: "height", height }),
     tables: (tables, isForPaper) => post({ type: "tables", tables, isForPaper }),
   };
-  let pending: number | undefined;
+  // A dragged slider changes the state on every frame, and the page limits our rate.
+  let [isResting, told] = [false, session.state];
+  const tell = () => {
+    if (isResting) return;
+    [isResting, told] = [true, session.state];
+    post({ type: "state", state: told });
+    setTimeout(() => {
+      isResting = false;
+      if (told !== session.state) tell();
+    }, STATE_GAP_MS);
+  };
   addEventListener("message", ({ source, data }: MessageEvent<ToFrame | null>) => {
     if (source === parent && data?.type === "reply" && data.outcome !== "queued")
       waiting[data.id ?? -1]?.({ ok: data.outcome === "sent", told: true });
-    if (source === parent && data?.type === "filtered") {
-      filtering.get(data.id)?.(data.reply);
-      filtering.delete(data.id);
+    if (source === parent && data?.type === "behind") {
+      asking.get(data.id)?.(data.reply);
+      asking.delete(data.id);
     }
+    if (source === parent && data?.type === "patch") frame.patch(data.patch);
     if (source === parent && data?.type === "paper") frame.paper(data.isOn);
     if (source !== parent || (data?.type !== "show" && data?.type !== "theme")) return;
-    session.onState = () => {
-      // A dragged slider changes the state on every frame, and the page limits our rate.
-      if (pending !== undefined) return;
-      pending = setTimeout(() => {
-        pending = undefined;
-        post({ type: "state", state: session.state });
-      }, 30);
-    };
+    session.onState = tell;
     if (data.type === "show") for (const name of data.lacks ?? []) delete page[name];
     frame.adopt(page);
-    if (data.type === "show") frame.show(data.payload, data.state);
-    else setTheme(data.scheme, data.tokens);
+    if (data.type === "theme") return setTheme(data.scheme, data.tokens);
+    frame.show(data.payload, data.state, data.patch);
   });
   post({ type: "ready" });
 }
@@ -107,9 +120,8 @@ function sandbox(remote: () => Remote): Host {
     get link() {
       return remote().openLink && ((url: string) => remote().openLink?.({ url }));
     },
-    get filter() {
-      const widget = (session.payload as Json | undefined)?.id;
-      return remote().filterDashboard && ((request: Json) => remote().filterDashboard?.({ ...request, widget }));
+    get recompute() {
+      return remote().recompute && ((request: Json) => remote().recompute?.(request));
     },
     get download() {
       return remote().downloadFile && ((file: Download) => remote().downloadFile?.(file));

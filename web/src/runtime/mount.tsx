@@ -1,20 +1,22 @@
 /** Starts a form's bundle: defines `window.Touchable`, finds the host, and draws what it is given. */
 import { type ComponentType, render } from "preact";
 import type { Json, Payload } from "../bridge";
+import type { Graph, Patch } from "../live/answer";
 import { printAlone } from "../paper/alone";
 import { current } from "./actions";
 import { Card } from "./card";
+import { follow } from "./following";
 import { connect, type Host, setTheme } from "./host";
 import { setPaper, tellWhenDrawn } from "./paper";
-import { type Following, session } from "./session";
+import { session } from "./session";
 import "./tokens.css";
 import "./base.css";
 
 declare global {
   interface Window {
     Touchable: {
-      show(payload: Payload, state?: Json): void;
-      follow(following: Following): void;
+      show(payload: Payload, state?: Json, patch?: Patch): void;
+      follow(graph: Graph): void;
       theme: typeof setTheme;
     };
   }
@@ -39,6 +41,13 @@ export function mount<W, D>(
   const root = document.getElementById("touchable") ?? document.body.appendChild(document.createElement("main"));
   root.id = "touchable";
   let version = 0;
+  // A view keeps its identity until it changes, so that a chart is not drawn again for nothing.
+  let patched = { key: "", widget: {} };
+  const withPatch = (widget: Json) => {
+    const key = version + JSON.stringify(session.patch?.view ?? {});
+    if (key !== patched.key) patched = { key, widget: { ...widget, ...session.patch?.view } };
+    return patched.widget as W;
+  };
 
   const draw = () => {
     const shown = session.payload;
@@ -46,7 +55,7 @@ export function mount<W, D>(
     root.style.setProperty("--planned", `${shown.height}px`);
     const view =
       "widget" in shown ? (
-        <View key={version} widget={shown.widget as W} />
+        <View key={version} widget={withPatch(shown.widget)} />
       ) : shown.draft.note ? (
         <p class="lost">{String(shown.draft.note)}</p>
       ) : (
@@ -56,7 +65,8 @@ export function mount<W, D>(
   };
   const report = () => session.payload && current.host.resize?.(Math.ceil(root.getBoundingClientRect().height));
 
-  const show = (payload: Payload, state?: Json) => {
+  const show = (payload: Payload, state?: Json, patch = session.patch) => {
+    session.patch = patch;
     session.payload = payload;
     version += 1;
     session.language = document.documentElement.lang = payload.language;
@@ -73,8 +83,8 @@ export function mount<W, D>(
     report();
   };
 
-  const follow = (following: Following) => {
-    session.following = following;
+  const patch = (next?: Patch) => {
+    session.patch = next;
     draw();
   };
 
@@ -83,8 +93,8 @@ export function mount<W, D>(
     if (isOn) tellWhenDrawn();
   };
 
-  window.Touchable = { show, follow, theme: setTheme };
+  window.Touchable = { show, follow: (graph) => follow(graph, draw), theme: setTheme };
   new ResizeObserver(report).observe(root);
-  connect({ show, adopt, paper });
+  connect({ show, patch, adopt, paper });
   if (parent === window && !printsItself) printAlone(root);
 }

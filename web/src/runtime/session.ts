@@ -1,16 +1,16 @@
 /** What a frame knows about the one widget that it shows: its language and the state that a person left it in. */
 import { useState } from "preact/hooks";
 import type { Json, Payload } from "../bridge";
-import type { Answer, Figure } from "../live/answer";
-
-/** The sentences of the answer that depend on this widget. */
-export type Following = { widget: string; models: Answer["models"]; sentences: (string | Figure)[][] };
+import { type Graph, inputsOf, type Patch } from "../live/answer";
+import type { Follower } from "../live/follower";
 
 export const session = {
   payload: undefined as Payload | undefined,
   language: "en",
   state: {} as Json,
-  following: undefined as Following | undefined,
+  patch: undefined as Patch | undefined,
+  /** Set where the frame follows its own graph. */
+  following: undefined as { graph: Graph; follower: Follower; widget: string } | undefined,
   /** Set by the host adapter, to hear of each change. */
   onState: (_state: Json) => {},
 };
@@ -35,3 +35,13 @@ export function useSaved<T>(key: string, initial: T): [T, (value: T) => void] {
   };
   return [value, save];
 }
+
+/** The same for a widget's only input: a dashboard's `narrowed`, or a table's `rows`. */
+export function useInput<T>(name: string, starting: T): [T, (value: T) => void] {
+  const [, save] = useSaved("inputs", {});
+  return [inputsOf({ [name]: starting }, session.state)[name], (value) => save({ [name]: value })];
+}
+
+/** The class of a line, a row or a tile that differs from the earlier widget's. */
+export const editedClass = (key: unknown) =>
+  session.payload?.edited?.keys.some((edited) => edited.toLowerCase() === String(key).toLowerCase()) ? " edited" : "";

@@ -1,15 +1,18 @@
 /** Whole answers outside the chat page: in a saved file, or in an MCP host. Each widget has a frame of its own. */
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Json, Payload, ToFrame } from "../../bridge";
-import type { Answer, Piece, States } from "../../live/answer";
+import type { Ability, Json, Payload, ToFrame } from "../../bridge";
+import { type Answer, type Piece, type States, withInputs } from "../../live/answer";
+import type { Follower } from "../../live/follower";
+import { useFollowers } from "../../live/followers";
 import { listen } from "../../page/host";
 import { Notes, Prose } from "../../page/Prose";
 import { t } from "../../page/text";
 import { Printable, Printer, usePaper } from "../../paper/Printable";
 import { prepare } from "../../paper/printing";
-import { current } from "../../runtime/actions";
+import { current, recomputeOf } from "../../runtime/actions";
 import { mount } from "../../runtime/mount";
 import { session } from "../../runtime/session";
+import { Sentences } from "../../runtime/status";
 import "./answer.css";
 
 type Part = { pieces: Piece[] } | { id: string; payload: Payload };
@@ -28,16 +31,27 @@ function supply(libraries: Saved["libraries"]) {
   }
 }
 
-type FrameProps = { source: string; payload: Payload; state?: Json; resets: number; onState(state: Json): void };
+type FrameProps = {
+  id: string;
+  source: string;
+  payload: Payload;
+  state?: Json;
+  resets: number;
+  follower?: Follower;
+  onState(state: Json): void;
+};
 
-function Frame({ source, payload, state, resets, onState }: FrameProps) {
+function Frame({ id, source, payload, state, resets, follower, onState }: FrameProps) {
   const frame = useRef<HTMLIFrameElement>(null);
   const [ready, setReady] = useState(false);
   const [height, setHeight] = useState(payload.height);
   const paper = usePaper();
-  const latest = useRef({ onState, paper });
-  latest.current = { onState, paper };
+  const latest = useRef({ onState, paper, follower });
+  latest.current = { onState, paper, follower };
+  const patch = follower?.patch(id);
   const post = (message: ToFrame) => frame.current?.contentWindow?.postMessage(message, "*");
+  const behind = async (asked: number, mark: Json) =>
+    post({ type: "behind", id: asked, reply: (await latest.current.follower?.behind({ ...mark, widget: id })) ?? {} });
   useLayoutEffect(
     () =>
       listen(frame.current as HTMLIFrameElement, (message, touched) => {
@@ -45,6 +59,7 @@ function Frame({ source, payload, state, resets, onState }: FrameProps) {
         else if (message.type === "height") setHeight(Math.min(MAX_HEIGHT, Math.ceil(message.height)));
         else if (message.type === "state") latest.current.onState(message.state);
         else if (message.type === "tables") latest.current.paper.hear(message);
+        else if (message.type === "behind") behind(message.id, message.mark);
         else if (touched && message.type === "prompt") current.host.prompt?.(message.text);
         else if (touched && message.type === "link") current.host.link?.(message.url);
         else if (touched && message.type === "download") current.host.download?.(message);
@@ -53,10 +68,16 @@ function Frame({ source, payload, state, resets, onState }: FrameProps) {
   );
   const { scheme } = document.documentElement.dataset;
   useLayoutEffect(() => {
-    const lacks = (["prompt", "link", "download"] as const).filter((name) => !current.host[name]);
+    const lacks: Ability[] = (["prompt", "link", "download"] as const).filter((name) => !current.host[name]);
+    // A copy of one frame would lose what the others give it.
+    if (follower && !follower.isAlone(id)) lacks.push("download");
+    if (!follower) lacks.push("behind");
     if (ready && scheme) post({ type: "theme", scheme: scheme as "light" | "dark" });
-    if (ready) post({ type: "show", payload, state, lacks: [...lacks, "export", "filter"] });
+    if (ready) post({ type: "show", payload, state, patch, lacks: [...lacks, "export", "lines"] });
   }, [ready, resets, scheme, current.host]);
+  useLayoutEffect(() => {
+    if (ready) post({ type: "patch", patch });
+  }, [JSON.stringify(patch)]);
   useLayoutEffect(() => {
     if (ready) post({ type: "paper", isOn: paper.isWanted });
   }, [ready, paper.isWanted]);
@@ -68,35 +89,50 @@ function Frame({ source, payload, state, resets, onState }: FrameProps) {
   );
 }
 
-function View({ widget: { turns, frames, libraries } }: { widget: Saved }) {
-  supply(libraries);
-  const [states, setStates] = useState(session.state as States);
+function Whole({ turn, frames }: { turn: Turn; frames: Saved["frames"] }) {
+  const states = useRef(session.state as States).current;
   const [resets, setResets] = useState<Record<string, number>>({});
-  const keep = (id: string, state: Json) => setStates((all) => ({ ...all, [id]: state }));
-  const reset = (id: string) => {
-    keep(id, { ...states[id], inputs: {} });
+  const keep = (id: string, state: Json) => {
+    states[id] = state;
+    follower?.update(states);
+  };
+  const setState = (id: string, state: Json) => {
+    keep(id, state);
     setResets((all) => ({ ...all, [id]: (all[id] ?? 0) + 1 }));
   };
-  const answers = turns.map((turn, number) => (
-    <article key={number} class="whole-answer">
+  const follower: Follower | undefined = useFollowers([turn], { recompute: recomputeOf(turn), setState }).get(turn);
+  useLayoutEffect(() => follower?.update(states), [follower]);
+  return (
+    <article class="whole-answer">
       {turn.question && <h2 class="asked">{turn.question}</h2>}
       {turn.parts.map((part, place) =>
         "pieces" in part ? (
-          <Prose key={place} pieces={part.pieces} answer={turn} states={states} />
+          <Prose key={place} pieces={part.pieces} answer={turn} follower={follower} />
         ) : (
           <Frame
             key={place}
+            id={part.id}
             source={frames[part.payload.form]}
             payload={part.payload}
             state={states[part.id]}
             resets={resets[part.id] ?? 0}
+            follower={follower?.follows(part.id) ? follower : undefined}
             onState={(state) => keep(part.id, state)}
           />
         ),
       )}
-      <Notes answer={turn} states={states} onReset={reset} />
+      {turn.sentences && follower ? (
+        <Sentences graph={turn} follower={follower} />
+      ) : (
+        <Notes answer={turn} follower={follower} onReset={(id) => setState(id, withInputs(states[id]))} />
+      )}
     </article>
-  ));
+  );
+}
+
+function View({ widget: { turns, frames, libraries } }: { widget: Saved }) {
+  supply(libraries);
+  const answers = turns.map((turn, number) => <Whole key={number} turn={turn} frames={frames} />);
   const isFile = current.host.name === "none";
   return (
     <>

@@ -15,8 +15,9 @@ type Props = { widget: CalculatorView; values: Values; set(name: string, value: 
 type Lever = { input: InputView; label: string; value: number; case?: number };
 type Goal = { output: OutputView; label: string; place: number; case: number };
 
-function leversOf({ inputs, scenarios }: CalculatorView, values: Values): Lever[] {
+function leversOf({ inputs, scenarios, asked }: CalculatorView, values: Values): Lever[] {
   return inputs.flatMap((input): Lever[] => {
+    if (asked.includes(input.name)) return []; // each value that was tried would need a query
     const value = values[input.name];
     if (input.kind === "slider") return [{ input, label: input.label, value: value as number }];
     if (input.kind !== "scenarios") return [];
@@ -30,9 +31,9 @@ function leversOf({ inputs, scenarios }: CalculatorView, values: Values): Lever[
 }
 
 /** The results that are numbers at the starting values. */
-function goalsOf({ outputs, scenarios, code, inputs }: CalculatorView): Goal[] {
+function goalsOf({ outputs, scenarios, code, inputs, held }: CalculatorView): Goal[] {
   const starting = Object.fromEntries(inputs.map(({ name, value }) => [name, value]));
-  const scopes = scopesOf(code as unknown as Code, starting);
+  const scopes = scopesOf(code as unknown as Code, { ...(held as Values), ...starting });
   return outputs.flatMap((output, place) => {
     if (output.hidden || output.unit.startsWith("date") || typeof scopes[0].formula(place) !== "number") return [];
     if (!output.varies) return { output, place, label: output.label, case: 0 };
@@ -44,7 +45,7 @@ const withLever = (values: Values, { input, case: at }: Lever, value: number) =>
   at === undefined ? value : (values[input.name] as number[]).with(at, value);
 
 function resultAt(widget: CalculatorView, values: Values, goal: Goal, lever: Lever, value: number): number {
-  const moved = { ...values, [lever.input.name]: withLever(values, lever, value) };
+  const moved = { ...(widget.held as Values), ...values, [lever.input.name]: withLever(values, lever, value) };
   const result = scopesOf(widget.code as unknown as Code, moved)[goal.case].formula(goal.place);
   return typeof result === "number" ? result : Number.NaN;
 }

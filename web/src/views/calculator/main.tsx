@@ -1,22 +1,23 @@
 import { drawing } from "../../charts/chart";
 import { type Code, scopesOf } from "../../engine/scope";
 import type { CalculatorView } from "../../generated/views";
-import { type Figure, inputsOf, isSame } from "../../live/answer";
-import { texts } from "../../live/figures";
+import { inputsOf, isSame } from "../../live/answer";
 import { sendPrompt } from "../../runtime/actions";
 import { Card, Icon } from "../../runtime/card";
 import { Controls, DraftControls, describe, useInputs, type Values } from "../../runtime/controls";
 import { type Drafted, mount } from "../../runtime/mount";
 import { pictureSaves } from "../../runtime/picture";
-import { session, t, useSaved } from "../../runtime/session";
+import { t, useSaved } from "../../runtime/session";
+import { credit } from "../../runtime/status";
 import { Explore, Fold } from "./explore";
 import { type Case, Compared, Results } from "./results";
 import { Plot, Schedule } from "./sweeps";
+import "../../libraries/live";
 import "./calculator.css";
 
-function casesOf({ code, scenarios }: CalculatorView, values: Values, pinned?: Values): Case[] {
+function casesOf({ code, scenarios, held }: CalculatorView, values: Values, pinned?: Values): Case[] {
   const of = (settings: Values, word: string, isPinned: boolean) =>
-    scopesOf(code as unknown as Code, settings).map((scope, at) => ({
+    scopesOf(code as unknown as Code, { ...(held as Values), ...settings }).map((scope, at) => ({
       scope,
       pinned: isPinned,
       label: scenarios[at] ? scenarios[at] + (isPinned ? ` (${word})` : "") : word,
@@ -27,10 +28,11 @@ function casesOf({ code, scenarios }: CalculatorView, values: Values, pinned?: V
 
 function View({ widget }: { widget: CalculatorView }) {
   const { title, outputs, plot, schedule, scenarios } = widget;
-  const { inputs, values, set, reset, moved } = useInputs(widget.inputs);
+  const { inputs, values, counted, isWaiting, set, reset, moved } = useInputs(widget.inputs, widget.asked);
   const [kept, pin] = useSaved<Values | null>("pinned", null);
-  const pinned = kept ? inputsOf(values, { inputs: kept }) : undefined;
-  const cases = casesOf(widget, values, pinned);
+  // What it had read from queries and other blocks is pinned with its own values.
+  const pinned = kept ? { ...kept, ...inputsOf(values, { inputs: kept }) } : undefined;
+  const cases = casesOf(widget, counted, pinned);
   const drawn = plot ?? (schedule?.plotted ? schedule : null);
   const differences = pinned ? inputs.filter(({ name }) => !isSame(pinned[name], values[name])) : [];
 
@@ -56,15 +58,16 @@ function View({ widget }: { widget: CalculatorView }) {
         type="button"
         class="button"
         title={t({ en: "Keep these values to compare with", ko: "비교할 수 있게 지금 값을 고정합니다" })}
-        onClick={() => pin(pinned ? null : values)}
+        onClick={() => pin(pinned ? null : { ...(widget.held as Values), ...counted })}
       >
         <Icon path="M6 2h4l-.5 4 2.5 3H4l2.5-3zm2 7v5" />
         {pinned ? t({ en: "Unpin", ko: "고정 해제" }) : t({ en: "Pin", ko: "고정" })}
       </button>
     </>
   );
-  const footer = (widget.prebuilt || inputs.length > 0) && (
+  const footer = (widget.prebuilt || widget.origin || inputs.length > 0) && (
     <>
+      {widget.origin && <span>{credit(widget)}</span>}
       {widget.prebuilt && (
         <span class="prebuilt">
           <Icon path="m3.5 8.5 3 3 6-7" />
@@ -84,6 +87,7 @@ function View({ widget }: { widget: CalculatorView }) {
   return (
     <Card
       title={title}
+      isWaiting={isWaiting}
       actions={actions}
       formats={["xlsx", "csv"]}
       saves={drawn ? pictureSaves(title, drawing) : []}
@@ -105,7 +109,6 @@ function View({ widget }: { widget: CalculatorView }) {
           {differences.map((input) => `${input.label} ${describe(input, pinned[input.name])}`).join(" · ")}
         </p>
       )}
-      {moved && <Sentences values={values} />}
       {drawn && <Plot title={title} sweep={drawn} cases={cases} rows={drawn === schedule} />}
       {schedule && (
         <Fold name="schedule" title={rows} open={!plot}>
@@ -115,7 +118,7 @@ function View({ widget }: { widget: CalculatorView }) {
       <div class="folds">
         <Explore
           widget={{ ...widget, inputs: inputs.map((one) => ("isSet" in one ? { ...one, assumed: false } : one)) }}
-          values={values}
+          values={counted}
           set={set}
         />
         <Fold name="formulas" title={t({ en: "Formulas", ko: "수식" })}>
@@ -123,22 +126,6 @@ function View({ widget }: { widget: CalculatorView }) {
         </Fold>
       </div>
     </Card>
-  );
-}
-
-/** In a client whose prose cannot change, the sentences that depend on this widget stand here, live. */
-function Sentences({ values }: { values: Values }) {
-  if (!session.following) return null;
-  const { widget, models, sentences } = session.following;
-  const figures = sentences.flat().filter((piece): piece is Figure => typeof piece !== "string");
-  const now = texts(figures, models, { [widget]: { inputs: values } });
-  return (
-    <p class="sentences">
-      {sentences.map((pieces) => [
-        pieces.map((piece, at) => (typeof piece === "string" ? piece : <b key={at}>{now[figures.indexOf(piece)]}</b>)),
-        " ",
-      ])}
-    </p>
   );
 }
 

@@ -2,6 +2,7 @@
 import type { Result, Scope } from "../../engine/scope";
 import type { OutputView } from "../../generated/views";
 import { Failure, reason, shown } from "../../runtime/formulas";
+import { editedClass } from "../../runtime/session";
 
 /** A scenario, or the present or the pinned values. */
 export type Case = { label: string; scope: Scope; pinned?: boolean };
@@ -25,10 +26,12 @@ export function Results({ results: [answer, ...others] }: { results: Line[] }) {
   };
   return (
     <div class="results" role={answer.result === undefined ? undefined : "status"}>
-      <p class="answer">{line(answer)}</p>
+      <p class={`answer${editedClass(answer.name)}`}>{line(answer)}</p>
       <div class="others">
         {others.map((other) => (
-          <p key={other.name ?? other.label}>{line(other)}</p>
+          <p key={other.name ?? other.label} class={editedClass(other.name)}>
+            {line(other)}
+          </p>
         ))}
       </div>
     </div>
@@ -50,7 +53,7 @@ export function Compared({ outputs, cases }: { outputs: OutputView[]; cases: Cas
           ))}
         </tr>
         {rows.map(({ output, place }, row) => (
-          <tr key={output.name} class={row ? undefined : "first"}>
+          <tr key={output.name} class={(row ? "" : "first") + editedClass(output.name)}>
             <th scope="row">{output.label}</th>
             {(output.varies || differs ? cases : cases.slice(0, 1)).map(({ label, scope, pinned }, _, all) => {
               const result = scope.formula(place);

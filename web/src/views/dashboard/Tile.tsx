@@ -2,10 +2,11 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { ChartView, ResultView, TableView, TileView } from "../../generated/views";
 import { ChartTile, type Mark, TableTile } from "../../grid/tiles";
+import { current } from "../../runtime/actions";
 import type { Cell } from "../../runtime/format";
-import { t } from "../../runtime/session";
+import { editedClass, session, t } from "../../runtime/session";
 import { Figures, periodsOf } from "./Figures";
-import { ask, type Narrowed, type Narrowing } from "./narrowing";
+import type { Narrowing } from "./narrowing";
 import { label } from "./words";
 
 const CHART_HEIGHT = 260;
@@ -33,7 +34,9 @@ export const markLabel = (tile: TileView, value: Cell) => {
 };
 
 export function Tile({ at, tile, result, span, missed, narrowing }: Props) {
-  const view = result.grid as unknown as (ChartView & TableView) | null;
+  const grid = result.grid as unknown as (ChartView & TableView) | null;
+  // A sum over no rows is one row of blanks.
+  const view = grid?.rows.some((row) => row.some((cell) => cell !== null)) ? grid : null;
   // A mark that cannot filter the others is still picked here, for its rows.
   const [own, setOwn] = useState<Cell[]>();
   const [showsRows, setShowsRows] = useState(false);
@@ -45,13 +48,16 @@ export function Tile({ at, tile, result, span, missed, narrowing }: Props) {
     else setOwn(values);
     if (!values) setShowsRows(false);
   };
-  const hasRows = tile.has_rows_behind && !narrowing.isOffline;
+  const hasRows = tile.has_rows_behind && !narrowing.isOffline && Boolean(current.host.behind || session.following);
   const props = { onPick: tile.picks_from || hasRows ? pick : undefined, chosen };
   const empty = result.failure || t({ en: "No rows match.", ko: "해당하는 행이 없습니다." });
   const count = view?.rows.length.toLocaleString();
   return (
     <>
-      <div class={tile.is_metrics ? "dash-tile metrics" : "dash-tile"} style={{ gridColumn: `span ${span}` }}>
+      <div
+        class={`dash-tile${tile.is_metrics ? " metrics" : ""}${editedClass(tile.title)}`}
+        style={{ gridColumn: `span ${span}` }}
+      >
         <header>
           {tile.title && <h2>{tile.title}</h2>}
           {tile.is_metrics && <span class="dash-note">{periodsOf(tile, result.has_cut_period)}</span>}
@@ -73,7 +79,7 @@ export function Tile({ at, tile, result, span, missed, narrowing }: Props) {
         </header>
         {tile.is_metrics && !result.failure ? (
           <Figures tile={tile} view={view ?? undefined} hasCutPeriod={result.has_cut_period} />
-        ) : !view || view.rows.length === 0 ? (
+        ) : !view ? (
           <p class="dash-empty" style={{ minHeight: `${tile.is_metrics ? 96 : CHART_HEIGHT}px` }}>
             {empty}
           </p>
@@ -86,24 +92,29 @@ export function Tile({ at, tile, result, span, missed, narrowing }: Props) {
           <p class="dash-note">{t({ en: `Only the first ${count} rows`, ko: `처음 ${count}행만 표시` })}</p>
         )}
       </div>
-      {showsRows && chosen && <Behind at={at} tile={tile} value={chosen[0]} narrowed={narrowing.shown.narrowed} />}
+      {showsRows && chosen && <Behind at={at} tile={tile} value={chosen[0]} result={result} />}
     </>
   );
 }
 
-function Behind({ at, tile, value, narrowed }: { at: number; tile: TileView; value: Cell; narrowed: Narrowed }) {
+/** The rows, or the reason why there are none. */
+async function rowsBehind(tile: number, value: Cell): Promise<TableView | string> {
+  const { follower, widget } = session.following ?? {};
+  const asked = follower ? follower.behind({ widget, tile, value }) : current.host.behind?.({ tile, value });
+  const { rows, message } = (await asked?.catch(() => undefined)) ?? {};
+  return (rows as TableView) ?? (message || t({ en: "The server did not answer.", ko: "서버가 응답하지 않습니다." }));
+}
+
+function Behind({ at, tile, value, result }: { at: number; tile: TileView; value: Cell; result: ResultView }) {
   const [found, setFound] = useState<TableView | string>();
   useEffect(() => {
     let isWanted = true;
     setFound(undefined);
-    ask<{ rows: TableView }>({ narrowed, behind: { tile: at + 1, value } }).then(
-      ({ rows }) => isWanted && setFound(rows),
-      ({ message }) => isWanted && setFound(message),
-    );
+    rowsBehind(at + 1, value).then((rows) => isWanted && setFound(rows));
     return () => {
       isWanted = false;
     };
-  }, [value, narrowed]);
+  }, [value, JSON.stringify(result)]);
   const mark = markLabel(tile, value)[1];
   const title = t({ en: `The rows behind ${mark}`, ko: `${mark}의 원본 행` });
   const view = useMemo(() => (typeof found === "object" ? { ...found, title } : undefined), [found]);

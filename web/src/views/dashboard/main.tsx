@@ -2,9 +2,10 @@ import type { DashboardView, TableView } from "../../generated/views";
 import { Card, Icon, useWidth } from "../../runtime/card";
 import { type Drafted, mount } from "../../runtime/mount";
 import { t } from "../../runtime/session";
+import { credit } from "../../runtime/status";
 import { Filter } from "./Filter";
 import { spans } from "./layout";
-import { type Narrowing, useNarrowing } from "./narrowing";
+import { useNarrowing } from "./narrowing";
 import { markLabel, Tile } from "./Tile";
 import "./dashboard.css";
 
@@ -13,7 +14,7 @@ const WIDE_TABLE = 4;
 function View({ widget }: { widget: DashboardView }) {
   const { title, fields, tiles } = widget;
   const narrowing = useNarrowing(widget);
-  const { wanted, shown, failure, isBusy } = narrowing;
+  const { wanted, shown, isBusy } = narrowing;
   const [ref, width] = useWidth();
   const firsts = tiles.map(({ result }) => result.grid as unknown as TableView);
   const results = tiles.map(({ result }, at) => (shown.tiles?.[at]?.is_unchanged === false ? shown.tiles[at] : result));
@@ -34,14 +35,10 @@ function View({ widget }: { widget: DashboardView }) {
   return (
     <Card
       title={title}
+      isWaiting={isBusy}
       formats={["xlsx", "csv"]}
-      footer={<Footer widget={widget} sources={sources} narrowing={narrowing} />}
+      footer={<Footer widget={widget} sources={sources} />}
     >
-      {failure && (
-        <p class="dash-failure" role="alert">
-          {t({ en: "The filter was not applied.", ko: "필터를 적용하지 못했습니다." })} {failure}
-        </p>
-      )}
       {(fields.length > 0 || tiles.some(({ picks_from }) => picks_from)) && (
         <div class="dash-bar" data-moved={isFiltered ? "" : undefined}>
           {fields.map((field) => (
@@ -76,7 +73,7 @@ function View({ widget }: { widget: DashboardView }) {
           )}
         </div>
       )}
-      <div ref={ref} class="dash-grid" aria-busy={isBusy}>
+      <div ref={ref} class="dash-grid">
         {tiles.map((tile, at) => (
           <Tile
             key={tile.key}
@@ -89,43 +86,16 @@ function View({ widget }: { widget: DashboardView }) {
           />
         ))}
       </div>
-      <p class="dash-filtered" role="status">
-        {isFiltered &&
-          t({
-            en: "The tiles are filtered. Figures in the answer's text are not.",
-            ko: "타일에는 필터가 적용되었고, 답변 글의 수치에는 적용되지 않았습니다.",
-          })}
-      </p>
     </Card>
   );
 }
 
-type FooterProps = { widget: DashboardView; sources: TableView["source"][]; narrowing: Narrowing };
-
-function Footer({ widget, sources, narrowing }: FooterProps) {
-  const origins = [...new Set(sources.flatMap((source) => source?.origin?.split(", ") ?? []))].join(", ");
+function Footer({ widget, sources }: { widget: DashboardView; sources: TableView["source"][] }) {
+  const origin = [...new Set(sources.flatMap((source) => source?.origin?.split(", ") ?? []))].join(", ");
   const [oldest] = sources.flatMap((source) => source?.as_of ?? []).sort();
-  const asOf = oldest && new Date(oldest).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const singles = widget.carried.length;
   return (
     <>
-      {narrowing.isOffline && (
-        <p class="dash-offline">
-          {singles > 0
-            ? t({
-                en: `This copy cannot reach the data. It holds ${singles} choices, one at a time, and no other values, ranges or rows.`,
-                ko: `이 사본은 데이터에 연결되지 않습니다. ${singles}가지 선택을 하나씩만 볼 수 있고 다른 값, 범위, 원본 행은 없습니다.`,
-              })
-            : t({
-                en: "This copy cannot reach the data, so it cannot be filtered.",
-                ko: "이 사본은 데이터에 연결되지 않아 필터를 쓸 수 없습니다.",
-              })}
-        </p>
-      )}
-      <span>
-        {origins && `${t({ en: "Source", ko: "출처" })}: ${origins}`}
-        {asOf && t({ en: `, as of ${asOf}`, ko: `, ${asOf} 기준` })}
-      </span>
+      <span>{credit({ origin, as_of: oldest })}</span>
       <details class="dash-queries">
         <summary>{t({ en: "Queries", ko: "쿼리" })}</summary>
         {widget.tiles.map(({ key, title, query }) => (

@@ -9,6 +9,7 @@ import { keep, session, t } from "../../runtime/session";
 import { ARROWS, everyFrame, PlayButton, reducedMotion, ZoomTools, zoomOf } from "../../runtime/stage";
 import { type Anchor, Labels } from "./Labels";
 import { type Orbit, type Reader, World } from "./world";
+import "../../libraries/live";
 import "./scene.css";
 
 /** Uneven, so that no period of a motion slips between them. */
@@ -66,7 +67,7 @@ function Picture({ widget, values }: { widget: SceneView; values: Values }) {
   const [playing, setPlaying] = useState(widget.animated && !reducedMotion());
 
   function pose(scene: World, inputs: Values, time: number): boolean {
-    const scope = new Scope(widget.code as unknown as Code, { t: time, ...inputs });
+    const scope = new Scope(widget.code as unknown as Code, { t: time, ...(widget.held as Values), ...inputs });
     let complete = true;
     const read: Reader = (terms) => {
       const results = terms.map((term) => (typeof term === "number" ? term : scope.formula(term.formula)));
@@ -102,7 +103,7 @@ function Picture({ widget, values }: { widget: SceneView; values: Values }) {
   }, []);
 
   // The camera backs off when a slider makes the model outgrow the view, but never closes in: growth must show.
-  const setting = JSON.stringify(values);
+  const setting = JSON.stringify([values, widget.held]);
   const distance = useMemo(
     () => world && Math.max(world.distance(width / height), world.distance(width / height, sweep(world, values))),
     [world, width, setting],
@@ -159,7 +160,7 @@ function Picture({ widget, values }: { widget: SceneView; values: Values }) {
 }
 
 function Scene({ widget }: { widget: SceneView }) {
-  const { values, set, reset, moved } = useInputs(widget.inputs);
+  const { values, counted, set, reset, moved } = useInputs(widget.inputs);
   const actions = moved && (
     <button type="button" class="button" onClick={reset}>
       {t({ en: "Reset", ko: "처음 값으로" })}
@@ -168,7 +169,7 @@ function Scene({ widget }: { widget: SceneView }) {
   const footer = widget.prebuilt && t({ en: "A prebuilt, tested model.", ko: "미리 만들어 검증한 모형입니다." });
   return (
     <Card title={widget.title} actions={actions} footer={footer}>
-      <Picture widget={widget} values={values} />
+      <Picture widget={widget} values={counted} />
       {widget.inputs.length > 0 && <Controls inputs={widget.inputs} values={values} set={set} />}
     </Card>
   );

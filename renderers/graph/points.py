@@ -4,15 +4,15 @@ It follows each term of a formula, counting how many factors of 100 it still hol
 to cancel one, so a term has a set of possible counts, and is at fault only if none of them is zero.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import reduce
 from typing import NamedTuple
 
+from renderers import widget as graph
 from renderers.formulas.functions import FUNCTIONS
 from renderers.formulas.parser import Node
 from renderers.formulas.result_units import KEEP_FIRST
-from renderers.grounding.given_inputs import formulas_of
 from renderers.quantities import formatting
-from renderers.widget import Json
 
 MAX_TERMS = 40
 COMPARISONS = ("=", "<>", "<", "<=", ">", ">=")
@@ -33,38 +33,36 @@ class Term(NamedTuple):
 PLAIN = {Term(frozenset({0}))}
 
 
-def misuses(spec: Json) -> Iterator[str]:
-    reader = _Reader(spec)
-    for part, tree in formulas_of(spec):
-        terms, unit = reader.terms(tree), part.get("unit", "")
-        if unit != "%" and not (part.get("hidden") and not unit):
-            reader.raw |= {one.name for one in terms if one.is_raw and (one.is_growth or formatting.currency_of(unit))}
-        where = part.get("name") or part["label"]
-        yield from (f"{where}: {name} is in percent points, so divide it by 100." for name in sorted(reader.raw))
+def misuses(nodes: Mapping[str, graph.Node]) -> Iterator[str]:
+    reader = _Reader(nodes)
+    for name, node in nodes.items():
+        if not node.tree:
+            continue
+        terms = reader.terms(node.tree)
+        if node.unit != "%" and not (node.is_step and not node.unit):
+            is_money = formatting.currency_of(node.unit)
+            reader.raw |= {term.name for term in terms if term.is_raw and (term.is_growth or is_money)}
+        where = "" if name.startswith("#") else f"{name}: "
+        yield from (f"{where}{raw} is in percent points, so divide it by 100." for raw in sorted(reader.raw))
         yield from (
-            f"{where}: {name} is in points, but {text}% in a formula is a fraction. Write {text}."
-            for name, text in reader.mixed
+            f"{where}{mixed} is in points, but {text}% in a formula is a fraction. Write {text}."
+            for mixed, text in reader.mixed
         )
         if reader.raw or reader.mixed:
             return
 
 
 class _Reader:
-    def __init__(self, spec: Json) -> None:
-        parts = [*((entry, None) for entry in spec["inputs"]), *formulas_of(spec)]
-        self._points = {part["name"].casefold() for part, _ in parts if part.get("unit") == "%" and "name" in part}
-        self._steps = {
-            part["name"].casefold(): tree
-            for part, tree in parts
-            if tree and "name" in part and "formula" in part and not part.get("unit")
-        }
+    def __init__(self, nodes: Mapping[str, graph.Node]) -> None:
+        self._points = {name for name, node in nodes.items() if node.unit == "%"}
+        self._steps = {name: node.tree for name, node in nodes.items() if node.tree and not node.unit}
         self._known: dict[str, set[Term]] = {}
         self.raw: set[str] = set()
         self.mixed: set[tuple[str, str]] = set()
 
     def terms(self, node: Node) -> set[Term]:
         inner = [self.terms(child) for child in node.children]
-        if node.kind == "name":
+        if node.kind in ("name", "column"):
             return self._of_name(node.text)
         if node.kind == "number":
             return {Term(_hundreds(float(node.text)))}
@@ -76,15 +74,16 @@ class _Reader:
             return self._of_operator(node, *inner)
         if node.kind == "call" and FUNCTIONS[node.text].arguments[:1] == ("rate",):
             self.raw |= {term.name for term in inner[0] if term.is_raw}
-        if node.kind == "call" and node.text in ("IF", "IFS", "MIN", "MAX"):
+        if node.kind == "call" and node.text == "SUMPRODUCT":
+            return reduce(lambda left, right: _product(left, right, 1), inner)
+        if node.kind in ("call", "each") and node.text in ("IF", "IFS", "MIN", "MAX"):
             chosen = {"IF": inner[1:], "IFS": inner[1::2]}.get(node.text, inner)
             return {term for terms in chosen for term in terms if term.name} or PLAIN
         return PLAIN
 
-    def _of_name(self, written: str) -> set[Term]:
-        name = written.casefold()
+    def _of_name(self, name: str) -> set[Term]:
         if name in self._points:
-            return {Term(frozenset({1}), written)}
+            return {Term(frozenset({1}), name)}
         if name in self._steps and name not in self._known:
             self._known[name] = PLAIN  # through PREV, a step may lead back to itself
             self._known[name] = self.terms(self._steps[name])
@@ -100,7 +99,7 @@ class _Reader:
         for side, other in (node.children, node.children[::-1]):
             if (
                 side.kind == "name"
-                and side.text.casefold() in self._points
+                and side.text in self._points
                 and other.kind == "percent"
                 and other.children[0].kind == "number"
             ):

@@ -1,0 +1,1 @@
+"""A thread's stored answers, worked out again at the values where a person left them."""

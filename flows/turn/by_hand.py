@@ -1,0 +1,73 @@
+"""An answer that a person makes by changing a widget's lines. No model is called."""
+
+from dataclasses import replace
+
+from flows.answers.stored import EarlierWidgets, StoredAnswers
+from flows.assistant import Assistant
+from flows.errors import Code, TurnError
+from flows.request import User, new_id
+from flows.store.thread import SAY, Thread
+from flows.turn.answered import Answered
+from flows.turn.briefing import supplied
+from renderers import forms
+from renderers.answer.composer import Composer, finished
+from renderers.answer.edits import lines_of
+from renderers.answer.parts import Answer
+from renderers.grounding.errors import accept_sound
+from renderers.language import pick
+from renderers.widget import Context, Widget
+
+NAME = "by hand"
+"""What stands in its answer where a model's name would."""
+
+
+def lines(answers: StoredAnswers, widget: str) -> str:
+    """Those of the widget with this id or name, as the person left it."""
+    return lines_of(_editable(answers, widget)[1])
+
+
+def run(assistant: Assistant, user: User, thread_id: str, widget: str, changed: str) -> Answered:
+    """Adds a question and its answer to the current branch. Raises SpecError, and then nothing is stored."""
+    store = assistant.threads
+    store.find(user.name, thread_id)  # a claim would make the thread
+    with store.claim(user.name, thread_id) as thread:
+        pass
+    try:
+        head = thread.head and thread.tree().tip(thread.head)
+        name, answer = _composed(assistant, user, thread, head, widget, changed)
+    except BaseException:
+        store.abandon(thread, None)
+        raise
+    answer_id = new_id()
+    for count, block in enumerate(answer.blocks, 1):
+        block.id = answer_id if count == 1 else f"{answer_id}-w{count}"
+    title = answer.graph.widgets[answer.blocks[0].name].spec.get("title") or name
+    said = pick(answer.language, en=f"Edited by hand: {title}", ko=f"직접 수정: {title}")
+    answered = Answered(answer_id + SAY, answer, "client", NAME)
+    with store.release(thread):
+        thread.append([{"id": new_id(), "role": "user", "content": said}], after=head)
+        answered.store(thread)
+        thread.notes["error"] = None
+    return answered
+
+
+def _editable(answers: StoredAnswers, widget: str) -> tuple[str, Widget]:
+    block, found = answers.widget(widget)
+    if forms.get(found.form).is_code:
+        raise TurnError(Code.BAD_REQUEST, "a free-form widget cannot be edited by hand")
+    return block.name, found
+
+
+def _composed(
+    assistant: Assistant, user: User, thread: Thread, head: str | None, widget: str, changed: str
+) -> tuple[str, Answer]:
+    answers, branch = StoredAnswers(assistant, user, thread), thread.branch(head)
+    name, old = _editable(answers, widget)
+    if not thread.tree().leads_to((home := answers.holding(widget)).node, head):
+        raise TurnError(Code.BAD_REQUEST, f"{name} is in another version of this thread; show that version first")
+    earlier = EarlierWidgets(answers, [home, *branch])
+    toolbox = supplied(assistant, user, thread, branch, earlier)
+    context = Context(toolbox.sources, toolbox.catalog, earlier=earlier, templates=assistant.templates)
+    composer = Composer(replace(context, language=old.language), accept_sound, name=thread.name_widget)
+    composer.add_edit(name, changed)
+    return name, finished(composer)

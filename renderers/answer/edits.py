@@ -1,0 +1,91 @@
+"""A follow-up that says only what changes. It makes a new widget from an earlier one, as the person left that."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from renderers import forms
+from renderers.answer.parts import Block
+from renderers.check import check
+from renderers.forms import editing, notation
+from renderers.formulas.writing import TODAY
+from renderers.graph.graph import Graph
+from renderers.graph.names import NotYet
+from renderers.widget import ROWS, Context, Json, Placed, SpecError, Widget
+
+
+def lines_of(widget: Widget) -> str:
+    """What a person is shown, and may change and run."""
+    return forms.get(widget.form).write(widget.spec).text
+
+
+def spec_of(form_name: str, lines: notation.Block, name: str, context: Context, *, is_whole: bool) -> Json:
+    """The lines are laid over those of the widget of that name, unless they are a `whole` copy of them."""
+    old, form = home_of(name, context)[name], forms.get(form_name)
+    if form_name != old.form and not form.sheets == forms.get(old.form).sheets == "rows":
+        raise SpecError(f"edit: {name} is a {old.form}. Edit it in a ```{old.form} block.")
+    if not is_whole:
+        before = forms.get(old.form).write(old.spec)
+        before.options = {key: texts for key, texts in before.options.items() if key in form.options}
+        lines = form.edited(before, lines)
+    replaced = _replaced(context.before)
+    replaced.pop(name, None)
+    text = re.sub(r"\w+", lambda word: replaced.get(word[0], word[0]), lines.text)
+    lines = notation.read(text, form.options)
+    held = _inherited(old, replaced, following={block.name for block in context.before} - context.earlier.keys())
+    return {"form": form_name, "title": lines.title or None, "held": held} | form.read(lines, context)
+
+
+def marked(widget: Widget, name: str, context: Context, *, by_hand: bool) -> Widget:
+    """With what its lines could not say of the old widget, and with what has changed."""
+    old, form = home_of(name, context)[name], forms.get(widget.form)
+    changes = editing.changes(forms.get(old.form).write(old.spec), form.write(widget.spec), form.items)
+    if old.form == widget.form and (spec := form.inheriting(old.spec, widget.spec, [c["key"] for c in changes])):
+        widget = check(spec, context)
+    by_hand = by_hand or old.spec.get("edited", {}).get("by_hand", False)
+    return replace(widget, spec=widget.spec | {"edited": {"of": name, "by_hand": by_hand, "changes": changes}})
+
+
+def copies(blocks: Sequence[Block], context: Context) -> Iterator[Block]:
+    """A block for each widget that depended on one that these edit, and that they do not edit themselves."""
+    replaced = _replaced(blocks)
+    for name in list(replaced):
+        home = context.earlier.get(name, {})
+        graph = Graph(home)
+        for other, widget in home.items():
+            if other not in replaced and name in graph.blocks_read_by(other):
+                replaced[other] = ""
+                yield Block(widget.form, f"edit: {other}\n", is_closed=True)
+
+
+def home_of(name: str, context: Context) -> Mapping[str, Widget]:
+    """The widgets of the answer that has this one. Raises SpecError or NotYet."""
+    if name in context.earlier:
+        return context.earlier[name]
+    if any(block.name == name and not (block.widget or block.is_lost) for block in context.before):
+        raise NotYet
+    if name not in (own := {block.name: block.widget for block in context.before if block.widget}):
+        known = ", ".join([*context.earlier, *own][-20:])
+        cure = f"These are: {known}." if known else "Leave `edit:` out, and write the whole block."
+        raise SpecError(f"edit: there is no earlier widget named {name[:60]!r}. {cure}")
+    return own
+
+
+def _replaced(blocks: Sequence[Placed]) -> dict[str, str]:
+    """The new name of each widget that these blocks have edited."""
+    edited = ((block.widget.spec.get("edited"), block.name) for block in blocks if block.widget)
+    return {edit["of"]: name for edit, name in edited if edit}
+
+
+def _inherited(old: Widget, replaced: Mapping[str, str], following: set[str]) -> Json:
+    """Its names mean what they meant. One of an edited widget follows the new one, and any other stays as it was."""
+    held: Json = {}
+    for name, entry in (found for scope in old.scopes for found in scope.held.items()):
+        block, part, node = entry.get("node") or ("", 0, "")
+        if node == ROWS or "value" not in entry or "reads" in entry or name == TODAY:
+            continue
+        if block in replaced or block in following:
+            held[name] = {"node": [replaced.get(block, block), part, node]}
+        else:
+            held[name] = {key: value for key, value in entry.items() if key != "node"}
+    return held

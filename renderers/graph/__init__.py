@@ -1,0 +1,1 @@
+"""An answer is one graph: its inputs, formulas and queries, and which of them reads which."""

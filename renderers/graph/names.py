@@ -1,0 +1,112 @@
+"""What a name means, where it is none of a block's own. Formulas, queries and figures all ask here."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from renderers.formulas import shapes
+from renderers.formulas.parser import FormulaError
+from renderers.formulas.program import resolve, unknown
+from renderers.widget import Context, Node, Placed, Ref, Scope
+
+CONSTANTS = {"π": math.pi}
+
+
+class NotYet(Exception):
+    """A block that is still to come, or to be repaired, could change what a name means."""
+
+
+class Found(NamedTuple):
+    node: Node
+    ref: Ref | None = None
+    """Where it is in this answer. An earlier answer's value is frozen, and has no place."""
+    scope: Scope | None = None
+
+
+def find(written: str, context: Context, later: Sequence[Placed] | None = ()) -> Found:
+    """Earlier blocks come nearest first. Prose also sees the `later` ones, which are None until all have come.
+
+    Raises FormulaError or NotYet.
+    """
+    qualifier, _, name = written.partition(".")
+    blocks = [*context.before, *(later or ())]
+    if name and (named := next((block for block in blocks if block.name == qualifier), None)):
+        return _only(written, _in_block(named, name), _scopes(named))
+    if name and qualifier in context.earlier:
+        scopes = context.earlier[qualifier][qualifier].scopes
+        return _only(written, _in_scopes(qualifier, scopes, name), scopes)._replace(ref=None)
+    for block in reversed(context.before):
+        if found := _in_block(block, written):
+            return _only(written, found, ())
+    if later is None:
+        raise NotYet
+    if not (found := [place for block in later for place in _in_block(block, written)]) and written in CONSTANTS:
+        return Found(Node("formula", value=lambda: CONSTANTS[written]))
+    example = f" For an earlier answer's, write {[*context.earlier][-1]}.NAME." if context.earlier else ""
+    return _only(written, found, [scope for block in blocks for scope in _scopes(block)], example)
+
+
+def at(ref: Ref, context: Context) -> Found:
+    """The node that a name was found to mean before. Raises FormulaError or NotYet."""
+    block = block_named(ref.block, context)
+    scopes = _scopes(block) if block else ()
+    if ref.part >= len(scopes) or ref.name not in scopes[ref.part].nodes:
+        raise FormulaError(f"it reads {ref.name.lstrip('#')}, which {ref.block} no longer has.")
+    return Found(scopes[ref.part].nodes[ref.name], ref, scopes[ref.part])
+
+
+def require_readable(written: str, shape: shapes.Shape) -> None:
+    """From another block, a name must be one value or one list."""
+    if shape & shapes.PLOT:
+        raise FormulaError(f"{written} is a curve, which has no one value. Use a result.")
+    if shape & shapes.SCENARIOS and shape - shapes.SCENARIOS:
+        raise FormulaError(f"{written} has rows in each scenario. Make a result of it in its block, and use that.")
+
+
+def block_named(name: str, context: Context) -> Placed | None:
+    """The block of this answer whose rows a query or `from:` names. Raises FormulaError or NotYet."""
+    block = next((block for block in context.before if block.name.casefold() == name.casefold()), None)
+    if block:
+        _scopes(block)
+    return block
+
+
+def _scopes(block: Placed) -> Sequence[Scope]:
+    """A name must not be sought past a block that failed, where it could be found with another meaning."""
+    if block.is_lost:
+        raise FormulaError("it rests on a block that failed its check.")
+    if not block.widget:
+        raise NotYet
+    return block.widget.scopes
+
+
+def _in_block(block: Placed, written: str) -> list[Found]:
+    return _in_scopes(block.name, _scopes(block), written)
+
+
+def _in_scopes(block: str, scopes: Sequence[Scope], written: str) -> list[Found]:
+    """A name may follow a title, as in `[By team].Cost`."""
+    found = []
+    for part, scope in enumerate(scopes):
+        titled = (
+            written[dot.end() :] for dot in re.finditer(r"\.", written) if _is_title(written[: dot.start()], scope)
+        )
+        if name := next(filter(None, (resolve(text, scope.spellings) for text in (written, *titled))), None):
+            found.append(Found(scope.nodes[name], Ref(block, part, name), scope))
+    return found
+
+
+def _is_title(text: str, scope: Scope) -> bool:
+    return re.sub(r"[\W_]+", "", text).casefold() == re.sub(r"[\W_]+", "", scope.title).casefold()
+
+
+def _only(written: str, found: list[Found], searched: Sequence[Scope], hint: str = "") -> Found:
+    if not found:
+        known = {spelling: name for scope in searched for spelling, name in scope.spellings.items()}
+        raise unknown(written, known, hint)
+    if len(found) > 1:
+        title = found[0].scope.title if found[0].scope else ""
+        example = f" Say which, as in [{title}].[{written}]." if title else ""
+        raise FormulaError(f"{written} is a name in {len(found)} places.{example}")
+    return found[0]

@@ -1,0 +1,161 @@
+"""What the owner of a thread can do with an answer, with no model: work it out again, save it, or edit it by hand.
+
+The caller's groups decide each time which sources can be read.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request, Response
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic_core import to_json
+
+from flows.answers.stored import StoredAnswers, read
+from flows.errors import Code, TurnError
+from flows.request import Request as Asking
+from flows.store import rates
+from flows.store.thread import Entry
+from flows.turn import by_hand
+from renderers.answer import live, moving
+from renderers.forms.dashboard import rows_behind
+from renderers.forms.filters import Value
+from renderers.output.export import Format, export_answer, export_widget
+from renderers.widget import Json, SpecError
+from service import limits
+from service.access import allowance
+from service.routes.threads import Id, Line, Owner, Store
+from service.routes.widgets import as_file, refusal
+
+router = APIRouter(prefix="/threads")
+
+
+class Mark(BaseModel):
+    widget: Line
+    tile: Annotated[int, Field(ge=1)]
+    value: Value
+
+
+class Recomputing(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    inputs: dict[Line, Json] = {}
+    """By a widget's name, and then by an input's."""
+    answer: Line | None = None
+    behind: Mark | None = None
+    """Asks for the rows behind one mark of a dashboard, in place of the parts."""
+    anew: bool = False
+    """Looks for a changed source even if no input has moved."""
+    drawn: bool = False
+    """Asks for what our own frames draw, in place of the parts."""
+
+
+class Saving(BaseModel):
+    widget: Line
+    format: Format
+    state: Json | None = None
+
+
+class Editing(BaseModel):
+    widget: Line
+    lines: Annotated[str, Field(min_length=1, max_length=limits.MESSAGE_CHARACTERS)]
+
+
+def _answers(request: Request, store: Store, owner: Owner, thread_id: Id) -> StoredAnswers:
+    return StoredAnswers(request.app.state.assistant, request.state.user, store.find(owner, thread_id))
+
+
+Answers = Annotated[StoredAnswers, Depends(_answers)]
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except moving.Lost as error:
+        raise TurnError(Code.FORBIDDEN, str(error)) from None
+    except SpecError as error:
+        raise TurnError(Code.BAD_REQUEST, str(error).encode(errors="replace").decode()) from None
+
+
+def _spend(request: Request, store: Store) -> None:
+    caller = allowance.caller_of(request, request.app.state.settings)
+    rates.spend(store.db, f"recomputations by {caller}", limits.RECOMPUTATIONS_A_MINUTE)
+
+
+def _reply(content: Json, status: int = 200) -> Response:
+    return Response(to_json(content), status, {"cache-control": "no-store"}, "application/json")
+
+
+@router.post("/{thread_id:path}/recompute")
+def recompute(request: Request, store: Store, owner: Owner, thread_id: Id, asked: Recomputing) -> Response:
+    """An answer's `parts` at other values of its inputs. Nothing is stored."""
+    _spend(request, store)
+    answers = _answers(request, store, owner, thread_id)
+    entry = _entry(answers, asked)
+    first = read(answers.thread, entry)
+    with _refusing():
+        context = answers.context(entry, first)
+        moved = moving.at(first, asked.inputs, context, checks_sources=asked.anew or bool(asked.behind))
+        if mark := asked.behind:
+            place = next((at for at, block in enumerate(moved.blocks) if mark.widget in (block.id, block.name)), None)
+            if place is None or not (widget := moved.blocks[place].widget):
+                raise SpecError(f"This answer has no widget {mark.widget!r}.")
+            seen = replace(context, before=moved.blocks[:place])
+            return _reply({"rows": rows_behind(widget, mark.tile - 1, mark.value, seen).compiled})
+    return _reply(live.reply(first, moved) if asked.drawn else {"parts": moved.listed(), "note": moved.refreshed_note})
+
+
+def _entry(answers: StoredAnswers, asked: Recomputing) -> Entry:
+    """With no `answer`, it is the one that holds the widgets that are named, or else the newest."""
+    thread = answers.thread
+    if asked.answer:
+        return thread.branch(thread.answer_node(asked.answer), 1)[0]
+    if widget := asked.behind.widget if asked.behind else next(iter(asked.inputs), None):
+        return answers.holding(widget)
+    if newest := next((entry for entry in reversed(thread.branch()) if entry.widgets), None):
+        return newest
+    raise TurnError(Code.BAD_REQUEST, "this thread has no widget")
+
+
+@router.post("/{thread_id:path}/export")
+def save_widget(request: Request, store: Store, answers: Answers, saving: Saving) -> Response:
+    """One widget as a file. It follows the other widgets of its answer, as those were left."""
+    _spend(request, store)
+    entry, tokens = answers.holding(saving.widget), request.app.state.assistant.theme
+    widget_id = next(widget["id"] for widget in entry.widgets if saving.widget in (widget["id"], widget["name"]))
+    if saving.state is not None:
+        answers.states[widget_id] = saving.state
+    with _refusing():
+        answers.require_sources(entry)
+        answer = answers.for_file(entry, saving.format)
+    return as_file(lambda: export_widget(answer, widget_id, saving.format, tokens, answers.states))
+
+
+@router.get("/{thread_id:path}/answers/{message_id}")
+def save_answer(request: Request, answers: Answers, message_id: str, format: Format = "html") -> Response:
+    """One answer as a file, with its controls as they were left."""
+    [entry] = answers.thread.branch(answers.thread.answer_node(message_id), 1)
+    tokens = request.app.state.assistant.theme
+    return as_file(lambda: export_answer(answers.for_file(entry, format), format, tokens, answers.states))
+
+
+@router.get("/{thread_id:path}/widgets/{widget}/lines")
+def widget_lines(answers: Answers, widget: Line) -> Response:
+    """A widget in the notation, as it was left."""
+    with _refusing():
+        return _reply({"lines": by_hand.lines(answers, widget)})
+
+
+@router.post("/{thread_id:path}/answers", status_code=201)
+def edit_by_hand(request: Request, store: Store, _: Owner, thread_id: Id, editing: Editing) -> Response:
+    """Adds the answer that a changed copy of a widget's lines gives."""
+    allowance.spend_turn(store.db, request.app.state.settings, request, Asking.asking(editing.lines, thread_id))
+    try:
+        answered = by_hand.run(
+            request.app.state.assistant, request.state.user, thread_id, editing.widget, editing.lines
+        )
+    except SpecError as error:
+        return refusal(error)
+    return _reply(answered.to_json({}), 201)

@@ -1,0 +1,136 @@
+"""Linked blocks on the chat page, in a link and in a saved file."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests import dashboards, linked
+from tests.linked import LEDGER, REFUNDS
+from tests.web.chat import Chat, violations
+
+
+@pytest.fixture
+def chat(page, serve, provider, tmp_path):
+    dashboards.team(tmp_path, access="")
+    page.set_viewport_size({"width": 1100, "height": 1400})
+    opened = Chat(page, serve(), provider)
+    yield opened
+    assert opened.errors == []
+
+
+def cap_of(frame):
+    return frame.get_by_role("textbox", name="Largest refund")
+
+
+def expect_cap(page, cap, first=0):
+    calculator, chart = (page.locator("iframe").nth(first + at).content_frame for at in (0, 1))
+    expect(calculator.locator(".answer")).to_contain_text(linked.money(linked.saved(cap)))
+    if chart.get_by_role("button", name="Data").is_visible():
+        chart.get_by_role("button", name="Data").click()
+    region, amount = linked.by_region(cap)[0]
+    expect(chart.locator("tbody tr").first).to_contain_text(region + linked.money(amount).removesuffix(".00"))
+
+
+def test_a_slider_drives_the_chart_and_the_sentence_and_is_kept(chat):
+    chat.ask("What would capping refunds at 100 save?", REFUNDS)
+    with chat.page.expect_response("**/controls"):
+        cap_of(chat.widget(0)).fill("150")
+    for _ in range(2):
+        expect(chat.page.locator(".answer .markdown")).to_have_text(linked.sentence(150))
+        expect_cap(chat.page, 150)
+        chat.page.reload()
+    chat.button("Reset").click()
+    expect_cap(chat.page, 100)
+    assert len(chat.provider.fills) == 1
+
+
+def test_old_numbers_are_dimmed_and_whole_until_the_newest_reply_has_come(chat):
+    chat.ask("What would capping refunds at 100 save?", REFUNDS)
+    held = []
+    chat.page.route("**/recompute", lambda route: held.append(route))
+    with chat.page.expect_request("**/recompute"):
+        cap_of(chat.widget(0)).fill("300")
+    cap_of(chat.widget(0)).fill("20")
+    for card in (chat.widget(0), chat.widget(1)):
+        expect(card.locator(".card")).to_have_attribute("aria-busy", "true")
+    expect(chat.page.locator(".figure[aria-busy=true]")).to_have_count(2)
+    expect(chat.page.locator(".answer .markdown")).to_have_text(linked.sentence(100))
+    with chat.page.expect_request("**/recompute"):
+        held.pop().continue_()
+    expect(chat.widget(1).locator(".card")).to_have_attribute("aria-busy", "true")
+    held.pop().continue_()
+    expect_cap(chat.page, 20)
+    expect(chat.page.locator(".figure[aria-busy=true]")).to_have_count(0)
+
+
+def test_a_query_that_cannot_be_reached_keeps_the_value_and_can_be_tried_again(chat):
+    chat.ask("What would capping refunds at 100 save?", REFUNDS)
+    chat.page.route("**/recompute", lambda route: route.abort())
+    cap_of(frame := chat.widget(0)).fill("150")
+    expect(frame.get_by_role("alert")).to_contain_text("still those of the earlier values")
+    chat.page.unroute("**/recompute")
+    frame.get_by_role("button", name="Try again").click()
+    expect_cap(chat.page, 150)
+
+
+@pytest.mark.parametrize("kind", ["file", "link"])
+def test_a_copy_starts_where_it_was_left_and_offers_what_it_holds(chat, tmp_path, kind):
+    chat.ask("What would capping refunds at 100 save?", REFUNDS)
+    cap_of(chat.widget(0)).fill("137")
+    expect_cap(chat.page, 137)
+    if kind == "file":
+        with chat.page.expect_download() as saved:
+            chat.button("Save this answer").click()
+        expect(chat.page.get_by_text("It holds their results")).to_be_visible()
+        saved.value.save_as(tmp_path / "saved.html")
+        address = (tmp_path / "saved.html").as_uri()
+    else:
+        chat.button("Share this answer").click()
+        expect(chat.page.get_by_text("It holds their results")).to_be_visible()
+        chat.button("Make a link").click()
+        address = chat.page.get_by_label("Address of the link").input_value()
+    chat.page.route("**/recompute", lambda route: chat.errors.append("a copy ran a query"))
+    chat.page.goto(address)
+    expect_cap(chat.page, 137)
+    cap_of(chat.page.locator("iframe").first.content_frame).fill("297")
+    expect_cap(chat.page, 300)
+    expect(chat.page.locator(".markdown").last).to_have_text(linked.sentence(300))
+
+
+def test_a_ledger_is_edited_and_its_total_chart_and_sentence_follow(chat):
+    chat.ask("Hotel 120 x 3, train 45 x 2", LEDGER)
+    table, chart = chat.widget(0), chat.widget(1)
+    table.get_by_label("Paid, Train").check()
+    table.get_by_role("button", name="Edit").click()
+    table.get_by_label("Price, Hotel").fill("99.5")
+    table.get_by_role("button", name="Remove Train").click()
+    table.get_by_role("button", name="Add a row").click()
+    for text in ("Ferry", "30", "2"):
+        chat.page.keyboard.type(text)
+        chat.page.keyboard.press("Tab")
+    assert violations(table) == []
+    with chat.page.expect_response("**/controls"):
+        table.get_by_label("Paid, Ferry").check()
+    table.get_by_role("button", name="Done").click()
+    chart.get_by_role("button", name="Data").click()
+    for _ in range(2):
+        expect(chat.page.locator(".answer .markdown")).to_have_text("It comes to $358.50.")
+        expect(chat.widget(0).locator("tfoot td")).to_have_text(["Total", "", "5", "2 / 2", "$358.50"])
+        expect(chat.widget(1).locator("tbody tr")).to_have_text(["Hotel$298.50", "Ferry$60.00"])
+        chat.page.wait_for_timeout(400)
+        chat.page.reload()
+
+
+def test_a_cards_lines_are_corrected_and_run_and_the_new_card_marks_the_change(chat):
+    chat.ask("What would capping refunds at 100 save?", REFUNDS)
+    chat.widget(0).get_by_role("button", name="Show its lines").click()
+    lines = (field := chat.page.get_by_label("The card's lines")).input_value()
+    field.fill(lines.replace("now-capped", "now-caped"))
+    chat.button("Run").click()
+    expect(chat.page.get_by_role("alert")).to_contain_text("caped")
+    field.fill(lines.replace("cap = 100", "cap = 250"))
+    chat.button("Run").click()
+    chat.settle(2)
+    expect_cap(chat.page, 250, first=2)
+    expect(chat.widget(2).locator(".edited-note")).to_have_text("Edited by hand: Largest refund 100 → 250")
+    expect(chat.widget(2).locator(".control.edited")).to_have_count(1)
+    assert len(chat.provider.fills) == 1
