@@ -116,7 +116,7 @@ def marimo(path: str) -> Iterator[str]:
     port = servers.free_port()
     program, url = install_peers().with_name("marimo"), f"http://127.0.0.1:{port}"
     command = [program, "-q", "run", PEERS / "marimo_app.py", "--headless", "--no-token", "--port", str(port)]
-    environment = servers.environment({"SALES": path, "MARIMO_SKIP_UPDATE_CHECK": "1"})
+    environment = servers.environment({"SALES": path, "MARIMO_SERVER_SKIP_UPDATE_CHECK": "1"})
     with subprocess.Popen(command, env=environment) as process:
         try:
             servers.wait_for(lambda: servers.is_up(url), 60)

@@ -9,7 +9,7 @@ from starlette.middleware.cors import CORSMiddleware
 from flows.assistant import Assistant
 from flows.errors import Code, TurnError
 from service import model_choice, monitoring
-from service.access import sessions
+from service.access import allowance, sessions
 from service.access.gate import Gate, origins
 from service.agui.bridge import AroundBridge
 from service.agui.live import LiveRuns
@@ -36,6 +36,7 @@ def create_app(settings: Settings, assistant: Assistant) -> FastAPI:
     app.state.settings, app.state.assistant = settings, assistant
     app.state.sessions = sessions.Sessions(assistant.threads.db, settings)
     app.state.choice = model_choice.load() if model_choice.is_open(settings) else None
+    app.state.recomputations = allowance.Recomputations()
     app.state.live = live = LiveRuns(assistant.threads.db)
     for module in (
         page,

@@ -38,7 +38,8 @@ QUERYING = """\
 If the person asks why, or for an analysis of a listed table, look at results with `query` first, and \
 then explain what you found, with the widgets that show it.
 For a what-if on a table, give a calculator a slider. Its formulas may hold `(SELECT …)` of one column, and any query \
-may read a slider as `$name`. Later blocks and prose follow it. For "What if no cost could pass 50?":
+may read a slider, or a menu such as `"East" or "West"`, as `$name`. Later blocks and prose follow it. \
+For "What if no cost could pass 50?":
 ```calculator
 # Capped costs
 most = 50 in 0 to 200 | Cap (USD)

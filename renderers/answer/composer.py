@@ -86,7 +86,10 @@ class Composer:
     def add(self, spec: Json) -> Block:
         """A spec that no model wrote, after the parts so far. Raises SpecError."""
         self.answer.parts.append(block := Block(spec.get("form", "") if isinstance(spec, dict) else "", is_closed=True))
-        self._take_widget(block, spec, check(spec, self._seen_from(block)))
+        widget = check(spec, self._seen_from(block))
+        if lack := forms.get(widget.form).lack(widget):
+            raise SpecError(lack)
+        self._take_widget(block, spec, widget)
         return block
 
     def add_edit(self, name: str, lines: str) -> None:
@@ -223,7 +226,11 @@ class Composer:
             block.name = self._name(block.form)
         try:
             with suppress(NotYet):  # it reads a block that is being repaired, and is checked after that
-                self._take_widget(block, *blocks.checked(block, self._seen_from(block)))
+                spec, widget = blocks.checked(block, self._seen_from(block))
+                lack = forms.get(widget.form).lack(widget) if "edited" not in widget.spec else ""
+                if lack and block is self.answer.blocks[-1]:  # any block that follows may read its inputs
+                    raise SpecError(lack) if self._has_ended else NotYet
+                self._take_widget(block, spec, widget)
         except SpecError as error:
             block.reasons = error.reasons
 

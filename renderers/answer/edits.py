@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from renderers import forms
 from renderers.answer.parts import Block
@@ -28,10 +29,8 @@ def spec_of(form_name: str, lines: notation.Block, name: str, context: Context, 
         before = forms.get(old.form).write(old.spec)
         before.options = {key: texts for key, texts in before.options.items() if key in form.options}
         lines = form.edited(before, lines)
-    replaced = _replaced(context.before)
-    replaced.pop(name, None)
-    text = re.sub(r"\w+", lambda word: replaced.get(word[0], word[0]), lines.text)
-    lines = notation.read(text, form.options)
+    lines = _following(lines, name, context)
+    replaced = {before: after for before, after in _replaced(context.before).items() if before != name}
     held = _inherited(old, replaced, following={block.name for block in context.before} - context.earlier.keys())
     return {"form": form_name, "title": lines.title or None, "held": held} | form.read(lines, context)
 
@@ -39,7 +38,8 @@ def spec_of(form_name: str, lines: notation.Block, name: str, context: Context, 
 def marked(widget: Widget, name: str, context: Context, *, by_hand: bool) -> Widget:
     """With what its lines could not say of the old widget, and with what has changed."""
     old, form = home_of(name, context)[name], forms.get(widget.form)
-    changes = editing.changes(forms.get(old.form).write(old.spec), form.write(widget.spec), form.items)
+    before = _following(forms.get(old.form).write(old.spec), name, context)
+    changes = editing.changes(before, form.write(widget.spec), form.items)
     if old.form == widget.form and (spec := form.inheriting(old.spec, widget.spec, [c["key"] for c in changes])):
         widget = check(spec, context)
     by_hand = by_hand or old.spec.get("edited", {}).get("by_hand", False)
@@ -75,6 +75,14 @@ def _replaced(blocks: Sequence[Placed]) -> dict[str, str]:
     """The new name of each widget that these blocks have edited."""
     edited = ((block.widget.spec.get("edited"), block.name) for block in blocks if block.widget)
     return {edit["of"]: name for edit, name in edited if edit}
+
+
+def _following(lines: notation.Block, name: str, context: Context) -> notation.Block:
+    """The lines of the widget of that name, with the new names of the others that this answer has edited."""
+    replaced = _replaced(context.before) | {name: name}
+    renamed = partial(re.sub, r"\w+", lambda word: replaced.get(word[0], word[0]))
+    options = {key: list(map(renamed, texts)) for key, texts in lines.options.items()}
+    return notation.Block(lines.title, options, renamed(lines.body))
 
 
 def _inherited(old: Widget, replaced: Mapping[str, str], following: set[str]) -> Json:

@@ -134,6 +134,10 @@ class Form(ABC, Generic[S]):
         """The rows that a later `from` gets from this checked spec."""
         return None
 
+    def lack(self, widget: Widget) -> str:
+        """Why it is of no use unless a later block reads it, if that is so."""
+        return ""
+
     def moved(self, spec: Json, given: Json, stale: Sequence[Collection[str]]) -> Json:
         """The spec to check again, with these inputs and without what is `stale` in each scope. Raises SpecError."""
         return spec

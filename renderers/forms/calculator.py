@@ -212,10 +212,13 @@ All steps go in one block, and the last line is what was asked for. For a loan's
             worked[name], value = (found, shown) if output["varies"] else (found[0], shown[0])
             values[name] = dates.iso(value) if output["unit"] in dates.UNITS else value
         rows = _try_sweeps(program, may_fail=context.has_passed)
-        if all(output.hidden for output in spec.outputs) and not program.axes:
-            raise SpecError("outputs: it needs a result. Add a last line, `answer = FORMULA | Label (unit)`.")
         scope = _scope(spec.title, view, nodes_of(program, links, [entry.name for entry in spec.inputs]), worked)
         return Built(view, _height(spec.model_dump(), rows), values, [scope])
+
+    def lack(self, widget: Widget) -> str:
+        view = widget.compiled
+        has_result = view["plot"] or view["schedule"] or not all(output["hidden"] for output in view["outputs"])
+        return "" if has_result else "outputs: it needs a result. Add a last line, `answer = FORMULA | Label (unit)`."
 
     def moved(self, spec: Json, given: Json, stale: Sequence[Collection[str]]) -> Json:
         return inputs.moved(spec, given, stale[0])

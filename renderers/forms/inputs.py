@@ -17,6 +17,7 @@ from renderers.widget import Json, Node, SpecError
 MAX_LISTED = 500
 MOST_STOPS = 30
 Name = Annotated[str, Field(min_length=1, max_length=60)]
+Words = Annotated[StrictStr, Field(min_length=1, max_length=200)]
 Unit = Annotated[str, Field(max_length=24)]
 
 
@@ -58,14 +59,14 @@ class Option(Part):
 
     label: Label
     """What people see."""
-    value: Number
-    """What formulas see."""
+    value: Number | Words
+    """What formulas and queries see."""
 
 
 class Select(Control):
-    """One of a few named numbers."""
+    """One of a few named numbers, or of a few words."""
 
-    value: Number
+    value: Number | Words
     """The value of the option that is picked at first."""
     options: Annotated[list[Option], Field(min_length=1, max_length=100)]
     """What can be picked."""
@@ -120,14 +121,14 @@ Input = Annotated[
 
 class OptionView(TypedDict):
     label: str
-    value: float
+    value: float | str
 
 
 class InputView(TypedDict):
     kind: Literal["slider", "toggle", "select", "date", "list", "scenarios"]
     name: str
     label: str
-    value: float | bool | list[float]
+    value: float | bool | str | list[float]
     """A date is a count of days. A list has its items, and a slider with scenarios a value for each."""
     min: float
     max: float
@@ -169,13 +170,9 @@ def shown(entry: InputView, language: str) -> str:
     if not entry["unit"] and entry["min"] >= 1800 and entry["value"] in range(2201):  # a year, as the control has it
         return str(int(entry["value"]))
     picked = [option["label"] for option in entry["options"] if option["value"] == entry["value"]]
-    return (
-        picked[0]
-        if picked
-        else formatting.show(
-            entry["value"], entry["unit"], language, formatting.as_given(entry["value"], entry["unit"])
-        )
-    )
+    if picked or isinstance(value := entry["value"], str):
+        return picked[0]
+    return formatting.show(value, entry["unit"], language, formatting.as_given(value, entry["unit"]))
 
 
 def described(nodes: dict[str, Node], inputs: Sequence[InputView]) -> dict[str, Node]:
@@ -193,9 +190,10 @@ def moved(spec: Json, inputs: Json, stale: Collection[str]) -> Json:
 def _set(entry: Json, value: Any) -> Json:
     before = entry.get("scenarios") or entry["value"]
     first = before[0] if isinstance(before, list) else before
-    value = dates.iso(value) if isinstance(first, str) else value
+    is_dated = isinstance(first, str) and "options" not in entry
+    value = dates.iso(value) if is_dated else value
     items = value if isinstance(value, list) else [value]
-    if isinstance(first, str):
+    if is_dated:
         kind, fits = "a date, as YYYY-MM-DD", all(dates.serial(item) is not None for item in items)
     elif isinstance(first, bool):
         kind, fits = "true or false", isinstance(value, bool)
@@ -228,7 +226,7 @@ def stops(inputs: Sequence[InputView], name: str) -> list[Any]:
     return list(dict.fromkeys([low, high, *(float(f"{place * step:.12g}") for place in coarse_first)]))
 
 
-def _ends(entry: InputView) -> Sequence[float | bool | list[float]]:
+def _ends(entry: InputView) -> Sequence[float | bool | str | list[float]]:
     if entry["kind"] == "toggle":
         return [not entry["value"]]
     if entry["kind"] == "select":

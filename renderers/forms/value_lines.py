@@ -22,6 +22,7 @@ BARE_QUERY = re.compile(r"(?i)^([^=|]+=\s*)(select\s(?:\|\||[^|])*?);?(?=\s*(?:\
 """`total = SELECT …`, which lacks only its brackets."""
 MARKED = re.compile(r"[^\d\s,;{\[.-]\d{1,3},\d{3}\b")
 """A number with a sign and a thousands mark, such as $1,200."""
+WORDS_OPTION = re.compile(r'(?:(.+?):\s*)?"([^"]+)"')
 ARITHMETIC = re.compile(r"[\d)]\s*[-+*/^]\s*[\d(]")
 
 
@@ -119,7 +120,7 @@ def _value_of(part: Json) -> str:
     value = part["value"]
     if "options" in part:
         options = sorted(part["options"], key=lambda option: option["value"] != value)
-        return " or ".join(f"{option['label'].replace('|', '/')}: {number(option['value'])}" for option in options)
+        return " or ".join(map(_option, options))
     if isinstance(value, list):
         return "{" + ",".join(map(number, value)) + "}"
     if "min" not in part:
@@ -127,6 +128,13 @@ def _value_of(part: Json) -> str:
     values = " vs ".join(map(number, part.get("scenarios") or [value]))
     step = f" step {number(part['step'])}" if part.get("step") else ""
     return f"{values} in {number(part['min'])} to {number(part['max'])}{step}"
+
+
+def _option(option: Json) -> str:
+    label, value = option["label"].replace("|", "/"), option["value"]
+    if not isinstance(value, str):
+        return f"{label}: {number(value)}"
+    return f'"{value}"' if option["label"] == value else f'{label}: "{value}"'
 
 
 def number(value: object) -> str:
@@ -144,7 +152,11 @@ def merged(old_text: str, new_text: str) -> str:
     old, new = read(old_text), read(new_text)
     before = control(old) or {}
     new = replace(new, label=new.label or old.label, unit=new.unit or ("" if _has_unit(new) else old.unit))
-    picked = [option for option in before.get("options", ()) if new.value in (option["label"], number(option["value"]))]
+    picked = [
+        option
+        for option in before.get("options", ())
+        if new.value.strip('"') in (option["label"], number(option["value"]))
+    ]
     after = before | {"value": picked[0]["value"], "label": new.shown_as} if picked else control(new)
     if after and "min" in before and "min" in after and after.get("unit") == before.get("unit"):
         values, keywords = after.get("scenarios") or [after["value"]], new.words[0]
@@ -199,7 +211,11 @@ def _has_thousands(line: Line) -> bool:
 
 
 def _options(line: Line) -> Json | None:
-    """`Monthly: 12 or Yearly: 1`. The first is picked."""
+    """`Monthly: 12 or Yearly: 1`. The first is picked. `"East" or "West"` is a menu of words."""
+    keywords, pieces = line.words
+    if set(keywords) == {"or"} and all(words := [WORDS_OPTION.fullmatch(piece) for piece in pieces]):
+        named = [{"label": (found[1] or found[2]).strip(' "'), "value": found[2]} for found in words if found]
+        return {"value": named[0]["value"], "options": named}
     pairs = [piece.rpartition(":") for piece in re.split(r"\s+or\s+(?=[^:]+:)", line.value)]
     numbers = (
         len(pairs) > 1 and all(label for label, _, _ in pairs) and _numbers([one[2].strip() for one in pairs], line)

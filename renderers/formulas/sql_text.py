@@ -59,5 +59,10 @@ def with_parameters(sql: str, text_for: Callable[[str, str], str]) -> str:
     return PARAMETER.sub(replaced, sql)
 
 
+def arithmetic(sql: str, name: str) -> str:
+    """The query with `@` for this parameter, and with no spaces, strings or comments."""
+    return "".join(PARAMETER.sub(lambda found: "@" if found["name"] and _name(found) == name else "''", sql).split())
+
+
 def _name(found: re.Match[str]) -> str:
     return found["name"].replace("[", "").replace("]", "").strip()

@@ -15,7 +15,7 @@ from renderers.formulas import shapes, sql_text
 from renderers.formulas.parser import FormulaError
 from renderers.formulas.program import FAULTS, Outside, Program, resolve
 from renderers.formulas.writing import TODAY
-from renderers.graph import names
+from renderers.graph import names, points
 from renderers.quantities import dates
 from renderers.quantities.headings import split_unit
 from renderers.widget import ROWS, Cell, Context, Filter, Json, Node, Ref, Source, SpecError, Stamp
@@ -136,6 +136,10 @@ class Links:
         """The rows of a table's or a chart's own query."""
         found, reads = self._run(sql, None, filters)
         self.hold(QUERY, Held(reads=reads))
+        if not self._context.has_passed:
+            points.require_scaled(
+                sql, [name for name in reads if name in self.known and self.known[name].unit == "%"], found.columns
+            )
         return found
 
     def rows(self, name: str) -> Source | None:

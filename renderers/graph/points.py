@@ -4,17 +4,21 @@ It follows each term of a formula, counting how many factors of 100 it still hol
 to cancel one, so a term has a set of possible counts, and is at fault only if none of them is zero.
 """
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
 from typing import NamedTuple
 
 from renderers import widget as graph
+from renderers.formulas import sql_text
 from renderers.formulas.functions import FUNCTIONS
 from renderers.formulas.parser import Node
 from renderers.formulas.result_units import KEEP_FIRST
 from renderers.quantities import formatting
+from renderers.quantities.headings import split_unit
 
 MAX_TERMS = 40
+ADDED_TO_ONE = re.compile(r"\(1(?:\.0)?[-+]@\)")
 COMPARISONS = ("=", "<>", "<", "<=", ">", ">=")
 
 
@@ -31,6 +35,25 @@ class Term(NamedTuple):
 
 
 PLAIN = {Term(frozenset({0}))}
+
+
+def in_query(sql: str, points: Iterable[str]) -> set[Term]:
+    """The parameters in points that a query multiplies by, where it has no constant that could scale them."""
+    found = set()
+    for name in points:
+        text = sql_text.arithmetic(sql, name)
+        is_growth = bool(ADDED_TO_ONE.search(text))
+        is_scaled = any(_hundreds(float(number)) != {0} for number in re.findall(r"\d*\.?\d+", text))
+        if is_growth or (re.search(r"\*@|@\*", text) and not is_scaled):
+            found.add(Term(frozenset({1}), name, is_growth))
+    return found
+
+
+def require_scaled(sql: str, points: Iterable[str], headings: Iterable[str]) -> None:
+    """For the query of a table or a chart, after which no formula can divide."""
+    is_money = any(formatting.currency_of(split_unit(heading)[1]) for heading in headings)
+    if raw := sorted(term.name for term in in_query(sql, points) if term.is_growth or is_money):
+        raise graph.SpecError(f"${raw[0]} is in percent points, so divide it by 100.")
 
 
 def misuses(nodes: Mapping[str, graph.Node]) -> Iterator[str]:
@@ -84,6 +107,8 @@ class _Reader:
     def _of_name(self, name: str) -> set[Term]:
         if name in self._points:
             return {Term(frozenset({1}), name)}
+        if sql_text.is_query(name):
+            return in_query(name, self._points) or PLAIN
         if name in self._steps and name not in self._known:
             self._known[name] = PLAIN  # through PREV, a step may lead back to itself
             self._known[name] = self.terms(self._steps[name])

@@ -1,5 +1,9 @@
 """How much each caller may ask, so that nobody can spend the operator's credit without bound."""
 
+import threading
+import time
+from collections import Counter
+
 from starlette.requests import HTTPConnection
 
 from flows.errors import Code, TurnError
@@ -10,6 +14,22 @@ from service import limits, run_input
 from service.settings import Settings, is_loopback
 
 DAY = 86_400
+
+
+class Recomputations:
+    """Each replica counts its own. The store would wait for its disk at every move of a slider."""
+
+    def __init__(self) -> None:
+        self._minute, self._used, self._lock = 0, Counter[str](), threading.Lock()
+
+    def spend(self, caller: str) -> None:
+        minute, second = divmod(int(time.time()), 60)
+        with self._lock:
+            if minute != self._minute:
+                self._minute, self._used = minute, Counter()
+            self._used[caller] += 1
+            if self._used[caller] > (most := limits.RECOMPUTATIONS_A_MINUTE):
+                raise TurnError(Code.RATE_LIMITED, f"the limit is {most}", retry_after=60 - second)
 
 
 def address_of(http: HTTPConnection, settings: Settings) -> str:

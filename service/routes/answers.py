@@ -15,7 +15,6 @@ from pydantic_core import to_json
 from flows.answers.stored import StoredAnswers, read
 from flows.errors import Code, TurnError
 from flows.request import Request as Asking
-from flows.store import rates
 from flows.store.thread import Entry
 from flows.turn import by_hand
 from renderers.answer import live, moving
@@ -79,9 +78,8 @@ def _refusing() -> Iterator[None]:
         raise TurnError(Code.BAD_REQUEST, str(error).encode(errors="replace").decode()) from None
 
 
-def _spend(request: Request, store: Store) -> None:
-    caller = allowance.caller_of(request, request.app.state.settings)
-    rates.spend(store.db, f"recomputations by {caller}", limits.RECOMPUTATIONS_A_MINUTE)
+def _spend(request: Request) -> None:
+    request.app.state.recomputations.spend(allowance.caller_of(request, request.app.state.settings))
 
 
 def _reply(content: Json, status: int = 200) -> Response:
@@ -91,7 +89,7 @@ def _reply(content: Json, status: int = 200) -> Response:
 @router.post("/{thread_id:path}/recompute")
 def recompute(request: Request, store: Store, owner: Owner, thread_id: Id, asked: Recomputing) -> Response:
     """An answer's `parts` at other values of its inputs. Nothing is stored."""
-    _spend(request, store)
+    _spend(request)
     answers = _answers(request, store, owner, thread_id)
     entry = _entry(answers, asked)
     first = read(answers.thread, entry)
@@ -120,9 +118,9 @@ def _entry(answers: StoredAnswers, asked: Recomputing) -> Entry:
 
 
 @router.post("/{thread_id:path}/export")
-def save_widget(request: Request, store: Store, answers: Answers, saving: Saving) -> Response:
+def save_widget(request: Request, answers: Answers, saving: Saving) -> Response:
     """One widget as a file. It follows the other widgets of its answer, as those were left."""
-    _spend(request, store)
+    _spend(request)
     entry, tokens = answers.holding(saving.widget), request.app.state.assistant.theme
     widget_id = next(widget["id"] for widget in entry.widgets if saving.widget in (widget["id"], widget["name"]))
     if saving.state is not None:

@@ -68,6 +68,13 @@ def test_an_earlier_answers_value_is_frozen():
 def test_a_row_replaces_the_one_with_its_first_cell_and_the_chart_follows():
     made = edited(LEDGER, block("table", "edit: table1", "drop: Train", "Hotel | 100 | 3 | [x]", "Food | 9 | 2 | [ ]"))
     assert made.blocks[1].widget.spec["rows"] == [["Hotel", 300], ["Food", 18]]
+    assert edit_note(made.blocks[1].widget) == ""
+
+
+def test_a_menu_keeps_its_options_when_another_is_picked():
+    first = block("calculator", 'side = "East" or "West" | Side', 'b = side&"!"')
+    [entry] = spec_after(first, "calculator", 'side = "West"')["inputs"]
+    assert (entry["value"], len(entry["options"])) == ("West", 2)
 
 
 def test_a_query_an_option_and_a_tile_are_replaced():

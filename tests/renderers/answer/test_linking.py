@@ -84,6 +84,18 @@ def test_a_chart_and_a_query_follow_a_calculators_schedule():
     assert (rows(made, 1), made.say) == ([[1, 10], [2, 20], [3, 30]], "60")
 
 
+def test_a_block_of_inputs_alone_serves_the_blocks_after_it():
+    controls = block("calculator", 'side = "East" or Far: "West" | Side', "fee = 10 | Fee (%)")
+    query = 'SELECT sum(qty)*$fee/100 AS "Paid (USD)" FROM orders WHERE region = $side'
+    made = moved(controls + block("table", query) + "{=side}", calculator1={"side": "West"})
+    assert (rows(made, 1), made.say) == (alone("SELECT sum(qty)*10/100 FROM orders WHERE region = 'West'"), "Far")
+
+
+def test_points_may_be_scaled_outside_their_query():
+    text = block("calculator", "d = 10 | Fee (%)", "r = (SELECT 50*$d)/100 | Paid (USD)") + "{=r}"
+    assert answer(text, with_orders()).say == "$5.00"
+
+
 def test_typed_rows_are_an_input_that_totals_and_charts_follow():
     made = moved(LEDGER, table1={"rows": [["Hotel", 100, 3, True], ["Food", 12.5, 4, False]]})
     assert (rows(made, 1), made.say) == ([["Hotel", 300], ["Food", 50]], "It comes to $350.00.")
@@ -117,6 +129,10 @@ def test_a_chart_whose_rows_run_out_is_kept_and_says_so():
         (block("calculator", "n = (SELECT region, qty FROM orders)"), "gives 2 columns"),
         (block("calculator", *(f"n{at} = (SELECT {at})" for at in range(13))), "12 queries"),
         (block("calculator", "t = 15 | Tip (%)", "u = t") + block("calculator", "p = 9*(1+t) | Pay (USD)"), "points"),
+        (block("calculator", "d = 9 | Off (%)", "r = (SELECT sum(amount*(1-$d)) FROM orders) | Left"), "points"),
+        (block("calculator", "d = 9 | Fee (%)", "r = (SELECT sum(amount)*$d FROM orders) | Paid (USD)"), "points"),
+        (block("calculator", "d = 9 | Fee (%)") + block("table", 'SELECT $d*amount "Fee (USD)" FROM orders'), "points"),
+        (block("calculator", "d = 9 | Fee (%)") + "Nothing reads it.", "it needs a result"),
         ("{=(SELECT 1)}", "a query belongs in a block"),
     ],
 )

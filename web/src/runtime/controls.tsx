@@ -57,8 +57,9 @@ const isYear = ({ unit, min }: InputView, value: number) =>
 export function describe(input: InputView, value: Value): string {
   if (Array.isArray(value)) return value.map((one) => describe(input, one)).join(input.kind === "list" ? "; " : " / ");
   if (typeof value === "boolean") return value ? t({ en: "yes", ko: "예" }) : t({ en: "no", ko: "아니요" });
-  if (isYear(input, value)) return String(value);
-  return input.options.find((option) => option.value === value)?.label ?? exact(value, input.unit);
+  const label = input.options.find((option) => option.value === value)?.label;
+  if (label !== undefined || typeof value === "string") return label ?? String(value);
+  return isYear(input, value) ? String(value) : exact(value, input.unit);
 }
 
 interface Props {
