@@ -31,7 +31,11 @@ def _told(entry: Entry, answers: StoredAnswers) -> str:
     first, lines = read(answers.thread, entry), []
     inputs = moving.inputs_in(first, answers.states)
     for block in (block for block in first.blocks if answers.states.get(block.id)):
-        state = {key: value for key, value in answers.states[block.id].items() if key not in ("sent", "rows", "inputs")}
+        state = {
+            key: value
+            for key, value in answers.states[block.id].items()
+            if key not in ("sent", "rows", "inputs") and value != []
+        }
         given = dict(inputs.get(block.name, {}))
         if isinstance(given.get("rows"), list) and "columns" in (block.widget.spec if block.widget else {}):
             del given["rows"]  # they are told below, under their headings

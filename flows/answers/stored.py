@@ -84,15 +84,17 @@ class StoredAnswers:
             return answer
         return carrying(answer, self.states, self.context(entry, answer), with_others=with_others)
 
-    def require_sources(self, entry: Entry) -> None:
-        """Raises Lost if the values that were left need a source that this person cannot read."""
-        answer = read(self.thread, entry)
-        if moving.asked(answer, moving.inputs_in(answer, self.states)):
-            moving.is_outdated(answer, self.context(entry, answer))
-
     def for_file(self, entry: Entry, format: str) -> Answer:
         """A web page starts where it was left, and can be moved. Any other file holds what was on screen."""
         return self.offline(entry) if format == "html" else self.as_left(entry)
+
+    def for_widget_file(self, entry: Entry, name: str, format: str) -> Answer:
+        """The same for a file of one widget. Raises SpecError, where a whole answer has its first values."""
+        answer = read(self.thread, entry)
+        moved = moving.at(answer, moving.inputs_in(answer, self.states), self.context(entry, answer))
+        if format != "html":
+            return moving.on_screen(moved, self.states)
+        return moved if answer.graph.blocks_read_by(name) else self.offline(entry)
 
 
 class EarlierWidgets(Mapping[str, Mapping[str, Widget]]):

@@ -55,7 +55,9 @@ class SandboxDelivery(Delivery):
     def share(self, group: Json) -> None:
         """The frame that is on screen takes the runtime of a whole answer in place of its own."""
         [turn] = group["widget"]["turns"]
-        group = group | {"height": sum(part["payload"]["height"] + GAP for part in turn["parts"]) + _room(turn)}
+        group = group | {
+            "height": sum(part["payload"]["height"] + GAP for part in turn["parts"]) + _room(turn) + STATUS_HEIGHT
+        }
         if not self._last:
             self._send(group)
             return
@@ -63,7 +65,7 @@ class SandboxDelivery(Delivery):
         style = (
             f'document.head.append(Object.assign(document.createElement("style"),{script_json({"textContent": css})}))'
         )
-        start = f'window.step=Infinity;document.getElementById("touchable").remove();{style};{runtime}{self._theme}'
+        start = f'window.step=Infinity;document.getElementById("touchable")?.remove();{style};{runtime}{self._theme}'
         self._append(f"{start}Touchable.show({script_json(group)})", group["height"])
 
     @property

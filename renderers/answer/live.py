@@ -41,7 +41,15 @@ class Live:
         models = {name: {"widget": ids[name]} | _model(graph, name) for name in graph.widgets if name in wanted}
         if answer.carried is None:
             return {"language": answer.language, "models": models}
-        carried = [{"inputs": inputs, "reply": reply(answer, moved)} for inputs, moved in answer.carried]
+
+        def part(inputs: Json, *, is_own: bool) -> Json:
+            return {name: given for name, given in inputs.items() if (name in models) == is_own}
+
+        carried = [
+            {"inputs": part(inputs, is_own=True), "reply": reply(answer, moved, models)}
+            for inputs, moved in answer.carried
+            if part(inputs, is_own=False) == part(answer.carried[0].inputs, is_own=False)
+        ]
         return {"language": answer.language, "models": models, "carried": carried}
 
     def groups(self) -> list[list[str]]:
@@ -88,11 +96,11 @@ class Live:
         return about | {"text": figure.text, "live": figure.live, "waits": waits}
 
 
-def reply(first: Answer, moved: Answer) -> Json:
+def reply(first: Answer, moved: Answer, within: Collection[str] | None = None) -> Json:
     """A `Reply`: how the answer at other values differs from the one that the browser has."""
     views, held = {}, {}
     for (block, before), (_, after) in zip(first.widgets, moved.widgets, strict=True):
-        if after is not before:
+        if after is not before and (within is None or block.name in within):
             view = after.compiled.items()
             views[block.name] = {key: new for key, new in view if key != "inputs" and new != before.compiled.get(key)}
             held[block.name] = (after.scopes[0].model or {}).get("held", {})

@@ -36,7 +36,7 @@ def at(answer: Answer, inputs: Inputs, context: Context, *, checks_sources: bool
     queries = {ref for ref, node in graph.nodes.items() if node.kind == "query"}
     needed = {ref for ref in queries if ref[:2] in partial}
     runs_queries = bool(needed) or any(ref[:2] in {query[:2] for query in queries} for ref in stale)
-    is_old = (checks_sources or runs_queries) and is_outdated(answer, context)
+    is_old = (checks_sources or runs_queries) and _is_outdated(answer, context)
     stale = graph.stale(moved | queries) if is_old else stale
     blocks: list[Block] = []
     for block in answer.blocks:
@@ -110,7 +110,11 @@ def as_left(answer: Answer, states: Json, context: Context) -> Answer:
     """With its inputs, its sorts and its searches as each widget's state has them. Raises SpecError."""
     if not any(states.get(block.id) for block in answer.blocks):
         return answer
-    answer = at(answer, inputs_in(answer, states), context)
+    return on_screen(at(answer, inputs_in(answer, states), context), states)
+
+
+def on_screen(answer: Answer, states: Json) -> Answer:
+    """With each widget's rows as the person has sorted and searched them."""
     blocks = [
         replace(block, widget=forms.get(block.form).on_screen(block.widget, states.get(block.id) or {}))
         if block.widget
@@ -151,7 +155,7 @@ def _require_known(answer: Answer, inputs: Inputs) -> None:
             raise SpecError(f"{name} has no input named {stray[:60]!r}. It has: {', '.join(known) or 'none'}.")
 
 
-def is_outdated(answer: Answer, context: Context) -> bool:
+def _is_outdated(answer: Answer, context: Context) -> bool:
     """Raises Lost. Another table may have taken a name, so its origin and its owner must be the same too."""
     held = [entry for _, widget in answer.widgets for scope in widget.scopes for entry in scope.held.items()]
     has_changed = False

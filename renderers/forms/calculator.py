@@ -240,6 +240,7 @@ All steps go in one block, and the last line is what was asked for. For a loan's
             value, unit = (
                 (dates.iso(line["value"]), "") if line["unit"] in dates.UNITS else (line["value"], line["unit"])
             )
+            value = next((option["label"] for option in line.get("options", ()) if option["value"] == value), value)
             rows.append([with_unit(line["label"], unit), *(value if isinstance(value, list) else [value])])
         if view["schedule"] or view["plot"]:
             table = _rows(view)

@@ -25,6 +25,8 @@ class Item(NamedTuple):
     """What a card says of it when it changes."""
     parts: Sequence[str] = ()
     """Other names whose dropping takes it away, as a node does a diagram's arrows."""
+    aliases: Sequence[str] = ()
+    """Shorter names by which `drop:` may mean it, if they mean no other."""
 
 
 Items = Callable[[Block], list[Item]]
@@ -101,7 +103,8 @@ def _names(text: str, old: Block, items: Items) -> list[str]:
     written = [text] if _matching(known, text) else [name.strip().strip('"') for name in text.split(",")]
     names = []
     for name in filter(None, written):
-        if found := _matching(known, name):
+        also = [item for item in known if name.casefold() in map(str.casefold, item.aliases)]
+        if found := _matching(known, name) or also:
             names.append(_only(found, name).key)
         elif holding := [item.key for item in known if name.casefold() in map(str.casefold, item.parts)]:
             names += holding

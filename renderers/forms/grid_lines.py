@@ -79,7 +79,16 @@ def items(block: Block) -> list[Item]:
     if STARTS_AS_QUERY.match(block.body) and not IS_A_ROW.search(block.lines[0]):
         return [Item("query", block.body.strip())]
     rows = notation.rows(block.less_closing_words().lines)
-    return [Item(row[0], notation.joined(row), value=", ".join(row[1:])) for row in rows]
+    return list(map(_row_item, rows))
+
+
+def _row_item(row: list[str]) -> Item:
+    """A box to tick names nothing. A ledger has several rows a day, so a date goes with the words that follow it."""
+    cells = [cell for cell in row if cell.lower() not in TICKS] or row
+    is_entry = len(cells) > 2 and kinds.moments(cells[:1]) and cells[1] and not literals.read(cells[1])
+    naming = cells[: 2 if is_entry else 1]
+    value = ", ".join(cell for cell in row if cell not in naming)
+    return Item(" | ".join(naming), notation.joined(row), naming[-1], value, aliases=naming)
 
 
 def edited(old: Block, new: Block) -> Block:

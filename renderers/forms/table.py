@@ -48,10 +48,9 @@ Team | 49 | 10
 ```
 The cheaper is {=XLOOKUP(MIN(yearly),yearly,Plan)}, at {=MIN(yearly)} a year.
 The body is headings and rows, copied exactly, or one query. Never type a total or a formula into a cell: `add:` \
-computes a column."""
-    advice = """\
-`totals: yes` adds a row of sums. `shade: yes` shades the numbers. `by: column` makes a pivot table. The person can \
-edit typed rows, and a chart with `from: table1` follows them. A cell `[ ]` or `[x]` is a box to tick."""
+computes a column, and `totals: yes` a row of sums. The person can edit typed rows and tick cells written `[ ]`. A \
+chart with `from: table1` follows the first table."""
+    advice = "`shade: yes` shades the numbers. `by: column` makes a pivot table."
     options = (*grid_lines.OPTIONS, "totals", "shade")
     model = TableSpec
     view = TableView

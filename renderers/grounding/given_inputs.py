@@ -105,10 +105,13 @@ def _spare(spec: Json, conversation: Conversation) -> list[Quantity]:
     # "Between 5% and 8%" gives a slider its ends.
     constants |= {end for entry in inputs if (ends := {entry.get("min"), entry.get("max")}) <= given for end in ends}
     values = {0, *(number for entry in inputs for number in numbers_of(entry))}
+    # "17.3 cents" may stand as it was written, under a label that says so.
+    unitless = [{number} for entry in inputs if not entry.get("unit") for number in numbers_of(entry)]
     return [
         amount
         for amount in asked.amounts[: 10 * MAX_AMOUNTS]
         if not any(holds(entry, amount) for entry in inputs)
+        and numbers_in_text.values(asked.written(amount)) not in unitless
         and not ((parts := parts_of(asked.written(amount))) and set(parts) <= values)
         and not any(math.isclose(form, number) for form in as_constants(amount) for number in constants)
     ]

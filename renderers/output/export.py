@@ -10,7 +10,7 @@ from renderers import forms
 from renderers.answer.carrying import carrying
 from renderers.answer.live import Live
 from renderers.answer.moving import as_left
-from renderers.answer.parts import Answer, Block
+from renderers.answer.parts import Answer, Block, Carried
 from renderers.check import edit_note, markdown
 from renderers.markup import escape
 from renderers.output import document, saved_answer, theme
@@ -44,15 +44,22 @@ def export(
 def export_widget(
     answer: Answer, widget_id: str, format: str, tokens: Mapping[str, str], states: Json
 ) -> tuple[str, str, bytes]:
-    """One widget of an answer, which must be as the person left it unless the file is a web page."""
+    """One widget of an answer, which must be as the person left it unless the file is a web page.
+
+    A web page holds no other widget, so one that reads others must have been moved to their values already.
+    """
     block, widget = next(found for found in answer.widgets if found[0].id == widget_id)
     if format not in FORMATS:
         raise SpecError(f"format: {format!r} is not one of {', '.join(FORMATS)}.")
     if format in ("xlsx", "csv") and not forms.get(widget.form).sheets:
         raise SpecError(f"format: a {widget.form} cannot be saved as .{format}. Use .html or .md.")
     if format == "html":
-        alone, live = Answer([block], answer.language, carried=answer.carried), Live(answer)
-        following = live.graph([block.name]) if Live(alone).groups() else None
+        carried = answer.carried and [
+            Carried(inputs, Answer([part for part in moved.blocks if part.id == widget_id], refreshed=moved.refreshed))
+            for inputs, moved in answer.carried
+        ]
+        live = Live(Answer([block], answer.language, carried=carried))
+        following = live.graph() if live.groups() else None
         content = theme.apply(document.standalone(widget, states.get(widget_id), following), tokens).encode()
     else:
         content = _content(widget, format)

@@ -122,13 +122,12 @@ def save_widget(request: Request, answers: Answers, saving: Saving) -> Response:
     """One widget as a file. It follows the other widgets of its answer, as those were left."""
     _spend(request)
     entry, tokens = answers.holding(saving.widget), request.app.state.assistant.theme
-    widget_id = next(widget["id"] for widget in entry.widgets if saving.widget in (widget["id"], widget["name"]))
+    widget = next(widget for widget in entry.widgets if saving.widget in (widget["id"], widget["name"]))
     if saving.state is not None:
-        answers.states[widget_id] = saving.state
+        answers.states[widget["id"]] = saving.state
     with _refusing():
-        answers.require_sources(entry)
-        answer = answers.for_file(entry, saving.format)
-    return as_file(lambda: export_widget(answer, widget_id, saving.format, tokens, answers.states))
+        answer = answers.for_widget_file(entry, widget["name"], saving.format)
+    return as_file(lambda: export_widget(answer, widget["id"], saving.format, tokens, answers.states))
 
 
 @router.get("/{thread_id:path}/answers/{message_id}")

@@ -22,7 +22,7 @@ def test_a_dashboard_is_filtered_through_the_app_before_and_after_a_reload(chat)
     assert len(chat.provider.fills) == 1
 
 
-def test_linked_widgets_share_a_frame_in_which_a_slider_drives_the_chart_and_the_sentence(chat):
+def test_linked_widgets_share_a_frame_in_which_a_slider_drives_the_chart_and_the_sentence(chat, tmp_path):
     chat.ask("What would capping refunds at 100 save?", linked.REFUNDS)
     for cap in (150, 30):
         expect(chat.page.locator("iframe")).to_have_count(1)
@@ -31,5 +31,11 @@ def test_linked_widgets_share_a_frame_in_which_a_slider_drives_the_chart_and_the
         expect(chat.widget.locator(".sentences")).to_have_text(linked.sentence(cap))
         chat.click(chart.get_by_role("button", name="Data"))
         expect(chart.locator("tbody tr").first).to_contain_text(linked.money(linked.by_region(cap)[0][1]))
+        with chat.page.expect_download() as saved:
+            chat.click(chat.widget.get_by_role("button", name="Save this answer"))
+        saved.value.save_as(tmp_path / "saved.html")
         chat.page.reload()
+    chat.page.unroute_all()
+    chat.page.goto((tmp_path / "saved.html").as_uri())
+    expect(chat.page.locator(".sentences")).to_have_text(linked.sentence(30))
     assert len(chat.provider.fills) == 1

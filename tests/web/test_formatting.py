@@ -115,3 +115,13 @@ def test_a_key_figure_that_barely_moved_says_so(page, tmp_path):
     rows = "SELECT * FROM (VALUES (2025, 35800), (2026, 35790)) AS t(Year, Sales) ORDER BY 1"
     [(_, widget)] = answer(f"```dashboard\n# Shop\n## By year\ntype: metrics\n{rows}\n```", with_orders()).widgets
     expect(saved(page, tmp_path, widget).locator(".change b")).to_have_text("▼ <0.1%")
+
+
+def test_both_sides_give_a_column_the_same_decimals(in_browser):
+    rng = random.Random(3)
+    kinds = [number, lambda rng: round(rng.uniform(0, 500), rng.randint(0, 6))]
+    columns = [
+        ([kind(rng) for _ in range(rng.randint(0, 5))], rng.choice(["", "%", "USD", "KRW"])) for kind in kinds * 1000
+    ]
+    assert in_browser("columnDecimals", columns) == [formatting.column_decimals(*column) for column in columns]
+    assert [formatting.column_decimals(values, "USD") for values in ([526.896875, 90.5], [0.1234, 2])] == [2, 4]

@@ -71,6 +71,15 @@ def test_a_row_replaces_the_one_with_its_first_cell_and_the_chart_follows():
     assert edit_note(made.blocks[1].widget) == ""
 
 
+def test_a_day_or_a_box_alone_does_not_name_a_row():
+    first = block("table", "Paid | Day | Item | Cost", "[ ] | 2027-01-02 | Rent | 900", "[ ] | 2027-01-03 | Gym | 30")
+    lines = ["[ ] | 2027-01-02 | Coffee | 4", "[x] | 2027-01-02 | Rent | 950", "drop: Gym"]
+    assert spec_after(first, "table", *lines)["rows"] == [
+        [True, "2027-01-02", "Rent", 950],
+        [False, "2027-01-02", "Coffee", 4],
+    ]
+
+
 def test_a_menu_keeps_its_options_when_another_is_picked():
     first = block("calculator", 'side = "East" or "West" | Side', 'b = side&"!"')
     [entry] = spec_after(first, "calculator", 'side = "West"')["inputs"]

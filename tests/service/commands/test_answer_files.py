@@ -7,6 +7,7 @@ import sys
 from click.testing import CliRunner
 
 from service.cli import main
+from tests import dashboards, linked
 from tests.renderers.samples import ROOT
 
 SPECS = ROOT / "tests/samples/specs"
@@ -61,3 +62,12 @@ def test_a_saved_dashboard_of_a_file_holds_its_figures_and_single_choices(tmp_pa
     answers, saved = ROOT / "tests/samples/answers", tmp_path / "quarter.html"
     assert touchable("render", answers / "quarter.md", "--source", answers / "orders.csv", "-o", saved).exit_code == 0
     assert "$129,394" in saved.read_text() and '{"orders.region":{"values":["East"]}}' in saved.read_text()
+
+
+def test_render_moves_an_input_and_what_reads_it(tmp_path):
+    (tmp_path / "refunds.md").write_text(linked.REFUNDS)
+    command = ["render", tmp_path / "refunds.md", "--source", dashboards.ORDERS, "-o", tmp_path / "out.md", "--set"]
+    assert touchable(*command, "cap=150").exit_code == 0
+    assert linked.sentence(150) in (tmp_path / "out.md").read_text().replace("\\", "")
+    assert "calculator1.cap" in touchable(*command, "cop=150").output
+    assert "should be a number" in touchable(*command, "calculator1.cap=all").output

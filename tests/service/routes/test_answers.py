@@ -1,5 +1,7 @@
 """Working an answer out again, editing it by hand and saving it, through the real server."""
 
+import re
+
 import pytest
 
 from service import limits
@@ -126,3 +128,10 @@ def test_a_link_holds_results_for_other_values_and_no_rows_of_an_answer_that_it_
     shown = client.get(f"/links/{link}")
     continued = client.post(f"/links/{link}/continue").json()["thread"]
     assert '"carried":[{' in shown.text and "8002" not in shown.text + client.get(f"/threads/{continued}/export").text
+
+
+def test_a_web_page_of_one_widget_has_the_values_that_the_others_gave_it(client):
+    leave(client, client.first["id"], cap=150)
+    page = post(client, "export", widget="chart1", format="html").text
+    [shown] = re.findall(r'"rows":\[\["West",([\d.]+)\]', page)
+    assert float(shown) == pytest.approx(linked.by_region(150)[0][1])

@@ -51,6 +51,11 @@ function shading(columns: Column[], rows: Cell[][]) {
 }
 
 const shownText = (cell: Cell, column: Column) => (cell === null ? "–" : cellText(cell, column));
+/** An edit names a row by its first cell that is no box, or by a date and the words after it. */
+function editedRow(row: Cell[]): string {
+  const [first, second] = row.filter((cell) => typeof cell !== "boolean");
+  return editedClass(first) || editedClass(`${first} | ${second}`);
+}
 const total = () => t({ en: "Total", ko: "합계" });
 
 export function Rows(props: Props) {
@@ -189,7 +194,7 @@ export function Rows(props: Props) {
             <tr
               key={row}
               aria-rowindex={first + place + 2}
-              class={(chosen.has(row) || isChosen?.(row) ? "picked" : "") + editedClass(rows[row][0]) || undefined}
+              class={(chosen.has(row) || isChosen?.(row) ? "picked" : "") + editedRow(rows[row]) || undefined}
             >
               {rows[row].map((cell, at) => {
                 const text = shownText(cell, columns[at]);

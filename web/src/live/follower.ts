@@ -102,6 +102,11 @@ export class Follower {
     return this.host.recompute?.({ inputs: this.settled, behind: mark });
   }
 
+  /** What a copy that runs no queries must carry, to start where this is now. */
+  get carried(): Graph["carried"] {
+    return this.graph.carried ?? (this.reply ? [{ inputs: this.settled, reply: this.reply }] : []);
+  }
+
   private get names(): string[] {
     return Object.keys(this.graph.models);
   }

@@ -25,7 +25,7 @@ type Props = { id: string; content: Payload & { spec?: Json }; thread: Thread; f
 
 /** A link's copy starts no turn and runs no query. It can save only a widget whose own spec says all that it shows. */
 function lacked({ form }: Payload, { isCopy }: Thread, isAlone: boolean): Ability[] {
-  if (isCopy) return ["prompt", "behind", "lines", ...(isAlone ? [] : (["export", "download"] as const))];
+  if (isCopy) return ["prompt", "behind", "lines", ...(isAlone ? [] : (["export"] as const))];
   return form === "custom" ? ["behind", "lines"] : [];
 }
 

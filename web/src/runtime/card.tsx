@@ -34,7 +34,8 @@ export function Card({ title, draft, isWaiting, actions, formats = [], saves = [
   };
   const served: ExportFormat[] = current.host.export ? ["html", ...formats, "md"] : [];
   const entries = [...served.map((one) => ({ label: names[one], run: () => current.host.export?.(one) })), ...saves];
-  if (!current.host.export && current.host.download) {
+  // A host of our own takes pictures and CSV from a frame, and no HTML.
+  if (current.host.name !== "page" && current.host.download) {
     entries.unshift({ label: names.html, run: () => download(title, "html", standalone(title)) });
   }
   const lines = t({ en: "Show its lines", ko: "원문 보기" });

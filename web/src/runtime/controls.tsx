@@ -170,6 +170,7 @@ function Entry({ id, input, value, set, label, onDrop }: ControlProps & { label?
         onKeyDown={({ key }) => key === "Enter" && !refused && setTyped(undefined)}
       />
       {unit && <span class="unit">{unit}</span>}
+      {typed && !refused && read(typed.text) !== number && <span class="unit">→ {describe(input, value)}</span>}
       {onDrop && (
         <button type="button" class="drop" aria-label={`${t({ en: "Remove", ko: "삭제" })} ${label}`} onClick={onDrop}>
           <Icon path="m5 5 6 6m0-6-6 6" />

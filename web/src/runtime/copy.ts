@@ -11,7 +11,7 @@ function fixed(patch: Patch | undefined): Patch | undefined {
   return patch && { ...patch, offers: Object.fromEntries(offers) };
 }
 
-export function standalone(title: string): Blob {
+export function standalone(title: string, payload = session.payload): Blob {
   const page = document.implementation.createHTMLDocument(title);
   const policy = document.querySelectorAll("meta[http-equiv], style");
   page.head.insertAdjacentHTML(
@@ -24,7 +24,7 @@ export function standalone(title: string): Blob {
       .filter((one) => one.localName === "meta" || one.textContent?.includes("#touchable"))
       .map((one) => one.cloneNode(true)),
   );
-  const data = JSON.stringify([session.payload, session.state, fixed(session.patch)]).replaceAll("<", "\\u003c");
+  const data = JSON.stringify([payload, session.state, fixed(session.patch)]).replaceAll("<", "\\u003c");
   for (const textContent of [script, `Touchable.show(...${data})`]) {
     page.body.append(Object.assign(page.createElement("script"), { textContent }));
   }

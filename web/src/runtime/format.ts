@@ -101,7 +101,8 @@ export function columnDecimals(values: number[], unit: string): number | null {
   const sample = [...sizes.filter((_, at) => at % step === 0), Math.min(...sizes)];
   const rounded = (value: number, digits: number) => Number(value.toPrecision(digits));
   let digits = Math.max(...sample.map((value) => places(value)));
-  if (sample.some((value) => places(value) > 4 && rounded(value, 10) !== rounded(value, 12))) {
+  const areAmounts = minor !== undefined && digits > 2 && values.some((value) => Math.abs(value) >= 100);
+  if (areAmounts || sample.some((value) => places(value) > 4 && rounded(value, 10) !== rounded(value, 12))) {
     const smallest = Math.min(
       ...sample,
       rounded(Math.max(...values), 12) - rounded(Math.min(...values), 12) || Infinity,

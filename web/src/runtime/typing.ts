@@ -1,5 +1,5 @@
 /** Reads a number as a person types it: `1,200`, `$500k`, `1.2m`, `3억 5천만`. */
-import { format } from "./format";
+import { currencyOf, format } from "./format";
 
 const SCALES: Record<string, number> = {
   k: 1e3,
@@ -43,11 +43,16 @@ function eastern(text: string): number {
   return total + group * (section === 1e8 && /[십백천]$/.test(text) ? 1e4 : 1);
 }
 
-/** NaN if it is no number. The control's own unit may follow it, so under metres `1.2m` is 1.2. */
+const narrowSign = (unit: string) =>
+  (0).toLocaleString("en", { style: "currency", currency: currencyOf(unit), currencyDisplay: "narrowSymbol" });
+
+/** NaN if it is no number, or is in another currency. The control's own unit may follow it, so under metres `1.2m` is 1.2. */
 export function parse(text: string, unit = ""): number {
   const squeezed = (written: string) => written.normalize("NFKC").toLowerCase().replace(/\s/g, "");
   const plain = squeezed(text).replace("−", "-");
   const own = squeezed(format(0, unit, 0)).replace("0", "");
+  const signs = plain.match(/\p{Sc}/gu) ?? [];
+  if (currencyOf(unit) && signs.some((sign) => !narrowSign(unit).includes(sign))) return Number.NaN;
   const bare = (own ? plain.replace(own, "") : plain)
     .replace(squeezed(unit) || /$^/, "")
     .replace(/[%\p{Sc}원円]/gu, "");

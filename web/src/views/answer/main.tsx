@@ -9,7 +9,8 @@ import { Notes, Prose } from "../../page/Prose";
 import { t } from "../../page/text";
 import { Printable, Printer, usePaper } from "../../paper/Printable";
 import { prepare } from "../../paper/printing";
-import { current, recomputeOf } from "../../runtime/actions";
+import { current, download, recomputeOf } from "../../runtime/actions";
+import { standalone } from "../../runtime/copy";
 import { mount } from "../../runtime/mount";
 import { session } from "../../runtime/session";
 import { Sentences } from "../../runtime/status";
@@ -30,6 +31,8 @@ function supply(libraries: Saved["libraries"]) {
       document.head.append(Object.assign(document.createElement(tag), { textContent }));
   }
 }
+
+const titleOf = (payload: Payload) => ("widget" in payload && (payload.widget.title as string)) || payload.form;
 
 type FrameProps = {
   id: string;
@@ -69,8 +72,6 @@ function Frame({ id, source, payload, state, resets, follower, onState }: FrameP
   const { scheme } = document.documentElement.dataset;
   useLayoutEffect(() => {
     const lacks: Ability[] = (["prompt", "link", "download"] as const).filter((name) => !current.host[name]);
-    // A copy of one frame would lose what the others give it.
-    if (follower && !follower.isAlone(id)) lacks.push("download");
     if (!follower) lacks.push("behind");
     if (ready && scheme) post({ type: "theme", scheme: scheme as "light" | "dark" });
     if (ready) post({ type: "show", payload, state, patch, lacks: [...lacks, "export", "lines"] });
@@ -81,12 +82,18 @@ function Frame({ id, source, payload, state, resets, follower, onState }: FrameP
   useLayoutEffect(() => {
     if (ready) post({ type: "paper", isOn: paper.isWanted });
   }, [ready, paper.isWanted]);
-  const title = ("widget" in payload && (payload.widget.title as string)) || payload.form;
   return (
     <Printable paper={paper} form={payload.form} height={height}>
-      <iframe ref={frame} srcdoc={source} sandbox="allow-scripts" title={title} />
+      <iframe ref={frame} srcdoc={source} sandbox="allow-scripts" title={titleOf(payload)} />
     </Printable>
   );
+}
+
+/** Linked widgets in an app's frame, as one web page. */
+function save(turn: Turn) {
+  const shown = session.payload as Payload & { widget: Saved };
+  const [title = ""] = turn.parts.flatMap((part) => ("payload" in part ? titleOf(part.payload) : []));
+  download(title, "html", standalone(title, { ...shown, widget: { ...shown.widget, turns: [turn] } }));
 }
 
 function Whole({ turn, frames }: { turn: Turn; frames: Saved["frames"] }) {
@@ -122,7 +129,14 @@ function Whole({ turn, frames }: { turn: Turn; frames: Saved["frames"] }) {
         ),
       )}
       {turn.sentences && follower ? (
-        <Sentences graph={turn} follower={follower} />
+        <>
+          <Sentences graph={turn} follower={follower} />
+          {current.host.name === "sandbox" && current.host.download && (
+            <button type="button" class="button push" onClick={() => save({ ...turn, carried: follower.carried })}>
+              {t.saveAnswer}
+            </button>
+          )}
+        </>
       ) : (
         <Notes answer={turn} follower={follower} onReset={(id) => setState(id, withInputs(states[id]))} />
       )}
