@@ -122,6 +122,8 @@ class Context:
     """The blocks of the answer that stand before this one."""
     earlier: Mapping[str, Mapping[str, "Widget"]] = field(default_factory=dict)
     """For each widget of an earlier answer, all the widgets of that answer, by name and as the person left them."""
+    edits: Mapping[str, str] = field(default_factory=dict)
+    """For each of those that has been edited, the name of its newest copy."""
     result: Source | None = None
     """The rows of a tile's query, which its dashboard has run under its filters."""
     has_passed: bool = False

@@ -103,6 +103,8 @@ class EarlierWidgets(Mapping[str, Mapping[str, Widget]]):
     def __init__(self, answers: StoredAnswers, branch: Sequence[Entry]) -> None:
         self.answers, self.branch = answers, branch
         self._entries = {widget["name"]: entry for entry in branch for widget in entry.widgets}
+        widgets = (widget for entry in branch for widget in entry.widgets)
+        self.edits = {widget["edit_of"]: widget["name"] for widget in widgets if "edit_of" in widget}
 
     def __getitem__(self, name: str) -> Mapping[str, Widget]:
         return self.answers.as_left(self._entries[name]).graph.widgets

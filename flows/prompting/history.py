@@ -49,6 +49,7 @@ def outline(answer: Answer) -> Outline:
         said=[text for text in map(str.strip, texts) if text][:200],
         widgets=[
             {"id": block.id, "name": block.name, "form": one.form, "has_rows": source_of(one.spec) is not None}
+            | ({"edit_of": one.spec["edited"]["of"]} if "edited" in one.spec else {})
             for block, one in answer.widgets
         ],
     )

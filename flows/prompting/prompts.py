@@ -65,9 +65,9 @@ To change an earlier widget, write a block of its form with `edit:` and its name
 edit: calculator1
 price = 20
 ```
-A line, option, query, `##` tile or row replaces the one with the same name, title or first cell, and any other is \
-added. `drop: a, b` removes some. Widgets that read it are copied for you. A new block may read an earlier widget, as \
-in `calculator1.cost` or `SUM(table1.Sales)`."""
+A line, `key:` option, query, `##` tile, question or row replaces the one with the same name, title or first cell, and \
+any other is added. For `custom`, give all its HTML. `drop: a, b` removes some. Widgets that read it are copied for \
+you. A new block may read an earlier widget, as in `calculator1.cost` or `SUM(table1.Sales)`."""
 FROM_TABLES = """\
 If one query of the tables gives the whole answer, even one number, start your reply with a ```table block that has a \
 title and a SELECT, and no rows. Do not explain that query. You cannot see its result, so stop after the block. Only \

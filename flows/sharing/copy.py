@@ -12,7 +12,7 @@ from flows.store import links
 from flows.store.links import About, Fixed, Link
 from flows.store.thread import WINDOW, Entry, Notes, Thread
 from flows.store.transcript import title_of
-from renderers.answer import stored
+from renderers.answer import moving, stored
 from renderers.answer.parts import Answer
 from renderers.widget import Json
 
@@ -89,10 +89,21 @@ def continued(assistant: Assistant, reader: User, link: Link) -> str:
             # The rows of a tool, or of a widget that the link leaves out, were never shown to this reader.
             document["frozen"] = {name: rows for name, rows in document.get("frozen", {}).items() if name in shared}
             thread.add_answer(message_id, outline, document, [(w["id"], w["name"], specs[w["id"]]) for w in widgets])
-        for widget_id, state in link.fixed["controls"].items():
-            thread.keep_controls(widget_id, state)
+    states = _usable(StoredAnswers(assistant, reader, thread), link.fixed["controls"])
     with store.release(thread):
+        for widget_id, state in states.items():
+            thread.keep_controls(widget_id, state)
         return thread_id
+
+
+def _usable(answers: StoredAnswers, states: Json) -> Json:
+    """Where the reader lacks a file that a query reads, its controls go back to the values that the answer shows."""
+    for entry in answers.thread.branch(most=MESSAGES):
+        if any(widget["id"] in states for widget in entry.widgets):
+            answer = read(answers.thread, entry)
+            if not moving.can_move(answer, answers.context(entry, answer)):
+                states = moving.without_asked(answer, states)
+    return states
 
 
 def _turn(thread: Thread, answer_id: str) -> list[Entry]:

@@ -70,7 +70,7 @@ class Outline(TypedDict):
     said: list[str]
     """Pieces of its prose, by which a client's copy shows whether it has been changed."""
     widgets: list[Json]
-    """The `id`, `name`, `form` and `has_rows` of each."""
+    """The `id`, `name`, `form` and `has_rows` of each, and what it is an `edit_of`."""
     controls: NotRequired[str]
     """Where the person left them. It is added when a turn reads the outline."""
 

@@ -53,6 +53,7 @@ class Briefing:
             sources=toolbox.sources,
             data=toolbox.catalog,
             earlier=earlier,
+            edits=earlier.edits,
             language=where.language,
             currency=lambda: conversation.currency or where.currency,
             today=where.today,

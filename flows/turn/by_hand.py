@@ -67,7 +67,9 @@ def _composed(
         raise TurnError(Code.BAD_REQUEST, f"{name} is in another version of this thread; show that version first")
     earlier = EarlierWidgets(answers, [home, *branch])
     toolbox = supplied(assistant, user, thread, branch, earlier)
-    context = Context(toolbox.sources, toolbox.catalog, earlier=earlier, templates=assistant.templates)
+    context = Context(
+        toolbox.sources, toolbox.catalog, earlier=earlier, edits=earlier.edits, templates=assistant.templates
+    )
     composer = Composer(replace(context, language=old.language), accept_sound, name=thread.name_widget)
     composer.add_edit(name, changed)
     return name, finished(composer)

@@ -101,6 +101,8 @@ class Fill:
             if isinstance(part, Prose):
                 reply = unseen_results.rewritten(part, reply or "")
             self._composer.mend(part, reply)
+            if isinstance(part, Block) and part.is_lost:
+                list(self._composer.work())  # the blocks that rest on it are lost too
             required = [one for one in self.answer.blocks if not brief.is_named or one.form == brief.forms[0]]
             if has_failed and isinstance(part, Block) and all(block.is_lost for block in required):
                 raise TurnError(Code.SPEC_INVALID, " ".join(part.reasons) or f"it is no {brief.forms[0]}")

@@ -42,7 +42,16 @@ def checked(block: Block, context: Context) -> tuple[Json, Widget]:
     else:
         written = {"form": block.form, "title": lines.title or None} | form.read(lines, context)
     written = {key: value for key, value in written.items() if value is not None}
-    widget = check(written, context)
+    try:
+        widget = check(written, context)
+    except SpecError as error:
+        if gone := [
+            name
+            for name in re.findall(r"\w+", " ".join(lines.options.get("drop", ())))
+            if re.search(rf"unknown name {name}\b", str(error))
+        ]:
+            raise SpecError(f"drop: {gone[0]} is still read. Drop or change the lines that read it too.") from None
+        raise
     if edit or block.copy_of:
         if block.copy_of and forms.get(widget.form).is_code:
             raise SpecError("Free-form widgets cannot be edited by hand.")

@@ -25,7 +25,7 @@ from renderers.answer.scanner import Body, Closed, Opened, Scanner, Token
 from renderers.check import check
 from renderers.graph.figures import work_out
 from renderers.graph.links import table_key
-from renderers.graph.names import NotYet
+from renderers.graph.names import RESTS_ON_LOST, NotYet
 from renderers.widget import Context, Json, SpecError, Widget
 
 MAX_BLOCKS = 12
@@ -233,6 +233,7 @@ class Composer:
                 self._take_widget(block, spec, widget)
         except SpecError as error:
             block.reasons = error.reasons
+            block.is_lost = RESTS_ON_LOST in str(error)  # no repair of its own could mend it
 
     def _take_widget(self, block: Block, spec: Json, widget: Widget) -> None:
         block.widget, block.form = self._accept(block, spec, widget), widget.form

@@ -52,10 +52,21 @@ def copies(blocks: Sequence[Block], context: Context) -> Iterator[Block]:
     for name in list(replaced):
         home = context.earlier.get(name, {})
         graph = Graph(home)
-        for other, widget in home.items():
+        for other in home:
             if other not in replaced and name in graph.blocks_read_by(other):
                 replaced[other] = ""
-                yield Block(widget.form, f"edit: {other}\n", is_closed=True)
+                newest = _newest(other, name, context)
+                if newest == other or newest not in replaced:
+                    yield Block(context.earlier[newest][newest].form, f"edit: {newest}\n", is_closed=True)
+
+
+def _newest(reader: str, read: str, context: Context) -> str:
+    """The reader as it was last edited, short of a copy that was made to follow another version of what it read."""
+    while (copy := context.edits.get(reader)) and not any(
+        widget.spec.get("edited", {}).get("of") == read for widget in context.earlier[copy].values()
+    ):
+        reader = copy
+    return reader
 
 
 def home_of(name: str, context: Context) -> Mapping[str, Widget]:
@@ -89,11 +100,12 @@ def _inherited(old: Widget, replaced: Mapping[str, str], following: set[str]) ->
     """Its names mean what they meant. One of an edited widget follows the new one, and any other stays as it was."""
     held: Json = {}
     for name, entry in (found for scope in old.scopes for found in scope.held.items()):
-        block, part, node = entry.get("node") or ("", 0, "")
+        block, part, node = entry.get("node") or entry.get("was") or ("", 0, "")
         if node == ROWS or "value" not in entry or "reads" in entry or name == TODAY:
             continue
         if block in replaced or block in following:
             held[name] = {"node": [replaced.get(block, block), part, node]}
         else:
             held[name] = {key: value for key, value in entry.items() if key != "node"}
+            held[name] |= {"was": [block, part, node]} if block else {}
     return held

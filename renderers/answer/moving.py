@@ -155,6 +155,15 @@ def _require_known(answer: Answer, inputs: Inputs) -> None:
             raise SpecError(f"{name} has no input named {stray[:60]!r}. It has: {', '.join(known) or 'none'}.")
 
 
+def can_move(answer: Answer, context: Context) -> bool:
+    """Whether every table that its queries read is at hand."""
+    try:
+        _is_outdated(answer, context)
+    except Lost:
+        return False
+    return True
+
+
 def _is_outdated(answer: Answer, context: Context) -> bool:
     """Raises Lost. Another table may have taken a name, so its origin and its owner must be the same too."""
     held = [entry for _, widget in answer.widgets for scope in widget.scopes for entry in scope.held.items()]

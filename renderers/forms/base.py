@@ -160,7 +160,7 @@ class Form(ABC, Generic[S]):
 
     def edited(self, old: Block, new: Block) -> Block:
         """The lines of an `edit:` laid over a widget's. Raises SpecError."""
-        return editing.edited(old, new, self.items)
+        return editing.edited(old, new, self.items, editing.keeping_cells)
 
     def inheriting(self, old: Json, new: Json, changed: Collection[str]) -> Json | None:
         """The spec of an edit, if it takes over something of the old widget that lines cannot say."""

@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 
 from renderers import markup
 from renderers.bundles import bundle
-from renderers.forms import libraries
+from renderers.forms import editing, libraries
 from renderers.forms.base import POLICY, UNLISTED, Built, Form, Spec
 from renderers.forms.editing import Item
 from renderers.forms.notation import Block
@@ -107,6 +107,9 @@ The body is HTML, for what no other form can show: a game, a simulation. It is 3
 
     def items(self, block: Block) -> list[Item]:
         return [Item("HTML", block.body)] if block.body else []
+
+    def edited(self, old: Block, new: Block) -> Block:
+        return editing.edited(old, new, self.items)
 
     def build(self, spec: Custom, context: Context) -> Built:
         shown = _shown(spec.model_dump())

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
 from renderers import markup
-from renderers.forms import editing, grid_lines, notation, tiles
+from renderers.forms import editing, grid_edits, notation, tiles
 from renderers.forms.base import UNLISTED, Built, Form, Label, Part, Spec
 from renderers.forms.compiling import compiled
 from renderers.forms.editing import Item
@@ -292,7 +292,7 @@ def _chosen(widget: Widget, shown: Shown | None) -> dict[str, tuple[str, str]]:
 
 
 def _merged_tile(old: str, new: str) -> str:
-    block = grid_lines.edited(tiles.block_of(old), tiles.block_of(new))
+    block = grid_edits.edited(tiles.block_of(old), tiles.block_of(new))
     return f"## {block.title}\n{replace(block, title='').text}"
 
 

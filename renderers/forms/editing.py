@@ -59,6 +59,13 @@ def edited(old: Block, new: Block, items: Items, merge: Merge = lambda old, new:
     return Block(new.title or old.title, kept, "\n".join(body))
 
 
+def keeping_cells(old: str, new: str) -> str:
+    """A line keeps the last cells that it does not give, such as a note. An item of several lines is replaced whole."""
+    if "\n" in old + new or not (rest := notation.cells(old)[len(notation.cells(new)) :]):
+        return new
+    return f"{new} | {notation.joined(rest)}"
+
+
 def changes(old: Block, new: Block, items: Items) -> list[dict[str, str]]:
     """Each item or option that differs, with its value `before` and `after` where that is short."""
     before, after = (_all_items(block, items) for block in (old, new))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from renderers.forms import grid, grid_lines
+from renderers.forms import grid, grid_edits
 from renderers.forms.base import Form, S
 from renderers.forms.editing import Item
 from renderers.forms.notation import Block
@@ -28,7 +28,7 @@ class GridForm(Form[S]):
         return grid.cells(widget)
 
     def items(self, block: Block) -> list[Item]:
-        return grid_lines.items(block)
+        return grid_edits.items(block)
 
     def edited(self, old: Block, new: Block) -> Block:
-        return grid_lines.edited(old, new)
+        return grid_edits.edited(old, new)

@@ -4,18 +4,16 @@ import re
 from dataclasses import replace
 from itertools import takewhile
 
-from renderers.forms import editing, notation, value_lines
-from renderers.forms.editing import Item
+from renderers.forms import notation, value_lines
 from renderers.forms.notation import Block
 from renderers.formulas import sql_text
 from renderers.quantities import kinds, literals
-from renderers.quantities.headings import less_brackets, split_unit, with_unit
+from renderers.quantities.headings import split_unit, with_unit
 from renderers.widget import Cell, Context, Json, SpecError
 
 OPTIONS = ("from", "columns", "add", "by")
 BLANKS = ("", "-", "–", "—")
 IS_A_ROW = re.compile(r"^[^'\"]*(?: \| |-\|-)")
-STARTS_AS_QUERY = re.compile(r"\(*\s*(?:select|with|pivot|unpivot|from|values)\s+[^\s|]", re.IGNORECASE)
 TICKS = {"[x]": True, "[ ]": False, "[]": False, "true": True, "false": False}
 STARTS_AS_SQL = re.compile(r"\(*\s*(?:select|with|pivot|unpivot)\s+[^\s|]", re.IGNORECASE)
 
@@ -72,37 +70,6 @@ def written(spec: Json, **options: str | list[str] | bool | None) -> Block:
 
 def _text(cell: Cell) -> str:
     return ("[ ]", "[x]")[cell] if isinstance(cell, bool) else "" if cell is None else value_lines.number(cell)
-
-
-def items(block: Block) -> list[Item]:
-    """A query is one item. Rows, and their headings, are known by their first cells."""
-    if STARTS_AS_QUERY.match(block.body) and not IS_A_ROW.search(block.lines[0]):
-        return [Item("query", block.body.strip())]
-    rows = notation.rows(block.less_closing_words().lines)
-    return list(map(_row_item, rows))
-
-
-def _row_item(row: list[str]) -> Item:
-    """A box to tick names nothing. A ledger has several rows a day, so a date goes with the words that follow it."""
-    cells = [cell for cell in row if cell.lower() not in TICKS] or row
-    is_entry = len(cells) > 2 and kinds.moments(cells[:1]) and cells[1] and not literals.read(cells[1])
-    naming = cells[: 2 if is_entry else 1]
-    value = ", ".join(cell for cell in row if cell not in naming)
-    return Item(" | ".join(naming), notation.joined(row), naming[-1], value, aliases=naming)
-
-
-def edited(old: Block, new: Block) -> Block:
-    """A new query, or a new `from:`, takes the place of whatever gave the rows."""
-    gives_rows = ["query" in [item.key for item in items(block)] or "from" in block.options for block in (old, new)]
-    if gives_rows[1] or (gives_rows[0] and new.body):
-        old = Block(old.title, {key: texts for key, texts in old.options.items() if key not in ("from", "columns")})
-    return editing.edited(old, new, items, _keeping_units)
-
-
-def _keeping_units(old: str, new: str) -> str:
-    """A heading that is written again without its unit keeps it."""
-    known = {less_brackets(cell): cell for cell in notation.cells(old) if split_unit(cell)[1]}
-    return notation.joined(known.get(cell, cell) for cell in notation.cells(new))
 
 
 def _is_query(text: str, context: Context) -> bool:

@@ -32,7 +32,7 @@ class TableView(GridView):
     totals: bool
     shade: bool
     takes: list[str]
-    """If a person can edit its rows, what the cells of each typed column are: `number`, `date`, `tick` or `text`."""
+    """If a person can edit its rows, what the cells of each typed column are, as `typed_rows.takes` says."""
 
 
 class Table(GridForm[TableSpec]):

@@ -12,12 +12,12 @@ MAX_ROWS = 500
 
 
 def takes(source: Source) -> list[str]:
-    """What each column's cells must be: `number`, `date`, `tick`, or any `text` where they were mixed."""
+    """What each column's cells must be: `number`, `date`, `tick`, `text`, or `any` where it was empty."""
     found = []
     for at, (heading, kind) in enumerate(zip(source.columns, reshaping.kinds_of(source), strict=True)):
         cells = [row[at] for row in source.rows if row[at] is not None]
         if not cells:
-            found.append("number" if split_unit(heading)[1] else "text")
+            found.append("number" if split_unit(heading)[1] else "any")
         elif all(isinstance(cell, bool) for cell in cells):
             found.append("tick")
         elif all(dates.serial(cell) is not None for cell in cells):
@@ -52,3 +52,4 @@ FITS = {
     "tick": ("true or false", lambda cell: isinstance(cell, bool)),
     "text": ("text", lambda cell: isinstance(cell, str) or _is_number(cell)),
 }
+FITS["any"] = FITS["text"]

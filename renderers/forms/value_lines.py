@@ -144,7 +144,8 @@ def number(value: object) -> str:
 
 def item(text: str) -> Item:
     line = read(text)
-    return Item(line.name, text, line.shown_as, re.split(r"\sin\s", line.value)[0] if control(line) else "")
+    value = re.split(r"\sin\s", line.value)[0] if control(line) else ""
+    return Item(line.name, text, line.shown_as, value, aliases=[line.shown_as])
 
 
 def merged(old_text: str, new_text: str) -> str:

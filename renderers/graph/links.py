@@ -40,6 +40,8 @@ class Held(BaseModel):
     ordered: bool = True
     node: Ref | None = None
     """The node of this answer that it follows."""
+    was: Ref | None = None
+    """The node of an earlier answer that it followed, before an edit froze it."""
     reads: list[str] | None = None
     """What a query reads: the names of its parameters and its tables."""
     stamp: Stamp | None = None

@@ -11,6 +11,9 @@ from renderers.formulas.program import resolve, unknown
 from renderers.widget import Context, Node, Placed, Ref, Scope
 
 CONSTANTS = {"π": math.pi}
+MOST_SEARCHED = 6
+"""The earlier widgets in which an unknown name is sought, for a hint."""
+RESTS_ON_LOST = "it rests on a block that failed its check."
 
 
 class NotYet(Exception):
@@ -43,8 +46,8 @@ def find(written: str, context: Context, later: Sequence[Placed] | None = ()) ->
         raise NotYet
     if not (found := [place for block in later for place in _in_block(block, written)]) and written in CONSTANTS:
         return Found(Node("formula", value=lambda: CONSTANTS[written]))
-    example = f" For an earlier answer's, write {[*context.earlier][-1]}.NAME." if context.earlier else ""
-    return _only(written, found, [scope for block in blocks for scope in _scopes(block)], example)
+    searched = [scope for block in blocks for scope in _scopes(block)]
+    return _only(written, found, searched, "" if found else _hint(written, context))
 
 
 def at(ref: Ref, context: Context) -> Found:
@@ -72,10 +75,17 @@ def block_named(name: str, context: Context) -> Placed | None:
     return block
 
 
+def _hint(written: str, context: Context) -> str:
+    for name in [*context.earlier][::-1][:MOST_SEARCHED]:
+        if _in_scopes(name, context.earlier[name][name].scopes, written):
+            return f" For the one of an earlier answer, write {name}.{written}."
+    return ""
+
+
 def _scopes(block: Placed) -> Sequence[Scope]:
     """A name must not be sought past a block that failed, where it could be found with another meaning."""
     if block.is_lost:
-        raise FormulaError("it rests on a block that failed its check.")
+        raise FormulaError(RESTS_ON_LOST)
     if not block.widget:
         raise NotYet
     return block.widget.scopes

@@ -59,7 +59,8 @@ def marked(widget: Widget, conversation: Conversation) -> Widget:
     entries, views = [], []
     for entry, view in zip(widget.spec["inputs"], widget.compiled["inputs"], strict=True):
         is_a_pick = widget.spec.get("prebuilt") and "min" not in entry  # a template knows whether one was made
-        assumed = entry.get("assumed", False) if is_a_pick else _is_assumed(entry, conversation)
+        was_set = "edited" in widget.spec and entry.get("assumed") is False
+        assumed = entry.get("assumed", False) if is_a_pick or was_set else _is_assumed(entry, conversation)
         entries.append(entry | ({"assumed": assumed} if assumed or "assumed" in entry else {}))
         views.append(view | {"assumed": assumed})
     return replace(widget, spec=widget.spec | {"inputs": entries}, compiled=widget.compiled | {"inputs": views})

@@ -35,7 +35,8 @@ def marked(written: Written) -> Widget:
     widget, typed, conversation = written.widget, typed_rows(written), written.conversation
     earlier = [text[-50_000:] for text in (conversation.said, conversation.answered, conversation.results)]
     known = "\n".join([conversation.question[:200_000], *earlier, *conversation.looked_up, conversation.profile])
-    if not typed or _foreign_share(typed, known) <= 0.5:
+    is_to_fill_in = typed and any(isinstance(cell, bool) for cell in typed["rows"][0])  # a list to tick claims nothing
+    if not typed or is_to_fill_in or _foreign_share(typed, known) <= 0.5:
         return widget
     view = Provenance(recalled=True).model_dump()
     return replace(

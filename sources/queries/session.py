@@ -13,7 +13,7 @@ from sources.queries import fetching
 from sources.queries import sql as language
 from sources.queries.kinds import Lineage, is_numeric, kind_of
 from sources.queries.sql import apart, literal, quoted
-from sources.table import Column, Relation, Table, View
+from sources.table import Column, Relation, Rows, Table, View
 
 
 class Session:
@@ -97,11 +97,17 @@ class Session:
             self.db.execute(f"CREATE TABLE {rows}({columns})")
         else:
             self.fill(relation, relation.rows)
-        named = ", ".join(f"{at} AS {quoted(name)}" for at, name in zip(places, self.names(relation), strict=True))
+        # A column with no values has no type either, and NULL goes with any function or comparison.
+        cells = ["NULL" if _is_blank(relation, at) else place for at, place in enumerate(places)]
+        named = ", ".join(f"{cell} AS {quoted(name)}" for cell, name in zip(cells, self.names(relation), strict=True))
         self.db.execute(
             f"CREATE VIEW {quoted(relation.name)} AS SELECT {named} "
             f"FROM {rows} t({', '.join(places)}) WHERE {self.condition(relation)}"
         )
+
+
+def _is_blank(relation: Relation, at: int) -> bool:
+    return isinstance(relation, Rows) and all(row[at] is None for row in relation.rows)
 
 
 def _raw(relation: Relation) -> str:

@@ -130,7 +130,19 @@ def test_a_cards_lines_are_corrected_and_run_and_the_new_card_marks_the_change(c
     field.fill(lines.replace("cap = 100", "cap = 250"))
     chat.button("Run").click()
     chat.settle(2)
+    expect(chat.turns.last.locator(".question")).to_be_in_viewport()
     expect_cap(chat.page, 250, first=2)
     expect(chat.widget(2).locator(".edited-note")).to_have_text("Edited by hand: Largest refund 100 → 250")
     expect(chat.widget(2).locator(".control.edited")).to_have_count(1)
     assert len(chat.provider.fills) == 1
+
+
+def test_a_column_that_started_empty_takes_numbers(chat):
+    chat.ask(
+        "Track run and read", "```table\ntotals: yes\nHabit | Minutes\nRun |\nRead |\n```\nSo far {=SUM(Minutes)}."
+    )
+    (table := chat.widget()).get_by_role("button", name="Edit").click()
+    table.get_by_label("Minutes, Run").fill("30")
+    table.get_by_label("Minutes, Read").fill("5")
+    expect(chat.page.locator(".answer .markdown")).to_have_text("So far 35.")
+    expect(table.locator("tfoot")).to_contain_text("35")

@@ -80,6 +80,30 @@ def test_a_day_or_a_box_alone_does_not_name_a_row():
     ]
 
 
+def test_a_line_keeps_its_note_and_can_be_dropped_by_its_label():
+    places = spec_after(block("map", "Porto | 41.1 | -8.6 | Day 3"), "map", "Porto | 41.15 | -8.61")["places"]
+    assert "Day 3" in str(places) and "41.15" in str(places)
+    assert len(spec_after(REFUNDS, "calculator", "drop: saved, Refunds now")["outputs"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("lines", "rows"),
+    [
+        (["Item | Weight", "Boots | 1400"], [["Item", "Weight (g)", "Count"], ["Shirt", 200, 3], ["Boots", 1400, 1]]),
+        (["drop: Count, Shirt", "Hat | 90"], [["Item", "Weight (g)"], ["Boots", 900], ["Hat", 90]]),
+        (
+            ["drop: Weight", "Item | Bag", "Boots | Big"],
+            [["Item", "Count", "Bag"], ["Shirt", 3, None], ["Boots", 1, "Big"]],
+        ),
+    ],
+)
+def test_some_columns_can_be_changed_added_or_dropped(lines, rows):
+    spec = spec_after(
+        block("table", "Item | Weight (g) | Count", "Shirt | 200 | 3", "Boots | 900 | 1"), "table", *lines
+    )
+    assert [spec["columns"], *spec["rows"]] == rows
+
+
 def test_a_menu_keeps_its_options_when_another_is_picked():
     first = block("calculator", 'side = "East" or "West" | Side', 'b = side&"!"')
     [entry] = spec_after(first, "calculator", 'side = "West"')["inputs"]
@@ -118,7 +142,7 @@ def test_every_form_can_be_edited(form, first, lines, kept, gone):
     ("first", "text", "reason"),
     [
         (REFUNDS, block("calculator", "edit: calculator7", "cap = 1"), "no earlier widget"),
-        (REFUNDS, block("calculator", "edit: calculator1", "drop: capped"), "capped"),
+        (REFUNDS, block("calculator", "edit: calculator1", "drop: capped"), "capped is still read"),
         (REFUNDS, block("calculator", "edit: calculator1", "drop: nothing"), "nothing"),
         (REFUNDS, block("map", "edit: calculator1"), "is a calculator"),
         (block("table", "A | B\nx | 1\nx | 2"), block("table", "edit: table1", "x | 3"), "matches 2 lines"),

@@ -101,6 +101,12 @@ def test_typed_rows_are_an_input_that_totals_and_charts_follow():
     assert (rows(made, 1), made.say) == ([["Hotel", 300], ["Food", 50]], "It comes to $350.00.")
 
 
+def test_a_ledger_may_be_emptied():
+    query = block("chart", "SELECT Item, sum(Price) AS paid FROM table1 WHERE Paid AND Item <> 'x' GROUP BY 1")
+    made = moved(LEDGER + query + block("calculator", "n = (SELECT sum(Price) FROM table1)"), table1={"rows": []})
+    assert (made.say, rows(made, 2), made.blocks[3].widget.values) == ("It comes to $0.00.", [], {"n": 0})
+
+
 def test_prose_follows_a_dashboards_filter():
     tile = "## All\ntype: metrics\nSELECT count(*) AS n FROM orders"
     text = block("dashboard", "filters: orders.region", tile) + block("calculator", "twice = n*2") + "{=n} {=twice}"

@@ -1,12 +1,13 @@
 """Working an answer out again, editing it by hand and saving it, through the real server."""
 
 import re
+from base64 import b64encode
 
 import pytest
 
 from service import limits
 from tests import dashboards, linked, servers
-from tests.client import Client
+from tests.client import Client, user
 from tests.dashboards import SALES
 from tests.linked import LEDGER, REFUNDS
 
@@ -135,3 +136,29 @@ def test_a_web_page_of_one_widget_has_the_values_that_the_others_gave_it(client)
     page = post(client, "export", widget="chart1", format="html").text
     [shown] = re.findall(r'"rows":\[\["West",([\d.]+)\]', page)
     assert float(shown) == pytest.approx(linked.by_region(150)[0][1])
+
+
+def test_a_second_follow_up_keeps_what_the_first_changed(client, provider):
+    provider.answer("```chart\nedit: chart1\ntype: pie\n```")
+    client.ask("As a pie")
+    provider.answer("```calculator\nedit: calculator1\ncap = 150\n```")
+    _, chart = client.ask("Make it 150").widgets
+    assert (chart["spec"]["type"], chart["spec"]["rows"][0]) == ("pie", pytest.approx(linked.by_region(150)[0]))
+
+
+def test_a_block_that_rests_on_a_lost_one_costs_no_repair(client, provider):
+    provider.answer("```calculator\na = 1\nb = nothing\n```\n```table\nSELECT $a AS n\n```")
+    provider.answer("```calculator\na = 1\nb = still_nothing\n```")
+    assert client.ask("Again").code == "SPEC_INVALID" and len(provider.fills) == 3
+
+
+@pytest.mark.parametrize(("files", "kept"), [(True, {"cap": 59}), (False, {})])
+def test_a_reader_who_lacks_the_file_goes_on_from_the_first_values(serve, provider, files, kept):
+    client = Client(serve())
+    source = {"type": "data", "mimeType": "text/csv", "value": b64encode(b"region,refund\nEast,300\n").decode()}
+    attached = {"type": "document", "source": source, "metadata": {"filename": "orders.csv"}}
+    provider.answer(REFUNDS)
+    leave(client, widget := client.ask([user([{"type": "text", "text": "Cap?"}, attached])]).answer["id"], cap=59)
+    link = client.post("/links", json={"thread": client.thread, "files": files}).json()["id"]
+    client.thread = client.post(f"/links/{link}/continue").json()["thread"]
+    assert client.stored()["controls"] == {widget: {"inputs": kept}}

@@ -160,6 +160,7 @@ export function GridCard({ widget: given, painters }: { widget: GridView; painte
         <details class="source">
           <summary>{t({ en: "Query", ko: "쿼리" })}</summary>
           <code>{source.query}</code>
+          {source.bound && <code>{`-- ${t({ en: "as it was run", ko: "실행한 형태" })}\n${source.bound}`}</code>}
         </details>
       )}
     </>

@@ -31,14 +31,17 @@ export type Editing = {
 
 /** The view with the rows that the person has left, and the buttons that change them. */
 export function useEditing(given: GridView, onRemove: (row: number) => void) {
-  const takes = session.patch?.offers?.rows ? [] : (given.takes ?? []);
-  const first = (session.payload as { widget: Partial<GridView> }).widget.rows ?? [];
-  const width = given.takes?.length ?? 0;
+  // A column keeps the type that it started with, even while it has no rows.
+  const { rows: first = [], takes: types = [] } = (session.payload as { widget: Partial<GridView> }).widget;
+  const [takes, width] = [session.patch?.offers?.rows ? [] : types, types.length];
   const starting = useMemo(() => (width ? first.map((row) => row.slice(0, width)) : []), [first]);
   const [typed, save] = useInput<Cell[][]>("rows", starting);
   const [isOn, setOn] = useState(starting.length === 0);
   const [isFull, setFull] = useState(false);
-  const widget = useMemo(() => redrawn(given, width && typed !== starting ? typed : undefined), [given, typed]);
+  const widget = useMemo(
+    () => redrawn({ ...given, takes: types }, width && typed !== starting ? typed : undefined),
+    [given, typed],
+  );
   if (takes.length === 0) return { widget };
 
   const keep = (rows: Cell[][]) => {
@@ -84,8 +87,10 @@ function redrawn(view: GridView, typed?: Cell[][]): GridView {
   const rows = typed?.map(withComputed) ?? view.rows;
   const columns = view.columns.map((column, at) => {
     const numbers = rows.flatMap((row) => (typeof row[at] === "number" ? row[at] : []));
-    const isFirstNumbers = view.takes?.[at] === "number" && !column.numeric;
-    const numeric = isFirstNumbers ? { numeric: true, kind: "quantity" as const } : {};
+    // A column that started empty becomes one of numbers once it has only those.
+    const wasEmpty = ["number", "any"].includes(view.takes?.[at] ?? "") && !column.numeric;
+    const areNumbers = wasEmpty && numbers.length > 0 && !rows.some((row) => typeof row[at] === "string");
+    const numeric = areNumbers ? { numeric: true, kind: "quantity" as const, adds: !/[%/°]/.test(column.label) } : {};
     return { ...column, ...numeric, digits: columnDecimals(numbers, column.unit) };
   });
   const values = new Map(view.marked);
@@ -97,7 +102,9 @@ function redrawn(view: GridView, typed?: Cell[][]): GridView {
 function read(text: string, kind: string, column: Column): Cell | undefined {
   if (text.trim() === "") return null;
   if (kind === "date") return serialOf(text) === undefined ? undefined : text;
-  const number = kind === "number" || column.numeric ? parse(text, column.unit) : Number.NaN;
+  const isNumeral = kind === "any" && /^-?(0|[1-9][\d,]{0,13})(\.\d*)?$/.test(text.trim());
+  const number =
+    kind === "number" || isNumeral || (column.numeric && kind !== "any") ? parse(text, column.unit) : Number.NaN;
   return Number.isFinite(number) ? number : kind === "number" ? undefined : text;
 }
 

@@ -25,9 +25,10 @@ export function Transcript({ thread }: { thread: Thread }) {
   // A link's copy is read from its start.
   useLayoutEffect(() => {
     const element = scroller.current as HTMLElement;
-    if (running || !(opened.current || thread.isCopy))
+    if (running || thread.hasJustEdited || !(opened.current || thread.isCopy))
       element.scrollTop = (element.querySelector(".turn:last-of-type") as HTMLElement).offsetTop;
     opened.current = true;
+    thread.hasJustEdited = false;
   }, [turns.length]);
 
   useEffect(() => {

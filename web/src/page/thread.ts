@@ -51,6 +51,8 @@ export class Thread {
   approvals: StoredThread["approvals"] = {};
   controls: StoredThread["controls"] = {};
   running = false;
+  /** The newest turn is an edit by hand that was made here. */
+  hasJustEdited = false;
   onStart = () => {};
   onChange = () => {};
   readonly onControls = new Set<(widget: string, isOurs: boolean) => void>();
@@ -124,7 +126,7 @@ export class Thread {
     await this.saveControls();
     await request("POST", `${threadPath(this.id)}/answers`, { widget, lines });
     this.changes++;
-    this.onStart();
+    this.hasJustEdited = true;
     await this.refresh();
     this.onSettled();
     tellTabs({ type: "thread", id: this.id });
