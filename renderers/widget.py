@@ -84,7 +84,7 @@ class Data(Protocol):
         """It may also read these rows of the answer's own `blocks`."""
 
     def each(self, work: Callable[[int], T], count: int) -> list[T]:
-        """Does several jobs that each run queries, at once where a database makes them wait."""
+        """Does several jobs that each run queries, some of them at once."""
 
     def trace(self, sql: str, place: int | None) -> Json:
         """A tile's `reach`, `place` and `picks_from`. `place` is the column of the query that names its marks."""

@@ -89,9 +89,7 @@ class Catalog(Mapping[str, Source]):
         return Stamp(listed.table.origin, listed.owner, None if listed.table.place else listed.table.version)
 
     def each(self, work: Callable[[int], T], count: int) -> list[T]:
-        """A query over files uses every core, so two at once would gain nothing."""
-        if not any(listed.table.place for listed in self.listed.values()):
-            return list(map(work, range(count)))
+        """While one query runs, the next is made ready and the last is drawn."""
         with ThreadPoolExecutor(EACH) as pool:
             return list(pool.map(work, range(count)))
 

@@ -99,6 +99,8 @@ def test_a_copy_starts_where_it_was_left_and_offers_what_it_holds(chat, tmp_path
 def test_a_ledger_is_edited_and_its_total_chart_and_sentence_follow(chat):
     chat.ask("Hotel 120 x 3, train 45 x 2", LEDGER)
     table, chart = chat.widget(0), chat.widget(1)
+    with chat.page.expect_response("**/controls"):
+        chart.get_by_role("button", name="Data").click()
     table.get_by_label("Paid, Train").check()
     table.get_by_role("button", name="Edit").click()
     table.get_by_label("Price, Hotel").fill("99.5")
@@ -108,15 +110,13 @@ def test_a_ledger_is_edited_and_its_total_chart_and_sentence_follow(chat):
         chat.page.keyboard.type(text)
         chat.page.keyboard.press("Tab")
     assert violations(table) == []
-    with chat.page.expect_response("**/controls"):
+    with chat.page.expect_response(lambda response: '"Ferry",30,2,true' in (response.request.post_data or "")):
         table.get_by_label("Paid, Ferry").check()
     table.get_by_role("button", name="Done").click()
-    chart.get_by_role("button", name="Data").click()
     for _ in range(2):
         expect(chat.page.locator(".answer .markdown")).to_have_text("It comes to $358.50.")
         expect(chat.widget(0).locator("tfoot td")).to_have_text(["Total", "", "5", "2 / 2", "$358.50"])
         expect(chat.widget(1).locator("tbody tr")).to_have_text(["Hotel$298.50", "Ferry$60.00"])
-        chat.page.wait_for_timeout(400)
         chat.page.reload()
 
 

@@ -75,3 +75,13 @@ def test_a_link_of_format_2_keeps_its_choices_and_its_thread_can_be_filtered(ser
     assert reply["figures"]["0"]["text"] == "25"
     assert "They sold 15." in client.get("/threads/shared/export?format=md").text
     assert client.post("/threads/shared/recompute", json={"inputs": west}).json()["parts"][1]["text"] == "They sold 25."
+
+
+def test_stored_linked_blocks_open_where_they_were_left_and_still_move(serve, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "threads.db")) as db:
+        db.executescript((servers.ROOT / "tests/samples/format-3.sql").read_text("utf-8"))
+    client = Client(serve())
+    text = client.get("/threads/linked/export?format=md").text.replace("\\", "")
+    assert "A cap of $150 saves $150.00" in text and "That saves $100.00" in text
+    moved = client.post("/threads/linked/recompute", json={"inputs": {"calculator2": {"cap": 50}}}).json()["parts"]
+    assert moved[-1]["spec"]["rows"] == [["East", 250], ["West", 70]]
