@@ -84,7 +84,7 @@ def _local(request: Request) -> Iterator[Json]:
         from flows.conversation import ConversationFlow
         from flows.turn.turn import Turn, current
 
-    current.set(turn := Turn(assistant, request))
+    token = current.set(turn := Turn(assistant, request))
     signal.signal(signal.SIGINT, lambda *_: turn.cancel())  # CrewAI would wait for the model to finish
     frames = ConversationFlow(assistant=assistant).stream_turn(
         request.messages[0]["content"], session_id=request.thread_id
@@ -93,6 +93,8 @@ def _local(request: Request) -> Iterator[Json]:
         yield from (frame.data for frame in frames)
     except TurnError as error:
         raise _failure(error.to_json()) from None
+    finally:
+        current.reset(token)
 
 
 def _remote(request: Request, url: str, token: str | None) -> Iterator[Json]:

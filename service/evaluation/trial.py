@@ -78,7 +78,7 @@ def with_files(request: Request, files: Mapping[str, bytes]) -> Request:
 
 def put(assistant: Assistant, request: Request) -> tuple[Turn, Json | None, float | None, float]:
     """The turn, its answer, and the seconds to its first paint and to its end."""
-    current.set(turn := Turn(assistant, request))
+    token = current.set(turn := Turn(assistant, request))
     flow = ConversationFlow(assistant=assistant)
     answer, first_paint, start = None, None, time.perf_counter()
     try:
@@ -89,6 +89,8 @@ def put(assistant: Assistant, request: Request) -> tuple[Turn, Json | None, floa
                 answer = frame.data["value"]
     except TurnError:
         answer = None
+    finally:
+        current.reset(token)
     return turn, answer, first_paint, time.perf_counter() - start
 
 
