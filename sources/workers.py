@@ -58,22 +58,26 @@ _folders: "weakref.WeakSet[Folder]" = weakref.WeakSet()
 _listing = threading.Lock()
 
 
-def root() -> Path:
-    """The server's own temporary folder."""
+@contextmanager
+def _writing() -> Iterator[None]:
     try:
-        return temporary.root()
+        yield
     except OSError as error:
         raise Unavailable(f"The temporary folder cannot be written: {error.strerror}.") from None
+
+
+def root() -> Path:
+    """The server's own temporary folder."""
+    with _writing():
+        return temporary.root()
 
 
 class Folder:
     """A private folder that is removed when nothing refers to it any more."""
 
     def __init__(self) -> None:
-        try:
+        with _writing():
             self.path = Path(tempfile.mkdtemp(dir=temporary.root()))
-        except OSError as error:
-            raise Unavailable(f"The temporary folder cannot be written: {error.strerror}.") from None
         weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
         self.made_from = ""
         """The digest of the person's file that its contents come from."""

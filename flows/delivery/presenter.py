@@ -9,7 +9,7 @@ from flows.delivery.paragraphs import Paragraphs
 from flows.delivery.stream import Stream
 from flows.events import PROSE
 from flows.models.base import ToolCall
-from flows.store.thread import SAY
+from flows.store.thread import SAY, id_of_widget
 from renderers.answer import blocks, citations
 from renderers.answer.carrying import carrying
 from renderers.answer.live import Live
@@ -149,7 +149,7 @@ class Presenter:
         slot = self._slots.get(id(block))
         if not slot:
             self._widgets += 1
-            block.id = block.id or (self._id if self._widgets == 1 else f"{self._id}-w{self._widgets}")
+            block.id = block.id or id_of_widget(self._id, self._widgets)
         elif slot.form != block.form:  # a repair has changed its form
             slot.delivery.withdraw()
         else:

@@ -97,6 +97,11 @@ def answer_id(message_id: str) -> str:
     return first if first.endswith(SAY) else message_id
 
 
+def id_of_widget(answer: str, number: int) -> str:
+    """The first widget has its answer's id, and later ones are numbered."""
+    return answer if number == 1 else f"{answer}-w{number}"
+
+
 def searchable(content: str | list[Json]) -> str:
     """Text in the one spelling in which it is stored for search, and searched for."""
     text = content if isinstance(content, str) else " ".join(p.get("text") or p.get("name", "") for p in content)

@@ -6,7 +6,7 @@ from flows.answers.stored import EarlierWidgets, StoredAnswers
 from flows.assistant import Assistant
 from flows.errors import Code, TurnError
 from flows.request import User, new_id
-from flows.store.thread import SAY, Thread
+from flows.store.thread import SAY, Thread, id_of_widget
 from flows.turn.answered import Answered
 from flows.turn.briefing import supplied
 from renderers import forms
@@ -40,7 +40,7 @@ def run(assistant: Assistant, user: User, thread_id: str, widget: str, changed: 
         raise
     answer_id = new_id()
     for count, block in enumerate(answer.blocks, 1):
-        block.id = answer_id if count == 1 else f"{answer_id}-w{count}"
+        block.id = id_of_widget(answer_id, count)
     title = answer.graph.widgets[answer.blocks[0].name].spec.get("title") or name
     said = pick(answer.language, en=f"Edited by hand: {title}", ko=f"직접 수정: {title}")
     answered = Answered(answer_id + SAY, answer, "client", NAME)
