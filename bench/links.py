@@ -3,8 +3,8 @@
 import statistics
 import tempfile
 
-from bench.dashboard import milliseconds
 from bench.report import ratio
+from bench.sources import milliseconds
 from tests import servers
 from tests.client import Client
 from tests.provider import Provider
@@ -22,7 +22,7 @@ def measure(client: Client) -> dict[str, float]:
         "Opening": lambda: client.get(f"/links/{link}").raise_for_status(),
         "Continuing": lambda: client.post(f"/links/{link}/continue").raise_for_status(),
     }
-    tries = [{name: milliseconds(way) for name, way in ways.items()} for _ in range(TRIES)]
+    tries = [{name: milliseconds(way, times=1) for name, way in ways.items()} for _ in range(TRIES)]
     return {name: statistics.median(one[name] for one in tries) for name in ways}
 
 
