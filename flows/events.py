@@ -15,8 +15,7 @@ EVENTS = {
     "STATE_DELTA": "The model has changed top-level keys of the shared state.",
     "ACTIVITY_*": "For each block, a draft and then the widget, as `touchable-widget` (the page), `a2ui-surface` or "
     "`open-generative-ui`. A draft that is taken away becomes `touchable-withdrawn`, which clients do not draw.",
-    "TOOL_CALL_*": "`generateSandboxedUi` with its result; or one of the app's tools, or `touchable_approve`, whose "
-    "result the client sends as the next request.",
+    "TOOL_CALL_*": "One of the app's tools, or `touchable_approve`. The client sends its result as the next request.",
     "TEXT_MESSAGE_*": "Each stretch of prose, or the whole answer as Markdown.",
     "CUSTOM": f"`{ANSWER}`, once the turn is stored: `{{id, say, router, model, parts, doubts, queries, citations}}`.",
     f"CUSTOM {APPROVAL}": "Whenever the record of a call that needs approval changes: `{id, status, result}`.",

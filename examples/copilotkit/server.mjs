@@ -67,7 +67,5 @@ createServer((request, response) => {
   if (request.url.startsWith("/api/copilotkit")) return copilotkit(request, response);
   const file = outputFiles.find(({ path }) => path === request.url);
   const type = !file ? "text/html" : request.url.endsWith(".css") ? "text/css" : "text/javascript";
-  // The policy keeps a free-form widget from sending its own frame to another site.
-  response.writeHead(200, { "content-type": type, "content-security-policy": "frame-src 'none'" });
-  response.end(file?.contents ?? page);
+  response.writeHead(200, { "content-type": type }).end(file?.contents ?? page);
 }).listen(Number(PORT), "127.0.0.1", () => console.log(`The example is at http://127.0.0.1:${PORT}`));

@@ -8,11 +8,9 @@ from flows.delivery.a2ui import A2uiDelivery
 from flows.delivery.base import Delivery, Look
 from flows.delivery.page import PageDelivery
 from flows.delivery.sandbox import SandboxDelivery
-from flows.delivery.sandbox_tool import SandboxToolDelivery
 from flows.delivery.stream import Stream
 from flows.request import Request
 from flows.store.transcript import FOR_DRAWING, SANDBOX_TOOL
-from renderers import forms
 from renderers.output.a2ui import Catalog
 
 RECOMPUTE = re.compile(r"\brecompute\b")
@@ -56,8 +54,7 @@ class Client:
     def delivery(self, form: str, stream: Stream, widget_id: str) -> Delivery:
         if self.is_page:
             return PageDelivery(stream, widget_id, self.look)
-        kind = (SandboxToolDelivery if forms.get(form).is_code else SandboxDelivery) if self.has_sandbox else Delivery
-        delivery = kind(stream, widget_id, self.look)
+        delivery = (SandboxDelivery if self.has_sandbox else Delivery)(stream, widget_id, self.look)
         if form == "table" and self.catalog is not None:
             return A2uiDelivery(Catalog.read(self.catalog), otherwise=delivery)
         return delivery

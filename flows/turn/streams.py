@@ -1,10 +1,10 @@
 """The stream of a turn that a model writes. It defuses images, and can take back what it has shown."""
 
 from flows.delivery.base import WITHDRAWN
-from flows.delivery.images import Defuser, defused
 from flows.delivery.stream import Stream
 from flows.events import ANSWER
 from flows.models.base import ToolCall
+from renderers.output.images import Defuser, defused
 from renderers.widget import Json
 
 

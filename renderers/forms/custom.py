@@ -26,7 +26,6 @@ MAX_CODE = 200_000
 VIEWPORT_HEIGHT = re.compile(r"(?<=[\s:(,])(\d{1,3}(?:\.\d{1,4})?)[dsl]?vh\b")
 NAMES_A_HOST = re.compile(r"(?i)<(?:link|i?frame|object|embed)\b")
 """No policy lets these load, but a browser may look up their host first, and a host's name can carry data."""
-STYLE = re.compile(r"(?is)(<style\b[^<>]*>?)(.*?)(?=</style>|\Z)")
 PARSED = "parsed, and nothing was run"
 
 Code = Annotated[str, Field(max_length=MAX_CODE)]
@@ -139,57 +138,16 @@ The body is HTML, for what no other form can show: a game, a simulation. It is 3
         return lead + "\n\n" + "\n".join(f"- {line}" for line in lines if line)
 
 
-def sandbox_arguments(spec: Json, *, draft: bool = False) -> Json:
-    """The arguments of CopilotKit's `generateSandboxedUi`, in its order, with our tokens and libraries in them.
-
-    Those of a draft hold no script, and only ever grow at their end. So their JSON, less its closing signs, is a
-    prefix of the checked spec's, and the difference can be streamed.
-    """
-    if draft:
-        return _for_host(_in_order(spec))
-    custom = Custom.model_validate(_without_form(spec))
-    script = _script(custom)
-    code = {"jsFunctions": script.prelude + script.functions, "jsExpressions": script.expressions}
-    return _for_host(custom.model_dump()) | code
-
-
-def with_policy(arguments: Json) -> Json:
-    """Gives CopilotKit's frame the policy that it lacks.
-
-    Only `css` reaches the head of both its draft and its finished frame, so the policy steps out of that style sheet.
-    The sheet goes before the first `</head>`, or at the very start if the HTML has none in just that spelling.
-    """
-    policy = f'/*</style><meta http-equiv="Content-Security-Policy" content="{CustomForm.policy}"><style>/**/'
-    arguments = arguments | {"css": policy + _without_imports(arguments["css"])}
-    if "html" in arguments:
-        html = STYLE.sub(lambda style: style[1] + _without_imports(style[2]), arguments["html"])
-        arguments["html"] = html.replace("</head>", "</head >")
-    return arguments
-
-
-def _without_imports(css: str) -> str:
-    """A draft's style sheets arrive with the policy, and Chromium starts their imports first."""
-    return re.sub(r"(?i)<(?=[a-z/!])", r"\\3c ", re.sub(r"(?i)@(?=import|[a-z]*\\)", "@-", css))
-
-
 def fragment_page(spec: Json) -> tuple[str, str]:
     """The head and body of a document that is only this widget. Its HTML stands as written, unless it imports."""
     custom = Custom.model_validate(_without_form(spec))
-    shown, script = _for_host(custom.model_dump()), _script(custom)
+    shown, script = _shown(custom.model_dump()), _script(custom)
+    # Its scripts run after the libraries, and must not also run in place.
+    html = re.sub(r"(?i)<script\b", '<script type="text/plain"', shown["html"])
     imports = re.search(r"\bimport\b", custom.html)
     code = (script.prelude + (script.functions if imports else "")).replace("</script", "<\\/script")
     tag = f"<script>{code}</script>"
-    return f"<style>{shown['css']}</style>", shown["html"] + tag if imports else tag + custom.html
-
-
-def _for_host(fields: Json) -> Json:
-    """What is shown, for a frame that does not have our runtime."""
-    shown = _shown(fields)
-    if "css" in shown:
-        shown["css"] = bundle("custom-kit.css") + shown["css"]
-    if "html" in shown:  # its scripts run from jsFunctions, after the libraries, and must not also run in place
-        shown["html"] = re.sub(r"(?i)<script\b", '<script type="text/plain"', shown["html"])
-    return shown
+    return f"<style>{bundle('custom-kit.css')}{shown['css']}</style>", html + tag if imports else tag + custom.html
 
 
 def _without_form(spec: Json) -> Json:

@@ -14,6 +14,7 @@ from renderers.answer.parts import Answer, Block, Carried
 from renderers.check import edit_note, markdown
 from renderers.markup import escape
 from renderers.output import document, saved_answer, theme
+from renderers.output.images import defused
 from renderers.output.markdown import whole
 from renderers.widget import Cell, Context, Json, SpecError, Widget
 
@@ -73,7 +74,8 @@ def export_answer(
     widgets = list(answer.widgets)
     title = next((widget.spec["title"] for _, widget in widgets if widget.spec.get("title")), "")
     if format in ("html", "md"):
-        text = saved_answer.page([("", answer)], title, tokens, states) if format == "html" else whole(answer) + "\n"
+        is_page = format == "html"
+        text = saved_answer.page([("", answer)], title, tokens, states) if is_page else defused(whole(answer)) + "\n"
         return f"{stem_of(title) or 'answer'}.{format}", MIME[format], text.encode()
     if not widgets:
         raise SpecError(f"format: an answer with no widget cannot be saved as .{format}. Use .html or .md.")

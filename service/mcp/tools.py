@@ -11,6 +11,7 @@ from renderers.check import check, payload
 from renderers.forms.custom import fragment_page
 from renderers.grounding.errors import on_its_own
 from renderers.output import document, saved_answer
+from renderers.output.images import defused
 from renderers.output.markdown import whole
 from renderers.widget import Context, Json, SpecError, Widget
 from service.team.team_file import theme_tokens
@@ -77,7 +78,7 @@ def _answer(text: object) -> types.CallToolResult:
     answer = on_its_own(text, context := of_files({}))
     shown = saved_answer.view([("", carrying(answer, {}, context))], theme_tokens())
     return types.CallToolResult(
-        content=[types.TextContent(type="text", text=whole(answer))],
+        content=[types.TextContent(type="text", text=defused(whole(answer)))],
         structuredContent={"say": answer.say, "parts": answer.listed()},
         _meta={"touchable/payload": shown},
     )

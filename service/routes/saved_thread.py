@@ -7,6 +7,7 @@ from renderers.answer.parts import Answer
 from renderers.markup import escape
 from renderers.output import saved_answer
 from renderers.output.export import MIME, stem_of
+from renderers.output.images import defused
 from renderers.output.markdown import whole
 from service import limits
 
@@ -25,7 +26,7 @@ def as_markdown(answers: StoredAnswers) -> tuple[str, str, bytes]:
         blocks += ["---", "  \n".join(f"> {escape(line)}" for line in question.splitlines())] if question else []
         blocks.append(whole(answer, linked=False))
         blocks += [f"*{escape(failures[question_id]['message'])}*"] if question_id in failures else []
-    return f"{stem_of(title) or 'thread'}.md", MIME["md"], ("\n\n".join(filter(None, blocks)) + "\n").encode()
+    return f"{stem_of(title) or 'thread'}.md", MIME["md"], defused("\n\n".join(filter(None, blocks)) + "\n").encode()
 
 
 def _turns(answers: StoredAnswers, format: str) -> list[tuple[str, saved_answer.Turn]]:

@@ -12,10 +12,12 @@ from pydantic_core import to_json
 from flows.answers.stored import StoredAnswers, read
 from flows.delivery.recorder import messages_of
 from flows.errors import Code, TurnError
+from flows.events import PROSE
 from flows.store import approvals, transcript
 from flows.store.relay import Live
 from flows.store.thread import Entry, Thread
 from flows.store.threads import Threads
+from renderers.output.images import defused
 from renderers.widget import Json
 from service import limits
 from service.agui import wire
@@ -120,9 +122,12 @@ def keep_controls(store: Store, owner: Owner, thread_id: Id, controls: Controls)
 
 
 @router.get("/{thread_id:path}")
-def open_thread(store: Store, owner: Owner, thread_id: Id, running: Running) -> Response:
+def open_thread(store: Store, owner: Owner, thread_id: Id, running: Running, as_written: bool = False) -> Response:
     # `running` is read first: a turn that ends meanwhile is then rejoined, and never shown as interrupted.
     shown = _shown(store.find(owner, thread_id), is_running=running is not None)
+    if not as_written:
+        for message in shown["messages"]:
+            _defuse(message)
     return Response(to_json({"id": thread_id, **shown}), 200, {"cache-control": "no-store"}, "application/json")
 
 
@@ -169,6 +174,12 @@ def _messages(thread: Thread, entry: Entry) -> list[Json]:
     if isinstance(entry.body["content"], list):
         return [entry.body | {"content": [_part(thread, part) for part in entry.body["content"]]}]
     return [entry.body]
+
+
+def _defuse(message: Json) -> None:
+    if message["role"] == "assistant":
+        message["content"] = defused(message["content"])
+        message.get("metadata", {}).get(PROSE, {}).pop("prose", None)  # the same text in pieces, for our page
 
 
 def _part(thread: Thread, part: Json) -> Json:

@@ -78,3 +78,7 @@ class Chat:
     @property
     def widget(self):
         return self.page.locator("iframe").last.content_frame
+
+    @property
+    def free_form(self):
+        return self.widget.locator("iframe").content_frame

@@ -34,6 +34,6 @@ def test_in_a_free_form_widget_and_its_draft(chat, heard):
     steps = [chunk({"content": draft}), go := threading.Event(), chunk({"content": rest}), chunk(finish="stop")]
     chat.provider.answer(Reply(steps), form="custom")
     chat.send("Draw pots")
-    expect(chat.widget.get_by_text("Pots")).to_be_visible()
+    expect(chat.free_form.get_by_text("Pots")).to_be_visible()
     go.set()
-    expect(chat.widget.get_by_text("Pots alone")).to_be_visible()
+    expect(chat.free_form.get_by_text("Pots alone")).to_be_visible()

@@ -13,7 +13,8 @@ from tests.client import PROMPTS, sample
 from tests.examples.copilotkit import COUNTER, Chat
 from tests.provider import Reply
 from tests.servers import ROOT
-from tests.web.chat import PIXEL
+from tests.web.chat import PIXEL, custom
+from tests.web.test_sandbox import attempts, listener  # noqa: F401
 
 BILL = PROMPTS["bill-split"]
 
@@ -95,19 +96,44 @@ def test_a_widgets_button_starts_the_next_turn(chat, page):
 )
 def test_a_free_form_widget_is_one_run_and_its_code_runs_once(chat, pause, code):
     chat.ask("A counter", COUNTER | code, pause=pause)
-    expect(chat.widget.locator("output")).to_have_text("1")
-    chat.click(chat.widget.get_by_role("button", name="Add"))
-    expect(chat.widget.locator("output")).to_have_text("2")
+    expect(chat.free_form.locator("output")).to_have_text("1")
+    chat.click(chat.free_form.get_by_role("button", name="Add"))
+    expect(chat.free_form.locator("output")).to_have_text("2")
     chat.ask("Thanks", "Welcome.")
     assert len(chat.runs) == 2
     assert "generateSandboxedUi" not in json.dumps(chat.provider.fills)
+
+
+def test_a_free_form_widget_sends_nothing_out_of_an_app_that_has_no_policy(chat, page, listener):  # noqa: F811
+    page.unroute_all()  # or the test itself would stop the requests
+    url = f"{listener.url}?secret"
+    script = attempts(
+        f"fetch('{url}', {{mode: 'no-cors'}}).catch(() => {{}})",
+        listener.call,
+        f"document.body.appendChild(document.createElement('iframe')).srcdoc = `<script>{listener.call}</script>`",
+        f"parent.location = '{url}'",
+        f"top.location = '{url}'",
+    )
+    html = f"<output></output><img src={url}><button onclick=\"location = '{url}'\">Leave</button>"
+    chat.ask("A toy", custom(html, script), pause=0.01)
+    expect(chat.free_form.locator("output")).to_have_text("done: [0,2]")
+    chat.click(chat.free_form.get_by_role("button"))
+    expect(chat.free_form.get_by_role("button", name="Leave")).to_have_count(0)
+    assert listener.heard() == b""
+
+
+def test_a_free_form_widgets_button_starts_the_next_turn(chat, page):
+    chat.ask("A toy", custom("<button onclick=\"sendPrompt('More')\">Go</button>"))
+    chat.provider.answer("Here is more.")
+    chat.click(chat.free_form.get_by_role("button"))
+    expect(page.get_by_text("Here is more.")).to_be_visible()
 
 
 def test_a_repair_replaces_a_free_form_draft_and_a_library_is_not_sent_back(chat, page):
     chat.provider.answer(COUNTER | {"jsFunctions": "function ("}, pause=0.02)
     uses_three = "document.querySelector('output').value=new THREE.Vector2(3,4).length()"
     chat.ask("A counter", COUNTER | {"jsExpressions": [uses_three]}, pause=0.02)
-    expect(chat.widget.locator("output")).to_have_text("5")
+    expect(chat.free_form.locator("output")).to_have_text("5")
     expect(page.locator("iframe")).to_have_count(1)
     chat.ask("Thanks", "Welcome.")
     assert len(chat.runs[1]) - len(chat.runs[0]) < 20_000
@@ -122,7 +148,6 @@ def test_stop_cancels_the_model_and_leaves_no_spinner(chat, page, spec):
     chat.wait_until_idle()
     assert chat.provider.dropped.wait(10)
     expect(page.locator("svg[style*=ck-spin]")).to_have_count(0)
-    expect(page.get_by_text("Counting")).to_have_count(0)
     chat.ask("Never mind", "Fine.")
     expect(page.get_by_text("Fine.")).to_be_visible()
 
@@ -182,12 +207,12 @@ def test_on_a_phone_a_tables_rows_stay_level_and_a_tall_free_form_widget_scrolls
     expect(cells).to_have_count(3)
     assert len(set(cells.evaluate_all("cells => cells.map(cell => cell.getBoundingClientRect().y)"))) == 1
     chat.ask("A counter", COUNTER | {"css": "h2{height:600px}"})
-    body = chat.widget.locator("body:has(#add)")
+    card = chat.widget.locator(".card:not(.draft)")
 
     def scrolls():  # the chat is still moving, so a first turn of the wheel may miss
         page.locator("iframe").hover()
         page.mouse.wheel(0, 100)
-        return body.evaluate("body => body.scrollTop")
+        return card.evaluate("card => card.scrollTop")
 
     assert servers.wait_for(scrolls, 10) > 0
 
@@ -247,9 +272,10 @@ def test_a_sound_is_refused_in_words_that_go_with_the_next_turn(chat, page):
 
 def test_a_free_form_widget_is_saved_as_a_file_that_works(chat, page, tmp_path):
     chat.ask("A counter", COUNTER)
-    chat.click(chat.widget.get_by_role("button", name="Add"))
+    chat.click(chat.free_form.get_by_role("button", name="Add"))
+    chat.click(chat.widget.get_by_role("button", name="Save"))
     with page.expect_download() as saved:
-        chat.click(chat.widget.get_by_role("button", name="Save"))
+        chat.click(chat.widget.get_by_role("button", name="Web page"))
     saved.value.save_as(file := tmp_path / saved.value.suggested_filename)
     opened = page.context.new_page()
     opened.goto(file.as_uri())

@@ -127,4 +127,4 @@ def test_widgets_take_the_scheme_that_the_app_names(chat):
     chat.ask(PROMPTS["mortgage"], sample("mortgage"))
     expect(chat.widget.locator(".card")).to_have_css("background-color", "rgb(24, 27, 33)")
     chat.ask("A counter", COUNTER)
-    expect(chat.widget.locator("body:has(#add)")).to_have_css("background-color", "rgb(24, 27, 33)")
+    expect(chat.free_form.locator("body:has(#add)")).to_have_css("background-color", "rgb(24, 27, 33)")

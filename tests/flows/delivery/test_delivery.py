@@ -169,12 +169,12 @@ def test_the_chart_button_calls_no_model(client, provider):
     assert (chart.answer["router"], chart.answer["model"], len(provider.keys)) == ("client", "touchable", 2)
 
 
-def test_a_free_form_widget_is_a_tool_call_in_the_clients_order_with_its_result(client, provider):
+def test_a_free_form_widget_is_data_for_our_card_and_never_the_frames_own_html(client, provider):
     provider.answer(CUSTOM, pause=0.01)
     events = client.ask("A toy", **SANDBOX)
-    arguments = json.loads("".join(event["delta"] for event in events.of("TOOL_CALL_ARGS")))
-    assert list(arguments) == ["initialHeight", "placeholderMessages", "css", "html", "jsFunctions", "jsExpressions"]
-    assert events.of("TOOL_CALL_RESULT")[0]["toolCallId"] == events.of("TOOL_CALL_START")[0]["toolCallId"]
+    (sent,) = events.of("ACTIVITY_SNAPSHOT")
+    assert CUSTOM["html"] not in sent["content"]["html"][0] and not events.of("TOOL_CALL_START")
+    assert CUSTOM["jsFunctions"] in events.of("ACTIVITY_DELTA")[-1]["patch"][0]["value"]
 
 
 def test_compiled_widgets_reach_neither_the_model_nor_the_store(client, provider):

@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 import pytest
 from markdown_it import MarkdownIt
 
-from flows.delivery.images import Defuser, defused
+from renderers.output.images import Defuser, defused
 from tests.client import user
 from tests.provider import Reply, chunk
 
@@ -113,3 +113,12 @@ def test_a_client_gets_no_image_in_text_or_reasoning_and_loses_no_word(client, p
 def test_a_run_that_is_sent_again_gets_none_either(client, provider):
     provider.answer(f"![a]({URL})")
     assert [client.ask([user("Hi", "q")], runId="same").text for _ in range(2)] == [f"! [a]({URL})"] * 2
+
+
+def test_a_reopened_thread_and_saved_markdown_have_none(client, provider):
+    provider.answer(f"```calculator\na = 2\nb = a*3 | B\n```\nIt is {{=b}}. ![a]({URL})")
+    thread, answer = f"/threads/{client.thread}", client.ask("Hi").message["id"]
+    for path in (thread, f"{thread}/export?format=md", f"{thread}/answers/{answer}?format=md"):
+        text = client.get(path).text
+        assert f"It is 6. ! [a]({URL})" in text and "![" not in text
+    assert f"It is 6. ![a]({URL})" in client.get(f"{thread}?as_written=true").text

@@ -5,7 +5,6 @@ from jiter import from_json
 
 from renderers import forms
 from renderers.check import check, draft_of, markdown
-from renderers.forms.custom import ORDER, sandbox_arguments
 from renderers.widget import Context, SpecError
 from tests.client import sample
 from tests.web.chat import ROOT, custom, free_form
@@ -69,22 +68,6 @@ def test_markdown_has_the_widget_s_text_and_none_of_its_code():
         check(custom("<h2>Snake <b>II</b></h2><style>p{}</style><p>Use keys</p><script>a</script>"), Context())
     )
     assert text.endswith("- Snake II\n- Use keys")
-
-
-@pytest.mark.parametrize("order", [ORDER, ORDER[::-1], ("html", "initialHeight", "css", "placeholderMessages")])
-def test_drafts_grow_in_the_design_s_order_whatever_the_model_s(order):
-    written = free_form("bill-split")
-    text = json.dumps({key: written[key] for key in order}).encode()
-    whole = sandbox_arguments(check({"form": "custom", **json.loads(text)}, Context()).spec)
-    assert tuple(whole) == ORDER
-    sent = ""
-    for end in range(1, len(text), 23):
-        draft = sandbox_arguments(from_json(text[:end], partial_mode="trailing-strings"), draft=True)
-        opened = json.dumps(draft).rstrip('"]}')
-        assert opened.startswith(sent) and json.dumps(whole).startswith(opened)
-        assert "jsFunctions" not in draft
-        sent = opened
-    assert order != ORDER or '"html": "<' in sent
 
 
 @pytest.mark.parametrize("name", ["refund", "coast", "airplane", "free-form"])

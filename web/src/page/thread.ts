@@ -79,7 +79,7 @@ export class Thread {
   async refresh() {
     if (this.running) return;
     const changes = this.changes;
-    const stored = await get<StoredThread>(threadPath(this.id));
+    const stored = await get<StoredThread>(`${threadPath(this.id)}?as_written=true`);
     if (changes !== this.changes) return;
     this.load(stored);
     if (stored.running) this.answer();
@@ -222,7 +222,7 @@ export class Thread {
   private async catchUp() {
     for (;;) {
       try {
-        const stored = await get<StoredThread>(threadPath(this.id));
+        const stored = await get<StoredThread>(`${threadPath(this.id)}?as_written=true`);
         this.load(stored);
         if (!stored.running) return this.last.failure;
         this.update({ step: "fill" });

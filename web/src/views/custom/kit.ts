@@ -1,11 +1,8 @@
-/** Runs before a free-form widget's own script, in our sandbox and in CopilotKit's. */
+/** Runs before a free-form widget's own script. */
 import "../../runtime/tokens.css";
 import "./kit.css";
-import { offerSaving } from "./saving";
 
 declare const Websandbox: { connection: { remote: Record<string, (args: object) => Promise<unknown>> } };
-
-offerSaving();
 
 // A registered colour computes to rgb(), which a canvas can use. Otherwise a script would read "light-dark(…)".
 const ROLES = ["primary", "secondary", "tertiary", "info", "danger", "success", "warning"];
