@@ -75,6 +75,7 @@ if it gives one row, add a sentence with {=column}."""
 ROUTE = "Which form best answers the person's last message?"
 ONE_WORD = "Reply with its name alone."
 
+MOST_NAMES = 30
 RECENT_MESSAGES = 5
 RECENT_CHARACTERS = 1_200
 
@@ -145,7 +146,7 @@ def repair(answer: Answer, part: Faulty) -> list[Json]:
     elif isinstance(part, Figure):
         request = (
             f"The figure {{={part.formula}}} failed its check:{reasons}\nReply with that figure alone, "
-            f"mended, as {{=formula}}."
+            f"mended, as {{=formula}}.{_readable(answer)}"
         )
     else:
         # A small model sends back what it has read last. So the reasons come last, and a block is quoted only to tell
@@ -162,6 +163,13 @@ def repair(answer: Answer, part: Faulty) -> list[Json]:
                 f"prose uses. It must differ from the old one, to mend this:{reasons}"
             )
     return [{"role": "assistant", "content": answer.written}, {"role": "user", "content": request}]
+
+
+def _readable(answer: Answer) -> str:
+    scopes = (scope for _, widget in answer.widgets for scope in widget.scopes)
+    names = dict.fromkeys(name for scope in scopes for name in scope.spellings.values())
+    listed = ", ".join(f"{{={name}}}" for name in list(names)[:MOST_NAMES])
+    return f" Your blocks give {listed}." if listed else ""
 
 
 def routing(brief: Brief, summaries: Mapping[str, str]) -> list[Json]:

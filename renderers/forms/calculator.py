@@ -369,7 +369,7 @@ def _layout(view: Any) -> tuple[list[Json], Json]:
     """The columns of the schedule, or else of the plot, with scenarios side by side, and where the engine has each."""
     kind = "schedule" if view["schedule"] else "plot"
     sweep = view[kind]
-    columns = [{"label": sweep["label"], "unit": sweep["unit"] if sweep["unit"] in dates.UNITS else "", "digits": None}]
+    columns = [{"label": sweep["label"], "unit": sweep["unit"], "digits": None}]
     places = []
     for at, series in enumerate(sweep["series"], 1):
         cases = [f"{series['label']}: {name}" for name in view["scenarios"]] if series["varies"] else [series["label"]]

@@ -16,6 +16,8 @@ BLANKS = ("", "-", "–", "—")
 IS_A_ROW = re.compile(r"^[^'\"]*(?: \| |-\|-)")
 TICKS = {"[x]": True, "[ ]": False, "[]": False, "true": True, "false": False}
 STARTS_AS_SQL = re.compile(r"\(*\s*(?:select|with|pivot|unpivot)\s+[^\s|]", re.IGNORECASE)
+LABELLED = re.compile(r'(?is)\s*query\s*[:=\s]\s*(["`]?)(.*)\1\s*')
+"""A query after the name that it has in a spec and as a tool, as in `query: SELECT 1`."""
 
 
 def spec_of(block: Block, context: Context) -> Json:
@@ -78,6 +80,8 @@ def _is_query(text: str, context: Context) -> bool:
 
 def _query_alone(block: Block, context: Context) -> Block:
     """Less any headings that a model put above its query, and any sentence or guessed rows after it."""
+    if (labelled := LABELLED.fullmatch(block.body)) and _is_query(labelled[2], context):
+        return replace(block, body=labelled[2])
     lines = block.less_closing_words().body.split("\n")
     start = next((at for at, line in enumerate(lines[:3]) if STARTS_AS_SQL.match(line.strip())), None)
     if start is None or not all(map(IS_A_ROW.search, lines[:start])) or _is_query(block.body, context):

@@ -47,6 +47,13 @@ def test_a_client_that_cannot_draw_gets_one_message(client, provider):
     )
 
 
+def test_a_figure_goes_back_with_the_names_that_it_could_use(client, provider):
+    provider.answer(ANSWER.replace("SUM(Count)", "COUNT(*)"))
+    provider.answer("{=SUM(Count)}")
+    assert "In all 8 things." in client.ask(QUESTION).answer["say"]
+    assert "{=cost}, {=Item}, {=Count}." in provider.fills[-1]["messages"][-1]["content"]
+
+
 def test_a_widget_works_before_the_answer_ends(client, provider):
     provider.answer(f"{BOXES}\n\n{'And so on. ' * 30}", hold=(go := threading.Event()))
     with client.streaming(QUESTION, until="STEP_STARTED", **PAGE) as rest:

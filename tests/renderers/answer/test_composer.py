@@ -216,6 +216,18 @@ def test_a_query_stands_among_headings_guessed_rows_and_closing_words(before, af
     assert widget.spec["source"]["query"].strip() == query
 
 
+@pytest.mark.parametrize("line", ["query: {}", 'query "{}"', "query = `{}`", "Query:\n{}"])
+def test_a_query_may_follow_its_name(line):
+    query = 'SELECT count(*) FROM "orders"'
+    [(_, widget)] = answer(f"```table\n{line.format(query)}\n```", with_orders()).widgets
+    assert widget.spec["rows"] == [[4097]]
+
+
+def test_a_schedule_keeps_the_unit_of_its_axis_in_markdown():
+    made = answer(calculator("load = 10 to 30 step 10 | Load (kg)", "force = load*2 | Force (N)"))
+    assert "| 20 kg | 40 N |" in whole(made)
+
+
 def test_a_broken_last_clause_is_not_dropped_from_a_query():
     assert "does not parse" in reasons("```table\nSELECT region FROM orders\nWHERE region is is\n```", with_orders())
 
