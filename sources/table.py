@@ -49,7 +49,7 @@ class Table:
     """It has more than `count` rows, and its columns' facts come from those alone."""
     as_of: str | None = None
     version: str = ""
-    """It changes when a team's file does."""
+    """It differs between two versions of a file."""
 
 
 @dataclass(frozen=True)

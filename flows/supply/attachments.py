@@ -48,20 +48,27 @@ class Attached:
     left_out: list[str]
     """The labels of the files that are older than the newest `FILES`."""
     pasted: list[str]
+    replaced: list[str]
+    """The names that an earlier file, with other contents, had too."""
 
     @classmethod
     def on(cls, thread: Thread, branch: Sequence[Entry]) -> "Attached":
         """The branch may be only its newest messages."""
         messages = thread.with_data(branch[-1].node) if branch else []
         by_name: dict[str, list[Attachment]] = {}
+        earlier: list[Attachment] = []
         for message in messages:
-            by_name |= _by_name(thread, message)
+            own_files = _by_name(thread, message)
+            earlier += [file for name in own_files for file in by_name.get(name, ())]
+            by_name |= own_files
         files = _labelled(file for group in by_name.values() for file in group)
         places = {message.node: place for place, message in enumerate(messages)}
         old = {file.label for file in sorted(files, key=lambda file: places[file.node])[:-FILES]}
         texts = [text for message in messages for text in pasted(text_of(message.body))]
         leftovers.note(thread, map(digest, texts))
-        return cls([file for file in files if file.label not in old], sorted(old), texts)
+        digests = {file.digest for file in files}
+        replaced = sorted({file.filename for file in earlier if file.digest not in digests})
+        return cls([file for file in files if file.label not in old], sorted(old), texts, replaced)
 
 
 def ever_labelled(thread: Thread, label: str) -> Iterator[Attachment]:

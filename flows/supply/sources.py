@@ -92,7 +92,7 @@ def _add_own(catalog: Catalog, who: str, thread: Thread, node: str | None, attac
             if file.node == node:  # it may have failed only because the server was slow
                 noted.pop(upload.key, None)
             tables = [
-                replace(table, origin=table.origin.replace(file.filename, file.label, 1))
+                replace(table, origin=table.origin.replace(file.filename, file.label, 1), version=file.digest[:12])
                 for table in upload.tables(noted)
             ]
             catalog.add(tables, "The person's file.", "attached", upload.copy)
@@ -101,6 +101,11 @@ def _add_own(catalog: Catalog, who: str, thread: Thread, node: str | None, attac
                 thread.notes["tables"] = noted
                 raise TurnError(Code.FILE_UNREADABLE, str(error)) from None
             catalog.remarks.append(f"{file.label} is not available now. If it is needed, say why: {error}")
+    if attached.replaced:
+        catalog.remarks.append(
+            f"These files have replaced earlier ones of the same names: {', '.join(attached.replaced)[:2000]}. Earlier "
+            "answers read the earlier files, and no new query can. If one is needed, ask for it under another name."
+        )
     if attached.left_out:
         names = ", ".join(attached.left_out)[:2000]
         catalog.remarks.append(f"These files are too far back to be read. If one is needed, ask for it again: {names}")

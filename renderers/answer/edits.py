@@ -11,7 +11,9 @@ from renderers.check import check
 from renderers.forms import editing, notation
 from renderers.formulas.writing import TODAY
 from renderers.graph.graph import Graph
+from renderers.graph.links import stamps_of
 from renderers.graph.names import NotYet
+from renderers.language import pick
 from renderers.widget import ROWS, Context, Json, Placed, SpecError, Widget
 
 
@@ -42,8 +44,18 @@ def marked(widget: Widget, name: str, context: Context, *, by_hand: bool) -> Wid
     changes = editing.changes(before, form.write(widget.spec), form.items)
     if old.form == widget.form and (spec := form.inheriting(old.spec, widget.spec, [c["key"] for c in changes])):
         widget = check(spec, context)
+    changes = [*_newer_data(old, widget), *changes]
     by_hand = by_hand or old.spec.get("edited", {}).get("by_hand", False)
     return replace(widget, spec=widget.spec | {"edited": {"of": name, "by_hand": by_hand, "changes": changes}})
+
+
+def _newer_data(old: Widget, new: Widget) -> Iterator[dict[str, str]]:
+    """An edit runs its queries again, so lines that it leaves alone may give other numbers."""
+    before = stamps_of([old])
+    for key, now in stamps_of([new]).items():
+        if key in before and now.version and before[key].version not in (None, now.version):
+            label = pick(new.language, en=f"now reads the newer {now.origin}", ko=f"새 {now.origin} 사용")
+            yield {"key": key, "label": label, "before": "", "after": ""}
 
 
 def copies(blocks: Sequence[Block], context: Context) -> Iterator[Block]:

@@ -9,8 +9,8 @@ from renderers import forms
 from renderers.answer.parts import DASH, Answer, Block, Figure, Prose, words_around
 from renderers.check import check
 from renderers.graph.figures import work_out
-from renderers.graph.links import table_key
-from renderers.widget import Context, Json, Ref, SpecError, Stamp, Widget
+from renderers.graph.links import stamps_of, table_key
+from renderers.widget import Context, Json, Ref, SpecError, Widget
 
 Inputs = Mapping[str, Mapping[str, object]]
 """Values by a widget's name, and then by an input's."""
@@ -166,9 +166,8 @@ def can_move(answer: Answer, context: Context) -> bool:
 
 def _is_outdated(answer: Answer, context: Context) -> bool:
     """Raises Lost. Another table may have taken a name, so its origin and its owner must be the same too."""
-    held = [entry for _, widget in answer.widgets for scope in widget.scopes for entry in scope.held.items()]
     has_changed = False
-    for key, then in {key: Stamp(*entry["stamp"]) for key, entry in held if "stamp" in entry}.items():
+    for key, then in stamps_of(widget for _, widget in answer.widgets).items():
         now = context.data.stamp(key.removeprefix(table_key(""))) if context.data else None
         if not now or now.origin != then.origin or then.owner not in (None, now.owner):
             raise Lost(f"this answer was made from {then.origin}, which is not available to you")

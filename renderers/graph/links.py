@@ -5,7 +5,7 @@ missing is fetched. To work a block out again, it is therefore enough to take aw
 """
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -18,7 +18,7 @@ from renderers.formulas.writing import TODAY
 from renderers.graph import names, points
 from renderers.quantities import dates
 from renderers.quantities.headings import split_unit
-from renderers.widget import ROWS, Cell, Context, Filter, Json, Node, Ref, Source, SpecError, Stamp
+from renderers.widget import ROWS, Cell, Context, Filter, Json, Node, Ref, Source, SpecError, Stamp, Widget
 
 MAX_CELLS = 10_000
 """The values that one block or figure may hold for its formulas, which travel to the browser."""
@@ -48,6 +48,12 @@ class Held(BaseModel):
     """Which file or table it is, and in what version."""
     origin: str | None = None
     as_of: str | None = None
+
+
+def stamps_of(widgets: Iterable[Widget]) -> dict[str, Stamp]:
+    """The files and tables that these were made from, by `table_key`."""
+    held = (found for widget in widgets for scope in widget.scopes for found in scope.held.items())
+    return {key: Stamp(*entry["stamp"]) for key, entry in held if "stamp" in entry}
 
 
 def table_key(name: str) -> str:

@@ -64,6 +64,18 @@ def test_a_later_file_of_one_name_stands_in_only_from_its_own_message(client, pr
     assert rows_of(reader, provider, "SELECT sum(amount) AS total FROM sales") == [[40]]
 
 
+def test_an_edit_says_that_it_reads_a_later_file_of_the_same_name(client, provider):
+    provider.answer("```calculator\noff = 10 | Off (%)\ncost = (SELECT sum(amount*$off/100) FROM sales) | Cost\n```")
+    client.ask([sending(("sales.csv", JANUARY))])
+    provider.answer("```calculator\nedit: calculator1\noff = 20\n```")
+    assert "newer" not in client.ask("Make it 20%").text + system(provider)
+
+    provider.answer("```calculator\nedit: calculator2\noff = 30\n```")
+    edited = client.ask([sending(("sales.csv", FEBRUARY), text="And 30%")])
+    assert edited.widget["values"] == {"cost": 4500} and "now reads the newer sales.csv; Off 20 → 30" in edited.text
+    assert "have replaced earlier ones of the same names: sales.csv" in system(provider)
+
+
 def test_a_long_table_is_read_again_from_the_file_that_it_was_made_from(client, provider):
     january = b"amount\n" + b"1\n" * 10_050
     rows_of(client, provider, "FROM sales", [sending(("sales.csv", january))])
