@@ -66,8 +66,8 @@ edit: calculator1
 price = 20
 ```
 A line, `key:` option, query, `##` tile, question or row replaces the one with the same name, title or first cell, and \
-any other is added. For `custom`, give all its HTML. `drop: a, b` removes some. Widgets that read it are copied for \
-you. A new block may read an earlier widget, as in `calculator1.cost` or `SUM(table1.Sales)`."""
+any other is added, as is a row after `+ `. For `custom`, give all its HTML. `drop: a, b` removes some. Widgets that \
+read it are copied for you. A new block may read an earlier widget, as in `calculator1.cost` or `SUM(table1.Sales)`."""
 FROM_TABLES = """\
 If one query of the tables gives the whole answer, even one number, start your reply with a ```table block that has a \
 title and a SELECT, and no rows. Do not explain that query. You cannot see its result, so stop after the block. Only \

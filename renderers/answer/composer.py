@@ -166,7 +166,8 @@ class Composer:
         same = [other for other in offered if other.form == block.form] or offered
         # A model may send its whole answer again, in which the block to take is the one that is new.
         others = {other.text.strip() for other in self.answer.blocks if other is not block}
-        new = next((other for other in same if other.text.strip() not in others), same[0])
+        if not (new := next((other for other in same if other.text.strip() not in others), None)):
+            return
         before, block.form, block.text = block.text, new.form, new.text.strip() + "\n"
         self._check(block)
         if block.widget or block.awaits_second_look:

@@ -49,14 +49,18 @@ REPEATED: dict[str, Callable[[str], Item]] = {"add": _added, "mark": _mark}
 
 def edited(old: Block, new: Block, items: Items, merge: Merge = lambda old, new: new) -> Block:
     """Raises SpecError."""
-    dropped = [name for text in new.options.get("drop", ()) for name in _names(text, old, items)]
+    gone = dropped(old, new, items)
     options = {key: texts for key, texts in (old.options | new.options).items() if key not in OPTIONS}
     for key in REPEATED.keys() & options.keys():
         before, after = ([REPEATED[key](text) for text in block.options.get(key, ())] for block in (old, new))
-        options[key] = _laid_over(before, after, dropped, _keeping_label)
-    body = _laid_over(items(old), items(new), dropped, merge)
-    kept = {key: texts for key, texts in options.items() if key in new.options or key not in dropped}
+        options[key] = _laid_over(before, after, gone, _keeping_label)
+    body = _laid_over(items(old), items(new), gone, merge)
+    kept = {key: texts for key, texts in options.items() if key in new.options or key not in gone}
     return Block(new.title or old.title, kept, "\n".join(body))
+
+
+def dropped(old: Block, new: Block, items: Items) -> list[str]:
+    return [name for text in new.options.get("drop", ()) for name in _names(text, old, items)]
 
 
 def keeping_cells(old: str, new: str) -> str:

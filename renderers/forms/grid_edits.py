@@ -11,6 +11,8 @@ from renderers.quantities import kinds, literals
 from renderers.quantities.headings import less_brackets, split_unit
 
 STARTS_AS_QUERY = re.compile(r"\(*\s*(?:select|with|pivot|unpivot|from|values)\s+[^\s|]", re.IGNORECASE)
+ADDED = "+ "
+"""Before a row, it says that the row replaces none."""
 
 
 def items(block: Block) -> list[Item]:
@@ -36,8 +38,26 @@ def edited(old: Block, new: Block) -> Block:
     if gives_rows[1] or (gives_rows[0] and new.body):
         old = Block(old.title, {key: texts for key, texts in old.options.items() if key not in ("from", "columns")})
     elif not gives_rows[0] and old.body:
+        added = [line.removeprefix(ADDED) for line in new.lines if line.startswith(ADDED)]
+        new = replace(new, body="\n".join(line for line in new.lines if not line.startswith(ADDED)))
         old, new = _in_the_same_columns(old, new)
+        _require_one_meaning(old, new)
+        laid_over = editing.edited(old, new, items, _keeping_units)
+        return replace(laid_over, body="\n".join([laid_over.body, *added]))
     return editing.edited(old, new, items, _keeping_units)
+
+
+def _require_one_meaning(old: Block, new: Block) -> None:
+    """A row with an old row's date and other words may correct that row, or be one more for the day."""
+    dropped = editing.dropped(old, new, items)
+    kept = [row for row in items(old) if row.key not in dropped]
+    rewritten = {row.key.casefold() for row in items(new)}
+    for row in items(new):
+        same_day = [other for other in kept if other.aliases[0] == row.aliases[0]]
+        is_known = any(other.key.casefold() == row.key.casefold() for other in same_day)
+        if not is_known and (rival := next((o for o in same_day if o.key.casefold() not in rewritten), None)):
+            cure = f"To add it, write `{ADDED}` before it. To replace that row, also write `drop: {rival.key}`."
+            raise notation.fault(row.text, f"the table already has `{rival.text}`. {cure}")
 
 
 def _in_the_same_columns(old: Block, new: Block) -> tuple[Block, Block]:

@@ -55,7 +55,9 @@ def changed(written: Written) -> Iterator[Doubt]:
         comparison = _Comparison(written, wording, columns)
         for column in columns[1:]:
             for cell, amount in chain(comparison.miscopied(column), comparison.signs(column), comparison.swaps(column)):
-                yield written.differs(cell.label, cell.value, amount, wording)
+                # What the person has just said outranks any source.
+                if wording is conversation.asked or not given.stating(cell.value, cell.unit):
+                    yield written.differs(cell.label, cell.value, amount, wording)
 
 
 def taken_for_headings(written: Written) -> Iterator[Doubt]:

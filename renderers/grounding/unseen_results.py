@@ -6,6 +6,7 @@ until it is clear whether its paragraph leads into a query.
 
 import re
 from collections.abc import Collection
+from itertools import islice
 
 from renderers.answer.composer import parts_of
 from renderers.answer.parts import Answer, Block, Prose, Segment, as_written
@@ -37,8 +38,10 @@ def release(
     text, shown = "".join(pieces), sum(map(len, pieces[: len(prose.segments)]))
     start = shown if follows_query else max(shown, text.rstrip().rfind("\n\n"))
     written = [COLUMN_PLACES.sub(" ", block.text) for block in answer.blocks]
-    if typed := next(TypedNumbers(answer, conversation, written).unknown(text, start), None):
-        end = typed.start
+    guesses = [typed.start for typed in islice(TypedNumbers(answer, conversation, written).unknown(text, start), 1)]
+    guesses += _names_not_found(text, start, answer, conversation) if follows_query else []
+    if guesses:
+        end = min(guesses)
         prose.goes_back = is_whole and (follows_query or is_clear)
     elif is_whole:
         end = len(text)
@@ -60,6 +63,21 @@ def rewritten(prose: Prose, reply: str) -> str:
             rest = text.removeprefix(repeated)
             return rest.lstrip() if shown[-1].isspace() else rest
     return f"… {text}" if shown[sentence_start(shown, len(shown)) :].strip() else text
+
+
+def _names_not_found(text: str, start: int, answer: Answer, conversation: Conversation) -> list[int]:
+    """The sentences that say "Kitchen" of a query for the top category, which neither named nor gave that one."""
+    specs = [widget.spec for _, widget in answer.widgets]
+    if not all("rows" in spec for spec in specs):
+        return []
+    headings = {heading for spec in specs for heading in spec["columns"]}
+    lines = re.findall(r'(?m)^\W*"([^"]+)" VARCHAR(.*)', conversation.profile)
+    values = {value for name, facts in lines if name in headings for value in re.findall(r'"([^"]{3,})"', facts)}
+    named = {
+        value: at for value in values if (at := re.search(rf"(?<!\w){re.escape(value)}(?![A-Za-z])", text[start:]))
+    }
+    shown = str(specs) if named else ""
+    return [max(start, sentence_start(text, start + at.start())) for value, at in named.items() if value not in shown]
 
 
 def _is_unseen(block: Block, seen: Collection[str]) -> bool:

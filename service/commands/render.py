@@ -10,7 +10,8 @@ from renderers.answer import moving
 from renderers.answer.carrying import carrying
 from renderers.answer.parts import Answer
 from renderers.output.export import FORMATS, export_answer, export_widget
-from renderers.widget import Json, SpecError
+from renderers.quantities import literals
+from renderers.widget import Json, Node, SpecError
 from service.answer_files import is_markdown, read_answer, read_sources, source_option
 
 
@@ -71,11 +72,15 @@ def _inputs(answer: Answer, settings: Sequence[str]) -> dict[str, Json]:
             names = ", ".join(map(".".join, found or known)) or "none"
             raise SpecError(f"--set {setting[:60]} {problem}. The inputs are: {names}.")
         [(block, name)] = found
-        inputs.setdefault(block, {})[name] = _value(text)
+        inputs.setdefault(block, {})[name] = _value(text, answer.graph.widgets[block].scopes[0].nodes.get(name))
     return inputs
 
 
-def _value(text: str) -> object:
+def _value(text: str, node: Node | None) -> object:
+    """A number may have its input's unit, as in `15%`."""
+    number = literals.read(text)
+    if node and number and number.unit and literals.is_same_unit(number.unit, node.unit):
+        return number.value
     try:
         return json.loads(text.lower() if text.lower() in ("true", "false") else text)
     except ValueError:

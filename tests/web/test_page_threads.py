@@ -76,6 +76,19 @@ def test_a_long_thread_keeps_only_the_frames_near_the_view(chat, provider):
     wait_for(lambda: chat.page.locator("iframe").count() <= 6)
 
 
+def test_a_file_is_removed_by_editing_its_question(chat, provider):
+    file = {"name": "stock.csv", "mimeType": "text/csv", "buffer": b"item,units\nTea,4\n"}
+    chat.page.locator("input[type=file]").set_input_files([file])
+    expect(chat.page.locator(".composer .files li")).to_have_count(1)
+    chat.ask("Units?", "Some.")
+    provider.answer("None.")
+    chat.button("Edit the question").click()
+    chat.button("Remove stock.csv").click()
+    chat.button("Ask again").click()
+    expect(chat.turns).to_have_text(["Units?2/2None."])
+    assert "stock" not in str(provider.fills[-1])
+
+
 def test_a_question_is_edited_an_answer_retried_and_the_versions_stepped_between(chat, provider):
     chat.ask("Apples?", "Red.")
     chat.ask("Why?", "Sun.")

@@ -54,6 +54,12 @@ def test_a_figure_goes_back_with_the_names_that_it_could_use(client, provider):
     assert "{=cost}, {=Item}, {=Count}." in provider.fills[-1]["messages"][-1]["content"]
 
 
+def test_another_block_of_the_answer_is_no_repair(client, provider):
+    provider.answer(f"{SHOP}\n{BROKEN}")
+    provider.answer(SHOP)
+    assert [widget["form"] for widget in client.ask(QUESTION).widgets] == ["table"]
+
+
 def test_a_widget_works_before_the_answer_ends(client, provider):
     provider.answer(f"{BOXES}\n\n{'And so on. ' * 30}", hold=(go := threading.Event()))
     with client.streaming(QUESTION, until="STEP_STARTED", **PAGE) as rest:

@@ -37,6 +37,15 @@ def test_so_does_prose_that_leads_into_the_query(client, provider, size):
     assert client.ask(QUESTION, **PAGE).text == "There are 736 units in all."
 
 
+@pytest.mark.parametrize("size", [1, 1000])
+@pytest.mark.parametrize(("named", "calls"), [("Bags", 2), ("Apparel", 1)])
+def test_so_does_a_name_that_the_query_did_not_find(client, provider, size, named, calls):
+    provider.answer(f"```table\n{SQL} LIMIT 1\n```\nIt is **{named}**, with {{=units}}.", size=size, pause=0.002)
+    if calls == 2:
+        provider.answer("It is **{=category}**, with {=units}.")
+    assert client.ask(QUESTION, **PAGE).text == "It is **Apparel**, with 517." and len(provider.fills) == calls
+
+
 def test_it_goes_back_only_once_and_is_then_shown_with_a_doubt(client, provider):
     provider.answer(f"{BLOCK}\nApparel: 5 units.")
     provider.answer("Apparel: 5 units.")

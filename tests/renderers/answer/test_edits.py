@@ -80,6 +80,18 @@ def test_a_day_or_a_box_alone_does_not_name_a_row():
     ]
 
 
+def test_new_words_on_an_old_day_must_say_whether_they_are_added_or_replace():
+    first = block("table", "Day | Item | Cost", "2027-01-02 | Coffee | 4.5", "2027-01-05 | Coffee | 6")
+    with pytest.raises(SpecError, match=r"already has `2027-01-05 \| Coffee \| 6`"):
+        spec_after(first, "table", "2027-01-05 | Tea | 4")
+    lines = ["drop: 2027-01-05 | Coffee", "2027-01-05 | Tea | 4", "+ 2027-01-02 | Coffee | 3"]
+    assert [row[1:] for row in spec_after(first, "table", *lines)["rows"]] == [
+        ["Coffee", 4.5],
+        ["Tea", 4],
+        ["Coffee", 3],
+    ]
+
+
 def test_a_line_keeps_its_note_and_can_be_dropped_by_its_label():
     places = spec_after(block("map", "Porto | 41.1 | -8.6 | Day 3"), "map", "Porto | 41.15 | -8.61")["places"]
     assert "Day 3" in str(places) and "41.15" in str(places)

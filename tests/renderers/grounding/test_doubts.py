@@ -154,3 +154,10 @@ def test_a_value_from_an_earlier_query_is_not_assumed():
     answer = calculator("mean = 111.78 | Mean order", "rate = 7 | Growth (%)", "next = mean*(1+rate/100) | Next")
     [(_, widget)] = composed(answer, earlier).widgets
     assert [entry["assumed"] for entry in widget.compiled["inputs"]] == [False, True]
+
+
+def test_what_the_person_has_just_said_is_not_doubted_for_an_older_result():
+    results = '[["2027-01-03","Rent",1000.25],["2027-01-05","Coffee",6],["2027-01-02","Coffee",4.5]]'
+    conversation = Conversation("The Jan 5 coffee was tea, 4.5 dollars, and on Jan 2 it was 6.", results=results)
+    rows = "Day | Item | Cost (USD)\n2027-01-03 | Rent | 1000.25\n2027-01-05 | Tea | 4.5\n2027-01-02 | Coffee | 6"
+    assert questions(f"```table\n{rows}\n```", conversation) == ""

@@ -69,5 +69,7 @@ def test_render_moves_an_input_and_what_reads_it(tmp_path):
     command = ["render", tmp_path / "refunds.md", "--source", dashboards.ORDERS, "-o", tmp_path / "out.md", "--set"]
     assert touchable(*command, "cap=150").exit_code == 0
     assert linked.sentence(150) in (tmp_path / "out.md").read_text().replace("\\", "")
+    assert touchable(*command, "cap=$200").exit_code == 0 and touchable(*command, "cap=200%").exit_code == 1
+    assert linked.sentence(200) in (tmp_path / "out.md").read_text().replace("\\", "")
     assert "calculator1.cap" in touchable(*command, "cop=150").output
     assert "should be a number" in touchable(*command, "calculator1.cap=all").output

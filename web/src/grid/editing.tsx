@@ -113,17 +113,17 @@ type FieldProps = { cell: Cell; kind: string; column: Column; label: string; set
 /** What cannot be read is refused: the cell goes back to what it was before the typing. */
 export function Field({ cell, kind, column, label, set }: FieldProps) {
   const [typed, setTyped] = useState<{ text: string; before: Cell }>();
+  const [refused, setRefused] = useState("");
   if (kind === "tick")
     return <input type="checkbox" aria-label={label} checked={cell === true} onChange={() => set(cell !== true)} />;
   const isFigure = typeof cell === "number" && !column.plain;
   const isRefused = typed !== undefined && read(typed.text, kind, column) === undefined;
-  return (
+  const field = (
     <input
       class="field"
       type={(kind === "date" ? "date" : "text") as "text"}
       aria-label={label}
       aria-invalid={isRefused}
-      title={isRefused ? t({ en: "This cannot be read, so it is not used", ko: "읽을 수 없는 값입니다" }) : undefined}
       autocomplete="off"
       maxLength={MAX_CELL_LENGTH}
       value={typed?.text ?? (isFigure ? exact(cell, currencyOf(column.unit)) : String(cell ?? ""))}
@@ -131,9 +131,24 @@ export function Field({ cell, kind, column, label, set }: FieldProps) {
       onInput={({ currentTarget: { value: text } }) => {
         const [before, next] = [typed ? typed.before : cell, read(text, kind, column)];
         setTyped({ text, before });
+        setRefused("");
         set(next === undefined ? before : next);
       }}
-      onBlur={() => setTyped(undefined)}
+      onBlur={() => {
+        if (isRefused) setRefused(typed.text.slice(0, 20));
+        setTyped(undefined);
+      }}
     />
+  );
+  const why = t({ en: `“${refused}” does not fit this column`, ko: `이 열에 맞지 않는 값: “${refused}”` });
+  return (
+    <>
+      {field}
+      {refused && (
+        <small class="refused" role="alert">
+          {why}
+        </small>
+      )}
+    </>
   );
 }

@@ -50,6 +50,7 @@ export function Notes({ answer, follower, onReset }: Props & { onReset(widget: s
           <summary>
             <Icon of={Info} />
             {t.doubts(doubts.length)}
+            {follower?.moved.length ? t.asFirstShown : ""}
           </summary>
           <ul>
             {doubts.map((doubt) => (

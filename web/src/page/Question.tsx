@@ -1,7 +1,7 @@
 /** What the person asked, which they can word again. */
 
 import type { UserMessage } from "@ag-ui/client";
-import { ChevronLeft, ChevronRight, FileSpreadsheet, Pencil } from "lucide";
+import { ChevronLeft, ChevronRight, FileSpreadsheet, Pencil, X } from "lucide";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { failureOf } from "./api";
 import { nameOf, type Part, partsOf, previewOf, textOf } from "./attachments";
@@ -83,24 +83,37 @@ function Editor({ text, busy, onSend, onCancel }: EditorProps) {
 export function Question({ turn, thread, busy }: { turn: Turn; thread: Thread; busy: boolean }) {
   const [editing, setEditing] = useState(false);
   const text = textOf(turn.question);
-  const files = partsOf(turn.question).filter((part) => part.type !== "text");
+  const [removed, setRemoved] = useState<number[]>([]);
+  const attached = partsOf(turn.question).filter((part) => part.type !== "text");
+  const files = attached.filter((_, place) => !removed.includes(place));
+  const close = () => {
+    setEditing(false);
+    setRemoved([]);
+  };
   const send = (words: string) => {
     const content: UserMessage["content"] = files.length ? [{ type: "text", text: words }, ...files] : words;
-    setEditing(false);
+    close();
     thread.edit(turn, content);
   };
   return (
     <div class="question reveals">
       {files.length > 0 && (
         <ul class="files">
-          {files.map((part, place) => (
-            <li key={place}>
+          {files.map((part) => (
+            <li key={attached.indexOf(part)}>
               <FileChip part={part} />
+              {editing && (
+                <IconButton
+                  icon={X}
+                  label={t.remove(nameOf(part))}
+                  onClick={() => setRemoved([...removed, attached.indexOf(part)])}
+                />
+              )}
             </li>
           ))}
         </ul>
       )}
-      {editing && <Editor text={text} busy={busy} onSend={send} onCancel={() => setEditing(false)} />}
+      {editing && <Editor text={text} busy={busy} onSend={send} onCancel={close} />}
       {text && !editing && (
         <div class="row">
           <CopyButton text={text} />
