@@ -26,7 +26,7 @@ def field(tables: Mapping[str, Table], query: Callable[[str], Source], name: str
         if small in within
         for column in table.columns
         for spelling in {column.name.lower(), split_unit(column.name)[0].lower()}
-        if wanted in (spelling, f"{small}.{spelling}")
+        if wanted in (text.replace('"', "") for text in (spelling, f"{small}.{spelling}"))
     ]
     if len(found) != 1:
         offered = [f"{tables[one].name}.{column.name}" for one in within for column in tables[one].columns]

@@ -32,6 +32,16 @@ class Asked:
     """Runs one DuckDB SELECT over the tables."""
     templates: Mapping[str, Template] = field(default_factory=builtin)
 
+    @property
+    def likely_tables(self) -> list[str]:
+        """Those that a question may be about, the likeliest first."""
+        newest = list(reversed(self.files))
+        return newest[:1] if self.has_attachment else list(dict.fromkeys([*newest, *self.tables]))
+
+
+class Declined(Exception):
+    """Why the rules cannot answer, as a sentence for the person."""
+
 
 @dataclass(frozen=True)
 class Ruled:

@@ -39,7 +39,7 @@ def offer(near: Candidate, language: str) -> Ruled:
     title, inputs = near.widget.spec["title"], near.widget.spec["inputs"]
     given = [f"{one['label']} {_shown(one, language)}" for one in inputs if one["name"] in near.call["values"]]
     say = f"{title}: {', '.join(given)}." if given else f"{title}."
-    if missed := ", ".join(f"“{word}”" for word in near.missed):
+    if missed := wording.in_quotes(near.missed):
         say += pick(language, en=f" It takes no account of {missed}.", ko=f" 반영하지 못하는 말: {missed}.")
     options = [pick(language, en="Yes", ko="네"), pick(language, en="No", ko="아니요")]
     spec = {"form": "choice", "title": pick(language, **DID_YOU_MEAN), "say": say}

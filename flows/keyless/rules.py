@@ -1,12 +1,13 @@
 """Answers with no model. The rules only arrange what they are given, and decline all else."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from flows.keyless import replies, wording
-from flows.keyless.arrange import calculator, choices, diagrams, grids, places, totals
+from flows.keyless.arrange import calculator, choices, diagrams, grids, overview, places, totals
 from flows.keyless.arrange.calculator import Candidate
-from flows.keyless.asked import Asked, Ruled
+from flows.keyless.asked import Asked, Declined, Ruled
 from flows.routing import classifier
 from renderers.check import check
 from renderers.grounding.conversation import Conversation
@@ -24,24 +25,39 @@ TEMPLATED = ("calculator", "scene")
 
 def answer(asked: Asked) -> Ruled:
     """In the form that the client named, or else in the likeliest form that the rules can fill."""
-    if ruled := _reply(asked) or _total(asked):
+    if ruled := _reply(asked):
         return ruled
-    forms = _forms(asked)
+    causes: list[str] = []
     near = None
-    for form in forms:
-        if form in TEMPLATED:
-            found = _template(asked, form)
-            if found and found.is_sure:
-                return _showing(found.call | {"form": form}, asked)
-            near = near or found
-        elif spec := _arranged(replace(asked, form=form)):
-            return _showing(spec, asked)
-    if near and not asked.form:
+    with _noting(causes):
+        if ruled := _total(asked):
+            return ruled
+    is_about_columns = bool(causes)
+    for form in _forms(asked):
+        with _noting(causes):
+            if form in TEMPLATED:
+                found = _template(asked, form)
+                if found and found.is_sure:
+                    return _showing(found.call | {"form": form}, asked)
+                near = near or found
+            elif spec := _arranged(replace(asked, form=form)):
+                return _showing(spec, asked)
+    if near and not (asked.form or is_about_columns):
         return replies.offer(near, asked.language)
-    return Ruled(
-        wording.refusal(asked.form or classifier.classify(asked.question, asked.previous_form)[0][0], asked.language),
-        declined=True,
-    )
+    if asked.has_attachment and not (asked.form or is_about_columns):
+        with _noting(causes):
+            if spec := overview.arrange(asked):
+                return replace(_showing(spec, asked), declined=bool(asked.question.strip()))
+    form = asked.form or classifier.classify(asked.question, asked.previous_form)[0][0]
+    return Ruled(wording.refusal(form, asked.language, next(iter(causes), "")), declined=True)
+
+
+@contextmanager
+def _noting(causes: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except (Declined, SpecError) as error:
+        causes.append(str(error))
 
 
 def _showing(spec: Json, asked: Asked) -> Ruled:
@@ -54,9 +70,10 @@ def _reply(asked: Asked) -> Ruled | None:
     if agrees:
         earlier = replace(asked, question=asked.earlier_question, language=language_of(asked.earlier_question))
         for form in (form for form in _forms(earlier) if form in TEMPLATED):
-            near = _template(earlier, form)
-            if near and near.widget.spec["title"] == (asked.last_spec or {})["questions"][0]["label"]:
-                return _showing(near.widget.spec, earlier)
+            with suppress(SpecError):
+                near = _template(earlier, form)
+                if near and near.widget.spec["title"] == (asked.last_spec or {})["questions"][0]["label"]:
+                    return _showing(near.widget.spec, earlier)
     if call := replies.continued(asked):
         with suppress(SpecError):
             return _showing(check(call, Context(language=asked.language, templates=asked.templates)).spec, asked)
@@ -81,6 +98,7 @@ def _forms(asked: Asked) -> list[str]:
         return [asked.form]
     odds = classifier.odds(asked.question, asked.previous_form)
     likely = [form for form, chance in odds.items() if chance >= PLAUSIBLE]
+    likely = [form for form in likely if form != "dashboard" or form == likely[0]]  # it would fit any question
     if likely[0] == "calculator" and not grids.is_asked_for(asked.question):  # a sum's words are no labels
         likely = [form for form in likely if form not in ("table", "chart")]
     # A template that accounts for every word is better evidence than the classifier's guess.
@@ -94,14 +112,15 @@ def _template(asked: Asked, form: str) -> Candidate | None:
 
 
 def _arranged(asked: Asked) -> Json | None:
-    with suppress(SpecError):
-        spec = None
-        if asked.form in ("table", "chart"):
-            spec = grids.arrange(asked)
-        elif asked.form in ARRANGERS and len(asked.question) <= MAX_LISTED:
-            spec = ARRANGERS[asked.form](asked)
-        if spec:
-            spec |= {"form": asked.form}
-            checked_against(spec, Conversation(asked.question), Context(sources=asked.sources, language=asked.language))
-            return spec
-    return None
+    """Raises Declined or SpecError."""
+    if asked.form == "dashboard":
+        return overview.arrange(asked)
+    spec = None
+    if asked.form in ("table", "chart"):
+        spec = grids.arrange(asked)
+    elif asked.form in ARRANGERS and len(asked.question) <= MAX_LISTED:
+        spec = ARRANGERS[asked.form](asked)
+    if spec:
+        spec |= {"form": asked.form}
+        checked_against(spec, Conversation(asked.question), Context(sources=asked.sources, language=asked.language))
+    return spec

@@ -1,7 +1,11 @@
 """What the rules say of themselves."""
 
-from renderers.language import pick
+from collections.abc import Iterable
 
+from renderers.language import pick
+from renderers.markup import escape
+
+MOST_QUOTED = 8
 CANNOT = {
     "text": (
         "I cannot answer that: no model is set up, and my built-in rules know no facts.",
@@ -32,8 +36,8 @@ CANNOT = {
         "내장 규칙은 직접 적어 주신 선택지만 보여 주고 추천은 하지 못해 답할 수 없습니다.",
     ),
     "dashboard": (
-        "I cannot build a dashboard: my rules make one table or chart at a time.",
-        "내장 규칙은 표나 차트를 하나씩만 만들 수 있어 대시보드는 만들 수 없습니다.",
+        "I cannot build a dashboard: there is no table to make it from. Attach a spreadsheet or a CSV file.",
+        "대시보드로 만들 표가 없습니다. 스프레드시트나 CSV 파일을 첨부해 주세요.",
     ),
     "scene": ("I cannot build that: no prebuilt scene fits.", "맞는 장면이 준비되어 있지 않아 만들 수 없습니다."),
     "custom": ("I cannot build that: my rules write no code.", "내장 규칙은 코드를 쓰지 못해 만들 수 없습니다."),
@@ -41,9 +45,15 @@ CANNOT = {
 CANNOT["chart"] = CANNOT["table"]
 
 
-def refusal(form: str, language: str) -> str:
+def refusal(form: str, language: str, cause: str = "") -> str:
     en, ko = CANNOT.get(form, CANNOT["text"])
+    if cause:
+        en, ko = f"I cannot answer that. {escape(cause)}", f"답할 수 없습니다. {escape(cause)}"
     return f"{pick(language, en=en, ko=ko)} {way_up(language)}"
+
+
+def in_quotes(words: Iterable[str]) -> str:
+    return ", ".join(f"“{word[:40]}”" for word in list(dict.fromkeys(words))[:MOST_QUOTED])
 
 
 def way_up(language: str) -> str:
@@ -60,12 +70,12 @@ def abilities(language: str) -> str:
         en="Hello! No model is set up, so built-in rules answer. They can:\n\n"
         "- work out everyday sums: *What is 15% off $80?*\n"
         "- make a table or a chart of your data: *Chart rent 1200, food 450, travel 180*\n"
-        "- total, count or average a column of a file that you attach, by another column\n"
+        "- make a dashboard of a file that you attach, or total, count or average one of its columns by another\n"
         "- draw steps that you list, and pin towns on a map\n\n",
         ko="안녕하세요! 모델이 설정되어 있지 않아 내장 규칙이 답합니다. 이런 일을 할 수 있습니다.\n\n"
         "- 일상적인 계산: *8만 원에서 15% 할인하면 얼마야?*\n"
         "- 데이터를 표나 차트로: *월세 60, 식비 45, 교통 12 차트로 그려 줘*\n"
-        "- 첨부한 파일의 열을 항목별로 합계, 개수, 평균 내기\n"
+        "- 첨부한 파일로 대시보드 만들기, 열을 항목별로 합계, 개수, 평균 내기\n"
         "- 나열한 단계를 그리거나 도시를 지도에 표시하기\n\n",
     ) + way_up(language)
 

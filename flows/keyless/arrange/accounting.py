@@ -1,16 +1,13 @@
 """Finds the words of a question that a reading of it does not account for.
 
-A word is accounted for if the template itself uses it, if it never changes a calculation (`plain_words.toml`),
-or if it only names a thing (`naming.py`).
-Any other word may tell another story, so the template's result is not shown as the answer.
+A word is accounted for if the template itself uses it, or if it never changes a calculation (`plain_words.toml`).
+Any other word may tell another story, however much it looks like a name. So the person is asked first.
 """
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from itertools import pairwise, takewhile
 
-from flows.keyless.arrange.naming import left_out, matters, names_in
 from flows.keyless.arrange.periods import ANY_PERIOD, unmatched_periods
 from flows.keyless.arrange.question import ALSO_MEANS, COUNTER, Question
 from flows.keyless.arrange.vocabulary import (
@@ -28,7 +25,7 @@ from flows.keyless.arrange.vocabulary import (
 from flows.prompting import phrases
 from renderers.language import english
 from renderers.quantities import numbers_in_text, unit_table
-from renderers.templates.template import Template, builtin
+from renderers.templates.template import Template
 from renderers.widget import Json
 
 _GIVEN = re.compile(
@@ -53,13 +50,13 @@ def unaccounted(asked: Question, template: Template, call: Json) -> list[str]:
     missed = [*_BITS.findall(asked.text), *unmatched_periods(asked, template, call), *_unfilled(asked, template, call)]
     missed += [link[1] for link in _LINK.finditer(asked.masked) if not _knows_link(template, link[1])]
     missed += [*_turned_round(asked, template), *_closing_words(asked, template), *_two_scales(asked)]
-    if counts_people := any(english(slot.unit) == "people" for slot in template.inputs if slot.name in call["values"]):
+    if any(english(slot.unit) == "people" for slot in template.inputs if slot.name in call["values"]):
         missed += _other_people(asked)
-    return list(dict.fromkeys([*missed, *_unknown(asked, template, call, counts_people)]))
+    return list(dict.fromkeys([*missed, *_unknown(asked, template, call)]))
 
 
-def _unknown(asked: Question, template: Template, call: Json, counts_people: bool) -> Iterator[str]:
-    """The words that are neither the template's own, nor plain, nor the name of a unit or a thing."""
+def _unknown(asked: Question, template: Template, call: Json) -> Iterator[str]:
+    """The words that are neither the template's own, nor plain, nor the name of a unit."""
     text = asked.masked
     phrased = ",".join(
         [*template.keywords, *template.needs, *(c for slot in template.inputs for c in cues_of(slot, call))]
@@ -68,7 +65,6 @@ def _unknown(asked: Question, template: Template, call: Json, counts_people: boo
     spans = [match.span() for pattern in patterns for match in pattern.finditer(text)]
     spans += [*_unit_names(text, _units(asked, template, call)), *_before_durations(asked), *_counters(asked)]
     spans += [link.span(1) for link in _LINK.finditer(text)]  # these are judged apart
-    spans += left_out(asked, Words.of(texts_in([slot.label for slot in template.inputs], call)))
     covered = {at for span in spans for at in range(*span)}
     own = own_words(template) | Words.of(re.sub("[^가-힣]", " ", phrased))
     known = own | plain("grammar", "asking", "qualities")
@@ -77,11 +73,8 @@ def _unknown(asked: Question, template: Template, call: Json, counts_people: boo
     is_told = patterns[0].search(telling) or any(
         one in own and one not in plain("grammar") for one in words_in(telling)
     )
-    names: set[str] = set()
     if is_told and (asked.amounts or template.form == "scene"):
         known |= plain()
-        names = names_in(asked, known, _results(template), counts_people)
-        names = {name for name in names if name not in _words_with_a_part()}
     for match in WORD.finditer(text):
         word, is_joined = match[0], bool(text[max(match.start() - 1, 0) : match.start()].strip())
         rest = "".join(letter for at, letter in enumerate(word, match.start()) if at not in covered)
@@ -90,8 +83,8 @@ def _unknown(asked: Question, template: Template, call: Json, counts_people: boo
             stem = rest if match.start() in covered else "".join(takewhile(rest.__contains__, word))
             is_covered = not rest or is_ending or (rest in known and stem in known)
         else:
-            is_covered = match.start() in covered or _is_a_name(asked, word)
-        if not (is_covered or word in known or word in names):
+            is_covered = match.start() in covered
+        if not (is_covered or word in known):
             yield word
 
 
@@ -99,15 +92,6 @@ def _counters(asked: Question) -> Iterator[tuple[int, int]]:
     """The 개 of "38개"."""
     found = (COUNTER.match(asked.masked, mark.end()) for mark in re.finditer("_", asked.masked))
     return (counter.span(1) for counter in found if counter)
-
-
-@cache
-def _words_with_a_part() -> Words:
-    """What the built-in templates call their percentages, extras and options: tax, tip, fee, times."""
-    slots = [
-        slot for one in builtin().values() for slot in one.inputs if slot.unit == "%" or slot.optional or slot.options
-    ]
-    return Words.of(texts_in([[slot.label, slot.cues] for slot in slots], {}))
 
 
 def _before_durations(asked: Question) -> Iterator[tuple[int, int]]:
@@ -202,18 +186,8 @@ def _unfilled(asked: Question, template: Template, call: Json) -> Iterator[str]:
 
 def _other_people(asked: Question) -> Iterator[str]:
     """People who are named apart from the count, as in "my wife and 2 friends"."""
-    for word in words_in(re.sub(r"_ ?(?:of my |other )?[a-z]+|[가-힣]+ ?_", "_", asked.masked)):
-        is_a_place = re.search(rf"\b(?:the|an?|our|at|in|to) {word}", asked.masked)
-        if word in plain("people") or (_is_a_name(asked, word) and not is_a_place):
-            yield word
-
-
-def _is_a_name(asked: Question, word: str) -> bool:
-    """Such as Denver or Costco: it has a capital in the middle of a sentence that is not all in capitals."""
-    is_capitalised = (
-        word.isascii() and len(word) > 2 and re.search(rf"\b[a-z]+,? {re.escape(word.title())}\b", asked.text)
-    )
-    return bool(is_capitalised) and not unit_table.symbol(word) and word not in plain("grammar")
+    apart = words_in(re.sub(r"_ ?(?:of my |other )?[a-z]+|[가-힣]+ ?_", "_", asked.masked))
+    return (word for word in apart if word in plain("people"))
 
 
 def _knows_link(template: Template, link: str) -> bool:
@@ -241,10 +215,10 @@ def _units(asked: Question, template: Template, call: Json) -> set[str]:
 def _unit_names(text: str, units: set[str]) -> Iterator[tuple[int, int]]:
     """Any currency passes here, since a reading with two of them is never made."""
     for word in WORD.finditer(text):
-        if is_korean(word[0]) and matters(word[0]):  # 원래 begins like 원
-            continue
         if (named := unit_table.name_at(text, word.start())) and {named[0], *ALSO_MEANS.get(named[0], ())} & units:
             yield word.start(), named[1]
+        elif is_korean(word[0]) and not text[: word.start()].rstrip().endswith("몇"):  # 원래 begins like 원
+            continue
         elif (kind := numbers_in_text.unit_of(text[word.start() :])[0]) == "money" or (
             {"percent": "%"}.get(kind or "", kind) in units
         ):

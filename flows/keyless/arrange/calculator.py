@@ -24,7 +24,7 @@ CLOSE = 0.35
 """Readings whose scores are this close are both believable."""
 CLEARLY_BETTER = 1.5
 """A reading that misses a word, but scores this much more than one that misses none, casts doubt on that one."""
-MOST_MISSED = 3
+MOST_MISSED = 5
 """A reading that misses more words than this is not even offered."""
 MOST_READINGS = 24
 
@@ -40,18 +40,20 @@ class Candidate:
 
 
 def best(question: str, templates: Mapping[str, Template], language: str, last: Json | None) -> Candidate | None:
-    """`last` is the last answer's spec, which the question may be changing."""
+    """`last` is the last answer's spec, which the question may be changing. Raises SpecError if its values fail."""
     if len(question) > MAX_QUESTION:
         return None
     asked = Question(question)
     context = Context(language=language, templates=templates)
-    found = [
-        _best_of(list(group), question, context)
-        for group in (_fresh(asked, templates), _changed(asked, templates, last))
-    ]
-    if found[1] and not found[1].is_sure:  # what is offered must follow from the question alone
-        found.pop()
-    return max(filter(None, found), key=lambda candidate: candidate.is_sure, default=None)
+    changed = None
+    with suppress(SpecError):
+        changed = _best_of(list(_changed(asked, templates, last)), question, context)
+    if not (changed and changed.is_sure):  # what is offered must follow from the question alone
+        return _best_of(list(_fresh(asked, templates)), question, context)
+    with suppress(SpecError):
+        if (fresh := _best_of(list(_fresh(asked, templates)), question, context)) and fresh.is_sure:
+            return fresh
+    return changed
 
 
 def _best_of(found: list[tuple[Question, Reading]], question: str, context: Context) -> Candidate | None:
@@ -65,7 +67,7 @@ def _best_of(found: list[tuple[Question, Reading]], question: str, context: Cont
         if valid := [(one, widget) for one, widget in rivals if widget]:
             first, widget = valid[0]
             return Candidate(first.call, widget, [], all(_agree(other, widget) for _, other in valid))
-        return None
+        checked_against(whole[0].call, Conversation(question), context)  # this raises the reason
     for one, missed in sorted(judged, key=lambda pair: -pair[0].score - EACH_MISSED * len(pair[1]))[:1]:
         is_near = (
             len(missed) <= MOST_MISSED

@@ -8,7 +8,7 @@ from operator import itemgetter
 from flows.keyless.arrange import records, series, words
 from flows.keyless.arrange.cells import Grid
 from flows.keyless.arrange.question import COUNTER
-from flows.keyless.asked import Asked
+from flows.keyless.asked import Asked, Declined
 from flows.prompting import phrases
 from renderers.forms.chart import plottable
 from renderers.language import pick
@@ -210,7 +210,7 @@ def chart(source: Source, request: str, language: str, mentioned_in: str) -> Jso
     kind = kind or ("scatter" if list(cells) == ["x", "y"] else None)
     usual = [source.columns[at] for at in plottable(source, "scatter" if kind == "scatter" else None)]
     if not (cells and usual):
-        return None
+        raise Declined(pick(language, en="The table has no numbers to draw.", ko="표에 그릴 숫자가 없습니다."))
     mentioned = [name for name in cells if _mentions(mentioned_in.casefold(), name)]
     numbers = [name for name in mentioned if _is_numeric(cells[name])]
     if kind == "scatter":
@@ -219,8 +219,11 @@ def chart(source: Source, request: str, language: str, mentioned_in: str) -> Jso
         return {"type": kind, "columns": [*labels, *axes]} if len(axes) == 2 else None
     x = next((name for name in mentioned if name not in numbers), usual[0])
     plotted = [name for name in numbers if name != x] or usual[1:]
-    if len(set(cells[x])) < len(cells[x]):  # repeated labels call for a sum
-        return None
+    if len(set(cells[x])) < len(cells[x]):
+        label, series_name = split_unit(x)[0], split_unit(plotted[0])[0]
+        en = f"Several rows have the same {label}. Say what to draw, as in “total {series_name} by {label}”."
+        ko = f"{label} 값이 같은 행이 여럿입니다. “{label}별 {series_name} 합계”처럼 적어 주세요."
+        raise Declined(pick(language, en=en, ko=ko))
     values = [cell for cell in cells[plotted[0]] if isinstance(cell, int | float)]
     is_whole = len(plotted) == 1 and min(values) >= 0
     if kind == "pie" and not is_whole:

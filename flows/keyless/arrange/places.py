@@ -3,7 +3,7 @@
 import re
 
 from flows.keyless.arrange import words
-from flows.keyless.asked import Asked
+from flows.keyless.asked import Asked, Declined
 from renderers.geography import gazetteer
 from renderers.geography.gazetteer import Town
 from renderers.geography.sphere import kilometres
@@ -41,7 +41,8 @@ def arrange(asked: Asked) -> Json | None:
     for name, towns in named:
         near = [town for town in towns if any(kilometres(town.spot, other.spot) < SAME_TRIP_KM for other in plain)]
         if len(near) != 1:
-            return None  # which Springfield?
+            en = f"Several towns are called {name}." if len(towns) > 1 else f"It is unclear where {name} is."
+            raise Declined(pick(asked.language, en=en, ko=f"어느 도시인지 알 수 없습니다: {name}."))
         places.append({"name": words.capitalised(name), "lat": near[0].spot.lat, "lon": near[0].spot.lon})
     is_route = len(places) > 1 and bool(ROUTE.search(asked.question))
     names = [str(place["name"]) for place in places]

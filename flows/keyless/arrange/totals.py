@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from flows.keyless import wording
 from flows.keyless.arrange import words
 from flows.keyless.arrange.vocabulary import Words, plain, words_in
-from flows.keyless.asked import Asked
+from flows.keyless.asked import Asked, Declined
 from renderers.language import pick
 from renderers.quantities.headings import split_unit, with_unit
 from renderers.widget import Json, Source, SpecError
@@ -23,16 +24,20 @@ ABOUT_TABLES = Words.of("rows records entries sheet spreadsheet grouped group co
 
 
 def arrange(asked: Asked) -> tuple[Json, Source] | None:
-    """The spec's title and sentence, and the rows."""
+    """The spec's title and sentence, and the rows. Raises Declined if it names a column, and asks something else."""
     if not asked.query or len(asked.question) > MAX_QUESTION:
         return None
-    newest = list(reversed(asked.files))
-    for table in newest[:1] if asked.has_attachment else dict.fromkeys([*newest, *asked.tables]):
+    declined = None
+    for table in asked.likely_tables:
         try:
             if found := _of_table(asked, table, asked.query(f"FROM {quoted(table)} LIMIT 200")):
                 return found[0], asked.query(found[1])
         except SpecError:
             continue
+        except Declined as error:
+            declined = declined or error
+    if declined:
+        raise declined
     return None
 
 
@@ -49,13 +54,18 @@ def _of_table(asked: Asked, table: str, sample: Source) -> tuple[Json, str] | No
     for cues, *_ in MEASURES.values():
         text = re.sub(cues, "_", text)
     known = plain("grammar") | ABOUT_TABLES | Words.of(table.replace("_", " "))
-    if re.search(r"\d", text) or not all(word in known or _is_layout(word) for word in words_in(text)):
+    unknown = [word for word in words_in(text) if not (word in known or _is_layout(word))]
+    if unknown := [*unknown, *re.findall(r"\d[\d.,-]*\d|\d", text)]:
+        if groups or measured:
+            raise _declined(asked, table, wording.in_quotes(unknown))
         return None
     numeric = list(_numeric(sample))
     if kind != "COUNT" and not measured and kinds and len(others := set(numeric) - groups) == 1:
         measured = others
     is_whole = not measured if kind == "COUNT" else len(measured) == 1 and measured <= set(numeric) - groups
     if not is_whole or len(groups) > 1 or len(kinds) > 1 or not (groups or kinds):
+        if groups or (kinds and measured):
+            raise _declined(asked, table)
         return None
 
     name = pick(asked.language, en=MEASURES[kind][1], ko=MEASURES[kind][2])
@@ -72,6 +82,13 @@ def _of_table(asked: Asked, table: str, sample: Source) -> tuple[Json, str] | No
         title = pick(asked.language, en=f"{title} by {by}", ko=f"{by}별 {title}")
     say = pick(asked.language, en="Worked out from every row.", ko="모든 행으로 계산했습니다.")
     return {"title": title[:80], "say": say}, sql
+
+
+def _declined(asked: Asked, table: str, unknown: str = "") -> Declined:
+    en = f"Of {table}, my rules can only make a dashboard, or count rows, or total or average one column of numbers"
+    ko = f"내장 규칙은 {table}의 대시보드를 만들거나, 숫자 열 하나의 합계, 평균이나 행 수를 항목별로 낼 뿐입니다."
+    en += " by one other column." + (f" They do not know {unknown}." if unknown else "")
+    return Declined(pick(asked.language, en=en, ko=ko + (f" 모르는 말: {unknown}." if unknown else "")))
 
 
 def _marked(text: str, sample: Source) -> str:

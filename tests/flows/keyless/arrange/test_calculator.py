@@ -4,7 +4,6 @@ import pytest
 
 from flows.keyless.arrange.calculator import best
 from renderers.check import check
-from renderers.language import language_of
 from renderers.templates.template import builtin, load
 from renderers.widget import Context
 
@@ -48,10 +47,9 @@ def test_every_templates_own_questions_get_an_answer_from_it():
         ("120만원을 6개월 할부하면?", "instalments", {"price": 1_200_000, "n": 6}),
         ("350개 중에 21개면 몇 퍼센트지?", "what-percent", {"whole": 350, "part": 21}),
         ("연봉 4200에서 4550 됐는데 인상률 몇 퍼", "percent-change", {"old": 42_000_000, "new": 45_500_000}),
-        ("airbnb 1470 for 7 friends, each?", "bill-split", {"bill": 1470, "people": 7}),
         ("6% commission on a 415k house", "commission", {"rate": 6, "sales": 415_000}),
         (
-            "I set aside $20 every week. How much after 26 weeks?",
+            "I put $20 every week. How much after 26 weeks?",
             "recurring-cost",
             {"amount": 20, "often": 52, "years": 0.5},
         ),
@@ -147,17 +145,22 @@ def test_an_answer_is_in_the_persons_own_unit_and_currency(arrange):
         "How much water should my 20 kg dog drink?",
     ],
 )
-def test_a_question_that_differs_in_substance_gets_no_result(question):
-    found = best(question, CALCULATORS, language_of(question), None)
-    assert not (found and found.is_sure)
+def test_a_question_that_differs_in_substance_gets_no_result(arrange, question):
+    assert arrange("calculator", question) is None
+
+
+@pytest.mark.parametrize("word", ["airbnb", "refundable", "Costco", "deductible", "보증금"])
+def test_a_word_that_they_do_not_know_is_never_taken_for_a_name(word):
+    found = best(f"Split the {word} bill of $1470 between 7 friends", CALCULATORS, "en", None)
+    assert (found.is_sure, found.missed, found.call["values"]) == (False, [word.lower()], {"bill": 1470, "people": 7})
 
 
 @pytest.mark.parametrize(
     "twist", ["pro rata", "skipping weekends", "squared", "net of levies", "rounded down", "거꾸로"]
 )
-def test_words_that_no_list_names_keep_every_template_from_answering(twist):
+def test_words_that_no_list_names_keep_every_template_from_answering(arrange, twist):
     asked = [f"{template.questions['en'][0]} {twist}" for template in list(CALCULATORS.values())[::5]]
-    assert [one for one in asked if (found := best(one, CALCULATORS, "en", None)) and found.is_sure] == []
+    assert [one for one in asked if arrange("calculator", one)] == []
 
 
 @pytest.mark.parametrize(
