@@ -9,7 +9,8 @@ ENVELOPE = "touchable.event"
 
 EVENTS = {
     "RUN_STARTED": "First.",
-    "STEP_*": "Around the steps `route` and `fill`. A run that needs no model has `repeat` in place of `fill`.",
+    "STEP_*": "Around the steps `route` and `fill`. A run that needs no model has `repeat` in place of `fill`. "
+    "CopilotKit is sent none.",
     "STATE_SNAPSHOT": "Once, at the start, if the thread has shared state.",
     "REASONING_*": "If the provider sends reasoning. It is not stored.",
     "STATE_DELTA": "The model has changed top-level keys of the shared state.",

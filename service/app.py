@@ -23,6 +23,7 @@ from service.routes import (
     page,
     page_config,
     passages,
+    restoring,
     threads,
     widgets,
 )
@@ -43,6 +44,7 @@ def create_app(settings: Settings, assistant: Assistant) -> FastAPI:
         page_config,
         widgets,
         answers,
+        restoring,
         threads,
         links,
         passages,

@@ -16,6 +16,8 @@ from renderers.widget import Json
 from service import limits
 from sources.digest import digest
 
+PRESSED = "[Pressed the button "
+
 
 def read(body: bytes, user: User) -> Request:
     try:
@@ -29,6 +31,17 @@ def read(body: bytes, user: User) -> Request:
     except ValidationError as error:
         first = error.errors()[0]
         raise TurnError(Code.BAD_REQUEST, f"{'.'.join(map(str, first['loc']))}: {first['msg']}"[:300]) from None
+    request = request_of(run, user)
+    _check(request)
+    return request
+
+
+def is_press(message: Json) -> bool:
+    """Whether we wrote this message, for a button that was pressed. The app has no copy of it."""
+    return message["role"] == "user" and str(message["content"]).startswith(PRESSED)
+
+
+def request_of(run: RunAgentInput, user: User) -> Request:
     # Activities are left out at once: a client may send back every compiled widget.
     messages = [_as_json(m) for m in run.messages if m.role != "activity"]
     request = Request(
@@ -41,10 +54,10 @@ def read(body: bytes, user: User) -> Request:
         context=[entry.model_dump() for entry in run.context or ()],
         props=run.forwarded_props if isinstance(run.forwarded_props, dict) else {},
     )
+    _require(isinstance(request.options, dict), "forwardedProps.touchable must be an object")
     if action := request.action:  # a pressed button comes in place of a message
-        pressed = f"[Pressed the button {action.get('name')}: {to_json(action.get('context')).decode()}]"
+        pressed = f"{PRESSED}{action.get('name')}: {to_json(action.get('context')).decode()}]"
         messages.append({"id": digest([run.run_id, action]), "role": "user", "content": pressed})
-    _check(request)
     return request
 
 
@@ -69,7 +82,6 @@ def _fill_in(sent: Json) -> None:
 def _check(request: Request) -> None:
     for name in (request.thread_id, request.run_id, *(message["id"] for message in request.messages)):
         _require(is_id(name), f"an id has 1 to {limits.ID_CHARACTERS} printable characters")
-    _require(isinstance(request.options, dict), "forwardedProps.touchable must be an object")
     names = ("text", *forms.NAMES)
     _require(request.options.get("form") in (None, *names), f"the form must be one of {', '.join(names)}")
     for value in (request.state, request.tools, request.props):

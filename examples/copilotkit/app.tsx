@@ -1,4 +1,4 @@
-// A stock CopilotKit chat. Touchable's widgets need no component here, only four functions for their controls.
+// A stock CopilotKit chat. Touchable's widgets need no component here, only five functions for their controls.
 import {
   a2uiDefaultTheme,
   CopilotChat,
@@ -6,13 +6,13 @@ import {
   createA2UIMessageRenderer,
   useAgent,
   useCopilotKit,
-  useHumanInTheLoop,
 } from "@copilotkit/react-core/v2";
 import "@copilotkit/react-core/v2/styles.css";
 import { useEffect, useState } from "react";
 import { createRoot } from "react-dom/client";
 import { defaultRehypePlugins } from "streamdown";
 import { z } from "zod";
+import { Approvals } from "./approvals";
 
 // The thread is in the address, so a reload comes back to it.
 location.hash ||= crypto.randomUUID();
@@ -41,10 +41,11 @@ function onClick<T>(name: string, parameters: z.ZodType<T>, act: (args: T) => un
   return { name, description: name, parameters, handler };
 }
 
-/** Touchable runs an answer's stored queries again, as the signed-in user. No model is called. */
-async function recompute(args: unknown) {
-  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(args) };
-  return (await fetch(`/api/recompute?thread=${encodeURIComponent(threadId)}`, request)).json();
+/** Reaches this thread in Touchable through the app's server, as the signed-in user. No model is called. */
+async function touchable(method: string, route: string, args?: unknown) {
+  const request = { method, headers: { "content-type": "application/json" }, body: JSON.stringify(args) };
+  const reply = await fetch(`/api/${route}?thread=${encodeURIComponent(threadId)}`, request);
+  return { ok: reply.ok, ...(await reply.json().catch(() => ({}))) };
 }
 
 const openGenerativeUI = {
@@ -61,7 +62,14 @@ const openGenerativeUI = {
       name: "recompute",
       description: "recompute",
       parameters: z.object({ inputs: z.unknown() }),
-      handler: (args: unknown) => inTurn(() => recompute(args)),
+      handler: (args: unknown) => inTurn(() => touchable("POST", "recompute", args)),
+    },
+    {
+      name: "controls",
+      description: "controls",
+      parameters: z.object({ widget: z.string().optional() }),
+      handler: (args: { widget?: string }) =>
+        args.widget ? touchable("PUT", "controls", args) : touchable("GET", "controls"),
     },
   ],
 };
@@ -78,39 +86,12 @@ const renderers = [
 const { raw, sanitize, katex } = defaultRehypePlugins;
 const messageView = { assistantMessage: { markdownRenderer: { rehypePlugins: [raw, sanitize, katex] } } };
 const { locale, timeZone } = Intl.DateTimeFormat().resolvedOptions();
-const properties = { touchable: { streamsText: true, locale, timeZone } };
-
-/** A tool that changes something waits here for the person's word. */
-function useApprovals() {
-  useHumanInTheLoop({
-    name: "touchable_approve",
-    parameters: z.object({ tool: z.string(), arguments: z.unknown() }),
-    render: ({ args, respond }) => (
-      <p>
-        <code>
-          {args.tool} {JSON.stringify(args.arguments)}
-        </code>{" "}
-        {respond &&
-          [true, false].map((approved) => (
-            <button
-              key={`${approved}`}
-              type="button"
-              style={{ margin: 4, padding: "4px 12px", border: "1px solid", borderRadius: 8 }}
-              onClick={() => respond({ approved })}
-            >
-              {approved ? "Approve" : "Decline"}
-            </button>
-          ))}
-      </p>
-    ),
-  });
-}
+const properties = { touchable: { streamsText: true, approves: true, locale, timeZone } };
 
 function Chat() {
   const { agent } = useAgent();
   const { copilotkit } = useCopilotKit();
   const [error, setError] = useState("");
-  useApprovals();
   // The banner of <CopilotKit> stays until it is closed. This one goes with the next run.
   useEffect(() => agent.subscribe({ onRunStartedEvent: () => setError("") }).unsubscribe, [agent]);
   useEffect(() => copilotkit.subscribe({ onError: ({ error }) => setError(error.message) }).unsubscribe, [copilotkit]);
@@ -130,7 +111,14 @@ function Chat() {
       <div role="alert" style={error ? { padding: 12, background: "#fdecec", color: "#8c1d18" } : {}}>
         {error}
       </div>
-      <CopilotChat threadId={threadId} attachments={{ enabled: true }} messageView={messageView} />
+      <Approvals inTurn={inTurn}>
+        <CopilotChat
+          threadId={threadId}
+          attachments={{ enabled: true }}
+          messageView={messageView}
+          autoScroll="pin-to-send"
+        />
+      </Approvals>
     </div>
   );
 }

@@ -34,7 +34,23 @@ const runtime = new CopilotRuntime({
   a2ui: {},
   openGenerativeUI: true,
 });
-const copilotkit = createCopilotNodeListener({ runtime, basePath: "/api/copilotkit", cors: false });
+
+/** Calls a route of a thread. Touchable checks that the thread and its data are this user's. */
+function touchable(request, thread, route, body) {
+  const headers = { ...headersFor(request), "content-type": "application/json" };
+  const address = new URL(`threads/${encodeURIComponent(thread)}/${route}`, TOUCHABLE_URL);
+  return fetch(address, { method: request.method, headers, body, duplex: "half" });
+}
+
+/** CopilotKit holds threads in memory, and loses them at a restart. So a chat is opened from Touchable's store. */
+async function onBeforeHandler({ request, route }) {
+  if (route.method !== "agent/connect") return;
+  const body = await request.clone().text();
+  const stored = await touchable(request, JSON.parse(body).threadId, "connect", body).catch(() => {});
+  if (stored?.status === 200) throw stored; // a hook replies by throwing
+}
+const hooks = { onBeforeHandler };
+const copilotkit = createCopilotNodeListener({ runtime, basePath: "/api/copilotkit", cors: false, hooks });
 
 const { outputFiles } = await build({
   entryPoints: ["app.tsx"],
@@ -51,19 +67,17 @@ const page = `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="v
 <body style="margin:0;font-family:system-ui"><div id="app" style="height:100dvh"></div>
 <script type="module" src="/app.js"></script>`;
 
-/** Passes the values of an answer's controls on to Touchable, which checks that the thread and its data are this user's. */
-async function recompute(request, response) {
+/** Passes on what a widget's controls ask of Touchable. */
+async function pass(request, response, route) {
   const thread = new URL(request.url, TOUCHABLE_URL).searchParams.get("thread");
-  const headers = { ...headersFor(request), "content-type": "application/json" };
-  const address = new URL(`threads/${encodeURIComponent(thread)}/recompute`, TOUCHABLE_URL);
-  const reply = await fetch(address, { method: "POST", headers, body: request, duplex: "half" });
+  const reply = await touchable(request, thread, route, request.method === "GET" ? undefined : request);
   const text = await reply.text();
   response.writeHead(reply.status, { "content-type": "application/json" }).end(text);
 }
 
 createServer((request, response) => {
-  if (request.method === "POST" && request.url.startsWith("/api/recompute?"))
-    return recompute(request, response).catch(() => response.writeHead(502).end("{}"));
+  const [, route] = request.url.match(/^\/api\/(recompute|controls)\?/) ?? [];
+  if (route) return pass(request, response, route).catch(() => response.writeHead(502).end());
   if (request.url.startsWith("/api/copilotkit")) return copilotkit(request, response);
   const file = outputFiles.find(({ path }) => path === request.url);
   const type = !file ? "text/html" : request.url.endsWith(".css") ? "text/css" : "text/javascript";

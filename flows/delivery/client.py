@@ -43,13 +43,17 @@ class Client:
         )
 
     @property
+    def is_copilotkit(self) -> bool:
+        return not self.is_page and (self.has_sandbox or self.catalog is not None)
+
+    @property
     def typesets(self) -> bool:
         """Our page and CopilotKit typeset `$$…$$`. Any other client gets maths as the model wrote it."""
-        return self.is_page or self.has_sandbox or self.catalog is not None
+        return self.is_page or self.is_copilotkit
 
     @property
     def takes_whole_paragraphs(self) -> bool:
-        return self.typesets and not (self.is_page or self.streams_text)
+        return self.is_copilotkit and not self.streams_text
 
     def delivery(self, form: str, stream: Stream, widget_id: str) -> Delivery:
         if self.is_page:

@@ -4,7 +4,7 @@ import math
 
 from flows.delivery.base import Delivery
 from renderers import check
-from renderers.output.document import follow_script, parts, script_json
+from renderers.output.document import ANSWER, follow_script, parts, script_json
 from renderers.widget import Context, Json, Widget
 
 ACTIVITY = "open-generative-ui"
@@ -66,16 +66,24 @@ class SandboxDelivery(Delivery):
             f'document.head.append(Object.assign(document.createElement("style"),{script_json({"textContent": css})}))'
         )
         start = f'window.step=Infinity;document.getElementById("touchable")?.remove();{style};{runtime}{self._theme}'
-        self._append(f"{start}Touchable.show({script_json(group)})", group["height"])
+        self._append(start + self._showing(group), group["height"])
 
     @property
     def _theme(self) -> str:
         return f";Touchable.theme({script_json(self.look.scheme)},{script_json(dict(self.look.tokens))});"
 
+    def _showing(self, content: Json) -> str:
+        """What is finished starts where the person left it."""
+        if "draft" in content:
+            return f"Touchable.show({script_json(content)})"
+        is_group = content["form"] == ANSWER
+        widgets = [part["id"] for part in content["widget"]["turns"][0]["parts"]] if is_group else [self.id]
+        return f"Touchable.resume({script_json(content)},{script_json(widgets)})"
+
     def _send(self, content: Json) -> None:
         # The client runs each batch of expressions on its own, so a draft can arrive after the widget. It is skipped.
         self._count += 1
-        expression = f"window.step>{self._count}||(window.step={self._count},Touchable.show({script_json(content)}))"
+        expression = f"window.step>{self._count}||(window.step={self._count},{self._showing(content)})"
         if self.shown is None:
             css, html, runtime = parts(content["form"])
             # In one script with the runtime, since a batch of expressions may overtake an earlier one.

@@ -48,7 +48,7 @@ def unasked(calls: Sequence[ToolCall], request: Request, language: str) -> str:
     """What to say in a CopilotKit app that has no way to ask for approval, where the turn would be blank."""
     offered = {tool["name"] for tool in request.tools}
     names = ", ".join(code(json.loads(call.arguments)["tool"]) for call in calls if call.name == APPROVE)
-    if not names or APPROVE in offered or SANDBOX_TOOL not in offered:
+    if not names or APPROVE in offered or request.options.get("approves") is True or SANDBOX_TOOL not in offered:
         return ""
     return pick(
         language,

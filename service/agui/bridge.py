@@ -16,6 +16,7 @@ from starlette.routing import get_route_path  # type: ignore[attr-defined]
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from flows.assistant import Assistant
+from flows.delivery.client import Client
 from flows.errors import Code, TurnError
 from flows.events import ENVELOPE
 from flows.request import Request
@@ -37,6 +38,9 @@ logging.getLogger("ag_ui_crewai.endpoint").addFilter(
 )
 # It warns that it must copy a Flow field by field. That holds for any Flow, and needs nothing of an operator.
 logging.getLogger("ag_ui_crewai._copyutil").setLevel(logging.ERROR)
+
+COPILOTKIT_GAP_SECONDS = 0.1
+"""CopilotKit copies the whole thread, widgets and all, for each event. So it gets fewer, larger ones."""
 
 
 class AroundBridge:
@@ -103,6 +107,7 @@ class Run:
 
     def __init__(self, turn: Turn, started: float) -> None:
         self._turn = turn
+        self._is_copilotkit = Client.of(turn.request, {}).is_copilotkit
         self._started = started
         self._first_content: float | None = None
         self._outcome = Code.INTERNAL.name
@@ -138,16 +143,18 @@ class Run:
     async def write(self, send: Send) -> None:
         headers = [(name.encode(), value.encode()) for name, value in wire.HEADERS.items()]
         await send({"type": "http.response.start", "status": 200, "headers": headers})
-        written = 0
+        written, join = 0, wire.merged if self._is_copilotkit else b"".join
         while not self._is_over:
             with suppress(TimeoutError):
                 async with asyncio.timeout(wire.KEEP_ALIVE_SECONDS):
                     await self._news.wait()
             self._news.clear()
-            new, written = b"".join(self._events[written:]), len(self._events)
+            new, written = join(self._events[written:]), len(self._events)
             if new or not self._is_over:
                 await send({"type": "http.response.body", "body": new or wire.KEEP_ALIVE, "more_body": True})
-        await send({"type": "http.response.body", "body": b"".join([*self._events[written:], self._last])})
+            if self._is_copilotkit and self._first_content and not self._is_over:
+                await asyncio.sleep(COPILOTKIT_GAP_SECONDS)
+        await send({"type": "http.response.body", "body": join(self._events[written:]) + self._last})
 
     def _body(self) -> bytes:
         """The bridge gets the question alone. It would copy history, state and props into the Flow, and echo them."""
@@ -171,7 +178,8 @@ class Run:
             if not self._events:  # a client's verifier wants every run to start
                 self._add(_started(self._turn.request))
         elif kind.startswith("STEP_"):
-            self._add(wire.encode({"type": kind, "stepName": event["stepName"].removesuffix("_conversation")}))
+            if not self._is_copilotkit:  # it ends a stopped run without closing the step, and then reports that
+                self._add(wire.encode({"type": kind, "stepName": event["stepName"].removesuffix("_conversation")}))
         else:
             event = event["value"] if event.get("name") == ENVELOPE else event
             if self._first_content is None and event["type"].startswith(("TEXT", "ACTIVITY", "TOOL")):

@@ -10,7 +10,8 @@ from pydantic import BaseModel, StringConstraints
 from pydantic_core import to_json
 
 from flows.answers.stored import StoredAnswers, read
-from flows.delivery.recorder import messages_of
+from flows.delivery.client import Client
+from flows.delivery.recorder import PAGE, messages_of
 from flows.errors import Code, TurnError
 from flows.events import PROSE
 from flows.store import approvals, transcript
@@ -110,6 +111,12 @@ async def stop_turn(request: Request, running: Running) -> None:
         await request.app.state.live.stop(running)
 
 
+@router.get("/{thread_id:path}/controls")
+def read_controls(store: Store, owner: Owner, thread_id: Id, response: Response) -> Json:
+    response.headers["cache-control"] = "no-store"
+    return {"controls": store.find(owner, thread_id).controls()}
+
+
 @router.put("/{thread_id:path}/controls", status_code=204)
 def keep_controls(store: Store, owner: Owner, thread_id: Id, controls: Controls) -> None:
     if len(to_json(controls.state)) > limits.CONTROLS_BYTES:
@@ -124,11 +131,8 @@ def keep_controls(store: Store, owner: Owner, thread_id: Id, controls: Controls)
 @router.get("/{thread_id:path}")
 def open_thread(store: Store, owner: Owner, thread_id: Id, running: Running, as_written: bool = False) -> Response:
     # `running` is read first: a turn that ends meanwhile is then rejoined, and never shown as interrupted.
-    shown = _shown(store.find(owner, thread_id), is_running=running is not None)
-    if not as_written:
-        for message in shown["messages"]:
-            _defuse(message)
-    return Response(to_json({"id": thread_id, **shown}), 200, {"cache-control": "no-store"}, "application/json")
+    thread = shown(store.find(owner, thread_id), PAGE, is_running=running is not None, as_written=as_written)
+    return Response(to_json({"id": thread_id, **thread}), 200, {"cache-control": "no-store"}, "application/json")
 
 
 @router.patch("/{thread_id:path}", status_code=204)
@@ -145,15 +149,18 @@ def delete_thread(store: Store, owner: Owner, thread_id: Id) -> None:
     store.delete(owner, thread_id)
 
 
-def _shown(thread: Thread, *, is_running: bool = False) -> Json:
+def shown(thread: Thread, client: Client, *, is_running: bool = False, as_written: bool = False) -> Json:
     """The current branch. After a retry that failed with nothing to show, that is the earlier answer's."""
     tree = thread.tree()
     head = thread.head if is_running or not thread.head else tree.tip(thread.head)
     messages, versions = [], {}
     for entry in thread.branch(head, most=limits.MESSAGES):
-        messages += (shown := _messages(thread, entry))
-        if shown and len(nodes := tree.versions(entry.node)) > 1:
-            versions[shown[0]["id"]] = {"all": nodes, "current": entry.node}
+        messages += (added := _messages(thread, entry, client))
+        if added and len(nodes := tree.versions(entry.node)) > 1:
+            versions[added[0]["id"]] = {"all": nodes, "current": entry.node}
+    if not as_written:
+        for message in messages:
+            _defuse(message)
     return {
         "title": thread.title or "",
         "messages": messages,
@@ -167,10 +174,10 @@ def _shown(thread: Thread, *, is_running: bool = False) -> Json:
     }
 
 
-def _messages(thread: Thread, entry: Entry) -> list[Json]:
+def _messages(thread: Thread, entry: Entry, client: Client) -> list[Json]:
     """A stored message in AG-UI's shape. An answer may be several."""
     if entry.body["role"] == "assistant":
-        return messages_of(entry.body["id"], read(thread, entry), entry.body.get("toolCalls", ()))
+        return messages_of(entry.body["id"], read(thread, entry), entry.body.get("toolCalls", ()), client)
     if isinstance(entry.body["content"], list):
         return [entry.body | {"content": [_part(thread, part) for part in entry.body["content"]]}]
     return [entry.body]

@@ -3,6 +3,7 @@
 import subprocess
 from contextlib import contextmanager
 
+import httpx
 from playwright.sync_api import expect
 
 from tests import servers
@@ -43,12 +44,12 @@ def started(touchable_port):
 
 
 class Chat:
-    def __init__(self, page, url, provider, server=None):
+    def __init__(self, page, url, provider, server=None, thread=""):
         self.page, self.provider, self.server, self.runs = page, provider, server, []
         page.on("request", lambda request: request.url.endswith("/run") and self.runs.append(request.post_data))
         page.route(lambda address: not address.startswith(url), lambda route: route.abort())
         with page.expect_response(lambda response: response.url.endswith("/connect")):
-            page.goto(url)
+            page.goto(f"{url}#{thread}")
         self.wait_until_idle()
 
     def send(self, text):
@@ -61,6 +62,10 @@ class Chat:
         with self.page.expect_event("requestfinished", lambda request: request.url.endswith("/run")):
             self.send(text)
         self.wait_until_idle()
+
+    def stored(self):
+        headers = {"authorization": "Bearer token", "touchable-user": "example"}
+        return httpx.get(f"{self.server}/threads/{self.page.url.partition('#')[2]}", headers=headers).json()
 
     def wait_until_idle(self):
         expect(self.page.locator("[data-copilot-running=true]")).to_have_count(0)

@@ -34,6 +34,11 @@ def test_a_table_goes_through_a2ui_and_its_button_charts_it_with_no_model(chat, 
     expect(chat.widget.locator("svg text", has_text="엔터프라이즈")).to_be_visible()
     expect(page.get_by_text("전담 매니저", exact=True)).to_be_visible()
     assert (len(chat.provider.fills), len(chat.provider.routes)) == (1, 1)
+    chat.wait_until_idle()
+    page.reload()
+    expect(chat.widget.locator("svg text", has_text="엔터프라이즈")).to_be_visible()
+    expect(page.get_by_role("button", name="차트로 보기")).to_be_visible()
+    expect(page.get_by_text("Pressed the button")).to_have_count(0)
 
 
 def test_rows_appear_as_they_stream(chat, page):
@@ -228,6 +233,7 @@ def test_a_stopped_answer_keeps_its_place_after_a_reload(chat, page, provider):
     chat.send("Q2")
     page.get_by_text("A2 is").wait_for()
     stop(chat)
+    expect(page.get_by_role("alert")).to_be_empty()
     chat.ask("Q3", "A3.")
     chat.ask("Q4", "A4.")
     page.reload()
@@ -284,16 +290,17 @@ def test_a_free_form_widget_is_saved_as_a_file_that_works(chat, page, tmp_path):
     expect(widget.locator("output")).to_have_text("1")
 
 
-def test_the_example_asks_for_approval(example, build, page, provider, tmp_path):
-    (tmp_path / "tools.py").write_text("def refund(order: int) -> str:\n    '''Pays back.'''\n    return 'Paid.'")
-    (tmp_path / "touchable.toml").write_text('[tools.refund]\nfunction = "tools.py:refund"')
-    with servers.running(build(TOUCHABLE_TOKEN="token")["app"], example[1]):
-        provider.answer(Reply.calling("refund", {"order": 7}))
-        provider.answer("Settled.")
-        Chat(page, example[0], provider).send("Refund it")
-        page.get_by_role("button", name="Approve").click()
-        expect(page.get_by_text("Settled.")).to_be_visible()
-    assert "Paid." in str(provider.fills[-1]["messages"])
+def test_on_a_phone_a_forms_button_is_in_view_and_so_is_the_answer_to_it(chat, page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    chat.ask(PROMPTS["weekend"], sample("weekend"))
+    expect(chat.widget.get_by_role("button", name="추천받기")).to_be_in_viewport(ratio=1)
+    chat.ask("Go on", "A long answer.\n\n" * 40)
+    chat.provider.answer("강릉을 추천합니다.")
+    page.mouse.move(5, 300)
+    page.mouse.wheel(0, -3000)
+    chat.click(chat.widget.get_by_text("바다"))
+    chat.click(chat.widget.get_by_role("button", name="추천받기"))
+    expect(page.get_by_text("강릉을 추천합니다.")).to_be_in_viewport()
 
 
 def test_paced_text_shows_whole_around_a_live_widget(chat):

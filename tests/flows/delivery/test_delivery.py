@@ -13,6 +13,7 @@ from referencing import Registry, Resource
 from flows.events import EVENTS
 from renderers.output import a2ui
 from tests import servers
+from tests import linked
 from tests.client import PROMPTS, Client, sample, user
 from tests.flows.models.test_faults import FAULTS
 from tests.provider import Reply
@@ -174,7 +175,7 @@ def test_a_free_form_widget_is_data_for_our_card_and_never_the_frames_own_html(c
     events = client.ask("A toy", **SANDBOX)
     (sent,) = events.of("ACTIVITY_SNAPSHOT")
     assert CUSTOM["html"] not in sent["content"]["html"][0] and not events.of("TOOL_CALL_START")
-    assert CUSTOM["jsFunctions"] in events.of("ACTIVITY_DELTA")[-1]["patch"][0]["value"]
+    assert CUSTOM["jsFunctions"] in events.of("ACTIVITY_DELTA")[-1]["patch"][-2]["value"]
 
 
 def test_compiled_widgets_reach_neither_the_model_nor_the_store(client, provider):
@@ -192,3 +193,21 @@ def test_compiled_widgets_reach_neither_the_model_nor_the_store(client, provider
     client.ask([question, activity, events.message, user("Thanks")], **SANDBOX)
     assert len(json.dumps(provider.fills[1]["messages"][1:])) < 2_000
     assert len(client.get(f"/threads/{client.thread}/export").content) < 5_000
+
+
+def test_copilotkit_gets_no_step_to_leave_open_and_its_text_in_fewer_events(client, provider):
+    provider.answer(text := "word " * 400, size=5, pause=0.001)
+    events = client.ask("Talk", **SANDBOX, forwardedProps={"touchable": {"streamsText": True}})
+    assert events.text.strip() == text.strip() and not events.of("STEP_STARTED")
+    assert len(events.of("TEXT_MESSAGE_CONTENT")) < 200
+
+
+def test_an_app_reopens_a_thread_as_it_was_drawn_and_with_no_image(client, provider):
+    provider.answer(f"{linked.LEDGER}![a](http://127.0.0.1/)")
+    events = client.ask("My trip", **SANDBOX)
+    body = {"threadId": client.thread, "runId": "again", "messages": [], **SANDBOX}
+    lines = client.post(f"/threads/{client.thread}/connect", json=body).text.split("\n\n")
+    _, shared, removed, said = json.loads(lines[2].removeprefix("data: "))["messages"]
+    assert shared["content"]["jsExpressions"][-1] == events.of("ACTIVITY_DELTA")[-1]["patch"][-2]["value"]
+    assert removed["activityType"] == "touchable-withdrawn" and said["content"] == events.text
+    assert client.post("/threads/another/connect", json=body).status_code == 404

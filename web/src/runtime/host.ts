@@ -23,6 +23,8 @@ export interface Host {
   behind?(mark: Json): Promise<Json>;
   /** Passes a request on to the server's route of this name. */
   recompute?(request: Json): unknown;
+  /** Stores a `widget`'s `state`, or with neither gives the thread's `controls`. */
+  controls?(request: Json): unknown;
   /** Opens the page's editor for the widget's lines. */
   lines?(): void;
   resize?(height: number): void;
@@ -122,6 +124,9 @@ function sandbox(remote: () => Remote): Host {
     },
     get recompute() {
       return remote().recompute && ((request: Json) => remote().recompute?.(request));
+    },
+    get controls() {
+      return remote().controls && ((request: Json) => remote().controls?.(request));
     },
     get download() {
       return remote().downloadFile && ((file: Download) => remote().downloadFile?.(file));

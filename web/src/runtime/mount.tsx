@@ -7,6 +7,7 @@ import { current } from "./actions";
 import { Card } from "./card";
 import { follow } from "./following";
 import { connect, type Host, setTheme } from "./host";
+import { store, storedStates } from "./keeping";
 import { setPaper, tellWhenDrawn } from "./paper";
 import { session } from "./session";
 import "./tokens.css";
@@ -16,6 +17,7 @@ declare global {
   interface Window {
     Touchable: {
       show(payload: Payload, state?: Json, patch?: Patch): void;
+      resume(payload: Payload, widgets: string[]): void;
       follow(graph: Graph): void;
       theme: typeof setTheme;
     };
@@ -75,6 +77,16 @@ export function mount<W, D>(
     report();
     setTimeout(report); // it is drawn again once it knows its width, which a frame that is out of view does not observe
   };
+  /** Shows a widget, or linked ones, where they were left. It waits for that, so first values never flash by. */
+  const resume = async (payload: Payload, widgets: string[]) => {
+    if (!current.host.controls) return show(payload);
+    session.language = payload.language;
+    const states = await storedStates(widgets);
+    if (payload.form === "answer") return show(payload, states);
+    session.store = (state) => store(widgets[0], state);
+    show(payload, states[widgets[0]]);
+    session.onState(session.state);
+  };
   const adopt = (host: Host) => {
     if (host === current.host) return;
     current.host = host;
@@ -93,7 +105,7 @@ export function mount<W, D>(
     if (isOn) tellWhenDrawn();
   };
 
-  window.Touchable = { show, follow: (graph) => follow(graph, draw), theme: setTheme };
+  window.Touchable = { show, resume, follow: (graph) => follow(graph, draw), theme: setTheme };
   new ResizeObserver(report).observe(root);
   connect({ show, patch, adopt, paper });
   if (parent === window && !printsItself) printAlone(root);

@@ -13,6 +13,8 @@ export const session = {
   following: undefined as { graph: Graph; follower: Follower; widget: string } | undefined,
   /** Set by the host adapter, to hear of each change. */
   onState: (_state: Json) => {},
+  /** Set where the frame itself has its state stored. */
+  store: (_state: Json) => {},
 };
 
 /** The text in the widget's language, else the English one. */
@@ -24,6 +26,7 @@ export function t(texts: { en: string } & Record<string, string>): string {
 export function keep(key: string, value: unknown): void {
   session.state = { ...session.state, [key]: value };
   session.onState(session.state);
+  session.store(session.state);
 }
 
 /** Like `useState`, but the value survives a reload and goes into saved files. It must be JSON. */

@@ -11,6 +11,7 @@ import { Printable, Printer, usePaper } from "../../paper/Printable";
 import { prepare } from "../../paper/printing";
 import { current, download, recomputeOf } from "../../runtime/actions";
 import { standalone } from "../../runtime/copy";
+import { store } from "../../runtime/keeping";
 import { mount } from "../../runtime/mount";
 import { session } from "../../runtime/session";
 import { Sentences } from "../../runtime/status";
@@ -101,6 +102,7 @@ function Whole({ turn, frames }: { turn: Turn; frames: Saved["frames"] }) {
   const [resets, setResets] = useState<Record<string, number>>({});
   const keep = (id: string, state: Json) => {
     states[id] = state;
+    store(id, state);
     follower?.update(states);
   };
   const setState = (id: string, state: Json) => {
