@@ -39,8 +39,8 @@ logging.getLogger("ag_ui_crewai.endpoint").addFilter(
 # It warns that it must copy a Flow field by field. That holds for any Flow, and needs nothing of an operator.
 logging.getLogger("ag_ui_crewai._copyutil").setLevel(logging.ERROR)
 
-COPILOTKIT_GAP_SECONDS = 0.1
-"""CopilotKit copies the whole thread, widgets and all, for each event. So it gets fewer, larger ones."""
+GAP_SECONDS, LONGEST_GAP_SECONDS = 0.05, 0.5
+"""CopilotKit copies every widget of the thread for each event. So each widget makes its events rarer and larger."""
 
 
 class AroundBridge:
@@ -113,7 +113,7 @@ class Run:
         self._outcome = Code.INTERNAL.name
         self._events: list[bytes] = []
         self._last = b""
-        self._is_over = False
+        self._over = asyncio.Event()
         self._news = asyncio.Event()
 
     async def through(self, app: ASGIApp, scope: Scope, receive: Receive, runs: LiveRuns) -> None:
@@ -135,7 +135,7 @@ class Run:
             turn.close()
             monitoring.record(turn, self._outcome, self._started, self._first_content)
             # The last event waits until the bridge has freed its worker, which a client's next turn may need at once.
-            self._is_over = True
+            self._over.set()
             self._news.set()
             if live:
                 await runs.remove(live)
@@ -144,16 +144,19 @@ class Run:
         headers = [(name.encode(), value.encode()) for name, value in wire.HEADERS.items()]
         await send({"type": "http.response.start", "status": 200, "headers": headers})
         written, join = 0, wire.merged if self._is_copilotkit else b"".join
-        while not self._is_over:
+        counts = self._turn.claim.thread.notes.get("counts", {}) if self._turn.claim else {}
+        gap = min(GAP_SECONDS * (1 + sum(counts.values())), LONGEST_GAP_SECONDS)
+        while not self._over.is_set():
             with suppress(TimeoutError):
                 async with asyncio.timeout(wire.KEEP_ALIVE_SECONDS):
                     await self._news.wait()
             self._news.clear()
             new, written = join(self._events[written:]), len(self._events)
-            if new or not self._is_over:
+            if new or not self._over.is_set():
                 await send({"type": "http.response.body", "body": new or wire.KEEP_ALIVE, "more_body": True})
-            if self._is_copilotkit and self._first_content and not self._is_over:
-                await asyncio.sleep(COPILOTKIT_GAP_SECONDS)
+            if self._is_copilotkit and self._first_content:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._over.wait(), gap)
         await send({"type": "http.response.body", "body": join(self._events[written:]) + self._last})
 
     def _body(self) -> bytes:

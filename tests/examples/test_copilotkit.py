@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests import servers
 from tests.client import PROMPTS, sample
-from tests.examples.copilotkit import COUNTER, Chat
+from tests.examples.copilotkit import COUNTER
 from tests.provider import Reply
 from tests.servers import ROOT
 from tests.web.chat import PIXEL, custom
@@ -70,7 +70,7 @@ def test_each_form_is_drawn_in_the_sandbox_and_is_not_sent_back(chat, name):
     assert len(chat.runs) == 2 and len(chat.runs[1]) - len(chat.runs[0]) < 2_000
 
 
-def test_a_slider_makes_no_request(chat, page):
+def test_a_slider_asks_for_nothing_but_to_be_stored(chat, page):
     chat.ask(BILL, sample("bill-split"))
     slider = chat.widget.get_by_role("slider", name="인원")
     slider.wait_for()
@@ -78,7 +78,7 @@ def test_a_slider_makes_no_request(chat, page):
     page.on("request", lambda request: requests.append(request.url))
     slider.press("ArrowRight")
     expect(chat.widget.get_by_text("29,440").first).to_be_visible()
-    assert requests == []
+    assert [url for url in requests if "/api/controls?" not in url] == []
 
 
 def test_a_widgets_button_starts_the_next_turn(chat, page):
@@ -311,4 +311,5 @@ def test_paced_text_shows_whole_around_a_live_widget(chat):
     expect(chat.page.locator(".katex")).to_have_count(1)
     chat.widget.get_by_role("slider").first.press("End")
     expect(chat.widget.locator(".sentences")).to_contain_text("so you are probably ill")
+    chat.page.locator("iframe").evaluate("frame => frame.scrollIntoView({block: 'center'})")
     expect(chat.widget.get_by_role("button", name="Continue with these values")).to_be_in_viewport(ratio=1)

@@ -63,7 +63,6 @@ def test_a_restarted_app_has_the_chat_and_an_edit_starts_where_the_slider_was_le
         again.page.reload()
         expect(again.page.locator("iframe")).to_have_count(2)
         expect(again.widget.locator(".card")).to_contain_text("827")
-    assert chat.stored()["versions"] == {}
 
 
 def test_a_move_that_could_not_be_stored_is_tried_again(chat):

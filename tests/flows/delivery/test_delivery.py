@@ -12,8 +12,7 @@ from referencing import Registry, Resource
 
 from flows.events import EVENTS
 from renderers.output import a2ui
-from tests import servers
-from tests import linked
+from tests import linked, servers
 from tests.client import PROMPTS, Client, sample, user
 from tests.flows.models.test_faults import FAULTS
 from tests.provider import Reply
