@@ -58,6 +58,7 @@ def create_app(settings: Settings, assistant: Assistant) -> FastAPI:
     app.add_exception_handler(RequestValidationError, _invalid)  # type: ignore[arg-type]
 
     # A request meets these from the last to the first.
+    app.add_middleware(threads.EscapedIds)
     app.add_middleware(AroundBridge, path="/conversation", settings=settings, live=live)
     app.add_middleware(Gate, settings=settings, sessions=app.state.sessions)
     if allowed := origins(settings):

@@ -20,7 +20,7 @@ _HELLO = re.compile(
 _THANKS = re.compile(r"(?:thanks?(?: you)?|thx|great|cool|nice|ok(?:ay)?|고마\w+|감사\w*|좋아\w*|\W){1,8}")
 _YES = re.compile(r"(?:yes|yeah|yep|sure|ok(?:ay)?|please|네|예|응|맞아\w*|맞습니다|\W){1,6}")
 _NO = re.compile(r"(?:no|nope|thanks|아니\w*|\W){1,6}")
-_CONTINUE = re.compile(r"Continue with these values for “(.+)”:|“(.+)”을\(를\) 이 값으로 계속해 줘:")
+_CONTINUE = re.compile(r"Continue with these values for “(.+)”:|“(.+)” 계산을 이 값으로 계속해 줘:")
 _ON = ("yes", "예")
 LONGEST_SMALL_TALK = 60
 

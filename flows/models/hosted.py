@@ -11,7 +11,7 @@ import openai
 from flows import loop
 from flows.errors import Code, TurnError
 from flows.models.named import NamedModel
-from flows.models.refusals import Refusal, words_of
+from flows.models.refusals import Refusal, hiding, wait_in, words_of
 from flows.models.remote import Chunks, Limits, RemoteModel
 from renderers.widget import Json
 
@@ -19,10 +19,7 @@ OPENAI = "https://api.openai.com/v1"
 
 
 class HostedModel(RemoteModel):
-    """Servers differ in the optional fields that they take. One that a server refuses is left out from then on."""
-
     def __init__(self, name: str, key: str | None, base_url: str | None, limits: Limits) -> None:
-        super().__init__(name, limits)
         self._client = openai.AsyncOpenAI(
             api_key=key or "none",  # a server on one's own machine often needs no key, but the SDK does
             base_url=base_url or OPENAI,
@@ -30,9 +27,8 @@ class HostedModel(RemoteModel):
             timeout=httpx.Timeout(None, connect=10),
             http_client=openai.DefaultAioHttpClient(),
         )
-        limit = "max_completion_tokens" if self._client.base_url.host == "api.openai.com" else "max_tokens"
-        self._optional: Json = {limit: limits.max_tokens, "stream_options": {"include_usage": True}}
-        self._tools_need_responses = False
+        is_openai = self._client.base_url.host == "api.openai.com"
+        super().__init__(name, limits, "max_completion_tokens" if is_openai else "max_tokens")
         atexit.register(lambda: loop.submit(self._client.close()).result())
 
     def with_key(self, key: str) -> "HostedModel":
@@ -43,45 +39,17 @@ class HostedModel(RemoteModel):
         return other
 
     async def open(self, body: Json) -> Chunks:
-        optional = self._optional
-        while not (self._tools_need_responses and "tools" in body):
-            try:
-                chunks = await self._post(optional | self._limits.options | body)
-            except Refusal as refusal:
-                if "tools" in body and refusal.status == 400 and refusal.says("/responses"):
-                    self._tools_need_responses = True
-                elif (fewer := self._without_refused(optional, refusal)) != optional:
-                    optional = fewer
-                else:
-                    raise
-            else:
-                self._optional = optional
-                return chunks
-        # OpenAI's newest reasoning models take tools only through its Responses API, which LiteLLM speaks.
-        access = {"api_key": self._client.api_key, "api_base": str(self._client.base_url).rstrip("/")}
-        return await NamedModel(f"openai/responses/{self.name}", self._limits, access).open(body)
-
-    def _without_refused(self, optional: Json, refusal: Refusal) -> Json:
-        if refusal.status not in (400, 402, 422):
-            return optional
-        if "max_tokens" in optional and refusal.says("max_completion_tokens.{0,2} instead"):
-            return {key.replace("max_", "max_completion_"): value for key, value in optional.items()}
-        return {
-            key: value
-            for key, value in optional.items()
-            if not refusal.says(rf"\b{key}\b") and not (isinstance(value, int) and refusal.says(rf"\b{value}\b"))
-        }
-
-    async def _post(self, fields: Json) -> Chunks:
         """Chunks come as plain JSON: the SDK's typed ones cost several times the CPU of all else in a turn."""
-        body = {key: value for key, value in fields.items() if value is not None} | {"model": self.name, "stream": True}
+        if self._tools_need_responses and "tools" in body:  # LiteLLM speaks that API
+            access = {"api_key": self._client.api_key, "api_base": str(self._client.base_url).rstrip("/")}
+            return await NamedModel(f"openai/responses/{self.name}", self._limits, access).open(body)
+        body = body | {"model": self.name, "stream": True}
         try:
             stream = await self._client.post(
                 "/chat/completions", body=body, cast_to=object, stream=True, stream_cls=openai.AsyncStream[object]
             )
         except openai.APIStatusError as error:
-            after = error.response.headers.get("retry-after", "")
-            raise Refusal(error.status_code, self._said(error), int(after) if after.isdecimal() else None) from None
+            raise Refusal(error.status_code, self._said(error), wait_in(error.response.headers)) from None
         except openai.APIError:
             raise TurnError(Code.MODEL_UNREACHABLE) from None
         return self._chunks(stream)
@@ -99,5 +67,4 @@ class HostedModel(RemoteModel):
             raise TurnError(code, "it sent an error in the middle of its reply") from None
 
     def _said(self, error: openai.APIError) -> str:
-        said, key = words_of(error.body), self._client.api_key
-        return said if key == "none" else said.replace(key, "…")
+        return hiding([self._client.api_key], words_of(error.body))

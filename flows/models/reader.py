@@ -1,6 +1,7 @@
 """Turns the Chat Completions chunks of one reply into pieces, and knows whether the reply ended well."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -18,6 +19,8 @@ CHARACTERS_PER_TOKEN = 32
 """Far above any real reply. It ends one from a server that ignores the token limit."""
 
 _FINISHES = {"length": Code.MODEL_TOKEN_LIMIT, "content_filter": Code.MODEL_REFUSED, "error": Code.MODEL_SERVER_ERROR}
+_GOOD_FINISHES = re.compile(r"(?i)stop(_sequence)?|eos(_token)?|end_turn|complete|tool_(calls?|use)|function_call")
+"""Any other reason, such as DeepSeek's `insufficient_system_resource`, means that the reply is not whole."""
 _THOUGHTS = ("reasoning_content", "reasoning")
 _SIGNED_THOUGHTS = ("reasoning_details", "reasoning_items", "thinking_blocks")
 
@@ -73,6 +76,8 @@ class Reader:
             raise TurnError(Code.MODEL_STREAM_CUT)
         if self._finish in _FINISHES:
             raise TurnError(_FINISHES[self._finish])
+        if not _GOOD_FINISHES.fullmatch(str(self._finish)):
+            raise TurnError(Code.MODEL_STREAM_CUT, f"it ended with {str(self._finish)[:60]}")
         yield from self._thinking.end()
         thoughts = {key: "".join(parts) if key in _THOUGHTS else parts for key, parts in self._thoughts.items()}
         for call in self._calls:

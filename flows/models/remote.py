@@ -36,9 +36,14 @@ class Limits:
 
 
 class RemoteModel(ABC):
-    def __init__(self, name: str, limits: Limits) -> None:
+    """Servers differ in the optional fields that they take. One that a server refuses is left out from then on."""
+
+    def __init__(self, name: str, limits: Limits, limit_field: str = "max_tokens") -> None:
         self.name = name
         self._limits = limits
+        self._optional: Json = {limit_field: limits.max_tokens, "stream_options": {"include_usage": True}}
+        self._tools_need_responses = False
+        """OpenAI's newest reasoning models take tools only through its Responses API."""
 
     def notice(self, language: str) -> None:
         return None
@@ -69,7 +74,25 @@ class RemoteModel(ABC):
 
     @abstractmethod
     async def open(self, body: Json) -> Chunks:
-        """Sends `messages` and any `tools`. Raises Refusal if the provider does not begin a reply."""
+        """Sends a request. Raises Refusal if the provider does not begin a reply."""
+
+    async def _with_optional(self, body: Json) -> Chunks:
+        optional = self._optional
+        while True:
+            fields = optional | self._limits.options | body
+            try:
+                chunks = await self.open({key: value for key, value in fields.items() if value is not None})
+            except Refusal as refusal:
+                names_responses = "tools" in body and refusal.status == 400 and refusal.says("/responses")
+                if names_responses and not self._tools_need_responses:
+                    self._tools_need_responses = True
+                elif (fewer := _without_refused(optional, refusal)) != optional:
+                    optional = fewer
+                else:
+                    raise
+            else:
+                self._optional = optional
+                return chunks
 
     async def _accepted(self, prompt: Prompt) -> Chunks:
         """Asks the same model again with less, if it refused a part that it can do without, or once if it was busy."""
@@ -79,7 +102,7 @@ class RemoteModel(ABC):
             if prompt.tools:
                 body["tools"] = [{"type": "function", "function": tool} for tool in prompt.tools]
             try:
-                return await self.open(body)
+                return await self._with_optional(body)
             except Refusal as refusal:
                 error = refusal.explain()
                 if plainer := self._plainer(prompt, refusal, error.code):
@@ -109,3 +132,15 @@ class RemoteModel(ABC):
         if code is Code.MODEL_BAD_REQUEST and history.lacks_an_echo(messages):
             return replace(prompt, messages=history.calls_as_text(messages))
         return None
+
+
+def _without_refused(optional: Json, refusal: Refusal) -> Json:
+    if refusal.status not in (400, 402, 422):
+        return optional
+    if "max_tokens" in optional and refusal.says("max_completion_tokens.{0,2} instead"):
+        return {key.replace("max_", "max_completion_"): value for key, value in optional.items()}
+    return {
+        key: value
+        for key, value in optional.items()
+        if not refusal.says(rf"\b{key}\b") and not (isinstance(value, int) and refusal.says(rf"\b{value}\b"))
+    }

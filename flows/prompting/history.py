@@ -2,11 +2,12 @@
 
 import base64
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from pydantic_core import to_json
 
 from flows.store.thread import Entry, Outline, Thread
-from flows.store.transcript import text_of
+from flows.store.transcript import failures, text_of
 from renderers.answer.parts import Answer
 from renderers.check import source_of, unvouched
 from renderers.widget import Json, Source
@@ -15,6 +16,8 @@ SHOWN_ROWS = 30
 """Rows of an earlier widget that a model sees. `from` still reaches all of them."""
 SHOWN_CHARACTERS = 24_000
 UNFINISHED = {"CANCELLED": "the person stopped it", "SPEC_INVALID": "it failed its check"}
+REFUSALS = ("MODEL_REFUSED", "MODEL_CONTEXT_TOO_LONG", "MODEL_BAD_REQUEST")
+NO_ANSWER = "[This was not answered.]"
 SHOWN_IMAGES = 4
 """Of earlier messages, the newest that a model sees. It sees all of the question's."""
 
@@ -59,6 +62,17 @@ def _short(spec: Json) -> Json:
     return unvouched(spec) | ({"rows": spec["rows"][:SHOWN_ROWS]} if "rows" in spec else {})  # type: ignore[no-any-return]
 
 
+def without_refused(branch: Sequence[Entry], failures: Mapping[str, Json]) -> list[Entry]:
+    """Less each earlier turn that the provider turned down. If it stayed, every later one would be turned down too."""
+    kept, is_refused = [], False
+    for entry in branch:
+        if entry.body["role"] == "user":
+            is_refused = failures.get(entry.body["id"], {}).get("code") in REFUSALS
+        if not is_refused:
+            kept.append(entry)
+    return kept
+
+
 def fitting(branch: Sequence[Entry], characters: int) -> Sequence[Entry]:
     """The newest question and all after it, and as many earlier messages as fit."""
     question = max((at for at, entry in enumerate(branch) if entry.body["role"] == "user"), default=0)
@@ -80,10 +94,12 @@ def chat(branch: Sequence[Entry], thread: Thread) -> list[Json]:
     asked = [_images(entry) for entry in branch if entry.body["role"] == "user"] or [[]]
     images = [part for parts in asked[:-1] for part in parts][-SHOWN_IMAGES:] + asked[-1]
     messages: list[Json] = []
-    shown_before = ""
-    for entry in branch:
-        if entry.body["role"] == "tool":
+    shown_before, failed = "", failures(thread.notes)
+    for before, entry in pairwise([None, *branch]):
+        if entry is None or entry.body["role"] == "tool":
             continue
+        if before and before.body["id"] in failed and entry.body["role"] == "user":
+            messages.append({"role": "assistant", "content": NO_ANSWER})  # or the two would be read as one question
         message: Json = {"role": entry.body["role"], "content": as_written(entry)}
         # Results stand in the person's turn. In the model's own, it would learn to make them up.
         if message["role"] == "user" and shown_before:

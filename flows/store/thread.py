@@ -18,6 +18,7 @@ from sources.digest import digest
 
 SAY = "-say"
 """Ends the id of an answer's first message. Its later ones have a number after that."""
+HEADS_LEFT = 50
 WINDOW = 100
 """The newest messages that a turn reads, so that it costs the same however long the thread is."""
 
@@ -54,6 +55,8 @@ class Notes(TypedDict, total=False):
     """The id of the newest question, and why its turn failed."""
     failures: dict[str, Json]
     """The same for earlier questions."""
+    left: list[str]
+    """The last few heads from which the person went to another version, so that a step back returns there."""
     thinks_aloud: str
     """The model whose last reply here began with thoughts that no tag opened."""
     origins: list[Origin]
@@ -180,6 +183,10 @@ class Thread:
         with self.transaction() as connection:
             return Tree(connection, self.key)
 
+    def note_leaving(self) -> None:
+        if self.head:
+            self.notes["left"] = [*self.notes.get("left", ()), self.head][-HEADS_LEFT:]
+
     def controls(self) -> dict[str, Json]:
         """Where the person left each widget's controls, by the widget's id."""
         query = select(controls.c.widget, controls.c.state).filter_by(thread=self.key)
@@ -237,8 +244,11 @@ class Thread:
             run = connection.execute(_RUN, {"key": self.key, "digest": run_digest}).first()
         return (self.branch(run.node, 1)[0], run.router, run.model) if run else None
 
-    def append(self, bodies: Sequence[Json], after: str | None) -> None:
-        """Puts messages after the node `after`, or at the root, and makes the last of them the head."""
+    def append(self, bodies: Sequence[Json], after: str | None, shown: str = "") -> None:
+        """Puts messages after the node `after`, or at the root, and makes the last of them the head.
+
+        A search finds them by their text, and by what is `shown` with them.
+        """
         rows: list[Json] = []
         for body in bodies:
             node = digest([after, body])
@@ -254,7 +264,8 @@ class Thread:
                 rows = rows[max((at for at, row in enumerate(rows) if row["node"] in known), default=0) :]
             added = time.time_ns() // 1_000
             for row in rows:
-                row |= {"role": row["body"]["role"], "words": searchable(row["body"]["content"]), "added": added}
+                words = f"{searchable(row['body']['content'])} {searchable(shown)}"
+                row |= {"role": row["body"]["role"], "words": words, "added": added}
             connection.execute(self.db.insert(messages).on_conflict_do_nothing(), rows)
         self.head = after
 

@@ -118,12 +118,15 @@ class Threads:
             connection.execute(update(threads).filter_by(key=thread.key).values(name=name, words=searchable(name)))
 
     def show(self, thread: Thread, node: str) -> None:
-        """Makes the branch through this node the current one."""
+        """Makes the branch through this node the current one, as the person last left it."""
         if node not in (tree := thread.tree()).parents:
             raise TurnError(Code.BAD_REQUEST, "this thread has no such version")
-        free = (threads.c.key == thread.key) & (threads.c.claim_until < NOW)
+        thread.note_leaving()
+        left = (head for head in reversed(thread.notes["left"]) if tree.leads_to(node, head))
+        values = {"head": tree.tip(next(left, node)), "notes": thread.notes}
+        free = (threads.c.key == thread.key) & (threads.c.head == thread.head) & (threads.c.claim_until < NOW)
         with self.db.begin() as connection:
-            if not connection.execute(update(threads).where(free).values(head=tree.tip(node))).rowcount:
+            if not connection.execute(update(threads).where(free).values(values)).rowcount:
                 raise TurnError(Code.THREAD_BUSY, retry_after=1)
 
     def export(self, owner: str, thread_id: str) -> Json:

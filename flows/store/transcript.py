@@ -132,10 +132,10 @@ def join(thread: Thread, transcript: Transcript, state: object) -> list[Entry]:
     if any(isinstance(message["content"], list) for message in transcript.messages):
         transcript.drop_files_but(thread.add_files(transcript.files))
     thread.title = thread.title or title_of(transcript.messages[0]) or None
-    if transcript.is_whole:
-        thread.append(transcript.messages, after=None)
-    else:
-        thread.append(transcript.messages, after=_parent(thread, transcript))
+    parent = None if transcript.is_whole else _parent(thread, transcript)
+    if parent != thread.head and not transcript.is_whole:
+        thread.note_leaving()
+    thread.append(transcript.messages, after=parent)
     branch = thread.branch()
     _note_question(thread, branch)
     return branch
@@ -171,6 +171,21 @@ def failures(notes: Notes) -> dict[str, Json]:
     """Why turns failed, by the id of each one's question."""
     error = notes.get("error")
     return notes.get("failures", {}) | ({notes["asked"]: error} if error and "asked" in notes else {})
+
+
+def failures_on(thread: Thread, branch: Sequence[Entry]) -> dict[str, Json]:
+    """Less those of a question whose answer on this branch is whole: what failed was another try at it."""
+    found, last, asked = failures(thread.notes), dict[str, Entry](), ""
+    for entry in branch:
+        asked = entry.body["id"] if entry.body["role"] == "user" else asked
+        last[asked] = entry
+    return {asked: found[asked] for asked, entry in last.items() if asked in found and not _is_whole(thread, entry)}
+
+
+def _is_whole(thread: Thread, entry: Entry) -> bool:
+    if entry.body["role"] != "assistant":
+        return False
+    return not (entry.outline and thread.answer(entry.body["id"])[0].get("ended"))
 
 
 def title_of(question: Json) -> str:

@@ -40,10 +40,12 @@ class Answered:
         body: Json = {"id": self.message_id, "role": "assistant", "content": answer.say}
         if self.calls:
             body["toolCalls"] = [as_json(call) for call in self.calls]
-        thread.append([body], after=thread.head)
+        outline = history.outline(answer)
+        in_widgets = f"{outline['written']} {outline['results']}" if answer.blocks else ""
+        thread.append([body], after=thread.head, shown=in_widgets)
         if not answer.is_plain_text:
             specs = [(block.id, block.name, widget.spec) for block, widget in answer.widgets]
-            thread.add_answer(self.message_id, history.outline(answer), stored.to_json(answer), specs)
+            thread.add_answer(self.message_id, outline, stored.to_json(answer), specs)
 
     @classmethod
     def stored(cls, thread: Thread, entry: Entry, router: str = "", model: str = "") -> "Answered":

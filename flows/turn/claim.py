@@ -39,10 +39,11 @@ class Claim:
             if thread.head and (finished := thread.finished_run(run)):
                 return cls(assistant.threads, thread, run, finished=finished)
             refuse_second_verdict(thread, sent)
-            branch = history.fitting(transcript.join(thread, sent, request.state), assistant.history_characters)
+            branch = transcript.join(thread, sent, request.state)
             thread.notes["error"] = TurnError(Code.INTERRUPTED).to_json()
+            branch = history.without_refused(branch, transcript.failures_on(thread, branch))
             thread.save()
-        return cls(assistant.threads, thread, run, branch)
+        return cls(assistant.threads, thread, run, history.fitting(branch, assistant.history_characters))
 
     @property
     def question(self) -> str:

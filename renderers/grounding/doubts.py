@@ -38,14 +38,12 @@ def of_answer(answer: Answer, conversation: Conversation, *, was_to_compute: boo
     left = map(conversation.asked.written, unused(answer, conversation))
     if listed := _listed(amount for amount in left if not any(amount in doubt for doubt in found)):
         english = f"The question has {listed}, which the answer does not use."
-        found.append(pick(answer.language, en=english, ko=f"질문에 있는 {listed}은(는) 답에 쓰이지 않았습니다."))
+        found.append(pick(answer.language, en=english, ko=f"질문에 있지만 답에 쓰이지 않은 값: {listed}"))
     computes = any(widget.scopes for _, widget in answer.widgets) or bool(answer.queries or answer.citations)
     computes |= was_to_compute and bool(conversation.asked.amounts)
     if listed := _listed(not_computed(answer, conversation, computes=computes)):
         english = f"The model typed {listed}, which was not computed."
-        found.append(
-            pick(answer.language, en=english, ko=f"{listed}은(는) 계산한 값이 아니라 모델이 직접 쓴 값입니다.")
-        )
+        found.append(pick(answer.language, en=english, ko=f"계산하지 않고 모델이 직접 쓴 값: {listed}"))
     return found + citations.doubts(answer)
 
 

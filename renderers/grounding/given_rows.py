@@ -68,7 +68,7 @@ def taken_for_headings(written: Written) -> Iterator[Doubt]:
     if others and set(others) <= {asked.written(amount) for amount in beside if amount.unit != "date"}:
         yield written.doubt(
             en=f"“{first}” may be a row, but it stands as the headings.",
-            ko=f"“{first}”은(는) 행일 수 있는데, 머리글로 쓰였습니다.",
+            ko=f"“{first}” 줄은 행일 수 있는데, 머리글로 쓰였습니다.",
             question=f"The first line, “{first}”, is read as the headings. Is it one of the person's rows?",
         )
 

@@ -27,7 +27,7 @@ def misfits(written: Written) -> Iterator[Doubt]:
     for words in _left_over(template, written.widget.spec, given, written.conversation):
         yield written.doubt(
             en=f"The question has “{words}”, for which this ready-made calculation has no place.",
-            ko=f"질문에 있는 “{words}”은(는) 미리 만들어 둔 이 계산에 반영되지 않았습니다.",
+            ko=f"질문의 “{words}” 부분은 미리 만들어 둔 이 계산에 반영되지 않았습니다.",
         )
 
 

@@ -32,7 +32,7 @@ class Written:
         hint = " A percent is written in points, so 15% is 15." if amount.unit == "%" else ""
         return self.doubt(
             en=f"“{label}” is {value} here, but {source} has {given}.",
-            ko=f"“{label}”의 값은 {value}인데, {origin}에는 {given}(으)로 되어 있습니다.",
+            ko=f"“{label}”의 값은 {value}인데, {origin}의 값은 {given}입니다.",
             question=f"The block has {value} for “{label}”, and {source} has {given}. Is that meant?{hint}",
         )
 

@@ -3,6 +3,7 @@
 from flows.answers.stored import StoredAnswers
 from flows.prompting.history import naming_files
 from flows.store import transcript
+from flows.store.thread import Entry, Thread
 from renderers.answer.parts import Answer
 from renderers.markup import escape
 from renderers.output import saved_answer
@@ -20,7 +21,7 @@ def as_page(answers: StoredAnswers) -> tuple[str, str, bytes]:
 
 
 def as_markdown(answers: StoredAnswers) -> tuple[str, str, bytes]:
-    title, failures = answers.thread.title or "", transcript.failures(answers.thread.notes)
+    title, failures = answers.thread.title or "", transcript.failures_on(answers.thread, _shown(answers.thread))
     blocks = [f"# {escape(title)}"]
     for question_id, (question, answer) in _turns(answers, "md"):
         blocks += ["---", "  \n".join(f"> {escape(line)}" for line in question.splitlines())] if question else []
@@ -29,10 +30,14 @@ def as_markdown(answers: StoredAnswers) -> tuple[str, str, bytes]:
     return f"{stem_of(title) or 'thread'}.md", MIME["md"], defused("\n\n".join(filter(None, blocks)) + "\n").encode()
 
 
+def _shown(thread: Thread) -> list[Entry]:
+    return thread.branch(thread.head and thread.tree().tip(thread.head), most=limits.MESSAGES)
+
+
 def _turns(answers: StoredAnswers, format: str) -> list[tuple[str, saved_answer.Turn]]:
     """Each with the id of its question. Attachments are named, and left out."""
-    thread, turns = answers.thread, list[tuple[str, saved_answer.Turn]]()
-    for entry in thread.branch(thread.head and thread.tree().tip(thread.head), most=limits.MESSAGES):
+    turns: list[tuple[str, saved_answer.Turn]] = []
+    for entry in _shown(answers.thread):
         if entry.body["role"] == "user":
             turns.append((entry.body["id"], (naming_files(entry), Answer())))
         elif entry.body["role"] == "assistant":

@@ -3,11 +3,13 @@
 from base64 import b64encode
 from datetime import UTC, datetime
 from typing import Annotated, Literal
+from urllib.parse import unquote
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, StringConstraints
 from pydantic_core import to_json
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from flows.answers.stored import StoredAnswers, read
 from flows.delivery.client import Client
@@ -27,6 +29,8 @@ from service.routes.widgets import as_file
 from service.run_input import is_id
 
 router = APIRouter(prefix="/threads")
+SLASH = "\x1f"
+"""It stands for an escaped slash while a request is routed. No id has it."""
 
 
 def _store(request: Request) -> Threads:
@@ -41,8 +45,21 @@ def _owner(request: Request) -> str:
     return name
 
 
+class EscapedIds:
+    """Keeps the `%2F` of an id such as `a/export` until the route is known, or it would be read as an export of `a`."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        raw = (scope.get("raw_path") or b"").decode("latin-1")
+        if "/threads/" in raw and "%2f" in raw.lower():
+            scope["path"] = "/".join(unquote(segment).replace("/", SLASH) for segment in raw.split("/"))
+        await self._app(scope, receive, send)
+
+
 def _id(thread_id: str) -> str:
-    if not is_id(thread_id):
+    if not is_id(thread_id := thread_id.replace(SLASH, "/")):
         raise TurnError(Code.NOT_FOUND)
     return thread_id
 
@@ -154,7 +171,7 @@ def shown(thread: Thread, client: Client, *, is_running: bool = False, as_writte
     tree = thread.tree()
     head = thread.head if is_running or not thread.head else tree.tip(thread.head)
     messages, versions = [], {}
-    for entry in thread.branch(head, most=limits.MESSAGES):
+    for entry in (branch := thread.branch(head, most=limits.MESSAGES)):
         messages += (added := _messages(thread, entry, client))
         if added and len(nodes := tree.versions(entry.node)) > 1:
             versions[added[0]["id"]] = {"all": nodes, "current": entry.node}
@@ -166,7 +183,7 @@ def shown(thread: Thread, client: Client, *, is_running: bool = False, as_writte
         "messages": messages,
         "state": thread.notes.get("state") or {},
         "error": thread.notes.get("error"),
-        "errors": transcript.failures(thread.notes),
+        "errors": transcript.failures_on(thread, branch),
         "versions": versions,
         "controls": thread.controls(),
         "approvals": {id: record.to_json() for id, record in approvals.of(thread).items()},

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.renderers.samples import sample
 from tests.web.hosts import heard, in_mcp, in_page, in_sandbox, saved
 
-VALUES = "“저녁값 나누기”을(를) 이 값으로 계속해 줘:\n- 총액: ₩128,000\n- 팁: 15%\n- 인원: 5명"
+VALUES = "“저녁값 나누기” 계산을 이 값으로 계속해 줘:\n- 총액: ₩128,000\n- 팁: 15%\n- 인원: 5명"
 
 
 def continue_with_five(frame):

@@ -5,7 +5,10 @@ import threading
 
 from playwright.sync_api import expect
 
+from flows.errors import Code
 from tests.client import sample
+from tests.provider import Reply
+from tests.servers import ROOT
 from tests.web.chat import Chat
 
 ANSWER = "The first half, and the second half."
@@ -89,6 +92,32 @@ def test_a_draft_outlives_a_reload_and_stays_in_its_thread(chat):
     chat.page.go_back()
     chat.page.reload()
     expect(chat.field).to_have_value("Half a thought")
+
+
+def test_a_draft_that_was_sent_after_a_starter_does_not_come_back(chat, provider):
+    provider.answer("Started.")
+    chat.field.fill("Half a thought")
+    chat.page.locator(".welcome li button").first.click()
+    chat.settle(1)
+    chat.ask("Half a thought, whole", "Yes.")
+    chat.button("New chat").click()
+    expect(chat.turns).to_have_count(0)
+    expect(chat.field).to_have_value("")
+
+
+def test_a_long_silence_is_named(chat, provider):
+    chat.page.clock.install()
+    provider.answer(Reply([go := threading.Event()]))
+    chat.send("Anyone there?")
+    expect(chat.turns).to_contain_text(["Writing"])
+    chat.page.clock.run_for(16_000)
+    expect(chat.turns).to_contain_text(["Nothing has come for a while"])
+    go.set()
+
+
+def test_every_error_has_its_own_words():
+    words = (ROOT / "web/src/page/failures.ts").read_text()
+    assert [code.name for code in Code if f"  {code.name}: " not in words] == ["INTERNAL"]
 
 
 def test_a_widgets_button_says_sent_only_when_it_was(chat, provider):

@@ -112,6 +112,23 @@ def test_a_question_outlives_the_end_of_a_session_for_the_same_person_alone(page
             expect(page.get_by_text("A long question")).to_have_count(0)
 
 
+def test_the_sign_in_works_over_an_open_dialog_and_has_its_own_title(page, build, provider):
+    server = build(TOUCHABLE_TOKEN="server-token")
+    accounts.put(server["assistant"].threads.db, User("ada"), "correct horse")
+    with servers.running(server["app"]) as url:
+        chat = Chat(page, url, provider)
+        for title in ("Touchable", "My salary · Touchable"):
+            expect(page).to_have_title("Sign in")
+            page.get_by_label("Name", exact=True).fill("ada")
+            page.get_by_label("Password").fill("correct horse")
+            chat.button("Sign in").click()
+            expect(page).to_have_title(title)
+            chat.ask("My salary", "Private.")
+            chat.button("Share this answer").last.click()
+            page.context.clear_cookies()
+            page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+
 def test_signing_out_clears_every_tab(page, build, provider):
     server = build(TOUCHABLE_TOKEN="server-token")
     accounts.put(server["assistant"].threads.db, User("ada"), "correct horse")

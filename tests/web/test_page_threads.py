@@ -112,10 +112,34 @@ def test_a_retry_that_fails_leaves_the_good_answer(chat, provider):
     chat.ask("Apples?", "Red.")
     provider.answer(Reply(status=401))
     chat.button("Retry").click()
-    expect(chat.turns).to_contain_text(["Red.The model's provider refused"])
+    expect(chat.page.get_by_role("alert")).to_contain_text("The model's provider refused")
+    expect(chat.turns).to_have_text(["Apples?Red."])
     chat.page.context.set_offline(True)
     chat.button("Retry").click()
-    expect(chat.turns).to_contain_text(["Red.The connection to the server was lost"])
+    expect(chat.page.get_by_role("alert")).to_contain_text("The connection to the server was lost")
+    expect(chat.turns).to_have_text(["Apples?Red."])
+
+
+def test_discarding_an_offline_edit_brings_the_later_turns_back(chat):
+    chat.ask("Apples?", "Red.")
+    chat.ask("Why?", "Sun.")
+    chat.page.context.set_offline(True)
+    chat.button("Edit the question").first.click()
+    chat.page.get_by_role("textbox", name="Edit the question").fill("Pears?")
+    chat.button("Ask again").click()
+    chat.button("Retry").click()
+    chat.button("Discard").click()
+    expect(chat.turns).to_have_text(["Apples?Red.", "Why?Sun."])
+
+
+def test_a_thread_that_is_deleted_in_one_tab_leaves_the_other(chat, provider):
+    chat.ask("Apples?", "Red.")
+    other = Chat(chat.page.context.new_page(), chat.page.url, provider)
+    other.settle(1)
+    chat.page.request.delete(chat.page.url.replace("#", "threads/"))
+    other.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(other.page.get_by_role("alert")).to_contain_text("may have been deleted")
+    expect(other.turns).to_have_count(0)
 
 
 def test_every_thread_can_be_listed_found_by_its_contents_and_renamed(page, build, provider):

@@ -82,3 +82,10 @@ def test_a_saved_answer_and_a_saved_widget_print_their_tables_whole(page, client
     other = page.context.new_page()
     expect(alone(other, spec).get_by_text("Item 0")).to_be_visible()
     assert re.findall(r"Item \d+", printed(other)[0]) == ITEMS
+
+
+def test_doubts_are_printed_unfolded(chat):
+    chat.ask("What is 6 boxes at $4?", "```calculator\nn = 6\nprice = 4 | Price (USD)\nc = n*price\n```\nIt is $999.")
+    expect(chat.page.locator(".doubts li")).to_be_hidden()
+    chat.page.emulate_media(media="print")
+    assert chat.page.locator(".doubts li").evaluate("(item) => item.checkVisibility()")

@@ -33,6 +33,7 @@ def test_a_link_is_made_by_keyboard_opened_on_a_phone_continued_and_revoked(brow
         expect(ada.turns.last).to_contain_text("a 81.82% chance")
         ada.button("Share this answer").last.press("Enter")
         expect(ada.button("Make a link")).to_be_focused()
+        expect(page.get_by_role("dialog")).to_contain_text("nobody else can open the link")
         page.keyboard.press("Enter")
         expect(ada.button("Copy link")).to_be_focused()
         page.keyboard.press("Enter")
@@ -45,6 +46,9 @@ def test_a_link_is_made_by_keyboard_opened_on_a_phone_continued_and_revoked(brow
         sign_in(bob.page, "bob")
         expect(bob.turns).to_contain_text(["a 81.82% chance"])
         assert "private" not in bob.page.content() and bob.field.count() == 0 and violations(bob.page) == []
+        set_ill(bob.widget(), "5")
+        bob.widget().get_by_role("button", name="Reset").click()
+        expect(bob.turns).to_contain_text("a 81.82% chance")
         set_ill(bob.widget(), "10")
         expect(bob.turns).to_contain_text("a 66.67% chance")
         bob.button("내 대화로 이어 가기").click()

@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from flows.prompting import history
 from renderers.output.a2ui import CHART_ACTION
 from tests import servers
 from tests.client import Client, user
@@ -35,6 +36,9 @@ FAULTS = {
     "only keep-alives": (Reply([b": hi\n\n", chunk(choices=[]), 0.05] * 600), "MODEL_TIMEOUT"),
     "refusal": (Reply([chunk({"refusal": "I can't."}), chunk(finish="stop")]), "MODEL_REFUSED"),
     "filter": (Reply([BEGUN, chunk(finish="content_filter")]), "MODEL_REFUSED"),
+    "gave up": (Reply([BEGUN, chunk(finish="insufficient_system_resource")]), "MODEL_STREAM_CUT"),
+    "a minute's tokens": (refusing(429, message="Too many tokens, please wait."), "MODEL_RATE_LIMITED"),
+    "a minute's tokens as 413": (refusing(413, code="rate_limit_exceeded"), "MODEL_RATE_LIMITED"),
     "cut": (Reply([BEGUN]), "MODEL_STREAM_CUT"),
     "cut in reasoning": (Reply([chunk({"reasoning_content": "Hmm"})]), "MODEL_STREAM_CUT"),
     "reset": (Reply([BEGUN, 0.05], reset=True), "MODEL_STREAM_CUT"),
@@ -64,9 +68,10 @@ def test_a_fault_is_one_error_and_the_question_is_kept(serve, provider, fault):
     assert [message["content"].strip() for message in stored["messages"]] == ["Tell a story", *shown]
     assert stored["error"]["code"] == code
 
-    provider.fallback = lambda body: Reply.saying(body["messages"][-1]["content"][-200:])
+    provider.fallback = lambda body: Reply.saying(" ".join(message["content"] for message in body["messages"][1:]))
     told = client.ask("Go on").text
-    assert told.endswith("Go on") and ("it broke off" if shown else "Tell a story") in told
+    assert told.endswith("Go on")
+    assert told == "Go on" if code in history.REFUSALS else ("it broke off" if shown else "Tell a story") in told
     assert client.stored()["error"] is None
 
 
@@ -122,3 +127,26 @@ def test_a_server_is_sent_the_least_that_does_the_job(client, provider):
     provider.answer("Hi.")
     client.ask("Hi")
     assert provider.fills[0].keys() == {"model", "max_tokens", "stream", "stream_options", "messages"}
+
+
+@pytest.mark.parametrize("fault", ["context", "filtered prompt", "400", "refusal", "filter"])
+def test_a_question_that_the_provider_turned_down_is_not_sent_again(client, provider, fault):
+    provider.answer("Yes.")
+    client.ask("Are you there?")
+    provider.answer(FAULTS[fault][0])
+    client.ask("Tell a story")
+    provider.answer("Two.")
+    client.ask("One and one?")
+    assert [message["content"] for message in provider.fills[-1]["messages"][1:]] == [
+        "Are you there?",
+        "Yes.",
+        "One and one?",
+    ]
+
+
+def test_any_other_question_with_no_answer_stands_apart_from_the_next(client, provider):
+    provider.answer(FAULTS["429 for an hour"][0])
+    client.ask("Tell a story")
+    provider.answer("Once upon a time.")
+    client.ask("Try again")
+    assert [message["content"] for message in provider.fills[-1]["messages"][1::2]] == ["Tell a story", "Try again"]

@@ -226,6 +226,53 @@ def test_a_named_providers_failure_has_its_own_code(provider, reply, code):
     assert failure.value.code is code
 
 
+MALFORMED = {"content": {"role": "model", "parts": [{"text": "Thir"}]}, "finishReason": "MALFORMED_FUNCTION_CALL"}
+
+
+@pytest.mark.parametrize(
+    ("name", "reply", "code"),
+    [
+        ("deepseek/deepseek-chat", Reply.saying("Thir", finish="insufficient_system_resource"), Code.MODEL_STREAM_CUT),
+        ("openrouter/a/b", Reply.saying("Thir", finish="error"), Code.MODEL_SERVER_ERROR),
+        ("gemini/gemini-3-pro-preview", Reply([{"candidates": [MALFORMED]}]), Code.MODEL_STREAM_CUT),
+    ],
+)
+def test_a_reply_that_a_named_provider_gave_up_is_no_answer(provider, name, reply, code):
+    provider.answer(reply)
+    with pytest.raises(TurnError) as failure:
+        write(NamedModel(name, Limits(99), {"api_key": "their-key", "api_base": provider.url}), RAGGED)
+    assert failure.value.code is code
+
+
+def test_a_named_provider_is_given_the_wait_that_it_asks_for(provider):
+    provider.answer(Reply(status=429, error={"message": "Too many tokens"}, headers={"retry-after": "40"}))
+    with pytest.raises(TurnError) as failure:
+        write(NamedModel("groq/llama", Limits(99), {"api_key": "their-key", "api_base": provider.url}), RAGGED)
+    assert (failure.value.code, failure.value.retry_after, len(provider.fills)) == (Code.MODEL_RATE_LIMITED, 40, 1)
+
+
+def test_a_field_that_a_named_provider_refuses_is_left_out_from_then_on(provider):
+    provider.fallback = StandIn([refuses("max_tokens"), refuses("stream_options")])
+    model = NamedModel("hosted_vllm/any", Limits(99), {"api_key": "their-key", "api_base": provider.url})
+    assert [answer_in(write(model, RAGGED, ())) for _ in range(2)] == ["Thirteen."] * 2
+    assert len(provider.fills) == 4
+
+
+def test_ollama_gets_room_for_a_long_thread_and_may_not_cut_it(provider):
+    provider.fallback = ollama
+    write(
+        NamedModel("ollama/any", Limits(99), {"api_base": provider.url}), [{"role": "user", "content": "가" * 20_000}]
+    )
+    [body] = [body for body in provider.fills if "messages" in body]
+    assert (body["options"]["num_ctx"], body["truncate"]) == (32_768, False)
+
+
+def test_a_short_key_is_hidden_only_where_it_stands_alone(provider):
+    provider.answer(Reply(status=400, error={"message": "The key e seems odd here."}))
+    with pytest.raises(TurnError, match="The key … seems odd here"):
+        write(HostedModel("any", "e", f"{provider.url}/v1", Limits(99)), RAGGED)
+
+
 def test_gemini_by_name_gets_its_signature_back(provider):
     model = NamedModel("gemini/gemini-3-pro-preview", Limits(99), {"api_key": "their-key", "api_base": provider.url})
     for part in ({"functionCall": {"name": "count", "args": {}}, "thoughtSignature": "c2ln"}, {"text": "Thirteen."}):

@@ -86,7 +86,7 @@ def test_what_comes_back_changed_is_a_strong_doubt(question, answer, doubt):
 def test_a_doubt_is_in_the_language_of_the_question():
     answer = "```chart\n항목 | 금액\n월세 | 56\n식비 | 48\n```"
     assert doubts(answer, Conversation("월세 65, 식비 48"), Context(language="ko")) == [
-        "“월세”의 값은 56인데, 질문에는 65(으)로 되어 있습니다."
+        "“월세”의 값은 56인데, 질문의 값은 65입니다."
     ]
 
 

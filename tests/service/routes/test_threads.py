@@ -1,5 +1,7 @@
 """Finding, naming and reading threads, and their versions."""
 
+from urllib.parse import quote
+
 import pytest
 
 from tests.client import PROMPTS, Client, sample, user
@@ -57,7 +59,44 @@ def test_a_retry_that_fails_keeps_the_good_answer_and_every_failure_keeps_its_re
     client.ask([user("B", "b")])
     client.ask([user("C", "c")])
     assert said(client) == ["A", "Good.", "B", "C", "Fine."]
-    assert {id: e["code"] for id, e in client.stored()["errors"].items()} == {"a": "MODEL_AUTH", "b": "MODEL_NOT_FOUND"}
+    assert {id: e["code"] for id, e in client.stored()["errors"].items()} == {"b": "MODEL_NOT_FOUND"}
+    assert "API key" not in client.get(f"/threads/{client.thread}/export?format=md").text
+
+
+def test_a_refused_retry_does_not_take_the_good_answer_from_the_model(client, provider):
+    for answer in ("Good.", Reply(status=400, error={"code": "content_filter"}), "Fine."):
+        provider.answer(answer)
+    for text, name in ("Aa", "Aa", "Bb"):
+        client.ask([user(text, name)])
+    assert [message["content"] for message in provider.fills[-1]["messages"][1:]] == ["A", "Good.", "B"]
+
+
+def test_a_step_back_returns_to_the_versions_that_were_on_show(client, provider):
+    def step(message, to):
+        client.patch(f"/threads/{client.thread}", json={"version": client.stored()["versions"][message]["all"][to]})
+
+    for answer in ("A1", "B1", "B2", "E1"):
+        provider.answer(answer)
+    client.ask([user("A", "a")])
+    client.ask([user("B", "b")])
+    step(client.ask(placed("B", "b", replaces="b")).message["id"], 0)
+    client.ask(placed("Edited", "e", replaces="a"))
+    step("e", 0)
+    assert said(client) == ["A", "A1", "B", "B1"]
+
+
+def test_a_search_finds_words_inside_widgets(client, provider):
+    provider.answer("```table\n# Pantry\nItem | Count\nQuinoa | 3\nJam | 5\n```\nHere.")
+    client.ask("List it", forwardedProps={"touchable": {"page": True}})
+    assert [len(client.get("/threads", params={"search": word}).json()) for word in ("quinoa", "rice")] == [1, 0]
+
+
+@pytest.mark.parametrize("name", ["a/export", "a/events", "a/answers/b", "a%2Fb", "가/나 다"])
+def test_any_id_that_is_accepted_can_be_reopened(client, provider, name):
+    provider.answer("Yes.")
+    client.thread, path = name, f"/threads/{quote(name, safe='')}"
+    client.ask("Hello")
+    assert client.get(path).json()["id"] == client.get(f"{path}/export").json()["id"] == name
 
 
 def test_an_export_reads_in_order(client, provider):

@@ -23,6 +23,16 @@ function useDraft(thread: Thread) {
   useEffect(() => {
     recallList<Attachment>(key).then((kept) => setFiles((added) => (added.length ? added : kept)));
   }, []);
+  // A starter can begin the thread while a draft is waiting, which then belongs to this thread alone.
+  const storedAt = useRef(key);
+  useEffect(() => {
+    if (storedAt.current === key) return;
+    remember(storedAt.current, undefined);
+    rememberList(storedAt.current, []);
+    remember(key, text || undefined);
+    rememberList(key, files);
+    storedAt.current = key;
+  }, [key]);
   return {
     text,
     files,

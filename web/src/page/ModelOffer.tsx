@@ -26,6 +26,14 @@ const en = {
   noOllama: "No Ollama with a model is running here.",
   local: (size: number): string => (size ? `Download a small model (${size} GB)` : "Use the downloaded model"),
   localNote: "Private and free, but slow, and it makes mistakes. Needs 3 GB of memory.",
+  problems: {
+    MODEL_AUTH: "The provider refused the API key.",
+    MODEL_NOT_FOUND: "There is no such model there. Check the model's name and the server address.",
+    MODEL_UNREACHABLE: "The provider cannot be reached. Check the server address and the network.",
+    MODEL_QUOTA: "This key's quota is used up. Check the account's billing.",
+    MODEL_BAD_REQUEST: "The provider rejected a trial question. Check the model's name.",
+    BAD_REQUEST: "Enter a key with no spaces, or an http or https address together with its model's name.",
+  } as Record<string, string>,
 };
 const ko: typeof en = {
   title: "모델 추가",
@@ -46,6 +54,14 @@ const ko: typeof en = {
   noOllama: "모델이 있는 Ollama가 실행 중이지 않습니다.",
   local: (size) => (size ? `작은 모델 내려받기 (${size} GB)` : "내려받은 모델 사용"),
   localNote: "무료이고 외부로 나가지 않지만, 느리고 틀릴 수 있습니다. 메모리 3 GB가 필요합니다.",
+  problems: {
+    MODEL_AUTH: "제공자가 이 키를 거절했습니다.",
+    MODEL_NOT_FOUND: "그런 모델이 없습니다. 모델 이름과 서버 주소를 확인해 주세요.",
+    MODEL_UNREACHABLE: "제공자에 연결할 수 없습니다. 서버 주소와 네트워크를 확인해 주세요.",
+    MODEL_QUOTA: "이 키의 사용 한도가 소진되었습니다. 결제 정보를 확인해 주세요.",
+    MODEL_BAD_REQUEST: "제공자가 시험 질문을 거절했습니다. 모델 이름을 확인해 주세요.",
+    BAD_REQUEST: "공백 없는 키를 입력하거나, http 또는 https 주소와 모델 이름을 함께 입력해 주세요.",
+  },
 };
 const t = { en, ko }[language];
 
@@ -86,7 +102,8 @@ export function ModelOffer({ model, thread, onChosen }: Props) {
       onChosen();
     } catch (error) {
       const failure = failureOf(error);
-      setProblem(failure.message.replace(/.*Value error, (.*)\)$/, "$1") || explain(failure));
+      const said = failure.code === "MODEL_BAD_REQUEST" ? (/ \(.*\)$/s.exec(failure.message)?.[0] ?? "") : "";
+      setProblem((t.problems[failure.code] ?? explain(failure)) + said);
     }
     setTrying(false);
   }

@@ -46,7 +46,7 @@ export function Notes({ answer, follower, onReset }: Props & { onReset(widget: s
     <>
       <Footnotes footnotes={answer.citations} />
       {doubts.length > 0 && (
-        <details class="answer-note">
+        <details class="answer-note doubts">
           <summary>
             <Icon of={Info} />
             {t.doubts(doubts.length)}

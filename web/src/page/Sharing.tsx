@@ -27,6 +27,8 @@ const en = {
   copied: "Copied",
   close: "Close",
   anyone: "Anyone who can use this page can open it.",
+  local:
+    "This server runs on your own machine, so nobody else can open the link. To pass it on, save it as a web page.",
   only: (groups: string[][]) =>
     `Only people in ${groups.map((any) => any.join(" or ")).join(", and also in ")} can open it, because the assistant had read their data.`,
   closed: "Closed, because a source that it drew on has gone.",
@@ -53,6 +55,7 @@ const ko: typeof en = {
   copied: "복사됨",
   close: "닫기",
   anyone: "이 페이지를 쓸 수 있는 사람은 누구나 열 수 있습니다.",
+  local: "이 서버는 내 컴퓨터에서 실행 중이라 다른 사람은 링크를 열 수 없습니다. 전달하려면 웹 페이지로 저장하세요.",
   only: (groups) =>
     `어시스턴트가 그룹 전용 자료를 읽었으므로 다음 그룹에 속한 사람만 열 수 있습니다: ${groups.map((any) => any.join(" 또는 ")).join(", 그리고 ")}`,
   closed: "사용한 자료가 없어져 닫혔습니다.",
@@ -69,6 +72,7 @@ const ko: typeof en = {
 };
 const t = { en, ko }[language];
 
+const isLocal = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(location.hostname);
 const when = (time: string) => new Date(time).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
 const audience = ({ groups }: Link) => (!groups ? t.closed : groups.length ? t.only(groups) : t.anyone);
 
@@ -136,6 +140,7 @@ export function ShareDialog(props: { title: string; thread: Thread; turn?: Turn;
         {t.fixed} {turn && t.withQuestion}
       </p>
       {(turn ? [turn] : thread.turns).some(({ answer }) => drivesQueries(answer)) && <p>{t.withResults}</p>}
+      {isLocal && <p>{t.local}</p>}
       {!link && parts.some(({ type }) => type !== "text") && (
         <label class="check">
           <input type="checkbox" checked={files} onChange={() => setFiles(!files)} />

@@ -3,7 +3,7 @@
 import type { Message } from "@ag-ui/client";
 import { ChevronRight, CircleAlert, Download, Printer, RotateCw, Share2 } from "lucide";
 import type { ComponentChildren } from "preact";
-import { useContext, useState } from "preact/hooks";
+import { useContext, useEffect, useState } from "preact/hooks";
 import type { Payload } from "../bridge";
 import { prepare } from "../paper/printing";
 import { AnswerNotes, AnswerProse, drivesQueries, type Followers, useTurnFollowers } from "./AnswerProse";
@@ -91,6 +91,19 @@ function Problem({ failure, last, children }: { failure: Failure; last: boolean;
   );
 }
 
+const PATIENCE_MS = 15_000;
+
+/** Once nothing has come for a while, it says so. A slow model may need minutes, so the person decides when to stop. */
+function Working({ words, answer }: { words: string; answer: Message[] }) {
+  const [silentAt, setSilentAt] = useState<Message[]>();
+  useEffect(() => {
+    const timer = setTimeout(() => setSilentAt(answer), PATIENCE_MS);
+    return () => clearTimeout(timer);
+  }, [answer]);
+  const text = silentAt === answer ? t.silent : words;
+  return text ? <p class="note working">{text}</p> : null;
+}
+
 function Ending({ turn, thread, last, busy }: Props) {
   const { answer, failure, step } = turn;
   const { notify } = useContext(Surroundings);
@@ -98,7 +111,7 @@ function Ending({ turn, thread, last, busy }: Props) {
   if (thread.isCopy) return null;
   const shown = answer.some((message) => isWidget(message) || (message.role === "assistant" && message.content));
   if (step === "reconnect") return <p class="note working">{t.reconnecting}</p>;
-  if (step) return shown ? null : <p class="note working">{step === "route" ? t.routing : t.filling}</p>;
+  if (step) return <Working words={shown ? "" : step === "route" ? t.routing : t.filling} answer={answer} />;
   const stopped = failure?.code === "CANCELLED";
   const buttons = (
     <>

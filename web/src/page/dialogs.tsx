@@ -60,8 +60,19 @@ export function KeysDialog({ onClose }: { onClose(): void }) {
   );
 }
 
+const REFUSALS: Record<number, string> = { 401: t.wrongPassword, 429: t.tooManyTries };
+
 export function SignIn({ onSignedIn }: { onSignedIn(): void }) {
   const [problem, setProblem] = useState("");
+  // The hidden chat may have a dialog open, which would freeze this form, and its title is the last user's.
+  useLayoutEffect(() => {
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    const { title } = document;
+    document.title = t.signIn;
+    return () => {
+      document.title = title;
+    };
+  }, []);
   return (
     <main class="gate">
       <form
@@ -69,7 +80,7 @@ export function SignIn({ onSignedIn }: { onSignedIn(): void }) {
         onSubmit={(event) => {
           event.preventDefault();
           request("POST", "session", fieldsOf(event.currentTarget)).then(onSignedIn, (error) =>
-            setProblem(error.status === 401 ? t.wrongPassword : explain(failureOf(error))),
+            setProblem(REFUSALS[error.status] ?? explain(failureOf(error))),
           );
         }}
       >

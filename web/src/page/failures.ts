@@ -25,6 +25,14 @@ const KEY: Words = {
   en: "This server needs your own API key. Enter a valid one.",
   ko: "이 서버에서는 본인의 API 키가 필요합니다. 올바른 키를 입력해 주세요.",
 };
+const PROVIDER_DOWN: Words = {
+  en: "The model's provider cannot be reached. Try again in a moment.",
+  ko: "모델 제공자에 연결할 수 없습니다. 잠시 후 다시 시도해 주세요.",
+};
+const UNREADABLE: Words = {
+  en: "The model's reply was empty or could not be read. Try again.",
+  ko: "모델의 답변이 비어 있거나 읽을 수 없습니다. 다시 시도해 주세요.",
+};
 const OTHERWISE: Words = {
   en: "Something went wrong. Try again in a moment.",
   ko: "문제가 생겼습니다. 잠시 후 다시 시도해 주세요.",
@@ -92,6 +100,19 @@ const WORDS: Record<string, Words> = {
   MODEL_NOT_FOUND: NEEDS_OPERATOR,
   MODEL_QUOTA: NEEDS_OPERATOR,
   MODEL_BAD_REQUEST: NEEDS_OPERATOR,
+  MODEL_UNREACHABLE: PROVIDER_DOWN,
+  ROUTER_UNAVAILABLE: PROVIDER_DOWN,
+  MODEL_SERVER_ERROR: {
+    en: "The model's provider had a failure of its own. Try again in a moment.",
+    ko: "모델 제공자 쪽에서 오류가 났습니다. 잠시 후 다시 시도해 주세요.",
+  },
+  MODEL_BAD_REPLY: UNREADABLE,
+  ROUTER_BAD_REPLY: UNREADABLE,
+  MODEL_UNAVAILABLE: { en: "The local model could not be loaded.", ko: "로컬 모델을 불러오지 못했습니다." },
+  ALREADY_DECIDED: { en: "This was already decided.", ko: "이미 결정된 요청입니다." },
+  PASSAGE_GONE: { en: "This passage is no longer there.", ko: "이 구절은 더 이상 없습니다." },
+  CANCELLED: { en: "The answer was stopped.", ko: "답변을 멈췄습니다." },
+  ROUTER_TIMEOUT: SLOW,
   MODEL_TIMEOUT: SLOW,
   TURN_TIMEOUT: SLOW,
   MODEL_REFUSED: {

@@ -1,6 +1,7 @@
 /** Read-only links, and the copy that one shows. */
 
 import type { Json } from "../bridge";
+import { isSame } from "../live/answer";
 import { get, request, type StoredThread } from "./api";
 import { Thread } from "./thread";
 
@@ -24,17 +25,27 @@ export const addressedLink = () => (location.hash ? null : new URLSearchParams(l
 export class Copy extends Thread {
   override readonly isCopy = true;
   made = "";
+  private shared: StoredThread["controls"] = {};
   private readonly moves = new Map<string, Json>();
 
   static override async open(id: string) {
     const copy = new Copy(id);
     const shown = await get<Shown>(linkPath(id));
     copy.made = shown.made;
+    copy.shared = shown.controls;
     copy.load({ ...shown, running: false, error: null, errors: {}, versions: {}, approvals: {} });
     return copy;
   }
 
   override async refresh() {}
+
+  /** Reset goes back to the values that were shared. From there, it goes to the answer's first ones. */
+  override keepControls(widget: string, state: Json, isOurs = false) {
+    const { inputs } = this.shared[widget] ?? {};
+    const before = this.controls[widget]?.inputs;
+    const goesBack = inputs && isSame(state.inputs, {}) && !isSame(before, {}) && !isSame(before, inputs);
+    super.keepControls(widget, goesBack ? { ...state, inputs } : state, isOurs || Boolean(goesBack));
+  }
 
   protected override moved(widget: string, state: Json) {
     this.moves.set(widget, state);

@@ -16,6 +16,8 @@ export type Turn = {
   failure?: Failure;
   /** The server does not have the question, so the browser keeps it. */
   unsent?: boolean;
+  /** The turns that an edit took off the screen. They come back if it is discarded. */
+  replaced?: Turn[];
 };
 export type Unsent = { threadId: string; question: UserMessage; updated: string };
 
@@ -57,6 +59,8 @@ export class Thread {
   onChange = () => {};
   readonly onControls = new Set<(widget: string, isOurs: boolean) => void>();
   onSettled = (_?: Failure) => {};
+  /** A retry has failed, and the answer that it was to replace is on show again. */
+  onRetryFailed = (_: Failure) => {};
   private run?: Run;
   private stopping = false;
   /** Counts changes made here, so that a reply that was asked for before one of them is not believed. */
@@ -111,7 +115,10 @@ export class Thread {
   }
 
   discard(turn: Turn) {
-    this.show(this.turns.filter((other) => other !== turn));
+    const isHidden = ({ question }: Turn) => !this.turns.some((shown) => shown.question.id === question.id);
+    const others = this.turns.filter((other) => other !== turn);
+    const [sent, waiting] = [others.filter(({ unsent }) => !unsent), others.filter(({ unsent }) => unsent)];
+    this.show([...sent, ...(turn.replaced ?? []).filter(isHidden), ...waiting]);
     this.keepUnsent();
   }
 
@@ -166,9 +173,11 @@ export class Thread {
     const replaces = replacedBy(question);
     const others = this.turns.filter((turn) => !turn.unsent || turn.question.id !== question.id);
     const at = others.findIndex((turn) => turn.question.id === replaces);
-    const turn = { question, answer: [], unsent: replaces !== question.id };
-    const message = replaces ? question : placed(question, { after: this.newestId });
-    return this.start(at < 0 ? others : others.filter((other, place) => place < at || other.unsent), turn, message);
+    const earlier = at < 0 ? others : others.filter((other, place) => place < at || other.unsent);
+    const replacedBefore = this.turns.find((turn) => turn.question.id === question.id)?.replaced;
+    const replaced = at < 0 ? replacedBefore : others.filter((other) => !earlier.includes(other));
+    const turn = { question, answer: [], unsent: replaces !== question.id, replaced };
+    return this.start(earlier, turn, replaces ? question : placed(question, { after: this.newestId }));
   }
 
   private goOn(turn: Turn, kept: Message[], verdict: Message) {
@@ -204,12 +213,17 @@ export class Thread {
       // What a retry was to replace is still there.
       const { question, unsent } = this.last;
       failure = this.stopping ? STOPPED : failure;
+      const isRetried = (turn: Turn) => turn.question.id === question.id;
+      const wasAnswered = sending.before.some((turn) => isRetried(turn) && !turn.failure && turn.answer.length > 0);
       if (unsent) this.update({ step: undefined, failure });
-      else this.show(sending.before.map((turn) => (turn.question.id === question.id ? { ...turn, failure } : turn)));
+      else this.show(sending.before.map((turn) => (isRetried(turn) && !wasAnswered ? { ...turn, failure } : turn)));
+      if (failure && !unsent && wasAnswered) this.onRetryFailed(failure);
     } else if (isPlain && (!failure || !isOutage(failure))) {
       this.update({ answer: this.last.answer.filter((message) => !isDraft(message)), step: undefined, failure });
     } else {
+      const ofRun = failure;
       failure = await this.catchUp();
+      if (sending && ofRun && !failure && !isOutage(ofRun)) this.onRetryFailed(ofRun);
     }
     this.running = false;
     this.run = undefined;
@@ -248,7 +262,7 @@ export class Thread {
     addEventListener("offline", hangUp);
     const failure = await run.listen({
       onAccepted: () => {
-        if (this.last.unsent) this.update({ unsent: false });
+        if (this.last.unsent) this.update({ unsent: false, replaced: undefined });
         this.keepUnsent();
         if (this.stopping) this.stop();
         onAccepted?.();

@@ -131,16 +131,25 @@ export function useThreads(report: (failure: Failure) => void, onTurnFailed: (fa
     return () => leaving.abort();
   }, []);
 
+  function leaveIfDeleted(error: unknown) {
+    const wasStored = thread?.turns.some((turn) => !turn.unsent);
+    if (failureOf(error).code !== "NOT_FOUND" || !wasStored || addressed() !== thread?.id) return;
+    fail(error);
+    startNew();
+    list.reread();
+  }
+
   useEffect(() => {
     return hearTabs((news) => {
       if (news && news.type !== "thread") return;
       if (news) list.reread();
-      if (thread?.turns.length && (!news || news.id === thread.id)) thread.refresh().catch(() => {});
+      if (thread?.turns.length && (!news || news.id === thread.id)) thread.refresh().catch(leaveIfDeleted);
     });
   }, [thread]);
 
   if (thread) {
     thread.unsaved.onFailure = (failure) => isOutage(failure) || report(failure);
+    thread.onRetryFailed = (failure) => failure.code === "CANCELLED" || report(failure);
     thread.onChange = () => redraw({});
     thread.onStart = () => {
       running.set(thread.id, thread);

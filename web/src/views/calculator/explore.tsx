@@ -137,7 +137,7 @@ function Solver({ widget, values, set, goals, levers }: Chosen) {
       return say(
         t({
           en: `No value of ${label} gives ${wanted}.`,
-          ko: `${label}을(를) 바꿔서는 ${wanted}이(가) 되지 않습니다.`,
+          ko: `${label} 값을 바꿔서는 ${wanted}에 이르지 못합니다.`,
         }),
       );
     // The shortest number that shows the same result, or else comes very near it.
@@ -153,11 +153,11 @@ function Solver({ widget, values, set, goals, levers }: Chosen) {
       found.exact
         ? t({
             en: `${label} of ${setting} gives ${isRough ? "about " : ""}${wanted}.`,
-            ko: `${label}이(가) ${setting}이면 ${isRough ? "약 " : ""}${wanted}입니다.`,
+            ko: `${label} 값이 ${setting}이면 ${isRough ? "약 " : ""}${wanted}입니다.`,
           })
         : t({
             en: `No value gives exactly ${wanted}. The nearest is ${label} of ${setting}, which gives ${reached}.`,
-            ko: `정확히 ${wanted}이(가) 되는 값은 없습니다. ${label}이(가) ${setting}일 때 ${reached}(으)로 가장 가깝습니다.`,
+            ko: `${wanted}에 정확히 맞는 값은 없습니다. ${label} 값이 ${setting}일 때 가장 가까운 ${reached}입니다.`,
           }),
     );
   }

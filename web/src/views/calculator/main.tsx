@@ -40,7 +40,7 @@ function View({ widget }: { widget: CalculatorView }) {
   const settings = JSON.stringify(values);
   const send = async () => {
     const lines = [
-      t({ en: `Continue with these values for “${title}”:`, ko: `“${title}”을(를) 이 값으로 계속해 줘:` }),
+      t({ en: `Continue with these values for “${title}”:`, ko: `“${title}” 계산을 이 값으로 계속해 줘:` }),
       ...inputs.map((input) => `- ${input.label}: ${describe(input, values[input.name])}`),
     ];
     if (await sendPrompt(lines.join("\n"))) setSent(settings);
