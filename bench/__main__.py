@@ -17,6 +17,7 @@ SPEED = (
 )
 LONG = (
     "doubts",
+    "formulas",
     "chart_libraries",
     "neighbours",
     "sources",

@@ -1,6 +1,7 @@
 """Parses a spreadsheet formula, into a tree."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -172,11 +173,24 @@ class _Build(Transformer[Token, Node]):
         if name in ("TRUE", "FALSE") and not arguments:
             return Node("logical", name)
         if name not in FUNCTIONS:
-            raise FormulaError(f"unknown function {token[:40]}.{suggestion(name[:40], list(FUNCTIONS))}")
+            # A name that is merely alike may be another function, as IRR is not XIRR.
+            raise FormulaError(f"unknown function {token[:40]}. These are all there are: {' '.join(FUNCTIONS)}.")
         function = FUNCTIONS[name]
         if not function.least <= len(arguments) <= function.most:
             raise FormulaError(f"{name} is written {function.signature}, but has {len(arguments)} arguments here.")
+        if name == "TEXT" and arguments[1].kind == "text":
+            arguments = (arguments[0], Node("text", _with_words_quoted(arguments[1].text)))
         return _node("call", name, *arguments)
+
+
+def _with_words_quoted(pattern: str) -> str:
+    """In `0 days`, a spreadsheet would read d, y and s as parts of a date. A pattern of digits has no date in it."""
+    pieces = re.split(r'("[^"]*"|\\.|\[[^\]]*\]|[Ee][-+](?=[0#])|[Ss]\.0+|(?i:General))', pattern)
+    if any(re.search("[0#?]", piece) for piece in pieces[::2]):
+        pieces[::2] = [re.sub(r"[A-Za-z]+(?:/[A-Za-z]+)?|/[A-Za-z]+", r'"\g<0>"', piece) for piece in pieces[::2]]
+    elif stray := re.search(r"(?i)[^\W\dymdhs\u0080-\uffff]", re.sub("(?i)AM/PM|A/P", "", " ".join(pieces[::2]))):
+        raise FormulaError(f"the pattern of TEXT has the letter {stray[0]}. Put its words in doubled quotes.")
+    return "".join(pieces)
 
 
 @cache

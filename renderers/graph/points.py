@@ -7,6 +7,7 @@ to cancel one, so a term has a set of possible counts, and is at fault only if n
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
+from itertools import pairwise
 from typing import NamedTuple
 
 from renderers import widget as graph
@@ -97,12 +98,25 @@ class _Reader:
             return self._of_operator(node, *inner)
         if node.kind == "call" and FUNCTIONS[node.text].arguments[:1] == ("rate",):
             self.raw |= {term.name for term in inner[0] if term.is_raw}
+        if node.kind == "call":
+            self._read_texts(node, inner)
         if node.kind == "call" and node.text == "SUMPRODUCT":
             return reduce(lambda left, right: _product(left, right, 1), inner)
         if node.kind in ("call", "each") and node.text in ("IF", "IFS", "MIN", "MAX"):
             chosen = {"IF": inner[1:], "IFS": inner[1::2]}.get(node.text, inner)
             return {term for terms in chosen for term in terms if term.name} or PLAIN
         return PLAIN
+
+    def _read_texts(self, call: Node, inner: list[set[Term]]) -> None:
+        """A criterion such as ">10%" holds a fraction too, and the pattern "0%" multiplies by 100."""
+        for terms, (before, text) in zip(inner, pairwise(call.children), strict=False):
+            if text.kind != "text":
+                continue
+            if call.text == "TEXT" and "%" in re.sub(r'"[^"]*"|\\.', "", text.text):
+                self.raw |= {term.name for term in terms if term.is_raw}
+            percent = re.fullmatch(r"[<>=\s]*(-?[\d.]+)\s*%", text.text)
+            if percent and "criterion" in FUNCTIONS[call.text].arguments and before.text in self._points:
+                self.mixed.add((before.text, percent[1]))
 
     def _of_name(self, name: str) -> set[Term]:
         if name in self._points:

@@ -36,7 +36,8 @@ def test_names_ignore_case_unless_two_differ_only_by_it():
 @pytest.mark.parametrize(
     ("formula", "reason"),
     [
-        ("PMNT(1,2,3)", "unknown function PMNT. Did you mean PMT?"),
+        ("PMNT(1,2,3)", "unknown function PMNT. These are all there are: ABS"),
+        ('TEXT(1,"week d")', "has the letter w"),
         ("PMT(1,2)", "PMT is written PMT(rate, periods, present, [future], [type]), but has 2 arguments"),
         ("2*(3", "it ends too early"),
         ("2 @ 3", "'@ 3' at character 3 is unexpected"),

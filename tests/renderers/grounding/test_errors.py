@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.renderers.samples import PROMPTS, SOURCES, SPECS, asked, calculator, refusal
+from tests.renderers.samples import PROMPTS, SOURCES, SPECS, answer, asked, calculator, reasons, refusal
 
 BILL = "What does each of 4 people pay on a $128 bill with a 15% tip?"
 SPLIT = "bill*(1+tip/100)/people"
@@ -124,3 +124,13 @@ def test_inputs_that_nobody_stated_are_assumed():
     assert assumed(bill(), "And with four people?", said="Split $128") == ["tip"]
     assert assumed(bill(tip=(4, "%")), "Split $128 among 4 people") == ["tip"]
     assert assumed(SPECS["throw"], PROMPTS["throw"]) == ["angle", "v"]
+
+
+@pytest.mark.parametrize(
+    ("figure", "reason"),
+    [('COUNTIF(Margin,">10%")', "Write 10"), ('TEXT(MAX(Margin),"0%")', "divide it by 100")],
+)
+def test_a_criterion_or_a_pattern_may_not_take_points_for_a_fraction(figure, reason):
+    table = "```table\nShop | Margin (%)\nAsh | 4\nElm | 15\n```\n"
+    assert reason in reasons(f"{table}{{={figure}}}")
+    assert answer(table + '{=COUNTIF(Margin,">10")} at {=TEXT(MAX(Margin)/100,"0%")}').say == "1 at 15%"

@@ -3,8 +3,6 @@
 import io
 import itertools
 import random
-import shutil
-import subprocess
 
 import openpyxl
 import pytest
@@ -17,10 +15,8 @@ from renderers.formulas.program import Formula, Program
 from renderers.formulas.writing import for_excel
 from renderers.output.export import export
 from renderers.widget import Context
+from tests.recalculating import needs_office, recalculate
 from tests.renderers.samples import SPECS, answer, calculator, example, sample
-
-SOFFICE = shutil.which("soffice")
-needs_office = pytest.mark.skipif(not SOFFICE, reason="LibreOffice is not installed")
 
 ANY = ["0", "1", "-1", "2", "3", "7", "0.5", "-2.5", "2.5", "1.005", "0.1", "0.3", "12", "-17.25", "1234.567"]
 WHOLE = ["0", "1", "2", "5", "12", "18", "30", "7.9"]
@@ -129,16 +125,6 @@ def expression(rng, depth):
         f"INT({a})",
     ]
     return rng.choice(shapes)
-
-
-def recalculate(folder, *workbooks):
-    """Each workbook after a pass through openpyxl, which drops our cached results, and then through LibreOffice."""
-    paths = [folder / f"book{index}.xlsx" for index in range(len(workbooks))]
-    for path, book in zip(paths, workbooks, strict=True):
-        book.save(path)
-    command = [SOFFICE, f"-env:UserInstallation={folder.as_uri()}/profile", "--headless", "--convert-to", "xlsx"]
-    subprocess.run([*command, "--outdir", folder / "out", *paths], check=True, capture_output=True)
-    return [openpyxl.load_workbook(folder / "out" / path.name, data_only=True) for path in paths]
 
 
 def opened(widget, state=None):

@@ -1,5 +1,6 @@
 /** Every operator and function that a formula may use, each given its arguments in the shape that it takes. */
 import { DATEDIF, DAYS, WORKING_DAYS } from "./dates";
+import { DISTRIBUTIONS } from "./distributions";
 import { FINANCE } from "./finance";
 import { AGGREGATE, COLUMNAR } from "./lists";
 import { LAZY, SCALAR } from "./logic";
@@ -11,7 +12,9 @@ const wrap = <F>(table: Record<string, F>, adapt: (apply: F) => unknown) =>
   Object.fromEntries(Object.entries(table).map(([name, apply]) => [name, adapt(apply)]));
 
 export const FUNCTIONS = {
-  ...wrap({ ...NUMERIC, ...FINANCE, ...DAYS }, (apply) => each((...args) => apply(...args.map(number)))),
+  ...wrap({ ...NUMERIC, ...DISTRIBUTIONS, ...FINANCE, ...DAYS }, (apply) =>
+    each((...args) => apply(...args.map(number))),
+  ),
   ...wrap({ ...SCALAR, DATEDIF, TEXT }, each),
   ...wrap(
     AGGREGATE,

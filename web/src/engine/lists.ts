@@ -11,6 +11,7 @@ import {
   fail,
   list,
   need,
+  numberIn,
   numbers,
   orElse,
   type Scalar,
@@ -62,14 +63,34 @@ export const AGGREGATE: Record<string, (values: number[]) => unknown> = {
   NPV: ([rate, ...flows]) => library.NPV(rate, flows),
 };
 
-/** Which cells meet a criterion such as `">5"` or `"Rent"`. */
+/** Whether a whole text fits a pattern in which `*` is any text, `?` is one letter, and `~` makes either plain. */
+function fitting(pattern: string): (cell: Scalar) => boolean {
+  const pieces = pattern.toLowerCase().match(/~[*?~]|./gsu) ?? [];
+  return (cell) => {
+    if (typeof cell !== "string") return false;
+    const letters = [...cell.toLowerCase()];
+    // For each length of the text's start, whether the pieces so far make it up. A regular expression could take for ever.
+    let reached = [true, ...letters.map(() => false)];
+    for (const piece of pieces) {
+      const [first, plain] = [reached.indexOf(true), piece.replace(/^~(?=.)/, "")];
+      const takes = (at: number) => reached[at - 1] === true && (piece === "?" || plain === letters[at - 1]);
+      reached = reached.map((_, at) => (piece === "*" ? first >= 0 && at >= first : takes(at)));
+    }
+    return reached[letters.length];
+  };
+}
+
+const hasWildcard = (wanted: Value): wanted is string => typeof wanted === "string" && /[*?~]/.test(wanted);
+
+/** Which cells meet a criterion such as `">5"`, `"Rent"` or `"Rent*"`. An empty one means the blanks. */
 function meeting(cells: Value, criterion: Value): boolean[] {
   const [, sign = "=", operand] = /^(<>|[<>]=?|=)?(.*)$/s.exec(text(list(criterion)[0])) ?? [];
-  const wanted = serialOf(operand) ?? (operand.trim() && !Number.isNaN(Number(operand)) ? Number(operand) : operand);
-  const comparable = (cell: Scalar) => (typeof cell === "boolean" ? text(cell) : cell);
-  return list(cells)
-    .map(comparable)
-    .map((cell) => (typeof cell === typeof wanted ? Boolean(SCALAR[sign](cell, wanted)) : sign === "<>"));
+  const wanted = serialOf(operand) ?? numberIn(operand) ?? operand;
+  const comparable = list(cells).map((cell) => (typeof cell === "boolean" ? text(cell) : cell));
+  const stands = (cell: Scalar, how: string) => typeof cell === typeof wanted && Boolean(SCALAR[how](cell, wanted));
+  if (sign !== "=" && sign !== "<>") return comparable.map((cell) => stands(cell, sign));
+  const isIt = hasWildcard(wanted) ? fitting(wanted) : (cell: Scalar) => stands(cell ?? "", "=") || cell === operand;
+  return comparable.map((cell) => isIt(cell) === (sign === "="));
 }
 
 function where(cells: Value, criterion: Value, values = cells): number[] {
@@ -131,7 +152,10 @@ export const COLUMNAR: Record<string, (...args: Value[]) => unknown> = {
   AVERAGEIFS: (values, ...pairs) => average(numbers([whereAll(values, pairs)])),
   MINIFS: (values, ...pairs) => AGGREGATE.MIN(numbers([whereAll(values, pairs)])),
   MAXIFS: (values, ...pairs) => AGGREGATE.MAX(numbers([whereAll(values, pairs)])),
-  MATCH: match,
+  MATCH: (wanted, cells, way) =>
+    way === 0 && hasWildcard(wanted)
+      ? list(cells).findIndex(fitting(wanted)) + 1 || fail("#N/A")
+      : match(wanted, cells, way),
   LOOKUP: (wanted, cells, results = cells) => list(results)[match(wanted, cells) - 1],
   XLOOKUP: (wanted, cells, results, otherwise) =>
     orElse(

@@ -84,13 +84,4 @@ export const NUMERIC: Record<string, Numeric> = {
   ASINH: Math.asinh,
   ACOSH: Math.acosh,
   ATANH: Math.atanh,
-
-  "NORM.DIST": (x, mean, spread, cumulative) => need(spread > 0) && library.NORM.DIST(x, mean, spread, cumulative),
-  "NORM.INV": (p, mean, spread) => need(p > 0 && p < 1 && spread > 0) && library.NORM.INV(p, mean, spread),
-  "NORM.S.DIST": (z, cumulative = 1) => library.NORM.S.DIST(z, cumulative),
-  "NORM.S.INV": (p) => need(p > 0 && p < 1) && library.NORM.S.INV(p),
-  "BINOM.DIST": (k, n, p, cumulative) =>
-    need(k >= 0 && k <= n && p >= 0 && p <= 1) && library.BINOM.DIST(Math.trunc(k), Math.trunc(n), p, cumulative),
-  "POISSON.DIST": (k, mean, cumulative) =>
-    need(k >= 0 && k <= 1e4 && mean >= 0) && library.POISSON.DIST(Math.trunc(k), mean, cumulative),
 };

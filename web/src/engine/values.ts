@@ -1,4 +1,5 @@
 /** What a formula works with, and how it fails. */
+import { parseNumber } from "numfmt";
 
 export type Scalar = number | string | boolean | null;
 export type Value = Scalar | Scalar[];
@@ -29,9 +30,12 @@ export function orElse<T>(attempt: () => T, otherwise: (failure: Failure) => T):
 /** A spreadsheet keeps 15 digits, which is why 0.1+0.2 equals 0.3 in one. */
 export const tidy = (value: number) => (Number.isInteger(value) ? value : Number(value.toPrecision(15)));
 
+/** Text such as `10%`, `$1,200` or `(300)`, as a spreadsheet reads it. */
+export const numberIn = (written: string) => parseNumber(written.trim())?.value;
+
 export function number(value: Scalar): number {
-  const converted = value === "" ? Number.NaN : Number(value);
-  return Number.isNaN(converted) ? fail("#VALUE!") : converted;
+  const converted = typeof value === "string" ? numberIn(value) : Number(value);
+  return converted === undefined || Number.isNaN(converted) ? fail("#VALUE!") : converted;
 }
 
 export function text(value: Scalar): string {
