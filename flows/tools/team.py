@@ -158,27 +158,27 @@ async def of_mcp_server(server: str, connect: Connect, terms: Terms) -> list[Tea
         while True:
             page = await session.list_tools(params=types.PaginatedRequestParams(cursor=cursor))
             listed += page.tools
-            if not (cursor := page.nextCursor):
+            if not (cursor := page.next_cursor):
                 break
 
     async def call(name: str, arguments: Json, user: User) -> object:
         async with _session(connect) as session:
-            meta = {"touchable/user": {"name": user.name, "groups": sorted(user.groups)}}
+            meta: Any = {"touchable/user": {"name": user.name, "groups": sorted(user.groups)}}
             result = await session.call_tool(name, arguments, meta=meta)
         text = "\n".join(part.text for part in result.content if isinstance(part, types.TextContent))
-        if result.isError:
+        if result.is_error:
             raise ToolMistake(text[:RESULT_CHARACTERS])  # by the protocol, these words are meant for the model
-        structured = result.structuredContent
+        structured = result.structured_content
         return next(iter(structured.values())) if structured and len(structured) == 1 else structured or text
 
     return [
         TeamTool(
             re.sub(r"[^A-Za-z0-9_-]", "_", f"{server}_{tool.name}")[:64],
             tool.description or "",
-            tool.inputSchema,
+            tool.input_schema,
             partial(call, tool.name),
-            partial(_check_against, tool.inputSchema),
-            replace(terms, read_only=terms.read_only or bool(tool.annotations and tool.annotations.readOnlyHint)),
+            partial(_check_against, tool.input_schema),
+            replace(terms, read_only=terms.read_only or bool(tool.annotations and tool.annotations.read_only_hint)),
         )
         for tool in listed
     ]

@@ -1,6 +1,7 @@
 """What a host's model is told about writing widgets. The names are those that Open Intelligent UI's clients ask for."""
 
 import json
+from collections.abc import Iterable
 
 from flows.prompting.prompts import RULES
 from renderers import forms
@@ -20,6 +21,28 @@ _ADVICE = (
     "Call `render_answer` with Markdown that holds the blocks below. It checks and draws them; if it gives reasons, "
     "mend those and call it again. `assemble_document` takes an HTML fragment."
 )
+_OVERVIEW = """\
+Checks and draws a whole answer: Markdown prose with interactive widgets. A widget is a fenced block named after its \
+form. Never do arithmetic: write each result in prose as {=formula}, an Excel formula over the blocks' names.
+
+```calculator
+# Paint for a room
+area = 42 | Wall area (m²)
+price = 18 | Price a litre (USD)
+cost = area/8*price | Cost (USD)
+```
+It costs {=cost}.
+
+```chart
+# Sales
+type: bar
+Region | Sales (USD)
+East | 120
+West | 90
+```
+
+Each form has its own lines and options, so call `read_guide` before you first write one. If the check gives \
+reasons, mend those and call again. The forms:"""
 
 
 def listing() -> str:
@@ -31,7 +54,14 @@ def title(name: str) -> str:
 
 
 def text(name: str) -> str:
-    sections = (
-        f"## {form.name}\n{form.summary}\n\n{form.guide}\n{form.advice}" for form in map(forms.get, _GUIDES[name][1])
-    )
-    return "\n\n".join([f"# {title(name)}", _ADVICE, RULES, *sections])
+    return "\n\n".join([f"# {title(name)}", _ADVICE, of_forms(_GUIDES[name][1])])
+
+
+def of_forms(names: Iterable[str]) -> str:
+    sections = (f"## {form.name}\n{form.summary}\n\n{form.guide}\n{form.advice}" for form in map(forms.get, names))
+    return "\n\n".join([RULES, *sections])
+
+
+def overview() -> str:
+    """What `render_answer` says of itself. Some hosts cut a tool's description at 2,048 characters."""
+    return "\n".join([_OVERVIEW, *(f"- {name}: {forms.get(name).summary}" for name in forms.NAMES)])

@@ -1,33 +1,24 @@
 """The MCP server: checked widgets for a host that has a model of its own. It needs no model or key here."""
 
-from collections.abc import Iterable
 from importlib.metadata import version
 
 import anyio
-from mcp import McpError, types
+from mcp import MCPError, types
 from mcp.server.lowlevel import Server
-from mcp.server.lowlevel.helper_types import ReadResourceContents
-from pydantic import AnyUrl
 
 from renderers.output import document, theme
-from renderers.widget import Json
 from service.mcp import guides, tools
 from service.team.team_file import theme_tokens
 
 APP_MIME = "text/html;profile=mcp-app"
-RESOURCE_NOT_FOUND = -32002
-
-server: Server[object, object] = Server("touchable", version("touchable"))
 
 
-@server.list_tools()
-async def list_tools() -> list[types.Tool]:
-    return tools.offered()
+async def list_tools(context: object, params: object) -> types.ListToolsResult:
+    return types.ListToolsResult(tools=tools.offered())
 
 
-@server.call_tool(validate_input=False)  # the check's own reasons say more
-async def call_tool(name: str, arguments: Json) -> types.CallToolResult:
-    return await anyio.to_thread.run_sync(tools.call, name, arguments)
+async def call_tool(context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+    return await anyio.to_thread.run_sync(tools.call, params.name, params.arguments or {})
 
 
 def _resources() -> dict[str, str]:
@@ -36,41 +27,50 @@ def _resources() -> dict[str, str]:
     return {"skills://list": "application/json"} | skills | {tools.view(tool): APP_MIME for tool in tools.VIEWS}
 
 
-@server.list_resources()
-async def list_resources() -> list[types.Resource]:
-    return [
-        types.Resource(uri=AnyUrl(uri), name=uri.rpartition("/")[2], mimeType=mime)
-        for uri, mime in _resources().items()
+async def list_resources(context: object, params: object) -> types.ListResourcesResult:
+    listed = [
+        types.Resource(uri=uri, name=uri.rpartition("/")[2], mime_type=mime) for uri, mime in _resources().items()
     ]
+    return types.ListResourcesResult(resources=listed)
 
 
-@server.list_resource_templates()
-async def list_resource_templates() -> list[types.ResourceTemplate]:
-    return [types.ResourceTemplate(uriTemplate="skills://{name}", name="skill", mimeType="text/plain")]
+async def list_resource_templates(context: object, params: object) -> types.ListResourceTemplatesResult:
+    skill = types.ResourceTemplate(uri_template="skills://{name}", name="skill", mime_type="text/plain")
+    return types.ListResourceTemplatesResult(resource_templates=[skill])
 
 
-@server.read_resource()
-async def read_resource(uri: AnyUrl) -> Iterable[ReadResourceContents]:
-    mime, name = _resources().get(str(uri)), str(uri).rpartition("/")[2]
+async def read_resource(context: object, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
+    mime, name = _resources().get(params.uri), params.uri.rpartition("/")[2]
     if mime is None:
-        raise McpError(types.ErrorData(code=RESOURCE_NOT_FOUND, message=f"There is no resource {uri}."))
+        raise MCPError(types.INVALID_PARAMS, f"There is no resource {params.uri}.")
     if mime == APP_MIME:
-        return [
-            ReadResourceContents(
-                theme.apply(document.frame(name), theme_tokens()), mime, {"ui": {"prefersBorder": False}}
-            )
-        ]
-    return [ReadResourceContents(guides.listing() if name == "list" else guides.text(name), mime)]
+        text, meta = theme.apply(document.frame(name), theme_tokens()), {"ui": {"prefersBorder": False}}
+    else:
+        text, meta = guides.listing() if name == "list" else guides.text(name), None
+    content = types.TextResourceContents(uri=params.uri, mime_type=mime, text=text, _meta=meta)
+    return types.ReadResourceResult(contents=[content])
 
 
-@server.list_prompts()
-async def list_prompts() -> list[types.Prompt]:
-    return [types.Prompt(name=name, description=guides.title(skill)) for name, skill in guides.PROMPTS.items()]
+async def list_prompts(context: object, params: object) -> types.ListPromptsResult:
+    listed = [types.Prompt(name=name, description=guides.title(skill)) for name, skill in guides.PROMPTS.items()]
+    return types.ListPromptsResult(prompts=listed)
 
 
-@server.get_prompt()
-async def get_prompt(name: str, arguments: dict[str, str] | None) -> types.GetPromptResult:
-    if name not in guides.PROMPTS:
-        raise McpError(types.ErrorData(code=types.INVALID_PARAMS, message=f"There is no prompt {name}."))
-    content = types.TextContent(type="text", text=guides.text(guides.PROMPTS[name]))
+async def get_prompt(context: object, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+    if params.name not in guides.PROMPTS:
+        raise MCPError(types.INVALID_PARAMS, f"There is no prompt {params.name}.")
+    content = types.TextContent(text=guides.text(guides.PROMPTS[params.name]))
     return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=content)])
+
+
+server: Server[object] = Server(
+    "touchable",
+    version=version("touchable"),
+    on_list_tools=list_tools,
+    on_call_tool=call_tool,
+    on_list_resources=list_resources,
+    on_list_resource_templates=list_resource_templates,
+    on_read_resource=read_resource,
+    on_list_prompts=list_prompts,
+    on_get_prompt=get_prompt,
+)

@@ -1,11 +1,11 @@
-"""The MCP tools: `render_answer` and `assemble_document`."""
+"""The MCP tools: `render_answer`, `assemble_document` and `read_guide`."""
 
 from functools import cache
 from html import escape
 
 from mcp import types
 
-from flows.prompting.prompts import prefix
+from renderers import forms
 from renderers.answer.carrying import carrying
 from renderers.check import check, payload
 from renderers.forms.custom import fragment_page
@@ -14,11 +14,13 @@ from renderers.output import document, saved_answer
 from renderers.output.images import defused
 from renderers.output.markdown import whole
 from renderers.widget import Context, Json, SpecError, Widget
+from service.mcp import guides
 from service.team.team_file import theme_tokens
 from sources.catalog import of_files
 
 ANSWER = "render_answer"
 ASSEMBLE = "assemble_document"
+GUIDE = "read_guide"
 VIEWS = {ANSWER: document.ANSWER, ASSEMBLE: "custom"}
 """The frame that draws each tool's result."""
 _ASSEMBLE_FIELDS = {
@@ -42,9 +44,12 @@ def offered() -> list[types.Tool]:
         "properties": {"answer": {"type": "string", "description": "Markdown, with blocks."}},
         "required": ["answer"],
     }
+    form = {"type": "string", "enum": list(forms.NAMES), "description": "Leave it out for every form."}
+    guide = f"Says how to write the blocks that {ANSWER} takes, with examples."
     return [
-        _tool(ANSWER, f"Checks and draws a whole answer: prose and widgets.\n\n{prefix()}", text),
+        _tool(ANSWER, guides.overview(), text),
         _tool(ASSEMBLE, assemble, {"type": "object", "properties": fields, "required": list(fields)}),
+        _tool(GUIDE, guide, {"type": "object", "properties": {"form": form}}),
     ]
 
 
@@ -52,9 +57,9 @@ def _tool(name: str, description: str, schema: Json) -> types.Tool:
     return types.Tool(
         name=name,
         description=description,
-        inputSchema=schema,
-        annotations=types.ToolAnnotations(readOnlyHint=True, openWorldHint=False),
-        _meta={"ui": {"resourceUri": view(name)}, "ui/resourceUri": view(name)},
+        input_schema=schema,
+        annotations=types.ToolAnnotations(read_only_hint=True, open_world_hint=False),
+        _meta={"ui": {"resourceUri": view(name)}, "ui/resourceUri": view(name)} if name in VIEWS else None,
     )
 
 
@@ -66,10 +71,13 @@ def call(name: str, arguments: Json) -> types.CallToolResult:
             spec = {"title": arguments.get("title"), "say": arguments.get("description"), "html": arguments.get("html")}
             widget = check(spec | {"form": "custom"}, Context())
             return _shown(widget, _assemble(widget))
-        raise SpecError(f"There is no tool {name[:60]}. The tools are {ANSWER} and {ASSEMBLE}.")
+        if name == GUIDE:
+            named = [form for form in forms.NAMES if form == arguments.get("form")]
+            return types.CallToolResult(content=[types.TextContent(text=guides.of_forms(named or forms.NAMES))])
+        raise SpecError(f"There is no tool {name[:60]}. The tools are {ANSWER}, {ASSEMBLE} and {GUIDE}.")
     except SpecError as error:
-        content: list[types.ContentBlock] = [types.TextContent(type="text", text="\n".join(error.reasons))]
-        return types.CallToolResult(content=content, structuredContent={"errors": error.reasons}, isError=True)
+        content: list[types.ContentBlock] = [types.TextContent(text="\n".join(error.reasons))]
+        return types.CallToolResult(content=content, structured_content={"errors": error.reasons}, is_error=True)
 
 
 def _answer(text: object) -> types.CallToolResult:
@@ -78,15 +86,15 @@ def _answer(text: object) -> types.CallToolResult:
     answer = on_its_own(text, context := of_files({}))
     shown = saved_answer.view([("", carrying(answer, {}, context))], theme_tokens())
     return types.CallToolResult(
-        content=[types.TextContent(type="text", text=defused(whole(answer)))],
-        structuredContent={"say": answer.say, "parts": answer.listed()},
+        content=[types.TextContent(text=defused(whole(answer)))],
+        structured_content={"say": answer.say, "parts": answer.listed()},
         _meta={"touchable/payload": shown},
     )
 
 
 def _shown(widget: Widget, text: str) -> types.CallToolResult:
     """The compiled spec goes in `_meta`, which a host hands to the view and keeps from its model."""
-    content: list[types.ContentBlock] = [types.TextContent(type="text", text=text)]
+    content: list[types.ContentBlock] = [types.TextContent(text=text)]
     return types.CallToolResult(content=content, _meta={"touchable/payload": payload(widget)})
 
 

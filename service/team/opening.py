@@ -15,7 +15,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-import httpx
+import httpx2
 from mcp import StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
@@ -179,7 +179,7 @@ async def _connect(server: team_file.McpServer, folder: Path) -> AsyncIterator[S
             yield pipes
     else:
         async with (
-            httpx.AsyncClient(headers=server.headers, timeout=server.timeout) as http,
+            httpx2.AsyncClient(headers=server.headers, timeout=server.timeout) as http,
             streamable_http_client(server.url or "", http_client=http) as streams,
         ):
             yield streams

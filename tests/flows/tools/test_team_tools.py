@@ -34,14 +34,14 @@ def order(item: str) -> str:
     return "Ordered."
 '''
 SERVER = '''
-from mcp.server.fastmcp import Context, FastMCP
+from mcp.server.mcpserver import Context, MCPServer
 
-server = FastMCP("shop")
+server = MCPServer("shop")
 
 @server.tool(annotations={"readOnlyHint": True})
 def prices(ctx: Context) -> list[dict]:
     """Lists prices."""
-    return [{"for": ctx.request_context.meta.model_extra["touchable/user"]["name"], "price": 3}]
+    return [{"for": ctx.request_context.meta["touchable/user"]["name"], "price": 3}]
 
 @server.tool()
 def clear() -> str:

@@ -21,9 +21,9 @@ def find(name: str) -> list[dict]:
     return [{"name": name, "paid": 7731}]
 '''
 SERVER = '''
-from mcp.server.fastmcp import FastMCP
+from mcp.server.mcpserver import MCPServer
 
-server = FastMCP("shop")
+server = MCPServer("shop")
 
 @server.tool()
 def cancel(order: str) -> str:

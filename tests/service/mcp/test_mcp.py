@@ -5,12 +5,13 @@ import json
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
+import httpx2
 import pytest
-from mcp import ClientSession, StdioServerParameters, stdio_client
+from mcp import Client, StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 from playwright.sync_api import expect
 
+from renderers import forms
 from tests import servers
 from tests.client import sample
 
@@ -21,10 +22,9 @@ def in_block(spec):
     return {"answer": f"```{spec['form']}\n{json.dumps(spec)}\n```"}
 
 
-def talk(connection, conversation):
+def talk(connection, conversation, mode="legacy"):
     async def run():
-        async with connection as (incoming, outgoing, *_), ClientSession(incoming, outgoing) as session:
-            await session.initialize()
+        async with Client(connection, mode=mode) as session:
             return await conversation(session)
 
     with ThreadPoolExecutor() as pool:  # Playwright has this thread's event loop
@@ -32,33 +32,40 @@ def talk(connection, conversation):
 
 
 def over_http(url, **headers):
-    return streamable_http_client(f"{url}/mcp", http_client=httpx.AsyncClient(headers=headers, trust_env=False))
+    return streamable_http_client(f"{url}/mcp", http_client=httpx2.AsyncClient(headers=headers, trust_env=False))
 
 
+@pytest.mark.parametrize("mode", ["legacy", "2026-07-28"])
 @pytest.mark.parametrize("transport", ["stdio", "http"])
-def test_tools_resources_and_prompts(serve, transport, tmp_path):
+def test_tools_resources_and_prompts(serve, transport, mode, tmp_path):
     async def conversation(session):
-        tools = [tool.name for tool in (await session.list_tools()).tools]
-        assert tools == ["render_answer", "assemble_document"]
+        tools = {tool.name: tool.description for tool in (await session.list_tools()).tools}
+        assert list(tools) == ["render_answer", "assemble_document", "read_guide"]
+        assert max(map(len, tools.values())) <= 2048
+        example = await session.call_tool("render_answer", {"answer": tools["render_answer"].split("names.")[1]})
+        assert "It costs $94.50." in example.content[0].text
+        guide, every = [await session.call_tool("read_guide", named) for named in ({"form": "scene"}, {})]
+        assert "```scene" in guide.content[0].text and "```map" not in guide.content[0].text
+        assert all(forms.get(name).guide in every.content[0].text for name in forms.NAMES)
         good = await session.call_tool("render_answer", in_block(sample("bill-split")))
-        assert good.structuredContent["parts"][0]["values"] == {"each": 36800, "total": 147200}
+        assert good.structured_content["parts"][0]["values"] == {"each": 36800, "total": 147200}
         assert "36,800" in good.content[0].text and len(good.content[0].text) < 1_000
         bad = await session.call_tool("render_answer", in_block(sample("plans") | {"rows": [["short"]]}))
-        assert bad.isError and "rows[0]" in bad.content[0].text
+        assert bad.is_error and "rows[0]" in bad.content[0].text
         claimed = await session.call_tool("render_answer", in_block(sample("bill-split") | {"prebuilt": "bill-split"}))
-        assert claimed.meta == good.meta
+        assert claimed.meta["touchable/payload"] == good.meta["touchable/payload"]
         unknown = await session.call_tool("render_table", sample("plans"))
-        assert unknown.isError and "render_answer" in unknown.content[0].text
+        assert unknown.is_error and "render_answer" in unknown.content[0].text
 
         whole = "```calculator\na = 2\nb = a*3 | B\n```\nIt is {=b}.\n```table\nSELECT 1 AS one\n```"
         shown = await session.call_tool("render_answer", {"answer": whole})
-        assert [part.get("form") or part["text"] for part in shown.structuredContent["parts"]] == [
+        assert [part.get("form") or part["text"] for part in shown.structured_content["parts"]] == [
             "calculator",
             "It is 6.",
             "table",
         ]
         wrong = await session.call_tool("render_answer", {"answer": whole.replace("{=b}", "{=c}")})
-        assert wrong.isError and "unknown name c" in wrong.content[0].text
+        assert wrong.is_error and "unknown name c" in wrong.content[0].text
 
         skills = json.loads((await session.read_resource("skills://list")).contents[0].text)
         guides = [(await session.read_resource(f"skills://{name}")).contents[0].text for name in skills]
@@ -71,9 +78,9 @@ def test_tools_resources_and_prompts(serve, transport, tmp_path):
     if transport == "stdio":
         program, *arguments = servers.touchable("mcp")
         with (tmp_path / "log").open("w") as log:
-            talk(stdio_client(StdioServerParameters(command=program, args=arguments), log), conversation)
+            talk(stdio_client(StdioServerParameters(command=program, args=arguments), log), conversation, mode)
     else:
-        talk(over_http(serve(TOUCHABLE_TOKEN="token"), authorization="Bearer token"), conversation)
+        talk(over_http(serve(TOUCHABLE_TOKEN="token"), authorization="Bearer token"), conversation, mode)
 
 
 IMPORTING = """<output></output><script type="module">import * as THREE from "three";
@@ -119,7 +126,7 @@ def show(serve, page, host_script):
             return (await session.read_resource(uri)).contents[0], await session.call_tool(tool, arguments)
 
         view, result = talk(over_http(url), conversation)
-        assert view.mimeType == "text/html;profile=mcp-app"
+        assert view.mime_type == "text/html;profile=mcp-app"
         page.add_script_tag(content=host_script)
         page.evaluate(HOST, [view.text, arguments, result.model_dump(by_alias=True, exclude_none=True)])
         return page.frame_locator("iframe")
