@@ -22,6 +22,7 @@ LONG = (
     "neighbours",
     "sources",
     "documents",
+    "files",
     "links",
     "crashes",
     "memory",

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from sources.queries.sql import quoted
 from sources.table import Column, Table
+from sources.terms import WARNINGS
 
 CHARACTERS = 12_000
 LEAST = 120
 """What each table gets, however many there are."""
-NOTES = 6
+NOTES = 10
 PROMPT = (
     "Take facts from these tables, and never retype or guess their values. A table or chart block holds its own "
     "DuckDB query. Call `query` only to look at results before you write."
@@ -37,7 +38,8 @@ def _heading(table: Table, description: str) -> str:
 
 
 def _described(table: Table, description: str) -> str:
-    notes = [f"({str(note)[:300]})" for note in table.notes[:NOTES]]
+    ranked = sorted(table.notes, key=lambda note: note.what not in WARNINGS)
+    notes = [f"({str(note)[:500]})" for note in ranked[:NOTES]]
     more = [f"({len(table.notes) - NOTES} more such notes.)"] if len(table.notes) > NOTES else []
     return "\n  ".join([_heading(table, description), *map(_column, table.columns), *notes, *more])
 
@@ -49,7 +51,7 @@ def _column(column: Column) -> str:
 
 
 def _brief(table: Table, description: str, share: int) -> str:
-    line = (
-        f"{_heading(table, description[: share // 3])} Columns: {', '.join(quoted(one.name) for one in table.columns)}"
-    )
+    warnings = " ".join(f"({str(note)[:200]})" for note in table.notes if note.what in WARNINGS)[: share // 2]
+    names = ", ".join(quoted(column.name) for column in table.columns)
+    line = " ".join(filter(None, [_heading(table, description[: share // 3]), warnings, f"Columns: {names}"]))
     return line if len(line) <= share else f"{line[:share].rpartition(', ')[0]}, … ({len(table.columns)} columns)"

@@ -6,6 +6,10 @@ from typing import Literal, NamedTuple, TypedDict
 from pydantic import BaseModel, ConfigDict, Field
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".parquet")
+WIDE = ["cp949", "cp932", "gb18030", "big5"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", *WIDE, "cp874"]
+ENCODINGS += [f"cp{page}" for page in range(1250, 1258)]
+"""What spreadsheets save in. Left to choose among all, the library takes a short file for a rare one."""
 MAX_WIDTH = 2000
 MAX_UNPACKED = 500 * 2**20
 MAX_TABLES = 100
@@ -24,6 +28,14 @@ class Choices(BaseModel):
     """A text file's encoding, such as `cp1250`. Unset, it is detected."""
     header_row: int | None = Field(None, ge=0, le=1000)
     """The row that has the headings, or 0 for none. Unset, it is found."""
+    sheet: str | None = Field(None, max_length=100)
+    """The one sheet of a workbook to read. Unset, all that are visible."""
+    totals: Literal["keep", "drop"] | None = None
+    """Whether to keep every row, or to drop also those that only may be totals. Unset, sure totals are dropped."""
+    beside: Literal["joined", "apart"] | None = None
+    """Whether columns on both sides of an empty one are one table. Unset, their labels show it."""
+    coded_dates: bool = True
+    """Whether a column of numbers such as 20250130, or of serial days under a date's heading, is read as dates."""
 
 
 class Unclear(TypedDict):
@@ -48,9 +60,16 @@ class FileError(Exception):
 SENTENCES = {
     "above": "Left out above the table: {text}",
     "below": "Left out below the table: {text}",
-    "total": "Row {where} sums up other rows, and was left out: {text}",
-    "not-total": "Row {where} is named like a total but does not add up, so it was kept: {text}",
+    "total": "Left out as totals of other rows (row {where}): {text}",
+    "maybe-total": "Kept, but may be totals of other rows, which a sum would count twice (row {where}): {text}",
     "parents": "Some rows add up their neighbours, so a sum of all rows counts twice. Among them: {text}",
+    "groups": "It is laid out as a pivot table, so each row was given its group's name.",
+    "beside": "Tables that stand side by side were read apart.",
+    "unnamed": "The row of headings is shorter than the rows below it, so they may be out of line.",
+    "marks": "In {where}, footnote marks were left off the numbers, as in {text}.",
+    "dollar": "In {where}, $ was taken for US dollars. The file does not say whose they are.",
+    "decimal": "In {where}, {text} was read with a decimal point. It could also have a thousands mark.",
+    "coded": "In {where}, numbers were read as dates: {text}.",
     "section": "Lines of words among the dates in {where} were left out: {text}",
     "sparse": "{where} is mostly blank. If a label there also stands for the rows below it, fill it down first.",
     "repeated": "The headings are repeated {where} times further down, and were left out there.",
@@ -64,6 +83,8 @@ SENTENCES = {
     "encoding": "The text was read as {text}.",
     "short": "The last line is incomplete, so the file may have been cut: {text}",
 }
+WARNINGS = ("maybe-total", "parents", "sparse", "short", "unnamed", "decimal", "total")
+"""The notes without which a query may be wrong. The model is given these first."""
 
 
 class Note(NamedTuple):

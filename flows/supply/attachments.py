@@ -4,7 +4,6 @@ A file belongs to its message. January's `sales.csv` stays the source of January
 for it only in the answers that follow February's message.
 """
 
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -87,7 +86,7 @@ def _by_name(thread: Thread, message: Entry) -> dict[str, list[Attachment]]:
         if part["type"] == "document":
             filename, content = own.filename_of(part["name"], part["mime"]), partial(thread.file, part["file"])
             file = Attachment(filename, filename, part["file"], part.get("reading", {}), message.node, content)
-            found.setdefault(unicodedata.normalize("NFC", filename), []).append(file)
+            found.setdefault(filename, []).append(file)
     leftovers.note(thread, (file.digest for group in found.values() for file in group))
     return found
 

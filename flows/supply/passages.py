@@ -27,6 +27,8 @@ class ShownPassages:
     def __init__(self, toolbox: Toolbox, who: str, indexes: Sequence[Index], names: tables.Names) -> None:
         self._toolbox, self._who, self._indexes, self._names = toolbox, who, indexes, names
         self.passages: dict[str, Passage] = {}
+        self._noted = {index.documents[0] for index in indexes if len(index.documents) == 1}
+        """The documents of which the model knows what was not read. It is told of a lone one in the prompt."""
         self._tables: dict[tuple[Document, int], str] = {}
 
     def show(self, found: Iterable[Found], earlier: str = "") -> str:
@@ -42,6 +44,9 @@ class ShownPassages:
             passage = self.passages[key] = one.passage
             line = {"id": key, "file": passage.file, "page": passage.page, "heading": passage.heading}
             line |= {"table": self._table(one.document, passage.table, fresh)} if passage.table else {}
+            if one.document not in self._noted:
+                self._noted.add(one.document)
+                line |= {"not read": " ".join(one.document.notes)}
             lines.append(to_json({name: v for name, v in line.items() if v} | {"text": passage.text}).decode())
         return "\n".join([*lines, *([outline([(table, "") for table in fresh], ())] if fresh else [])])
 

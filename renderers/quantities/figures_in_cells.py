@@ -32,7 +32,9 @@ class Spelling(NamedTuple):
 def spelling_of(cell: str) -> Spelling | None:
     """`($1,200.50)`, `1 200,50 €` and `9,900원` have one. Words, dates and codes such as `007` have none."""
     match = len(cell) <= literals.MAX_LENGTH and _FIGURE.fullmatch(normalize("NFKC", cell))
-    if not match or (match["before"] and match["after"]):
+    # A raised mark, or a second line, is no part of the number.
+    is_joined = "\n" in cell or any(sign.isdigit() and not sign.isdecimal() for sign in cell)
+    if not match or is_joined or (match["before"] and match["after"]):
         return None
     sign = match["before"] or match["after"]
     unit = unit_of(sign) if sign else ""

@@ -1,7 +1,9 @@
 """Shows what the reader makes of a file, before it is sent with a question."""
 
 import asyncio
+import re
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 from fastapi import APIRouter, Request
 from pydantic import Base64Bytes, BaseModel, Field
@@ -14,7 +16,7 @@ from sources.documents import attached
 from sources.files import own
 from sources.files.document_files import is_document
 from sources.table import Table
-from sources.terms import Choices, FileError
+from sources.terms import ENCODINGS, Choices, FileError
 from sources.workers import Unavailable
 
 TABLES = 20
@@ -36,7 +38,7 @@ async def preview(body: Attached, request: Request) -> Json:
     """Each table's first rows and what was left out, or why the file cannot be read as it is.
 
     `unclear` names a key of `reading`, and shows what each of its values would give. A `document` has its first
-    words instead.
+    words instead. `encodings` has a few of the file's words as each `encoding` would give them.
     """
     if len(body.data) > limits.ATTACHMENT_BYTES:
         raise TurnError(Code.TOO_LARGE, f"a file may have {limits.ATTACHMENT_BYTES >> 20} MB")
@@ -58,7 +60,21 @@ def _read(who: str, body: Attached) -> Json:
         return {"tables": [], "error": str(error), "unclear": error.unclear}
     except Unavailable as error:
         raise TurnError(Code.SERVER_BUSY, str(error)) from None
-    return {"tables": list(map(_shown, tables[:TABLES]))}
+    is_detected = any(note.what == "encoding" for note in tables[0].notes)
+    return {"tables": list(map(_shown, tables[:TABLES]))} | (
+        {"encodings": _spellings(body.data)} if is_detected else {}
+    )
+
+
+def _spellings(data: bytes) -> dict[str, str]:
+    """Old encodings share their bytes, so only a person can be sure which is meant."""
+    found: dict[str, str] = {}
+    start = data[: data.find(b"\n", 200_000) + 1 or None]
+    for name in (name for name in ["cp1252", *ENCODINGS, "mac_roman"] if not name.startswith("utf")):
+        with suppress(UnicodeError):
+            words = [word for word in re.split(r'[\s,;|"]+', start.decode(name)) if not word.isascii()]
+            found.setdefault(" ".join(list(dict.fromkeys(words))[:5])[:50], name)
+    return {name: words for words, name in found.items() if words}
 
 
 def _shown(table: Table) -> Json:

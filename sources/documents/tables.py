@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import chain, count
 from pathlib import PurePath
+from unicodedata import normalize
 
 from sources.catalog import Catalog
 from sources.digest import digest
@@ -13,7 +14,7 @@ from sources.documents.document import Document
 from sources.documents.index import Index
 from sources.files import own
 from sources.table import Table
-from sources.terms import FileError
+from sources.terms import Choices, FileError
 
 NAME = re.compile(r"\b(\w{1,40})_table(\d{1,5})(?!\d)")
 
@@ -54,7 +55,9 @@ def add(catalog: Catalog, who: str, document: Document, number: int, names: Name
     if not (content := document.table(number)):
         raise FileError("Only a part of it could be read.")
     filename = f"{names.of(document, number)}.csv"
-    upload = own.Upload(who, filename, digest(content), lambda: content, part_of=document.folder.made_from)
+    upload = own.Upload(
+        who, filename, digest(content), lambda: content, Choices(encoding="utf-8"), part_of=document.folder.made_from
+    )
     first, before = document.passage(document.tables[number - 1]), len(catalog)
     read = [replace(table, origin=first.place()) for table in upload.tables({})]
     catalog.add(read, first.heading, "document", upload.copy)
@@ -62,4 +65,4 @@ def add(catalog: Catalog, who: str, document: Document, number: int, names: Name
 
 
 def _stem(name: str) -> str:
-    return re.sub(r"\W+", "_", name)[-40:].strip("_") or "document"
+    return re.sub(r"\W+", "_", normalize("NFC", name))[-40:].strip("_") or "document"

@@ -10,6 +10,8 @@ import Stemmer
 _UNSPACED = "가-힣ぁ-ヿ一-鿿"
 WORD = re.compile(rf"([{_UNSPACED}]+)|[^\W_{_UNSPACED}]+")
 ACCENTS = re.compile("[\u0300-\u036f]")
+MARKS = re.compile(r"(?<=\w{2})[⁰¹²³⁴-⁹]+")
+"""A footnote's, which would otherwise become a digit of the word."""
 FUNCTION_WORDS = frozenset(
     re.findall(
         r"\w+",
@@ -27,7 +29,7 @@ def terms(text: str) -> list[int]:
 
 def _spelled(text: str) -> Iterator[str]:
     stem = Stemmer.Stemmer("english").stemWord  # threads may not share one
-    for word in WORD.finditer(normalize("NFC", ACCENTS.sub("", normalize("NFKD", text))).casefold()):
+    for word in WORD.finditer(normalize("NFC", ACCENTS.sub("", normalize("NFKD", MARKS.sub(" ", text)))).casefold()):
         if run := word[1]:
             # Korean joins particles to a word, and words to each other: 연차휴가는 must be found by 휴가를. So each
             # pair of syllables is a term. The first syllable is one too, for words that have only one.

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from unicodedata import normalize
 
 import duckdb
 
@@ -34,6 +35,7 @@ def _copy(db: duckdb.DuckDBPyConnection, found: files.Found, path: Path, origin:
 
 def of_file(filename: str, path: str, name: str, choices: Json, folder: str, memory_mb: int) -> Json:
     """A file with one table gives `name`, and one with several gives `NAME_SHEET` for each."""
+    name = normalize("NFC", name)
     notes: list[Note] = []
     tables: list[Table] = []
     if not Path(path).stat().st_size:

@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import PurePath
+from unicodedata import normalize
 
 from cachetools import TTLCache
 from pydantic_core import to_json
@@ -85,5 +86,6 @@ class Upload:
 
 
 def filename_of(name: str, mime: str) -> str:
-    name = PurePath(name.replace("\\", "/").replace("\0", "")).name[-100:] or "document"
+    """macOS spells `é` and Hangul in parts, which nobody types."""
+    name = PurePath(normalize("NFC", name).replace("\\", "/").replace("\0", "")).name[-100:] or "document"
     return name if PurePath(name).suffix else name + (mimetypes.guess_extension(mime.partition(";")[0]) or "")

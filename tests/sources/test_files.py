@@ -2,20 +2,25 @@ import datetime as dt
 import io
 import itertools
 import json
+import struct
 import tempfile
 import unicodedata
+import zipfile
 from pathlib import Path
 
 import duckdb
 import openpyxl
 import pytest
 
+from bench.files import sheets
 from renderers.check import check
 from renderers.widget import Context, SpecError
 from sources.catalog import of_files
 from sources.files import copying
+from sources.files.own import filename_of
 from sources.queries.fetching import columns_of
 from sources.terms import FileError
+from tests.programs import find
 
 COLUMNS = ["날짜", "요금제", "요금", "비중"]
 ROWS = [["2024-01-05", "베이직", 9900, 12.5], ["2024-02-23", "프로", 29000, 87.5]]
@@ -174,13 +179,131 @@ def test_a_file_that_is_easy_to_misread(name, expected):
         ("Total,1970 Rent,1450 Food,520", "Rent Food"),
         ("a,10 b,20 Subtotal,30 c,5 d,7 Subtotal,12 Grand_total,42", "a b c d"),
         ("a,10.4 b,20.4 c,30.4 Total,61.3", "a b c"),
-        ("North,12345 South,23456 East,34567 Country,70368", "North South East"),
+        ("North,12345 South,23456 East,34567 Country,70368", "North South East Country"),
+        ("Hope,100 Grace,200 All_Saints,300", "Hope Grace All_Saints"),
+        ("Gym,100 Pool,200 Total_Fitness,300", "Gym Pool Total_Fitness"),
         ("Plan,3 Note_the_risks, Source_parts, #_of_seats,2 Ship,", "Plan Note_the_risks Source_parts #_of_seats Ship"),
     ],
 )
-def test_a_row_is_a_total_if_it_adds_up(rows, kept):
+def test_a_row_is_a_total_if_it_is_named_so_and_adds_up(rows, kept):
     text = "name,amount\n" + rows.replace(" ", "\n").replace("_", " ")
     assert [row[0].replace(" ", "_") for row in table(text)[1]] == kept.split()
+
+
+def test_a_row_that_only_adds_up_is_kept_until_the_person_says():
+    text = "Area,People\nNorth,12345\nSouth,23456\nCountry,35801\n"
+    assert notes(text) == [("maybe-total", "4", "Country | 35801")]
+    assert len(table(text, totals="drop")[1]) == 2
+    assert len(table(text.replace("Country", "Total"), totals="keep")[1]) == 3
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "North,,30|,Tea,10|,Jam,20|South,,7|,Tea,7|Grand Total,,37",
+        "North,Tea,10|,Jam,20|North Total,,30|South,Tea,7|South Total,,7|Grand Total,,37",
+    ],
+)
+def test_a_pivot_table_gives_its_rows_with_their_groups(rows):
+    assert table("Region,Item,Sum of Sales\n" + rows.replace("|", "\n")) == (
+        ["Region", "Item", "Sum of Sales"],
+        [["North", "Tea", 10], ["North", "Jam", 20], ["South", "Tea", 7]],
+    )
+
+
+def test_a_compact_pivot_table_of_three_levels():
+    rows = "2024,37|North,30|Tea,10|Jam,20|South,7|Tea,7|2025,5|North,5|Jam,5|Grand Total,42"
+    found = table("Row Labels,Sum of Sales\n" + rows.replace("|", "\n"))[1]
+    assert found[1:] == [[2024, "North", "Jam", 20], [2024, "South", "Tea", 7], [2025, "North", "Jam", 5]]
+
+
+@pytest.mark.parametrize(
+    ("text", "columns", "first"),
+    [
+        ("Item,Paid (CAD)\nTea,$4\nJam,$5\n", ["Item", "Paid (CAD)"], ["Tea", 4]),
+        ("In Canadian dollars\n\nItem,Paid\nTea,$4\nJam,$5\n", ["Item", "Paid ($)"], ["Tea", 4]),
+        ("Item,Rent\nLoft,$40¹\nFlat,$55\n", ["Item", "Rent (USD)"], ["Loft", 40]),
+        ("Item,Cells\nDish,10⁶\nTube,500\n", ["Item", "Cells"], ["Dish", "10⁶"]),
+        ('Item,Count\nTea,"188\n140"\nJam,5\n', ["Item", "Count"], ["Tea", "188\n140"]),
+        ("Order no,n\n20250101,1\n20250102,2\n20250103,3\n", ["Order no", "n"], [20250101, 1]),
+        ("Date,n\n20250130,1\n20250231,2\n", ["Date", "n"], [20250130, 1]),
+        ("Day,n\n25. 9. 29.,1\n25. 10. 3.,2\n", ["Day", "n"], ["2025-09-29", 1]),
+        ("At,n\n2025. 9. 29. 오후 3:15:00,1\n", ["At", "n"], ["2025-09-29 15:15:00", 1]),
+        (
+            "Name,Town\nAnn,Oslo,red,tall\nBo,Rome,blue,low\n",
+            ["Name", "Town", "column 3", "column 4"],
+            ["Ann", "Oslo", "red", "tall"],
+        ),
+        (
+            "Name,Town\nAnn,Oslo,red,4\nBo,Rome,blue,5\n",
+            ["Name", "Town", "column 3", "column 4"],
+            ["Ann", "Oslo", "red", 4],
+        ),
+    ],
+)
+def test_a_sign_or_a_shape_decides_nothing_against_the_file(text, columns, first):
+    found, rows = table(text)
+    assert (found, rows[0]) == (columns, first)
+
+
+def test_what_could_be_read_otherwise_is_said():
+    assert [note[:2] for note in notes('Item,Paid\nTea,9.5\nJam,"4,75"\nBun,3\n')] == [("text", "Paid")]
+    assert notes("Ort,Umsatz\nBonn,1.250\nUlm,980\n") == [("decimal", "Umsatz", "1.250")]
+    assert notes("Item,Paid\nTea,$4\nJam,$5\n") == [("dollar", "Paid", "")]
+    assert table("Date,n\n45200,1\n45201,2\n", coded_dates=False)[1][0] == [45200, 1]
+
+
+def test_one_sheet_can_be_named():
+    book = workbook(A=[["k", "x"], ["a", 1]], B=[["k", "y"], ["b", 2]])
+    assert table(book, "plans.xlsx", sheet="B") == (["k", "y"], [["b", 2]])
+    with pytest.raises(FileError, match=r"no sheet 'C'\. Its sheets are: Sheet, A, B"):
+        read(book, "plans.xlsx", sheet="C")
+
+
+def test_a_binary_workbook_s_percents_are_points():
+    """LibreOffice cannot write .xlsb, so its records are spelled out."""
+
+    def record(kind, data=b""):
+        return bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7]) + bytes([len(data)]) + data
+
+    def text(words):
+        return struct.pack("<I", len(words)) + words.encode("utf-16-le")
+
+    def links(*pairs):
+        kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+        each = "".join(f'<Relationship Id="{kind}" Type="{kinds}/{kind}" Target="{to}"/>' for kind, to in pairs)
+        return f'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">{each}</Relationships>'
+
+    cells = [record(6, bytes(8) + text("Share")), *(record(5, struct.pack("<IId", 0, 1, n)) for n in (0.12, 0.5))]
+    rows = b"".join(record(0, struct.pack("<I", at) + bytes(13)) + cell for at, cell in enumerate(cells))
+    styles = record(615, struct.pack("<I", 1)) + record(44, struct.pack("<H", 164) + text("0.0%")) + record(616)
+    styles += record(617, struct.pack("<I", 2)) + record(47, bytes(16)) + record(47, struct.pack("<HH12x", 0, 164))
+    parts = {
+        "_rels/.rels": links(("officeDocument", "xl/workbook.bin")),
+        "xl/_rels/workbook.bin.rels": links(("worksheet", "worksheets/sheet1.bin"), ("styles", "styles.bin")),
+        "xl/workbook.bin": record(156, bytes(8) + text("worksheet") + text("Data")) + record(144) + record(132),
+        "xl/styles.bin": styles + record(618),
+        "xl/worksheets/sheet1.bin": record(148, struct.pack("<4I", 0, 2, 0, 0))
+        + record(145)
+        + rows
+        + record(146)
+        + record(130),
+    }
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as package:
+        for name, part in parts.items():
+            package.writestr(name, part)
+    assert table(content.getvalue(), "plans.xlsb") == (["Share (%)"], [[12], [50]])
+
+
+def test_a_name_that_macos_spells_in_parts_is_found_as_typed():
+    assert filename_of(unicodedata.normalize("NFD", "매출 été.csv"), "") == "매출 été.csv"
+
+
+def test_known_tables_come_back_from_every_format(tmp_path):
+    find("soffice")
+    assert [
+        verdict for verdict in sheets.verdicts(1, len(sheets.COLUMNS), tmp_path) if verdict.outcome == "wrong"
+    ] == []
 
 
 def test_the_reader_says_what_it_did():

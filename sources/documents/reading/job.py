@@ -13,7 +13,7 @@ from pathlib import Path, PurePath
 import numpy as np
 
 from renderers.widget import Json
-from sources.documents.reading.pieces import Rows, cut
+from sources.documents.reading.pieces import Rows, Unread, cut
 from sources.documents.terms import terms
 from sources.files.document_files import SAVE_AS, suffix_of
 from sources.terms import FileError
@@ -46,14 +46,17 @@ def _read(filename: str, path: Path, folder: Path) -> Json:
         raise FileError("it is empty.")
     module, _, function = READERS[suffix].partition(".")
     reader = getattr(importlib.import_module(f"sources.documents.reading.{module}"), function)
-    notes: list[str] = []
+    unread = Unread("slide" if suffix == ".pptx" else "page")
+    seen: Counter[str] = Counter()
     tables: list[Rows] = []
     firsts: dict[int, int] = {}
     keys, starts, lengths, postings, size = [], [], [], array("I"), 0
     with (folder / "passages").open("wb") as file:
-        for number, one in enumerate(cut(reader(path, notes), tables)):
+        for number, one in enumerate(cut(reader(path, unread), tables)):
             # The key outlasts an edit elsewhere in the file, so an old citation still opens.
-            named = sha256(f"{filename}\0{one.heading}\0{one.text}".encode()).digest()
+            words = f"{filename}\0{one.heading}\0{one.text}"
+            named = sha256((words + "\0" * seen[words]).encode()).digest()
+            seen.update([words] if one.table else [])  # two equal tables are still two sources
             keys.append(key := b32encode(named).decode().lower()[:KEY_LENGTH])
             starts.append(file.tell())
             if one.table:
@@ -64,7 +67,7 @@ def _read(filename: str, path: Path, folder: Path) -> Json:
             postings.extend(value for term, count in counts.items() for value in (term, number, count))
             size += len(one.text.encode())
     if not keys:
-        raise FileError("it has no text.")
+        raise FileError(" ".join(["it has no text.", *unread]))
     for number, table in enumerate(tables, 1):
         with (folder / f"{number}.csv").open("w", encoding="utf-8", newline="") as sheet:
             columns = [column for column in zip_longest(*table, fillvalue="") if any(column)]
@@ -76,4 +79,4 @@ def _read(filename: str, path: Path, folder: Path) -> Json:
         lengths=np.array(lengths, np.float32),
         postings=np.array(postings, np.uint32).reshape(-1, 3),
     )
-    return {"passages": len(keys), "size": size, "tables": list(firsts.values()), "notes": notes[:5]}
+    return {"passages": len(keys), "size": size, "tables": list(firsts.values()), "notes": list(unread)}

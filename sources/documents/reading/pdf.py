@@ -1,115 +1,178 @@
-"""Reads a PDF. PDFium gives the text quickly. pdfplumber is far slower, so it sees only pages that may hold a table."""
+"""Reads a PDF: each page's text in the order in which it is read, and the tables that are sure."""
 
-import time
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import closing
-from io import BufferedReader
+from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import east_asian_width
 
-import pdfplumber
 import pypdfium2 as pdfium
 
-from sources.documents.reading.pieces import Piece
+from sources.documents.reading import printed
+from sources.documents.reading.pieces import PICTURES, STRUCK, Piece, Unread
+from sources.documents.reading.printed import Box, Word
+from sources.documents.reading.ruled import Ruled, tables_among
+from sources.files.reading.cells import look_of
+from sources.files.reading.layout import Line, heads
 from sources.terms import FileError
 
-TABLE_SECONDS = 10.0
-LEAST_LINE = 5
-"""In points."""
-CELL_PADDING = 6
-"""Word shades a cell with a box inside a box, which would be read as three columns."""
-MARGIN = 0.25
-"""A table that breaks across pages ends, and starts again, within this share of the page from its edge."""
+FOOT = 0.25
+"""A table that was broken by the page ends within this share of it from its foot."""
+MARGIN = 0.07
+"""Only running heads and page numbers lie this near to the edge."""
 FULL_LINE = 0.8
 """A line that is this share of the page's longest was broken by the margin, and not by its writer."""
+PICTURED = 0.3
+FEW_WORDS = 80
+"""A page with fewer words, and that share of pictures, may be a scan with a stamp on it."""
+UNSURE = "A table could not be read for certain, so it is given only as text"
+Lines = list[list[Word]]
 
 
-def pieces(path: Path, notes: list[str]) -> Iterator[Piece]:
+@dataclass
+class Page:
+    number: int
+    box: Box
+    lines: Lines
+    tables: list[Ruled]
+
+
+def pieces(path: Path, unread: Unread) -> Iterator[Piece]:
     try:
         document = pdfium.PdfDocument(path)
     except pdfium.PdfiumError as error:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
             raise FileError("it is locked with a password. Save a copy without one.") from None
         raise FileError("it is damaged, or is not a PDF.") from None
-    scanned, has_text = [], False
-    with closing(document), path.open("rb") as file:
-        tables = _Tables(file, notes)
-        for number, page in enumerate(document, 1):
-            with closing(page):
-                text = page.get_textpage().get_text_range()
-                has_text |= bool(text.strip())
-                if not text.strip() and _has_picture(page):
-                    scanned.append(number)
-                is_ruled = bool(text.strip()) and _is_ruled(page)
-            yield from (Piece(paragraph, number) for paragraph in _paragraphs(text))
-            yield from tables.of_page(number) if is_ruled else ()
+    has_text, before = False, None
+    with closing(document):
+        document.init_forms()
+        for number, source in enumerate(document, 1):
+            with closing(source):
+                page, typed = _read(source, number, document.formenv, unread)
+            has_text |= bool(page.lines or typed)
+            yield from (Piece(text, number) for text in [*_paragraphs(_in_columns(page.lines)), *typed])
+            yield from _tables(page, before, unread)
+            before = page
     if not has_text:
         raise FileError("it has no text, only pictures, as a scan does. Run text recognition (OCR) on it first.")
-    if scanned:
-        listed = ", ".join(map(str, scanned[:20])) + ", …" * (len(scanned) > 20)
-        notes.append(f"Pages that are pictures with no text were not read: {listed}.")
 
 
-def _has_picture(page: pdfium.PdfPage) -> bool:
-    """Letters that were turned into outlines are one too."""
-    return next(page.get_objects(), None) is not None
+def _read(source: pdfium.PdfPage, number: int, form: object, unread: Unread) -> tuple[Page, list[str]]:
+    """The page, and what was typed into its fields."""
+    rules, shades, pictured = printed.drawn_on(source)
+    typed, strikes = printed.annotations_on(source, form)
+    words, has_struck = printed.words_of(source, rules + strikes)
+    if has_struck:
+        unread.add(STRUCK, number)
+    # Letters that were turned into outlines are a picture too.
+    if (pictured > PICTURED and len(words) < FEW_WORDS) or (not words and next(source.get_objects(), None)):
+        unread.add(PICTURES, number)
+    lines, fields = printed.lines_of(words), []
+    for name, value in typed:
+        labels = [run for line in lines for run in line if run.box.right <= value.box.right and run.gap_to(value) < 20]
+        label = max(labels, key=lambda run: run.box.right).text.rstrip(": _") if labels else ""
+        fields.append(" ".join(filter(None, [label, name and f"[{name}]:", value.text])))
+    left, bottom, right, top = source.get_bbox()
+    tables = tables_among([*words, *(value for _, value in typed)], rules, shades) if words else []
+    return Page(number, Box(left, -top, right, -bottom), lines, tables), list(dict.fromkeys(fields))
 
 
-def _is_ruled(page: pdfium.PdfPage) -> bool:
-    """A table has lines both ways. A rule under a running head has only one."""
-    is_tall = is_wide = False
-    for path in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_PATH]):
-        left, bottom, right, top = path.get_bounds()
-        is_tall, is_wide = is_tall or top - bottom > LEAST_LINE, is_wide or right - left > LEAST_LINE
-        if is_tall and is_wide:
-            return True
-    return False
+def _tables(page: Page, before: Page | None, unread: Unread) -> Iterator[Piece]:
+    """Leaves in the page only those that are tables, for the next page to go on from."""
+    found, page.tables = page.tables, []
+    for table in found:
+        last = before.tables[-1] if before and before.tables and not page.tables else None
+        runs_on = bool(before and last and _runs_on(last, before, table, page, unread))
+        if not (runs_on or table.is_table):
+            continue
+        page.tables.append(table)
+        if last and runs_on:
+            table.is_sure &= last.is_sure
+            yield from [Piece(page=page.number, runs_on=True)] if last.is_sure and not table.is_sure else ()
+        if table.is_sure:
+            yield Piece(page=page.number, rows=table.rows, runs_on=runs_on)
+        else:
+            unread.add(UNSURE, page.number)
+        table.heading = last.heading if last and runs_on else table.rows[0]
 
 
-class _Tables:
-    """Finds the tables of each page in turn, and sees where one runs on from the page before."""
-
-    def __init__(self, file: BufferedReader, notes: list[str]) -> None:
-        self._file, self._notes = file, notes
-        self._pdf: pdfplumber.pdf.PDF | None = None
-        self._spent = 0.0
-        self._runs_on: tuple[int, list[int]] | None = None
-        """The next page, and the edges of the columns of a table that reached the foot of its own."""
-
-    def of_page(self, number: int) -> list[Piece]:
-        started, found = time.process_time(), None
-        if self._spent < TABLE_SECONDS:
-            try:
-                found = list(self._found(number))
-            except pdfplumber.utils.exceptions.PdfminerException:  # it is stricter than PDFium
-                self._notes.append(f"Any table on page {number} is read only as text.")
-            self._spent += time.process_time() - started
-            if self._spent >= TABLE_SECONDS:
-                self._notes.append(f"Tables after page {number} are read only as text.")
-        if found is None and self._runs_on and self._runs_on[0] == number:
-            return [Piece(page=number, runs_on=True)]
-        return found or []
-
-    def _found(self, number: int) -> Iterator[Piece]:
-        self._pdf = self._pdf or pdfplumber.open(self._file)
-        with closing(self._pdf.pages[number - 1]) as page:
-            for table in page.find_tables({"snap_x_tolerance": CELL_PADDING}):
-                # In the order of position, the padding of one cell would be shuffled into the text of the next.
-                rows = [[cell or "" for cell in row] for row in table.extract(use_text_flow=True)]
-                edges = sorted({round(cell[0]) for cell in table.cells})
-                runs_on = self._runs_on == (number, edges) and table.bbox[1] < page.height * MARGIN
-                if runs_on or sum(sum(map(bool, row)) > 1 for row in rows) > 1:  # less is a frame round some text
-                    self._runs_on = (number + 1, edges) if table.bbox[3] > page.height * (1 - MARGIN) else None
-                    yield Piece(page=number, rows=rows, runs_on=runs_on)
+def _runs_on(last: Ruled, before: Page, table: Ruled, page: Page, unread: Unread) -> bool:
+    """It must have the same columns, nothing before it, and either the same headings or a record for its first row."""
+    frame = before.box.turned(last.turn)
+    is_at_foot = last.box.bottom > frame.bottom - FOOT * frame.height or not last.is_sure  # its end is unknown
+    has_its_columns = len(table.widths) == len(last.widths)
+    if table.turn != last.turn or not has_its_columns:
+        return False
+    is_repeated, records = table.rows[0] == last.heading, [Line(0, tuple(row), False) for row in last.rows[-3:]]
+    first = Line(0, tuple(cell or None for cell in table.rows[0]), False)
+    has_values = any(look_of(cell) in ("number", "date") for record in records for cell in record.cells)
+    is_lined_up = all(abs(own - other) < printed.THIN for own, other in zip(table.widths, last.widths, strict=True))
+    if not is_at_foot if is_repeated or not has_values else any(heads(first, record) for record in records):
+        return False
+    # A page's number changes, so digits count only above the table, where `Table 2` may stand.
+    below = {re.sub(r"\d", "", text) for text in _texts(before, last.turn, last.box.bottom, frame.bottom)}
+    below -= {re.sub(r"\d", "", text) for text in _texts(page, last.turn, last.box.bottom, frame.bottom)}
+    above = _texts(page, last.turn, frame.top, table.box.top) - _texts(before, last.turn, frame.top, table.box.top)
+    if ((below or above) and last.is_sure) or not is_lined_up:
+        if is_at_foot:
+            unread.add("A table may be more of the one on the page before, but was read apart from it", page.number)
+        return False
+    table.is_sure &= is_repeated or has_values  # among words alone, nothing tells headings from a record
+    return True
 
 
-def _paragraphs(text: str) -> Iterator[str]:
-    lines = [line.strip() for line in text.splitlines()]
-    widths = [len(line) if line.isascii() else sum(1 + (east_asian_width(c) == "W") for c in line) for line in lines]
-    full, held = max(40, FULL_LINE * max(widths, default=0)), []
-    for line, width in zip(lines, widths, strict=True):
-        held.append(line)
-        if width < full:
-            yield " ".join(held)
-            held = []
-    yield " ".join(held)
+def _texts(page: Page, turn: int, top: float, bottom: float) -> set[str]:
+    frame = page.box.turned(turn)
+    top, bottom = max(top, frame.top + MARGIN * frame.height), min(bottom, frame.bottom - MARGIN * frame.height)
+    between = Box(frame.left, top, frame.right, bottom)
+    return {run.text for line in page.lines for run in line if between.holds(run.seen_from(turn))}
+
+
+def _in_columns(lines: Lines) -> Lines:
+    """Some programs draw each line right across two columns of prose. Those are put one after the other."""
+    ordered: Lines = []
+    at = 0
+    while at < len(lines):
+        end, gutter = at, lines[at][-1].box.left - printed.THIN
+        while len(lines[at]) > 1 and end < len(lines) and _is_parted(lines[end], gutter, lines[max(at, end - 1)]):
+            end += 1
+        left = [runs for line in lines[at:end] if (runs := [run for run in line if run.box.left < gutter])]
+        right = [runs for line in lines[at:end] if (runs := [run for run in line if run.box.left >= gutter])]
+        is_prose = _is_prose(left) and _is_prose(right)
+        ordered += [*_in_columns(left), *right] if is_prose else [lines[at]]
+        at = end if is_prose else at + 1
+    return ordered
+
+
+def _is_parted(line: Sequence[Word], gutter: float, above: Sequence[Word]) -> bool:
+    is_next = -1 < line[0].base - above[0].base < 3 * line[0].box.height
+    return is_next and not any(run.box.left < gutter < run.box.right for run in line)
+
+
+def _is_prose(lines: Lines) -> bool:
+    """Its lines are long, and mostly go on with the sentence of the line before, as a table's cells do not."""
+    texts = [line[-1].text for line in lines]
+    going_on = [text for text in texts[1:] if text[0].isalpha() and not text[0].isupper()]
+    return len(texts) > 1 and 2 * len(going_on) >= len(texts) - 1 and sum(map(_width, texts)) > 18 * len(texts)
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else sum(1 + (east_asian_width(sign) == "W") for sign in text)
+
+
+def _paragraphs(lines: Lines) -> Iterator[str]:
+    """A line with wide gaps is a row of some table, and stays a line of its own."""
+    texts = [" ".join(run.text for run in line) for line in lines]
+    full, held = max(40, FULL_LINE * max(map(_width, texts), default=0)), ""
+    for line, text in zip(lines, texts, strict=True):
+        if len(line) > 1:
+            yield from (held, text)
+            held = ""
+            continue
+        held += text if text.endswith("\xad") else f"{text} "
+        if _width(text) < full and not text.endswith("\xad"):
+            yield held
+            held = ""
+    yield held

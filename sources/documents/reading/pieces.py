@@ -15,7 +15,27 @@ SENTENCE_END = re.compile(r"(?<=[.!?。])\s+")
 UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\xad\ud800-\uf8ff\ufffe\uffff]")
 """Control characters, soft hyphens, and the private signs that symbol fonts use for bullets."""
 
+STRUCK = "Struck-out text was left out"
+HIDDEN = "Hidden text was left out"
+PICTURES = "Pictures, and any words in them, were not read"
+
 Rows = list[list[str]]
+
+
+class Unread:
+    """What of a document was not read, or not for certain. The person and the model are both told."""
+
+    def __init__(self, part: str = "page") -> None:
+        self._part = part
+        self._pages: dict[str, set[int]] = {}
+
+    def add(self, what: str, page: int = 0) -> None:
+        self._pages.setdefault(what, set()).update([page] if page else [])
+
+    def __iter__(self) -> Iterator[str]:
+        for what, pages in self._pages.items():
+            listed = ", ".join(map(str, sorted(pages)[:20])) + ", …" * (len(pages) > 20)
+            yield f"{what} ({self._part} {listed})." if pages else f"{what}."
 
 
 @dataclass(frozen=True)
@@ -46,6 +66,11 @@ def clean(text: str) -> str:
     return re.sub(r"[^\S\n]+", " ", plain(UNPRINTABLE.sub("", text))).strip()
 
 
+def _on_one_line(cell: str) -> str:
+    """With only a space between them, 188 above 140 would be 188 140."""
+    return " ".join(re.sub(r"(?<=\d)\s*\n\s*(?=\d)", "; ", clean(cell)).split())
+
+
 def cut(pieces: Iterable[Piece], tables: list[Rows]) -> Iterator[Cut]:
     """No passage crosses a page or a heading. `tables` gets each table's rows, or none if it is not whole."""
     headings: dict[int, str] = {}
@@ -53,7 +78,7 @@ def cut(pieces: Iterable[Piece], tables: list[Rows]) -> Iterator[Cut]:
     is_bare = False  # the newest heading has had nothing under it
     for piece in pieces:
         text = clean(piece.text)
-        rows = [cells for row in piece.rows if any(cells := [" ".join(clean(cell).split()) for cell in row])]
+        rows = [cells for row in piece.rows if any(cells := list(map(_on_one_line, row)))]
         if piece.runs_on and not piece.rows and tables:
             tables[-1] = []
         if not (text or rows or (piece.level and piece.page)):  # a slide with no title still ends the one before

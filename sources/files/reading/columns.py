@@ -3,16 +3,20 @@
 A column of a million numbers has few *shapes*, such as `$1,111.11`. DuckDB lists them, and each is judged here.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from unicodedata import normalize
 
+from babel import Locale
 from duckdb import DuckDBPyConnection
 
+from renderers.quantities import formatting
 from renderers.quantities.figures_in_cells import Spelling, spelling_of
 from renderers.quantities.headings import split_unit, with_unit
 from sources.files.reading import dates
-from sources.files.reading.cells import is_blank, look_of
+from sources.files.reading.cells import MARK, is_blank, look_of
+from sources.files.reading.workbooks import Sheet
 from sources.queries.sql import literal
 from sources.terms import Choices, FileError, Note, Unclear
 
@@ -21,6 +25,9 @@ MAX_SHAPES = 3000
 _SHAPE = "translate(regexp_replace({}, '^([^0-9]*)0', '\\1\x01'), '023456789\x01', '1111111110')"
 """Every digit becomes 1, except a zero that comes first."""
 _MONTH = r"(19|20)\d\d\.(0[1-9]|1[0-2])"
+_POWER = re.compile(r"(?:^|[^\d.,$€£¥₩])(?:\d|10)[⁰¹²³⁴-⁹]")
+_DOLLARS = {code: name for code, name in Locale("en").currencies.items() if re.search(" (Dollar|Peso)$", name)}
+_OTHER_DOLLARS = "|".join(rf"\b{code}\b|(?i:{re.escape(name)})" for code, name in _DOLLARS.items() if code != "USD")
 
 
 @dataclass
@@ -33,24 +40,27 @@ class Reading:
 
 
 def readings(
-    db: DuckDBPyConnection, rows: str, cells: dict[str, str], mark: str | None, choices: Choices, notes: list[Note]
+    db: DuckDBPyConnection, rows: str, cells: dict[str, str], sheet: Sheet, choices: Choices, notes: list[Note]
 ) -> list[Reading]:
-    """`rows` is a FROM clause, and `cells` gives each of its columns a heading. `mark` is the usual decimal mark."""
+    """`rows` is a FROM clause, and `cells` gives each of its columns a heading."""
     sample = db.sql(f"SELECT {', '.join(cells)} {rows} LIMIT {SAMPLE_ROWS}").fetchall()
     found = [
-        _Column(db, rows, cell, heading, [row[at] for row in sample])
+        _Column(db, rows, cell, heading, [row[at] for row in sample], cell in {f"c{at}" for at in sheet.labels})
         for at, (cell, heading) in enumerate(cells.items())
     ]
     # One column may show what another leaves open.
-    marks = {mark for one in found if len(one.marks) == 1 for mark in one.marks}
-    orders = {one.dates.order for one in found if one.dates and one.dates.order}
-    mark = choices.decimal or (marks.pop() if len(marks) == 1 else mark)
+    marks = {mark for column in found if len(column.marks) == 1 for mark in column.marks}
+    orders = {column.dates.order for column in found if column.dates and column.dates.order}
+    mark = choices.decimal or (marks.pop() if len(marks) == 1 else "." if sheet.is_typed else None)
     order = choices.dates or (orders.pop() if len(orders) == 1 else None)
-    return [one.reading(mark, order, notes) for one in found]
+    around = f"{sheet.title} {notes} {list(cells.values())} {sample}"
+    return [column.reading(mark, sheet.mark, order, choices.coded_dates, around, notes) for column in found]
 
 
 class _Column:
-    def __init__(self, db: DuckDBPyConnection, rows: str, cell: str, heading: str, sample: list[str | None]) -> None:
+    def __init__(
+        self, db: DuckDBPyConnection, rows: str, cell: str, heading: str, sample: list[str | None], are_labels: bool
+    ) -> None:
         self._db, self._rows, self._cell, self._heading = db, rows, cell, heading
         self._shapes: dict[str, tuple[str, int]] = {}
         """An example of each, and their count."""
@@ -71,8 +81,13 @@ class _Column:
             if self._blanks
             else cell
         )
+        self._marked = [text for text in self._examples.values() if re.search(MARK, text)]
+        if self._marked and not any(map(_POWER.search, self._marked)):
+            self._value = f"regexp_replace({self._value}, {literal(MARK)}, '\\1')"
+            self._examples = {shape: re.sub(MARK, r"\1", text) for shape, text in self._examples.items()}
         self._spellings = [spelling for one in self._examples.values() if (spelling := spelling_of(one))]
-        self.marks = self._marks() if len(self._shapes) <= MAX_SHAPES else frozenset()
+        self._are_labels = are_labels or self._are_versions()
+        self.marks = self._marks() if len(self._shapes) <= MAX_SHAPES and not self._are_labels else frozenset()
         are_dates = self._examples and all(look_of(one) == "date" for one in self._examples.values())
         self.dates = dates.Dates(db, rows, self._value, list(self._examples.values())) if are_dates else None
 
@@ -91,16 +106,32 @@ class _Column:
             return frozenset()
         return frozenset.intersection(*(one.marks for one in spellings))
 
+    def _are_versions(self) -> bool:
+        """Whether they count 1.8, 1.9, 1.10, as no number does."""
+        if not all(re.fullmatch(r"[01]+\.[01]+", shape) for shape in self._examples) or len(self._examples) < 2:
+            return False
+        texts = self._db.sql(f"SELECT {self._value} {self._rows} LIMIT 5000").fetchall()
+        pairs = [tuple(map(int, text.split("."))) for (text,) in texts if text]
+        return pairs == sorted(pairs) and any(
+            {(major, 1), (major, 9)} & {*pairs} for major, minor in pairs if minor == 10
+        )
+
     def _all(self, test: str) -> bool:
         return bool(self._db.sql(f"SELECT bool_and({test}) {self._rows}").fetchall()[0][0])
 
-    def reading(self, mark: str | None, order: str | None, notes: list[Note]) -> Reading:
+    def reading(
+        self, mark: str | None, usual: str | None, order: str | None, coded_dates: bool, around: str, notes: list[Note]
+    ) -> Reading:
+        """`mark` and `order` are what is known, `usual` is this kind of file's mark, and `around` the text nearby."""
         heading, zone = self._heading, None
+        sql: str | None
         if self.marks:
             unit = next((one.unit for one in self._spellings if one.unit), "")
-            sql: str | None = self._number(self._mark(mark, unit))
-            if split_unit(heading)[1] != unit and unit not in heading.replace("(", " ").replace(")", " ").split():
-                heading = with_unit(heading, unit)
+            sql = self._number(self._mark(mark, usual, unit, notes))
+            if coded_dates and not unit:
+                sql = dates.coded(self._db, self._rows, sql, heading, list(self._examples.values()), notes) or sql
+            heading = self._with_unit(unit, around, notes)
+            notes += [Note("marks", heading, self._marked[0])] if self._marked else []
         elif self.dates:
             sql, zone = self.dates.reading(heading, order, notes)
         else:
@@ -112,20 +143,37 @@ class _Column:
             notes.append(Note("blank", heading, " ".join(self._blanks)))
         return Reading(heading, sql or self._cell, zone)
 
+    def _with_unit(self, unit: str, around: str, notes: list[Note]) -> str:
+        """Many countries write $, and two ¥, so those signs give way to any currency that the heading names."""
+        heading, words = self._heading, re.split(r"[\s()_]+", self._heading)
+        is_dollar = unit == "USD" and not re.search("US", " ".join([*self._examples.values(), *words]))
+        named = [word for word in (split_unit(heading)[1], *words) if formatting.currency_of(word)]
+        if unit in (split_unit(heading)[1], *words) or (named and (is_dollar or unit == "¥")):
+            return heading
+        if is_dollar and re.search(_OTHER_DOLLARS, around):
+            return with_unit(heading, "$")
+        notes += [Note("dollar", heading)] if is_dollar and "USD" not in around else []
+        return with_unit(heading, unit)
+
     def _say_why(self, notes: list[Note]) -> None:
         """Says so if a few cells keep a column of values text."""
         looks = {shape: (look_of(one), getattr(spelling_of(one), "unit", "")) for shape, one in self._examples.items()}
         usual = next(iter(looks.values()), ("text", ""))
         odd = [self._examples[shape][:40] for shape, look in looks.items() if look != usual]
+        if not odd and usual[0] == "number" and (self._are_labels or len({it.marks for it in self._spellings}) > 1):
+            odd = list(self._examples.values())  # such as both decimal marks
         if usual[0] != "text" and odd and not all(one.isdecimal() for one in self._examples.values()):
             notes.append(Note("text", self._heading, ", ".join(map(repr, odd[:3]))))
 
-    def _mark(self, usual: str | None, unit: str) -> str:
+    def _mark(self, known: str | None, usual: str | None, unit: str, notes: list[Note]) -> str:
         if len(self.marks) == 1:
             return next(iter(self.marks))
         unclear = next((one.digits for one in self._spellings if set(one.digits) & {".", ","}), None)
-        if usual or not unclear or unit in ("KRW", "USD"):
-            return usual or "."
+        if known or not unclear or unit == "KRW":
+            return known or "."
+        if usual:
+            notes += [Note("decimal", self._heading, unclear)] if "." in unclear else []
+            return usual
         readings = {mark: unclear.replace(other, "").replace(mark, ".") for mark, other in (".,", ",.")}
         raise FileError(
             f"in the column {self._heading!r}, {unclear} could have a decimal mark or a thousands mark. "

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from duckdb import DuckDBPyConnection
 
+from renderers.quantities.kinds import identifies
 from sources.queries.sql import literal
 from sources.terms import FileError, Note, Unclear
 
@@ -18,6 +19,7 @@ _CLEAR = [
     "%Y.%m.%d.",
     "%Y년 %m월 %d일",
     "%Y년%m월%d일",
+    "%Y年%m月%d日",
 ]
 _CLEAR += [
     "%d.%m.%Y",
@@ -32,18 +34,50 @@ _CLEAR += [
 ]
 _CLEAR += ["%b %d %Y", "%B %d %Y"]
 _ORDERS = {
-    "dmy": ["%d/%m/%y", "%d/%m/%Y", "%d-%m-%y", "%d-%m-%Y", "%d.%m.%y"],
+    "dmy": ["%d/%m/%y", "%d/%m/%Y", "%d-%m-%y", "%d-%m-%Y", "%d.%m.%y", "%d. %m. %y", "%d. %m. %y.", "%d.%m.%y."],
     "mdy": ["%m/%d/%y", "%m/%d/%Y", "%m-%d-%y", "%m-%d-%Y"],
-    "ymd": ["%y/%m/%d", "%y-%m-%d", "%y.%m.%d"],
+    "ymd": ["%y/%m/%d", "%y-%m-%d", "%y.%m.%d", "%y. %m. %d", "%y. %m. %d.", "%y.%m.%d."],
 }
 _CLOCKS = ["%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%H:%M:%S.%n", "%I:%M %p", "%I:%M:%S %p"]
-_ZONED = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)? ?(Z|UTC|[+-]\d\d(:?\d\d)?)")
-_SHORT = re.compile(r"\d\d\D\d\d\D\d\d(?!\d)")
+_ZONED = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)? ?(Z|UTC|GMT|[+-]\d\d(:?\d\d)?)")
+_SHORT = re.compile(r"\d\d\D ?\d\d?\D ?\d\d?(?!\d)")
+_HALF_DAY = r"(오전|오후) ([\d:]+)$"
+_NAMED = re.compile(
+    r"(?i)^(?!.*\b(to|since|from|until)[ _]date).*(\b|_)date$|^(date|fecha)(\b|_)|datum$|날짜|일자|日付|日期"
+)
+_CODES = {
+    "strptime({}::VARCHAR, '%Y%m%d')::DATE": (19000101, 20991231),
+    "DATE '1899-12-30' + {}::INTEGER": (20_000, 60_000),
+    "epoch_ms({}::BIGINT)": (10**11, 4 * 10**12),
+}
+"""How numbers stand for dates, and in what range: packed digits, a spreadsheet's serial days, and pandas' JSON."""
+
+
+def coded(
+    db: DuckDBPyConnection, rows: str, number: str, heading: str, examples: Sequence[str], notes: list[Note]
+) -> str | None:
+    """SQL for the dates that a column of numbers stands for. Serial days look like any amount, so need a heading."""
+    for sql, (low, high) in _CODES.items():
+        is_packed = "strptime" in sql and not identifies(heading) and "(" not in heading
+        fits = all(text.isdecimal() and low <= int(text) <= high for text in examples)
+        if fits and (is_packed or _NAMED.search(heading)):
+            date = sql.format(number)
+            [(holds, first, day, count)] = db.sql(
+                f"SELECT bool_and({number} BETWEEN {low} AND {high} AND try({date}) IS NOT NULL), min({number}), "
+                f"min(try({date})), count(DISTINCT {number}) {rows} {'AND' if 'WHERE' in rows else 'WHERE'} "
+                f"{number} IS NOT NULL"
+            ).fetchall()
+            if holds and (count > 2 or _NAMED.search(heading)):
+                notes.append(Note("coded", heading, f"{first} = {day}"))
+                return f"({date})"
+    return None
 
 
 class Dates:
     def __init__(self, db: DuckDBPyConnection, rows: str, cell: str, examples: Sequence[str]) -> None:
         """`examples` has one cell of each shape."""
+        if any(re.search(_HALF_DAY, text) for text in examples):  # Korean puts it before the time
+            cell = f"replace(replace(regexp_replace({cell}, '{_HALF_DAY}', '\\2 \\1'), '오전', 'AM'), '오후', 'PM')"
         self._db, self._cell, self._examples = db, cell, examples
         self._texts = f"FROM (SELECT DISTINCT {cell} AS text {rows}) WHERE text IS NOT NULL"
         self._is_zoned = all(map(_ZONED.fullmatch, examples))
@@ -101,10 +135,14 @@ class Dates:
         return self._sql(self._cell, left[0]), None
 
     def _likely(self) -> list[str]:
-        """A year of two digits is taken to come last, if that gives the shorter span of time and lies in the past."""
-        others = {order: span for order, span in self._spans.items() if order != "ymd"}
-        if "ymd" in self._spans and others:
-            first, last = self._spans["ymd"]
+        """A year of two digits is taken to come last, or first in Korea's `25. 9. 29.`.
+
+        That must give the shorter span of time, and lie in the past.
+        """
+        is_korean = all(re.match(r"\d\d\. \d\d?\. \d\d?\.", text) for text in self._examples)
+        others = {order: span for order, span in self._spans.items() if (order == "ymd") == is_korean}
+        if others and (rare := self._spans.get("dmy" if is_korean else "ymd")):
+            first, last = rare
             if all(
                 end - start < last - first and end.year <= dt.date.today().year + 1 for start, end in others.values()
             ):
@@ -116,7 +154,8 @@ class Dates:
 
         def moment(cell: str) -> str:
             seconds = f"CASE WHEN {cell}[17] = ':' THEN '' ELSE ':00' END"
-            return f"try_cast({cell}[:16] || {seconds} || replace({cell}[17:], ' ', '') AS TIMESTAMPTZ)"
+            rest = f"regexp_replace(replace({cell}[17:], ' ', ''), 'UTC|GMT', 'Z')"
+            return f"try_cast({cell}[:16] || {seconds} || {rest} AS TIMESTAMPTZ)"
 
         if odd := self._ask(f"min(text) FILTER ({moment('text')} IS NULL)")[0][0]:
             notes.append(Note("text", heading, repr(odd)))

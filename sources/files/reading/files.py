@@ -12,6 +12,7 @@ from duckdb import DuckDBPyConnection, DuckDBPyRelation
 from sources.files.reading import columns, lines, records, totals, workbooks
 from sources.files.reading.cells import look_of
 from sources.files.reading.layout import Layout, Line, layouts
+from sources.files.reading.workbooks import Sheet
 from sources.queries.sql import apart, literal, quoted
 from sources.terms import SUFFIXES, Choices, FileError, Note, is_prose
 
@@ -38,27 +39,31 @@ def tables(
     suffix = PurePath(name).suffix.lower()
     if suffix not in SUFFIXES:
         raise FileError("it is not a kind of file that holds tables. Save it as .csv, .xlsx, .json or .parquet.")
+    if choices.sheet and not suffix.startswith((".xls", ".ods")):
+        raise FileError("only a workbook has sheets.")
     if suffix == ".parquet":
         yield Found("", _flat(db.sql(f"FROM read_parquet({literal(path)}, hive_partitioning = false)")))
     elif suffix.startswith((".xls", ".ods")):
-        for title, rows, said in workbooks.sheets(path, notes):
+        for sheet, rows in workbooks.sheets(path, choices.sheet, notes):
             lines.from_rows(db, rows, len(rows[0]), scratch)
             del rows[:]
-            yield from _of_lines(db, title, ".", choices, said)
+            yield from _of_lines(db, sheet, choices)
     elif "json" in suffix:
         for one in records.tables(lines.decoded(path.read_bytes(), choices.encoding, notes), notes):
             lines.from_rows(db, one.rows, max(1, *map(len, one.rows)), scratch)
+            sheet = Sheet(one.name, is_typed=True, labels=workbooks.dotted_labels(one.rows))
             if one.headings is None:
-                yield from _of_lines(db, one.name, ".", choices, [])
+                yield from _of_lines(db, sheet, choices)
             elif one.headings:
-                yield _typed(db, one.name, "FROM lines", dict(enumerate(one.headings)), ".", choices, [])
+                cells = {f"c{at}": heading for at, heading in enumerate(one.headings)}
+                yield _typed(db, sheet, "FROM lines", cells, choices, [])
     else:
         text = lines.decoded(path.read_bytes(), choices.encoding, notes)
         if suffix == ".txt" and is_prose(text):
             raise FileError("it holds sentences, and no table.")
         delimiter = lines.from_text(db, text, scratch, notes)
         del text
-        yield from _of_lines(db, "", None if delimiter == ";" else ".", choices, [])
+        yield from _of_lines(db, Sheet(mark=None if delimiter == ";" else "."), choices)
 
 
 def cause(error: duckdb.Error, path: Path, name: str) -> str:
@@ -84,20 +89,21 @@ def _flat(rows: DuckDBPyRelation) -> DuckDBPyRelation:
     return rows
 
 
-def _of_lines(
-    db: DuckDBPyConnection, part: str, mark: str | None, choices: Choices, said: list[Note]
-) -> Iterator[Found]:
+def _of_lines(db: DuckDBPyConnection, sheet: Sheet, choices: Choices) -> Iterator[Found]:
     count, width = db.table("lines").shape
     head = max(200, min(5000, LAID_OUT_CELLS // width))
     shown = db.sql(
         f"SELECT rowid, * FROM lines WHERE rowid < {head} OR rowid >= {count - LAST_LINES} ORDER BY 1"
     ).fetchall()
     empty = {row[0] for row in shown if not any(row[1:])}
-    sheet = [Line(row[0], row[1:], row[0] - 1 in empty) for row in shown if row[0] not in empty]
-    for places in _side_by_side(sheet, width) if choices.header_row is None else [range(width)]:
-        side = sheet if len(places) == width else _only(sheet, places)
+    filled = [Line(row[0], row[1:], row[0] - 1 in empty) for row in shown if row[0] not in empty]
+    beside = choices.beside or ("joined" if choices.header_row is not None else None)
+    sides = [range(width)] if beside == "joined" else _side_by_side(filled, width, beside == "apart")
+    said = [*sheet.notes, Note("beside")] if len(sides) > 1 else sheet.notes
+    for places in sides:
+        side = filled if len(places) == width else _only(filled, places)
         for layout in layouts(side, choices.header_row) if side else ():
-            yield _of_layout(db, part, layout, places, mark, choices, [*said, *layout.notes])
+            yield _of_layout(db, sheet, layout, places, choices, [*said, *layout.notes])
 
 
 def _only(sheet: Sequence[Line], places: range) -> list[Line]:
@@ -109,32 +115,30 @@ def _only(sheet: Sequence[Line], places: range) -> list[Line]:
     ]
 
 
-def _side_by_side(sheet: Sequence[Line], width: int) -> list[range]:
-    """An empty column parts two tables if the right one has labels of its own, and another count of rows."""
-    used = sorted({at for line in sheet for at in line.filled})
+def _side_by_side(sheet: Sequence[Line], width: int, always: bool) -> list[range]:
+    """An empty column may only space out one table. It parts two if the right one has labels of its own."""
+    full = [line for line in sheet if not line.is_lone]
+    used = sorted({at for line in full for at in line.filled})
+    gaps = [at for before, at in pairwise(used) if at > before + 1]
     starts = [0]
-    for at in (at for before, at in pairwise(used) if at > before + 1):
-        left = {line.at for line in sheet if sum(starts[-1] <= one < at for one in line.filled) > 1}
-        right = [line for line in sheet if line.cells[at] and at + 1 < width and line.cells[at + 1]]
-        has_labels = len(right) > 2 and all(look_of(line.cells[at]) == "text" for line in right)
-        if (
-            has_labels
-            and len(left) > 2
-            and max(left) != right[-1].at
-            and any(look_of(line.cells[at + 1]) == "number" for line in right)
-        ):
+    for at, end in pairwise([*gaps, width]):
+        left, right = (
+            [line for line in _only(full, places) if len(line.filled) > 1]
+            for places in (range(starts[-1], at), range(at, end))
+        )
+        if always or (len(left) > 1 and len(right) > 1 and _are_two(left, right, at)):
             starts.append(at)
     return [range(start, end) for start, end in pairwise([*starts, width])]
 
 
+def _are_two(left: Sequence[Line], right: Sequence[Line], at: int) -> bool:
+    has_labels = left[0].label == right[0].label or all(look_of(line.cells[at]) in ("text", "date") for line in right)
+    have_numbers = all(any("number" in map(look_of, line.cells) for line in side) for side in (left, right))
+    return has_labels and (have_numbers or left[-1].at != right[-1].at)
+
+
 def _of_layout(
-    db: DuckDBPyConnection,
-    part: str,
-    layout: Layout,
-    places: range,
-    mark: str | None,
-    choices: Choices,
-    notes: list[Note],
+    db: DuckDBPyConnection, sheet: Sheet, layout: Layout, places: range, choices: Choices, notes: list[Note]
 ) -> Found:
     cells = [f"c{at}" for at in places]
     rows = f"FROM lines WHERE rowid BETWEEN {layout.body[0].at} AND {layout.body[-1].at}"
@@ -148,16 +152,34 @@ def _of_layout(
     sections = _sections(body)
     if sections:
         notes.append(Note("section", layout.headings[sections[0].filled[0]], " / ".join(map(str, sections))[:300]))
-    if left_out := [line.at for line in sections] + totals.find(db, rows, body, notes):
+    summing = totals.find(db, rows, body, {at for at, column in sheet.totals if column in places})
+    if left_out := [line.at for line in sections] + summing.settled(choices.totals, notes):
         rows += f" AND rowid NOT IN (SELECT unnest({left_out}))"
     [counts] = db.sql(f"SELECT {', '.join(f'count({cell})' for cell in cells)} {rows}").fetchall()
     # An empty column stays only if it has a heading of its own.
     own = layout.header[-1].cells if layout.header else [None] * places.stop
     kept = {at: count for at, count in zip(places, counts, strict=True) if count or own[at]}
     first, *others = kept
-    if others and body[0].cells[first] and 1 < kept[first] <= kept[others[0]] / 2:
+    grouped = {group.column for group in summing.groups}
+    if others and first not in grouped and body[0].cells[first] and 1 < kept[first] <= kept[others[0]] / 2:
         notes.append(Note("sparse", layout.headings[first] or "column 1"))
-    return _typed(db, part, rows, {at: layout.headings[at] for at in kept}, mark, choices, notes)
+    if layout.header and not layout.headings[[*kept][-1]] and (layout.headings[first] and others):
+        notes.append(Note("unnamed"))
+    named = {
+        _grouped(at, summing.groups): layout.headings[at] if at >= 0 else "group" for at in sorted({*grouped, *kept})
+    }
+    return _typed(db, sheet, rows, named, choices, notes)
+
+
+def _grouped(column: int, groups: Sequence[totals.Group]) -> str:
+    """SQL for a column's cells, with each group's label in all of its rows."""
+    cases = " ".join(
+        f"WHEN rowid BETWEEN {group.first} AND {group.last} THEN {literal(group.label)}"
+        for group in groups
+        if group.column == column
+    )
+    own = f"c{column}" if column >= 0 else "NULL"
+    return f"(CASE {cases} ELSE {own} END)" if cases else own
 
 
 def _sections(body: Sequence[Line]) -> list[Line]:
@@ -172,21 +194,14 @@ def _sections(body: Sequence[Line]) -> list[Line]:
 
 
 def _typed(
-    db: DuckDBPyConnection,
-    part: str,
-    rows: str,
-    headings: dict[int, str],
-    mark: str | None,
-    choices: Choices,
-    notes: list[Note],
+    db: DuckDBPyConnection, sheet: Sheet, rows: str, cells: dict[str, str], choices: Choices, notes: list[Note]
 ) -> Found:
-    names = apart([heading or f"column {number}" for number, heading in enumerate(headings.values(), 1)])
-    found = columns.readings(
-        db, rows, {f"c{at}": name for at, name in zip(headings, names, strict=True)}, mark, choices, notes
-    )
+    """`cells` has the SQL for each column, and its heading."""
+    names = apart([heading or f"column {number}" for number, heading in enumerate(cells.values(), 1)])
+    found = columns.readings(db, rows, dict(zip(cells, names, strict=True)), sheet, choices, notes)
     typed = ", ".join(
         f"{one.sql} AS {quoted(name)}" for one, name in zip(found, apart([one.heading for one in found]), strict=True)
     )
     # A join, as with the totals' list, need not keep the order of the rows.
     order = " ORDER BY lines.rowid" if "unnest" in rows else ""
-    return Found(part, db.sql(f"SELECT {typed} {rows}{order}"), notes, [one.zone for one in found])
+    return Found(sheet.title, db.sql(f"SELECT {typed} {rows}{order}"), notes, [one.zone for one in found])

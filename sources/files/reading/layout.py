@@ -40,6 +40,10 @@ class Line:
         can_be_title = look_of(first) == "text" or (look_of(first) == "date" and len(self.filled) > 3)
         return len(self.filled) == 1 or (can_be_title and all(self.cells[at] == first for at in self.filled))
 
+    @property
+    def label(self) -> str:
+        return self.cells[self.filled[0]] or ""
+
     def __str__(self) -> str:
         return " | ".join(dict.fromkeys(" ".join(cell.split()) for cell in self.cells if cell))[:160]
 
@@ -76,10 +80,10 @@ def _parts(lines: Sequence[Line]) -> Iterator[list[Line]]:
             part.append(line)
             continue
         below = next((one for one in lines[at + 1 : at + 5] if not one.is_lone and _has_values(one)), None)
-        if last and records and below and _heads(line, below) and _heads(line, last, loosely=True):
+        if last and records and below and heads(line, below) and heads(line, last, loosely=True):
             titles = part[part.index(last) + 1 :] if part[-1] is not last else []
             is_wider = line.filled[-1] > width
-            if is_wider and width <= 2 and records <= 12 and not (first and _heads(first, last) and records > 1):
+            if is_wider and width <= 2 and records <= 12 and not (first and heads(first, last) and records > 1):
                 first, records = None, 0  # all so far was a preamble of names and values
             elif titles or ((line.after_gap or is_wider) and not (first and first.cells == line.cells)):
                 starts = max((n for n, one in enumerate(titles) if one.after_gap), default=0)
@@ -87,7 +91,7 @@ def _parts(lines: Sequence[Line]) -> Iterator[list[Line]]:
                 part, first, records, width = titles[starts:], None, 0, 0
         part.append(line)
         first, last, width = first or line, line, max(width, line.filled[-1])
-        records += _has_values(line) and not (below and _heads(line, below))
+        records += _has_values(line) and not (below and heads(line, below))
     if part:
         yield part
 
@@ -96,7 +100,7 @@ def _has_values(line: Line) -> bool:
     return any(look_of(cell) in ("number", "date") for cell in line.cells)
 
 
-def _heads(line: Line, record: Line, loosely: bool = False) -> bool:
+def heads(line: Line, record: Line, loosely: bool = False) -> bool:
     """Whether a line has words or periods where a record has values. Loosely, another width is enough."""
     over = [line.cells[at] for at, cell in enumerate(record.cells) if look_of(cell) in ("number", "date")]
     values = [cell for cell in line.cells if cell and look_of(cell) in ("number", "date")]
@@ -143,8 +147,7 @@ def _first_record(lines: Sequence[Line], valued: dict[int, Look], width: int) ->
             continue
         below = [one for one in lines[at + 1 : at + 6] if not one.is_lone or width == 1]
         if len(line.filled) <= 3 and any(
-            len(one.filled) > len(line.filled) and _heads(one, next_)
-            for one, next_ in pairwise(lines[at + 1 : at + 16])
+            len(one.filled) > len(line.filled) and heads(one, next_) for one, next_ in pairwise(lines[at + 1 : at + 16])
         ):
             continue  # a name and its value, above wider headings
         if not below or not _names_periods(line, below, valued, is_top=all(one.is_lone for one in lines[:at])):
@@ -173,6 +176,10 @@ def _table(lines: list[Line]) -> Layout:
     above = lines[: HEAD_LINES if record is None else record]
     width = max(line.filled[-1] for line in lines[record or 0 :][:HEAD_LINES])
     top = _header_place(above, usual, width, is_all_valued=record is not None and list(valued) == [0, 1] and width == 1)
+    if record is None and top and _is_short_header(above[top - 1], above[top:]):
+        top -= 1  # among words alone nothing shows which line has the headings, so none is dropped
+    if top is None and above and _is_short_header(above[-1], lines[len(above) :]):
+        top = len(above) - 1
     if top is None:
         return _layout(lines[: record or 0], [], lines[record or 0 :], valued)
     if dated := _after_particulars(lines, record, valued):
@@ -183,6 +190,11 @@ def _table(lines: list[Line]) -> Layout:
     while bottom + 1 < len(above) and _continues(above[bottom], above[bottom + 1], valued if record else {}):
         bottom += 1
     return _layout(lines[:top], lines[top : bottom + 1], lines[bottom + 1 :], valued)
+
+
+def _is_short_header(line: Line, below: Sequence[Line]) -> bool:
+    """Words just above the records are their headings, though they name only the first few columns."""
+    return bool(below) and not (line.is_lone or below[0].after_gap or _has_values(line) or line.label.endswith(":"))
 
 
 def _after_particulars(lines: Sequence[Line], record: int | None, valued: dict[int, Look]) -> int | None:

@@ -12,11 +12,10 @@ import clevercsv
 from duckdb import DuckDBPyConnection
 
 from sources.queries.sql import literal
-from sources.terms import MAX_WIDTH, FileError, Note
+from sources.terms import ENCODINGS, MAX_WIDTH, WIDE, FileError, Note
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp949", "cp932", "gb18030", "big5"]
-ENCODINGS += ["cp874", *(f"cp{page}" for page in range(1250, 1258))]
-"""What spreadsheets save in. Left to choose among all, the library takes a short file for a rare one."""
+_WIDE_WORD = re.compile(rb"(?<![A-Za-z])(?:(?:[\x80-\xff][@-\xff]){2}|[\x80-\xff]{2})(?![a-z])")
+"""Two-byte characters that are no part of a word in Latin letters."""
 DELIMITERS = "\t;|,"
 SPACES = " \t\n\u3000"
 SAMPLE_CHARACTERS = 30_000
@@ -25,16 +24,25 @@ csv.field_size_limit(2**24)
 
 
 def decoded(data: bytes, encoding: str | None, notes: list[Note]) -> str:
-    name = encoding or chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data))["encoding"]
+    name = encoding or _likely_encoding(data)
     if name is None:
         raise FileError("it is not text. Save it as UTF-8.")
     try:
         text = data.decode(name)
     except (UnicodeError, LookupError):
         raise FileError(f"it is not {name} text. Save it as UTF-8.") from None
-    if not encoding and not name.lower().startswith("utf") and not text.isascii():
+    if not name.lower().startswith("utf") and not text.isascii():
         notes.append(Note("encoding", text=name))
     return plain(text)
+
+
+def _likely_encoding(data: bytes) -> str | None:
+    """A few accents tell the library little. It took `Peña` for `Pe鎙`, and `Hélène` for `Hélčne`."""
+    has_wide_words = not data.isascii() and _WIDE_WORD.search(data)
+    names = [name for name in ENCODINGS if has_wide_words or name not in WIDE]
+    best, *others = chardet.detect_all(data, ignore_threshold=True, include_encodings=names, max_bytes=len(data))
+    close = [found["encoding"] for found in others if found["confidence"] > 0.6 * best["confidence"]]
+    return "Windows-1252" if best["encoding"] == "Windows-1250" and "Windows-1252" in close else best["encoding"]
 
 
 def plain(text: str) -> str:

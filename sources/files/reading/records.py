@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from sources.files.reading.cells import is_year
 from sources.terms import MAX_WIDTH, FileError, Note
 
 _SPACES = re.compile(r"\s*")
@@ -53,6 +54,12 @@ def _within(value: Any, name: str, beside: list[str]) -> Iterator[Found]:
         yield Found(name, None, [[_cell(cell) for cell in row] for row in items])
     elif are_rows and len(items) == len(value) > 1 and len({len(one) for one in items}) == 1:  # a list for each column
         yield Found(name, list(value), [[_cell(cell) for cell in row] for row in zip(*items, strict=True)])
+    elif are_records and len(items) == len(value) and _are_columns(items):  # as pandas writes by default
+        keys = list(items[0])
+        is_numbered = keys == list(map(str, range(len(keys))))
+        yield _of_records(
+            name, [({} if is_numbered else {"key": key}) | {at: value[at][key] for at in value} for key in keys]
+        )
     elif are_records and len(items) > 1 and _are_alike(items):  # records by their keys
         yield _of_records(name, [{"_key" if "key" in one else "key": key} | one for key, one in value.items() if one])
     elif isinstance(value, dict):
@@ -74,6 +81,16 @@ def _all(items: list[Any], kind: type) -> bool:
 
 def _nests(items: list[Any]) -> bool:
     return any(isinstance(one, dict | list) for one in items)
+
+
+def _are_columns(objects: list[dict[str, Any]]) -> bool:
+    """All have the same keys, and those number the rows, or each object holds one type, and not all the same."""
+    keys = list(objects[0])
+    if not keys or any(list(column) != keys or _nests(list(column.values())) for column in objects):
+        return False
+    are_texts = [{isinstance(cell, str) for cell in column.values() if cell is not None} for column in objects]
+    is_typed = len(keys) > 1 and max(map(len, are_texts)) == 1 and {True} in are_texts and {False} in are_texts
+    return is_typed or all(key.isdecimal() and not is_year(key) for key in keys)
 
 
 def _are_alike(records: list[dict[str, Any]]) -> bool:

@@ -1,13 +1,14 @@
 """Finds the rows that only add up other rows, which would double every sum.
 
-Such a row must add up, and that must be no accident: it is named as a total, or its label is out of place, or too many
-digits agree. So a company named Total stays, and so does the 3 in 1, 2, 3.
+A row is left out if a formula says that it is a total, or if it adds up and is also named or laid out as one. Adding up
+is never enough: "All Saints, 300" may follow 100 and 200. Such a row stays, and the person is asked.
 """
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
-from enum import IntEnum
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from duckdb import DuckDBPyConnection
@@ -19,9 +20,11 @@ from sources.files.reading.layout import Line
 from sources.queries.sql import literal
 from sources.terms import Note
 
-NAMED = r"(?i)\b((sub-?|grand ?)?tota(l|ls|le|ux|al)|sum|summe|gesamt\w*|insgesamt|suma|all|overall)\b"
-NAMED += r"|[합총소누] ?계|총합|^ *계$|전체|[合総总小][計计]"
-_SURELY_NAMED = r"(?i)(sub-?|grand ?)?total|[합총소] ?계|[合総总小][計计]"
+_TOTAL = (
+    r"\b((sub-?|grand ?)?tota(l|ls|le|ux|al)|\w*summe|gesamt\w*|insgesamt)\b|[합총소누] ?계|총합계?|[合総总小][計计]"
+)
+"""A word that names a total even among others, as in "North Total"."""
+_NAMED = rf"(?i){_TOTAL}|\b(sum|suma|all|overall)\b|^계$|전체"
 _MEAN = r"(?i)\b(average|avg|mean|moyenne|durchschnitt)\b|평균|平均"
 MAX_CANDIDATES = 20_000
 MAX_COLUMNS = 12
@@ -29,87 +32,134 @@ MAX_CELLS = 5_000_000
 """Fewer columns of a long table are added up."""
 LABEL_CHARACTERS = 50
 MAX_PARENT_ROWS = 5000
+MAX_LEVELS = 5
 
 
-class Sign(IntEnum):
-    """What, besides its numbers, says that a row is a total."""
+class Group(NamedTuple):
+    """A run of rows whose label is written only once."""
 
-    NONE = 0
-    LAYOUT = 1
-    NAMED = 2
-    PLAINLY_NAMED = 3
-
-
-_LEAST_ADDENDS = {Sign.NONE: 3, Sign.LAYOUT: 2, Sign.NAMED: 2, Sign.PLAINLY_NAMED: 1}
+    column: int
+    """That of the label. Below 0, it shares the column of the rows' own labels, and needs a new one."""
+    first: int
+    last: int
+    label: str
 
 
-def find(db: DuckDBPyConnection, rows: str, body: Sequence[Line], notes: list[Note]) -> list[int]:
-    """The `rowid` of each. `rows` is the FROM and WHERE of the table's rows, and `body` a sample of them."""
-    width = len(body[0].cells)
+@dataclass
+class Totals:
+    sure: list[Line] = field(default_factory=list)
+    possible: list[Line] = field(default_factory=list)
+    groups: list[Group] = field(default_factory=list)
+    parents: list[Line] = field(default_factory=list)
+
+    def settled(self, choice: str | None, notes: list[Note]) -> list[int]:
+        """The `rowid` of each row to leave out."""
+        both = sorted(self.sure + self.possible, key=lambda line: line.at)
+        dropped, kept = {"drop": (both, []), "keep": ([], both), None: (self.sure, self.possible)}[choice]
+        for what, some in (("total", dropped), ("maybe-total", kept)):
+            places = ", ".join(str(line.at + 1) for line in some[:12]) + ", …" * (len(some) > 12)
+            notes += [Note(what, places, " / ".join(map(str, some[:12]))[:400])] if some else []
+        self.groups = self.groups if dropped else []
+        notes += [Note("groups")] if self.groups else []
+        notes += [Note("parents", text=", ".join(line.label[:40] for line in self.parents[:8]))] if self.parents else []
+        return [line.at for line in dropped]
+
+
+def find(db: DuckDBPyConnection, rows: str, body: Sequence[Line], formulas: Collection[int]) -> Totals:
+    """`rows` is the FROM and WHERE of the table's rows, `body` a sample of them, and `formulas` those that sum."""
+    width, totals = len(body[0].cells), Totals()
     samples = [[cell for line in body[-300:] if (cell := line.cells[at]) and look_of(cell)] for at in range(width)]
     numeric = [
-        at for at, cells in enumerate(samples) if 2 * sum(look_of(one) == "number" for one in cells) > len(cells)
+        at for at, cells in enumerate(samples) if 2 * sum(look_of(cell) == "number" for cell in cells) > len(cells)
     ]
     used = [at for at in range(width) if samples[at]]
     labels = [at for at in used if at not in numeric or at == used[0]][:4]
     amounts = [at for at in numeric if at != used[0] or len(used) == 1]
     amounts = amounts[: max(1, min(MAX_COLUMNS, MAX_CELLS // (body[-1].at + 1)))]
     if not amounts or len(body) < 2:
-        return []
-    label = f"concat_ws(' ', {', '.join(f'c{at}' for at in labels)})"
-    named = " OR ".join(
-        f"length(c{at}) < {LABEL_CHARACTERS} AND regexp_matches(c{at}, {literal(NAMED)})" for at in labels
-    )
-    averaged = f"length({label}) < {LABEL_CHARACTERS} AND regexp_matches({label}, {literal(_MEAN)})"
-    ends = {body[0].at: body[0], body[-1].at: body[-1]}
+        return totals
+    words = literal(f"{_NAMED}|{_MEAN}")
+    named = " OR ".join(f"length(c{at}) < {LABEL_CHARACTERS} AND regexp_matches(c{at}, {words})" for at in labels)
     found = db.sql(
-        f"SELECT rowid, coalesce({named}, false), regexp_matches({label}, {literal(_SURELY_NAMED)}), * {rows} "
-        f"AND ({named} OR {averaged} OR {label} = '' OR rowid IN ({body[0].at}, {body[-1].at})) "
-        f"ORDER BY rowid LIMIT {MAX_CANDIDATES}"
+        f"SELECT rowid, * {rows} AND ({named} OR coalesce({', '.join(f'c{at}' for at in labels)}) IS NULL "
+        f"OR rowid IN (SELECT unnest({[body[0].at, body[-1].at, *formulas]}))) ORDER BY rowid LIMIT {MAX_CANDIDATES}"
     ).fetchall()
+    lines = [Line(rowid, tuple(cells), False) for rowid, *cells in found]
     numbers = ", ".join(f"{columns.loose_number(f'c{at}', samples[at])} AS n{at}" for at in amounts)
     ids, *values = db.sql(f"SELECT rowid, {numbers} {rows}").fetchnumpy().values()
-    sums = _Sums([np.nan_to_num(np.ma.filled(one, 0), posinf=0, neginf=0) for one in values])
-    totals = []
-    places = np.searchsorted(ids, [one[0] for one in found]).tolist()
-    named_places = {place for place, one in zip(places, found, strict=True) if one[1]}
-    for (rowid, is_named, is_surely_named, *cells), place, following in zip(
-        found, places, [*places[1:], len(ids)], strict=True
-    ):
-        line = Line(rowid, tuple(cells), False)
-        is_marked = (
-            is_named or all(cells[at] is None for at in labels) or (rowid in ends and _is_odd(line, body, labels))
+    sums = _Sums([np.nan_to_num(np.ma.filled(column, 0), posinf=0, neginf=0) for column in values])
+    places = np.searchsorted(ids, [line.at for line in lines]).tolist()
+    namings = [_naming([line.cells[at] or "" for at in labels]) for line in lines]
+    by_id = {line.at: line for line in body}
+    whole = [by_id[at] for at in ids.tolist() if at in by_id] if len(ids) <= MAX_PARENT_ROWS else []
+    for end in (-1, 0) if len(whole) == len(ids) else ():
+        if namings[end] == "alone" and (heads := sums.outline(places[end])):
+            return _of_pivot(whole, lines[end], heads)
+    are_many = namings.count("among words") > 1
+    for line, naming, place, following in zip(lines, namings, places, [*places[1:], len(ids)], strict=True):
+        following += following == len(ids) - 1 and not namings[-1]
+        is_dated = any(look_of(line.cells[at]) == "date" for at in labels)
+        is_apart = not any(line.cells[at] for at in labels) or _is_word_among_values(line, body, labels[0])
+        digits = sums.agreeing(
+            place, following, 1 if naming == "alone" or (naming and are_many) else 2, rounded=bool(naming)
         )
-        is_plain = is_surely_named and len((cells[line.filled[0]] or "").split()) <= 2
-        sign = (Sign.PLAINLY_NAMED if is_plain else Sign.NAMED) if is_named else Sign(bool(is_marked))
-        ends_its_part = place == len(ids) - 1 or place + 1 in named_places
-        is_mean = ends_its_part and re.search(_MEAN, str(line)) and sums.take_mean(place)
-        if is_mean or sums.take(place, following + (following == len(ids) - 1 and not found[-1][1]), sign):
-            totals.append(rowid)
-            notes.append(Note("total", str(rowid + 1), str(line)))
-        elif is_named and is_surely_named and rowid == body[-1].at and _is_among_dates(line, body):
-            totals.append(rowid)  # whatever it adds up, it is no record
-            notes.append(Note("below", text=str(line)))
-        elif is_named and is_surely_named and len(line.filled) > 1 and "date" not in map(look_of, cells):
-            notes.append(Note("not-total", str(rowid + 1), str(line)))
-    if len(ids) <= MAX_PARENT_ROWS:
-        lines = {line.at: line for line in body}
-        if parents := [lines[ids[place]] for place in sums.parents() if ids[place] in lines]:
-            notes.append(Note("parents", text=", ".join((one.cells[one.filled[0]] or "")[:40] for one in parents[:8])))
+        is_named = naming == "among words" and (digits > 2 or are_many)
+        ends_its_part = place == len(ids) - 1 or following == place + 1
+        if (
+            (line.at in formulas and not is_dated)
+            or (digits and (naming == "alone" or is_apart or (is_named and not is_dated)))
+            or (ends_its_part and not is_dated and re.search(_MEAN, line.label) and sums.is_mean(place))
+            or (naming == "alone" and is_apart and place == len(ids) - 1)  # whatever it adds up, it is no record
+        ):
+            sums.remove(place)
+            totals.sure.append(line)
+        elif line.at in formulas or (not is_dated and not line.is_lone and _may_be_total(line, naming, digits)):
+            totals.possible.append(line)
+    if len(whole) == len(ids):
+        totals.groups = _closed_by(totals.sure, whole)
+        parents = [whole[place] for place in sums.parents() if whole[place] not in totals.possible]
+        totals.parents = [line for line in parents if "date" not in map(look_of, line.cells)]
     return totals
 
 
-def _is_among_dates(line: Line, body: Sequence[Line]) -> bool:
-    at = line.filled[0]
-    return look_of(line.cells[at]) == "text" and {look_of(one.cells[at]) for one in body[-4:-1]} == {"date"}
+def _naming(labels: Sequence[str]) -> str:
+    """How a word for a total stands in a row's labels."""
+    short = [label for label in labels if len(label) < LABEL_CHARACTERS and re.search(_NAMED, label)]
+    if any(not re.search(r"\w", re.sub(_NAMED, "", label)) for label in short):
+        return "alone"
+    return "among words" if re.search(f"(?i){_TOTAL}", " ".join(short)) else "perhaps" if short else ""
 
 
-def _is_odd(line: Line, body: Sequence[Line], labels: Sequence[int]) -> bool:
-    """It has a word among dates or numbers, or lacks a label that all the others have."""
-    others = [{look_of(one.cells[at]) for one in body[-50:] if one.at != line.at} for at in labels]
-    return len(body) > 2 and any(
-        len(looks) == 1 and look_of(line.cells[at]) not in looks for at, looks in zip(labels, others, strict=True)
-    )
+def _may_be_total(line: Line, naming: str, digits: int) -> bool:
+    is_named = naming in ("alone", "among words") and re.search(f"(?i){_TOTAL}", str(line))
+    return bool(is_named or digits > (0 if naming else 2))
+
+
+def _is_word_among_values(line: Line, body: Sequence[Line], at: int) -> bool:
+    """Whether it lacks the date or number with which every other row starts."""
+    looks = {look_of(other.cells[at]) for other in body[-50:] if other.at != line.at}
+    return len(body) > 2 and looks in ({"date"}, {"number"}) and look_of(line.cells[at]) not in looks
+
+
+def _of_pivot(lines: Sequence[Line], grand: Line, heads: Sequence[tuple[int, int, int]]) -> Totals:
+    totals = Totals([*(lines[head] for _, head, _ in heads), grand])
+    for level, head, last in heads:
+        column = lines[head].filled[0]
+        is_shared = lines[last].cells[column] is not None
+        totals.groups.append(Group(-level if is_shared else column, lines[head].at, lines[last].at, lines[head].label))
+    return totals
+
+
+def _closed_by(subtotals: Sequence[Line], lines: Sequence[Line]) -> list[Group]:
+    """`North Total` shows that the blanks between `North` and itself stand for North."""
+    groups, last, ends = [], dict[int, Line](), {line.at for line in subtotals}
+    for line in lines:
+        if line.at not in ends:
+            last |= dict.fromkeys(line.filled, line)
+        elif (head := last.get(at := line.filled[0])) and head.at < line.at - 1:
+            label = head.cells[at] or ""
+            groups += [Group(at, head.at, line.at, label)] if label in line.label else []
+    return groups
 
 
 class _Sums:
@@ -122,16 +172,17 @@ class _Sums:
         self._running_taken = [np.zeros(2 * len(values))]
         self._last = -1
 
-    def take(self, place: int, following: int, sign: Sign) -> bool:
-        """Rows are offered from the top down. `following` is the place of the next."""
+    def agreeing(self, place: int, following: int, least: int, rounded: bool) -> int:
+        """In how many digits a row is the sum of `least` or more rows beside it.
+
+        Rows are offered from the top down. `following` is the place of the next.
+        """
         runs = [(start + 1, place) for start in {-1, *self._taken[-12:], self._last}]
         runs += [(place + 1, following), (place + 1, len(self._values))]
         self._last = place
-        if not any(_agrees(self._values[place], self._sum(*run), sign) for run in runs):
-            return False
-        return self._remove(place)
+        return max(_agreeing(self._values[place], self._sum(*run), least, rounded) for run in runs)
 
-    def take_mean(self, place: int) -> bool:
+    def is_mean(self, place: int) -> bool:
         """Whether every figure of the row is the rounded mean of the rows above it."""
         row = self._values[place]
         steps = np.array([10.0 ** -min(formatting.places(float(value)), 6) for value in row])
@@ -140,46 +191,64 @@ class _Sums:
             rows = place - start - 1 - (len(self._taken) - bisect_left(self._taken, start + 1))
             near = [abs(sums / np.maximum(count, 1) - row) <= steps / 2 + 1e-9 for count in (addends, rows)]
             if row.any() and addends.max() > 1 and (near[0] | near[1] | (row == 0)).all():
-                return self._remove(place)
+                return True
         return False
 
-    def _remove(self, place: int) -> bool:
+    def remove(self, place: int) -> None:
         self._taken.append(place)
         self._running_taken.append(self._running_taken[-1] + self._running[place + 1] - self._running[place])
-        return True
+
+    def outline(self, grand: int) -> list[tuple[int, int, int]]:
+        """Each group's level, head and last row, if every row is in a group whose head adds it up, as in a pivot."""
+        values, heads = self._values, []
+        times = (values.sum(0) - values[grand]) / np.where(values[grand], values[grand], np.inf)
+        levels = next((count for count in range(2, MAX_LEVELS + 1) if np.isclose(times, count).any()), 0)
+        values, end = values[:, np.isclose(times, levels)], len(values) - bool(grand)
+
+        def after(total: np.ndarray, place: int, level: int) -> int:
+            """Where the rows that make up a total end. Past the table, if they do not."""
+            start, left = place, total
+            while place < end and (place == start or abs(left).max() > 1e-6 or not values[place].any()):
+                head, left = place, left - values[place]
+                place = after(values[head], head + 1, level - 1) if level else head + 1
+                heads.extend([(level, head, place - 1)] if level else [])
+            return place if place > start and abs(left).max() <= 1e-6 + abs(total).max() * 1e-12 else end + 1
+
+        is_whole = levels and after(values[grand], int(not grand), levels - 1) == end
+        return heads if is_whole and len(heads) > 1 else []
 
     def parents(self) -> list[int]:
-        """Rows that were kept, and add up the rows just below or above them, as a region does its towns."""
-        values, width = self._values, self._values.shape[1]
-        running, found = self._running[:, :width], []
+        """Rows that add up those just below or above them, as a region does its towns.
+
+        A long list has a few such rows by chance, so they count only if they account for half of the table.
+        """
+        values, found, covered = self._values, [], set[int]()
+        running = self._running[:, : values.shape[1]]
         ends = {round(total, 6): at for at, total in enumerate(running[:, 0].tolist())}
         for place in sorted(set(range(len(values))) - set(self._taken)):
             below = ends.get(round(running[place + 1, 0] + values[place, 0], 6), 0)
             above = ends.get(round(running[place, 0] - values[place, 0], 6), place)
             for start, end in ((place + 1, below), (above, place)):
-                if width > 1 and end - start > 1:
-                    agree = np.isclose(running[end] - running[start], values[place], rtol=1e-9) & (values[place] != 0)
-                    if agree.sum() > 1 and _digits(values[place][agree]) >= 7:
-                        found.append(place)
-                        break
-        return found
+                agree = np.isclose(running[end] - running[start], values[place], rtol=1e-9) & (values[place] != 0)
+                if end - start > 1 and 2 * agree.sum() > len(agree) and _digits(values[place][:1]) > 1:
+                    found.append(place)
+                    covered |= {place, *range(start, end)}
+                    break
+        return found if 2 * len(covered) >= len(values) and _digits(values[found].ravel()) >= 7 else []
 
     def _sum(self, start: int, end: int) -> np.ndarray:
         taken = self._running_taken[-1] - self._running_taken[bisect_left(self._taken, start)]
         return np.asarray(self._running[end] - self._running[start] - taken)
 
 
-def _agrees(row: np.ndarray, run: np.ndarray, sign: Sign) -> bool:
+def _agreeing(row: np.ndarray, run: np.ndarray, least: int, rounded: bool) -> int:
     given, (sums, addends) = row != 0, np.split(run, 2)
     steps = np.array([10.0 ** -min(formatting.places(float(value)), 6) for value in row])
     # Published figures are rounded one by one, so their total may be off in its last digit.
-    rounding = np.minimum(steps * np.sqrt(addends), abs(row) / 500) * (addends > 1) * (sign >= Sign.NAMED)
-    agree = given & (abs(sums - row) <= rounding + abs(row) * 1e-11) & (addends >= _LEAST_ADDENDS[sign])
-    if not agree.any():
-        return False
-    if sign:  # a row that only equals the one before it must do so in every column
-        return bool(agree.sum() >= (given.sum() if addends.max() == 1 else given.sum() / 3))
-    return bool(2 * agree.sum() > given.sum() and _digits(row[agree]) >= 5)
+    rounding = np.minimum(steps * np.sqrt(addends), abs(row) / 500) * (addends > 1) * rounded
+    agree = given & (abs(sums - row) <= rounding + abs(row) * 1e-11) & (addends >= least)
+    # A row that only equals the one before it must do so in every column.
+    return _digits(row[agree]) if agree.sum() >= given.sum() / (1 if addends.max() == 1 else 3) else 0
 
 
 def _digits(values: np.ndarray) -> int:

@@ -1,15 +1,18 @@
 """Each kind of document gives the same passages, or is refused with the cause."""
 
+from pathlib import Path
+
 import pytest
 from markdown_it import MarkdownIt
 
+from bench.files import documents
 from sources.digest import digest
 from sources.documents import attached
 from sources.documents.index import search
-from sources.documents.reading import job
 from sources.documents.reading.pieces import CHARACTERS
 from sources.terms import FileError
 from tests.documents import HANDBOOK, LEAVE, LIMITS, pdf, scan, slides, word
+from tests.programs import find
 
 HTML = MarkdownIt().enable("table").render(HANDBOOK)
 FILES = {
@@ -85,8 +88,48 @@ def test_a_table_that_breaks_across_pages_is_one(repeated):
     assert document.table(1).decode().splitlines() == [",".join(row) for row in rows]
 
 
-def test_a_table_that_was_read_only_in_part_is_no_source(tmp_path, monkeypatch):
-    monkeypatch.setattr("sources.documents.reading.pdf.TABLE_SECONDS", 1e-9)
-    (tmp_path / "data").write_bytes(pdf(LIMITS * 11, LIMITS))
-    assert job.read("a.pdf", tmp_path / "data", tmp_path, 0)["notes"] == ["Tables after page 1 are read only as text."]
-    assert (tmp_path / "1.csv").read_text() == ""
+def notes_and_tables(name, data):
+    [document] = index_of(name, data).documents
+    return document.notes, [document.table(at + 1).decode().splitlines() for at in range(len(document.tables))]
+
+
+def test_a_table_of_which_one_page_is_unsure_is_no_source():
+    rows = [["Item", "Price"], *([f"item{number}", str(number)] for number in range(50))]
+    notes, tables = notes_and_tables("a.pdf", pdf(rows[:44], [*rows[44:], ["Jam", "12        40"]]))
+    assert (notes, tables) == (["A table could not be read for certain, so it is given only as text (page 2)."], [[]])
+
+
+def test_a_table_under_its_own_title_is_not_joined_to_the_page_before():
+    rows = [["Item", "Price"], *([f"item{number}", str(number)] for number in range(43))]
+    notes, tables = notes_and_tables("a.pdf", pdf(rows, ["", "", "Last year", *rows[:4]]))
+    assert list(map(len, tables)) == [44, 4] and "read apart from it (page 2)" in notes[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("filled-form.pdf", "Amount claimed [f1]: 418.60"),
+        ("overprinted-bold.pdf", "Depot | Crates | Returns\nAlder | 1250 | 31\nBirch | 980 | 12"),
+        ("strict.docx", "wear an orange badge"),
+    ],
+)
+def test_a_model_written_file_of_a_kind_that_the_benchmark_cannot_save(name, words):
+    data = (Path(__file__).parents[2] / "samples" / "files" / name).read_bytes()
+    assert any(words in found.passage.text for found in index_of(name, data))
+
+
+def test_what_is_hidden_or_struck_out_is_left_out_and_said():
+    html = (
+        b"<style>.a{display:none} p.b{display:block}</style><p class=a>No<p class='a b'>Pay <del>$9</del>$4<sup>1</sup>"
+    )
+    index = index_of("a.html", html)
+    assert index.at(0).passage.text == "Pay $4¹"
+    assert sorted(index.documents[0].notes) == ["Hidden text was left out.", "Struck-out text was left out."]
+
+
+def test_known_text_and_tables_come_back_from_every_format(tmp_path):
+    find("soffice")
+    verdicts = list(documents.verdicts(1, len(documents.TRAITS), tmp_path))
+    assert [verdict for verdict in verdicts if verdict.outcome == "wrong"] == []
+    # Offering no table is never wrong, so it must not become the rule.
+    assert {verdict.traits[0] for verdict in verdicts if verdict.outcome == "told"} <= {"plain", "lines in a cell"}

@@ -17,7 +17,24 @@ type Table = {
 };
 type Unclear = { key: "dates" | "decimal"; value: string; column: string; readings: Record<string, string> };
 type Document = { opening: string; notes: string[] };
-type Preview = { tables: Table[]; document?: Document; error?: string; unclear?: Unclear | null };
+type Preview = {
+  tables: Table[];
+  document?: Document;
+  encodings?: Record<string, string>;
+  error?: string;
+  unclear?: Unclear | null;
+};
+type Reading = Record<string, string | boolean>;
+
+/** The reading that undoes what a note tells of. */
+const OTHERWISE = {
+  total: { totals: "keep" },
+  "maybe-total": { totals: "drop" },
+  beside: { beside: "joined" },
+  coded: { coded_dates: false },
+  decimal: { decimal: "," },
+};
+const canUndo = (what: string): what is keyof typeof OTHERWISE => what in OTHERWISE;
 
 const en = {
   reading: "Reading…",
@@ -26,12 +43,26 @@ const en = {
   remarks: (count: number) => `${count} ${count === 1 ? "note" : "notes"}`,
   unreadable: (name: string) => `${name} cannot be read.`,
   question: ({ value, column }: Unclear) => `What does ${value} mean in “${column}”?`,
+  spelling: "If the letters are wrong, pick the right spelling",
+  otherwise: {
+    total: "Keep them",
+    "maybe-total": "Leave it out",
+    beside: "Read as one table",
+    coded: "Keep the numbers",
+    decimal: "It marks thousands",
+  },
   notes: {
     above: ({ text }: Words) => `Left out above the table: ${text}`,
     below: ({ text }: Words) => `Left out below the table: ${text}`,
-    total: ({ where, text }: Words) => `Row ${where} sums up other rows, and is left out: ${text}`,
-    "not-total": ({ where, text }: Words) =>
-      `Row ${where} looks like a total but does not add up, so it stays: ${text}`,
+    total: ({ where, text }: Words) => `Left out as totals of other rows (row ${where}): ${text}`,
+    "maybe-total": ({ where, text }: Words) => `Is this a total, which a sum would count twice (row ${where})? ${text}`,
+    groups: (_: Words): string => "It is laid out as a pivot table, so each row is given its group’s name.",
+    beside: (_: Words): string => "Tables that stand side by side are read apart.",
+    unnamed: (_: Words): string => "The headings are fewer than the columns. Check that they line up.",
+    marks: ({ where, text }: Words) => `In “${where}”, footnote marks are left off the numbers, as in ${text}.`,
+    dollar: ({ where }: Words) => `In “${where}”, $ is taken for US dollars.`,
+    decimal: ({ where, text }: Words) => `In “${where}”, ${text} is read with a decimal point.`,
+    coded: ({ where, text }: Words) => `In “${where}”, numbers are read as dates: ${text}`,
     section: ({ where, text }: Words) => `Lines of words among the dates in “${where}” are left out: ${text}`,
     sparse: ({ where }: Words) => `“${where}” is mostly blank. Its labels are not copied to the rows below them.`,
     parents: ({ text }: Words) => `Some rows add up their neighbours, so a sum of all rows counts twice: ${text}`,
@@ -54,11 +85,26 @@ const ko: typeof en = {
   remarks: (count) => `참고 ${count}건`,
   unreadable: (name) => `${name} 파일을 읽을 수 없습니다.`,
   question: ({ value, column }) => `“${column}” 열의 ${value} 값은 어느 쪽인가요?`,
+  spelling: "글자가 깨졌다면 맞는 표기를 고르세요",
+  otherwise: {
+    total: "남기기",
+    "maybe-total": "빼기",
+    beside: "한 표로 읽기",
+    coded: "숫자로 두기",
+    decimal: "천 단위 구분으로 읽기",
+  },
   notes: {
     above: ({ text }) => `표 위의 내용을 뺐습니다: ${text}`,
     below: ({ text }) => `표 아래의 내용을 뺐습니다: ${text}`,
-    total: ({ where, text }) => `${where}행은 다른 행의 합계여서 뺐습니다: ${text}`,
-    "not-total": ({ where, text }) => `${where}행은 합계처럼 보이지만 합이 맞지 않아 남겼습니다: ${text}`,
+    total: ({ where, text }) => `다른 행의 합계여서 뺐습니다(${where}행): ${text}`,
+    "maybe-total": ({ where, text }) => `합계인가요? 그렇다면 더할 때 중복됩니다(${where}행): ${text}`,
+    groups: () => "피벗 테이블 형태여서 각 행에 그룹 이름을 붙였습니다.",
+    beside: () => "나란히 놓인 표를 따로 읽었습니다.",
+    unnamed: () => "머리글이 열보다 적습니다. 열과 맞는지 확인하세요.",
+    marks: ({ where, text }) => `“${where}” 열의 숫자에서 각주 표시를 뗐습니다: ${text}`,
+    dollar: ({ where }) => `“${where}” 열의 $ 기호는 미국 달러로 봅니다.`,
+    decimal: ({ where, text }) => `“${where}” 열의 ${text} 값에서 점을 소수점으로 읽었습니다.`,
+    coded: ({ where, text }) => `“${where}” 열의 숫자를 날짜로 읽었습니다: ${text}`,
     section: ({ where, text }) => `“${where}” 열의 날짜 사이에 있는 글줄을 뺐습니다: ${text}`,
     sparse: ({ where }) => `“${where}” 열은 대부분 비어 있습니다. 위의 값으로 채우지 않았습니다.`,
     parents: ({ text }) => `이웃한 행의 합계인 행이 있어서, 모든 행을 더하면 중복됩니다: ${text}`,
@@ -76,7 +122,7 @@ const ko: typeof en = {
 };
 const t = { en, ko }[language];
 
-const readingOf = (part: Part) => (part.metadata as { reading?: Record<string, string> })?.reading ?? {};
+const readingOf = (part: Part) => (part.metadata as { reading?: Reading })?.reading ?? {};
 
 /** One of the things that an unclear value could mean, spelled so that it can mean nothing else. */
 const spelled = ({ key }: Unclear, value: string) =>
@@ -84,7 +130,9 @@ const spelled = ({ key }: Unclear, value: string) =>
     ? new Date(value).toLocaleDateString(navigator.language, { dateStyle: "long", timeZone: "UTC" })
     : String(Number(value));
 
-export function FilePreview({ part, onSettle }: { part: Part; onSettle: (settled: Part) => void }) {
+type Props = { part: Part; onSettle: (settled: Part) => void; onlyQuestions?: boolean };
+
+export function FilePreview({ part, onSettle, onlyQuestions }: Props) {
   /** Null if the server gave none. The file can still be sent, and the turn then says what is wrong. */
   const [preview, setPreview] = useState<Preview | null>();
   useEffect(() => {
@@ -98,20 +146,20 @@ export function FilePreview({ part, onSettle }: { part: Part; onSettle: (settled
     return () => {
       wanted = false;
     };
-  }, [part]);
+  }, [part.type === "document" && part.source.value, nameOf(part), JSON.stringify(readingOf(part))]);
 
-  if (part.type !== "document" || preview === null) return null;
   const unclear = preview?.unclear;
-  const settle = (key: string, value: string) =>
-    onSettle({ ...part, metadata: { filename: nameOf(part), reading: { ...readingOf(part), [key]: value } } });
+  if (part.type !== "document" || preview === null || (onlyQuestions && !unclear)) return null;
+  const settle = (reading: Reading) =>
+    onSettle({ ...part, metadata: { filename: nameOf(part), reading: { ...readingOf(part), ...reading } } });
   return (
     <div class="file-preview" aria-live="polite">
-      {!preview && <p class="quiet">{t.reading}</p>}
+      {!preview && <p class="muted">{t.reading}</p>}
       {unclear && (
         <fieldset>
           <legend>{t.question(unclear)}</legend>
           {Object.entries(unclear.readings).map(([answer, value]) => (
-            <button key={answer} type="button" onClick={() => settle(unclear.key, answer)}>
+            <button key={answer} type="button" onClick={() => settle({ [unclear.key]: answer })}>
               {spelled(unclear, value)}
             </button>
           ))}
@@ -124,30 +172,45 @@ export function FilePreview({ part, onSettle }: { part: Part; onSettle: (settled
       )}
       {preview?.document && (
         <>
-          <p class="quiet first-words">{preview.document.opening}</p>
+          <p class="muted first-words">{preview.document.opening}</p>
           {preview.document.notes.map((note) => (
             <p key={note}>{note}</p>
           ))}
         </>
       )}
       {preview?.tables.map((table, place) => (
-        <TablePreview key={table.name} table={table} open={place === 0 && table.notes.length > 0} />
+        <TablePreview key={table.name} table={table} open={place === 0 && table.notes.length > 0} settle={settle} />
       ))}
+      {preview?.encodings && (
+        <select aria-label={t.spelling} onChange={({ currentTarget }) => settle({ encoding: currentTarget.value })}>
+          <option hidden>{t.spelling}</option>
+          {Object.entries(preview.encodings).map(([name, words]) => (
+            <option key={name} value={name}>{`${words} (${name})`}</option>
+          ))}
+        </select>
+      )}
     </div>
   );
 }
 
-function TablePreview({ table, open }: { table: Table; open: boolean }) {
+function TablePreview({ table, open, settle }: { table: Table; open: boolean; settle: (reading: Reading) => void }) {
   const about = [t.size(table.count.toLocaleString(), table.width)];
   if (table.notes.length) about.push(t.remarks(table.notes.length));
   return (
     <details open={open}>
       <summary>
-        {table.name} <span class="quiet">{about.join(" · ")}</span>
+        {table.name} <span class="muted">{about.join(" · ")}</span>
       </summary>
       <ul>
-        {table.notes.map((note, place) => (
-          <li key={place}>{t.notes[note.what](note)}</li>
+        {table.notes.map(({ what, ...words }, place) => (
+          <li key={place}>
+            {t.notes[what](words)}
+            {canUndo(what) && (
+              <button type="button" onClick={() => settle(OTHERWISE[what])}>
+                {t.otherwise[what]}
+              </button>
+            )}
+          </li>
         ))}
       </ul>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table is scrolled with the keyboard */}

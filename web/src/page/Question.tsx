@@ -6,6 +6,7 @@ import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { failureOf } from "./api";
 import { nameOf, type Part, partsOf, previewOf, textOf } from "./attachments";
 import { CopyButton, Icon, IconButton } from "./buttons";
+import { FilePreview } from "./FilePreview";
 import { explain } from "./failures";
 import { Surroundings } from "./surroundings";
 import { t } from "./text";
@@ -113,6 +114,21 @@ export function Question({ turn, thread, busy }: { turn: Turn; thread: Thread; b
           ))}
         </ul>
       )}
+      {turn.failure?.code === "FILE_UNREADABLE" &&
+        !busy &&
+        files.map((file, place) => (
+          <FilePreview
+            key={place}
+            part={file}
+            onlyQuestions
+            onSettle={(settled) =>
+              thread.edit(
+                turn,
+                partsOf(turn.question).map((part) => (part === file ? settled : part)),
+              )
+            }
+          />
+        ))}
       {editing && <Editor text={text} busy={busy} onSend={send} onCancel={close} />}
       {text && !editing && (
         <div class="row">

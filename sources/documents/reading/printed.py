@@ -1,0 +1,212 @@
+"""What is printed on a page of a PDF: its words and its rules, each with its place.
+
+Places are in points, across and then down. A word's own frame is turned with it, so that it runs across there.
+"""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from ctypes import c_double, c_float, c_int, c_ushort
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from sources.files.reading.cells import raised
+
+THIN = 3
+"""A filled box that is no thicker is a rule."""
+WIDE_GAP = 0.8
+"""As a share of a line's height. It parts columns, and not words."""
+_ATOM = re.compile(r"\d|[^\s\d\x02\ufffe]+[\x02\ufffe]?")
+"""Only a digit's place is looked up alone, which is several times faster. PDFium has two signs for a broken word."""
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def round(cls, points: Iterable[tuple[float, float]]) -> "Box":
+        """Of points as a PDF has them, across and then up."""
+        across, up = zip(*points, strict=True)
+        return cls(min(across), -max(up), max(across), -min(up))
+
+    def __or__(self, other: "Box") -> "Box":
+        return Box(min(self[0], other[0]), min(self[1], other[1]), max(self[2], other[2]), max(self[3], other[3]))
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    def turned(self, quarters: int) -> "Box":
+        return Box(self.top, -self.right, self.bottom, -self.left).turned(quarters - 1) if quarters else self
+
+    def holds(self, other: "Box") -> bool:
+        """Its middle, at least."""
+        across, down = (other.left + other.right) / 2, (other.top + other.bottom) / 2
+        return self.left <= across < self.right and self.top <= down < self.bottom
+
+
+@dataclass(slots=True)
+class Word:
+    """Or several, that run on."""
+
+    text: str
+    box: Box
+    """In its own frame, as is its baseline."""
+    base: float
+    turn: int = 0
+    """Quarters of a turn, clockwise."""
+
+    def seen_from(self, turn: int) -> Box:
+        return self.box.turned((turn - self.turn) % 4)
+
+    def gap_to(self, other: "Word") -> float:
+        """As a share of its height. It is infinite if the other is on another line."""
+        height = max(self.box.height, other.box.height, 0.1)
+        is_beside = self.turn == other.turn and abs(self.base - other.base) < 0.6 * height
+        return max(other.box.left - self.box.right, self.box.left - other.box.right) / height if is_beside else math.inf
+
+    def with_(self, other: "Word", space: str = "") -> "Word":
+        return Word(self.text + space + other.text, self.box | other.box, self.base, self.turn)
+
+
+def words_of(page: pdfium.PdfPage, rules: Sequence[Box]) -> tuple[list[Word], bool]:
+    """In the order in which they are drawn, and whether any were left out because a rule strikes through them."""
+    atoms = list(_atoms(page))
+    struck = {id(atom) for rule in rules if rule.height <= THIN for atom in _struck_by(rule, atoms)}
+    words: list[Word] = []
+    follows_struck = False
+    for atom in atoms:
+        gap = words[-1].gap_to(atom) if words else math.inf
+        if id(atom) in struck:
+            if gap < WIDE_GAP:  # it leaves no gap
+                words[-1].box |= atom.box
+            follows_struck = True
+            continue
+        is_spaced = follows_struck or atom.text[0] == " " or (atom.text[0] == "\t" and gap > 0.08)
+        atom.text, follows_struck = atom.text.lstrip(), False
+        is_up = gap < 0.3 and words[-1].base - atom.base > 0.15 * words[-1].box.height
+        if is_up and (atom.box.height < 0.9 * words[-1].box.height or not is_spaced):
+            words[-1] = words[-1].with_(Word(raised(atom.text), atom.box, atom.base))
+        elif gap < 0.3 and not is_spaced:
+            words[-1] = words[-1].with_(atom)
+        else:
+            words.append(atom)
+    return words, bool(struck)
+
+
+def _atoms(page: pdfium.PdfPage) -> Iterator[Word]:
+    """Each starts with a space if it has one before it, or with a tab if PDFium only supposes one."""
+    textpage = page.get_textpage()
+    handle, rect, x, y = textpage.raw, raw.FS_RECTF(), c_double(), c_double()
+    text = "".join(chr(raw.FPDFText_GetUnicode(handle, at)) for at in range(textpage.count_chars()))
+    for atom in _ATOM.finditer(text):
+        corners = []
+        for at in {atom.start(), atom.end() - 1}:
+            raw.FPDFText_GetLooseCharBox(handle, at, rect)
+            corners += [(rect.left, rect.top), (rect.right, rect.bottom)]
+        raw.FPDFText_GetCharOrigin(handle, atom.start(), x, y)
+        turn = round(raw.FPDFText_GetCharAngle(handle, atom.start()) / (math.pi / 2)) % 4
+        spelled = atom[0].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        spelled = spelled.replace("\x02", "\xad").replace("\ufffe", "\xad")
+        if text[atom.start() - 1].isspace():
+            spelled = ("\t" if raw.FPDFText_IsGenerated(handle, atom.start() - 1) else " ") + spelled
+        yield Word(spelled, Box.round(corners).turned(turn), (-y.value, -x.value, y.value, x.value)[turn], turn)
+
+
+def _struck_by(rule: Box, atoms: Sequence[Word]) -> list[Word]:
+    """A chart's grid may cross a label too, but only a strike starts and ends with the text."""
+    down = (rule.top + rule.bottom) / 2
+    crossed = [
+        atom
+        for atom in atoms
+        if atom.base - 0.5 * (atom.box[3] - atom.box[1]) < down < atom.base - 0.1 * (atom.box[3] - atom.box[1])
+        and rule.left < (atom.box.left + atom.box.right) / 2 < rule.right
+        and not atom.turn
+    ]
+    ends = [rule.left, *(end for atom in crossed for end in (atom.box.left, atom.box.right)), rule.right]
+    gaps = [after - before for before, after in zip(ends[::2], ends[1::2], strict=True)]
+    return crossed if crossed and max(gaps) < 0.7 * crossed[0].box.height and min(gaps[0], gaps[-1]) > -THIN * 2 else []
+
+
+def lines_of(words: Iterable[Word]) -> list[list[Word]]:
+    """Each line as its runs of words, which wide gaps part."""
+    lines: list[list[Word]] = []
+    last = None
+    for word in words:
+        gap, last = last.gap_to(word) if last else math.inf, word
+        if gap < WIDE_GAP:
+            lines[-1][-1] = lines[-1][-1].with_(word, " ")
+        elif gap < math.inf:
+            lines[-1].append(word)
+        else:
+            lines.append([word])
+    return lines
+
+
+def drawn_on(page: pdfium.PdfPage) -> tuple[list[Box], list[Box], float]:
+    """Its rules, its shaded boxes, and the share of it that pictures cover."""
+    rules, shades, covered = [], [], 0.0
+    for drawn in page.get_objects([raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE]):
+        matrix, outer = drawn.get_matrix(), drawn
+        while outer := outer.container:
+            matrix = matrix.multiply(outer.get_matrix())
+        if drawn.type == raw.FPDF_PAGEOBJ_IMAGE:
+            covered += abs(matrix.a * matrix.d - matrix.b * matrix.c)
+            continue
+        raw.FPDFPath_GetDrawMode(drawn, c_int(), is_stroked := c_int())
+        for points in _figures(drawn, matrix):
+            sides = [Box.round(ends) for ends in pairwise(points)]
+            straight = [side for side in sides if min(side.height, side.right - side.left) < 0.5]
+            if is_stroked.value:
+                rules += straight
+            elif min((box := Box.round(points)).height, box.right - box.left) <= THIN:
+                rules.append(box)
+            elif len(straight) == len(sides):
+                shades.append(box)
+    return rules, shades, covered / max(1, math.prod(page.get_size()))
+
+
+def _figures(path: Any, matrix: pdfium.PdfMatrix) -> list[list[tuple[float, float]]]:
+    figures: list[list[tuple[float, float]]] = []
+    x, y = c_float(), c_float()
+    for at in range(raw.FPDFPath_CountSegments(path)):
+        raw.FPDFPathSegment_GetPoint(segment := raw.FPDFPath_GetPathSegment(path, at), x, y)
+        if raw.FPDFPathSegment_GetType(segment) != raw.FPDF_SEGMENT_LINETO or not figures:
+            figures.append([])
+        figures[-1].append(matrix.on_point(x.value, y.value))
+    return [points for points in figures if len(points) > 1]
+
+
+def annotations_on(page: pdfium.PdfPage, form: Any) -> tuple[list[tuple[str, Word]], list[Box]]:
+    """What was typed into a form or onto the page, each with its field's name, and the strikes that were added."""
+    typed, strikes = [], []
+    for at in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation, rect, name, value = raw.FPDFPage_GetAnnot(page, at), raw.FS_RECTF(), "", ""
+        raw.FPDFAnnot_GetRect(annotation, rect)
+        box, kind = Box.round([(rect.left, rect.top), (rect.right, rect.bottom)]), raw.FPDFAnnot_GetSubtype(annotation)
+        if kind == raw.FPDF_ANNOT_WIDGET and form:
+            name = _string(raw.FPDFAnnot_GetFormFieldAlternateName, form, annotation)
+            name = name or _string(raw.FPDFAnnot_GetFormFieldName, form, annotation)
+            value = _string(raw.FPDFAnnot_GetFormFieldValue, form, annotation)
+        elif kind == raw.FPDF_ANNOT_FREETEXT:
+            value = _string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")
+        for line in range(raw.FPDFAnnot_CountAttachmentPoints(annotation)) if kind == raw.FPDF_ANNOT_STRIKEOUT else ():
+            raw.FPDFAnnot_GetAttachmentPoints(annotation, line, quad := raw.FS_QUADPOINTSF())
+            strikes.append(Box.round([(x, (quad.y1 + quad.y3) / 2) for x in (quad.x1, quad.x2)]))
+        if value.strip() and not raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN:
+            typed.append((name, Word(value, box, box.bottom - 0.3 * box.height)))
+        raw.FPDFPage_CloseAnnot(annotation)
+    return typed, strikes
+
+
+def _string(function: Any, *arguments: object) -> str:
+    size = function(*arguments, None, 0)
+    function(*arguments, buffer := (c_ushort * (size // 2 + 1))(), size)
+    return bytes(buffer).decode("utf-16-le", "replace").rstrip("\0")
