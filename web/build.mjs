@@ -46,6 +46,15 @@ const withoutLocales = {
   setup: ({ onLoad }) => onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "export {}" })),
 };
 
+// numfmt's month names in other languages are half of it, and TEXT writes English.
+const englishPatterns = {
+  name: "english-patterns",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /numfmt.dist.index\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace("initLocales();", 'addLocale({}, "en");'),
+    })),
+};
+
 // KaTeX's style sheet names each font in three formats. Every browser reads the first, which goes inline.
 const oneFontFormat = {
   name: "one-font-format",
@@ -79,7 +88,7 @@ const built = await Promise.all(
         metafile: true,
         target: "es2022",
         loader: { ".svg": "copy", ".woff2": "dataurl" },
-        plugins: [withoutLocales, oneFontFormat, ...(stubs ? [stubbing(stubs)] : [])],
+        plugins: [withoutLocales, englishPatterns, oneFontFormat, ...(stubs ? [stubbing(stubs)] : [])],
       }),
     ),
 );

@@ -208,6 +208,7 @@ def on_screen(widget: Widget, state: Json) -> Widget:
     """With a view of the rows that the search and the filters leave, as sorted. Its spec keeps all rows."""
     view = widget.compiled | ({"totals": state["totals"]} if isinstance(state.get("totals"), bool) else {})
     if asked := {key: state[key] for key in ("sort", "search", "filters") if state.get(key)}:
+        asked["point"] = "," if "," in formatting.show(0.5, "", widget.language) else "."
         order = engine.rows_in_view(view["columns"], view["rows"], asked)
         view |= {"rows": [view["rows"][at] for at in order], "rearranged": order != list(range(len(view["rows"])))}
     return replace(widget, compiled=view)

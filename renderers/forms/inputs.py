@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 from renderers.forms.base import UNLISTED, Label, Number, Part
 from renderers.formulas.program import NAME
 from renderers.graph.links import without_stale
-from renderers.quantities import dates, formatting
+from renderers.quantities import dates, formatting, literals
 from renderers.widget import Json, Node, SpecError
 
 MAX_LISTED = 500
@@ -133,6 +133,8 @@ class InputView(TypedDict):
     min: float
     max: float
     step: float
+    counts: bool
+    """Its step or its unit says that only whole values mean anything."""
     unit: str
     options: list[OptionView]
     assumed: bool
@@ -252,10 +254,11 @@ def _fault(entry: Input) -> str | None:
 def _view(entry: Input) -> InputView:
     view = InputView(
         kind="toggle", name=entry.name, label=entry.label, value=False, assumed=entry.assumed,
-        min=0, max=1, step=1, unit="", options=[],
+        min=0, max=1, step=1, counts=False, unit="", options=[],
     )  # fmt: skip
     if isinstance(entry, Slider):
         view.update({"min": entry.min, "max": entry.max, "unit": entry.unit, "step": _step(entry)})
+        view["counts"] = entry.step == 1 or literals.kind_of(entry.unit) == "people"
         view.update({"kind": "scenarios" if entry.scenarios else "slider", "value": entry.scenarios or entry.value})
     elif isinstance(entry, Select):
         options = [OptionView(label=option.label, value=option.value) for option in entry.options]

@@ -30,6 +30,7 @@ class ResultView(TypedDict):
     """A chart's or a table's view."""
     form: str
     is_unchanged: bool
+    periods: list[Cell] | None
     has_cut_period: bool
     failure: str
 
@@ -41,6 +42,8 @@ class Result(Part):
     """A chart's or a table's checked spec. None if its query failed."""
     is_unchanged: bool = False
     """Nothing that has moved reaches the tile, so its first result stands."""
+    periods: list[Cell] | None = None
+    """Those of its key figures, if a filter by time has left out the tile's own last one."""
     has_cut_period: bool = False
     """A filter by time has cut one of the two periods that key figures compare."""
     failure: str = ""
@@ -69,6 +72,7 @@ class Result(Part):
             grid=widget.compiled if widget else None,
             form=widget.form if widget and not widget.compiled.get("is_undrawn") else "table",
             is_unchanged=self.is_unchanged,
+            periods=self.periods,
             has_cut_period=self.has_cut_period,
             failure=self.failure,
         )
@@ -150,8 +154,10 @@ def again(
         found = links.query(written["query"], [narrowing for narrowing, _ in filters])
         result = Result.of(_drawn(written | {"type": first.get("type", "table")}, found, links, context))
         if len(tile.periods) > 1 and len(timeless) < len(filters):
-            whole = links.query(written["query"], timeless)
-            left, compared = ([row for row in rows.rows if row[0] in tile.periods] for rows in (found, whole))
+            if found.rows and tile.periods[-1] not in (row[0] for row in found.rows):
+                result.periods = [row[0] for row in found.rows[-2:]]
+            whole, periods = links.query(written["query"], timeless), result.periods or tile.periods
+            left, compared = ([row for row in rows.rows if row[0] in periods] for rows in (found, whole))
             result.has_cut_period = not _are_alike(left, compared)
     except SpecError as error:
         return Result(failure=str(error).splitlines()[0])
@@ -222,5 +228,6 @@ def markdown(tile: Tile, result: Result, language: str) -> str:
         return markup.escape(result.lack(language))
     if not tile.is_metrics:
         return grid.markdown(widget)
-    shown = [row for row in result.rows if row[0] in tile.periods[-1 if result.has_cut_period else 0 :]]
+    periods = result.periods or tile.periods
+    shown = [row for row in result.rows if row[0] in periods[-1 if result.has_cut_period else 0 :]]
     return grid.markdown(replace(widget, compiled=widget.compiled | {"rows": shown if tile.periods else result.rows}))

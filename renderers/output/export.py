@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal, get_args
 
 from renderers import forms
@@ -63,14 +63,14 @@ def export_widget(
         following = live.graph() if live.groups() else None
         content = theme.apply(document.standalone(widget, states.get(widget_id), following), tokens).encode()
     else:
-        content = _content(widget, format)
+        content = _content([widget], format)
     return f"{stem_of(widget.spec.get('title', '')) or widget.form}.{format}", MIME[format], content
 
 
 def export_answer(
     answer: Answer, format: str, tokens: Mapping[str, str], states: Json | None = None
 ) -> tuple[str, str, bytes]:
-    """The same for a whole answer. `states` are by widget id. A spreadsheet holds its first widget that has numbers."""
+    """The same for a whole answer. `states` are by widget id. A spreadsheet holds each widget that has numbers."""
     widgets = list(answer.widgets)
     title = next((widget.spec["title"] for _, widget in widgets if widget.spec.get("title")), "")
     if format in ("html", "md"):
@@ -79,23 +79,30 @@ def export_answer(
         return f"{stem_of(title) or 'answer'}.{format}", MIME[format], text.encode()
     if not widgets:
         raise SpecError(f"format: an answer with no widget cannot be saved as .{format}. Use .html or .md.")
-    block, _ = next((found for found in widgets if forms.get(found[1].form).sheets), widgets[0])
-    return export_widget(answer, block.id, format, tokens, {})
+    with_numbers = [(block, widget) for block, widget in widgets if forms.get(widget.form).sheets] or widgets[:1]
+    if len(with_numbers) == 1 or format not in FORMATS:
+        return export_widget(answer, with_numbers[0][0].id, format, tokens, {})
+    return f"{stem_of(title) or 'answer'}.{format}", MIME[format], _content([w for _, w in with_numbers], format)
 
 
 def stem_of(title: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", title))[:60]
 
 
-def _content(widget: Widget, format: str) -> bytes:
+def _content(widgets: Sequence[Widget], format: str) -> bytes:
     if format == "md":
-        return "\n\n".join(filter(None, [markdown(widget), escape(widget.say)])).encode() + b"\n"
+        texts = (text for widget in widgets for text in (markdown(widget), escape(widget.say)))
+        return "\n\n".join(filter(None, texts)).encode() + b"\n"
     if format == "xlsx":
         from renderers.output.workbook import workbook  # XlsxWriter is slow to import
 
-        return workbook(widget)
-    text, rows = io.StringIO(), forms.get(widget.form).cells(widget)
-    rows += [[], [edit_note(widget)]] if widget.spec.get("edited", {}).get("by_hand") else []
+        return workbook(widgets)
+    text, rows = io.StringIO(), list[Sequence[Cell]]()
+    for widget in widgets:
+        if len(widgets) > 1:  # they stand one under another, each under its title
+            rows += [*([[]] if rows else []), [widget.spec.get("title") or widget.form]]
+        rows += forms.get(widget.form).cells(widget)
+        rows += [[], [edit_note(widget)]] if widget.spec.get("edited", {}).get("by_hand") else []
     csv.writer(text).writerows([_inert(cell) for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles Korean
 

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -15,7 +15,7 @@ from renderers import forms
 from renderers.check import edit_note
 from renderers.forms import calculator, dashboard, grid, grid_nodes, reshaping
 from renderers.formulas.parser import Node
-from renderers.formulas.program import Formula, Program
+from renderers.formulas.program import MAX_ROWS, Formula, Program
 from renderers.formulas.shapes import SCENARIOS
 from renderers.formulas.writing import for_excel
 from renderers.graph.links import Held, Links
@@ -24,7 +24,6 @@ from renderers.quantities import dates, formatting
 from renderers.quantities.headings import with_unit
 from renderers.widget import Cell, Context, Widget
 
-SPARE_ROWS = 600
 CHARTS = {
     "bar": {"type": "column"},
     "stacked": {"type": "column", "subtype": "stacked"},
@@ -37,32 +36,47 @@ EXACT = 10**15
 """Excel keeps 15 digits of a number."""
 
 
-def workbook(widget: Widget) -> bytes:
+def workbook(widgets: Sequence[Widget]) -> bytes:
+    """With several widgets, the name of each sheet starts with its widget's number."""
     output = io.BytesIO()
     with xlsxwriter.Workbook(output, {"in_memory": True, "use_future_functions": True}) as book:
-        book.set_properties({"title": widget.spec.get("title", "")})
-        if (kind := forms.get(widget.form).sheets) == "tiles":
-            _dashboard(book, widget)
-        else:
-            sheet = Sheet(book, pick(widget.language, en="Sheet1", ko="시트1"))
-            (_calculator if kind == "formulas" else _grid)(sheet, widget)
-        if widget.spec.get("edited", {}).get("by_hand"):
-            Sheet(book, pick(widget.language, en="Edited by hand", ko="직접 수정함")).write(0, 0, edit_note(widget))
+        book.set_properties({"title": widgets[0].spec.get("title", "")})
+        for number, widget in enumerate(widgets, 1):
+            prefix = f"{number}. " if len(widgets) > 1 else ""
+            if (kind := forms.get(widget.form).sheets) == "tiles":
+                _dashboard(book, widget, prefix)
+            elif kind == "formulas":
+                _calculator(_first_sheet(book, widget, prefix), widget, prefix)
+            else:
+                _grid(_first_sheet(book, widget, prefix), widget)
+            if widget.spec.get("edited", {}).get("by_hand"):
+                name = pick(widget.language, en="Edited by hand", ko="직접 수정함")
+                Sheet(book, prefix + name).write(0, 0, edit_note(widget))
     return output.getvalue()
 
 
-def _dashboard(book: Any, widget: Widget) -> None:
+def _first_sheet(book: Any, widget: Widget, prefix: str) -> "Sheet":
+    if not prefix:
+        return Sheet(book, pick(widget.language, en="Sheet1", ko="시트1"))
+    return Sheet(book, _sheet_name(prefix.replace(".", ""), widget.spec.get("title") or widget.form))
+
+
+def _sheet_name(prefix: str, title: str) -> str:
+    """It is short, and may hold few signs."""
+    return (prefix + " ".join(re.findall(r"\w+", title)))[:31].strip()
+
+
+def _dashboard(book: Any, widget: Widget, prefix: str) -> None:
     """A sheet for each tile. If it was filtered, a last sheet says how."""
     results = dashboard.shown_results(widget)
     for number, ((_, result), tile) in enumerate(zip(results, widget.compiled["tiles"], strict=True), 1):
-        words = re.findall(r"\w+", tile["title"])  # a sheet's name is short, and may hold few signs
-        sheet = Sheet(book, " ".join([str(number), *words])[:31].strip())
+        sheet = Sheet(book, _sheet_name(f"{prefix.strip()}{number} ", tile["title"]))
         if shown := result.drawn(widget.language):
             _grid(sheet, shown)
         else:
             sheet.write(0, 0, result.lack(widget.language))
     if note := dashboard.filter_note(widget):
-        sheet = Sheet(book, pick(widget.language, en="Filters", ko="필터"))
+        sheet = Sheet(book, prefix + pick(widget.language, en="Filters", ko="필터"))
         for row, text in enumerate([note, *(title for title, _ in results)]):
             sheet.write(row, 0, text)
 
@@ -118,7 +132,8 @@ class Columns:
     def reference(self, node: Node, row: int | None, write: Callable[[Node], str]) -> str | None:
         if node.kind == "column" and (letter := self._letters.get(node.text)):
             cells = f"{self._sheet}{letter}$2:{letter}${self._rows + 1}"
-            used = f"COUNT({self._sheet}$A$2:$A${self._rows + 1})"
+            # A schedule that is too long for its sheet has words under it. INDEX then fails, so no total is short.
+            used = f'COUNT({self._sheet}$A$2:$A${self._rows + 1})+({self._sheet}$A${self._rows + 2}<>"")'
             return f"{self._sheet}{letter}$2:INDEX({cells},{used})" if self._has_spare_rows else cells
         if row is not None and node.kind == "name" and node.text in self._letters:
             return f"{self._letters[node.text]}{row + 1}"
@@ -234,9 +249,9 @@ def _written(tree: Node, reference: Callable[[Node, Callable[[Node], str]], str 
     return for_excel(tree, lambda node: reference(node, lambda inner: _written(inner, reference)))
 
 
-def _calculator(sheet: Sheet, widget: Widget) -> None:
+def _calculator(sheet: Sheet, widget: Widget, prefix: str) -> None:
     program, view = calculator.reopen(widget.spec)
-    layout = _Layout(sheet, widget, program, view)
+    layout = _Layout(sheet, widget, program, view, prefix)
     for case in range(len(view["scenarios"]) or 1):
         layout.write_values(case)
         for kind in program.axes:
@@ -246,8 +261,8 @@ def _calculator(sheet: Sheet, widget: Widget) -> None:
 class _Layout:
     """A calculator's first sheet has a row for each input and result, and a column of values for each scenario."""
 
-    def __init__(self, sheet: Sheet, widget: Widget, program: Program, view: Any) -> None:
-        self.sheet, self.widget, self.program, self.view = sheet, widget, program, view
+    def __init__(self, sheet: Sheet, widget: Widget, program: Program, view: Any, prefix: str) -> None:
+        self.sheet, self.widget, self.program, self.view, self.prefix = sheet, widget, program, view, prefix
         language, cases = widget.language, view["scenarios"]
         self.inputs = list(view["inputs"])
         if program.uses_today:
@@ -341,13 +356,17 @@ class _Layout:
             for column, formula in enumerate(axis.series, 1):
                 text = f'IF($A{at + 2}="","",{self._text(formula, case, at + 1, elsewhere=True)})'
                 page.formula(at + 1, column, text, cached[column], styles[column - 1], is_array=arrays[column - 1])
+        if kind == "schedule":
+            full = pick(self.widget.language, en="There is no room for more rows", ko="행을 더 넣을 수 없습니다")
+            text = f'IF({MAX_ROWS}<=ROUND(({to}-{start})/{step},9),"{full}","")'
+            page.formula(MAX_ROWS + 1, 0, text, None, None, is_array=any(map(self._has_lists, axis.range)))
 
     def _page_name(self, kind: str, case: int) -> str:
         name = pick(self.widget.language, en=kind.title(), ko={"schedule": "상세 내역", "plot": "그래프"}[kind])
-        return f"{name} {case + 1}" if self.view["scenarios"] else name
+        return self.prefix + (f"{name} {case + 1}" if self.view["scenarios"] else name)
 
     def _length(self, kind: str, case: int) -> int:
-        return max(len(self.swept[kind][case]), SPARE_ROWS * (kind == "schedule"))
+        return MAX_ROWS if kind == "schedule" else len(self.swept[kind][case])
 
     def _has_lists(self, formula: Formula) -> bool:
         is_listed = any(len(self.rows.get(name, "-")) > 1 for name in formula.tree.names)

@@ -41,6 +41,22 @@ def test_an_input_is_solved_for_or_said_to_have_no_value(show):
     expect(card).to_contain_text("No value of Rate gives $100")
 
 
+def test_a_length_that_starts_whole_is_solved_for_and_reset_clears_the_finding(show):
+    card = show("```calculator\nw = 3 | Width (m)\nl = 4 | Length (m)\narea = w*l | Area (m²)\n```")
+    card.get_by_text("Solve for a target").click()
+    enter(card, "Target", "10")
+    expect(card).to_contain_text("Width of 2.5 m gives 10 m²")
+    card.get_by_role("button", name="Reset").click()
+    expect(card).not_to_contain_text("gives")
+
+
+def test_people_are_solved_for_as_a_whole_number(show):
+    card = show("```calculator\nn = 3 | Guests (people)\ncost = n*40 | Cost (USD)\n```")
+    card.get_by_text("Solve for a target").click()
+    enter(card, "Target", "210")
+    expect(card).to_contain_text("The nearest is Guests of 5 people")
+
+
 def test_values_are_typed_pinned_compared_and_reset(show, page):
     card = show(LOAN)
     card.get_by_role("button", name="Pin").click()

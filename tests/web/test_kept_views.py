@@ -38,6 +38,20 @@ def test_a_zoom_goes_on_from_where_it_was_left(page, name, key):
     assert zoomed(state)[1] == pytest.approx(first * 1.5)
 
 
+def test_a_trip_stays_at_its_stop_and_a_scene_stays_paused(page):
+    in_page(page, sample("coast"), {}).get_by_role("slider").press("ArrowRight")
+    state = heard(page, "m.state?.stop")[-1]["state"]
+    page.goto("about:blank")
+    expect(in_page(page, sample("coast"), state).get_by_role("slider")).to_have_value("1")
+
+    page.goto("about:blank")
+    gears = check({"form": "scene", "template": "gear-pair"}, Context())
+    in_page(page, gears, {}).get_by_role("button", name="Pause").click()
+    state = heard(page, "m.state?.paused >= 0")[-1]["state"]
+    page.goto("about:blank")
+    expect(in_page(page, gears, state).get_by_role("button", name="Play")).to_be_visible()
+
+
 def test_a_free_form_widget_keeps_its_fields_and_owns_up_to_a_late_send(page):
     in_page(page, check(FREE, Context())).frame_locator("iframe").get_by_label("Name").fill("Tea")
     state = heard(page, "m.state?.fields")[-1]["state"]

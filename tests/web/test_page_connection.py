@@ -148,6 +148,7 @@ def test_a_button_that_is_pressed_during_an_answer_is_sent_after_it(chat, provid
     provider.answer("Gangneung.")
     choice.get_by_role("button", name="추천받기").click()
     expect(choice.get_by_text("보내려고 기다리는 중")).to_be_visible()
+    expect(choice.get_by_role("radio").first).to_be_disabled()
     hold.set()
     expect(chat.turns).to_contain_text(["Show it", ANSWER, "Gangneung."])
     expect(choice.get_by_text("보냈습니다")).to_have_count(1)

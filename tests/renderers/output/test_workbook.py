@@ -13,7 +13,7 @@ from renderers.formulas.functions import FUNCTIONS
 from renderers.formulas.parser import parse
 from renderers.formulas.program import Formula, Program
 from renderers.formulas.writing import for_excel
-from renderers.output.export import export
+from renderers.output.export import export, export_answer
 from renderers.widget import Context
 from tests.recalculating import needs_office, recalculate
 from tests.renderers.samples import SPECS, answer, calculator, example, sample
@@ -227,6 +227,42 @@ def test_schedules_scenarios_dates_lists_and_added_columns_recalculate_to_our_va
         assert any(cell.data_type == "f" for sheet in opened(widget) for row in sheet for cell in row)
         pairs = zip(cells_of(cached), cells_of(theirs), strict=True)
         assert [pair for pair in pairs if not agree(*pair)] == [], widget.spec.get("title")
+
+
+SAVING = """```calculator
+# Saving
+years = 2 | Years
+month = 1 to years*12 step 1 | Month
+paid = 100 | Paid (USD)
+put = paid+0*month | Put aside (USD)
+total = SUM(put) | Total (USD)
+share = total/(years-1) | Share (USD)
+```
+"""
+
+
+@needs_office
+def test_a_longer_term_is_summed_whole_or_not_at_all(tmp_path):
+    books = [opened(next(answer(SAVING).widgets)[1]) for _ in range(2)]
+    for book, years in zip(books, (80, 101), strict=True):
+        book.active["B3"] = years
+    totals = [{row[0]: row[1] for row in book.active.values}["Total"] for book in recalculate(tmp_path, *books)]
+    assert totals[0] == 96_000 and totals[1].startswith("#")
+
+
+def test_a_result_with_no_value_is_saved_as_none():
+    [(_, widget)] = answer(SAVING).widgets
+    state = {"inputs": {"years": 1}}
+    assert "Share: **–**" in export(widget, "md", state)[2].decode()
+    assert opened(widget, state).active["B3"].value == 1
+
+
+def test_an_answers_spreadsheet_holds_each_of_its_widgets():
+    made = answer(SAVING + SAVING + "```table\n# Pantry: jams\nItem | Count\nPlum | 3\n```")
+    book = openpyxl.load_workbook(io.BytesIO(export_answer(made, "xlsx", {})[2]))
+    assert book.sheetnames == ["1 Saving", "1. Schedule", "2 Saving", "2. Schedule", "3 Pantry jams"]
+    assert "'2. Schedule'!" in " ".join(str(row[1]) for row in book["2 Saving"].values)
+    assert export_answer(made, "csv", {})[2].decode().endswith("Pantry: jams\r\nItem,Count\r\nPlum,3\r\n")
 
 
 def test_results_are_formulas_and_percents_stay_points():

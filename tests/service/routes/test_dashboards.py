@@ -74,6 +74,12 @@ def test_a_change_is_withheld_only_where_dates_cut_a_compared_period(send, low, 
     assert tiles(send(narrowed={"orders.day": {"low": low}}))[0]["has_cut_period"] is is_cut
 
 
+@pytest.mark.parametrize(("high", "is_cut"), [("2026-06-30", False), ("2026-05-31", True)])
+def test_dates_that_leave_out_the_last_period_show_the_last_two_that_are_left(send, high, is_cut):
+    figures = tiles(send(narrowed={"orders.day": {"high": high}}))[0]
+    assert figures["periods"] == [row[0] for row in rows(figures)[-2:]] and figures["has_cut_period"] is is_cut
+
+
 def test_a_tile_that_fails_under_a_filter_leaves_the_others_standing(client, provider):
     fragile = "SELECT CASE WHEN count(*) > 4000 THEN 1 ELSE error('too few') END AS n FROM orders"
     provider.answer(ANSWER.replace("## By month", f"## Fragile\ntype: metrics\n{fragile}\n## By month"), "dashboard")

@@ -1,5 +1,4 @@
 /** What a formula works with, and how it fails. */
-import { parseNumber } from "numfmt";
 
 export type Scalar = number | string | boolean | null;
 export type Value = Scalar | Scalar[];
@@ -30,8 +29,14 @@ export function orElse<T>(attempt: () => T, otherwise: (failure: Failure) => T):
 /** A spreadsheet keeps 15 digits, which is why 0.1+0.2 equals 0.3 in one. */
 export const tidy = (value: number) => (Number.isInteger(value) ? value : Number(value.toPrecision(15)));
 
+const WRITTEN_NUMBER = /^([+-]?)\p{Sc}?((?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?) ?(%?)$/iu;
+
 /** Text such as `10%`, `$1,200` or `(300)`, as a spreadsheet reads it. */
-export const numberIn = (written: string) => parseNumber(written.trim())?.value;
+export function numberIn(written: string): number | undefined {
+  const signed = written.trim().replace(/^\((.*)\)$/, "-$1");
+  const [isNumber, sign, digits, percent] = WRITTEN_NUMBER.exec(signed) ?? [];
+  return isNumber ? Number(sign + digits.replaceAll(",", "")) / (percent ? 100 : 1) : undefined;
+}
 
 export function number(value: Scalar): number {
   const converted = typeof value === "string" ? numberIn(value) : Number(value);

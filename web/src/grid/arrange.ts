@@ -1,10 +1,12 @@
 /** Which rows a table shows, and in what order. The server runs this too when it saves one, so it uses no `Intl`. */
+import { tidy } from "../engine/values";
+
 type Cell = string | number | boolean | null;
-type Column = { numeric: boolean; kind?: string; iso?: Record<string, string> };
+type Column = { numeric: boolean; kind?: string; digits?: number | null; iso?: Record<string, string> };
 
 export type Sort = { column: number; descending: boolean } | null;
-/** `filters` has what was typed under each heading, by the column's place. */
-export type Arrangement = { sort?: Sort; search?: string; filters?: Record<number, string> };
+/** `filters` has what was typed under each heading, by the column's place. `point` is the decimal mark on show. */
+export type Arrangement = { sort?: Sort; search?: string; filters?: Record<number, string>; point?: string };
 
 const folded = (cell: unknown) =>
   String(cell ?? "")
@@ -20,22 +22,67 @@ export const numberOf = (cell: Cell) =>
 const isoOf = (cell: Cell, column: Column) => column.iso?.[String(cell)] ?? String(cell);
 const isDated = ({ kind }: Column) => kind === "date" || kind === "time";
 
-/** Part of the text, `=whole text`, or for numbers and dates `>5`, `<=5` and `5..9`. */
-function test(typed: string, column: Column): (cell: Cell) => boolean {
-  const text = column.numeric ? folded(typed).replace(/[\s,$€£₩%]/g, "") : folded(typed).trim();
-  const [, sign, bound] = text.match(/^(>=|<=|>|<|=)?\s*(.*)$/s) ?? [];
-  if (!bound) return () => true;
-  if (!column.numeric && !isDated(column))
-    return sign === "=" ? (cell) => folded(cell) === bound : (cell) => folded(cell).includes(text);
+/** A number as its column rounds it, which is what a person reads and types. */
+function shown(cell: Cell, { digits }: Column): number {
+  const number = numberOf(cell) ?? Number.NaN;
+  const scale = 10 ** (digits ?? 0);
+  return digits == null ? number : (Math.sign(number) * Math.round(tidy(Math.abs(number) * scale))) / scale;
+}
+
+/** Typed numbers with no signs of money or percent, no grouping, and a full stop for their point. */
+function plain(typed: string, point: string): string {
+  const grouping = point === "," ? /(?<=\d)[.'’\u00a0\u202f](?=\d{3})/g : /(?<=\d)[,'’](?=\d{2})/g;
+  const bare = typed.replace(/[a-z]{0,2}\p{Sc}(?:[a-z]{2}\b)?|%/gu, "").replace(grouping, "");
+  return bare.replaceAll("−", "-").replace(/(?<=\d),(?=\d)/g, point === "," ? "." : ",");
+}
+
+type Bound = [sign: string, end: string];
+
+/** Reads `>5`, `>5 <=9`, `5..9`, `5-9`, `5 to 9` or `5`. Undefined if it is none of them. */
+function boundsOf(typed: string, column: Column, point: string): Bound[] | undefined {
+  const end = column.numeric
+    ? String.raw`-?(?:\d+(?:\.\d+|\.(?!\.))?|\.\d+)(?:e-?\d+)?`
+    : String.raw`\d{4}(?:-\d\d){0,2}(?:[ t]\d\d[\d:]*)?`;
+  const text = (column.numeric ? plain(folded(typed), point) : folded(typed)).trim();
+  if (/^(?:[<>=\s]+|-)?$/.test(text)) return [];
+  const terms = [...text.matchAll(new RegExp(String.raw`\s*(>=|<=|>|<|=|^)\s*(${end})\s*(?:,|&|and)?`, "gy"))];
+  if (terms.map(([whole]) => whole).join("") === text) return terms.map(([, sign, bound]) => [sign || "=", bound]);
+  const [isRange, low, high] = new RegExp(String.raw`^(${end})?\s*(?:\.\.|[-–~]|to)\s*(${end})?$`).exec(text) ?? [];
+  const ends: Bound[] = [
+    [">=", low],
+    ["<=", high],
+  ];
+  return isRange ? ends.filter(([, bound]) => bound) : undefined;
+}
+
+/** Whether a filter on numbers is no comparison, so that the person should be shown how to write one. */
+export const isUnclear = (typed: string, column: Column, point: string) =>
+  column.numeric && !boundsOf(typed, column, point);
+
+/** A comparison, for numbers and dates. Else part of the text, or `=whole text`. */
+function test(typed: string, column: Column, point: string): (cell: Cell) => boolean {
+  const bounds = column.numeric || isDated(column) ? boundsOf(typed, column, point) : undefined;
+  const text = folded(typed).trim();
+  if (!bounds) {
+    const whole = text.startsWith("=") && text.slice(1).trim();
+    return (cell) => whole === "" || (whole ? folded(cell) === whole : folded(cell).includes(text));
+  }
   const against = (cell: Cell, end: string) => {
-    if (column.numeric) return (numberOf(cell) ?? Number.NaN) - Number(end);
-    const start = isoOf(cell, column).slice(0, end.length);
+    if (column.numeric) return shown(cell, column) - Number(end);
+    const start = folded(isoOf(cell, column)).replace("t", " ").slice(0, end.length);
     return cell === null ? Number.NaN : start < end ? -1 : Number(start > end);
   };
-  const [low, high] = bound.split("..").map((end) => end.trim());
-  if (high !== undefined) return (cell) => (!low || against(cell, low) >= 0) && (!high || against(cell, high) <= 0);
-  if (!sign) return (cell) => against(cell, bound) === 0 || (typeof cell === "string" && folded(cell).includes(text));
-  return (cell) => sign.includes(["<", "=", ">"][Math.sign(against(cell, bound)) + 1] ?? "?");
+  return (cell) =>
+    bounds.every(([sign, end]) => sign.includes(["<", "=", ">"][Math.sign(against(cell, end)) + 1] ?? "?"));
+}
+
+/** A row's text, with each number both as it is held and as it is shown. */
+function searched(row: Cell[], columns: Column[], point: string): string {
+  const both = (cell: Cell, at: number) =>
+    typeof cell === "number"
+      ? `${cell} ${columns[at].digits ? shown(cell, columns[at]).toFixed(columns[at].digits) : shown(cell, columns[at])}`
+      : plain(folded(cell), point);
+  return row.map(both).join("\n");
 }
 
 /** Numbers come first, then text with its digits in numeric order, then blanks. */
@@ -51,15 +98,14 @@ function sortKey(cell: Cell, column: Column): [number, number | string] {
 export function arranged(
   columns: Column[],
   rows: Cell[][],
-  { sort, search = "", filters = {} }: Arrangement,
+  { sort, search = "", filters = {}, point = "." }: Arrangement,
 ): number[] {
-  const tests = columns.flatMap((column, at) => (filters?.[at] ? { at, passes: test(filters[at], column) } : []));
-  const words = folded(search)
-    .replace(/(\d),(?=\d{3})/g, "$1")
-    .split(/\s+/)
-    .filter(Boolean);
+  const tests = columns.flatMap((column, at) =>
+    filters?.[at] ? { at, passes: test(filters[at], column, point) } : [],
+  );
+  const words = plain(folded(search), point).split(/\s+/).filter(Boolean);
   const order = [...rows.keys()].filter((row) => {
-    const text = words.length ? folded(rows[row].join("\n")).replace(/(\d),(?=\d{3})/g, "$1") : "";
+    const text = words.length ? searched(rows[row], columns, point) : "";
     return words.every((word) => text.includes(word)) && tests.every(({ at, passes }) => passes(rows[row][at]));
   });
   if (!sort || !columns[sort.column]) return order;

@@ -6,6 +6,7 @@ import type { Painters } from "../charts/common";
 import type { ChartType } from "../charts/panel";
 import { sendPrompt } from "../runtime/actions";
 import { Card, Icon } from "../runtime/card";
+import { decimalPoint } from "../runtime/format";
 import { pictureSaves } from "../runtime/picture";
 import { t, useSaved } from "../runtime/session";
 import { credit } from "../runtime/status";
@@ -105,7 +106,12 @@ export function GridCard({ widget: given, painters }: { widget: GridView; painte
     type && SHARES.includes(type) && rows.some((row) => row.some((cell, at) => at && Number(cell) < 0));
   const isUndrawn = Boolean(type && (widget.is_undrawn || hasNoShares || rows.length === 0));
   const order = useMemo(
-    () => arranged(columns, rows, editing?.isOn ? {} : { sort: sort[0], search, filters: filters[0] }),
+    () =>
+      arranged(
+        columns,
+        rows,
+        editing?.isOn ? {} : { sort: sort[0], search, filters: filters[0], point: decimalPoint() },
+      ),
     [columns, rows, sort[0], search, filters[0], editing?.isOn],
   );
   const { data, controls } = usePlot(widget, type ? undefined : order, painters, asChart && plottable && !isUndrawn);

@@ -5,10 +5,10 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { shades } from "../charts/shades";
 import { widest } from "../charts/text";
 import { Icon, useWidth } from "../runtime/card";
-import type { Cell } from "../runtime/format";
+import { type Cell, decimalPoint } from "../runtime/format";
 import { useScrolling } from "../runtime/paper";
 import { editedClass, t } from "../runtime/session";
-import { numberOf, type Sort } from "./arrange";
+import { isUnclear, numberOf, type Sort } from "./arrange";
 import { type Column, cellText, heading } from "./cells";
 import { type Editing, Field } from "./editing";
 import "./rows.css";
@@ -183,6 +183,11 @@ export function Rows(props: Props) {
                     value={filters[0][at] ?? ""}
                     onInput={(event) => filters[1]({ ...filters[0], [at]: event.currentTarget.value })}
                   />
+                  {isUnclear(filters[0][at] ?? "", column, decimalPoint()) && (
+                    <small class="refused" role="status">
+                      {t({ en: "Try 5, >5 or 5..9", ko: "예: 5, >5, 5..9" })}
+                    </small>
+                  )}
                 </td>
               ))}
             </tr>

@@ -63,8 +63,8 @@ export function offerPrompt(text: string): void {
   const isCopy = current.host.name === "page" && !current.host.prompt;
   const hint = isCopy
     ? {
-        en: "This copy is read-only. Press “Continue in my own chat”, and send this there.",
-        ko: "읽기 전용 사본입니다. “내 대화로 이어 가기”를 누른 뒤 그곳에서 보내 주세요.",
+        en: "This copy is read-only. To go on, send this in a chat of your own.",
+        ko: "읽기 전용 사본입니다. 이어 가려면 내 대화에서 이 내용을 보내 주세요.",
       }
     : { en: "Paste this into the chat to continue.", ko: "이 내용을 채팅에 붙여 넣어 주세요." };
   offerCopy(t(hint), text);

@@ -168,6 +168,8 @@ export function asTyped(value: number, unit = ""): string {
   return Number.isSafeInteger(value) && !currencyOf(unit) ? withUnit(String(value), unit) : exact(value, unit);
 }
 
+export const decimalPoint = () => (format(0.5).includes(",") ? "," : ".");
+
 /** A whole number that travels as text, since a float would round it. */
 export const long = (digits: string) => intl({}).format(BigInt(digits));
 

@@ -1,5 +1,5 @@
 /** Reads a number as a person types it: `1,200`, `$500k`, `1.2m`, `3억 5천만`. */
-import { currencyOf, format } from "./format";
+import { currencyOf, decimalPoint, format } from "./format";
 
 const SCALES: Record<string, number> = {
   k: 1e3,
@@ -25,7 +25,7 @@ const POWERS: Record<string, number> = {
 };
 
 function digits(text: string): number {
-  const point = format(0.5).includes(",") ? "," : ".";
+  const point = decimalPoint();
   const grouped = point === "." ? /,(?=\d{2,3}(\D|$))(?=[\d,]*\d{3}(\.|$))/g : /\.(?=\d{3}(\D|$))/g;
   const bare = text.replace(grouped, "").replace(",", ".");
   return /^(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(bare) ? Number(bare) : Number.NaN;

@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { type Code, scopesOf } from "../../engine/scope";
 import type { CalculatorView, InputView, OutputView } from "../../generated/views";
+import { isSame } from "../../live/answer";
 import { describe, type Values } from "../../runtime/controls";
 import { currencyOf, format } from "../../runtime/format";
 import { t, useSaved } from "../../runtime/session";
@@ -50,7 +51,7 @@ function resultAt(widget: CalculatorView, values: Values, goal: Goal, lever: Lev
   return typeof result === "number" ? result : Number.NaN;
 }
 
-const counts = ({ step, unit }: InputView) => step === 1 && !currencyOf(unit) && unit !== "%";
+const movesByOnes = ({ step, unit }: InputView) => step === 1 && !currencyOf(unit) && unit !== "%";
 
 export function Fold({
   name,
@@ -122,7 +123,9 @@ function Solver({ widget, values, set, goals, levers }: Chosen) {
   const [goalAt, pickGoal] = useState(0);
   const [leverAt, pickLever] = useState(0);
   const [typed, setTyped] = useState("");
-  const [said, say] = useState("");
+  // What was found holds only while the inputs stay as they were left.
+  const [said, setSaid] = useState({ text: "", values });
+  const say = (text: string, then = values) => setSaid({ text, values: then });
   const [goal, lever] = [goals[goalAt], levers[leverAt]];
 
   function run() {
@@ -131,7 +134,12 @@ function Solver({ widget, values, set, goals, levers }: Chosen) {
     if (!Number.isFinite(target))
       return say(t({ en: "Type the number that you want.", ko: "원하는 값을 숫자로 입력해 주세요." }));
     const at = (value: number) => resultAt(widget, values, goal, lever, value);
-    const found = solve(at, target, { start: lever.value, min: input.min, max: input.max, whole: counts(input) });
+    const range = { start: lever.value, min: input.min, max: input.max };
+    // An input that starts whole may still be a length. So a whole value is tried first, and then any.
+    const whole = movesByOnes(input) ? solve(at, target, { ...range, whole: true }) : undefined;
+    const any =
+      whole?.exact || (input.counts && movesByOnes(input)) ? undefined : solve(at, target, { ...range, whole: false });
+    const found = any?.exact ? any : (whole ?? any);
     const wanted = format(target, unit, digits);
     if (!found)
       return say(
@@ -145,7 +153,7 @@ function Solver({ widget, values, set, goals, levers }: Chosen) {
     const isNear = (value: number) => Math.abs(at(value) - target) <= Math.abs(at(lever.value) - target) / 10_000;
     const rounded = [3, 4, 5, 6, 8].map((figures) => Number(found.value.toPrecision(figures)));
     const short = rounded.find(shows) ?? rounded.find(isNear) ?? Number(found.value.toPrecision(10));
-    const value = counts(input) ? found.value : short;
+    const value = found === whole ? found.value : short;
     set(input.name, withLever(values, lever, value));
     const isRough = format(at(value), unit, digits) !== wanted;
     const [setting, reached] = [describe(input, value), format(found.result, unit, digits)];
@@ -159,6 +167,7 @@ function Solver({ widget, values, set, goals, levers }: Chosen) {
             en: `No value gives exactly ${wanted}. The nearest is ${label} of ${setting}, which gives ${reached}.`,
             ko: `${wanted}에 정확히 맞는 값은 없습니다. ${label} 값이 ${setting}일 때 가장 가까운 ${reached}입니다.`,
           }),
+      { ...values, [input.name]: withLever(values, lever, value) },
     );
   }
 
@@ -186,7 +195,7 @@ function Solver({ widget, values, set, goals, levers }: Chosen) {
           {t({ en: "Solve", ko: "찾기" })}
         </button>
       </div>
-      <p aria-live="polite">{said}</p>
+      <p aria-live="polite">{isSame(said.values, values) && said.text}</p>
     </>
   );
 }
@@ -200,7 +209,7 @@ function Influence({ widget, values, goals, levers }: Chosen) {
     .map((lever) => {
       const { input, value } = lever;
       const tenth = Math.abs(value) / 10 || (input.max - input.min) / 10;
-      const raised = Number((value + (counts(input) ? Math.max(1, Math.round(tenth)) : tenth)).toPrecision(12));
+      const raised = Number((value + (movesByOnes(input) ? Math.max(1, Math.round(tenth)) : tenth)).toPrecision(12));
       return { ...lever, raised, change: resultAt(widget, values, goal, lever, raised) - now || 0 };
     })
     .sort((a, b) => Number(b.input.assumed) - Number(a.input.assumed) || Math.abs(b.change) - Math.abs(a.change));

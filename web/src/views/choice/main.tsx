@@ -1,3 +1,4 @@
+import { useState } from "preact/hooks";
 import type { ChoiceView, QuestionView } from "../../generated/views";
 import { sendPrompt } from "../../runtime/actions";
 import { Card, Icon } from "../../runtime/card";
@@ -35,13 +36,16 @@ function reply({ label, kind, options, unit }: QuestionView, answer: Answer): st
 function View({ widget: { title, questions, submit } }: { widget: ChoiceView }) {
   const [answers, setAnswers] = useSaved<Record<number, Answer>>("answers", {});
   const [sent, setSent] = useSaved("sent", false);
+  const [isSending, setSending] = useState(false);
   const asked = questions.map((question, place) => ({ question, answer: answers[place] ?? [] }));
   const given = asked.filter(({ question, answer }) => answer[0]?.trim() || question.kind === "checklist");
   const answered = asked.filter(({ answer }) => answer[0]?.trim()).length;
   const ready = given.length > 0 && !asked.some(({ question, answer }) => fault(question, answer));
   const send = async () => {
     const lines = given.map(({ question, answer }) => reply(question, answer));
+    setSending(true); // it may wait for an answer to end, and what is on show must be what is sent
     if (await sendPrompt([title, ...lines].join("\n").trim())) setSent(true);
+    setSending(false);
   };
   const [marked, setMarked] = useSaved<number[]>("marked", []);
   const quizzed = asked.filter(({ question }) => question.right.length > 0);
@@ -61,7 +65,7 @@ function View({ widget: { title, questions, submit } }: { widget: ChoiceView }) 
           marked.length < count &&
           t({ en: `, with ${count - marked.length} to go`, ko: `, ${count - marked.length}개 남음` })}
       </span>
-      {marked.length > 0 && !sent && (
+      {marked.length > 0 && !(sent || isSending) && (
         <button type="button" class="button push" onClick={again}>
           {t({ en: "Try again", ko: "다시 풀기" })}
         </button>
@@ -75,7 +79,7 @@ function View({ widget: { title, questions, submit } }: { widget: ChoiceView }) 
           ? t({ en: "Sent", ko: "보냈습니다" })
           : t({ en: `${answered} of ${asked.length} answered`, ko: `${asked.length}개 중 ${answered}개 답함` })}
       </span>
-      <button type="button" class="button primary push submit" disabled={sent || !ready} onClick={send}>
+      <button type="button" class="button primary push submit" disabled={sent || isSending || !ready} onClick={send}>
         {sent && <Icon path={TICK} />}
         {submit}
       </button>
@@ -89,7 +93,7 @@ function View({ widget: { title, questions, submit } }: { widget: ChoiceView }) 
           id={`question-${place}`}
           question={question}
           answer={answer}
-          disabled={sent || marked.includes(place)}
+          disabled={sent || isSending || marked.includes(place)}
           marked={marked.includes(place)}
           mark={() => setMarked([...marked, place])}
           set={(next) => {

@@ -24,7 +24,7 @@ export function Figures({ tile, view, hasCutPeriod }: Props) {
         return (
           <div key={at}>
             <dt>{column.label}</dt>
-            <dd class="figure" title={format(value, column.unit)}>
+            <dd class="figure" title={format(value, column.unit)} style={{ "--length": written(value, column).length }}>
               {written(value, column)}
             </dd>
             {tile.periods.length > 1 && <dd class="change">{change(value, before?.[at], column.unit)}</dd>}

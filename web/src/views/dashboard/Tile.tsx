@@ -52,6 +52,7 @@ export function Tile({ at, tile, result, span, missed, narrowing }: Props) {
   const props = { onPick: tile.picks_from || hasRows ? pick : undefined, chosen };
   const empty = result.failure || t({ en: "No rows match.", ko: "해당하는 행이 없습니다." });
   const count = view?.rows.length.toLocaleString();
+  const dated = { ...tile, periods: result.periods ?? tile.periods };
   return (
     <>
       <div
@@ -60,7 +61,7 @@ export function Tile({ at, tile, result, span, missed, narrowing }: Props) {
       >
         <header>
           {tile.title && <h2>{tile.title}</h2>}
-          {tile.is_metrics && <span class="dash-note">{periodsOf(tile, result.has_cut_period)}</span>}
+          {tile.is_metrics && <span class="dash-note">{periodsOf(dated, result.has_cut_period)}</span>}
           {missed.length > 0 && (
             <span class="badge missed">
               {t({ en: `Not filtered by ${missed.join(", ")}`, ko: `${missed.join(", ")} 필터 미적용` })}
@@ -78,7 +79,7 @@ export function Tile({ at, tile, result, span, missed, narrowing }: Props) {
           )}
         </header>
         {tile.is_metrics && !result.failure ? (
-          <Figures tile={tile} view={view ?? undefined} hasCutPeriod={result.has_cut_period} />
+          <Figures tile={dated} view={view ?? undefined} hasCutPeriod={result.has_cut_period} />
         ) : !view ? (
           <p class="dash-empty" style={{ minHeight: `${tile.is_metrics ? 96 : CHART_HEIGHT}px` }}>
             {empty}

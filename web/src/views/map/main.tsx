@@ -4,7 +4,7 @@ import type { MapView } from "../../generated/views";
 import { Card } from "../../runtime/card";
 import { format } from "../../runtime/format";
 import { type Drafted, mount } from "../../runtime/mount";
-import { t } from "../../runtime/session";
+import { keep, session, t } from "../../runtime/session";
 import { ARROWS, everyFrame, PlayButton, reducedMotion, Tool } from "../../runtime/stage";
 import { forgetFailures, offer } from "./pictures";
 import { Stage } from "./Stage";
@@ -16,8 +16,11 @@ const SECONDS_PER_LEG = 1.4;
 
 /** Where the trip stands, counted in legs. It is null until someone plays it or picks a stop. */
 function useTrip(legs: number) {
-  const [position, setPosition] = useState<number | null>(null);
+  const [position, setPosition] = useState((session.state.stop ?? null) as number | null);
   const [playing, setPlaying] = useState(false);
+  useEffect(() => {
+    if (!playing && position !== (session.state.stop ?? null)) keep("stop", position);
+  }, [playing, position]);
   useEffect(() => {
     if (playing)
       return everyFrame((seconds) =>

@@ -63,8 +63,13 @@ function Picture({ widget, values }: { widget: SceneView; values: Values }) {
   const { moved, zoom, reset, handlers } = useOrbit(world?.start ?? { around: 0, above: 0, zoom: 1 });
   const [anchors, setAnchors] = useState<Anchor[]>([]);
   const [whole, setWhole] = useState(true);
-  const [seconds, setSeconds] = useState(0);
-  const [playing, setPlaying] = useState(widget.animated && !reducedMotion());
+  const pausedAt = (session.state.paused ?? null) as number | null;
+  const [seconds, setSeconds] = useState(pausedAt ?? 0);
+  const [playing, setPlaying] = useState(widget.animated && !reducedMotion() && pausedAt === null);
+  const toggle = () => {
+    keep("paused", playing ? seconds : null);
+    setPlaying(!playing);
+  };
 
   function pose(scene: World, inputs: Values, time: number): boolean {
     const scope = new Scope(widget.code as unknown as Code, { t: time, ...(widget.held as Values), ...inputs });
@@ -138,7 +143,7 @@ function Picture({ widget, values }: { widget: SceneView; values: Values }) {
       </div>
       {widget.animated && (
         <div class="tools clock">
-          <PlayButton playing={playing} onClick={() => setPlaying(!playing)} />
+          <PlayButton playing={playing} onClick={toggle} />
         </div>
       )}
       <ZoomTools zoom={zoom} reset={reset} />
