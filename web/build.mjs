@@ -29,6 +29,7 @@ const bundles = [
     stubs: {
       "charts/chart.tsx": "export const Chart = null, drawing = null",
       "charts/types/lines.tsx": "export const lines = null",
+      "engine/patterns.ts": "export const TEXT = null",
     },
   },
   {
@@ -51,7 +52,7 @@ const englishPatterns = {
   name: "english-patterns",
   setup: ({ onLoad }) =>
     onLoad({ filter: /numfmt.dist.index\.js$/ }, ({ path }) => ({
-      contents: readFileSync(path, "utf8").replace("initLocales();", 'addLocale({}, "en");'),
+      contents: readFileSync(path, "utf8").replace("initLocales();", 'addLocale({ group: "," }, "en");'),
     })),
 };
 

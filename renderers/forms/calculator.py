@@ -249,7 +249,7 @@ All steps go in one block, and the last line is what was asked for. For a loan's
 
     def runtime(self, view: Json) -> str:
         is_drawn = view["plot"] or (view["schedule"] and view["schedule"]["plotted"])
-        return self.name if is_drawn else "calculator-lean"
+        return self.name if is_drawn or "TEXT" in str(view["code"]) else "calculator-lean"
 
     def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
         outputs = [

@@ -50,6 +50,10 @@ def test_a_length_that_starts_whole_is_solved_for_and_reset_clears_the_finding(s
     expect(card).not_to_contain_text("gives")
 
 
+def test_a_saved_calculator_has_the_patterns_that_it_uses(show):
+    expect(show('```calculator\nn = 0.52 | Share of a day\nat = TEXT(n,"h:mm") | Time\n```')).to_contain_text("12:28")
+
+
 def test_people_are_solved_for_as_a_whole_number(show):
     card = show("```calculator\nn = 3 | Guests (people)\ncost = n*40 | Cost (USD)\n```")
     card.get_by_text("Solve for a target").click()
