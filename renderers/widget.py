@@ -77,6 +77,9 @@ class Data(Protocol):
 
     def tables_in(self, sql: str) -> list[str]: ...
 
+    def place_of(self, expression: str, sql: str) -> int | None:
+        """Which column of a query's result is this very expression."""
+
     def stamp(self, name: str) -> Stamp | None:
         """None unless it is a file or a team's table, which can still be read after the turn."""
 

@@ -15,7 +15,7 @@ from sources import survey
 from sources.files import copies
 from sources.outline import outline
 from sources.queries import query, tracing
-from sources.queries.sql import is_query, parse, quoted, tables_in
+from sources.queries.sql import is_query, parse, place_of, quoted, tables_in
 from sources.table import Relation, Rows, Table, View
 from sources.terms import Choices, FileError
 from sources.workers import EACH, Unavailable
@@ -80,6 +80,9 @@ class Catalog(Mapping[str, Source]):
 
     def tables_in(self, sql: str) -> list[str]:
         return tables_in(parse(sql))
+
+    def place_of(self, expression: str, sql: str) -> int | None:
+        return place_of(expression, sql)
 
     def stamp(self, name: str) -> Stamp | None:
         """A person's own file is bound to its message, so it never changes under an answer."""

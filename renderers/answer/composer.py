@@ -23,7 +23,7 @@ from renderers.answer.parts import (
 )
 from renderers.answer.scanner import Body, Closed, Opened, Scanner, Token
 from renderers.check import check
-from renderers.graph.figures import work_out
+from renderers.graph.figures import column_quoted_by, work_out
 from renderers.graph.links import table_key
 from renderers.graph.names import RESTS_ON_LOST, NotYet
 from renderers.widget import Context, Json, SpecError, Widget
@@ -313,6 +313,9 @@ class Composer:
         except SpecError as error:
             if any(block.is_lost for block in self.answer.blocks):
                 figure.text = DASH
+            elif column := column_quoted_by(figure.formula, context):
+                figure.formula = column
+                self._try(figure, prose, at)
             else:
                 figure.reasons = error.reasons
 

@@ -71,6 +71,16 @@ def work_out(
     return Worked(text, list(refs.values()), {"code": code, "held": held, "links": links} | look if links else None)
 
 
+def column_quoted_by(formula: str, context: Context) -> str | None:
+    """`{=COUNT(*)}` after a query of one row that selects `COUNT(*) AS Orders` can only mean `[Orders]`."""
+    spec = context.before[-1].widget.spec if context.before and context.before[-1].widget else {}
+    sql = spec["recipe"]["query"] if spec.get("form") == "table" and set(spec.get("recipe", ())) == {"query"} else ""
+    if not (context.data and context.data.is_query(sql) and len(spec["rows"]) == 1):
+        return None
+    place = context.data.place_of(formula, sql)
+    return None if place is None or formula.startswith("[") else f"[{spec['columns'][place]}]"
+
+
 def written(value: Any, look: Json, language: str) -> str:
     if isinstance(value, list):
         return str(look["joint"]).join(written(one, look, language) for one in value)

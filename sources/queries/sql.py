@@ -94,6 +94,19 @@ def nodes(tree: Json) -> Iterator[Json]:
             waiting += reversed(one)
 
 
+def place_of(expression: str, sql: str) -> int | None:
+    """Which column of a query's result is this very expression, whatever the query calls it."""
+
+    def unnamed(items: list[Json]) -> list[str]:
+        return [printed(parse("SELECT 1") | {"select_list": [item | {"alias": ""}]}) for item in items]
+
+    selected = parse(sql).get("select_list", [])
+    if not is_query(f"SELECT {expression}") or any(item["class"] == "STAR" for item in selected):
+        return None
+    wanted, items = unnamed(parse(f"SELECT {expression}").get("select_list", [])), unnamed(selected)
+    return items.index(wanted[0]) if len(wanted) == 1 and wanted[0] in items else None
+
+
 def tables_in(tree: Json) -> list[str]:
     """The names that it reads from, in small letters. Those of its own WITH clauses are among them."""
     return list(dict.fromkeys(one["table_name"].lower() for one in nodes(tree) if one.get("type") == "BASE_TABLE"))

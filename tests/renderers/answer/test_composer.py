@@ -223,6 +223,13 @@ def test_a_query_may_follow_its_name(line):
     assert widget.spec["rows"] == [[4097]]
 
 
+def test_a_figure_may_quote_the_sql_of_a_single_rows_column():
+    table = "```table\nSELECT max(qty) AS Most, count(*) AS Orders FROM orders{}\n```\n"
+    assert answer(table.format("") + "{=COUNT(*)} and {=max( qty )}", with_orders()).say == "4,097 and 8"
+    assert "not an Excel formula" in reasons(table.format(" GROUP BY region") + "{=COUNT(*)}", with_orders())
+    assert "unknown name" in reasons(table.format("") + "{=min(qty)}", with_orders())
+
+
 def test_a_schedule_keeps_the_unit_of_its_axis_in_markdown():
     made = answer(calculator("load = 10 to 30 step 10 | Load (kg)", "force = load*2 | Force (N)"))
     assert "| 20 kg | 40 N |" in whole(made)
