@@ -21,6 +21,7 @@ LONG = (
     "chart_libraries",
     "neighbours",
     "sources",
+    "databases",
     "documents",
     "files",
     "links",

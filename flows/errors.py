@@ -21,7 +21,7 @@ class Code(Enum):
     THREAD_BUSY = "This thread is still answering. Stop that turn, or wait for it to end.", True, 409
     RATE_LIMITED = "You have sent too many messages this minute. Wait a little.", True, 429
     BUDGET_SPENT = "Visitors have used all of today's turns. Come back later, or ask the operator.", True, 429
-    SERVER_BUSY = "The server is running as many turns as it can. Try again in a moment.", True, 503
+    SERVER_BUSY = "The server cannot take this on now. Try again in a moment.", True, 503
     STORE_UNAVAILABLE = "The thread store failed. Check the database and its disk, then try again.", True, 503
     invalid_keys = "The API key in this request is not valid. Enter it again.", False, 400
     credentials_required = "This server has no key of its own. Enter your OpenAI key.", False, 401

@@ -78,7 +78,7 @@ def page() -> str:
         "Sign-ins to one account": f"{limits.SIGN_INS_A_MINUTE} a minute",
         "What the model reads of a thread": f"the newest {WINDOW} messages and {history.SHOWN_IMAGES} earlier images",
         "Files in a message, and a branch's newest files that are sources": attachments.FILES,
-        "A query": f"{query.CAPS}; its result is cut at {query.MAX_ROWS:,} rows",
+        "A query": f"{query.CAPS}; its result is cut at {query.MAX_ROWS:,} rows or {query.MAX_BYTES // 10**6} MB",
         "A query in a database": f"{query.DATABASE_SECONDS} s",
         "A formula over a result that was cut": f"{query.MAX_WHOLE_ROWS:,} rows",
         "Reading a person's file": f"{copies.OF_A_PERSON}, and {copies.OF_A_PERSON.disk_mb} MB of disk",

@@ -63,10 +63,9 @@ async def health() -> dict[str, str]:
 
 @router.get("/readyz")
 def readiness(request: Request) -> dict[str, str]:
-    """The store answers and a local model has loaded. A hosted one is not asked, since that costs money."""
+    """The store takes a write and a local model has loaded. A hosted one is not asked, since that costs money."""
     assistant = request.app.state.assistant
-    with assistant.threads.db.begin() as connection:
-        connection.exec_driver_sql("SELECT 1 FROM threads LIMIT 1")
+    assistant.threads.require_writable()
     if (state := assistant.model_status()["state"]) != "ready":
         raise TurnError(Code.SERVER_BUSY, f"the model's state is: {state}", retry_after=5)
     return {"status": "ready"}

@@ -4,6 +4,7 @@ import re
 from collections import ChainMap
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -48,6 +49,9 @@ class Catalog(Mapping[str, Source]):
         """What the model is told of sources that cannot be read."""
         self.behind: Callable[[str], Catalog | None] = lambda widget: None
         """Gives the tables as they were when an earlier widget was made, if its files have changed since."""
+        self.on_read: list[Callable[[Table], None]] = []
+        self.zone: str | None = None
+        """The asker's, whose days are those of a time that names no place."""
         self._others, self._who, self._most = others, who, most
         self._whole: dict[str, Source] = {}
 
@@ -69,7 +73,7 @@ class Catalog(Mapping[str, Source]):
         held: list[copies.Copy] = []
         try:
             relations = list(self._read_by(sql, held, (), blocks or {}).values())
-            return query.run(sql, relations, self._who, filters=filters, held=held, most=self._most)
+            return query.run(sql, relations, self._who, filters=filters, held=held, most=self._most, zone=self.zone)
         except (FileError, Unavailable) as error:
             raise SpecError(str(error)) from None
         except SpecError as error:
@@ -94,7 +98,7 @@ class Catalog(Mapping[str, Source]):
     def each(self, work: Callable[[int], T], count: int) -> list[T]:
         """While one query runs, the next is made ready and the last is drawn."""
         with ThreadPoolExecutor(EACH) as pool:
-            return list(pool.map(work, range(count)))
+            return [done.result() for done in [pool.submit(copy_context().run, work, at) for at in range(count)]]
 
     def trace(self, sql: str, place: int | None) -> Json:
         return survey.trace(self._tables, sql, place)
@@ -142,6 +146,8 @@ class Catalog(Mapping[str, Source]):
         found: dict[str, Relation] = {}
         for name in (names[one] for one in tables_in(parse(sql)) if one in names):
             if listed := self.listed.get(name):
+                for note in self.on_read:
+                    note(listed.table)
                 held.append(copy := listed.copy())
                 if listed.place >= len(copy.tables):
                     raise SpecError(f"{name} can no longer be read. Attach its file again.")

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import logging
+import math
 import os
 import threading
 import time
@@ -13,6 +14,7 @@ from typing import Protocol
 
 from sources.digest import digest
 from sources.files import copies
+from sources.table import Table
 from sources.terms import Choices, FileError
 from sources.workers import Unavailable
 
@@ -48,7 +50,7 @@ class Declared(ABC):
         return held
 
     def refresh(self) -> None:
-        if time.monotonic() < self._not_before or not (self._is_due() or self._is_lost()):
+        if time.monotonic() < self._not_before or not (self._is_due() or getattr(self._held, "is_lost", False)):
             return
         try:
             self._held = self._read()
@@ -59,11 +61,8 @@ class Declared(ABC):
             log.warning("The source %s was not read again: %s", self.name, error)
             self._not_before = time.monotonic() + RETRY_SECONDS
 
-    def _is_lost(self) -> bool:
-        """Some systems clear out old temporary files."""
-        return not isinstance(self._held, str) and any(
-            one.path and not Path(one.path).exists() for one in self._held.tables
-        )
+    def note_read(self, table: Table) -> None:  # noqa: B027
+        """A query reads this table, which may be another source's."""
 
     @abstractmethod
     def _is_due(self) -> bool: ...
@@ -173,14 +172,27 @@ class Database(Declared):
     """The name that each has in queries. With none, all those of `schema` are offered, under their own."""
     schema: str | None = None
     _due_at: float = field(default=0, init=False)
+    _wanted: frozenset[str] = field(default=frozenset(), init=False)
+    _profiled_at: dict[str, float] = field(default_factory=dict, init=False)
+
+    def note_read(self, table: Table) -> None:
+        is_stale = time.monotonic() > self._profiled_at.get(table.origin, -SURVEY_SECONDS) + SURVEY_SECONDS
+        if table.place and table.place.url == self.url and not table.place.dialect and is_stale:
+            self._profiled_at[table.origin] = time.monotonic()
+            self._wanted |= {table.origin}
 
     def _is_due(self) -> bool:
-        return time.monotonic() > self._due_at
+        return bool(self._wanted) or time.monotonic() > self._due_at
 
     def _read(self) -> copies.Copy:
+        """An untested database may bill each read, so its tables are profiled only once a query has needed them."""
         self._due_at = time.monotonic() + RETRY_SECONDS
-        copy = copies.make(
-            WHO, copies.OF_THE_TEAM, "survey", self.name, url=self.url, names=self.tables, schema=self.schema
+        wanted, self._wanted = self._wanted, frozenset()
+        asked = {"url": self.url, "names": self.tables, "schema": self.schema, "wanted": sorted(wanted)}
+        copy = copies.make(WHO, copies.OF_THE_TEAM, "survey", self.name, **asked)
+        is_tested = all(table.place and table.place.dialect for table in copy.tables)
+        self._due_at = time.monotonic() + (SURVEY_SECONDS if is_tested else math.inf)
+        known = {} if is_tested or isinstance(self._held, str) else {table.origin: table for table in self._held.tables}
+        return replace(
+            copy, tables=[table if table.origin in wanted else known.get(table.origin, table) for table in copy.tables]
         )
-        self._due_at = time.monotonic() + SURVEY_SECONDS
-        return copy

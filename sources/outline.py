@@ -32,6 +32,7 @@ def _heading(table: Table, description: str) -> str:
     size = (
         f"over {table.count:,} rows, of which the first are described" if table.is_sample else f"{table.count:,} rows"
     )
+    size = "whose values are not described" if table.is_sample and not table.count else size
     repeats = f", {table.duplicates:,} of them repeating another" if table.duplicates else ""
     age = f", as of {table.as_of}" if table.as_of else ""
     return f"{quoted(table.name)}, {size}{repeats}{age}. {description}".strip()

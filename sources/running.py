@@ -12,6 +12,7 @@ from renderers.quantities.headings import split_unit
 from renderers.widget import Cell, Filter, Json, Kind
 from sources.queries import fetching
 from sources.queries.kinds import is_numeric, kind_of
+from sources.queries.mending import ELAPSED
 from sources.queries.session import Session
 from sources.queries.sql import OFFLINE, apart, literal
 from sources.table import Column, Relation, Rows, Table, View
@@ -21,7 +22,14 @@ _RESULT = '"the result"'
 
 
 def answer(
-    sql: str, filters: list[Json], relations: list[Json], most: int, column: int | None, folder: str, memory_mb: int
+    sql: str,
+    filters: list[Json],
+    relations: list[Json],
+    most: int,
+    column: int | None,
+    zone: str | None,
+    folder: str,
+    memory_mb: int,
 ) -> Json:
     """The first rows of a query's result, or of one of its columns. A view comes after all that it reads."""
     given = [_relation(one["is"], one["value"]) for one in relations]
@@ -29,7 +37,7 @@ def answer(
     db = _confined_to((scratch, *sorted(one.path for one in given if isinstance(one, Table) and one.path)), memory_mb)
     db.execute("BEGIN")
     try:
-        return _result(Session(db, sql, given, [Filter(**one) for one in filters], scratch), most, column)
+        return _result(Session(db, sql, given, [Filter(**one) for one in filters], scratch, zone), most, column)
     finally:
         scratch.unlink(missing_ok=True)
         try:
@@ -46,7 +54,9 @@ def _confined_to(paths: tuple[Path | str, ...], memory_mb: int) -> duckdb.DuckDB
     db.execute(
         f"SET allowed_paths = [{', '.join(map(literal, paths))}]; SET python_enable_replacements = false; "
         "SET parquet_metadata_cache = true; SET enable_external_file_cache = false; "
-        "SET allowed_configs = ['TimeZone']; SET enable_external_access = false; SET lock_configuration = true"
+        "SET ieee_floating_point_ops = false; SET error_on_division_by_zero = false; "  # x / 0 is no value
+        f"{ELAPSED}; SET allowed_configs = ['TimeZone']; "
+        "SET enable_external_access = false; SET lock_configuration = true"
     )
     return db
 
@@ -57,7 +67,7 @@ def _result(session: Session, most: int, column: int | None) -> Json:
     names, types = result.columns, [str(kind) for kind in result.types]
     places = range(len(names)) if column is None else [column]
     if any(isinstance(one, Table) and one.place for one in session.relations):
-        from sources.databases import pushing  # SQLAlchemy and sqlglot take half a second
+        from sources.databases import pushing  # SQLAlchemy takes a third of a second
 
         fetched = pushing.run(session, most + 1, column)
     else:
@@ -69,7 +79,8 @@ def _result(session: Session, most: int, column: int | None) -> Json:
         fetching.store(db, _RESULT, [types[at] for at in places], fetched, session.scratch)
         rows = db.sql(f"FROM {_RESULT}")
     behind = session.lineage().of_result(names)
-    cells = fetching.columns_of(rows, most + 1, [getattr(behind[at], "zone", None) or session.zone for at in places])
+    own = [getattr(behind[at], "zone", None) for at in places]
+    cells = fetching.columns_of(rows, most + 1, [session.zone if zone in (None, "UTC") else zone for zone in own])
     kinds = [_kind(names[at], types[at], behind[at], some) for at, some in zip(places, cells, strict=True)]
     # A column that was named without its unit gets it back.
     headings = [

@@ -17,8 +17,10 @@ class Column:
     """The zone in which its times were written."""
     facts: str = ""
     """Its range, blanks or values, for the model."""
-    is_cast: bool = False
-    """Its database has a type that DuckDB lacks, and gives it as text."""
+    read_as: str = ""
+    """How its database must be asked for it, where it has a type that DuckDB lacks or holds in another way."""
+    compares_as_stored: bool = False
+    """Its database's own comparison, which an index can serve, misses no row."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Place:
     url: str = field(repr=False)
     schema: str | None
     table: str
+    dialect: str = ""
+    """`postgresql` or `mariadb`. Any other database is untested, and is only asked for columns."""
 
 
 @dataclass(frozen=True)

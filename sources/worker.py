@@ -32,13 +32,15 @@ def _reply(job: str, arguments: Json, memory_mb: int) -> Json:
     module, _, function = JOBS[job].rpartition(".")
     try:
         reply: Json = getattr(importlib.import_module(f"sources.{module}"), function)(**arguments, memory_mb=memory_mb)
-    except FileError as error:
-        return {"error": str(error), "unclear": error.unclear}
     except (MemoryError, duckdb.OutOfMemoryException):
         return {"stopped": True}
     except Exception as error:  # a damaged file can fail in any library
-        if os.strerror(errno.ENOSPC) in str(error):
+        if any(os.strerror(code) in str(error) for code in (errno.ENOSPC, errno.EDQUOT)):
             return {"unavailable": "The server's temporary disk is full."}
+        if "folder" in arguments and not Path(arguments["folder"]).exists():
+            return {"unavailable": "The server's temporary folder was cleared. Try again."}
+        if isinstance(error, FileError):
+            return {"error": str(error), "unclear": error.unclear}
         if os.strerror(errno.EFBIG) in str(error):
             return {"stopped": True}
         return {"error": str(error)[:600] if isinstance(error, duckdb.Error | SpecError) else repr(error)[:600]}
@@ -61,6 +63,7 @@ def main() -> None:
     if sys.platform != "win32":
         os.nice(5)  # the server's own work comes first
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a database's driver then cancels its query
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # whatever a library prints is no reply
     for line in sys.stdin:

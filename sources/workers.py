@@ -7,14 +7,16 @@ and killed.
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
 import threading
 import weakref
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,6 +33,7 @@ MOST = 8
 WAITING = 12
 """One user's jobs that may wait, each of which holds one of the server's threads."""
 WAIT_SECONDS = 60.0
+PARTING_SECONDS = 2.0
 
 
 class Caps(NamedTuple):
@@ -50,6 +53,27 @@ class Unavailable(Exception):
     """The server is short of workers or of disk. The same job may succeed later."""
 
 
+class Cancelled(Exception):
+    """Whoever asked for a job has stopped waiting for it."""
+
+
+class Jobs:
+    """Those of one turn, which any thread may cancel."""
+
+    def __init__(self) -> None:
+        self.are_cancelled = False
+        self.workers: set[subprocess.Popen[bytes]] = set()
+
+    def cancel(self) -> None:
+        with _changed:
+            for worker in () if self.are_cancelled else self.workers:
+                worker.terminate()  # it first has its database stop the query, which a second signal would interrupt
+                _alarm(PARTING_SECONDS, worker.kill)
+            self.are_cancelled = True
+            _changed.notify_all()
+
+
+current_jobs: ContextVar[Jobs | None] = ContextVar("touchable_jobs", default=None)
 _idle: list[subprocess.Popen[bytes]] = []
 _running: Counter[str] = Counter()
 _waiting: Counter[str] = Counter()
@@ -120,11 +144,11 @@ _PASSED = ("PATH", "SYSTEMROOT", "TZ", "HOME", "SSL_CERT_FILE", "GOOGLE_APPLICAT
 
 
 @contextmanager
-def _turn_of(who: str) -> Iterator[subprocess.Popen[bytes] | None]:
+def _turn_of(who: str, jobs: Jobs) -> Iterator[subprocess.Popen[bytes] | None]:
     """Waits until this user may start a job, and gives the worker that was used last, if one is idle."""
 
     def may_start() -> bool:
-        return _running[who] < EACH and _running.total() < (SHARED if _running[who] else MOST)
+        return jobs.are_cancelled or (_running[who] < EACH and _running.total() < (SHARED if _running[who] else MOST))
 
     with _changed:
         _waiting[who] += 1
@@ -150,31 +174,51 @@ def _count_down(counts: Counter[str], who: str) -> None:
         del counts[who]
 
 
+def _alarm(seconds: float, act: Callable[[], None]) -> threading.Timer:
+    alarm = threading.Timer(seconds, act)
+    alarm.daemon = True
+    alarm.start()
+    return alarm
+
+
 def ask(who: str, caps: Caps, job: str, **arguments: object) -> Json:
     """Runs one of the jobs that `worker.py` lists, and waits for it."""
     request = json.dumps(
         {"job": job, "caps": caps, "arguments": arguments}, default=lambda one: json.loads(to_json(one))
     )
-    with _turn_of(who) as idle:
-        worker, line = idle or _start(), b""
+    jobs, is_late = current_jobs.get() or Jobs(), threading.Event()
+    with _turn_of(who, jobs) as idle:
+        with _writing():
+            worker, line = idle or _start(), b""
         assert worker.stdin and worker.stdout
-        alarm = threading.Timer(caps.seconds + (0 if idle else 3), worker.kill)
-        alarm.daemon = True
-        alarm.start()
-        with suppress(OSError):
-            worker.stdin.write(request.encode() + b"\n")
-            worker.stdin.flush()
-            line = worker.stdout.readline()
+
+        def end() -> None:
+            is_late.set()
+            worker.kill()
+
+        alarm = _alarm(caps.seconds + (0 if idle else 3), end)
+        with _changed:
+            jobs.workers.add(worker)
+        if not jobs.are_cancelled:
+            with suppress(OSError):
+                worker.stdin.write(request.encode() + b"\n")
+                worker.stdin.flush()
+                line = worker.stdout.readline()
         alarm.cancel()
-        reply: Json = json.loads(line) if line.endswith(b"\n") else {"stopped": True, "spent": True}
-        if reply.pop("spent") or len(_idle) >= SHARED:
+        reply: Json = json.loads(line) if line.endswith(b"\n") else {"died": True, "spent": True}
+        with _changed:
+            jobs.workers.remove(worker)
+            if is_kept := not (reply.pop("spent") or jobs.are_cancelled or len(_idle) >= SHARED):
+                _idle.append(worker)
+        if not is_kept:
             worker.kill()
             worker.communicate()
-        else:
-            with _changed:
-                _idle.append(worker)
+    if jobs.are_cancelled:
+        raise Cancelled
+    if "died" in reply and not is_late.is_set() and worker.returncode != -signal.SIGABRT:  # as when memory is refused
+        raise Unavailable("The process that was doing this work was ended. Try again.")
     if "unavailable" in reply:
         raise Unavailable(reply["unavailable"])
-    if "stopped" in reply:
+    if "stopped" in reply or "died" in reply:
         raise Stopped(f"it may take {caps}")
     return reply

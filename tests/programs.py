@@ -1,7 +1,8 @@
-"""PostgreSQL and nginx, started on loopback."""
+"""PostgreSQL, MariaDB and nginx, started on loopback."""
 
 import os
 import shutil
+import socket
 import subprocess
 import tempfile
 from contextlib import contextmanager
@@ -57,6 +58,32 @@ def postgres():
         server.start()
         yield server
         server.crash()
+
+
+@contextmanager
+def listening(command, port):
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            servers.wait_for(lambda: is_open(port))
+            yield
+        finally:
+            process.kill()
+
+
+def is_open(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def running_mariadb():
+    port = servers.free_port()
+    with tempfile.TemporaryDirectory() as folder:
+        common = ["--no-defaults", f"--datadir={folder}", *(["--user=root"] if os.geteuid() == 0 else [])]
+        subprocess.run([find("mariadb-install-db"), *common], check=True, capture_output=True)
+        options = [f"--port={port}", "--bind-address=127.0.0.1", f"--socket={folder}/socket", "--skip-grant-tables"]
+        with listening([find("mariadbd"), *common, *options], port):
+            yield f"mariadb+pymysql://test@127.0.0.1:{port}/test"
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

@@ -51,6 +51,7 @@ class StoredAnswers:
         sources = ChainMap(answer.frozen, EarlierRows(branch[:-1], thread))  # type: ignore[arg-type]
         team = next((supplier for supplier in suppliers if isinstance(supplier, Sources)), Sources())
         catalog = team.catalog(sources, self._user, thread, branch)
+        catalog.zone = answer.zone
         names = json.dumps(
             [list(scope.held) for _, widget in answer.widgets for scope in widget.scopes], ensure_ascii=False
         )

@@ -127,7 +127,7 @@ class Presenter:
                 parts.append(replace(passage.prose, segments=passage.prose.segments[: passage.segments]))
             elif (slot := self._slots.get(id(part))) and slot.is_done and slot.block.widget:
                 parts.append(part)
-        kept = Answer(parts, answer.language)
+        kept = Answer(parts, answer.language, zone=answer.zone)
         kept.written = "\n\n".join(
             part.text if isinstance(part, Prose) else f"```{part.form}\n{part.text}```" for part in parts
         )

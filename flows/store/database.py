@@ -29,7 +29,12 @@ LOCK_SECONDS = 10
 POSTGRES_TIMEOUTS = {"connect_timeout": 5, "tcp_user_timeout": 10_000, "keepalives_idle": 5, "keepalives_interval": 2}
 
 
+NO_PARENT_ROW = ("23503", "SQLITE_CONSTRAINT_FOREIGNKEY")
+
+
 class Database:
+    has_failed = False
+
     def __init__(self, address: str) -> None:
         url = make_url(address)
         self.is_sqlite = url.get_backend_name() == "sqlite"
@@ -59,7 +64,11 @@ class Database:
             with self.engine.begin() as connection:
                 yield connection
         except (exc.DBAPIError, exc.TimeoutError) as error:
-            log.error("The thread store failed: %s", str(getattr(error, "orig", error)).partition("\n")[0])
+            cause = getattr(error, "orig", error)
+            if (getattr(cause, "sqlstate", None) or getattr(cause, "sqlite_errorname", None)) in NO_PARENT_ROW:
+                raise TurnError(Code.NOT_FOUND) from None  # the thread was deleted meanwhile
+            self.has_failed = True
+            log.error("The thread store failed: %s", str(cause).partition("\n")[0])
             raise TurnError(Code.STORE_UNAVAILABLE) from None
 
     def migrate(self) -> None:

@@ -26,11 +26,13 @@ def wish(db: Database, live: Live, what: Literal["follow", "stop"]) -> None:
         connection.execute(update(threads).where(live.is_running, not_stopped).values(wish=what))
 
 
-def wishes(db: Database, keys: Collection[str]) -> dict[Live, str]:
+def wishes(db: Database, running: Collection[Live]) -> dict[Live, str]:
+    """A turn whose thread has been deleted is to stop."""
     query = select(threads.c.key, threads.c.claim, threads.c.wish)
     with db.begin() as connection:
-        rows = connection.execute(query.where(threads.c.key.in_(keys), threads.c.wish.is_not(None))).all()
-    return {Live(key, claim): what for key, claim, what in rows}
+        rows = connection.execute(query.where(threads.c.key.in_([live.thread for live in running]))).all()
+    deleted = {live: "stop" for live in running if all(row.key != live.thread for row in rows)}
+    return deleted | {Live(key, claim): what for key, claim, what in rows if what}
 
 
 def publish(db: Database, live: Live, number: int, data: bytes) -> None:

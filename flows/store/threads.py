@@ -1,6 +1,7 @@
 """All threads: claiming one for a turn, and listing, renaming, exporting, deleting and expiring them."""
 
 import base64
+import secrets
 import threading
 import time
 from collections.abc import Iterator
@@ -165,6 +166,16 @@ class Threads:
         self._is_scrubbed = self.db.scrub()
         self._clear_leftovers()
         return count
+
+    def require_writable(self) -> None:
+        """A full disk still answers reads, and may take a small write. So after a failure this tries a large one."""
+        key, filler = new_id(), secrets.token_hex(2**17 if self.db.has_failed else 1)
+        with self.db.begin() as connection:
+            connection.execute(
+                threads.insert().values(key=key, owner=key, id=key, name=filler, updated=0, claim_until=0)
+            )
+            connection.execute(delete(threads).filter_by(key=key))
+        self.db.has_failed = False
 
     def _keep_up(self) -> None:
         """Renews the claims of running turns, and finishes a deletion that a backup was in the way of."""

@@ -106,7 +106,9 @@ def _attached(who: str, thread: Thread, branch: Sequence[Entry], remarks: list[s
             yield attached.index_of(who, file.label, file.digest, file.content, retry=is_new)
         except (FileError, Unavailable) as error:
             if is_new:
-                raise TurnError(Code.FILE_UNREADABLE, str(error)) from None
+                raise TurnError(
+                    Code.FILE_UNREADABLE if isinstance(error, FileError) else Code.SERVER_BUSY, str(error)
+                ) from None
             remarks.append(str(error))
 
 

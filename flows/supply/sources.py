@@ -42,6 +42,7 @@ class Sources:
             except FileError as error:
                 catalog.remarks.append(f"{source.name} is not available now. If it is needed, say why: {error}")
             else:
+                catalog.on_read.append(source.note_read)
                 catalog.add(copy.tables, source.description, "team", lambda copy=copy: copy)  # type: ignore[misc]
         attached = Attached.on(thread, branch)
         _add_own(catalog, who, thread, branch[-1].node if branch else None, attached)
@@ -99,7 +100,9 @@ def _add_own(catalog: Catalog, who: str, thread: Thread, node: str | None, attac
         except (FileError, workers.Unavailable) as error:
             if file.node == node:
                 thread.notes["tables"] = noted
-                raise TurnError(Code.FILE_UNREADABLE, str(error)) from None
+                raise TurnError(
+                    Code.FILE_UNREADABLE if isinstance(error, FileError) else Code.SERVER_BUSY, str(error)
+                ) from None
             catalog.remarks.append(f"{file.label} is not available now. If it is needed, say why: {error}")
     if attached.replaced:
         catalog.remarks.append(

@@ -86,6 +86,7 @@ def supplied(
 def equip(assistant: Assistant, request: Request, claim: Claim, stream: Stream, earlier: EarlierWidgets) -> Toolbox:
     thread = claim.thread
     toolbox = supplied(assistant, request.user, thread, claim.branch, earlier)
+    toolbox.catalog.zone = Whereabouts.read(request.options, "").zone
     for tool in of_app(request.tools):
         toolbox.add(tool)
     toolbox.prompt += _from_app(request, claim)

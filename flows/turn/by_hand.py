@@ -71,5 +71,6 @@ def _composed(
         toolbox.sources, toolbox.catalog, earlier=earlier, edits=earlier.edits, templates=assistant.templates
     )
     composer = Composer(replace(context, language=old.language), accept_sound, name=thread.name_widget)
+    composer.answer.zone = toolbox.catalog.zone = answers.as_left(home).zone
     composer.add_edit(name, changed)
     return name, finished(composer)

@@ -38,7 +38,7 @@ class Fill:
         self._composer = Composer(
             briefing.context, self._accept, allowed=allowed, release=self._release, name=thread.name_widget
         )
-        self._told = briefing.conversation
+        self._told, self.answer.zone = briefing.conversation, briefing.toolbox.catalog.zone
 
     @property
     def answer(self) -> Answer:

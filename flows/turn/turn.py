@@ -33,6 +33,7 @@ from flows.turn.thoughts import ThoughtAloud, ThoughtsApart
 from flows.turn.waiting import Waiter
 from flows.turn.writing import Writer
 from renderers.widget import SpecError
+from sources import workers
 
 log = logging.getLogger("touchable")
 
@@ -184,11 +185,14 @@ class Turn:
     @contextmanager
     def step(self) -> Iterator["Turn"]:
         """Whatever fails in a step ends as one TurnError, with no draft left on show and the thread free."""
+        token = workers.current_jobs.set(self._waiter.jobs)
         try:
             yield self
         except Exception as error:
             if isinstance(error, SpecError):
                 error = TurnError(Code.SPEC_INVALID, str(error))
+            elif isinstance(error, workers.Cancelled):
+                error = TurnError(Code.CANCELLED)
             elif not isinstance(error, TurnError):
                 log.exception("A turn failed unexpectedly.")
                 error = TurnError(Code.INTERNAL)
@@ -202,6 +206,8 @@ class Turn:
                 self._stream.flush()
                 self._stream.end_reasoning()
             raise error from None
+        finally:
+            workers.current_jobs.reset(token)
 
     def _keep_sent(self, routed: Routed, error: TurnError) -> None:
         """The person has seen it and may press its buttons, so it is stored whatever ended the turn."""

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from flows import loop
 from flows.errors import Code, TurnError
+from sources.workers import Jobs
 
 T = TypeVar("T")
 
@@ -17,7 +18,7 @@ LONGEST_TURN = 1200
 class Waiter:
     def __init__(self) -> None:
         self._deadline = time.monotonic() + LONGEST_TURN
-        self._cancelled = False
+        self.jobs = Jobs()
         self._work: Future[Any] | None = None
 
     def wait(self, work: Coroutine[Any, Any, T]) -> T:
@@ -29,7 +30,7 @@ class Waiter:
                 return await work
 
         self._work = future = loop.submit(in_time())
-        if self._cancelled:
+        if self.jobs.are_cancelled:
             future.cancel()
         return future
 
@@ -42,11 +43,11 @@ class Waiter:
             raise TurnError(Code.TURN_TIMEOUT) from None
 
     def require_wanted(self) -> None:
-        if self._cancelled:
+        if self.jobs.are_cancelled:
             raise TurnError(Code.CANCELLED)
 
     def cancel(self) -> None:
         """May be called from any thread."""
-        self._cancelled = True
+        self.jobs.cancel()
         if self._work:
             self._work.cancel()

@@ -182,6 +182,8 @@ class Answer:
     """The error's code, if this is only what was sent before its turn failed or was stopped."""
     frozen: dict[str, Source] = field(default_factory=dict)
     """The rows of earlier widgets and of tools as its queries read them, so that those can run again."""
+    zone: str | None = None
+    """The asker's, by whose days its queries group zoned times."""
     refreshed: str = ""
     """When all its queries were run again, if a source has changed since it was made."""
     carried: list[Carried] | None = None

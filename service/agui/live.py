@@ -68,7 +68,7 @@ class LiveRuns:
             if not self._here:
                 return
             with suppress(TurnError):
-                wishes = await run_in_threadpool(relay.wishes, self._db, [live.thread for live in self._here])
+                wishes = await run_in_threadpool(relay.wishes, self._db, list(self._here))
                 for live, wish in wishes.items():
                     if (held := self._here.get(live)) and wish == "stop":
                         held.cancel()

@@ -8,21 +8,23 @@ from sqlalchemy import Connection, Engine, create_engine, make_url
 from sqlalchemy.exc import DBAPIError
 
 CONNECT_SECONDS = 5
-_DIALECTS = {"postgresql": "postgres", "cockroachdb": "postgres", "mariadb": "mysql", "mssql": "tsql"}
-_DIALECTS |= {"clickhousedb": "clickhouse", "awsathena": "athena"}
-"""sqlglot's name for a database, where it is not SQLAlchemy's."""
+_TESTED = {"postgresql": (14,), "mariadb": (10, 6)}
+"""From these versions on."""
 _GUARDS = {
     # Start-up options would be simpler, but PgBouncer refuses them.
     "postgresql": [
         "SET TRANSACTION READ ONLY; SET LOCAL statement_timeout = {ms}; "
-        "SET LOCAL lock_timeout = '5s'; SET LOCAL timezone = 'UTC'; SET LOCAL datestyle = ISO"
+        "SET LOCAL lock_timeout = '5s'; SET LOCAL timezone = '{zone}'; SET LOCAL datestyle = ISO; "
+        "SET LOCAL intervalstyle = postgres; SET LOCAL extra_float_digits = 3"
     ],
     "mysql": [
-        "SET SESSION max_execution_time = {ms}, time_zone = '+00:00', div_precision_increment = 20",
+        "SET SESSION max_execution_time = {ms}, time_zone = '+00:00'",
         "START TRANSACTION READ ONLY",
     ],
     "mariadb": [
-        "SET SESSION max_statement_time = {ms} / 1000, time_zone = '+00:00', div_precision_increment = 20",
+        "SET SESSION max_statement_time = {ms} / 1000, time_zone = '+00:00', div_precision_increment = 20, "
+        "sql_mode = 'NO_UNSIGNED_SUBTRACTION', collation_connection = utf8mb4_nopad_bin, max_sort_length = 16384, "
+        "group_concat_max_len = 100000000",
         "START TRANSACTION READ ONLY",
     ],
     "sqlite": ["PRAGMA query_only = ON"],
@@ -46,23 +48,33 @@ def engine(address: str) -> Engine:
     return create_engine(url, connect_args=options, pool_pre_ping=True, hide_parameters=True)
 
 
-def dialect(address: str) -> str:
-    name = engine(address).dialect.name
-    return _DIALECTS.get(name, name)
+def tested_dialect(connection: Connection) -> str:
+    name = _name(connection)
+    return name if name in _TESTED and (connection.dialect.server_version_info or ()) >= _TESTED[name] else ""
+
+
+def _name(connection: Connection) -> str:
+    return "mariadb" if getattr(connection.dialect, "is_mariadb", False) else connection.dialect.name
 
 
 @contextmanager
-def reading(address: str, seconds: float) -> Iterator[Connection]:
+def reading(address: str, seconds: float, zone: str = "UTC") -> Iterator[Connection]:
     """A transaction that is never committed."""
     try:
-        connection = engine(address).connect().execution_options(no_parameters=True)
+        connection = engine(address).connect()
     except DBAPIError:
         raise Unreachable("the database cannot be reached, or refused the sign-in") from None
     with connection:
-        name = "mariadb" if getattr(connection.dialect, "is_mariadb", False) else connection.dialect.name
-        for statement in _GUARDS.get(name, ()):
-            connection.exec_driver_sql(statement.format(ms=int(seconds * 1000)))
-        yield connection
+        for statement in _GUARDS.get(_name(connection), ()):
+            connection.exec_driver_sql(statement.format(ms=int(seconds * 1000), zone=zone))
+        session = _name(connection) == "mariadb" and connection.exec_driver_sql("SELECT CONNECTION_ID()").scalar()
+        try:
+            yield connection
+        except KeyboardInterrupt:  # the turn was stopped. PostgreSQL's driver has cancelled its query by now
+            if session:
+                with engine(address).connect() as other:
+                    other.exec_driver_sql(f"KILL QUERY {session}")
+            raise
 
 
 def complaint(error: DBAPIError) -> str:

@@ -1,26 +1,28 @@
 """Hands a query to the database that has its tables. A small table from elsewhere goes with it, as literal rows."""
 
-import time
-from collections.abc import Sequence
-from functools import reduce
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from time import monotonic
+from typing import Any
 
-import sqlglot
-from sqlalchemy.exc import DBAPIError
-from sqlglot import exp
+import sqlalchemy
+from duckdb import DuckDBPyConnection
+from sqlalchemy.exc import DataError, DBAPIError
 
-from renderers.widget import SpecError
-from sources.databases import connecting
-from sources.databases.translating import Untranslatable, rows_of, translated
-from sources.queries import fetching
+from renderers.widget import Json, SpecError
+from sources.databases import connecting, needs
+from sources.databases.expressions import Named
+from sources.databases.translating import From, Select, Translator
+from sources.databases.values import Dialect, Untranslatable
 from sources.queries.query import DATABASE_SECONDS
 from sources.queries.session import Session
-from sources.queries.sql import quoted
-from sources.table import Relation, Table, View
+from sources.queries.sql import parse, quoted
+from sources.table import Place, Relation, Table, View
 
 REFUSAL_SECONDS = 4
 """An earlier error is about the query's words. A later one is about its work, and is not tried another way."""
-SENT_ROWS = 1000
-COPIED_ROWS = 100_000
+COPIED_ROWS = 500_000
 
 Fetched = Sequence[Sequence[object]]
 
@@ -28,12 +30,12 @@ Fetched = Sequence[Sequence[object]]
 def run(session: Session, most: int, column: int | None) -> Fetched | None:
     """The result's first rows, or those of one column.
 
-    If the database cannot be asked and its tables are small, they are copied into the session, and None is returned.
+    None if the database cannot be asked. What the query needs of its tables has then been copied into the session.
     """
-    tables = [one for one in session.relations if isinstance(one, Table) and one.place]
+    tables = [table for table in session.relations if isinstance(table, Table) and table.place]
     try:
         try:
-            rows = pushed(session, tables, most)
+            return _pushed(session, [table.place for table in tables if table.place], most, column)
         except Untranslatable as reason:
             for table in tables:
                 _copy(session, table, str(reason))
@@ -42,107 +44,106 @@ def run(session: Session, most: int, column: int | None) -> Fetched | None:
         raise SpecError(f"{tables[0].origin} cannot be read: {error}.") from None
     except DBAPIError as error:
         raise SpecError(f"The database stopped the query: {connecting.complaint(error)}.") from None
-    return rows if column is None else [[row[column]] for row in rows]
 
 
-def pushed(session: Session, tables: Sequence[Table], most: int) -> Fetched:
-    url, *others = {one.place.url for one in tables if one.place}
-    if others:
+def _pushed(session: Session, places: Sequence[Place], most: int, column: int | None) -> Fetched:
+    place, zone = places[0], session.zone or "UTC"
+    if any(other.url != place.url for other in places):
         raise Untranslatable("it joins tables of two databases")
-    dialect = connecting.dialect(url)
-    tree = _Definitions(session, dialect).translated(session.sql)
-    limit = tree.args.get("limit")
-    if not (limit and limit.expression.is_int and int(limit.expression.name) <= most):
-        if limit and not limit.expression.is_int:
-            raise Untranslatable("its LIMIT is no plain number")
-        tree = tree.limit(most)
+    if not place.dialect:
+        raise Untranslatable("only PostgreSQL and MariaDB are given whole queries")
+    if "/" not in zone and zone != "UTC":  # PostgreSQL would take CET for a zone with no summer time
+        raise Untranslatable(f"{zone} is not the zone of a place")
+    translator = _translator(session, place.dialect)
+    rows = translator.query(parse(session.sql))
+    sent = [translator.dialect.sent(value) for value in rows.values]
+    rows = replace(rows, limit=most if rows.limit is None else min(most, rows.limit))
+    sql, started = translator.sql(rows, sent if column is None else [sent[column]]), monotonic()
     try:
-        sql = tree.sql(dialect, identify=True, comments=False, unsupported_level=sqlglot.ErrorLevel.RAISE)
-    except (sqlglot.errors.SqlglotError, ValueError) as error:
-        raise Untranslatable(str(error).partition("\n")[0]) from None
-    started = time.monotonic()
-    try:
-        with connecting.reading(url, DATABASE_SECONDS) as connection:
-            return connection.exec_driver_sql(sql).fetchmany(most)
+        with connecting.reading(place.url, DATABASE_SECONDS, zone) as connection:
+            return connection.exec_driver_sql(sql, execution_options={"no_parameters": True}).fetchall()
     except DBAPIError as error:
-        if time.monotonic() - started > REFUSAL_SECONDS:
+        if isinstance(error, DataError) or monotonic() - started > REFUSAL_SECONDS:
             raise
         raise Untranslatable(f"the database said: {connecting.complaint(error)}") from None
 
 
 def _copy(session: Session, table: Table, reason: str) -> None:
     assert table.place
-    dialect = connecting.dialect(table.place.url)
-    rows = _narrowed(session, table)
-    counted = exp.select("count(*)").from_(
-        exp.select("1 AS one").from_(rows.subquery("u")).limit(COPIED_ROWS + 1).subquery("v")
-    )
-    with connecting.reading(table.place.url, DATABASE_SECONDS) as connection:
-        if connection.exec_driver_sql(counted.sql(dialect, identify=True)).scalar_one() > COPIED_ROWS:
+    wanted, tests = needs.columns(session, table), []
+    if table.place.dialect:
+        translator = _translator(session, table.place.dialect)
+        source = stored(translator.dialect, table, "t")
+        tests = [translator.scope(_numbered(source)).condition(_filter(session, table))]
+        for alias, test in needs.conditions(session, table):
+            names = zip(session.names(table), source.columns, strict=True)
+            with suppress(Untranslatable):  # it reads another table, or is left to DuckDB
+                tests.append(translator.scope([Named(alias, name, it.value) for name, it in names]).condition(test))
+    with connecting.reading(table.place.url, DATABASE_SECONDS, session.zone or "UTC") as connection:
+        rows = first_rows(session.db, table, wanted, tests, COPIED_ROWS + 1)
+        if (
+            connection.execute(sqlalchemy.select(sqlalchemy.func.count()).select_from(rows.subquery())).scalar_one()
+            > COPIED_ROWS
+        ):
             raise SpecError(
                 f"{table.name} is too large to leave its database, and this query cannot run there: {reason}. "
-                "Write it in plain SQL, or first sum the table up in a query of its own."
+                "Write it in plain SQL, narrow it with WHERE, or first sum the table up in a query of its own."
             )
-        session.fill(table, connection.exec_driver_sql(rows.sql(dialect, identify=True)).fetchall())
+        session.fill(table, connection.execute(rows.limit(None).execution_options(yield_per=5000)))
 
 
-def _narrowed(session: Session, table: Table) -> exp.Select:
-    return (
-        exp.select("*").from_(rows_of(table).subquery("t")).where(sqlglot.parse_one(session.condition(table), "duckdb"))
-    )
+def first_rows(
+    db: DuckDBPyConnection, table: Table, wanted: Collection[int], tests: Sequence[str], most: int
+) -> sqlalchemy.Select[Any]:
+    """The columns that are not wanted are NULL. An untested database is asked through its driver's own dialect."""
+    assert table.place
+    cells: list[sqlalchemy.ColumnElement[Any]] = [sqlalchemy.column(column.name) for column in table.columns]
+    source: sqlalchemy.FromClause = sqlalchemy.table(table.place.table, schema=table.place.schema)
+    if table.place.dialect:
+        dialect, source = Dialect(table.place.dialect, "UTC", db), source.alias("t")
+        cells = [sqlalchemy.literal_column(dialect.sent(it.value).sql) for it in stored(dialect, table, "t").columns]
+    labelled = [(cell if at in wanted else sqlalchemy.null()).label(f"c{at}") for at, cell in enumerate(cells)]
+    return sqlalchemy.select(*labelled).select_from(source).where(*map(sqlalchemy.literal_column, tests)).limit(most)
 
 
-class _Definitions:
-    """The query that stands for each name."""
+def stored(dialect: Dialect, table: Table, alias: str) -> From:
+    assert table.place
+    name = ".".join(dialect.quoted(part) for part in (table.place.schema, table.place.table) if part)
+    return From(f"{name} {alias}", [Named("", column.name, dialect.column(alias, column)) for column in table.columns])
 
-    def __init__(self, session: Session, dialect: str) -> None:
-        self._session, self._dialect = session, dialect
-        self._relations = {one.name.lower(): one for one in session.relations}
-        self._types = {
-            name: {quoted(column.lower()): str(kind) for column, kind in zip(rows.columns, rows.types, strict=True)}
-            for name in self._relations
-            if (rows := session.db.sql(f"FROM {quoted(name)}")) is not None
-        }
 
-    def translated(self, sql: str) -> exp.Query:
-        return translated(sql, self._types, self._define, self._dialect)
+def _translator(session: Session, name: str) -> Translator:
+    relations = {relation.name.lower(): relation for relation in session.relations}
 
-    def _define(self, name: str) -> exp.Query:
-        relation = self._relations[name]
-        names = [one.lower() for one in self._session.names(relation)]
-        places = [f"c{at}" for at in range(len(names))]
-        rows: exp.Query
-        if isinstance(relation, View):
-            stored = self.translated(self._session.respelled(relation.sql))
-            picked = [stored.named_selects[at] for at in self._session.picked(relation)]
-            rows = exp.select(
-                *(exp.column(one, quoted=True).as_(at) for one, at in zip(picked, places, strict=True))
-            ).from_(stored.subquery("s"))
-            rows = (
-                exp.select("*")
-                .from_(rows.subquery("t"))
-                .where(sqlglot.parse_one(self._session.condition(relation), "duckdb"))
-            )
-        elif isinstance(relation, Table) and relation.place:
-            rows = _narrowed(self._session, relation)
-        else:
-            rows = self._literal_rows(relation)
-        return exp.select(*(exp.column(at).as_(one, quoted=True) for at, one in zip(places, names, strict=True))).from_(
-            rows.subquery("r")
-        )
+    def narrowed(name: str, translator: Translator) -> From:
+        if not (relation := relations.get(name)):
+            raise Untranslatable("it reads something that is not one of the tables")
+        rows = _rows_of(session, relation, translator)
+        is_there = isinstance(relation, View) or (isinstance(relation, Table) and relation.place)
+        if is_there and session.condition(relation) != "true":
+            test = translator.scope(_numbered(rows)).condition(_filter(session, relation))
+            values = [column.value for column in rows.columns]
+            rows = translator.derived(Select([""] * len(values), values, f"FROM {rows.sql} WHERE {test}", rows.order))
+        named = zip(session.names(relation), rows.columns, strict=True)
+        return replace(rows, columns=[column._replace(name=name) for name, column in named])
 
-    def _literal_rows(self, relation: Relation) -> exp.Query:
-        rows = self._session.db.sql(f"FROM {quoted(relation.name)}")
-        columns = fetching.columns_of(rows, SENT_ROWS + 1, [None] * len(rows.columns))
-        if not 0 < len(columns[0]) <= SENT_ROWS:
-            raise Untranslatable(f"{relation.name} would have to be sent there, which needs 1 to {SENT_ROWS:,} rows")
-        types = [str(kind) for kind in rows.types]
+    return Translator(Dialect(name, session.zone or "UTC", session.db), narrowed)
 
-        def cell(value: object, at: int) -> exp.Expr:
-            is_plain = value is not None and (types[at] in ("VARCHAR", "BOOLEAN") or not isinstance(value, str))
-            return (exp.convert(value) if is_plain else exp.cast(exp.convert(value), types[at], dialect="duckdb")).as_(
-                f"c{at}"
-            )
 
-        selects: list[exp.Query] = [exp.select(*map(cell, row, range(len(row)))) for row in zip(*columns, strict=True)]
-        return reduce(lambda above, below: exp.Union(this=above, expression=below, distinct=False), selects)
+def _rows_of(session: Session, relation: Relation, translator: Translator) -> From:
+    if isinstance(relation, View):
+        alone = replace(translator, clauses={}, outer=None)
+        rows = translator.derived(alone.query(parse(session.respelled(relation.sql))))
+        return replace(rows, columns=[rows.columns[at] for at in session.picked(relation)])
+    if isinstance(relation, Table) and relation.place:
+        return stored(translator.dialect, replace(relation, columns=session.columns[relation.name]), translator.alias())
+    return translator.sent(f"FROM {quoted(relation.name)}", relation.name)
+
+
+def _numbered(rows: From) -> list[Named]:
+    return [column._replace(name=f"c{at}") for at, column in enumerate(rows.columns)]
+
+
+def _filter(session: Session, relation: Relation) -> Json:
+    test: Json = parse(f"SELECT {session.condition(relation)}")["select_list"][0]
+    return test

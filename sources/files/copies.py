@@ -24,7 +24,12 @@ class Copy:
 
     @property
     def size(self) -> int:
-        return sum(path.stat().st_size for path in self.folder.path.iterdir())
+        return sum(path.stat().st_size for path in self.folder.path.glob("*"))
+
+    @property
+    def is_lost(self) -> bool:
+        """Some systems clear out old temporary files."""
+        return any(table.path and not Path(table.path).exists() for table in self.tables)
 
 
 def make(who: str, caps: workers.Caps, job: str, what: str, **arguments: object) -> Copy:

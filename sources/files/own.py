@@ -54,8 +54,8 @@ class Upload:
     def copy(self) -> copies.Copy:
         """Raises FileError or Unavailable."""
         with _lock:
-            found = _kept.get(self.key)
-        if found is None or (isinstance(found, copies.Copy) and not found.folder.path.exists()):
+            found = _kept.get(self.key) or _kept.get(self.key + self.who)
+        if found is None or (isinstance(found, copies.Copy) and found.is_lost):
             try:
                 found = copies.of_bytes(
                     self.who, self.filename, self.content(), PurePath(self.filename).stem, self.choices
@@ -64,7 +64,7 @@ class Upload:
             except FileError as error:
                 found = FileError(str(error), error.unclear)  # without its traceback, which holds the file
             with _lock:
-                _kept[self.key] = found
+                _kept[self.key + (self.who if isinstance(found, FileError) else "")] = found  # it may have been slow
         if isinstance(found, FileError):
             raise FileError(str(found), found.unclear)
         return found

@@ -14,6 +14,7 @@ from renderers.widget import Cell
 from sources.queries.sql import literal
 
 ZONED = "TIMESTAMP WITH TIME ZONE"
+_OF_TIME = (ZONED, "DATE", "TIMESTAMP")
 
 
 def columns_of(rows: DuckDBPyRelation, most: int, zones: Sequence[str | None]) -> list[list[Cell]]:
@@ -24,8 +25,10 @@ def columns_of(rows: DuckDBPyRelation, most: int, zones: Sequence[str | None]) -
 
 
 def _fetchable(place: int, type_name: str, zone: str | None) -> str:
-    if type_name == ZONED:  # Python would get it only with pytz, and in the server's zone
-        return f"[timezone({literal(zone or 'UTC')}, #{place}), timezone('UTC', #{place})]"
+    if type_name in _OF_TIME:  # Python has no infinite time, and would get a zone only with pytz
+        cell = f"CASE WHEN isfinite(#{place}) THEN #{place} END"
+        cell = f"[timezone({literal(zone or 'UTC')}, {cell}), timezone('UTC', {cell})]" if type_name == ZONED else cell
+        return f"({cell}, CASE WHEN isinf(#{place}) THEN #{place}::VARCHAR END)"
     if type_name.endswith("]") or type_name.startswith(("STRUCT", "MAP")):
         return f"to_json(#{place})::VARCHAR"
     return f"#{place}::VARCHAR" if type_name in ("INTERVAL", "FLOAT", "BLOB", "TIME WITH TIME ZONE") else f"#{place}"
@@ -36,17 +39,19 @@ def _cells(values: list[Any], type_name: str) -> list[Cell]:
         return values
     if type_name == "FLOAT":  # as text it has only the digits that it holds
         values = [value and float(value) for value in values]
+    endless = [word for _, word in values] if type_name in _OF_TIME else [None] * len(values)
+    values = [value for value, _ in values] if type_name in _OF_TIME else values
     if type_name == ZONED:
         values = [local and local.replace(tzinfo=dt.timezone(local - utc)) for local, utc in values]
     if type_name.startswith("TIMESTAMP") and all(value is None or value.time() == dt.time() for value in values):
         values = [value and value.date() for value in values]
-    return list(map(_cell, values))
+    return [word or _cell(value) for value, word in zip(values, endless, strict=True)]
 
 
 def _cell(value: Any) -> Cell:
     if isinstance(value, float | Decimal):
         if not math.isfinite(value):
-            return None
+            return None if math.isnan(value) else "infinity" if value > 0 else "-infinity"
         return (
             int(value) if value == int(value) and (isinstance(value, Decimal) or abs(value) < 2**53) else float(value)
         )
@@ -82,8 +87,9 @@ def type_of(cells: Sequence[object]) -> str:
         return "BIGINT" if all(abs(value) < 2**63 for value in values) else "HUGEINT"  # type: ignore[arg-type]
     if kinds and kinds <= {int, float}:
         return "DOUBLE"
-    lengths = {len(value) if _is_local_time(value) else 0 for value in values if isinstance(value, str)}
-    return "VARCHAR" if kinds != {str} or 0 in lengths else "DATE" if lengths == {10} else "TIMESTAMP"
+    texts = [value for value in values if isinstance(value, str) and value.lstrip("-") != "infinity"]
+    lengths = {len(text) if _is_local_time(text) else 0 for text in texts}
+    return "VARCHAR" if kinds != {str} or not lengths or 0 in lengths else "DATE" if lengths == {10} else "TIMESTAMP"
 
 
 def _is_local_time(text: str) -> bool:

@@ -1,9 +1,13 @@
 """Has a worker run a query over some tables, under caps on time, memory and rows."""
 
 import datetime as dt
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import accumulate
+
+from pydantic_core import to_json
 
 from renderers.widget import Cell, Filter, Json, Source, SpecError
 from sources import workers
@@ -15,6 +19,8 @@ CAPS = workers.Caps(seconds=10, memory_mb=1024)
 DATABASE_SECONDS = 60
 """What a query may take where a database does the work."""
 MAX_ROWS = 10_000
+MAX_BYTES = 4_000_000
+"""Of a result in a chat, which is streamed, stored and drawn."""
 MAX_WHOLE_ROWS = 1_000_000
 
 
@@ -26,6 +32,7 @@ def run(
     filters: Sequence[Filter] = (),
     held: object = None,
     most: int = MAX_ROWS,
+    zone: str | None = None,
 ) -> Source:
     """Raises SpecError with a reason that a model can act on. `held` is what keeps the tables' files on disk."""
     tree = parse(sql)
@@ -38,7 +45,7 @@ def run(
 
     def answer(most: int, column: int | None = None, held: object = held) -> Json:
         try:
-            asked = {"sql": sql, "filters": filters, "relations": given, "most": most, "column": column}
+            asked = {"sql": sql, "filters": filters, "relations": given, "most": most, "column": column, "zone": zone}
             reply = workers.ask(who, caps, "query", folder=str(workers.root()), **asked)
         except workers.Stopped as limits:
             raise SpecError(f"The query was stopped: {limits}. Ask for less.") from None
@@ -56,6 +63,11 @@ def run(
     reply, now = answer(most), dt.datetime.now(dt.UTC).isoformat(timespec="seconds")
     ages = [now if isinstance(one, Table) and one.place else one.as_of for one in relations]
     rows = [list(row) for row in zip(*reply["cells"], strict=True)]
+    if most <= MAX_ROWS and len(to_json(rows)) > MAX_BYTES:
+        fitting = bisect(list(accumulate(len(to_json(row)) + 1 for row in rows)), MAX_BYTES)
+        if not fitting:
+            raise SpecError(f"One row of the result has more than {MAX_BYTES:,} bytes. Shorten it, as with left().")
+        rows, reply["cut"] = rows[:fitting], fitting < len(rows) or reply["cut"]
     inherited = [heading for one in relations if isinstance(one, Rows) for heading in one.no_sum]
     return Source(
         reply["headings"],
@@ -64,7 +76,7 @@ def run(
         sql,
         reply["cut"],
         whole=cache(whole) if reply["cut"] else None,
-        ordered=len(rows) < 2 or has_order(tree),
+        ordered=len(reply["cells"][0]) < 2 or has_order(tree),
         kinds=reply["kinds"],
         as_of=min(filter(None, ages), default=None),
         no_sum=without_a_sum(tree, reply["headings"], inherited),

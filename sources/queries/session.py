@@ -1,7 +1,8 @@
 """The DuckDB of one query. It sees the tables that the query names, and can reach nothing else."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,8 +13,12 @@ from renderers.widget import Cell, Filter, SpecError
 from sources.queries import fetching
 from sources.queries import sql as language
 from sources.queries.kinds import Lineage, is_numeric, kind_of
+from sources.queries.mending import mended
 from sources.queries.sql import apart, literal, quoted
 from sources.table import Column, Relation, Rows, Table, View
+
+_HALVES = re.compile(r"(?i)(median|quantile_cont|percentile_cont)\s*\(")
+"""These keep a decimal's count of digits, so the median of 1.01 and 1.02 would be 1.01."""
 
 
 class Session:
@@ -26,23 +31,29 @@ class Session:
         relations: Sequence[Relation],
         filters: Sequence[Filter],
         scratch: Path,
+        zone: str | None,
     ) -> None:
         self.db, self.relations, self.scratch, self._filters = db, relations, scratch, filters
-        self.columns = {one.name: _columns(one) for one in relations}
         written = [sql, *(one.sql for one in relations if isinstance(one, View))]
+        self.columns = {one.name: _columns(one) for one in relations}
+        if any(map(_HALVES.search, written)):
+            self.columns = {name: list(map(_inexact, some)) for name, some in self.columns.items()}
+        self._all = [column for some in self.columns.values() for column in some]
         # A stored query and the new one must agree on every column's name, so all are respelled alike.
-        self._short = _short_names([column.name for some in self.columns.values() for column in some], written)
-        self._queries = [self.respelled(one) for one in written]
-        self.sql = self._queries[0]
-        zoned = [column for some in self.columns.values() for column in some if column.zone]
-        self.zone = max(zoned, key=lambda column: column.name.lower() in sql.lower()).zone if zoned else None
-        # Days and months are the data's own.
+        self._short = _short_names([column.name for column in self._all], written)
+        self.queries = [self.respelled(one) for one in written]
+        self.sql = self.queries[0]
+        # Days and months are those of the zone that the data was written in, or else the asker's. UTC names no place.
+        zoned = [column for column in self._all if column.zone not in (None, "UTC")]
+        self.zone = max(zoned, key=lambda column: column.name.lower() in sql.lower()).zone if zoned else zone
+        if not self.zone and any(column.zone or column.read_as for column in self._all):
+            self.zone = "UTC"
         db.execute(f"SET TimeZone = {literal(self.zone)}" if self.zone else "RESET TimeZone")
         for one in relations:
             self._offer(one)
 
     def respelled(self, sql: str) -> str:
-        return language.renamed(sql, self._short)
+        return mended(language.renamed(sql, self._short), self._all)
 
     def names(self, relation: Relation) -> list[str]:
         """What the query calls a relation's columns."""
@@ -55,7 +66,7 @@ class Session:
             for one in stored
             for name, column in zip(self.names(one), self.columns[one.name], strict=True)
         }
-        return Lineage([language.parse(one) for one in self._queries], columns)
+        return Lineage([language.parse(one) for one in self.queries], columns)
 
     def condition(self, relation: Relation) -> str:
         """The filters on a relation, over columns named c0, c1 and so on."""
@@ -70,7 +81,7 @@ class Session:
             tests += _tests(one, f"c{at}", columns[at].type)
         return " AND ".join(tests) or "true"
 
-    def fill(self, relation: Relation, rows: Sequence[Sequence[object]]) -> None:
+    def fill(self, relation: Relation, rows: Iterable[Sequence[object]]) -> None:
         fetching.store(self.db, _raw(relation), [one.type for one in self.columns[relation.name]], rows, self.scratch)
 
     def picked(self, view: View) -> list[int]:
@@ -85,7 +96,8 @@ class Session:
         return [at for at in places if at is not None]
 
     def _offer(self, relation: Relation) -> None:
-        places = [f"c{at}" for at in range(len(self.columns[relation.name]))]
+        columns = self.columns[relation.name]
+        places = [f"c{at}" for at in range(len(columns))]
         rows = _raw(relation)
         if isinstance(relation, View):
             self.db.execute(f"CREATE VIEW {rows} AS {self.respelled(relation.sql)}")
@@ -93,17 +105,22 @@ class Session:
         elif isinstance(relation, Table) and relation.path:
             rows = f"read_parquet({literal(relation.path)}, hive_partitioning = false)"
         elif isinstance(relation, Table):
-            columns = ", ".join(f"{at} {one.type}" for at, one in zip(places, relation.columns, strict=True))
-            self.db.execute(f"CREATE TABLE {rows}({columns})")
+            declared = ", ".join(f"c{at} {column.type}" for at, column in enumerate(columns))
+            self.db.execute(f"CREATE TABLE {rows}({declared})")
         else:
             self.fill(relation, relation.rows)
         # A column with no values has no type either, and NULL goes with any function or comparison.
-        cells = ["NULL" if _is_blank(relation, at) else place for at, place in enumerate(places)]
+        typed = [f"c{at}::DOUBLE" if it.type == "DOUBLE" else f"c{at}" for at, it in enumerate(columns)]
+        cells = ["NULL" if _is_blank(relation, at) else cell for at, cell in enumerate(typed)]
         named = ", ".join(f"{cell} AS {quoted(name)}" for cell, name in zip(cells, self.names(relation), strict=True))
         self.db.execute(
             f"CREATE VIEW {quoted(relation.name)} AS SELECT {named} "
             f"FROM {rows} t({', '.join(places)}) WHERE {self.condition(relation)}"
         )
+
+
+def _inexact(column: Column) -> Column:
+    return replace(column, type="DOUBLE") if re.fullmatch(r"DECIMAL\(\d+, ?[1-9]\d*\)", column.type) else column
 
 
 def _is_blank(relation: Relation, at: int) -> bool:

@@ -27,6 +27,8 @@ def quoted(name: str) -> str:
 
 
 def literal(text: object) -> str:
+    if "\0" in str(text):  # it would end the query
+        return f"({' || chr(0) || '.join(map(literal, str(text).split(chr(0))))})"
     return "NULL" if text is None else "'" + str(text).replace("'", "''") + "'"
 
 
@@ -45,6 +47,8 @@ def parse(sql: str) -> Json:
     depths = accumulate(1 if bracket in "([{" else -1 for bracket in re.findall(r"[][(){}]", sql[:MAX_CHARACTERS]))
     if len(sql) > MAX_CHARACTERS or max(depths, default=0) > MAX_NESTING:
         raise SpecError(f"A query may have {MAX_CHARACTERS:,} characters and {MAX_NESTING} levels of brackets.")
+    if "\0" in sql:
+        raise SpecError("A query cannot hold the character NUL. Write chr(0).")
     sql = sql.encode(errors="replace").decode()
     with _parsing:
         [(text,)] = _parser().execute("SELECT json_serialize_sql(?)", [sql]).fetchall()
@@ -68,11 +72,27 @@ def printed(tree: Json) -> str:
     return str(text)
 
 
-@cache
+def text_of(expression: Json) -> str:
+    return printed(parse("SELECT 1") | {"select_list": [expression | {"alias": ""}]}).removeprefix("SELECT ")
+
+
 def aggregates() -> frozenset[str]:
     """The functions that make one value of many rows."""
+    return _functions("function_type = 'aggregate'")
+
+
+def volatile() -> frozenset[str]:
+    """Those that do not give one value for the same arguments."""
+    return _functions("stability = 'VOLATILE' OR macro_definition SIMILAR TO '.*(SELECT|avg\\(|sum\\(|unnest).*'") | {
+        "unnest",
+        "unlist",
+    }
+
+
+@cache
+def _functions(condition: str) -> frozenset[str]:
     with _parsing:
-        found = _parser().execute("SELECT function_name FROM duckdb_functions() WHERE function_type = 'aggregate'")
+        found = _parser().execute(f"SELECT function_name FROM duckdb_functions() WHERE {condition}")
         return frozenset(name for (name,) in found.fetchall())
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from renderers.quantities.headings import split_unit
 from renderers.widget import Cell, Json
-from sources.queries.sql import aggregates, literal, nodes, parse, printed
+from sources.queries.sql import aggregates, literal, nodes, parse, printed, text_of
 from sources.table import Table
 
 OPTIONAL_SIDES = {"LEFT": ["right"], "RIGHT": ["left"], "FULL": ["left", "right"], "ANTI": ["right"]}
@@ -81,7 +81,7 @@ def key_of(sql: str, place: int, tables: Mapping[str, Table]) -> Key | None:
         return None
     if table not in narrowable(sql):
         return None
-    return Key(table, _text(expression), any(tables[table].columns[at].kind in OF_TIME for _, at in found))
+    return Key(table, text_of(expression), any(tables[table].columns[at].kind in OF_TIME for _, at in found))
 
 
 def has_rows_behind(sql: str, place: int) -> bool:
@@ -93,7 +93,7 @@ def rows_behind(sql: str, place: int, value: Cell) -> str:
     tree = parse(sql)
     expression = _row_by_row(tree, place)
     assert expression
-    wanted = parse(f"SELECT * WHERE ({_text(expression)}) {'IS NULL' if value is None else f'= {literal(value)}'}")
+    wanted = parse(f"SELECT * WHERE ({text_of(expression)}) {'IS NULL' if value is None else f'= {literal(value)}'}")
     tests = [one for one in (tree["where_clause"], wanted["where_clause"]) if one]
     both = parse("SELECT a AND b")["select_list"][0] | {"children": tests}
     kept = {"cte_map": tree["cte_map"], "from_table": tree["from_table"]}
@@ -122,7 +122,3 @@ def _joined(source: Json) -> Iterator[Json]:
         yield from _joined(source["right"])
     else:
         yield source
-
-
-def _text(expression: Json) -> str:
-    return printed(parse("SELECT 1") | {"select_list": [expression | {"alias": ""}]}).removeprefix("SELECT ")

@@ -1,0 +1,52 @@
+"""Rewrites what DuckDB would answer with another value than the one that was meant."""
+
+import copy
+from collections.abc import Sequence
+
+from renderers.widget import Json
+from sources.queries.fetching import ZONED
+from sources.queries.sql import nodes, parse, printed, text_of
+from sources.table import Column
+
+ELAPSED = (
+    "CREATE MACRO elapsed(a TIMESTAMPTZ, b TIMESTAMPTZ) AS timezone('UTC', a) - timezone('UTC', b), "
+    "(a TIMESTAMP, b TIMESTAMP) AS a - b, (a DATE, b DATE) AS a - b, (a, b) AS a - b"
+)
+"""DuckDB subtracts by the calendar, so that the 23 hours of the day on which clocks go forward would count as 24."""
+
+
+def mended(sql: str, columns: Sequence[Column]) -> str:
+    enums = {column.name.lower(): column.type for column in columns if column.type.startswith("ENUM")}
+    zoned = {column.name.lower() for column in columns if column.type == ZONED}
+    if not (enums or zoned):
+        return sql
+    tree, zoned = copy.deepcopy(parse(sql)), zoned and {*zoned, "now", "current_timestamp"}
+    items = [(item, copy.deepcopy(item)) for part in nodes(tree) for item in part.get("select_list", ())]
+    for item, _ in 3 * items:  # an alias may come from another
+        if names := _names(item) if item["alias"] else None:
+            zoned |= {item["alias"].lower()} if names & zoned else set()
+            enums |= {item["alias"].lower(): enums[name] for name in names & enums.keys()}
+    for part in list(nodes(tree)):
+        sides = [argument["expression"] for argument in part.get("arguments", ())]
+        is_zoned = len(sides) == 2 and all(_names(side) & zoned for side in sides)
+        if is_zoned and part["function_name"] == "-":
+            part.update(function_name="elapsed", is_operator=False, qualified_name={"path": ["elapsed"]})
+        elif part.get("class") == "BETWEEN" or "THAN" in str(part.get("type")):
+            _rank(part, enums)
+    for item, was in items:
+        if item != was and not item["alias"] and item["class"] != "STAR":
+            item["alias"] = text_of(was)
+    return sql if tree == parse(sql) else printed(tree)
+
+
+def _rank(comparison: Json, enums: dict[str, str]) -> None:
+    """DuckDB compares an enum with text by spelling, so that `level > 'low'` would miss 'high'."""
+    if len(types := {enums[name] for name in _names(comparison) & enums.keys()}) == 1:
+        for side in ("left", "right", "lower", "upper"):
+            is_text = comparison.get(side, {}).get("literal", {}).get("kind") == "STRING"
+            if is_text and (label := text_of(comparison[side])) in min(types):
+                comparison[side] = parse(f"SELECT {label}::{min(types)}")["select_list"][0]
+
+
+def _names(expression: Json) -> set[str]:
+    return {part.get("column_names", [part.get("function_name", "")])[-1].lower() for part in nodes(expression)}
