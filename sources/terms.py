@@ -67,7 +67,7 @@ SENTENCES = {
     "beside": "Tables that stand side by side were read apart.",
     "unnamed": "The row of headings is shorter than the rows below it, so they may be out of line.",
     "marks": "In {where}, footnote marks were left off the numbers, as in {text}.",
-    "dollar": "In {where}, $ was taken for US dollars. The file does not say whose they are.",
+    "dollar": "In {where}, $ was taken for US dollars. The table does not say whose they are.",
     "decimal": "In {where}, {text} was read with a decimal point. It could also have a thousands mark.",
     "coded": "In {where}, numbers were read as dates: {text}.",
     "section": "Lines of words among the dates in {where} were left out: {text}",
@@ -100,7 +100,7 @@ class Note(NamedTuple):
 
 def is_prose(text: str) -> bool:
     """Sentences have a space after each comma, and no even count of them."""
-    some = [line for line in text[:20_000].splitlines() if line.strip()]
+    some = [line for line in text[:20_000].replace("\xa0", " ").splitlines() if line.strip()]
     worded = [line for line in some if line.count(" ") >= 3 and not re.search(r"[\t|]|[,;]\S", line)]
     is_even = len({line.count(",") for line in some}) == 1 and "," in some[0] and not some[0].endswith(".")
     return 2 * len(worded) > len(some) and not is_even

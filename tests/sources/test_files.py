@@ -181,6 +181,7 @@ def test_a_file_that_is_easy_to_misread(name, expected):
         ("a,10.4 b,20.4 c,30.4 Total,61.3", "a b c"),
         ("North,12345 South,23456 East,34567 Country,70368", "North South East Country"),
         ("Hope,100 Grace,200 All_Saints,300", "Hope Grace All_Saints"),
+        ("Hope,1250 Grace,2310 Total_Fitness,3560 Zed,5", "Hope Grace Total_Fitness Zed"),
         ("Gym,100 Pool,200 Total_Fitness,300", "Gym Pool Total_Fitness"),
         ("Plan,3 Note_the_risks, Source_parts, #_of_seats,2 Ship,", "Plan Note_the_risks Source_parts #_of_seats Ship"),
     ],
@@ -200,6 +201,7 @@ def test_a_row_that_only_adds_up_is_kept_until_the_person_says():
 @pytest.mark.parametrize(
     "rows",
     [
+        "North,Tea,10|,Jam,20|North Result,,30|South,Tea,7|South Result,,7|Total Result,,37",
         "North,,30|,Tea,10|,Jam,20|South,,7|,Tea,7|Grand Total,,37",
         "North,Tea,10|,Jam,20|North Total,,30|South,Tea,7|South Total,,7|Grand Total,,37",
     ],
@@ -227,6 +229,9 @@ def test_a_compact_pivot_table_of_three_levels():
         ('Item,Count\nTea,"188\n140"\nJam,5\n', ["Item", "Count"], ["Tea", "188\n140"]),
         ("Order no,n\n20250101,1\n20250102,2\n20250103,3\n", ["Order no", "n"], [20250101, 1]),
         ("Date,n\n20250130,1\n20250231,2\n", ["Date", "n"], [20250130, 1]),
+        ("Item,Rate\nA,#N/A\nB,4\nC,5\n", ["Item", "Rate"], ["A", None]),
+        ("Date,n\n45200.5,1\n45201,2\n", ["Date", "n"], ["2023-10-01 12:00:00", 1]),
+        ("At,n\n2025/02/03 08:15 UTC,1\n", ["At", "n"], ["2025-02-03T08:15:00+00:00", 1]),
         ("Day,n\n25. 9. 29.,1\n25. 10. 3.,2\n", ["Day", "n"], ["2025-09-29", 1]),
         ("At,n\n2025. 9. 29. 오후 3:15:00,1\n", ["At", "n"], ["2025-09-29 15:15:00", 1]),
         (

@@ -1,6 +1,7 @@
 """Reads a PDF: each page's text in the order in which it is read, and the tables that are sure."""
 
 import re
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from sources.files.reading.cells import look_of
 from sources.files.reading.layout import Line, heads
 from sources.terms import FileError
 
+TABLE_SECONDS = 15.0
+"""After this long, only text is read, so that a long file is not refused whole."""
 FOOT = 0.25
 """A table that was broken by the page ends within this share of it from its foot."""
 MARGIN = 0.07
@@ -45,12 +48,15 @@ def pieces(path: Path, unread: Unread) -> Iterator[Piece]:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
             raise FileError("it is locked with a password. Save a copy without one.") from None
         raise FileError("it is damaged, or is not a PDF.") from None
-    has_text, before = False, None
+    has_text, before, deadline = False, None, time.process_time() + TABLE_SECONDS
     with closing(document):
         document.init_forms()
         for number, source in enumerate(document, 1):
+            is_late = bool(before) and time.process_time() > deadline
             with closing(source):
-                page, typed = _read(source, number, document.formenv, unread)
+                page, typed = _read(source, number, document.formenv, is_late, unread)
+            if is_late and before and before.tables and before.tables[-1].is_sure:  # it may go on
+                yield Piece(page=number, runs_on=True)
             has_text |= bool(page.lines or typed)
             yield from (Piece(text, number) for text in [*_paragraphs(_in_columns(page.lines)), *typed])
             yield from _tables(page, before, unread)
@@ -59,7 +65,7 @@ def pieces(path: Path, unread: Unread) -> Iterator[Piece]:
         raise FileError("it has no text, only pictures, as a scan does. Run text recognition (OCR) on it first.")
 
 
-def _read(source: pdfium.PdfPage, number: int, form: object, unread: Unread) -> tuple[Page, list[str]]:
+def _read(source: pdfium.PdfPage, number: int, form: object, is_late: bool, unread: Unread) -> tuple[Page, list[str]]:
     """The page, and what was typed into its fields."""
     rules, shades, pictured = printed.drawn_on(source)
     typed, strikes = printed.annotations_on(source, form)
@@ -75,7 +81,9 @@ def _read(source: pdfium.PdfPage, number: int, form: object, unread: Unread) -> 
         label = max(labels, key=lambda run: run.box.right).text.rstrip(": _") if labels else ""
         fields.append(" ".join(filter(None, [label, name and f"[{name}]:", value.text])))
     left, bottom, right, top = source.get_bbox()
-    tables = tables_among([*words, *(value for _, value in typed)], rules, shades) if words else []
+    tables = tables_among([*words, *(value for _, value in typed)], rules, shades) if words and not is_late else []
+    if is_late and rules:
+        unread.add("The file is long, so any tables are given only as text", number)
     return Page(number, Box(left, -top, right, -bottom), lines, tables), list(dict.fromkeys(fields))
 
 

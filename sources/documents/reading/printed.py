@@ -5,10 +5,12 @@ Places are in points, across and then down. A word's own frame is turned with it
 
 import math
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from ctypes import c_double, c_float, c_int, c_ushort
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
@@ -20,6 +22,9 @@ THIN = 3
 """A filled box that is no thicker is a rule."""
 WIDE_GAP = 0.8
 """As a share of a line's height. It parts columns, and not words."""
+MOST_RISE = 12
+"""Of a strike above its text's baseline."""
+_BASE = attrgetter("base")
 _ATOM = re.compile(r"\d|[^\s\d\x02\ufffe]+[\x02\ufffe]?")
 """Only a digit's place is looked up alone, which is several times faster. PDFium has two signs for a broken word."""
 
@@ -79,7 +84,8 @@ class Word:
 def words_of(page: pdfium.PdfPage, rules: Sequence[Box]) -> tuple[list[Word], bool]:
     """In the order in which they are drawn, and whether any were left out because a rule strikes through them."""
     atoms = list(_atoms(page))
-    struck = {id(atom) for rule in rules if rule.height <= THIN for atom in _struck_by(rule, atoms)}
+    upright = sorted((atom for atom in atoms if not atom.turn), key=_BASE)
+    struck = {id(atom) for rule in rules if rule.height <= THIN for atom in _struck_by(rule, upright)}
     words: list[Word] = []
     follows_struck = False
     for atom in atoms:
@@ -91,14 +97,22 @@ def words_of(page: pdfium.PdfPage, rules: Sequence[Box]) -> tuple[list[Word], bo
             continue
         is_spaced = follows_struck or atom.text[0] == " " or (atom.text[0] == "\t" and gap > 0.08)
         atom.text, follows_struck = atom.text.lstrip(), False
-        is_up = gap < 0.3 and words[-1].base - atom.base > 0.15 * words[-1].box.height
-        if is_up and (atom.box.height < 0.9 * words[-1].box.height or not is_spaced):
+        if gap < 0.3 and _is_raised(atom, words[-1]):
             words[-1] = words[-1].with_(Word(raised(atom.text), atom.box, atom.base))
+        elif gap < 0.3 and _is_raised(words[-1], atom):  # a footnote starts with its mark
+            words[-1].text = raised(words[-1].text)
+            words.append(atom)
         elif gap < 0.3 and not is_spaced:
             words[-1] = words[-1].with_(atom)
         else:
             words.append(atom)
     return words, bool(struck)
+
+
+def _is_raised(mark: Word, beside: Word) -> bool:
+    """It is small and a little higher, or of any size and much higher. Text beside a subscript is neither."""
+    rise, size = (beside.base - mark.base) / max(beside.box.height, 0.1), mark.box.height / max(beside.box.height, 0.1)
+    return size < 1.05 and rise > (0.12 if size < 0.9 else 0.25)
 
 
 def _atoms(page: pdfium.PdfPage) -> Iterator[Word]:
@@ -123,13 +137,14 @@ def _atoms(page: pdfium.PdfPage) -> Iterator[Word]:
 def _struck_by(rule: Box, atoms: Sequence[Word]) -> list[Word]:
     """A chart's grid may cross a label too, but only a strike starts and ends with the text."""
     down = (rule.top + rule.bottom) / 2
+    near = atoms[bisect(atoms, down, key=_BASE) : bisect(atoms, down + MOST_RISE, key=_BASE)]
     crossed = [
         atom
-        for atom in atoms
-        if atom.base - 0.5 * (atom.box[3] - atom.box[1]) < down < atom.base - 0.1 * (atom.box[3] - atom.box[1])
-        and rule.left < (atom.box.left + atom.box.right) / 2 < rule.right
-        and not atom.turn
+        for atom in near
+        if rule.left < (atom.box[0] + atom.box[2]) / 2 < rule.right
+        and 0.1 < (atom.base - down) / (atom.box.height or 1) < 0.5
     ]
+    crossed.sort(key=lambda atom: atom.box)
     ends = [rule.left, *(end for atom in crossed for end in (atom.box.left, atom.box.right)), rule.right]
     gaps = [after - before for before, after in zip(ends[::2], ends[1::2], strict=True)]
     return crossed if crossed and max(gaps) < 0.7 * crossed[0].box.height and min(gaps[0], gaps[-1]) > -THIN * 2 else []

@@ -39,8 +39,9 @@ _ORDERS = {
     "ymd": ["%y/%m/%d", "%y-%m-%d", "%y.%m.%d", "%y. %m. %d", "%y. %m. %d.", "%y.%m.%d."],
 }
 _CLOCKS = ["%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%H:%M:%S.%n", "%I:%M %p", "%I:%M:%S %p"]
-_ZONED = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)? ?(Z|UTC|GMT|[+-]\d\d(:?\d\d)?)")
+_ZONED = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)? ?(Z|[+-]\d\d(:?\d\d)?)")
 _SHORT = re.compile(r"\d\d\D ?\d\d?\D ?\d\d?(?!\d)")
+_UTC = r"( \+00:?00)? ?(UTC|GMT)$"
 _HALF_DAY = r"(오전|오후) ([\d:]+)$"
 _NAMED = re.compile(
     r"(?i)^(?!.*\b(to|since|from|until)[ _]date).*(\b|_)date$|^(date|fecha)(\b|_)|datum$|날짜|일자|日付|日期"
@@ -48,6 +49,7 @@ _NAMED = re.compile(
 _CODES = {
     "strptime({}::VARCHAR, '%Y%m%d')::DATE": (19000101, 20991231),
     "DATE '1899-12-30' + {}::INTEGER": (20_000, 60_000),
+    "TIMESTAMP '1899-12-30' + to_seconds(round({} * 86400))": (20_000, 60_000),
     "epoch_ms({}::BIGINT)": (10**11, 4 * 10**12),
 }
 """How numbers stand for dates, and in what range: packed digits, a spreadsheet's serial days, and pandas' JSON."""
@@ -59,7 +61,8 @@ def coded(
     """SQL for the dates that a column of numbers stands for. Serial days look like any amount, so need a heading."""
     for sql, (low, high) in _CODES.items():
         is_packed = "strptime" in sql and not identifies(heading) and "(" not in heading
-        fits = all(text.isdecimal() and low <= int(text) <= high for text in examples)
+        spelling = r"(\d+)([.,]\d+)?" if "86400" in sql else r"(\d+)"
+        fits = all((whole := re.fullmatch(spelling, text)) and low <= int(whole[1]) <= high for text in examples)
         if fits and (is_packed or _NAMED.search(heading)):
             date = sql.format(number)
             [(holds, first, day, count)] = db.sql(
@@ -78,6 +81,9 @@ class Dates:
         """`examples` has one cell of each shape."""
         if any(re.search(_HALF_DAY, text) for text in examples):  # Korean puts it before the time
             cell = f"replace(replace(regexp_replace({cell}, '{_HALF_DAY}', '\\2 \\1'), '오전', 'AM'), '오후', 'PM')"
+        self._is_utc = all(re.search(_UTC, text) for text in examples)
+        if self._is_utc:
+            cell, examples = f"regexp_replace({cell}, '{_UTC}', '')", [re.sub(_UTC, "", text) for text in examples]
         self._db, self._cell, self._examples = db, cell, examples
         self._texts = f"FROM (SELECT DISTINCT {cell} AS text {rows}) WHERE text IS NOT NULL"
         self._is_zoned = all(map(_ZONED.fullmatch, examples))
@@ -132,7 +138,8 @@ class Dates:
                 )
             if _SHORT.match(text):
                 notes.append(Note("dates", heading, f"{text} = {str(read[0])[:10]}"))
-        return self._sql(self._cell, left[0]), None
+        sql = self._sql(self._cell, left[0])
+        return (f"timezone('UTC', ({sql})::TIMESTAMP)", "UTC") if self._is_utc else (sql, None)
 
     def _likely(self) -> list[str]:
         """A year of two digits is taken to come last, or first in Korea's `25. 9. 29.`.
@@ -154,8 +161,7 @@ class Dates:
 
         def moment(cell: str) -> str:
             seconds = f"CASE WHEN {cell}[17] = ':' THEN '' ELSE ':00' END"
-            rest = f"regexp_replace(replace({cell}[17:], ' ', ''), 'UTC|GMT', 'Z')"
-            return f"try_cast({cell}[:16] || {seconds} || {rest} AS TIMESTAMPTZ)"
+            return f"try_cast({cell}[:16] || {seconds} || replace({cell}[17:], ' ', '') AS TIMESTAMPTZ)"
 
         if odd := self._ask(f"min(text) FILTER ({moment('text')} IS NULL)")[0][0]:
             notes.append(Note("text", heading, repr(odd)))

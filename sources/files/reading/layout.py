@@ -250,7 +250,7 @@ def _continues(upper: Line, lower: Line, valued: dict[int, Look]) -> bool:
     if lower.is_lone and lower.filled[0] <= upper.filled[0]:
         return False
     worded = [at for at in valued if look_of(lower.cells[at])]
-    if _are_units(lower) and (worded or any(at in valued for at in lower.filled)):
+    if _are_units(lower) and any(unit_of((lower.cells[at] or "?").strip("()[]")) for at in valued):
         return True
     if not valued:
         repeats = len({upper.cells[at] for at in upper.filled}) < len(upper.filled)

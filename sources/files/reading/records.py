@@ -86,7 +86,7 @@ def _nests(items: list[Any]) -> bool:
 def _are_columns(objects: list[dict[str, Any]]) -> bool:
     """All have the same keys, and those number the rows, or each object holds one type, and not all the same."""
     keys = list(objects[0])
-    if not keys or any(list(column) != keys or _nests(list(column.values())) for column in objects):
+    if not keys or any(list(column) != keys or dict in map(type, column.values()) for column in objects):
         return False
     are_texts = [{isinstance(cell, str) for cell in column.values() if cell is not None} for column in objects]
     is_typed = len(keys) > 1 and max(map(len, are_texts)) == 1 and {True} in are_texts and {False} in are_texts

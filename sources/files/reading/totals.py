@@ -6,7 +6,7 @@ is never enough: "All Saints, 300" may follow 100 and 200. Such a row stays, and
 
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -78,22 +78,24 @@ def find(db: DuckDBPyConnection, rows: str, body: Sequence[Line], formulas: Coll
     amounts = amounts[: max(1, min(MAX_COLUMNS, MAX_CELLS // (body[-1].at + 1)))]
     if not amounts or len(body) < 2:
         return totals
+    is_short = body[-1].at - body[0].at < MAX_PARENT_ROWS
+    closed = {group.last: group for group in _closed(body, labels)} if is_short else {}
     words = literal(f"{_NAMED}|{_MEAN}")
     named = " OR ".join(f"length(c{at}) < {LABEL_CHARACTERS} AND regexp_matches(c{at}, {words})" for at in labels)
     found = db.sql(
         f"SELECT rowid, * {rows} AND ({named} OR coalesce({', '.join(f'c{at}' for at in labels)}) IS NULL "
-        f"OR rowid IN (SELECT unnest({[body[0].at, body[-1].at, *formulas]}))) ORDER BY rowid LIMIT {MAX_CANDIDATES}"
+        f"OR rowid IN (SELECT unnest({[body[0].at, body[-1].at, *formulas, *closed]}))) ORDER BY rowid LIMIT {MAX_CANDIDATES}"
     ).fetchall()
     lines = [Line(rowid, tuple(cells), False) for rowid, *cells in found]
     numbers = ", ".join(f"{columns.loose_number(f'c{at}', samples[at])} AS n{at}" for at in amounts)
     ids, *values = db.sql(f"SELECT rowid, {numbers} {rows}").fetchnumpy().values()
     sums = _Sums([np.nan_to_num(np.ma.filled(column, 0), posinf=0, neginf=0) for column in values])
     places = np.searchsorted(ids, [line.at for line in lines]).tolist()
-    namings = [_naming([line.cells[at] or "" for at in labels]) for line in lines]
+    namings = [_naming([line.cells[at] or "" for at in labels], line.at in closed) for line in lines]
     by_id = {line.at: line for line in body}
     whole = [by_id[at] for at in ids.tolist() if at in by_id] if len(ids) <= MAX_PARENT_ROWS else []
     for end in (-1, 0) if len(whole) == len(ids) else ():
-        if namings[end] == "alone" and (heads := sums.outline(places[end])):
+        if heads := sums.outline(places[end], least_digits=0 if namings[end] else 12):
             return _of_pivot(whole, lines[end], heads)
     are_many = namings.count("among words") > 1
     for line, naming, place, following in zip(lines, namings, places, [*places[1:], len(ids)], strict=True):
@@ -103,7 +105,9 @@ def find(db: DuckDBPyConnection, rows: str, body: Sequence[Line], formulas: Coll
         digits = sums.agreeing(
             place, following, 1 if naming == "alone" or (naming and are_many) else 2, rounded=bool(naming)
         )
-        is_named = naming == "among words" and (digits > 2 or are_many)
+        # "Total Fitness" may be a customer, if it has a record's other labels or stands among the records.
+        is_bare = sum(bool(line.cells[at]) for at in labels) == 1 and place in (0, len(ids) - 1)
+        is_named = naming == "among words" and (are_many or line.at in closed or (is_bare and digits > 2))
         ends_its_part = place == len(ids) - 1 or following == place + 1
         if (
             (line.at in formulas and not is_dated)
@@ -115,19 +119,21 @@ def find(db: DuckDBPyConnection, rows: str, body: Sequence[Line], formulas: Coll
             totals.sure.append(line)
         elif line.at in formulas or (not is_dated and not line.is_lone and _may_be_total(line, naming, digits)):
             totals.possible.append(line)
+    totals.groups = [closed[line.at] for line in totals.sure if line.at in closed]
     if len(whole) == len(ids):
-        totals.groups = _closed_by(totals.sure, whole)
         parents = [whole[place] for place in sums.parents() if whole[place] not in totals.possible]
         totals.parents = [line for line in parents if "date" not in map(look_of, line.cells)]
     return totals
 
 
-def _naming(labels: Sequence[str]) -> str:
+def _naming(labels: Sequence[str], closes_a_group: bool) -> str:
     """How a word for a total stands in a row's labels."""
     short = [label for label in labels if len(label) < LABEL_CHARACTERS and re.search(_NAMED, label)]
     if any(not re.search(r"\w", re.sub(_NAMED, "", label)) for label in short):
         return "alone"
-    return "among words" if re.search(f"(?i){_TOTAL}", " ".join(short)) else "perhaps" if short else ""
+    return (
+        "among words" if closes_a_group or re.search(f"(?i){_TOTAL}", " ".join(short)) else "perhaps" if short else ""
+    )
 
 
 def _may_be_total(line: Line, naming: str, digits: int) -> bool:
@@ -150,16 +156,18 @@ def _of_pivot(lines: Sequence[Line], grand: Line, heads: Sequence[tuple[int, int
     return totals
 
 
-def _closed_by(subtotals: Sequence[Line], lines: Sequence[Line]) -> list[Group]:
-    """`North Total` shows that the blanks between `North` and itself stand for North."""
-    groups, last, ends = [], dict[int, Line](), {line.at for line in subtotals}
+def _closed(lines: Sequence[Line], labels: Sequence[int]) -> Iterator[Group]:
+    """`North Total`, in any language, repeats the label above it and has none beside it. If it also adds up, the blanks
+    between the two stand for North.
+    """
+    last: dict[int, Line] = {}
     for line in lines:
-        if line.at not in ends:
-            last |= dict.fromkeys(line.filled, line)
-        elif (head := last.get(at := line.filled[0])) and head.at < line.at - 1:
-            label = head.cells[at] or ""
-            groups += [Group(at, head.at, line.at, label)] if label in line.label else []
-    return groups
+        own = [at for at in labels if line.cells[at]]
+        if own and own[-1] != labels[-1] and (head := last.get(own[-1])):
+            label, name = head.cells[own[-1]] or "", line.cells[own[-1]] or ""
+            if name.startswith(f"{label} ") or name.endswith(f" {label}"):
+                yield Group(own[-1], head.at, line.at, label)
+        last |= dict.fromkeys(own, line)
 
 
 class _Sums:
@@ -198,7 +206,7 @@ class _Sums:
         self._taken.append(place)
         self._running_taken.append(self._running_taken[-1] + self._running[place + 1] - self._running[place])
 
-    def outline(self, grand: int) -> list[tuple[int, int, int]]:
+    def outline(self, grand: int, least_digits: int) -> list[tuple[int, int, int]]:
         """Each group's level, head and last row, if every row is in a group whose head adds it up, as in a pivot."""
         values, heads = self._values, []
         times = (values.sum(0) - values[grand]) / np.where(values[grand], values[grand], np.inf)
@@ -215,7 +223,8 @@ class _Sums:
             return place if place > start and abs(left).max() <= 1e-6 + abs(total).max() * 1e-12 else end + 1
 
         is_whole = levels and after(values[grand], int(not grand), levels - 1) == end
-        return heads if is_whole and len(heads) > 1 else []
+        digits = _digits(values[[head for _, head, _ in heads]].ravel())
+        return heads if is_whole and len(heads) > 1 and digits >= least_digits else []
 
     def parents(self) -> list[int]:
         """Rows that add up those just below or above them, as a region does its towns.

@@ -9,7 +9,9 @@ from bench.files import documents
 from sources.digest import digest
 from sources.documents import attached
 from sources.documents.index import search
+from sources.documents.reading import job
 from sources.documents.reading.pieces import CHARACTERS
+from sources.files.document_files import is_document
 from sources.terms import FileError
 from tests.documents import HANDBOOK, LEAVE, LIMITS, pdf, scan, slides, word
 from tests.programs import find
@@ -69,6 +71,10 @@ def test_long_text_is_cut_without_loss():
     assert "".join("".join(texts).split()) == "".join(text.split())
 
 
+def test_text_whose_spaces_do_not_break_is_still_prose():
+    assert is_document("a.txt", LEAVE.replace(" ", "\xa0").encode)
+
+
 def test_a_heading_with_nothing_under_it_is_kept():
     texts = [found.passage.text for found in index_of("a.md", b"# Closed on Fridays\n# Leave\nAsk.\n# The end")]
     assert texts == ["Closed on Fridays", "Ask.", "The end"]
@@ -97,6 +103,13 @@ def test_a_table_of_which_one_page_is_unsure_is_no_source():
     rows = [["Item", "Price"], *([f"item{number}", str(number)] for number in range(50))]
     notes, tables = notes_and_tables("a.pdf", pdf(rows[:44], [*rows[44:], ["Jam", "12        40"]]))
     assert (notes, tables) == (["A table could not be read for certain, so it is given only as text (page 2)."], [[]])
+
+
+def test_a_table_that_was_read_only_in_part_is_no_source(tmp_path, monkeypatch):
+    monkeypatch.setattr("sources.documents.reading.pdf.TABLE_SECONDS", 0)
+    (tmp_path / "data").write_bytes(pdf(LIMITS * 11, LIMITS))
+    assert "only as text (page 2)" in job.read("a.pdf", tmp_path / "data", tmp_path, 0)["notes"][0]
+    assert (tmp_path / "1.csv").read_text() == ""
 
 
 def test_a_table_under_its_own_title_is_not_joined_to_the_page_before():
