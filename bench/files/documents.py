@@ -41,7 +41,7 @@ STYLES = {
     "overprinted": "th, tr:nth-child(2) td { text-shadow: 0.4px 0 0 }",
 }
 TRAITS = ["plain", "raised mark", "merged", "long", "two tables", "equal tables", "struck", "hidden", "two columns"]
-TRAITS += ["scan", "chart", "content controls", "lines in a cell", *STYLES]
+TRAITS += ["scan", "chart", "content controls", "lines in a cell", "numbered", *STYLES]
 
 
 @dataclass
@@ -78,6 +78,8 @@ def known(random: Random, number: int) -> Known:
         first, second = tables[0].rows[:2]
         second[0], second[2] = first[0], None
     sentences = [" ".join(random.choices(WORDS, k=40)).capitalize() + "." for _ in range(2)]
+    if trait == "numbered":
+        sentences = [f"{place}. {sentence}" for place, sentence in enumerate(sentences, 1)]
     return Known(trait, rules, tables, sentences, ["withdrawn"] if trait in ("struck", "hidden") else [])
 
 
@@ -112,7 +114,7 @@ def as_html(document: Known) -> str:
         source = f"data:image/png;base64,{b64encode(picture().getvalue()).decode()}"
         body += f'<p style="break-before: page">Received</p><img src="{source}" width=600>'
     style = "table { border-collapse: collapse } td, th { width: 110px; padding: 3px 6px } .old { display: none }"
-    style += f"span {{ display: inline-block; width: 300px }} {RULES[document.rules]} {STYLES.get(trait, '')}"
+    style += f"span {{ display: inline-block; width: 300px; font-size: 12px }} {RULES[document.rules]} {STYLES.get(trait, '')}"
     return f"<!doctype html><meta charset=utf-8><style>{style}</style>{body}"
 
 
@@ -145,7 +147,8 @@ def _in_control(element: Any) -> None:
 def as_word(document: Known, path: Path) -> Path:
     file, trait = docx.Document(), document.trait
     for sentence in document.sentences:
-        file.add_paragraph().add_run(sentence).font.hidden = False
+        paragraph = file.add_paragraph(style="List Number" if trait == "numbered" else None)
+        paragraph.add_run(sentence.lstrip("12. ")).font.hidden = False
     for word in document.unseen:
         paragraph = file.add_paragraph("The fee is ")
         setattr(paragraph.add_run(word).font, "strike" if trait == "struck" else "hidden", True)

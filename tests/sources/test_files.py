@@ -339,7 +339,7 @@ def test_lines_about_the_columns_or_among_the_dates_are_no_rows():
 
 
 def test_tabs_after_cells_go_and_a_yen_sign_names_no_country():
-    assert table('item,paid\nTea\t,¥22.30\t\n"Jam"\t,¥5\t\n') == (["item", "paid (¥)"], [["Tea", 22.3], ["Jam", 5]])
+    assert table('item,paid\nTea\t,¥22.30\t\n"Jam"\t,¥5\t\n') == (["item", "paid (￥)"], [["Tea", 22.3], ["Jam", 5]])
 
 
 def test_an_account_s_particulars_are_not_the_headings():

@@ -54,6 +54,11 @@ def _pieces(html: str, unread: Unread) -> Iterator[Piece]:
         unread.add(PICTURES)
     for unseen in root.xpath(UNSEEN):
         unseen.drop_tree()
+    for numbered in root.iter("ol"):
+        start = int(given) if (given := numbered.get("start", "")[:6]).isdecimal() else 1
+        for number, item in enumerate(numbered.findall("li") if numbered.get("type", "1") == "1" else (), start):
+            first = item[0] if len(item) and item[0].tag == "p" and not (item.text or "").strip() else item
+            first.text = f"{item.get('value', number)}. {first.text or ''}"
     held: list[str] = []
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:

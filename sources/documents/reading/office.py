@@ -13,6 +13,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 from lxml import etree
 
+from sources.documents.reading.numbering import Numbering, value_of
 from sources.documents.reading.pieces import HIDDEN, PICTURES, STRUCK, Piece, Rows, Unread
 from sources.files.reading.cells import Span, raised, spread
 from sources.files.reading.workbooks import as_shown
@@ -45,6 +46,11 @@ def _opened(path: Path, library: Callable[[Any], Any], suffix: str) -> Any:
 def of_word(path: Path, unread: Unread) -> Iterator[Piece]:
     document = _opened(path, docx.Document, ".docx")
     reader = _Reader(document.part, unread, 0, {style.style_id: style for style in document.styles})
+    for link in document.part.rels.values():
+        if link.reltype.endswith("/numbering"):
+            reader.numbering = Numbering(link.target_part.element)
+    if document.element.body.find(".//{*}commentReference") is not None:
+        unread.add("Comments were left out")
     yield from reader.pieces(document.element.body)
     for title, kinds in (("Notes", ("/footnotes", "/endnotes")), ("Page headers", ("/header", "/footer"))):
         parts = [link.target_part for link in document.part.rels.values() if link.reltype.endswith(kinds)]
@@ -79,6 +85,7 @@ class _Reader:
 
     def __init__(self, part: Any, unread: Unread, page: int, styles: dict[str, Any]) -> None:
         self._part, self._unread, self._page, self._styles = part, unread, page, styles
+        self.numbering: Numbering | None = None
 
     def pieces(self, elements: Any) -> Iterator[Piece]:
         for element in (element for element in elements if self._is_shown(element)):
@@ -98,8 +105,21 @@ class _Reader:
         if not self._is_shown(element):
             return ""
         name = _name(element)
+        number = self._number(element) if name == "p" else ""
         inner = (element.text or "") * (name == "t") + "".join(map(self.text, element if name != "oMath" else ()))
-        return SIGNS.get(name, "") + (self._of_run(element, inner) if name == "r" and inner else inner)
+        return SIGNS.get(name, "") + number + (self._of_run(element, inner) if name == "r" and inner else inner)
+
+    def _number(self, paragraph: Any) -> str:
+        """Its list and its depth there are each its own, or else its style's."""
+        owners, style = [paragraph], self._styles.get(value_of(paragraph, "{*}pPr/{*}pStyle"))
+        while style is not None and len(owners) < 10:
+            owners, style = [*owners, style.element], getattr(style, "base_style", None)
+        name, depth = (
+            next(filter(None, (value_of(owner, f"{{*}}pPr/{{*}}numPr/{{*}}{tag}") for owner in owners)), "0")
+            for tag in ("numId", "ilvl")
+        )
+        is_deleted = paragraph.find("{*}pPr/{*}rPr/{*}del") is not None
+        return self.numbering.next(name, int(depth)) if self.numbering and not is_deleted else ""
 
     def _is_shown(self, element: Any) -> bool:
         if _name(element) in ("pic", "imagedata", "oleObj"):

@@ -6,6 +6,7 @@ Places are in points, across and then down. A word's own frame is turned with it
 import math
 import re
 from bisect import bisect
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from ctypes import c_double, c_float, c_int, c_ushort
 from dataclasses import dataclass
@@ -150,13 +151,13 @@ def _struck_by(rule: Box, atoms: Sequence[Word]) -> list[Word]:
     return crossed if crossed and max(gaps) < 0.7 * crossed[0].box.height and min(gaps[0], gaps[-1]) > -THIN * 2 else []
 
 
-def lines_of(words: Iterable[Word]) -> list[list[Word]]:
-    """Each line as its runs of words, which wide gaps part."""
+def lines_of(words: Sequence[Word]) -> list[list[Word]]:
+    """Each line as its runs of words. A wide gap parts them, and so does a lesser one where other lines have theirs."""
+    gaps = [math.inf, *(word.gap_to(after) for word, after in pairwise(words))]
+    starts = Counter(round(word.box.left) for word, gap in zip(words, gaps, strict=False) if WIDE_GAP <= gap < math.inf)
     lines: list[list[Word]] = []
-    last = None
-    for word in words:
-        gap, last = last.gap_to(word) if last else math.inf, word
-        if gap < WIDE_GAP:
+    for word, gap in zip(words, gaps, strict=False):
+        if gap < (0.3 if starts[round(word.box.left)] > 2 else WIDE_GAP):
             lines[-1][-1] = lines[-1][-1].with_(word, " ")
         elif gap < math.inf:
             lines[-1].append(word)

@@ -130,7 +130,7 @@ class _Column:
             sql = self._number(self._mark(mark, usual, unit, notes))
             if coded_dates and not unit:
                 sql = dates.coded(self._db, self._rows, sql, heading, list(self._examples.values()), notes) or sql
-            heading = self._with_unit(unit, around, notes)
+            heading = self._with_unit(unit, sql, around, notes)
             notes += [Note("marks", heading, self._marked[0])] if self._marked else []
         elif self.dates:
             sql, zone = self.dates.reading(heading, order, notes)
@@ -143,13 +143,15 @@ class _Column:
             notes.append(Note("blank", heading, " ".join(self._blanks)))
         return Reading(heading, sql or self._cell, zone)
 
-    def _with_unit(self, unit: str, around: str, notes: list[Note]) -> str:
+    def _with_unit(self, unit: str, sql: str, around: str, notes: list[Note]) -> str:
         """Many countries write $, and two ¥, so those signs give way to any currency that the heading names."""
         heading, words = self._heading, re.split(r"[\s()_]+", self._heading)
         is_dollar = unit == "USD" and not re.search("US", " ".join([*self._examples.values(), *words]))
         named = [word for word in (split_unit(heading)[1], *words) if formatting.currency_of(word)]
         if unit in (split_unit(heading)[1], *words) or (named and (is_dollar or unit == "¥")):
             return heading
+        if unit == "¥" and sql.endswith("DOUBLE"):  # under a heading in ¥, figures would be rounded to whole yen
+            return with_unit(heading, "￥")
         if is_dollar and re.search(_OTHER_DOLLARS, around):
             return with_unit(heading, "$")
         notes += [Note("dollar", heading)] if is_dollar and "USD" not in around else []

@@ -80,11 +80,12 @@ def find(db: DuckDBPyConnection, rows: str, body: Sequence[Line], formulas: Coll
         return totals
     is_short = body[-1].at - body[0].at < MAX_PARENT_ROWS
     closed = {group.last: group for group in _closed(body, labels)} if is_short else {}
+    others = [body[0].at, body[-1].at, *formulas, *closed]
     words = literal(f"{_NAMED}|{_MEAN}")
     named = " OR ".join(f"length(c{at}) < {LABEL_CHARACTERS} AND regexp_matches(c{at}, {words})" for at in labels)
     found = db.sql(
         f"SELECT rowid, * {rows} AND ({named} OR coalesce({', '.join(f'c{at}' for at in labels)}) IS NULL "
-        f"OR rowid IN (SELECT unnest({[body[0].at, body[-1].at, *formulas, *closed]}))) ORDER BY rowid LIMIT {MAX_CANDIDATES}"
+        f"OR rowid IN (SELECT unnest({others}))) ORDER BY rowid LIMIT {MAX_CANDIDATES}"
     ).fetchall()
     lines = [Line(rowid, tuple(cells), False) for rowid, *cells in found]
     numbers = ", ".join(f"{columns.loose_number(f'c{at}', samples[at])} AS n{at}" for at in amounts)

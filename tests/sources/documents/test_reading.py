@@ -3,6 +3,8 @@
 from pathlib import Path
 
 import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from markdown_it import MarkdownIt
 
 from bench.files import documents
@@ -10,6 +12,7 @@ from sources.digest import digest
 from sources.documents import attached
 from sources.documents.index import search
 from sources.documents.reading import job
+from sources.documents.reading.numbering import Numbering
 from sources.documents.reading.pieces import CHARACTERS
 from sources.files.document_files import is_document
 from sources.terms import FileError
@@ -73,6 +76,24 @@ def test_long_text_is_cut_without_loss():
 
 def test_text_whose_spaces_do_not_break_is_still_prose():
     assert is_document("a.txt", LEAVE.replace(" ", "\xa0").encode)
+
+
+def test_word_s_clauses_are_counted_by_depth():
+    levels = [("upperRoman", "%1."), ("decimal", "%1.%2"), ("lowerLetter", "(%3)")]
+    kind = "".join(
+        f'<w:lvl w:ilvl="{depth}"><w:start w:val="1"/><w:numFmt w:val="{numeral}"/><w:lvlText w:val="{label}"/></w:lvl>'
+        for depth, (numeral, label) in enumerate(levels)
+    )
+    again = '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="9"/></w:lvlOverride>'
+    lists = "".join(
+        f'<w:num w:numId="{n}"><w:abstractNumId w:val="0"/>{own}</w:num>' for n, own in ((1, ""), (2, again))
+    )
+    xml = f'<w:numbering {nsdecls("w")}><w:abstractNum w:abstractNumId="0">{kind}</w:abstractNum>{lists}</w:numbering>'
+    numbering = Numbering(parse_xml(xml))
+    labels = [
+        numbering.next(name, int(depth)) for name, depth in ("10", "11", "12", "12", "11", "10", "11", "20", "20")
+    ]
+    assert "".join(labels) == "I. I.1 (a) (b) I.2 II. II.1 IX. X. "
 
 
 def test_a_heading_with_nothing_under_it_is_kept():
