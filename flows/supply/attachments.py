@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count
 from pathlib import PurePath
+from unicodedata import normalize
 
 from flows.prompting.history import attachments
 from flows.store import leftovers
@@ -72,11 +73,12 @@ class Attached:
 
 def ever_labelled(thread: Thread, label: str) -> Iterator[Attachment]:
     """Each file that may have had this label on some branch of the thread, newest first."""
+    composed = normalize("NFC", label)  # an older answer may cite a name that is spelled in parts
     for message in reversed(thread.with_data(None)):
         for group in _by_name(thread, message).values():
             for file in group:
-                number = label.removeprefix(f"{PurePath(file.filename).stem} (").partition(")")[0]
-                if label in (file.filename, _numbered(file.filename, number)):
+                number = composed.removeprefix(f"{PurePath(file.filename).stem} (").partition(")")[0]
+                if composed in (file.filename, _numbered(file.filename, number)):
                     yield replace(file, label=label)
 
 

@@ -105,6 +105,12 @@ class _Reader:
         if not self._is_shown(element):
             return ""
         name = _name(element)
+        if name == "ddList":  # an older form's menu and box keep their values in no text
+            entries = [entry.get(VALUE) for entry in element.iterfind("{*}listEntry")]
+            return "".join(entries[int(value_of(element, "{*}result") or value_of(element, "{*}default") or 0) :][:1])
+        if name == "checkBox":
+            state = [*element.iterfind("{*}checked"), *element.iterfind("{*}default")]
+            return "☒" if state and state[0].get(VALUE) not in ("0", "false") else "☐"
         number = self._number(element) if name == "p" else ""
         inner = (element.text or "") * (name == "t") + "".join(map(self.text, element if name != "oMath" else ()))
         return SIGNS.get(name, "") + number + (self._of_run(element, inner) if name == "r" and inner else inner)

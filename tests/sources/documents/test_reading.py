@@ -1,7 +1,9 @@
 """Each kind of document gives the same passages, or is refused with the cause."""
 
+import io
 from pathlib import Path
 
+import docx
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
@@ -76,6 +78,16 @@ def test_long_text_is_cut_without_loss():
 
 def test_text_whose_spaces_do_not_break_is_still_prose():
     assert is_document("a.txt", LEAVE.replace(" ", "\xa0").encode)
+
+
+def test_an_older_word_form_gives_what_was_picked_and_ticked():
+    menu = '<w:ddList><w:result w:val="1"/><w:listEntry w:val="Car"/><w:listEntry w:val="Train"/></w:ddList>'
+    document = docx.Document()
+    for label, field in (("By ", menu), ("Return ", '<w:checkBox><w:default w:val="0"/><w:checked/></w:checkBox>')):
+        run = f'<w:r {nsdecls("w")}><w:fldChar w:fldCharType="begin"><w:ffData>{field}</w:ffData></w:fldChar></w:r>'
+        document.add_paragraph(label)._p.append(parse_xml(run))
+    document.save(file := io.BytesIO())
+    assert index_of("a.docx", file.getvalue()).at(0).passage.text == "By Train\nReturn ☒"
 
 
 def test_word_s_clauses_are_counted_by_depth():
