@@ -114,7 +114,7 @@ def as_html(document: Known) -> str:
         source = f"data:image/png;base64,{b64encode(picture().getvalue()).decode()}"
         body += f'<p style="break-before: page">Received</p><img src="{source}" width=600>'
     style = "table { border-collapse: collapse } td, th { width: 110px; padding: 3px 6px } .old { display: none }"
-    style += f"span {{ display: inline-block; width: 300px; font-size: 12px }}"
+    style += "span { display: inline-block; width: 300px; font-size: 12px }"
     style += f" {RULES[document.rules]} {STYLES.get(trait, '')}"
     return f"<!doctype html><meta charset=utf-8><style>{style}</style>{body}"
 

@@ -2,6 +2,7 @@
 
 import io
 import re
+import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -39,7 +40,7 @@ def _opened(path: Path, library: Callable[[Any], Any], suffix: str) -> Any:
                 for name in package.namelist():
                     usual.writestr(name, STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/", package.read(name)))
         return library(file)
-    except (BadZipFile, KeyError, ValueError, etree.XMLSyntaxError):
+    except (BadZipFile, KeyError, ValueError, zlib.error, etree.XMLSyntaxError):
         raise FileError(f"it is damaged, or is not a {suffix} file.") from None
 
 
@@ -201,7 +202,9 @@ def _points(holders: list[Any]) -> dict[int, str]:
     found: dict[int, str] = {}
     for holder in holders:
         pattern = holder.findtext(".//{*}formatCode") or ""
-        for point in holder.iterfind(".//{*}pt"):
-            at = int(point.get("idx"))
-            found[at] = f"{as_shown(point.findtext('{*}v') or '', pattern)} {found.get(at, '')}".strip()
+        for depth, level in enumerate(holder.findall(".//{*}lvl") or [holder]):
+            texts = {int(point.get("idx")): point.findtext("{*}v") or "" for point in level.iterfind(".//{*}pt")}
+            for at in list(found) if depth else texts:  # an outer label is written once, for all up to the next
+                text = texts.get(at) or texts.get(max((start for start in texts if start <= at), default=at), "")
+                found[at] = f"{as_shown(text, pattern)} {found.get(at, '')}".strip()
     return found

@@ -2,7 +2,9 @@
 
 import datetime as dt
 import re
+import struct
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
@@ -23,6 +25,9 @@ from sources.files.reading.cells import Span, spread
 from sources.files.reading.lines import plain
 from sources.terms import FileError, Note
 
+_DAMAGED = (CalamineError, XLRDError, CompDocError, zipfile.BadZipFile, zlib.error, struct.error, XMLSyntaxError)
+_CORRUPT = (LookupError, UnicodeError, AssertionError)
+"""What xlrd and zipfile let out when bytes are wrong."""
 _DOTTED = re.compile(r"\d+\.\d+")
 
 
@@ -67,7 +72,7 @@ def sheets(path: Path, wanted: str | None, notes: list[Note]) -> Iterator[tuple[
                 yield sheet, rows
     except PasswordError:
         raise FileError("it has a password. Save a copy without one.") from None
-    except (CalamineError, XLRDError, CompDocError, zipfile.BadZipFile, XMLSyntaxError, KeyError) as error:
+    except _DAMAGED + _CORRUPT as error:
         raise FileError(f"it is not an Excel workbook, or it is damaged or has a password ({error}).") from None
 
 
