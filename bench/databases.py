@@ -1,6 +1,7 @@
 """Whether PostgreSQL and MariaDB give DuckDB's rows, for 5,000 generated queries and 82 written ones."""
 
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 
 from tests.programs import Postgres, running_mariadb
 from tests.sources.databases import generator, oracle, tables, warehouse
@@ -26,7 +27,7 @@ def compared(server: str) -> int:
         there, fetched = len(queries) - len(left), len(left) - len(found)
         print(f"{judge.dialect}, {name}: {there:,} agree in the database, {fetched} on fetched rows, {len(found)} fail")
         faults += found
-    print(*faults, sep="\n")
+    print("\n".join(faults), flush=True)
     return len(faults)
 
 
@@ -34,6 +35,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as cluster, running_mariadb() as mariadb:
         (postgres := Postgres(cluster)).start()
         try:
-            return compared(postgres.new_database()) + compared(mariadb)
+            with ProcessPoolExecutor(2) as pool:
+                return sum(pool.map(compared, [postgres.new_database(), mariadb]))
         finally:
             postgres.crash()

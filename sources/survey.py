@@ -38,7 +38,7 @@ def field(tables: Mapping[str, Table], query: Callable[[str], Source], name: str
     cell, rows = quoted(column.name), quoted(table.name)
     about = {"table": table.name.lower(), "column": column.name, "is_time": column.kind in tracing.OF_TIME}
     if column.kind in ("quantity", "date", "time"):
-        [ends] = query(f"SELECT min({cell}) AS low, max({cell}) AS high FROM {rows}").rows
+        [ends] = query(f"SELECT min({cell}) AS low, max({cell}) AS high FROM {rows} WHERE isfinite({cell})").rows
         low, high = (end[:10] if isinstance(end, str) else end for end in ends)
         return about | {"kind": "number" if column.kind == "quantity" else "date", "low": low, "high": high}
     commonest = f"SELECT {cell} FROM {rows} GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT {MAX_OPTIONS + 1}"

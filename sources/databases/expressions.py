@@ -235,7 +235,8 @@ class Scope:
             case "strftime", [moment, Value(text=str(pattern))]:
                 return call(name, moment, dialect.pattern(pattern))
             case "dayname" | "monthname", [moment]:
-                return call("strftime", moment, dialect.pattern("%A" if name == "dayname" else "%B"))
+                named = call("strftime", moment, dialect.pattern("%A" if name == "dayname" else "%B"))
+                return call("if", call("isfinite", moment), named, dialect.literal(None, "null"))
             case "greatest" | "least", _:
                 return dialect.fold(name, values)
             case "nullif", [value, other]:
@@ -254,8 +255,11 @@ class Scope:
         return call("-" if name == "elapsed" else name, *values)
 
     def _start(self, unit: str, moment: Value) -> Value:
-        start = self.dialect.call(f"start_{unit}", self.dialect.cast(moment, "timestamp"))
-        return self.dialect.cast(start, "zoned") if moment.family == "zoned" else start
+        """Minutes are the same in every zone, and in UTC none comes twice."""
+        is_zoned = moment.family == "zoned"
+        dialect = Dialect(self.dialect.name, "UTC", self.dialect.db) if is_zoned and unit == "minute" else self.dialect
+        start = dialect.call(f"start_{unit}", dialect.cast(moment, "timestamp"))
+        return dialect.cast(start, "zoned") if is_zoned else start
 
     def _between(self, unit: str, *ends: Value) -> Value:
         """How many of the unit's boundaries lie between two moments. Weeks are whole sevens of days."""
@@ -282,6 +286,8 @@ class Scope:
         sorts = self.sorts(node.get("order_bys", {}).get("orders", ()))
         if name == "quantile_cont" and len(sorts) == len(values) == 1 and not sorts[0].is_descending:
             values, sorts = [sorts[0].value, *values], []
+        if name in ("lag", "lead") and len(values) == 3:
+            values[2] = dialect.cast(values[2], values[0].family)
         if test := node.get("filter") or node.get("filter_expr"):
             values[0] = dialect.call("if", self.value(test), values[0], dialect.literal(None, "null"))
         if name in ("string_agg", "group_concat", "listagg") and not node["distinct"]:

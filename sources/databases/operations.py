@@ -54,6 +54,7 @@ _INTERVAL = (
 )
 _REAL = "IF(CAST(CONCAT({0}) AS FLOAT) = {0}, CONCAT({0}), CAST({0} AS DOUBLE))"
 """1.1 is read as 1.1, and not as 1.10000002."""
+_LAST_DAY = "CASE WHEN isfinite({0}) THEN (date_trunc('month', {0}::timestamp) + '1 month -1 day')::date END"
 _SPACES = " \u00a0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _FROM = "CASE WHEN {1} < 0 THEN char_length({0}) + {1} + 1 ELSE {1} END"
 _LOWER = "lower(translate({0}, 'İΣ', 'iσ') COLLATE \"und-x-icu\")"
@@ -161,6 +162,7 @@ _ROWS: list[tuple[str | None, ...]] = [
         "SUBSTRING_INDEX(SUBSTRING_INDEX(CONCAT({0}, REPEAT({1}, {2})), {1}, {2}), {1}, -1)",
     ),
     ("~~", "text text", "bool", "{0} LIKE {1} ESCAPE ''", "{0} LIKE REPLACE({1}, '!', '!!') ESCAPE '!'"),
+    ("isfinite", "double", "bool", "abs({0}) < 'Infinity'", "{0} = {0}"),
     ("isfinite", "date|timestamp|zoned", "bool", "isfinite({0})", "{0} = {0}"),
     *((name, "time", "int", f"extract({name} FROM {{0}})", None) for name in ("hour", "minute")),
     ("day", "interval", "int", "extract(day FROM {0})", f"{{0}} DIV {DAY}"),
@@ -189,7 +191,7 @@ _ROWS: list[tuple[str | None, ...]] = [
         "COALESCE(to_char({0}, {1}), CAST({0} AS text))",
         "DATE_FORMAT({0}, {1}, 'en_US')",
     ),
-    ("last_day", "date", "date", "(date_trunc('month', {0}::timestamp) + '1 month -1 day')::date", "LAST_DAY({0})"),
+    ("last_day", "date", "date", _LAST_DAY, "LAST_DAY({0})"),
     (
         "make_date",
         "int int int",
@@ -213,7 +215,7 @@ _ROWS: list[tuple[str | None, ...]] = [
     *(("sum", kind, kind, "sum({distinct}{0}){over}") for kind in ("int", "decimal", "double")),
     ("avg mean", "int|decimal|double", "double", "avg({0}){over}"),
     ("avg mean", "interval", "interval", "avg({0}){over}", "TRUNCATE(avg({0}){over}, 0)"),
-    ("min any_value", "ordered", "any", "min({0}){over}"),
+    ("min", "ordered", "any", "min({0}){over}"),
     ("max", "ordered", "any", "max({0}){over}"),
     ("count_if countif", "bool", "int", "sum(CAST({0} AS int)){over}"),
     ("bool_and", "bool", "bool", "bool_and({0})", "min({0})"),

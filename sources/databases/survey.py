@@ -26,7 +26,7 @@ SAMPLE_ROWS = 2000
 SAMPLE_SECONDS = 3
 _PLAIN = {bool: "BOOLEAN", int: "BIGINT", dt.time: "TIME"}
 _SPECIAL = {
-    ("postgresql", "MONEY"): ("DECIMAL(38,2)", "decimal"),
+    ("postgresql", "MONEY"): ("DECIMAL(19,2)", "decimal"),
     ("postgresql", "REAL"): ("DOUBLE", "real"),
     ("postgresql", "INTERVAL"): ("INTERVAL", ""),
     ("mariadb", "FLOAT"): ("DOUBLE", "real"),
@@ -106,7 +106,8 @@ def _reading(kind: TypeEngine[Any]) -> tuple[str, str]:
         return "DATE" if python is dt.date else fetching.ZONED if is_zoned else "TIMESTAMP", "date"
     if python in (Decimal, float):
         is_exact = not isinstance(kind, Float) and scale is not None and 0 <= scale <= 12
-        return (f"DECIMAL(38,{scale})", "decimal") if is_exact else ("DOUBLE", "double")
+        digits = min(max(getattr(kind, "precision", None) or 0, 19), 38)  # with fewer, a product may overflow
+        return (f"DECIMAL({digits},{scale})", "decimal") if is_exact else ("DOUBLE", "double")
     if python in _PLAIN and not is_zoned:
         return "HUGEINT" if isinstance(kind, BigInteger) and getattr(kind, "unsigned", False) else _PLAIN[python], ""
     return "VARCHAR", "bytes" if python is bytes else "text"

@@ -79,17 +79,18 @@ def store(
 
 def type_of(cells: Sequence[object]) -> str:
     """The type that holds all of these cells."""
-    values = [cell for cell in cells if cell is not None]
+    values = [cell for cell in cells if cell not in (None, "infinity", "-infinity")]
     kinds = set(map(type, values))
+    if kinds and kinds <= {int, float} and len(values) + cells.count(None) < len(cells):
+        return "DOUBLE"
     if kinds == {bool}:
         return "BOOLEAN"
     if kinds == {int}:
         return "BIGINT" if all(abs(value) < 2**63 for value in values) else "HUGEINT"  # type: ignore[arg-type]
     if kinds and kinds <= {int, float}:
         return "DOUBLE"
-    texts = [value for value in values if isinstance(value, str) and value.lstrip("-") != "infinity"]
-    lengths = {len(text) if _is_local_time(text) else 0 for text in texts}
-    return "VARCHAR" if kinds != {str} or not lengths or 0 in lengths else "DATE" if lengths == {10} else "TIMESTAMP"
+    lengths = {len(value) if _is_local_time(value) else 0 for value in values if isinstance(value, str)}
+    return "VARCHAR" if kinds != {str} or 0 in lengths else "DATE" if lengths == {10} else "TIMESTAMP"
 
 
 def _is_local_time(text: str) -> bool:

@@ -62,7 +62,7 @@ GRAMMAR = {
         (- <decimal>)
         round(<decimal>); round(<decimal>, <digits>); floor(<decimal>); ceil(<decimal>); trunc(<decimal>)
         abs(<decimal>)
-        <decimal>::DECIMAL(30,1); <int>::DECIMAL(30,2); <float>::DECIMAL(30,2); coalesce(<decimal>, 0)
+        <decimal>::DECIMAL(30,1); <int>::DECIMAL(30,2); <float>::DECIMAL(30,2); coalesce(s.price, 0.125)
         greatest(<decimal>, <int>)
         CASE WHEN <bool> THEN <decimal> ELSE <int> END; (SELECT max(budget) FROM shops h WHERE h.region = s.region)
     """,
@@ -83,7 +83,7 @@ GRAMMAR = {
         substring(<text>, <n>); substring(<text>, <n>, <count>); substr(<text>, <count>, <n>)
         replace(<text>, <word>, <word>)
         (<text> || <text>); (<text> || <int>); concat(<text>, ' ', <int>, <enum>); split_part(<text>, '-', <count>)
-        strftime(<moment>, <format>); strftime(<far>, '%Y-%m'); dayname(<moment>); monthname(<moment>); <enum>::VARCHAR
+        strftime(<moment>, <format>); strftime(<far>, '%Y-%m'); dayname(<moment>); monthname(<far>); <enum>::VARCHAR
         <date>::VARCHAR; <int>::TEXT; coalesce(<text>, 'none'); coalesce(<enum>, 'low'); nullif(<text>, <word>)
         greatest(<text>, <text>); CASE WHEN <bool> THEN 'Yes' WHEN <bool> THEN 'yes' ELSE <text> END
         (SELECT region FROM shops h WHERE h.id >= s.shop ORDER BY opened <way>, id LIMIT 1)
@@ -104,13 +104,14 @@ GRAMMAR = {
         contains(<text>, <word>); starts_with(<text>, <word>); ends_with(<text>, <word>); isfinite(<far>)
         (<text> IN (SELECT region FROM shops)); (<int> NOT IN (SELECT id FROM shops ORDER BY budget <way>, id LIMIT 3))
         EXISTS (FROM shops h WHERE h.id = s.shop AND h.opened < <date>); (<decimal> > (SELECT avg(budget) FROM shops))
-        (s.region = 'Ea' || chr(0) || 'st')
+        (s.region = 'Ea' || chr(0) || 'st'); isfinite(<number>)
     """,
     "date": """
         (<date> + <n>); (<date> - <count>); <timestamp>::DATE; <zoned>::DATE; last_day(<date>); least(<date>, <date>)
         date_trunc('<unit>', <moment>)::DATE; coalesce(<date>, DATE '2025-01-01'); make_date(year(<date>), <count>, 1)
     """,
-    "far": "greatest(<far>, <date>); date_trunc('month', <far>)::DATE; (<far> + 1); coalesce(<far>, <date>)",
+    "far": "greatest(<far>, <date>); date_trunc('month', <far>)::DATE; "
+    "last_day(<far>); (<far> + 1); coalesce(<far>, <date>)",
     "timestamp": """
         date_trunc('<unit>', <timestamp>); date_trunc('<unit>', <date>); (<timestamp> + <step>); (<timestamp> - <step>)
         (<date> + <step>); (<date> - <step>); (<timestamp> + s.took); <zoned>::TIMESTAMP; <date>::TIMESTAMP
@@ -148,7 +149,7 @@ GRAMMAR = {
         percent_rank() OVER (<over>); cume_dist() OVER (ORDER BY <any>); ntile(<count>) OVER (<over>)
         lag(<any>) OVER (<over>)
         lead(<any>) OVER (<over>); lag(<int>, <count>) OVER (<over>); lead(<text>, <count>) OVER (<over>)
-        lag(<int>, <count>, 0) OVER (<over>); lead(<decimal>, <count>, 0) OVER (<over>)
+        lag(<int>, <count>, 0.5) OVER (<over>); lead(<decimal>, <count>, 0) OVER (<over>)
         count(*) OVER (PARTITION BY <key>)
         first_value(<any>) OVER (<over> <frame>); last_value(<any>) OVER (<over> <frame>)
         sum(<number>) OVER (<over> <frame>)

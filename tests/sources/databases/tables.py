@@ -12,9 +12,9 @@ TYPES = {
     # DuckDB, PostgreSQL, MariaDB
     "int": ("BIGINT", "int", "int"),
     "unsigned": ("BIGINT", "smallint", "int unsigned"),
-    "decimal": ("DECIMAL(38,2)", "numeric(12,2)", "decimal(12,2)"),
+    "decimal": ("DECIMAL(19,2)", "numeric(12,2)", "decimal(12,2)"),
     "numeric": ("DOUBLE", "numeric", "double(12,3)"),
-    "money": ("DECIMAL(38,2)", "money", "decimal(19,2)"),
+    "money": ("DECIMAL(19,2)", "money", "decimal(19,2)"),
     "double": ("DOUBLE", "float8", "double"),
     "real": ("DOUBLE", "real", "float"),
     "text": ("VARCHAR", 'text COLLATE "en-x-icu"', "text CHARSET utf8mb4"),

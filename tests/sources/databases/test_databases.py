@@ -142,12 +142,16 @@ def test_postgresqls_own_types_keep_their_meaning(postgres):
         "SELECT ends, w FROM jobs ORDER BY name": [["2025-01-01", None], [None, "infinity"], ["infinity", 1.1]],
         "SELECT avg(w), sum(n * n) FROM jobs WHERE name <> 'Gate'": [[1.1, 62_600_000_000]],
         'SELECT "50% :a" FROM jobs WHERE w = 1.1': [["{1}"]],
+        "SELECT if(fee < 100, fee * 1.075, fee) FROM jobs WHERE name = 'Gate'": [[91.375]],
         "SELECT sum(price) FROM fares": [[31_477_500]],
     }
     with oracle.in_this_process():
         assert {sql: catalog.query(sql).rows for sql in answers} == answers
         with pytest.raises(SpecError, match="cannot subtract infinite dates"):
             catalog.query("SELECT ends - DATE '2025-01-01' FROM jobs")
+        assert catalog.field("ends", ["jobs"])["high"] == "2025-01-01"
+        earlier = Catalog({"table1": catalog.query("SELECT ends, w * 9 AS w FROM jobs")})
+        assert earlier.query("SELECT min(year(ends)), min(w + 1) FROM table1").rows == [[2025, pytest.approx(10.9)]]
     assert '"50% :a" VARCHAR: "{1}"' in catalog.outline()
 
 
