@@ -229,7 +229,7 @@ class Scope:
                 return self._start(unit, moment)
             case "date_diff" | "datediff", [_, first, last]:
                 return self._between(unit, *dialect.unified([first, last]))
-            case "timezone", [_, moment] if word in available_timezones() and ("/" in word or word == "UTC"):
+            case "timezone", [_, moment] if word in available_timezones():
                 there = Dialect(dialect.name, word, dialect.db)
                 return there.call("cast_timestamp" if moment.family == "zoned" else "cast_zoned", moment)
             case "strftime", [moment, Value(text=str(pattern))]:

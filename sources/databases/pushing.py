@@ -52,8 +52,6 @@ def _pushed(session: Session, places: Sequence[Place], most: int, column: int | 
         raise Untranslatable("it joins tables of two databases")
     if not place.dialect:
         raise Untranslatable("only PostgreSQL and MariaDB are given whole queries")
-    if "/" not in zone and zone != "UTC":  # PostgreSQL would take CET for a zone with no summer time
-        raise Untranslatable(f"{zone} is not the zone of a place")
     translator = _translator(session, place.dialect)
     rows = translator.query(parse(session.sql))
     sent = [translator.dialect.sent(value) for value in rows.values]
@@ -74,17 +72,17 @@ def _copy(session: Session, table: Table, reason: str) -> None:
     if table.place.dialect:
         translator = _translator(session, table.place.dialect)
         source = stored(translator.dialect, table, "t")
-        tests = [translator.scope(_numbered(source)).condition(_filter(session, table))]
+        named = list(zip(session.names(table), source.columns, strict=True))
+        given = [(_numbered(source), _filter(session, table))]
         for alias, test in needs.conditions(session, table):
-            names = zip(session.names(table), source.columns, strict=True)
-            with suppress(Untranslatable):  # it reads another table, or is left to DuckDB
-                tests.append(translator.scope([Named(alias, name, it.value) for name, it in names]).condition(test))
+            given.append(([Named(alias, name, column.value) for name, column in named], test))
+        for columns, test in given:
+            with suppress(Untranslatable):  # DuckDB applies them all again
+                tests.append(translator.scope(columns).condition(test))
     with connecting.reading(table.place.url, DATABASE_SECONDS, session.zone or "UTC") as connection:
         rows = first_rows(session.db, table, wanted, tests, COPIED_ROWS + 1)
-        if (
-            connection.execute(sqlalchemy.select(sqlalchemy.func.count()).select_from(rows.subquery())).scalar_one()
-            > COPIED_ROWS
-        ):
+        counted = sqlalchemy.select(sqlalchemy.func.count()).select_from(rows.subquery())
+        if connection.execute(counted).scalar_one() > COPIED_ROWS:
             raise SpecError(
                 f"{table.name} is too large to leave its database, and this query cannot run there: {reason}. "
                 "Write it in plain SQL, narrow it with WHERE, or first sum the table up in a query of its own."

@@ -145,6 +145,8 @@ class Dialect:
         cells = [self.ranked(value) if "ordered" in takes else value.sql for value in values]
         parts = {"over": "", "distinct": "", "order": "", "double": _TYPES["double"][self.is_mariadb]} | clauses
         parts["zone"] = self._string(self.zone)
+        if "{zone}" in words and "/" not in self.zone and self.zone != "UTC":  # PostgreSQL's CET has no summer time
+            raise Untranslatable(f"{self.zone} is not the zone of a place")
         if "{offset}" in words:
             parts["offset"] = _offset(self.zone, is_local=operation.gives == "zoned").format(*cells)
         if "{tens}" in words:

@@ -57,6 +57,13 @@ def test_filters_narrow_the_table_in_its_database(judge, sql):
         assert judge.catalog.query(sql, filters).rows == [[count]] != [[0]]
 
 
+def test_a_filter_or_a_zone_that_the_database_would_mistake_is_left_to_duckdb(judge):
+    picked = Filter("sales", "", ["01"], expression="reverse(c0::VARCHAR)")
+    with oracle.in_this_process(copied_rows=100):
+        assert judge.catalog.query("SELECT id FROM sales", [picked]).rows == [[10]]
+        assert judge.difference("SELECT id, hour(seen) FROM sales WHERE hour(seen) % 2 = 0", "CET") is None
+
+
 def test_an_earlier_widget_that_was_cut_is_read_whole_in_the_database(judge):
     with oracle.in_this_process():
         rows = judge.catalog.query("SELECT sum(price) FROM table1").rows
