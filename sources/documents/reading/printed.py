@@ -68,6 +68,8 @@ class Word:
     base: float
     turn: int = 0
     """Quarters of a turn, clockwise."""
+    is_slanted: bool = False
+    """As a chart's labels may be. Each of its letters is higher than the last, and none is a raised mark."""
 
     def seen_from(self, turn: int) -> Box:
         return self.box.turned((turn - self.turn) % 4)
@@ -75,6 +77,8 @@ class Word:
     def gap_to(self, other: "Word") -> float:
         """As a share of its height. It is infinite if the other is on another line."""
         height = max(self.box.height, other.box.height, 0.1)
+        if self.is_slanted or other.is_slanted:
+            return math.inf
         is_beside = self.turn == other.turn and abs(self.base - other.base) < 0.6 * height
         return max(other.box.left - self.box.right, self.box.left - other.box.right) / height if is_beside else math.inf
 
@@ -121,18 +125,32 @@ def _atoms(page: pdfium.PdfPage) -> Iterator[Word]:
     textpage = page.get_textpage()
     handle, rect, x, y = textpage.raw, raw.FS_RECTF(), c_double(), c_double()
     text = "".join(chr(raw.FPDFText_GetUnicode(handle, at)) for at in range(textpage.count_chars()))
-    for atom in _ATOM.finditer(text):
-        corners = []
-        for at in {atom.start(), atom.end() - 1}:
-            raw.FPDFText_GetLooseCharBox(handle, at, rect)
-            corners += [(rect.left, rect.top), (rect.right, rect.bottom)]
-        raw.FPDFText_GetCharOrigin(handle, atom.start(), x, y)
-        turn = round(raw.FPDFText_GetCharAngle(handle, atom.start()) / (math.pi / 2)) % 4
-        spelled = atom[0].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        spelled = spelled.replace("\x02", "\xad").replace("\ufffe", "\xad")
-        if text[atom.start() - 1].isspace():
-            spelled = ("\t" if raw.FPDFText_IsGenerated(handle, atom.start() - 1) else " ") + spelled
-        yield Word(spelled, Box.round(corners).turned(turn), (-y.value, -x.value, y.value, x.value)[turn], turn)
+
+    def box_of(at: int) -> Box:
+        raw.FPDFText_GetLooseCharBox(handle, at, rect)
+        return Box(rect.left, -rect.top, rect.right, -rect.bottom)
+
+    waiting = [atom.span() for atom in _ATOM.finditer(text)][::-1]
+    while waiting:
+        start, end = waiting.pop()
+        quarters = raw.FPDFText_GetCharAngle(handle, start) / (math.pi / 2)
+        turn, is_slanted = round(quarters) % 4, abs(quarters - round(quarters)) > 0.25
+        while is_slanted and waiting and waiting[-1][0] == end:
+            end = waiting.pop()[1]
+        box = first = box_of(start).turned(turn)
+        if end > start + 1:
+            box |= box_of(end - 1).turned(turn)
+            is_tall = box.height > 1.5 * first.height and not is_slanted
+            if is_tall or box.right - box.left > 1.5 * (end - start) * first.height:
+                # PDFium ran on into text that stands elsewhere.
+                waiting += [(at, at + 1) for at in reversed(range(start, end))]
+                continue
+        raw.FPDFText_GetCharOrigin(handle, start, x, y)
+        spelled = text[start:end].replace("\x02", "\xad").replace("\ufffe", "\xad")
+        if text[start - 1].isspace():
+            spelled = ("\t" if raw.FPDFText_IsGenerated(handle, start - 1) else " ") + spelled
+        spelled = spelled.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        yield Word(spelled, box, (-y.value, -x.value, y.value, x.value)[turn], turn, is_slanted)
 
 
 def _struck_by(rule: Box, atoms: Sequence[Word]) -> list[Word]:
