@@ -18,6 +18,7 @@ SPEED = (
 LONG = (
     "doubts",
     "formulas",
+    "screen",
     "chart_libraries",
     "neighbours",
     "sources",

@@ -211,6 +211,7 @@ All steps go in one block, and the last line is what was asked for. For a loan's
             shown = [None if isinstance(value, dict) else value for value in found]
             worked[name], value = (found, shown) if output["varies"] else (found[0], shown[0])
             values[name] = dates.iso(value) if output["unit"] in dates.UNITS else value
+        _share_decimals(view["outputs"], values)
         rows = _try_sweeps(program, may_fail=context.has_passed)
         scope = _scope(spec.title, view, nodes_of(program, links, [entry.name for entry in spec.inputs]), worked)
         return Built(view, _height(spec.model_dump(), rows), values, [scope])
@@ -402,6 +403,17 @@ def _axis(kind: str, sweep: Sweep) -> Axis:
     ]
     formulas = [Formula(f"{kind}.{key}", text) for key, text in ends.items()]
     return Axis(sweep.name or "x", series, formulas, is_public=bool(sweep.name))
+
+
+def _share_decimals(outputs: list[OutputView], values: Json) -> None:
+    """Amounts of one currency all show their cents, so that they add up as shown. One under 1 may need more."""
+    amounts = [part for part in outputs if formatting.currency_of(part["unit"]) and not part["hidden"]]
+    currencies = [formatting.currency_of(part["unit"]) for part in amounts]
+    for part, currency in zip(amounts, currencies, strict=True):
+        cases = value if isinstance(value := values[part["name"]], list) else [value]
+        is_small = any(isinstance(amount, float) and 0 < abs(amount) < 1 for amount in cases)
+        if currency and (currencies.count(currency) > 1 or len(cases) > 1) and part["digits"] is None and not is_small:
+            part["digits"] = formatting.minor_digits(currency)
 
 
 def _try_sweeps(program: Program, *, may_fail: bool) -> int:

@@ -11,8 +11,10 @@ from renderers.forms.chart_types import MAX_SERIES, ChartType
 from renderers.forms.grid import Grid, GridView
 from renderers.forms.grid_form import GridForm
 from renderers.forms.notation import Block
+from renderers.formulas.parser import parse
+from renderers.formulas.result_units import unit_of
 from renderers.geography import countries
-from renderers.quantities import formatting, literals
+from renderers.quantities import formatting, kinds, literals
 from renderers.quantities.headings import split_unit, with_unit
 from renderers.widget import Context, Json, Source, SpecError
 
@@ -39,6 +41,8 @@ class ChartSpec(Grid):
     """Series to draw as lines over the bars. If their unit differs, they get a second axis."""
     marks: Annotated[list[Reference], Field(max_length=6)] | None = None
     """Reference lines, such as a target or an average."""
+    subtotals: Annotated[list[str], Field(max_length=60)] | None = None
+    """The labels of a waterfall's rows that are totals so far, and no steps. A blank one is worked out."""
     summed: Annotated[bool | None, UNLISTED] = None
     """The rows are a histogram's bins or a box plot's quartiles. The check sets this."""
 
@@ -57,6 +61,7 @@ class Outline(TypedDict):
 class ChartView(GridView):
     type: ChartType
     lines: list[int]
+    subtotals: NotRequired[list[int]]
     marks: list[ReferenceView]
     is_undrawn: bool
     """The rows have changed, and this type can no longer draw them."""
@@ -80,8 +85,9 @@ The body is as a table's. The first column is the category or x, and each other 
 bar, stacked, percent, line, area, pie, scatter, heatmap, waterfall, funnel, treemap, radar, histogram (raw values), \
 box (group, raw values), bubble (x, y, size), sankey (from, to, size), gantt (task, start, end), timeline (event, \
 date) or regions (country, value). `by:` makes a series of each value of a column; leave it out for plain totals. \
-`lines:` names series to draw over bars. `mark: 90 | Goal` is a reference line."""
-    options = (*grid_lines.OPTIONS, "type", "lines", "mark")
+`lines:` names series to draw over bars, and `subtotals:` a waterfall's rows that are totals. \
+`mark: 90 | Goal` is a reference line."""
+    options = (*grid_lines.OPTIONS, "type", "lines", "subtotals", "mark")
     model = ChartSpec
     view = ChartView
 
@@ -89,7 +95,7 @@ date) or regions (country, value). `by:` makes a series of each value of a colum
         marks = [_reference(*notation.cells(text)[:2]) for text in block.options.get("mark", ())]
         kind = (block.option("type") or "").lower()
         own = {"type": kind or None, "lines": block.listed("lines"), "marks": marks or None}
-        return grid_lines.spec_of(block, context) | own
+        return grid_lines.spec_of(block, context) | own | {"subtotals": block.listed("subtotals")}
 
     def write(self, spec: Json) -> Block:
         written = grid.as_written(spec)
@@ -97,7 +103,8 @@ date) or regions (country, value). `by:` makes a series of each value of a colum
             notation.joined([value_lines.number(mark["value"]), with_unit(mark.get("label", ""), mark.get("unit", ""))])
             for mark in written.get("marks", ())
         ]
-        return grid_lines.written(written, type=spec.get("type"), lines=notation.listing(spec.get("lines")), mark=marks)
+        named = {key: notation.listing(spec.get(key)) for key in ("lines", "subtotals")}
+        return grid_lines.written(written, type=spec.get("type"), **named, mark=marks)
 
     def build(self, spec: ChartSpec, context: Context) -> Built:
         is_whole_source, language = spec.from_ is not None and not spec.columns, context.language or "en"
@@ -113,8 +120,12 @@ date) or regions (country, value). `by:` makes a series of each value of a colum
         written = [Reference(**mark) for mark in (spec.recipe or {}).get("marks", ())] or spec.marks or []
         formulas = {at: mark.value for at, mark in enumerate(written) if isinstance(mark.value, str)}
         view, scope, values = grid.settle(spec, context, arrange, list(formulas.values()))
+        units = {column["label"].casefold(): column["unit"] for column in view["columns"]}
         for at, value in zip(formulas, values, strict=False):
             written[at].value = value
+            written[at].unit = written[at].unit or unit_of(
+                parse(formulas[at]), lambda name: units.get(name.casefold(), "")
+            )
         if scope.model:
             scope.model["table"]["marks"] = list(formulas)
         shown = Source(spec.columns, spec.rows, kinds=[column["kind"] for column in view["columns"]])
@@ -122,6 +133,10 @@ date) or regions (country, value). `by:` makes a series of each value of a colum
         more: Json = {"type": spec.type, "lines": [], "marks": [mark.model_dump() for mark in spec.marks or ()]}
         try:
             more |= {} if faults else _drawing(spec, spec.type, shown, view, language)
+            if spec.type == "waterfall" and not faults:
+                more["subtotals"] = _subtotals(spec, shown, is_stored=context.has_passed)
+            if not (faults or context.has_passed):
+                _require_one_meaning(spec, shown, view)
         except SpecError as error:
             faults.append(error)
         if faults and not context.has_passed:
@@ -165,6 +180,27 @@ def _drawing(spec: ChartSpec, kind: ChartType, shown: Source, view: GridView, la
     if spec.marks and kind not in chart_types.MARKED:
         raise SpecError(f"marks: a {kind} chart has no axis for a reference line.")
     return {"lines": lines} | (_regions(shown, language) if kind == "regions" else {})
+
+
+def _subtotals(spec: ChartSpec, shown: Source, *, is_stored: bool) -> list[int]:
+    """A waterfall that was stored before it could name them keeps the subtotals that it was shown with."""
+    if spec.subtotals is None:
+        spec.subtotals = chart_types.like_subtotals(shown.rows, (), is_exact=True) if is_stored else []
+    labels = [str(label).casefold() for label, _ in shown.rows]
+    if not is_stored and (lacking := [name for name in spec.subtotals if name.casefold() not in labels]):
+        raise SpecError(f"subtotals: no row has the label {lacking[0][:40]!r}.")
+    return [at for at, label in enumerate(labels) if label in map(str.casefold, spec.subtotals)]
+
+
+def _require_one_meaning(spec: ChartSpec, shown: Source, view: GridView) -> None:
+    if spec.subtotals and spec.type != "waterfall":
+        raise SpecError("subtotals: only a waterfall has them.")
+    if spec.type in ("line", "area") and len(kinds.readings([row[0] for row in shown.rows])) > 1:
+        raise SpecError("rows: these dates could start with the day or with the month. Give them as YYYY-MM-DD.")
+    units = {"%"} if spec.type == "percent" else {column["unit"] for column in view["columns"][1:]}
+    for mark in spec.marks or ():
+        if mark.unit and not any(literals.is_same_unit(mark.unit, unit) or not unit for unit in units):
+            raise SpecError(f"marks: no series is in {mark.unit}, so there is no axis for that line.")
 
 
 def _reference(value: str, label: str = "") -> Json:

@@ -1,8 +1,12 @@
 """The types of chart, and the rows that each can draw."""
 
+from collections.abc import Collection, Sequence
+from datetime import UTC, datetime
 from graphlib import CycleError, TopologicalSorter
 from typing import Literal
 
+from renderers.quantities import kinds
+from renderers.quantities.formatting import places
 from renderers.widget import Cell, Source, SpecError
 
 ChartType = Literal[
@@ -20,9 +24,29 @@ MARKED = ("bar", "stacked", "percent", "line", "area", "scatter", "bubble", "his
 MOST_ROWS = {"heatmap": 200, "waterfall": 60, "funnel": 30, "radar": 30, "gantt": 120, "timeline": 120, "sankey": 300}
 
 
+def is_gap(cell: Cell) -> bool:
+    """A blank, or text such as `N/A` that has no digit, and so no number that a chart could lose."""
+    return cell is None or (isinstance(cell, str) and not any(map(str.isnumeric, cell)))
+
+
 def is_numbers(source: Source, at: int) -> bool:
-    types = {type(row[at]) for row in source.rows} - {type(None)}
+    types = {type(row[at]) for row in source.rows if not is_gap(row[at])}
     return bool(types) and types <= {int, float}
+
+
+def like_subtotals(rows: Sequence[Sequence[Cell]], named: Collection[int], *, is_exact: bool = False) -> list[str]:
+    """The labels of a waterfall's steps that repeat the sum before them, give or take each row's rounding."""
+    values = [cell if isinstance(cell, int | float) else None for _, cell in rows]
+    half = 0 if is_exact else 10.0 ** -max(places(value or 0) for value in values) / 2
+    found, running = [], 0.0
+    for at, value in enumerate(values):
+        if at in named:
+            running = running if value is None else value
+        elif at > 1 and value and abs(value - running) <= min(half * at, abs(value) / 100) + abs(value) * 1e-9:
+            found.append(str(rows[at][0]))
+        else:
+            running += value or 0
+    return found
 
 
 def uncut(kind: ChartType | None, source: Source) -> Source:
@@ -66,16 +90,19 @@ def require(kind: ChartType, shown: Source) -> None:
 def _require_numbers(kind: ChartType, shown: Source, labels: int) -> None:
     types = {type(cell) for row in shown.rows for cell in row[labels:]}
     suspects = enumerate(shown.rows) if types & {str, bool} or kind in (*SIZES, "bubble") else ()
+    with_gaps = {at for at in range(labels, len(shown.columns)) if suspects and is_numbers(shown, at)}
     # One stray word makes a file's whole column text, so the word is named before any number that it spoiled.
     for index, row in sorted(suspects, key=lambda item: not any(map(_is_word, item[1][labels:]))):
         for place, cell in enumerate(row[labels:], labels):
+            if place in with_gaps and is_gap(cell):
+                continue
             if isinstance(cell, str | bool):
                 needs = f"column {shown.columns[place]!r} needs plain numbers"
                 raise SpecError(f"rows[{index}][{place}]: {needs}, not {str(cell)[:40]!r}.")
             if (kind in SIZES or (kind == "bubble" and place == len(row) - 1)) and cell is not None and cell < 0:
                 problem = f"a {kind} cannot show the negative value {cell}"
                 raise SpecError(f"rows[{index}][{place}]: {problem}. Use a bar chart.")
-    if not any(cell or (cell is not None and kind not in SIZES) for row in shown.rows for cell in row[labels:]):
+    if not any(cell or kind not in SIZES for row in shown.rows for cell in row[labels:] if not is_gap(cell)):
         raise SpecError("rows: there are no values to plot.")
 
 
@@ -87,6 +114,21 @@ def _require_dates(kind: ChartType, shown: Source) -> None:
     scales = {"date" if one == "time" else "quantity" if one == "year" else one for one in shown.kinds[1:3]}
     if len(shown.columns) not in (2, 3) or scales not in ({"date"}, {"quantity"}):
         raise SpecError(f"columns: a {kind} chart takes a name, a start and perhaps an end, as YYYY-MM-DD or numbers.")
+    written = [kinds.moments([row[at] for row in shown.rows]) for at in range(1, len(shown.columns))]
+    for index, (name, *span) in enumerate(shown.rows):
+        ends = [iso.get(str(cell), cell) for iso, cell in zip(written, span, strict=True)]
+        if len(ends) == 2 and _is_after(*ends):
+            raise SpecError(f"rows[{index}]: {str(name)[:40]!r} ends at {span[1]}, before it starts at {span[0]}.")
+
+
+def _is_after(start: Cell, end: Cell) -> bool:
+    """An end that is a month or a day holds all of it."""
+    if not (isinstance(start, str) and isinstance(end, str)):
+        return isinstance(start, int | float) and isinstance(end, int | float) and start > end
+    if min(len(start), len(end)) <= len("YYYY-MM-DD"):
+        return start[: len(end)] > end
+    first, last = (time.replace(tzinfo=time.tzinfo or UTC) for time in map(datetime.fromisoformat, (start, end)))
+    return first > last
 
 
 def _require_one_way(shown: Source) -> None:

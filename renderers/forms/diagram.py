@@ -19,7 +19,7 @@ from renderers.widget import Context, Json, SpecError, Widget
 MAX_EDGES = 200
 MAX_ACTORS = 20
 MAX_LEAVES_ACROSS = 5
-MAX_STAGE = 760
+MAX_STAGE, MAX_STEPPED = 760, 460
 ARROW = re.compile(r"--?>>?|→|=>")
 Kind = Literal["flow", "tree", "sequence"]
 
@@ -193,7 +193,7 @@ def _height(view: DiagramView) -> int:
             return below[node]
 
         stage = 56 + max(map(depth, range(count)))
-    return 82 + min(stage, MAX_STAGE) + 76 * view["steps"]
+    return 158 + min(stage, MAX_STEPPED) if view["steps"] else 82 + min(stage, MAX_STAGE)
 
 
 FORM = DiagramForm()

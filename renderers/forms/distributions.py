@@ -9,6 +9,7 @@ from decimal import Decimal
 from statistics import quantiles
 
 from renderers.forms import reshaping
+from renderers.forms.chart_types import is_gap
 from renderers.language import pick
 from renderers.quantities.headings import split_unit, with_unit
 from renderers.widget import Cell, Source, SpecError
@@ -37,7 +38,7 @@ def boxes(source: Source, language: str) -> Source:
     is_grouped = len(source.columns) == 2 and reshaping.kinds_of(source)[0] != "quantity"
     if is_grouped:
         for group, value in zip(reshaping.all_of(source, 0), reshaping.all_of(source, 1), strict=True):
-            groups[group] += [] if value is None else [value]
+            groups[group] += [] if is_gap(value) else [value]
     else:
         groups |= {split_unit(one)[0]: list(reshaping.all_of(source, at)) for at, one in enumerate(source.columns)}
     units = {split_unit(heading)[1] for heading in source.columns[is_grouped:]}
@@ -61,7 +62,7 @@ def boxes(source: Source, language: str) -> Source:
 
 
 def _numbers(heading: str, cells: Sequence[Cell]) -> list[float]:
-    if word := next((str(cell) for cell in cells if isinstance(cell, str | bool)), None):
+    if word := next((str(cell) for cell in cells if isinstance(cell, str | bool) and not is_gap(cell)), None):
         raise SpecError(f"rows: column {heading!r} needs plain numbers, not {word[:40]!r}.")
     if not (values := sorted(cell for cell in cells if isinstance(cell, int | float))):
         raise SpecError("rows: there are no values to plot.")

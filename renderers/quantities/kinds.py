@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
+from functools import lru_cache
 
 from renderers.quantities.headings import are_years, split_unit
 from renderers.widget import Cell, Kind
@@ -53,20 +54,31 @@ def of_cells(heading: str, cells: Sequence[Cell], *, leading: bool = False) -> K
 
 def moments(cells: Sequence[Cell]) -> dict[str, str]:
     """Each cell in ISO form, if all are dates or times that can be read in only one way. Else nothing."""
-    found: dict[str, str] = {}
-    for cell in cells:
-        if cell is not None and cell not in found:
-            if not isinstance(cell, str) or not (iso := _iso(cell)):
-                return {}
-            found[cell] = iso
-    return found
+    found = readings(cells)
+    return found[0] if len(found) == 1 else {}
 
 
-def _iso(text: str) -> str | None:
+def readings(cells: Sequence[Cell]) -> list[dict[str, str]]:
+    """The ways to read all the cells as dates. `1/5/2024` has two, unless its column also has `1/20/2024`."""
+    ways: list[dict[str, str]] = []
+    for order in ("%m %d %Y", "%d %m %Y"):
+        found: dict[str, str] = {}
+        for cell in cells:
+            if cell is not None and cell not in found:
+                if not isinstance(cell, str) or not (iso := _iso(cell, order)):
+                    break
+                found[cell] = iso
+        else:
+            ways += [] if found in ways else [found]
+    return ways
+
+
+@lru_cache(4096)
+def _iso(text: str, order: str) -> str | None:
     if _ISO.fullmatch(text):
         return text
     words = re.sub(r"[\s,./-]+", " ", text[:40]).strip()
-    for spelling in _SPELLINGS if re.search(r"\d{4}", words) else ():
+    for spelling in (order, *_SPELLINGS) if re.search(r"\d{4}", words) else ():
         with suppress(ValueError):
             return datetime.strptime(words, spelling).date().isoformat()[: 10 if "%d" in spelling else 7]
     return None

@@ -26,7 +26,7 @@ def test_every_type_draws_and_is_read_by_keyboard_and_by_pointer(page, tmp_path)
         page.locator(".chart").press("End")
         expect(page.locator(".tooltip"), text).to_contain_text(re.compile(r"\d"))
         page.locator(".chart").press("Escape")
-        page.locator(".chart").hover(position={"x": 150, "y": 60})
+        page.locator(".chart").hover(position={"x": 150, "y": 50})
         expect(page.locator(".tooltip"), text).to_be_visible()
     assert errors == []
 

@@ -2,10 +2,11 @@
 import { extent, nice, range, ticks as roundValues, tickStep } from "d3-array";
 import { GridComponent } from "echarts/components";
 import { use } from "echarts/core";
-import { compact, exact } from "../runtime/format";
+import { columnDecimals, compact, exact, format } from "../runtime/format";
+import { BORDER, MUTED, mix, TEXT } from "./colors";
 import { momentLabels, momentsOf, momentTicks } from "./moments";
-import { type Axis, BORDER, type ChartData, MUTED, mix, nameOf, type Size, TEXT, VALUE_LABEL } from "./panel";
-import { fit, widest, wrap } from "./text";
+import { type Axis, type ChartData, nameOf, type Size, VALUE_LABEL } from "./panel";
+import { fit, widest, wrapAll } from "./text";
 import { caption, tickUnit } from "./units";
 
 use(GridComponent);
@@ -23,8 +24,11 @@ export const depthOf = (texts: string[]) => (texts.some((text) => text.includes(
 
 export function tickTexts(ticks: number[], unit: string): string[] {
   const short = ticks.map((tick) => compact(tick, tickUnit(unit)));
-  const small = ticks.every((tick) => Math.abs(tick) < 10_000);
-  return small || new Set(short).size < ticks.length ? ticks.map((tick) => exact(tick, tickUnit(unit))) : short;
+  const isExact = ticks.every(
+    (tick) => Number(tick.toPrecision(4)) === tick && (Math.abs(tick) < 100 || tick % 1 === 0),
+  );
+  const isLarge = ticks.some((tick) => Math.abs(tick) >= 10_000);
+  return isLarge && isExact ? short : ticks.map((tick) => exact(tick, tickUnit(unit)));
 }
 
 /** A domain with round ends. Bars start at zero, and so does a line that comes near it. */
@@ -69,11 +73,15 @@ export function placeLabels(axis: Axis, room: number) {
           moments.grain,
         )
       : [];
-    return rows.map((row) => texts[dated.indexOf(row)] ?? wrap(nameOf(axis, row), width).join("\n"));
+    const names = wrapAll(
+      rows.map((row) => nameOf(axis, row)),
+      width,
+    );
+    return rows.map((row, at) => texts[dated.indexOf(row)] ?? names[at]);
   };
   const each = room / length - 6;
   const all = length <= 100 ? write(range(length), each) : ["…"];
-  if (!linesOf(all).some((line) => line.endsWith("…")) && widest(linesOf(all)) <= each + 1)
+  if (!linesOf(all).some((line) => line.includes("…")) && widest(linesOf(all)) <= each + 1)
     return { ticks: range(length), texts: all, isWhole: true };
   const needed = widest(linesOf(write(range(0, length, Math.ceil(length / 40)), 100))) + 12;
   const ticks = range(0, length, Math.ceil((needed * length) / Math.max(room, 1)));
@@ -130,7 +138,7 @@ export function categoryAxis(count: number, { ticks, texts }: Omit<Scale, "domai
 export function namesDown(axis: Axis, width: number) {
   const names = axis.values.map((_, row) => nameOf(axis, row));
   const room = Math.min(widest(names), width * 0.34);
-  const texts = names.map((name) => wrap(name, room).join("\n"));
+  const texts = wrapAll(names, room);
   const option = categoryAxis(names.length, { ticks: range(names.length), texts }, { inverse: true }, TEXT);
   return { option, left: Math.ceil(room) + 10, least: depthOf(texts) > 25 ? 32 : 21 };
 }
@@ -153,12 +161,12 @@ export function linear([low, high]: number[], from: number, length: number) {
 export function references(
   { marks = [], series }: ChartData,
   along: "xAxis" | "yAxis",
-  show = series[0].show,
+  unit = series[0].unit,
   end = "start",
 ) {
-  const data = marks.map(({ value, label }) => ({
+  const data = marks.map(({ value, label, unit: own }) => ({
     [along]: value,
-    label: { formatter: () => `${label} ${show(value)}`.trim() },
+    label: { formatter: () => `${label} ${format(value, own || unit, columnDecimals([value], own || unit))}`.trim() },
   }));
   const label = { ...VALUE_LABEL, position: along === "yAxis" ? "insideStartTop" : end };
   const lineStyle = { color: TEXT, type: [4, 3] };

@@ -2,12 +2,15 @@
 import { groups, range } from "d3-array";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { useWidth } from "../runtime/card";
+import type { Cell } from "../runtime/format";
 import { rereadFont } from "../runtime/measure";
-import { t } from "../runtime/session";
+import { t, useSaved } from "../runtime/session";
+import { positions } from "./axes";
+import { hues } from "./colors";
 import type { Axis, ChartData, Painter, Series } from "./panel";
 import { Surface } from "./surface";
-import { fit, widthOf } from "./text";
-import { caption } from "./units";
+import { fitAll, widthOf } from "./text";
+import { caption, tickUnit } from "./units";
 import "./chart.css";
 
 export type { ChartData };
@@ -38,24 +41,35 @@ function only(data: ChartData, rows: number[]): ChartData {
   return { ...data, axis, isChosen, series: data.series.map((one) => ({ ...one, values: of(one.values) })) };
 }
 
-/** A host may set its theme after the chart is drawn. Colours follow by themselves, but labels must be measured again. */
-function useFont(): string {
-  const [font, setFont] = useState(rereadFont);
+/** A host may set its theme after the chart is drawn. Labels must then be measured again, and the hues put in order. */
+function useTheme() {
+  const read = () => ({ font: rereadFont(), colors: hues() });
+  const [theme, setTheme] = useState(read);
   useLayoutEffect(() => {
-    const observer = new MutationObserver(() => setFont(rereadFont()));
+    const observer = new MutationObserver(() => setTheme(read()));
     observer.observe(document.documentElement, { attributeFilter: ["style"] });
     return () => observer.disconnect();
   }, []);
-  return font;
+  return theme;
+}
+
+/** The rows from one label to another. Undefined once the data lacks either. */
+function between({ axis, type }: ChartData, ends: { row: number; cell: Cell }[] | null) {
+  if (!ends?.every(({ row, cell }) => axis.values[row] === cell)) return undefined;
+  const all = range(axis.values.length);
+  const at = type === "line" || type === "area" ? positions(axis).at : all;
+  const [low, high] = ends.map(({ row }) => Number(at[row]));
+  const rows = all.filter((row) => at[row] !== null && low <= at[row] && at[row] <= high);
+  return rows.length ? rows : undefined;
 }
 
 export function Chart({ data, paint, title, height, hidden, onPick }: Props) {
   const [ref, width] = useWidth();
-  const font = useFont();
+  const { font, colors } = useTheme();
   const own = useState<string[]>([]);
   const [off, setOff] = hidden ?? own;
-  const [zoom, setZoom] = useState<{ rows: number[]; of: unknown }>();
-  const rows = zoom?.of === data.axis.values ? zoom.rows : undefined;
+  const [zoom, setZoom] = useSaved<Parameters<typeof between>[1]>(`zoom ${title}`, null);
+  const rows = useMemo(() => (paint.zooms ? between(data, zoom) : undefined), [data, paint, zoom]);
 
   const panels = useMemo(() => {
     if (width < 80 || !data.axis.values.length) return [];
@@ -92,35 +106,32 @@ export function Chart({ data, paint, title, height, hidden, onPick }: Props) {
     setOff(off.includes(label) ? off.filter((one) => one !== label) : [...off, label]);
   const zooms = paint.zooms && data.axis.values.length >= MIN_ZOOMED;
   const rowOf = (row: number) => rows?.[row] ?? row;
+  const zoomTo = (ends?: number[]) => setZoom(ends?.map((row) => ({ row, cell: data.axis.values[row] })) ?? null);
   return (
     <div class="charts" ref={ref} style={panels.length ? undefined : { height: `${height}px` }}>
-      <div class="panels">
+      <div class="panels" style={colors}>
         {panels.map(({ panel, listed, series, width }, index) => (
           <div key={index} style={{ width: `${width}px` }}>
             <Legend listed={listed} drawn={series} width={width} toggle={toggle} />
+            {panel.unit && panel.unit !== tickUnit(panel.unit) && (
+              <svg class="legend" width={width} height={18} role="img" aria-label={panel.unit}>
+                <text y={12}>{panel.unit}</text>
+              </svg>
+            )}
             <Surface
               panel={panel}
               width={width}
               title={title}
               onPick={onPick && ((row) => onPick(rowOf(row)))}
-              onZoom={
-                zooms
-                  ? (places) =>
-                      setZoom(
-                        places && {
-                          rows: range(places[0], places[1] + 1).map((place) => rowOf(panel.spot(place).row ?? 0)),
-                          of: data.axis.values,
-                        },
-                      )
-                  : undefined
-              }
+              onZoom={zooms ? (places) => zoomTo(places?.map((place) => rowOf(panel.spot(place).row ?? 0))) : undefined}
             />
             {panel.note && <p class="remark">{panel.note}</p>}
           </div>
         ))}
       </div>
+      {data.note && <p class="remark">{data.note}</p>}
       {rows && (
-        <button type="button" class="button whole" onClick={() => setZoom(undefined)}>
+        <button type="button" class="button whole" onClick={() => zoomTo()}>
           {t({ en: "Show all", ko: "전체 보기" })}
         </button>
       )}
@@ -140,8 +151,12 @@ function Legend({
   width: number;
   toggle(one: Series): void;
 }) {
+  const names = fitAll(
+    listed.map(({ label }) => label),
+    width - 18 - widthOf(caption(" ", listed[0]?.unit ?? "")),
+  );
   const entries = listed.map((one, at) => {
-    const text = fit(one.unit === listed[at + 1]?.unit ? one.label : caption(one.label, one.unit), width - 18);
+    const text = one.unit === listed[at + 1]?.unit ? names[at] : caption(names[at], one.unit);
     const isDrawn = drawn.includes(one);
     return (
       <button

@@ -1,5 +1,5 @@
 /** Dates and times on an axis. They read as they were written, in their own zone and never the reader's. */
-import { utcTicks } from "d3-time";
+import { utcMonth, utcTicks } from "d3-time";
 import type { Cell } from "../runtime/format";
 import { session } from "../runtime/session";
 
@@ -58,11 +58,20 @@ export function momentsOf(cells: Cell[]): Moments | undefined {
   return known.get(cells);
 }
 
-export function momentName(cells: Cell[], row: number): string | undefined {
+/** `2024-03` stands for all of its month, and `2024-03-01` for all of its day. A time has no length. */
+export function lengthOf(cell: Cell): number {
+  const [{ clock }, { length }] = [parse(cell), String(cell)];
+  return length === 7 ? Number(utcMonth.offset(new Date(clock))) - clock : length === 10 ? DAY : 0;
+}
+
+/** Days that all start a month are named as months, unless they are wanted `asWritten`. */
+export function momentName(cells: Cell[], row: number, asWritten = false): string | undefined {
   const moments = momentsOf(cells);
   if (!moments) return undefined;
   const { clock, zone } = parse(cells[row]);
-  return `${write(clock, STYLES[moments.grain])} ${zone}`.trim();
+  const length = asWritten ? lengthOf(cells[row]) : 0;
+  const grain = length > DAY ? "month" : length ? "day" : moments.grain;
+  return `${write(clock, STYLES[grain])} ${zone}`.trim();
 }
 
 /** Short labels for times in order. The year, or for hours the day, stands under the first and where it changes. */

@@ -1,9 +1,11 @@
 /** What a chart is made from, and what each type gives back for ECharts to draw. */
+import { greatest } from "d3-array";
 import type { EChartsCoreOption } from "echarts/core";
 import type { ComponentChildren } from "preact";
 import type { ChartView } from "../generated/views";
-import { type Cell, format } from "../runtime/format";
+import { type Cell, format, shortOfWhole } from "../runtime/format";
 import { t } from "../runtime/session";
+import { SURFACE, TEXT } from "./colors";
 import { momentName } from "./moments";
 
 export type ChartType = ChartView["type"];
@@ -13,6 +15,7 @@ export interface Series {
   unit: string;
   color: string;
   values: (number | null)[];
+  digits: number | null;
   show(value: number): string;
   /** It is a line over the bars. */
   line?: boolean;
@@ -38,6 +41,10 @@ export interface ChartData {
   others?: Axis[];
   marks?: (ChartView["marks"][number] & { value: number })[];
   outlines?: ChartView["outlines"];
+  /** The rows of a waterfall that are totals, and no steps. */
+  subtotals?: number[];
+  /** What was done to the rows to draw them. */
+  note?: string;
   /** Whether a row is among those to bring forward. */
   isChosen?(row: number): boolean;
 }
@@ -57,7 +64,7 @@ export interface Spot {
   y?: number;
   /** SVG to lay over the chart, or else the item for ECharts to bring out. */
   highlight?: ComponentChildren;
-  item?: { dataIndex?: number; dataType?: string; name?: string };
+  item?: { dataIndex?: number; dataType?: string };
 }
 
 export interface Panel {
@@ -65,6 +72,8 @@ export interface Panel {
   height: number;
   /** SVG beside the marks, such as a scale of shades. */
   key?: ComponentChildren;
+  /** The unit of its numbers, where no legend or axis names it. */
+  unit?: string;
   /** What could not be drawn. */
   note?: string;
   /** How many places can be picked. */
@@ -72,7 +81,7 @@ export interface Panel {
   spot(place: number): Spot;
   /** The place at a point, or else the place of an item that the pointer is over. */
   find?(x: number, y: number): number | undefined;
-  hit?(item: { dataIndex: number; dataType?: string; name: string }): number | undefined;
+  hit?(item: { dataIndex: number; dataType?: string }): number | undefined;
 }
 
 /** A type of chart. */
@@ -82,16 +91,6 @@ export interface Painter {
   legend?: boolean;
   /** A drag from side to side shows only those rows. */
   zooms?: boolean;
-}
-
-export const [TEXT, MUTED, SURFACE, BORDER] = ["text", "muted", "surface", "border"].map((name) => `var(--${name})`);
-export const mix = (color: string, share: number, other = SURFACE) =>
-  `color-mix(in srgb, ${color} ${Math.round(share * 100)}%, ${other})`;
-
-/** Past the eighth, the hues come again, first paler and then deeper. */
-export function color(index: number): string {
-  const hue = `var(--series-${(index % 8) + 1})`;
-  return [hue, mix(hue, 0.45), mix(hue, 0.5, TEXT)][Math.floor(index / 8) % 3];
 }
 
 export const fading = ({ isChosen }: ChartData, row: number) => (isChosen && !isChosen(row) ? 0.25 : 1);
@@ -113,7 +112,15 @@ export const shown = ({ values, show }: Series, row: number) => (values[row] ===
 export const linesAt = (series: Series[], row: number): Spot["lines"] =>
   series.map((one) => ({ label: one.label, color: one.color, value: shown(one, row) }));
 
-export const share = (part: number, whole: number) => (whole ? format((part / whole) * 100, "%", 1) : "–");
+/** The series with the most decimals, which can write a sum of them all. */
+export const finest = (series: Series[]) => greatest(series, ({ digits }) => digits ?? Infinity) as Series;
+
+/** It reads 0% or 100% only if it is. */
+export function share(part: number, whole: number): string {
+  const percent = (part / whole) * 100;
+  const gaps = [percent, 100 - percent].map((side) => shortOfWhole(side, "%"));
+  return whole ? format(percent, "%", Math.max(1, ...gaps)) : "–";
+}
 
 export function leftOut(count: number): string | undefined {
   const en = count === 1 ? "1 row lacks a value and is" : `${format(count)} rows lack a value and are`;

@@ -1,6 +1,6 @@
 /** Shades for values: one hue from the least to the greatest, or two that meet at zero. */
 import { extent, range } from "d3-array";
-import { color, mix, TEXT } from "./panel";
+import { color, mix } from "./colors";
 import { widthOf } from "./text";
 
 export function shades(values: Iterable<number | null>, palest = 0.1, deepest = 1) {
@@ -11,7 +11,6 @@ export function shades(values: Iterable<number | null>, palest = 0.1, deepest = 
   const fill = (value: number) => mix(color(diverges && value < 0 ? 5 : 0), palest + (deepest - palest) * depth(value));
   return {
     fill,
-    ink: (value: number) => (depth(value) > 0.66 ? "var(--on-accent)" : TEXT),
     key: (show: (value: number) => string, x: number, y: number) => (
       <g transform={`translate(${x} ${y})`}>
         <text y={10}>{show(low)}</text>

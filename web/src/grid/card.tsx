@@ -13,7 +13,7 @@ import { credit } from "../runtime/status";
 import { arranged, type Sort } from "./arrange";
 import { heading } from "./cells";
 import { type GridView, useEditing } from "./editing";
-import { chartData, suited } from "./plotting";
+import { chartData, grouped, SHARES, suited } from "./plotting";
 import { Rows } from "./rows";
 import { textSaves } from "./saves";
 import { Choose, Toggle, typeName } from "./tools";
@@ -21,7 +21,6 @@ import { Choose, Toggle, typeName } from "./tools";
 const CHART_HEIGHT = 300;
 /** A shorter table needs no search. */
 const MIN_SEARCHED = 13;
-const SHARES = ["pie", "percent", "treemap"];
 
 /** The chart of these rows, and the controls that pick its type and its columns. */
 function usePlot(widget: GridView, order: number[] | undefined, painters: Painters, isShown: boolean) {
@@ -34,13 +33,17 @@ function usePlot(widget: GridView, order: number[] | undefined, painters: Painte
     const places = [across, ...(up === null ? plotted.slice(1) : [up])];
     const picked = order ? order.map((row) => places.map((at) => rows[row][at])) : rows;
     const view = { ...widget, columns: places.map((at) => columns[at]), rows: picked };
+    // A sum or a share of rows that were cut would be a wrong figure.
+    const byLabel = source?.cut ? view : grouped(view);
     const isAlong = view.columns[0].numeric || ["date", "time"].includes(view.columns[0].kind);
-    const usual = widget.type ?? (picked.length > 6 && isAlong ? "line" : "bar");
-    // A share of rows that were cut would be a wrong figure.
+    const usual = widget.type ?? (byLabel.rows.length > 6 && isAlong ? "line" : "bar");
+    const hasShares = !source?.cut && (byLabel === view || view.columns.slice(1).every(({ adds }) => adds));
     const types = suited(usual, view).filter(
-      (one) => one === usual || (painters[one] && !(source?.cut && SHARES.includes(one))),
+      (kind) => kind === usual || (painters[kind] && (hasShares || !SHARES.includes(kind))),
     );
-    return { types, data: chartData(type && types.includes(type) ? type : usual, view) };
+    const drawn = type && types.includes(type) ? type : usual;
+    const isGrouped = widget.type ? SHARES.includes(drawn) : drawn !== "scatter";
+    return { types, data: chartData(drawn, isGrouped ? byLabel : view) };
   }, [widget, order, isShown, type, across, up]);
   const named = (test: (at: number) => boolean) =>
     columns.flatMap((column, at) => (test(at) ? [[at, column.label] as [number, string]] : []));

@@ -7,7 +7,7 @@ import type { ChartView, TableView } from "../generated/views";
 import type { Cell } from "../runtime/format";
 import { arranged, type Sort } from "./arrange";
 import { heading } from "./cells";
-import { chartData } from "./plotting";
+import { chartData, grouped, SHARES } from "./plotting";
 import { Rows } from "./rows";
 
 /** The category of a mark or a row: a heading of the query's result, and the cell under it. */
@@ -30,8 +30,9 @@ function picking({ view, onPick, chosen = [] }: Tile<ChartView | TableView>) {
 }
 
 export function ChartTile(props: Tile<ChartView> & { height?: number }) {
-  const { view, height = 260 } = props;
-  const { onPick, isChosen } = picking(props);
+  const { view: given, height = 260 } = props;
+  const view = useMemo(() => (SHARES.includes(given.type) ? grouped(given) : given), [given]);
+  const { onPick, isChosen } = picking({ ...props, view });
   const plotted = useMemo(() => chartData(view.type, view), [view]);
   const data = useMemo(() => ({ ...plotted, isChosen }), [plotted, JSON.stringify(props.chosen)]);
   return <Chart data={data} paint={EVERY[view.type]} title={view.title} height={height} onPick={onPick} />;

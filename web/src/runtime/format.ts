@@ -60,7 +60,7 @@ const forMoney = (size: number, written: number, minor: number) =>
   size >= 10_000 && !(written > 0 && written <= minor) ? 0 : minor;
 
 /** The decimals that show a number to be less than 1, or than 100%. */
-function shortOfWhole(size: number, unit: string): number {
+export function shortOfWhole(size: number, unit: string): number {
   const gap = Number(((WHOLES.get(unit) ?? 0) - Number(size.toPrecision(9))).toFixed(12));
   return gap > 0 ? -leading(gap) : 0;
 }

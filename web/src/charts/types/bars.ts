@@ -3,43 +3,34 @@ import { range, sum } from "d3-array";
 import { BarChart, LineChart } from "echarts/charts";
 import { MarkLineComponent } from "echarts/components";
 import { use } from "echarts/core";
-import { compact, format } from "../../runtime/format";
 import { t } from "../../runtime/session";
 import { alignedScale, marginOf, references, valueAxis, valueScale } from "../axes";
 import { bands, picking } from "../bands";
+import { inkOn, MUTED, SURFACE } from "../colors";
+import { fitting } from "../labels";
 import {
   type ChartData,
   fading,
+  finest,
   linesAt,
-  MUTED,
   nameOf,
   type Panel,
   type Series,
   type Size,
   STILL,
-  SURFACE,
   share,
   VALUE_LABEL,
 } from "../panel";
-import { widest } from "../text";
-import { tickUnit } from "../units";
+import { widthOf } from "../text";
 
 use([BarChart, LineChart, MarkLineComponent]);
 
-const MAX_LABELS = 120;
 /** Past this many, a series' bars are drawn as one shape. */
 const MANY = 400;
 
 /** A row with no value at all has no total either. */
 const totalOf = (series: Series[], row: number) =>
   series.some((one) => one.values[row] !== null) ? sum(series, (one) => one.values[row]) : null;
-
-/** Values written in full if they fit, else shortened, else not at all. */
-export function fitting(values: (number | null)[], { show, unit }: Series, room: number): string[] {
-  const writers = values.length > MAX_LABELS ? [] : [show, (value: number) => compact(value, tickUnit(unit), 3)];
-  const ways = writers.map((write) => values.map((value) => (value === null ? "–" : write(value))));
-  return ways.find((texts) => widest(texts, 12, 600) <= room) ?? [];
-}
 
 export function bars(whole: ChartData, size: Size): Panel {
   const lineUnits = whole.series.flatMap(({ line, unit }) =>
@@ -70,12 +61,12 @@ export function bars(whole: ChartData, size: Size): Panel {
     : undefined;
 
   const lanes = stacked ? 1 : given.length;
-  const told = isShares || over.length ? [] : stacked ? totals : heights.flat();
-  const wide = fitting(told, given[0], size.width * 0.3);
+  const told = isShares || over.length ? [] : stacked ? [{ ...finest(given), values: totals }] : given;
+  const wide = fitting(told, size.width * 0.3);
   const right = second ? marginOf(second) : over.length ? 0 : undefined;
   const layout = bands(data, size, { reach: all, lanes, labels: wide, right, unit: isShares ? "%" : given[0].unit });
   const { option, sideways, band } = layout;
-  const labels = sideways ? wide : fitting(told, given[0], lanes > 1 ? (band * 0.76) / lanes : band - 4);
+  const labels = sideways ? wide : fitting(told, lanes > 1 ? (band * 0.76) / lanes : band - 4);
   const formatter = (lane: number) => (item: { dataIndex: number }) => labels[lane * rows.length + item.dataIndex];
   const shape = {
     ...STILL,
@@ -85,8 +76,11 @@ export function bars(whole: ChartData, size: Size): Panel {
     barCategoryGap: band > 4 ? "24%" : "0%",
   };
   const length = sideways ? option.grid.width : option.grid.height;
-  const inside = ({ value }: { value: number }) =>
-    (value * length) / 100 > (sideways ? 36 : 18) && (sideways || band > 44) ? format(value, "%", 0) : "";
+  const inside = ({ value }: { value: number }) => {
+    const [text, along] = [share(value, 100), (value * length) / 100];
+    const [wide, tall] = sideways ? [along, band] : [Math.min(72, band * 0.76), along];
+    return value && wide > widthOf(text, 12, 600) + 4 && tall > 18 ? text : "";
+  };
 
   const series: object[] = given.map((one, lane) => ({
     ...shape,
@@ -97,7 +91,7 @@ export function bars(whole: ChartData, size: Size): Panel {
       ...VALUE_LABEL,
       show: isShares && band > 20,
       position: "inside",
-      color: "var(--on-accent)",
+      color: inkOn(one.color),
       textBorderWidth: 0,
       formatter: inside,
     },
@@ -105,9 +99,7 @@ export function bars(whole: ChartData, size: Size): Panel {
       rows.length > MANY
         ? heights[lane]
         : heights[lane].map((value, row) => ({ value, itemStyle: { opacity: fading(data, row) } })),
-    ...(lane
-      ? {}
-      : references(data, sideways ? "xAxis" : "yAxis", isShares ? (value) => format(value, "%") : one.show)),
+    ...(lane ? {} : references(data, sideways ? "xAxis" : "yAxis", isShares ? "%" : one.unit)),
   }));
   // Unseen bars carry the labels, so that a stack's total, a blank and a negative value all stand on the same side.
   for (const lane of labels.length ? range(lanes) : []) {
@@ -137,7 +129,7 @@ export function bars(whole: ChartData, size: Size): Panel {
       symbolSize: 7,
       showSymbol: band > 14,
     };
-    const marks = one === apart[0] ? references({ ...data, marks: lineMarks }, "yAxis", one.show) : {};
+    const marks = one === apart[0] ? references({ ...data, marks: lineMarks }, "yAxis", one.unit) : {};
     series.push({
       ...STILL,
       ...look,
@@ -163,7 +155,7 @@ export function bars(whole: ChartData, size: Size): Panel {
       if (values[row] !== null) lines[at].value += ` · ${share(values[row], totals[row] ?? 0)}`;
     const total = totals[row];
     if (stacked && total !== null)
-      lines.splice(given.length, 0, { label: t({ en: "Total", ko: "합계" }), value: given[0].show(total) });
+      lines.splice(given.length, 0, { label: t({ en: "Total", ko: "합계" }), value: finest(given).show(total) });
     return { title: nameOf(axis, row), lines };
   };
   return {

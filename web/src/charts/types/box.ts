@@ -4,7 +4,8 @@ import { use } from "echarts/core";
 import { t } from "../../runtime/session";
 import { references } from "../axes";
 import { bands, picking } from "../bands";
-import { type ChartData, color, fading, mix, nameOf, type Panel, type Size, STILL, shown } from "../panel";
+import { color, mix } from "../colors";
+import { type ChartData, fading, nameOf, type Panel, type Size, STILL, shown } from "../panel";
 
 use(BoxplotChart);
 
@@ -35,6 +36,7 @@ export function box(data: ChartData, size: Size): Panel {
     option: { ...option, series },
     height,
     note,
+    unit: ranks[0].unit,
     ...picking(option.grid, data.axis.values.length, sideways, about),
   };
 }

@@ -14,8 +14,9 @@ export function funnel(data: ChartData, size: Size): Panel {
   const band = Math.max(down.least, 26, Math.min(52, size.height / values.length));
   const height = band * values.length;
   const amounts = values.map((_, row) => shown(one, row));
-  const grid = frame({ ...size, height }, 0, widest(amounts, 12, 600) + 64, 0, down.left);
   const part = (row: number, of: number) => (values[row] === null ? "–" : share(values[row], values[of] ?? 0));
+  const beside = widest(values.map((_, row) => part(row, 0))) + 12;
+  const grid = frame({ ...size, height }, 0, widest(amounts, 12, 600) + beside + 10, 0, down.left);
   const shape = { ...STILL, type: "bar", stack: "all", barCategoryGap: "12%" };
   const series = [
     { ...shape, color: "transparent", data: values.map((value) => (most - (value ?? 0)) / 2) },
@@ -28,7 +29,7 @@ export function funnel(data: ChartData, size: Size): Panel {
   ];
   const key = amounts.map((amount, row) => (
     <g key={row} text-anchor="end" transform={`translate(${size.width} ${(row + 0.5) * band + 4})`}>
-      <text class="value" x={-54}>
+      <text class="value" x={-beside}>
         {amount}
       </text>
       <text>{part(row, 0)}</text>

@@ -1,25 +1,29 @@
 /** Tasks as bars from their start to their end. An event with no end is a dot. */
-import { range } from "d3-array";
+import { max, range } from "d3-array";
 import { acrossScale, depthOf, frame, namesDown, overhang, positions, valueAxis } from "../axes";
 import { picking } from "../bands";
-import { momentsOf } from "../moments";
-import { type ChartData, color, fading, leftOut, MUTED, nameOf, type Panel, type Size, STILL } from "../panel";
+import { color, MUTED } from "../colors";
+import { lengthOf, momentName } from "../moments";
+import { type ChartData, fading, leftOut, nameOf, type Panel, type Size, STILL } from "../panel";
 import { widthOf } from "../text";
 import "./bars";
 import "./scatter";
 
-const DAY = 86_400_000;
-
 export function gantt(data: ChartData, size: Size): Panel {
   const { axis, others = [] } = data;
   const [rows, down] = [range(axis.values.length), namesDown(axis, size.width)];
-  const all = { ...others[0], values: others.flatMap((one) => one.values) };
-  const { at } = positions(all);
-  // A task that ends on a day takes all of that day.
-  const extra = momentsOf(all.values)?.grain === "day" && others.length > 1 ? DAY : 0;
-  const spans = rows.map((row) => [at[row], at[rows.length + row]].filter((one) => one != null).sort((a, b) => a - b));
+  // Its numbers are points in time, such as years or weeks, and no amounts.
+  const all = { ...others[0], plain: !others[0].unit, values: others.flatMap((column) => column.values) };
+  const { at, kind } = positions(all);
+  const written = (place: number) => momentName(all.values, place, true) ?? nameOf(all, place);
+  // A task takes all of the day, the month or the year that it ends in.
+  const lasts = (place: number) => (kind === "date" ? lengthOf(all.values[place]) : Number(all.kind === "year"));
+  const spans = rows.map((row) => {
+    const [start, end] = [at[row], at[rows.length + row]];
+    return start != null && end != null ? [start, end + lasts(rows.length + row)] : [start ?? end ?? []].flat();
+  });
   const scale = acrossScale(all, size.width - down.left, true);
-  scale.domain[1] += extra;
+  scale.domain[1] = Math.max(scale.domain[1], max(spans.flat()) ?? 0);
   const band = Math.max(down.least, 24, Math.min(38, (size.height - 40) / rows.length));
   const bottom = depthOf(scale.texts) + (scale.name ? 18 : 0);
   const height = Math.ceil(band * rows.length + bottom);
@@ -27,10 +31,10 @@ export function gantt(data: ChartData, size: Size): Panel {
   const faded = (row: number) => ({ color: color(0), borderRadius: 4, opacity: fading(data, row) });
   const shape = { ...STILL, type: "bar", stack: "all", stackStrategy: "all", barWidth: Math.min(18, band - 8) };
   const dot = (row: number) => {
-    const text = nameOf(others[at[row] === null ? 1 : 0], row);
+    const text = written(at[row] === null ? rows.length + row : row);
     const left = (grid.width * (scale.domain[1] - spans[row][0])) / (scale.domain[1] - scale.domain[0]);
     const label = {
-      show: true,
+      show: Math.max(left, grid.width - left) >= widthOf(text) + 12,
       color: MUTED,
       position: left < widthOf(text) + 12 ? "left" : "right",
       formatter: () => text,
@@ -43,7 +47,7 @@ export function gantt(data: ChartData, size: Size): Panel {
       ...shape,
       barMinHeight: 3,
       data: spans.map(([start, end], row) => ({
-        value: end === undefined ? null : end - start + extra,
+        value: end === undefined ? null : end - start,
         itemStyle: faded(row),
       })),
     },
@@ -51,7 +55,10 @@ export function gantt(data: ChartData, size: Size): Panel {
   ];
   const about = (row: number) => ({
     title: nameOf(axis, row),
-    lines: others.map((one) => ({ label: one.label, value: one.values[row] === null ? "–" : nameOf(one, row) })),
+    lines: others.map(({ label, values }, column) => ({
+      label,
+      value: values[row] === null ? "–" : written(column * rows.length + row),
+    })),
   });
   return {
     option: { grid, xAxis: valueAxis(scale, { name: scale.name }), yAxis: down.option, series },

@@ -2,10 +2,11 @@
 import { sum } from "d3-array";
 import { PieChart } from "echarts/charts";
 import { use } from "echarts/core";
-import { compact } from "../../runtime/format";
 import { t } from "../../runtime/session";
-import { type ChartData, color, EDGED, fading, leftOut, nameOf, type Panel, type Size, SURFACE, share } from "../panel";
-import { fit, widest, widthOf } from "../text";
+import { color, SURFACE } from "../colors";
+import { wordings } from "../labels";
+import { type ChartData, EDGED, fading, leftOut, nameOf, type Panel, type Size, share } from "../panel";
+import { fitAll, widest, widthOf } from "../text";
 
 use(PieChart);
 
@@ -36,31 +37,37 @@ export function pie(data: ChartData, size: Size): Panel {
     Object.assign(list, { x: center.x + radius + 40, y: Math.max(0, center.y - (slices.length * LINE) / 2) });
   }
   const amounts = slices.map((slice) => series.show(slice.value));
-  const right = list.x + list.width - (isShare ? 0 : 58);
-  const sumText =
-    widthOf(series.show(total), 20, 650) < radius * 1.15 ? series.show(total) : compact(total, series.unit, 3);
+  const shares = slices.map((slice) => share(slice.value, total));
+  const right = list.x + list.width - (isShare ? 0 : widest(shares, 13) + 14);
+  const names = fitAll(
+    slices.map(({ name }) => name),
+    right - list.x - 30 - widest(amounts, 13, 600),
+    13,
+  );
+  const sums = wordings([{ ...series, values: [total] }]).flat();
+  const sumText = sums.find((text) => widthOf(text, 20, 650) < radius * 1.15) ?? sums.at(-1);
   const key = [
     <g key="total" text-anchor="middle">
       <text x={center.x} y={center.y - 10}>
         {t({ en: "Total", ko: "합계" })}
       </text>
       <text x={center.x} y={center.y + 16} class="total">
-        {fit(sumText, radius * 1.2, 20)}
+        {sumText}
       </text>
     </g>,
-    slices.map(({ name, value }, place) => (
+    names.map((name, place) => (
       <g key={place} transform={`translate(0 ${list.y + place * LINE})`} class="slice">
         {place > 0 && <line x1={list.x} x2={list.x + list.width} />}
         <rect x={list.x} y={10} width={10} height={10} rx={3} fill={color(place)} />
         <text class="name" x={list.x + 18} y={19.5}>
-          {fit(name, right - list.x - 30 - widest(amounts, 13, 600), 13)}
+          {name}
         </text>
         <text class="value" x={right} y={19.5} text-anchor="end">
           {amounts[place]}
         </text>
         {!isShare && (
           <text x={list.x + list.width} y={19.5} text-anchor="end">
-            {share(value, total)}
+            {shares[place]}
           </text>
         )}
       </g>
@@ -87,11 +94,11 @@ export function pie(data: ChartData, size: Size): Panel {
     find: (x, y) => ((wide ? x > list.x : y > list.y) ? Math.floor((y - list.y) / LINE) : undefined),
     hit: ({ dataIndex }) => dataIndex,
     spot(place) {
-      const { name, value, row } = slices[place];
+      const { name, row } = slices[place];
       return {
         row,
         title: name,
-        lines: [{ label: share(value, total), value: amounts[place], color: color(place) }],
+        lines: [{ label: shares[place], value: amounts[place], color: color(place) }],
         item: { dataIndex: place },
       };
     },

@@ -3,7 +3,8 @@ import { extent, greatest, range } from "d3-array";
 import { MapChart } from "echarts/charts";
 import { registerMap, use } from "echarts/core";
 import { t } from "../../runtime/session";
-import { BORDER, type ChartData, fading, linesAt, mix, nameOf, type Panel, type Size, SURFACE, TEXT } from "../panel";
+import { BORDER, mix, SURFACE, TEXT } from "../colors";
+import { type ChartData, fading, linesAt, nameOf, type Panel, type Size } from "../panel";
 import { shades } from "../shades";
 
 use(MapChart);

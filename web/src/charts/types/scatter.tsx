@@ -6,20 +6,9 @@ import { LabelLayout } from "echarts/features";
 import { format } from "../../runtime/format";
 import { t } from "../../runtime/session";
 import { positions, references } from "../axes";
-import {
-  type ChartData,
-  fading,
-  leftOut,
-  linesAt,
-  MUTED,
-  nameOf,
-  type Panel,
-  type Series,
-  type Size,
-  STILL,
-  SURFACE,
-} from "../panel";
-import { fit, widthOf } from "../text";
+import { MUTED, SURFACE } from "../colors";
+import { type ChartData, fading, leftOut, linesAt, nameOf, type Panel, type Series, type Size, STILL } from "../panel";
+import { fit, fitAll, widthOf } from "../text";
 import { caption } from "../units";
 import { plane } from "./lines";
 
@@ -49,13 +38,20 @@ function points(data: ChartData, size: Size, sizes?: Series): Panel {
           ? 5
           : 9;
   const title = (row: number) => (axis.names ? format(axis.names[row]) : `${axis.label} ${nameOf(axis, row)}`);
+  const names =
+    axis.names && dots.length <= MAX_NAMED
+      ? fitAll(
+          axis.names.map((cell) => format(cell)),
+          110,
+        )
+      : [];
   const series = data.series.map((one, index) => {
     const own = dots.filter((dot) => dot.one === one);
     const item = ({ row, x }: (typeof own)[number]) => {
-      const text = fit(title(row), 110);
+      const text = names[row] ?? "";
       const position = x + width(row) / 2 + widthOf(text) + 6 > size.width ? "left" : "right";
       const label = {
-        show: Boolean(axis.names) && dots.length <= MAX_NAMED,
+        show: Boolean(text),
         formatter: () => text,
         position,
         color: MUTED,

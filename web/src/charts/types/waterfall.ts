@@ -2,22 +2,31 @@
 import { t } from "../../runtime/session";
 import { references } from "../axes";
 import { bands, picking } from "../bands";
-import { type ChartData, color, fading, nameOf, type Panel, type Size, STILL, VALUE_LABEL } from "../panel";
-import { fitting } from "./bars";
+import { fitting } from "../labels";
+import { type ChartData, fading, nameOf, type Panel, type Size, STILL, VALUE_LABEL } from "../panel";
+import "./bars";
 
-/** A row is a subtotal, not a step, if it repeats the running total at the end, after a fall or under a total's name. */
-function stepsOf({ axis, series: [{ values }] }: ChartData) {
-  let [running, hasFallen] = [0, false];
+const [TOTAL, GAIN, LOSS] = [8, 3, 6].map((at) => `var(--series-${at})`);
+
+/** A subtotal stands on zero, and the steps go on from it. One that has no value takes that of the steps so far. */
+function stepsOf({ axis, series: [{ values }], subtotals = [] }: ChartData) {
+  let running = 0;
   const steps = values.map((value, row) => {
-    const [name, from] = [nameOf(axis, row), running];
-    const repeats = row > 1 && value !== null && Math.abs(value - running) <= 1e-9 * Math.abs(running);
-    if (repeats && (hasFallen || row === values.length - 1 || /total|합계|소계/i.test(name)))
-      return { name, from: 0, to: running, value, isTotal: true };
-    running += value ?? 0;
-    hasFallen ||= Number(value) < 0;
-    return { name, from, to: running, value, isTotal: row === 0 };
+    const [name, before] = [nameOf(axis, row), running];
+    const isSubtotal = subtotals.includes(row);
+    running = isSubtotal ? (value ?? before) : before + (value ?? 0);
+    return isSubtotal
+      ? { name, from: 0, to: running, value: running, isTotal: true, summed: row ? before : running }
+      : { name, from: before, to: running, value, isTotal: row === 0, summed: running };
   });
-  const end = { name: t({ en: "Total", ko: "합계" }), from: 0, to: running, value: running, isTotal: true };
+  const end = {
+    name: t({ en: "Total", ko: "합계" }),
+    from: 0,
+    to: running,
+    value: running,
+    isTotal: true,
+    summed: running,
+  };
   return steps[steps.length - 1].isTotal ? steps : [...steps, end];
 }
 
@@ -25,13 +34,13 @@ export function waterfall(data: ChartData, size: Size): Panel {
   const [steps, [one]] = [stepsOf(data), data.series];
   const axis = { label: "", unit: "", values: steps.map(({ name }) => name) };
   const values = steps.map(({ value }) => value);
-  const wide = fitting(values, one, size.width * 0.3);
+  const wide = fitting([{ ...one, values }], size.width * 0.3);
   const reach = steps.map(({ to }) => to);
   const { option, sideways, band, height } = bands({ ...data, axis }, size, {
     reach,
     labels: wide.map((text) => `+${text}`),
   });
-  const labels = sideways ? wide : fitting(values, one, band - 12);
+  const labels = sideways ? wide : fitting([{ ...one, values }], band - 12);
   const shape = {
     ...STILL,
     type: "bar",
@@ -50,7 +59,7 @@ export function waterfall(data: ChartData, size: Size): Panel {
       label: { ...VALUE_LABEL, show: labels.length > 0, position: sideways ? "right" : "top", formatter },
       data: steps.map(({ from, to, isTotal }, row) => ({
         value: Math.abs(to - from),
-        itemStyle: { color: color(isTotal ? 0 : to < from ? 5 : 2), opacity: fading(data, row) },
+        itemStyle: { color: isTotal ? TOTAL : to < from ? LOSS : GAIN, opacity: fading(data, row) },
       })),
       ...references(data, sideways ? "xAxis" : "yAxis"),
     },
@@ -61,5 +70,21 @@ export function waterfall(data: ChartData, size: Size): Panel {
     if (!isTotal) lines.push({ label: t({ en: "So far", ko: "누계" }), value: one.show(to) });
     return { title: name, lines, row: row < one.values.length ? row : undefined };
   };
-  return { option: { ...option, series }, height, ...picking(option.grid, steps.length, sideways, about) };
+  const note = steps
+    .map(({ name, to, summed }) => [name, one.show(to), one.show(summed)])
+    .filter(([, given, summed]) => given !== summed)
+    .map(([name, given, summed]) =>
+      t({
+        en: `${name} is given as ${given}. The steps before it come to ${summed}.`,
+        ko: `${name}: 주어진 값은 ${given}, 앞 단계의 합은 ${summed}입니다.`,
+      }),
+    )
+    .join(" ");
+  return {
+    option: { ...option, series },
+    height,
+    note,
+    unit: one.unit,
+    ...picking(option.grid, steps.length, sideways, about),
+  };
 }

@@ -41,9 +41,10 @@ export function Results({ results: [answer, ...others] }: { results: Line[] }) {
 export function Compared({ outputs, cases }: { outputs: OutputView[]; cases: Case[] }) {
   const differs = cases.some(({ pinned }) => pinned);
   const rows = outputs.flatMap((output, place) => (output.hidden ? [] : { output, place }));
+  const answers = cases.map(({ scope }) => shown(scope.formula(rows[0].place), rows[0].output));
   return (
-    <div class="results compared" role="status">
-      <table>
+    <div class={cases.length > 2 ? "results compared many" : "results compared"} role="status">
+      <table style={{ "--length": answers.join("").length }}>
         <tr>
           <td />
           {cases.map(({ label }) => (
@@ -59,6 +60,7 @@ export function Compared({ outputs, cases }: { outputs: OutputView[]; cases: Cas
               const result = scope.formula(place);
               return (
                 <td key={label} class={pinned ? "pinned" : undefined} colSpan={all.length === 1 ? cases.length : 1}>
+                  {all.length > 2 && <span class="own-name">{label}</span>}
                   <strong class={typeof result === "string" ? "words" : undefined}>{shown(result, output)}</strong>
                   {result instanceof Failure && <small>{reason(result)}</small>}
                 </td>

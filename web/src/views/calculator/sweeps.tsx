@@ -1,6 +1,6 @@
 /** A calculator's plot and schedule. With several cases, each series that differs has a line and a column for each. */
 import { Chart, type ChartData } from "../../charts/chart";
-import { color } from "../../charts/panel";
+import { color } from "../../charts/colors";
 import { lines } from "../../charts/types/lines";
 import { isoOf } from "../../engine/dates";
 import type { Row } from "../../engine/scope";
@@ -57,6 +57,7 @@ export function Plot({ title, sweep, cases, rows }: { title: string; sweep: Swee
     series: drawn.map(({ label, unit, digits, values }, index) => ({
       label,
       unit,
+      digits,
       color: color(index),
       values: values.map((cell) => (typeof cell === "number" ? cell : null)),
       show: (value) => format(value, unit, digits),

@@ -7,7 +7,7 @@ declare const Websandbox: { connection: { remote: Record<string, (args: object) 
 // A registered colour computes to rgb(), which a canvas can use. Otherwise a script would read "light-dark(…)".
 const ROLES = ["primary", "secondary", "tertiary", "info", "danger", "success", "warning"];
 const COLOURS = [
-  ..."background surface subtle border text muted accent on-accent tint danger warning success".split(" "),
+  ..."background surface subtle border text muted accent accent-ink on-accent tint danger warning success".split(" "),
   ...[1, 2, 3, 4, 5, 6, 7, 8].map((number) => `series-${number}`),
   ...["text", "background", "border"].flatMap((use) => ROLES.map((role) => `color-${use}-${role}`)),
 ];

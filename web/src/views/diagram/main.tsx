@@ -11,6 +11,8 @@ import { layOut } from "./layout";
 import "./diagram.css";
 
 const MAX_STAGE = 760;
+/** With the buttons above it, this fits a phone's screen. */
+const MAX_STEPPED = 460;
 /** A diagram starts no smaller than this, even if it then has to be scrolled. */
 const LEGIBLE = 0.8;
 
@@ -24,7 +26,8 @@ function Diagram({ widget, draft }: { widget: DiagramView; draft?: boolean }) {
   const [chosen, setScale] = useSaved<number | null>("scale", null);
   const layout = useMemo(() => (room ? layOut(widget, room) : undefined), [widget, room]);
 
-  const whole = layout ? Math.min(1, room / layout.width, MAX_STAGE / layout.height) : 1;
+  const stage = widget.steps ? MAX_STEPPED : MAX_STAGE;
+  const whole = layout ? Math.min(1, room / layout.width, stage / layout.height) : 1;
   const first = Math.max(LEGIBLE, whole);
   const scale = chosen ?? first;
 
@@ -70,9 +73,12 @@ function Diagram({ widget, draft }: { widget: DiagramView; draft?: boolean }) {
           go={(next) => {
             pick(null);
             setStep(next);
-            const node = next === null ? undefined : layout?.edges[next].label;
+            if (next === null || !layout) return;
+            const { label } = layout.edges[next];
+            const arrow = svg.current?.querySelectorAll<SVGPathElement>(".edge")[next] as SVGPathElement;
+            const { x, y } = label.lines.length ? label : arrow.getPointAtLength(arrow.getTotalLength() / 2);
             const box = scroller.current as HTMLElement;
-            if (node) box.scrollTo(node.x * scale - box.clientWidth / 2, node.y * scale - box.clientHeight / 2);
+            box.scrollTo(x * scale - box.clientWidth / 2, y * scale - box.clientHeight / 2);
           }}
         />
       )}
@@ -80,7 +86,7 @@ function Diagram({ widget, draft }: { widget: DiagramView; draft?: boolean }) {
         <section
           ref={scroller}
           class={`scroller ${scale > whole ? "pans" : ""}`}
-          style={{ height: `${Math.ceil(Math.min(MAX_STAGE, (layout?.height ?? 0) * first))}px` }}
+          style={{ height: `${Math.ceil(Math.min(stage, (layout?.height ?? 0) * first))}px` }}
           aria-label={t({ en: "Diagram", ko: "다이어그램" })}
           // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it
           tabIndex={0}
