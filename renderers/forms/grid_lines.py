@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from renderers.forms import notation, value_lines
+from renderers.forms.chart_types import is_gap
 from renderers.forms.notation import Block
 from renderers.formulas import sql_text
 from renderers.quantities import kinds, literals
@@ -104,7 +105,7 @@ def _is_data(headings: list[str]) -> bool:
 
 
 def _typed(heading: str, texts: list[str]) -> tuple[str, list[Cell]]:
-    """Values that share a unit become numbers, and it moves to the heading. Beside words, only bare numbers do."""
+    """Values that share a unit become numbers, and it moves to the heading. Beside other amounts, only bare ones do."""
     if any(texts) and all(text.lower() in TICKS for text in texts if text):
         return heading, [TICKS.get(text.lower(), False) for text in texts]
     label, unit = split_unit(heading)
@@ -114,7 +115,10 @@ def _typed(heading: str, texts: list[str]) -> tuple[str, list[Cell]]:
     if not any(found.values()) or (kinds.identifies(heading) and not all(map(literals.PLAIN.fullmatch, found))):
         blanks = BLANKS if kinds.moments(list(found)) else [""]
         return heading, [None if text in blanks else text for text in texts]
-    is_whole = all(found.values()) and all(literals.is_same_unit(one, shared) for one in units)
+    amounts = [number for text, number in found.items() if not is_gap(text)]
+    is_whole = (
+        all(amounts) and 2 * len(amounts) >= len(found) and all(literals.is_same_unit(one, shared) for one in units)
+    )
 
     def cell(text: str) -> Cell:
         if text in BLANKS:

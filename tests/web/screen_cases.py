@@ -164,7 +164,11 @@ def dashboard(rng, kind):
         for letter in "ABCDEF"[: rng.randrange(2, 7)]
     ]
     picked = ", ".join(f'max({column.values[0]}) AS "{column.heading}"' for column in columns)
-    return Case(kind, f"```dashboard\n# Figures\n## Now\ntype: metrics\nSELECT {picked} FROM orders\n## All\ntype: table\nSELECT count(*) AS n FROM orders\n```", columns=columns)
+    return Case(
+        kind,
+        f"```dashboard\n# Figures\n## Now\ntype: metrics\nSELECT {picked} FROM orders\n## All\ntype: table\nSELECT count(*) AS n FROM orders\n```",
+        columns=columns,
+    )
 
 
 def diagram(rng, kind):

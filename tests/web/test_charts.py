@@ -2,11 +2,13 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from renderers.check import check, payload
 from renderers.widget import Context
-from tests.renderers.samples import CHARTS, answer, sample, with_orders
+from tests.renderers.samples import CHARTS, answer, calculator, sample, with_orders
+from tests.web.chat import alone, violations
 from tests.web.hosts import saved
 
 DAYS = [[f"2026-03-{day:02}T09:00+09:00", day] for day in range(1, 31)]
@@ -74,3 +76,60 @@ def test_a_table_is_searched_filtered_totalled_and_selected(page, tmp_path):
     expect(page.locator("tfoot")).to_have_text("Total21")
     page.get_by_role("checkbox", name="Select all").check()
     expect(page.get_by_role("button", name="Continue with 3 selected")).to_be_visible()
+
+
+def test_a_saved_page_keeps_its_zoom(page, tmp_path):
+    saved(page, tmp_path, chart("line", ["When", "N"], DAYS[::-1]))
+    for key in ("Home", "+"):
+        page.locator(".chart").press(key)
+    page.get_by_role("button", name="Save").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name=".html").click()
+    download.value.save_as(tmp_path / "again.html")
+    page.goto((tmp_path / "again.html").as_uri())
+    page.locator(".chart").press("End")
+    expect(page.locator(".tooltip")).to_contain_text("Mar 9, 2026")
+
+
+def test_a_waterfall_works_out_a_blank_subtotal_and_tells_of_one_that_differs(page, tmp_path):
+    rows = [["Sales", 1000], ["Goods", -333], ["Gross", None], ["Wages", -333], ["Net", 333]]
+    spec = {"form": "chart", "title": "T", "type": "waterfall", "columns": ["Item", "N"], "rows": rows}
+    saved(page, tmp_path, check(spec | {"subtotals": ["Gross", "Net"]}, Context()))
+    expect(page.locator(".chart")).to_contain_text("667")
+    expect(page.locator(".chart")).not_to_contain_text("Total")
+    expect(page.locator(".remark")).to_have_text("Net is given as 333. The steps before it come to 334.")
+
+
+def test_the_chart_of_a_table_averages_a_rate_and_offers_no_shares_of_it(page, tmp_path):
+    rows = [["West", 10], ["East", 30], ["West", 15]]
+    saved(
+        page, tmp_path, sample("plans", title="T", say="", columns=["Region", "Rate (%)"], rows=rows), {"chart": True}
+    )
+    expect(page.locator(".remark")).to_have_text("Average of Rate for each Region.")
+    expect(page.locator(".chart")).to_contain_text("12.5%")
+    expect(page.get_by_role("option", name="Pie")).to_have_count(0)
+
+
+def test_a_series_that_looks_like_the_accent_is_drawn_last(page, tmp_path):
+    saved(page, tmp_path, chart("bar", ["Name", "A", "B", "C"], [["x", 1, 2, 3]]))
+    third = page.locator(".legend rect").last
+    expect(third).to_have_css("fill", "rgb(0, 158, 115)")
+    page.evaluate("Touchable.theme('light', {accent: 'light-dark(#0b7a55, #5fd3a5)'})")
+    expect(page.locator(".legend rect").first).to_have_css("fill", "rgb(11, 122, 85)")
+    expect(third).to_have_css("fill", "rgb(204, 106, 160)")
+
+
+@pytest.mark.parametrize(("scheme", "accent"), [("light", "#ffd400"), ("dark", "#1b2a6b"), ("light", "#ff5a5f")])
+def test_any_accent_can_be_read(page, scheme, accent):
+    frame = alone(page, calculator("a*2", a=3))
+    frame.locator(".card").evaluate("(_, [scheme, accent]) => Touchable.theme(scheme, {accent})", [scheme, accent])
+    frame.locator(".button.push").evaluate("button => button.classList.add('primary')")
+    assert violations(frame) == []
+
+
+def test_a_calculator_and_its_prose_show_the_same_cents(page, tmp_path):
+    lines = ["price = 29115.25 | Price (USD)", "tax = price*0.0806873 | Tax (USD)", "net = price-tax | Net (USD)"]
+    [(_, widget)] = (shown := answer("\n".join(["```calculator", "# T", *lines, "```", "It is {=net}."]))).widgets
+    saved(page, tmp_path, widget)
+    expect(page.locator(".results strong")).to_have_text(["$26,766.02", "$2,349.23"])
+    assert [figure.text for figure in shown.figures] == ["$26,766.02"]

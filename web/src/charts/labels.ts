@@ -6,13 +6,13 @@ import { tickUnit } from "./units";
 
 const MAX_LABELS = 120;
 
-/** The ways to write all values of these series, from the longest. None makes two values of a series read alike. */
+/** The ways to write all values of these series, first in full. None makes two values of a series read alike. */
 export function wordings(series: Series[]): string[][] {
   const short =
     (significant: number) =>
     (value: number, { unit, digits }: Series) =>
       Math.abs(value) < 100 ? format(value, tickUnit(unit), digits) : compact(value, tickUnit(unit), significant);
-  const writers = [(value: number, { show }: Series) => show(value), ...[5, 4, 3].map(short)];
+  const writers = [(value: number, { show }: Series) => show(value), ...[3, 4, 5].map(short)];
   const ways = writers.map((write) =>
     series.map((own) => own.values.map((value) => (value === null ? "–" : write(value, own)))),
   );

@@ -32,13 +32,13 @@ export function treemap(data: ChartData, size: Size): Panel {
   );
   const tiles = rows.length ? root.leaves() : [];
   const boxOf = ({ x0, y0, x1, y1 }: typeof root) => ({ x: x0, y: y0, width: x1 - x0, height: y1 - y0, rx: 3 });
-  const ways = wordings(series);
   // A rectangle that is too small for a word has only its tooltip.
-  const named = tiles.filter((tile) => boxOf(tile).width > 44 && boxOf(tile).height > 22);
+  const named = tiles.filter(({ x0, y0, x1, y1 }) => x1 - x0 > 44 && y1 - y0 > 22 && (x1 - x0) * (y1 - y0) > 2500);
+  const ways = wordings([{ ...series[0], values: named.map((tile) => values[tile.data.row]) }]);
   const names = named.map((tile) => nameOf(parts ?? axis, tile.data.row));
   const labels = named.map((tile, at) => {
     const { x, y, width, height } = boxOf(tile);
-    const amount = ways.map((way) => way[tile.data.row]).find((text) => widthOf(text) <= width - 12);
+    const amount = ways.map((way) => way[at]).find((text) => widthOf(text) <= width - 12);
     return (
       <text key={at} class="name" transform={`translate(${x + 6} ${y + 16})`}>
         <tspan>{fitAll(names, width - 12)[at]}</tspan>
