@@ -36,7 +36,8 @@ def test_results_and_sentence():
     assert sample("bill-split").values == {"each": 36800, "total": 147200}
     assert sample("bill-split").say == "팁을 더하면 ₩147,200, 한 사람당 ₩36,800입니다."
     assert (
-        sample("mortgage").say == "You would pay $2,545.18 a month before tax and insurance, and $496,264 in interest."
+        sample("mortgage").say
+        == "You would pay $2,545.18 a month before tax and insurance, and $496,264.12 in interest."
     )
 
 

@@ -164,11 +164,9 @@ def dashboard(rng, kind):
         for letter in "ABCDEF"[: rng.randrange(2, 7)]
     ]
     picked = ", ".join(f'max({column.values[0]}) AS "{column.heading}"' for column in columns)
-    return Case(
-        kind,
-        f"```dashboard\n# Figures\n## Now\ntype: metrics\nSELECT {picked} FROM orders\n## All\ntype: table\nSELECT count(*) AS n FROM orders\n```",
-        columns=columns,
-    )
+    figures = ["## Now", "type: metrics", f"SELECT {picked} FROM orders"]
+    other = ["## All", "type: table", "SELECT count(*) AS n FROM orders"]
+    return Case(kind, "\n".join(["```dashboard", "# Figures", *figures, *other, "```"]), columns=columns)
 
 
 def diagram(rng, kind):

@@ -25,7 +25,7 @@ def calculator(*lines):
         ("by-category", "The year came to $372,211.20."),
         ("curves", "They cross where \\(\\tan x = x\\)."),
         ("offers", "Offer C pays most for each day worked, at $561.70."),
-        ("retirement", "Your savings peak at $1,078,185, and run out before 95."),
+        ("retirement", "Your savings peak at $1,078,185.35, and run out before 95."),
         ("trip", "항공권을 빼면 모두 ₩920,000입니다."),
         ("two-loans", "The shorter loan costs $707.80 more each month, and $264,164 less in all."),
         ("wedding", "That is 1,624 days away, so put aside $77.59 a week."),

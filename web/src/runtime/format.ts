@@ -177,5 +177,7 @@ export const long = (digits: string) => intl({}).format(BigInt(digits));
 export function compact(value: number, unit = "", digits = 4): string {
   const notation = Math.abs(value) >= 1e16 ? "scientific" : Math.abs(value) < 10_000 ? "standard" : "compact";
   if (notation === "standard" && Math.abs(value) >= 100) return numeral(value, unit, { maximumFractionDigits: 0 });
-  return numeral(value, unit, { notation, maximumSignificantDigits: digits });
+  // Korean counts in ten thousands, so three digits alone would write 1,131억 as 1,130억.
+  const whole = { maximumFractionDigits: 0, roundingPriority: "morePrecision" } as const;
+  return numeral(value, unit, { notation, maximumSignificantDigits: digits, ...whole });
 }
