@@ -98,7 +98,7 @@ def chat(branch: Sequence[Entry], thread: Thread) -> list[Json]:
     for before, entry in pairwise([None, *branch]):
         if entry is None or entry.body["role"] == "tool":
             continue
-        if before and before.body["id"] in failed and entry.body["role"] == "user":
+        if before and before.body.get("id") in failed and entry.body["role"] == "user":
             messages.append({"role": "assistant", "content": NO_ANSWER})  # or the two would be read as one question
         message: Json = {"role": entry.body["role"], "content": as_written(entry)}
         # Results stand in the person's turn. In the model's own, it would learn to make them up.

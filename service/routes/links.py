@@ -15,7 +15,7 @@ from flows.store.links import About, Link
 from renderers.widget import Json
 from service import limits
 from service.access.allowance import caller_of
-from service.routes.threads import Owner, Store
+from service.routes.threads import Owner, Store, defuse
 from service.run_input import is_id
 
 router = APIRouter(prefix="/links")
@@ -67,7 +67,7 @@ def revoke_link(store: Store, owner: Owner, link_id: Annotated[str, Depends(_id)
 
 
 @router.get("/{link_id}")
-def open_link(link: Opened) -> Response:
+def open_link(link: Opened, as_written: bool = False) -> Response:
     messages: list[Json] = []
     for entry in copy.said(link):
         is_question = entry.body["role"] == "user"
@@ -76,6 +76,8 @@ def open_link(link: Opened) -> Response:
             if is_question
             else messages_of(entry.body["id"], copy.answer_of(link, entry), ())
         )
+    if not as_written:
+        defuse(messages)
     shown = {"title": link.about["title"], "made": _time(link.added), "controls": link.fixed["controls"]}
     return Response(to_json(shown | {"messages": messages}), 200, {"cache-control": "no-store"}, "application/json")
 

@@ -176,8 +176,7 @@ def shown(thread: Thread, client: Client, *, is_running: bool = False, as_writte
         if added and len(nodes := tree.versions(entry.node)) > 1:
             versions[added[0]["id"]] = {"all": nodes, "current": entry.node}
     if not as_written:
-        for message in messages:
-            _defuse(message)
+        defuse(messages)
     return {
         "title": thread.title or "",
         "messages": messages,
@@ -200,10 +199,13 @@ def _messages(thread: Thread, entry: Entry, client: Client) -> list[Json]:
     return [entry.body]
 
 
-def _defuse(message: Json) -> None:
-    if message["role"] == "assistant":
-        message["content"] = defused(message["content"])
-        message.get("metadata", {}).get(PROSE, {}).pop("prose", None)  # the same text in pieces, for our page
+def defuse(messages: list[Json]) -> None:
+    """With the model's images as text, for a client that might load them."""
+    answers = [message for message in messages if message["role"] == "assistant"]
+    if any(defused(message["content"]) != message["content"] for message in answers):
+        for message in answers:
+            message["content"] = defused(message["content"])
+            message.get("metadata", {}).get(PROSE, {}).pop("prose", None)  # the same text in pieces, for our page
 
 
 def _part(thread: Thread, part: Json) -> Json:

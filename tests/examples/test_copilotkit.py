@@ -181,11 +181,11 @@ def test_the_model_sees_an_attached_image_and_a_csv_is_a_source(chat, page):
     assert "data:image/png;base64," in json.dumps(chat.provider.fills[0]["messages"][-1])
 
 
-@pytest.mark.parametrize("settings", [{"TOUCHABLE_CONFIG": servers.ROOT / "examples/team/touchable.toml"}])
+@pytest.mark.parametrize("settings", [{"TOUCHABLE_CONFIG": servers.ROOT / "tests/samples/for-sales.toml"}])
 def test_a_browser_cannot_name_its_own_user_groups_or_token(chat, page):
     page.set_extra_http_headers({"Touchable-User": "boss", "Touchable-Groups": "sales", "Authorization": "Bearer x"})
     chat.ask("Hi", "Hello.")
-    assert {tool["function"]["name"] for tool in chat.provider.fills[0]["tools"]} == {"query", "search_documents"}
+    assert {tool["function"]["name"] for tool in chat.provider.fills[0]["tools"]} == {"query"}
     for user, count in {"example": 1, "boss": 0}.items():
         headers = {"authorization": "Bearer token", "touchable-user": user}
         assert len(httpx.get(f"{chat.server}/threads", headers=headers).json()) == count

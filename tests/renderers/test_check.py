@@ -105,7 +105,7 @@ def test_a_plot_may_have_a_gap_and_a_slider_may_reach_an_error():
 
 
 def test_formulas_past_the_time_limit_are_refused():
-    heavy = "+".join(["COMBIN(1000+x,500)*0"] * 60).replace("COMBIN(1000+x,500)", "POISSON.DIST(9000,x,TRUE)")
+    heavy = "+".join(["WORKDAY(x,90000)*0"] * 60)
     assert "could not be run within 1 s" in refusal(calculator("1") | {"schedule": sweep(heavy, "1200")})
     assert sample("bill-split").values["each"] == 36800
 

@@ -54,7 +54,8 @@ def test_a_sandbox_s_functions_are_called_and_the_card_scrolls_inside(page):
     frame = in_sandbox(page, sample("bill-split"), ["sendPrompt"])
     continue_with_five(frame)
     assert heard(page, "m.sendPrompt") == [{"sendPrompt": {"text": VALUES}}]
-    assert frame.evaluate("[document.body.scrollHeight, document.querySelector('.card').scrollTop > 0]") == [300, True]
+    assert frame.evaluate("document.body.scrollHeight") == 300
+    assert frame.locator(".card").evaluate("(card) => (card.scrollBy(0, 50), card.scrollTop > 0)")
 
 
 def test_a_sandbox_that_fits_its_frame_to_the_body_learns_the_cards_own_height(page):

@@ -255,3 +255,11 @@ def test_a_thread_from_before_the_record_needs_every_group(team, provider, tmp_p
         assert hal.may_open(link) and not Person(url, "ben").may_open(link)
     hal.go_on(first)
     assert sum(message["role"] == "activity" for message in hal.stored()["messages"]) == 15
+
+
+def test_a_link_gives_the_models_images_as_text(serve, provider):
+    ana = Person(serve(), "ana")
+    provider.answer("See ![plan](https://pictures.example/a.png) here.")
+    ana.ask("Show it")
+    link = ana.share()
+    assert "![plan]" not in ana.get(link).text and "![plan]" in ana.get(f"{link}?as_written=true").text

@@ -161,7 +161,9 @@ export function Composer({ thread }: { thread: Thread }) {
             class="primary stop"
             aria-label={t.stop}
             title={t.stop}
-            onClick={({ timeStamp }) => timeStamp - sendClicked.current > DOUBLE_CLICK_MS && thread.stop()}
+            onClick={({ timeStamp, detail }) =>
+              detail < 2 && timeStamp - sendClicked.current > DOUBLE_CLICK_MS && thread.stop()
+            }
           >
             <Icon of={Square} />
           </button>

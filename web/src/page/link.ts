@@ -30,7 +30,7 @@ export class Copy extends Thread {
 
   static override async open(id: string) {
     const copy = new Copy(id);
-    const shown = await get<Shown>(linkPath(id));
+    const shown = await get<Shown>(`${linkPath(id)}?as_written=true`);
     copy.made = shown.made;
     copy.shared = shown.controls;
     copy.load({ ...shown, running: false, error: null, errors: {}, versions: {}, approvals: {} });
