@@ -59,11 +59,6 @@ def check(spec: Json, context: Context) -> Widget:
     return replace(widget, say=say)
 
 
-def language_in(spec: Json) -> str:
-    """The language of a checked spec."""
-    return str(spec.get("language") or language_of(_text(spec)))
-
-
 def unvouched(spec: Any) -> Any:
     """A spec as a model may write it."""
     return {key: value for key, value in spec.items() if key not in OURS} if isinstance(spec, dict) else spec
