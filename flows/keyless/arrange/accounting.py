@@ -50,6 +50,7 @@ def unaccounted(asked: Question, template: Template, call: Json) -> list[str]:
     missed = [*_BITS.findall(asked.text), *unmatched_periods(asked, template, call), *_unfilled(asked, template, call)]
     missed += [link[1] for link in _LINK.finditer(asked.masked) if not _knows_link(template, link[1])]
     missed += [*_turned_round(asked, template), *_closing_words(asked, template), *_two_scales(asked)]
+    missed += [*_loose_percent(asked), *_qualifiers_of_the_result(asked, template)]
     if any(english(slot.unit) == "people" for slot in template.inputs if slot.name in call["values"]):
         missed += _other_people(asked)
     return list(dict.fromkeys([*missed, *_unknown(asked, template, call)]))
@@ -107,6 +108,18 @@ def _before_durations(asked: Question) -> Iterator[tuple[int, int]]:
 
 def _results(template: Template) -> Words:
     return Words.of(texts_in([one.get("label") for one in template.outputs if not one.get("hidden")], {}))
+
+
+def _loose_percent(asked: Question) -> list[str]:
+    """In "was 80 now 62 % off?", the sign may begin the question."""
+    last = asked.text[asked.amounts[-1].start : asked.amounts[-1].end] if asked.amounts else ""
+    return ["%"] if last.endswith(" %") else []
+
+
+def _qualifiers_of_the_result(asked: Question, template: Template) -> list[str]:
+    """A word that changes nothing in "the whole bill" does in "how many whole tins"."""
+    asked_for = re.findall(r"\bhow (?:many|much) ([a-z]+) [a-z]", asked.masked)
+    return [word for word in asked_for if word in plain("qualities") and word not in _results(template)]
 
 
 def _two_scales(asked: Question) -> Iterator[str]:

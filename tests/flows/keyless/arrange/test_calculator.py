@@ -133,6 +133,8 @@ def test_an_answer_is_in_the_persons_own_unit_and_currency(arrange):
         "rhombus 6 by 8 area",
         "42 hits in 150 at bats, batting average",
         "was 300 now 210 % off",
+        "was 80 now 62 % off?",
+        "Paint covers 350 sq ft a gallon and I need two coats on 620 sq ft. How many whole gallons do I buy?",
         "need 800 after 4% fee how much to charge",
         "What's the hourly equivalent of a $71,000 salary?",
         "class A 20 kids avg 70, class B 30 kids avg 85. overall average",
