@@ -170,7 +170,7 @@ def dashboard(rng, kind):
 
 
 def diagram(rng, kind):
-    arrows = [f"Stage {at} -> Stage {at + 1}" + rng.choice(["", ": next"]) for at in range(rng.randrange(12, 18))]
+    arrows = [f"Stage {at} -> Stage {at + 1}" + rng.choice(["", " | next"]) for at in range(rng.randrange(12, 18))]
     return Case(kind, "\n".join(["```diagram", "# Figures", "steps: yes", *arrows, "```"]))
 
 

@@ -157,18 +157,19 @@ export function linear([low, high]: number[], from: number, length: number) {
   return (value: number) => from + (length * (value - low)) / (high - low || 1);
 }
 
+/** The label and the value of each reference line. */
+export const markTexts = ({ marks = [] }: ChartData, unit: string) =>
+  marks.map(({ value, label, unit: own }) => [label, format(value, own || unit, columnDecimals([value], own || unit))]);
+export const besidePlot = ([label, value]: string[]) => [...wrapAll([label], 80)[0].split("\n"), value].filter(Boolean);
+
 /** Reference lines, as an option of the series whose scale they are on. */
-export function references(
-  { marks = [], series }: ChartData,
-  along: "xAxis" | "yAxis",
-  unit = series[0].unit,
-  end = "start",
-) {
-  const data = marks.map(({ value, label, unit: own }) => ({
-    [along]: value,
-    label: { formatter: () => `${label} ${format(value, own || unit, columnDecimals([value], own || unit))}`.trim() },
+export function references(chart: ChartData, along: "xAxis" | "yAxis", unit = chart.series[0].unit, isAtEnd = false) {
+  const isBeside = isAtEnd && along === "yAxis";
+  const data = markTexts(chart, unit).map((parts, at) => ({
+    [along]: marked(chart)[at],
+    label: { formatter: () => (isBeside ? besidePlot(parts).join("\n") : parts.join(" ").trim()) },
   }));
-  const label = { ...VALUE_LABEL, position: along === "yAxis" ? "insideStartTop" : end };
+  const label = { ...VALUE_LABEL, position: isAtEnd ? "end" : along === "yAxis" ? "insideStartTop" : "start" };
   const lineStyle = { color: TEXT, type: [4, 3] };
   return data.length ? { markLine: { silent: true, symbol: "none", precision: 20, label, lineStyle, data } } : {};
 }

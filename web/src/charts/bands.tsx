@@ -2,12 +2,14 @@
 import { extent } from "d3-array";
 import {
   BASELINE,
+  besidePlot,
   categoryAxis,
   depthOf,
   type Frame,
   frame,
   marginOf,
   marked,
+  markTexts,
   namesDown,
   overhang,
   placeLabels,
@@ -53,7 +55,10 @@ export function bands(data: ChartData, size: Size, wish: Wish) {
   const { unit = data.series[0].unit, lanes = 1, labels = [], zero = true } = wish;
   const [count, reach] = [axis.values.length, [...wish.reach, ...marked(data)]];
   const scale = valueScale(reach, unit, size.height - 45, zero);
-  const names = placeLabels(axis, size.width - marginOf(scale) - (wish.right ?? 0));
+  // Over upright bars, a reference line's label would meet theirs, so it stands beside the plot.
+  const beside = labels.length ? widest(markTexts(data, unit).flatMap(besidePlot), 12, 600) : 0;
+  const right = wish.right || (beside && beside + 6);
+  const names = placeLabels(axis, size.width - marginOf(scale) - right);
   // Dates and numbers read from left to right, and can spare some of their labels.
   const isInOrder = () =>
     positions(axis).kind !== "place" || axis.values.every((_, row) => IN_ORDER.test(nameOf(axis, row)));
@@ -61,7 +66,7 @@ export function bands(data: ChartData, size: Size, wish: Wish) {
     const grid = frame(
       size,
       18,
-      wish.right || (names.isWhole ? 0 : overhang(names) - 8),
+      right || (names.isWhole ? 0 : overhang(names) - 8),
       depthOf(names.texts),
       marginOf(scale),
     );

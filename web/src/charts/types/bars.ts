@@ -99,7 +99,9 @@ export function bars(whole: ChartData, size: Size): Panel {
       rows.length > MANY
         ? heights[lane]
         : heights[lane].map((value, row) => ({ value, itemStyle: { opacity: fading(data, row) } })),
-    ...(lane ? {} : references(data, sideways ? "xAxis" : "yAxis", isShares ? "%" : one.unit)),
+    ...(lane
+      ? {}
+      : references(data, sideways ? "xAxis" : "yAxis", isShares ? "%" : one.unit, !sideways && wide.length > 0)),
   }));
   // Unseen bars carry the labels, so that a stack's total, a blank and a negative value all stand on the same side.
   for (const lane of labels.length ? range(lanes) : []) {

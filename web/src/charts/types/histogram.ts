@@ -20,14 +20,15 @@ export function histogram(data: ChartData, size: Size): Panel {
   const every = [1, 2, 5, 10, 20].find((one) => one >= needed) ?? 20;
   const round = edges.filter((edge) => Math.round(edge / (edges[1] - edges[0])) % every === 0);
   const across = { domain: [edges[0], edges[edges.length - 1]], ticks: round, texts: tickTexts(round, axis.unit) };
-  const grid = frame(size, data.marks?.length ? 22 : 12, overhang(across), 44, marginOf(up));
+  const left = Math.max(marginOf(up), overhang({ texts: across.texts.slice(0, 1) }));
+  const grid = frame(size, data.marks?.length ? 22 : 12, overhang(across), 44, left);
   const series = {
     ...STILL,
     type: "bar",
     color: "var(--series-1)",
     barWidth: grid.width / counts.values.length - 1.5,
     data: counts.values.map((count, row) => [(edges[row] + edges[row + 1]) / 2, count]),
-    ...references(data, "xAxis", ends.unit, "end"),
+    ...references(data, "xAxis", ends.unit, true),
   };
   const name = fit(caption(axis.label, axis.unit), grid.width);
   const xAxis = valueAxis(across, { name, axisLine: BASELINE, splitLine: { show: false } });

@@ -61,7 +61,7 @@ export function waterfall(data: ChartData, size: Size): Panel {
         value: Math.abs(to - from),
         itemStyle: { color: isTotal ? TOTAL : to < from ? LOSS : GAIN, opacity: fading(data, row) },
       })),
-      ...references(data, sideways ? "xAxis" : "yAxis"),
+      ...references(data, sideways ? "xAxis" : "yAxis", one.unit, !sideways && wide.length > 0),
     },
   ];
   const about = (row: number) => {
