@@ -50,7 +50,7 @@ def unaccounted(asked: Question, template: Template, call: Json) -> list[str]:
     missed = [*_BITS.findall(asked.text), *unmatched_periods(asked, template, call), *_unfilled(asked, template, call)]
     missed += [link[1] for link in _LINK.finditer(asked.masked) if not _knows_link(template, link[1])]
     missed += [*_turned_round(asked, template), *_closing_words(asked, template), *_two_scales(asked)]
-    missed += [*_loose_percent(asked), *_qualifiers_of_the_result(asked, template)]
+    missed += [*_loose_percent(asked), *_assumed_units(asked, template, call), *_qualifiers_of_the_result(asked, template)]
     if any(english(slot.unit) == "people" for slot in template.inputs if slot.name in call["values"]):
         missed += _other_people(asked)
     return list(dict.fromkeys([*missed, *_unknown(asked, template, call)]))
@@ -114,6 +114,17 @@ def _loose_percent(asked: Question) -> list[str]:
     """In "was 80 now 62 % off?", the sign may begin the question."""
     last = asked.text[asked.amounts[-1].start : asked.amounts[-1].end] if asked.amounts else ""
     return ["%"] if last.endswith(" %") else []
+
+
+def _assumed_units(asked: Question, template: Template, call: Json) -> list[str]:
+    """A bare number that is taken for years, where the question itself counts in months."""
+    used = {amount.unit for amount in asked.amounts}
+    units = {slot.name: unit_table.symbol(english(slot.unit)) for slot in template.inputs}
+    kinds = {unit_table.dimension(unit) for unit in used}
+    others = [name for name, unit in units.items() if unit not in used and unit and unit_table.dimension(unit) in kinds]
+    taken = [call["values"].get(name) for name in others]
+    bare = (amount for amount in asked.amounts if not (amount.unit or amount.per))
+    return [asked.text[amount.start : amount.end] for amount in bare if amount.value in taken]
 
 
 def _qualifiers_of_the_result(asked: Question, template: Template) -> list[str]:
