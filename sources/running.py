@@ -66,6 +66,7 @@ def _result(session: Session, most: int, column: int | None) -> Json:
     result = db.sql(session.sql)
     names, types = result.columns, [str(kind) for kind in result.types]
     places = range(len(names)) if column is None else [column]
+    behind = session.lineage().of_result(names)
     if any(isinstance(one, Table) and one.place for one in session.relations):
         from sources.databases import pushing  # SQLAlchemy takes a third of a second
 
@@ -78,7 +79,6 @@ def _result(session: Session, most: int, column: int | None) -> Json:
     else:
         fetching.store(db, _RESULT, [types[at] for at in places], fetched, session.scratch)
         rows = db.sql(f"FROM {_RESULT}")
-    behind = session.lineage().of_result(names)
     own = [getattr(behind[at], "zone", None) for at in places]
     cells = fetching.columns_of(rows, most + 1, [session.zone if zone in (None, "UTC") else zone for zone in own])
     kinds = [_kind(names[at], types[at], behind[at], some) for at, some in zip(places, cells, strict=True)]

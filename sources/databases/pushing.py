@@ -12,12 +12,13 @@ from sqlalchemy.exc import DataError, DBAPIError
 
 from renderers.widget import Json, SpecError
 from sources.databases import connecting, needs
-from sources.databases.expressions import Named
+from sources.databases.expressions import Named, is_aggregate
 from sources.databases.translating import From, Select, Translator
 from sources.databases.values import Dialect, Untranslatable
+from sources.queries import fetching
 from sources.queries.query import DATABASE_SECONDS
 from sources.queries.session import Session
-from sources.queries.sql import parse, quoted
+from sources.queries.sql import nodes, parse, printed, quoted, tables_in
 from sources.table import Place, Relation, Table, View
 
 REFUSAL_SECONDS = 4
@@ -33,11 +34,14 @@ def run(session: Session, most: int, column: int | None) -> Fetched | None:
     None if the database cannot be asked. What the query needs of its tables has then been copied into the session.
     """
     tables = [table for table in session.relations if isinstance(table, Table) and table.place]
+    places = [table.place for table in tables if table.place]
     try:
         try:
-            return _pushed(session, [table.place for table in tables if table.place], most, column)
+            return _pushed(session, parse(session.sql), places, most, column)
         except Untranslatable as reason:
-            for table in tables:
+            _push_summaries(session, places)
+            read = {name for query in session.queries for name in tables_in(parse(query))}
+            for table in (table for table in tables if table.name.lower() in read):
                 _copy(session, table, str(reason))
             return None
     except connecting.Unreachable as error:
@@ -46,14 +50,41 @@ def run(session: Session, most: int, column: int | None) -> Fetched | None:
         raise SpecError(f"The database stopped the query: {connecting.complaint(error)}.") from None
 
 
-def _pushed(session: Session, places: Sequence[Place], most: int, column: int | None) -> Fetched:
+def _push_summaries(session: Session, places: Sequence[Place]) -> None:
+    """Has the database work out each WITH clause that sums rows up. The session's query then reads those results."""
+    tree = parse(session.sql)
+    written, clauses = tree["cte_map"]["map"], list[Json]()
+    for at, clause in enumerate(written):
+        alone = parse(f"FROM {quoted(clause['key'])}") | {"cte_map": {"map": written[: at + 1]}}
+        with suppress(Untranslatable):
+            if any(map(is_aggregate, nodes(clause))):
+                clause = _fetched_clause(session, clause, alone, places)
+        clauses.append(clause)
+    if clauses != written:
+        needed, kept = set(tables_in(tree | {"cte_map": None})), list[Json]()
+        for clause in (clause for clause in reversed(clauses) if clause["key"].lower() in needed):
+            kept.insert(0, clause)
+            needed.update(tables_in(clause))
+        session.sql = session.queries[0] = printed(tree | {"cte_map": {"map": kept}})
+
+
+def _fetched_clause(session: Session, clause: Json, alone: Json, places: Sequence[Place]) -> Json:
+    if len(rows := _pushed(session, alone, places, COPIED_ROWS + 1, None)) > COPIED_ROWS:
+        return clause
+    result, table = session.db.sql(printed(alone)), quoted(f"{clause['key']}, as summed")
+    fetching.store(session.db, table, list(map(str, result.types)), rows, session.scratch)
+    columns = ", ".join(f"c{at} AS {quoted(name)}" for at, name in enumerate(result.columns))
+    return clause | {"value": clause["value"] | {"query_node": parse(f"SELECT {columns} FROM {table}")}}
+
+
+def _pushed(session: Session, query: Json, places: Sequence[Place], most: int, column: int | None) -> Fetched:
     place, zone = places[0], session.zone or "UTC"
     if any(other.url != place.url for other in places):
         raise Untranslatable("it joins tables of two databases")
     if not place.dialect:
         raise Untranslatable("only PostgreSQL and MariaDB are given whole queries")
     translator = _translator(session, place.dialect)
-    rows = translator.query(parse(session.sql))
+    rows = translator.query(query)
     sent = [translator.dialect.sent(value) for value in rows.values]
     rows = replace(rows, limit=most if rows.limit is None else min(most, rows.limit))
     sql, started = translator.sql(rows, sent if column is None else [sent[column]]), monotonic()
@@ -85,7 +116,7 @@ def _copy(session: Session, table: Table, reason: str) -> None:
         if connection.execute(counted).scalar_one() > COPIED_ROWS:
             raise SpecError(
                 f"{table.name} is too large to leave its database, and this query cannot run there: {reason}. "
-                "Write it in plain SQL, narrow it with WHERE, or first sum the table up in a query of its own."
+                "Write it in plain SQL, narrow it with WHERE, or first sum the table up in a WITH clause of plain SQL."
             )
         session.fill(table, connection.execute(rows.limit(None).execution_options(yield_per=5000)))
 

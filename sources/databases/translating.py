@@ -176,7 +176,7 @@ class Translator:
         if node["type"] == "SUBQUERY":
             rows = self.derived(self.query(node["subquery"]["node"]))
         elif node["type"] != "BASE_TABLE":
-            raise Untranslatable("it reads something that is not one of the tables")
+            raise Untranslatable(f"it has a {node['type'].replace('_', ' ')} in its FROM")
         elif found := self.clauses.get(node["table_name"].lower()):
             clause, then = found
             rows = _renamed(

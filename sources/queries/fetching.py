@@ -31,7 +31,10 @@ def _fetchable(place: int, type_name: str, zone: str | None) -> str:
         return f"({cell}, CASE WHEN isinf(#{place}) THEN #{place}::VARCHAR END)"
     if type_name.endswith("]") or type_name.startswith(("STRUCT", "MAP")):
         return f"to_json(#{place})::VARCHAR"
-    return f"#{place}::VARCHAR" if type_name in ("INTERVAL", "FLOAT", "BLOB", "TIME WITH TIME ZONE") else f"#{place}"
+    if type_name == "INTERVAL":  # a mean may hold 1 day and 35 hours
+        months = f"to_months(12 * year(#{place}) + month(#{place}))"
+        return f"({months} + (TIMESTAMP 'epoch' + (#{place} - {months}) - TIMESTAMP 'epoch'))::VARCHAR"
+    return f"#{place}::VARCHAR" if type_name in ("FLOAT", "BLOB", "TIME WITH TIME ZONE") else f"#{place}"
 
 
 def _cells(values: list[Any], type_name: str) -> list[Cell]:

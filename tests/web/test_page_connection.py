@@ -84,6 +84,21 @@ def test_a_question_sent_offline_is_there_after_a_reload_with_its_file(chat, pro
     expect(chat.turns).to_have_text(["a.csvAnyone there?Yes."])
 
 
+def test_a_second_tab_does_not_drop_the_first_ones_unsent_question(chat, provider):
+    chat.ask("Apples?", "Red.")
+    other = Chat(chat.page.context.new_page(), chat.page.url, provider)
+    other.settle(1)
+    chat.page.context.set_offline(True)
+    chat.send("Thanks")
+    expect(chat.button("Discard")).to_be_visible()
+    chat.page.context.set_offline(False)
+    with other.page.expect_response("**/threads/*"):
+        other.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    other.page.wait_for_timeout(200)
+    chat.page.reload()
+    expect(chat.turns).to_contain_text(["Apples?", "This question has not been sent."])
+
+
 def test_a_draft_outlives_a_reload_and_stays_in_its_thread(chat):
     chat.ask("Apples?", "Red.")
     chat.field.fill("Half a thought")

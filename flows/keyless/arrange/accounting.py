@@ -50,7 +50,11 @@ def unaccounted(asked: Question, template: Template, call: Json) -> list[str]:
     missed = [*_BITS.findall(asked.text), *unmatched_periods(asked, template, call), *_unfilled(asked, template, call)]
     missed += [link[1] for link in _LINK.finditer(asked.masked) if not _knows_link(template, link[1])]
     missed += [*_turned_round(asked, template), *_closing_words(asked, template), *_two_scales(asked)]
-    missed += [*_loose_percent(asked), *_assumed_units(asked, template, call), *_qualifiers_of_the_result(asked, template)]
+    missed += [
+        *_loose_percent(asked),
+        *_assumed_units(asked, template, call),
+        *_qualifiers_of_the_result(asked, template),
+    ]
     if any(english(slot.unit) == "people" for slot in template.inputs if slot.name in call["values"]):
         missed += _other_people(asked)
     return list(dict.fromkeys([*missed, *_unknown(asked, template, call)]))

@@ -70,6 +70,27 @@ def test_an_earlier_widget_that_was_cut_is_read_whole_in_the_database(judge):
     assert rows == judge.expected("SELECT sum(price) FROM sales WHERE qty > 2", "UTC")[0]
 
 
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "WITH s AS (SELECT region, count(*) AS n, min(id) AS id FROM sales GROUP BY 1) SELECT arg_max(n, id) FROM s",
+        "WITH big AS (FROM sales WHERE qty > 1), s(r, n) AS (SELECT region, sum(qty) FROM big GROUP BY 1) "
+        "SELECT md5(r), n FROM s",
+        "WITH s AS (SELECT region, min(id) AS id FROM sales GROUP BY 1 ORDER BY 2 DESC) SELECT list(id)::TEXT FROM s",
+    ],
+)
+def test_a_clause_that_sums_a_large_table_up_runs_there_when_the_rest_cannot(judge, sql):
+    with oracle.in_this_process(copied_rows=20):
+        assert judge.difference(sql, "UTC") is None
+
+
+def test_a_duration_has_under_24_hours_beside_its_days():
+    sql = "SELECT INTERVAL '1 day 35 hours', INTERVAL '14 months 30 hours', INTERVAL '-30 hours', INTERVAL '90 minutes'"
+    assert Catalog({}).query(sql).rows == [
+        ["2 days 11:00:00", "1 year 2 months 1 day 06:00:00", "-1 day -06:00:00", "01:30:00"]
+    ]
+
+
 def test_what_is_not_translated_fetches_only_what_it_needs_or_is_refused_with_the_reason(judge):
     sql = "SELECT arg_max(id, id * 2) FROM sales s WHERE s.id <= 20 AND name <> '50% :a' AND md5(region) <> ''"
     with oracle.in_this_process(copied_rows=20), statements() as sent:

@@ -54,6 +54,18 @@ export const recallLists = async <T>(start: string) =>
 export const rememberList = (key: string, list: unknown[]) =>
   inLists((store) => (list.length ? store.put(list, key) : store.delete(key)) as IDBRequest);
 
+/** Reads and writes in one transaction, so that two tabs lose nothing of each other's. */
+export const changeList = <T>(key: string, change: (stored: T[]) => T[]) =>
+  inLists((store) => {
+    const reading = store.get(key);
+    reading.addEventListener("success", () => {
+      const list = change(reading.result ?? []);
+      if (list.length) store.put(list, key);
+      else store.delete(key);
+    });
+    return reading;
+  });
+
 export async function forget(start: string) {
   try {
     for (const key of Object.keys(localStorage)) if (key.startsWith(prefix + start)) localStorage.removeItem(key);

@@ -4,7 +4,7 @@ import { type Message, randomUUID, type UserMessage } from "@ag-ui/client";
 import type { Json } from "../bridge";
 import { type Failure, failureOf, get, isOutage, request, type StoredThread, threadPath } from "./api";
 import { Run } from "./run";
-import { recallList, rememberList, unsent } from "./storage";
+import { changeList, recallList, unsent } from "./storage";
 import { tellTabs } from "./tabs";
 import { UnsavedControls } from "./unsaved";
 
@@ -63,6 +63,8 @@ export class Thread {
   onRetryFailed = (_: Failure) => {};
   private run?: Run;
   private stopping = false;
+  /** The id of each question that this tab has shown. */
+  private readonly known = new Set<string>();
   /** Counts changes made here, so that a reply that was asked for before one of them is not believed. */
   private changes = 0;
   readonly unsaved: UnsavedControls;
@@ -312,10 +314,13 @@ export class Thread {
     this.keepUnsent();
   }
 
+  /** Another tab may have unsent questions of its own in the list, which stay. */
   private keepUnsent() {
     const updated = new Date().toISOString();
     const kept = this.turns.flatMap(({ question, unsent }) => (unsent ? { threadId: this.id, question, updated } : []));
-    rememberList(questionsOf(this.id), kept);
+    for (const { question } of this.turns) this.known.add(question.id);
+    const isOthers = ({ question }: Unsent) => !this.known.has(question.id);
+    changeList<Unsent>(questionsOf(this.id), (stored) => [...stored.filter(isOthers), ...kept]);
   }
 
   private get last() {
