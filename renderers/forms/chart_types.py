@@ -98,7 +98,8 @@ def _require_numbers(kind: ChartType, shown: Source, labels: int) -> None:
                 continue
             if isinstance(cell, str | bool):
                 needs = f"column {shown.columns[place]!r} needs plain numbers"
-                raise SpecError(f"rows[{index}][{place}]: {needs}, not {str(cell)[:40]!r}.")
+                cure = " For a duration, write epoch(…)/3600." if str(cell).count(":") == 2 else ""
+                raise SpecError(f"rows[{index}][{place}]: {needs}, not {str(cell)[:40]!r}.{cure}")
             if (kind in SIZES or (kind == "bubble" and place == len(row) - 1)) and cell is not None and cell < 0:
                 problem = f"a {kind} cannot show the negative value {cell}"
                 raise SpecError(f"rows[{index}][{place}]: {problem}. Use a bar chart.")

@@ -58,7 +58,9 @@ def work_out(
         if len(value) > MAX_LISTED or (any(node.is_column for node in nodes.values()) and not are_words):
             value = {"error": "#VALUE!"}
     if isinstance(value, dict) and not context.has_passed:
-        hint = " Take one value of a column with SUM, MAX, XLOOKUP or the like." * (value["error"] == "#VALUE!")
+        hint = " Take one value of a column: SUM or MAX of numbers, or else XLOOKUP or FIRST." * (
+            value["error"] == "#VALUE!"
+        )
         raise SpecError(f"it {FAULTS[value['error']]} ({value['error']}).{hint}")
 
     look = _look(tree, used, value, before, after) | {"joint": " / " if is_per_scenario else ", "}

@@ -206,6 +206,9 @@ class Fitter:
             return None
         if wanted == "people" and leaves_out_the_asker(self.asked, place):
             fit = replace(fit, value=fit.value + 1)
+        whole = unit_table.convert(1, slot.per, unit_table.symbol(wanted)) if slot.per else None
+        if whole and fit.value > whole:
+            return None  # no week has 2,080 hours
         if slot.step == 1 and fit.value != int(fit.value):
             return None
         oddness = self._oddness(fit.value, slot, wanted)
@@ -260,10 +263,6 @@ class Fitter:
             return None
         if target == "year" and amount.unit in ("day", "week") and any(one.per == "week" for one in self.asked.amounts):
             value *= 365 / 364  # a weekly amount comes 52 times a year
-        if target == "hour" and value > (
-            unit_table.convert(1, slot.per or "", "hour") or math.inf
-        ):  # 2080 hours a week
-            return None
         digits = 9 if unit_table.dimension(target) == "time" else 6
         is_same = math.isclose(value, amount.value)
         return Fit(

@@ -7,7 +7,7 @@ import pytest
 from renderers.check import check
 from renderers.forms import grid
 from renderers.quantities import formatting
-from renderers.widget import Context
+from renderers.widget import Context, SpecError
 
 
 def table(unit, numbers, language="en"):
@@ -48,3 +48,11 @@ def test_any_cell_is_found_by_the_text_that_shows_it(language, unit):
 )
 def test_a_range_is_read_as_people_type_it(typed, left):
     assert left_by(table("USD", [-5, 100, 150.5, 1500]), filters={"1": typed}) == left
+
+
+def test_durations_sort_by_length_and_their_largest_is_no_number():
+    waits = ["-01:00:00", "06:48:50", "21:59:29.5", "1 day 23:26:00", "2 days", "10 days 01:00:00", "1 month"]
+    spec = {"form": "table", "columns": ["Name", "Wait"], "rows": [["x", wait] for wait in sorted(waits)]}
+    assert left_by(check(spec, Context()), sort={"column": 1, "descending": False}) == waits
+    with pytest.raises(SpecError, match="#VALUE!"):
+        check(spec | {"say": "{=MAX(Wait)}"}, Context())

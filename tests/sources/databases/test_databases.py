@@ -166,7 +166,7 @@ def test_postgresqls_own_types_keep_their_meaning(postgres):
     answers = {
         "SELECT name FROM jobs ORDER BY level DESC LIMIT 1": [["Roof"]],
         "SELECT count(*) FROM jobs WHERE level >= 'medium'": [[2]],
-        "SELECT max(fee), max(took), min(took) FROM jobs": [[1250.5, "1 day 00:30:00", "-1 year -2 days 03:00:00"]],
+        "SELECT max(fee), max(took), min(took) FROM jobs": [[1250.5, "1 day 00:30:00", "-1 year -1 day -21:00:00"]],
         "SELECT ends, w FROM jobs ORDER BY name": [["2025-01-01", None], [None, "infinity"], ["infinity", 1.1]],
         "SELECT avg(w), sum(n * n) FROM jobs WHERE name <> 'Gate'": [[1.1, 62_600_000_000]],
         'SELECT "50% :a" FROM jobs WHERE w = 1.1': [["{1}"]],

@@ -82,9 +82,13 @@ export function each(apply: (...args: Scalar[]) => unknown): (...args: Value[]) 
   };
 }
 
-/** The numbers among the arguments. Within a column, text and blanks are passed over. */
-export function numbers(args: Value[]): number[] {
-  return args.flatMap((arg) => (Array.isArray(arg) ? arg.filter((cell) => typeof cell === "number") : number(arg)));
+/** Text and blanks are passed over, but a column of text alone is an error: its largest value is not 0. */
+function numbersOf(column: Scalar[]): number[] {
+  const found = column.filter((cell) => typeof cell === "number");
+  return found.length === 0 && column.some((cell) => cell && typeof cell === "string") ? fail("#VALUE!") : found;
 }
+
+export const numbers = (args: Value[]): number[] =>
+  args.flatMap((arg) => (Array.isArray(arg) ? numbersOf(arg) : number(arg)));
 
 export const list = (value: Value) => (Array.isArray(value) ? value : [value]);

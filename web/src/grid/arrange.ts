@@ -85,10 +85,20 @@ function searched(row: Cell[], columns: Column[], point: string): string {
   return row.map(both).join("\n");
 }
 
-/** Numbers come first, then text with its digits in numeric order, then blanks. */
+const DURATION = /^(?=.)(?:(-?\d+) years? ?)?(?:(-?\d+) months? ?)?(?:(-?\d+) days? ?)?(?:(-?)(\d+):(\d\d):([\d.]+))?$/;
+
+/** The seconds of a duration as a query gives it, such as `1 day 06:30:00`. */
+function secondsOf(cell: Cell): number | null {
+  const [isDuration, years = 0, months = 0, days = 0, sign, hours = 0, minutes = 0, seconds = 0] =
+    DURATION.exec(String(cell)) ?? [];
+  const clock = (+hours * 60 + +minutes) * 60 + +seconds;
+  return isDuration ? ((+years * 12 + +months) * 30 + +days) * 86_400 + (sign ? -clock : clock) : null;
+}
+
+/** Numbers and durations come first, then text with its digits in numeric order, then blanks. */
 function sortKey(cell: Cell, column: Column): [number, number | string] {
   if (cell === null || cell === "") return [2, 0];
-  const number = column.numeric ? numberOf(cell) : typeof cell === "number" ? cell : null;
+  const number = column.numeric ? numberOf(cell) : typeof cell === "number" ? cell : secondsOf(cell);
   if (number !== null) return [0, number];
   if (!isDated(column)) return [1, folded(cell).replace(/\d+/g, (digits) => digits.padStart(24, "0"))];
   const iso = isoOf(cell, column);

@@ -134,6 +134,7 @@ def test_an_answer_is_in_the_persons_own_unit_and_currency(arrange):
         "42 hits in 150 at bats, batting average",
         "was 300 now 210 % off",
         "was 80 now 62 % off?",
+        "What does $72,000 a year come to per hour, assuming 2,080 working hours?",
         "My card has a $3,400 balance at 22.9% APR. How much interest is that for one month, using APR over 12?",
         "Paint covers 350 sq ft a gallon and I need two coats on 620 sq ft. How many whole gallons do I buy?",
         "need 800 after 4% fee how much to charge",
