@@ -58,7 +58,7 @@ def work_out(
         if len(value) > MAX_LISTED or (any(node.is_column for node in nodes.values()) and not are_words):
             value = {"error": "#VALUE!"}
     if isinstance(value, dict) and not context.has_passed:
-        hint = " Take one value of a column: SUM or MAX of numbers, or else XLOOKUP or FIRST." * (
+        hint = " Take one value of a column: SUM or MAX of numbers, or else COUNTIF, XLOOKUP or FIRST." * (
             value["error"] == "#VALUE!"
         )
         raise SpecError(f"it {FAULTS[value['error']]} ({value['error']}).{hint}")

@@ -56,3 +56,10 @@ def test_durations_sort_by_length_and_their_largest_is_no_number():
     assert left_by(check(spec, Context()), sort={"column": 1, "descending": False}) == waits
     with pytest.raises(SpecError, match="#VALUE!"):
         check(spec | {"say": "{=MAX(Wait)}"}, Context())
+
+
+@pytest.mark.parametrize("cells", [["2025-01-01 09:13:28", "2025-01-02 10:00:00"], [True, False]])
+def test_times_and_ticks_have_no_sum(cells):
+    spec = {"form": "table", "columns": ["Name", "Late"], "rows": [["x", cell] for cell in cells]}
+    with pytest.raises(SpecError, match="#VALUE!"):
+        check(spec | {"say": "{=SUM(Late)}"}, Context())

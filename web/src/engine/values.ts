@@ -82,10 +82,10 @@ export function each(apply: (...args: Scalar[]) => unknown): (...args: Value[]) 
   };
 }
 
-/** Text and blanks are passed over, but a column of text alone is an error: its largest value is not 0. */
+/** Text and blanks are passed over, but a column of text or ticks alone is an error: its largest value is not 0. */
 function numbersOf(column: Scalar[]): number[] {
   const found = column.filter((cell) => typeof cell === "number");
-  return found.length === 0 && column.some((cell) => cell && typeof cell === "string") ? fail("#VALUE!") : found;
+  return found.length === 0 && column.some((cell) => cell !== null && cell !== "") ? fail("#VALUE!") : found;
 }
 
 export const numbers = (args: Value[]): number[] =>

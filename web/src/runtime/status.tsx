@@ -29,7 +29,7 @@ export function Offline() {
   const count = offers.reduce((sum, { values }) => sum + values.length - 1, 0);
   const words = count
     ? {
-        en: `This copy cannot reach the data. It holds the results of ${count} other settings, one control at a time.`,
+        en: `This copy cannot reach the data. It holds the results of ${count} other setting${count > 1 ? "s" : ""}, one control at a time.`,
         ko: `이 사본은 데이터에 연결되지 않습니다. ${count}가지 설정의 결과를 한 번에 하나씩 볼 수 있습니다.`,
       }
     : {
