@@ -28,6 +28,8 @@ class Choices(BaseModel):
     """A text file's encoding, such as `cp1250`. Unset, it is detected."""
     header_row: int | None = Field(None, ge=0, le=1000)
     """The row that has the headings, or 0 for none. Unset, it is found."""
+    heading_rows: int = Field(0, ge=0, le=1000)
+    """How many rows at the top are known to be headings, if `header_row` is unset."""
     sheet: str | None = Field(None, max_length=100)
     """The one sheet of a workbook to read. Unset, all that are visible."""
     totals: Literal["keep", "drop"] | None = None
@@ -62,18 +64,19 @@ SENTENCES = {
     "below": "Left out below the table: {text}",
     "total": "Left out as totals of other rows (row {where}): {text}",
     "maybe-total": "Kept, but may be totals of other rows, which a sum would count twice (row {where}): {text}",
-    "parents": "Some rows add up their neighbours, so a sum of all rows counts twice. Among them: {text}",
+    "parents": "Some rows add up others, or split one total in several ways, so a sum counts twice. See: {text}",
     "groups": "It is laid out as a pivot table, so each row was given its group's name.",
     "beside": "Tables that stand side by side were read apart.",
-    "unnamed": "The row of headings is shorter than the rows below it, so they may be out of line.",
     "marks": "In {where}, footnote marks were left off the numbers, as in {text}.",
     "dollar": "In {where}, $ was taken for US dollars. The table does not say whose they are.",
     "decimal": "In {where}, {text} was read with a decimal point. It could also have a thousands mark.",
     "coded": "In {where}, numbers were read as dates: {text}.",
     "section": "Lines of words among the dates in {where} were left out: {text}",
-    "sparse": "{where} is mostly blank. If a label there also stands for the rows below it, fill it down first.",
+    "sparse": "{where} is mostly blank. A label there may also stand for other rows, but was not copied to them.",
     "repeated": "The headings are repeated {where} times further down, and were left out there.",
-    "no-header": "The first row holds data, so the columns are numbered.",
+    "no-header": "No headings were found, so the columns are numbered. The first row may be headings, and not data.",
+    "first-row": "This row was taken for the headings, but it may be data: {text}",
+    "headings": "The headings may be incomplete, or over the wrong columns. Check this part of them: {text}",
     "merged": "Merged cells were filled with their value.",
     "sheet": "The sheet {where} is hidden or holds no table, and was left out.",
     "blank": "In {where}, {text} counts as no value.",
@@ -83,12 +86,12 @@ SENTENCES = {
     "encoding": "The text was read as {text}.",
     "short": "The last line is incomplete, so the file may have been cut: {text}",
 }
-WARNINGS = ("maybe-total", "parents", "sparse", "short", "unnamed", "decimal", "total")
+WARNINGS = ("maybe-total", "parents", "sparse", "short", "decimal", "total", "headings", "no-header", "first-row")
 """The notes without which a query may be wrong. The model is given these first."""
 
 
 class Note(NamedTuple):
-    """One thing that the reader did. The page has its own words for each `what`."""
+    """One thing that the reader did. The page has Korean words for each `what`."""
 
     what: str
     where: str = ""

@@ -41,7 +41,7 @@ STYLES = {
     "overprinted": "th, tr:nth-child(2) td { text-shadow: 0.4px 0 0 }",
 }
 TRAITS = ["plain", "raised mark", "merged", "long", "two tables", "equal tables", "struck", "hidden", "two columns"]
-TRAITS += ["scan", "chart", "content controls", "lines in a cell", "numbered", *STYLES]
+TRAITS += ["scan", "chart", "content controls", "lines in a cell", "numbered", "marked headings", *STYLES]
 
 
 @dataclass
@@ -74,6 +74,8 @@ def known(random: Random, number: int) -> Known:
         tables.append(table(["Farm", "Ewes", "Lambs"], 4))
     elif trait == "equal tables":
         tables *= 2
+    elif trait == "marked headings":  # only the file's mark tells them from a record
+        tables[0].headings = ["Depot", "250", "400"]
     elif trait == "merged":
         first, second = tables[0].rows[:2]
         second[0], second[2] = first[0], None
@@ -160,6 +162,8 @@ def as_word(document: Known, path: Path) -> Path:
         _fill(grid := file.add_table(len(table.rows) + 1, 3, style.get(document.rules, "Table Grid")), table, trait)
         if trait == "raised mark":
             grid.cell(1, 1).paragraphs[0].add_run("1").font.superscript = True
+        elif trait == "marked headings":
+            grid.rows[0]._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
         elif trait == "content controls":
             _in_control(grid.cell(1, 1)._tc)
             _in_control(grid.rows[2]._tr)
@@ -216,8 +220,15 @@ def judged(path: Path, document: Known) -> Verdict:
         # The model is given one passage for each key.
         lines = Path(folder, "passages").read_text().splitlines()
         passages = {passage["key"]: passage for passage in map(json.loads, lines)}.values()
-        sheets = [Path(folder, f"{number}.csv") for number in sorted({cut["table"] for cut in passages} - {0})]
-        offered = [table for sheet in sheets if sheet.stat().st_size for table in tables_of(sheet)]
+        offered = [
+            table
+            for number in sorted({cut["table"] for cut in passages} - {0})
+            if (sheet := Path(folder, f"{number}.csv")).stat().st_size
+            for table in tables_of(sheet, heading_rows=reply["heading_rows"][number - 1])
+        ]
+    if document.trait == "marked headings" and path.suffix in (".pdf", ".pptx") and offered:  # they have no mark
+        is_told = any("may be headings" in note for note in reply["notes"])
+        return Verdict(path.name, traits, "told" if is_told else "wrong", "says nothing of the headings")
     text = " ".join(" ".join(passage["text"] for passage in passages).split())
     faults = [f"lacks {sentence!r}" for sentence in document.sentences if sentence not in text]
     faults += [f"has {word!r}" for word in document.unseen if word in text]

@@ -14,6 +14,7 @@ import xlsxwriter
 from babel import dates, numbers
 from xlsxwriter.utility import xl_col_to_name
 
+from bench.files import reports
 from bench.files.saving import PLACES, Read, Verdict, convert, difference, tables_of
 from sources.terms import FileError
 
@@ -71,8 +72,10 @@ COLUMNS = {
     "versions": Column("Clause", "Clause", lambda _, row: same(f"1.{(1, 10)[row] if row < 2 else row + 9}")),
     "codes": Column("Zip", "Zip", lambda random, _: Cell(n := random.randrange(9999), f"{n:05}", "00000")),
     "errors": Column("Rate", "Rate", lambda _, row: Cell("#N/A", None, formula="=NA()") if row == 1 else same(row + 7)),
+    "durations": Column("Worked", "Worked (h)", lambda _, row: Cell((row * 9 + 6) / 24, row * 9 + 6, "[h]:mm:ss")),
     "raised mark": Column("Rent", "Rent", lambda _, row: Cell(950, 950, mark="1") if row == 1 else same(row + 700)),
 }
+NOT_IN_TEXT = {"merged", "raised mark", "durations"}
 
 
 @dataclass
@@ -291,8 +294,9 @@ def verdicts(seed: int, count: int, folder: Path) -> Iterator[Verdict]:
     yield from map(judged, paths, sheets)
     for to in ("xlsx", "xls", "ods", "csv:Text - txt - csv (StarCalc):44,34,76"):
         for path, sheet in zip(convert(paths, to, folder), sheets, strict=True):
-            if path.suffix != ".csv" or not {"merged", "raised mark"} & set(sheet.traits):  # text cannot hold those
+            if path.suffix != ".csv" or not NOT_IN_TEXT & set(sheet.traits):
                 yield judged(path, sheet)
     for number in range(count):
         yield as_text(Random(f"{seed} {number}"), number, folder)
         yield as_data(Random(f"{seed} {number}"), number, folder)
+        yield reports.verdict(Random(f"{seed} {number}"), number, folder)

@@ -19,7 +19,6 @@ from sources.table import Table
 from sources.terms import ENCODINGS, Choices, FileError
 from sources.workers import Unavailable
 
-TABLES = 20
 COLUMNS = 40
 
 router = APIRouter()
@@ -61,9 +60,7 @@ def _read(who: str, body: Attached) -> Json:
     except Unavailable as error:
         raise TurnError(Code.SERVER_BUSY, str(error)) from None
     is_detected = any(note.what == "encoding" for note in tables[0].notes)
-    return {"tables": list(map(_shown, tables[:TABLES]))} | (
-        {"encodings": _spellings(body.data)} if is_detected else {}
-    )
+    return {"tables": list(map(_shown, tables))} | ({"encodings": _spellings(body.data)} if is_detected else {})
 
 
 def _spellings(data: bytes) -> dict[str, str]:
@@ -84,5 +81,5 @@ def _shown(table: Table) -> Json:
         "width": len(table.columns),
         "columns": [{"name": one.name, "kind": one.kind} for one in table.columns[:COLUMNS]],
         "rows": [row[:COLUMNS] for row in table.first],
-        "notes": [note._asdict() for note in table.notes],
+        "notes": [note._asdict() | {"sentence": str(note)} for note in table.notes],
     }

@@ -18,6 +18,7 @@ class Document:
     """Bytes of text, which follow a model's tokens better than characters do."""
     tables: list[int]
     """Where the first passage of each table starts."""
+    heading_rows: list[int]
     notes: list[str]
     """What of it was not read."""
 
@@ -39,5 +40,5 @@ class Document:
             return Passage(file=self.name, **json.loads(file.readline()))
 
     def table(self, number: int) -> bytes:
-        """As CSV. It is empty if only a part of the table could be read."""
+        """As CSV. It is empty if the table could not be read whole and for certain."""
         return (self.folder.path / f"{number}.csv").read_bytes()

@@ -53,11 +53,10 @@ class Names:
 def add(catalog: Catalog, who: str, document: Document, number: int, names: Names) -> list[Table]:
     """Returns what the catalog gained. Raises FileError or Unavailable."""
     if not (content := document.table(number)):
-        raise FileError("Only a part of it could be read.")
+        raise FileError("It could not be read for certain.")
     filename = f"{names.of(document, number)}.csv"
-    upload = own.Upload(
-        who, filename, digest(content), lambda: content, Choices(encoding="utf-8"), part_of=document.folder.made_from
-    )
+    choices = Choices(encoding="utf-8", heading_rows=document.heading_rows[number - 1])
+    upload = own.Upload(who, filename, digest(content), lambda: content, choices, part_of=document.folder.made_from)
     first, before = document.passage(document.tables[number - 1]), len(catalog)
     read = [replace(table, origin=first.place()) for table in upload.tables({})]
     catalog.add(read, first.heading, "document", upload.copy)

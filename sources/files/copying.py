@@ -49,10 +49,8 @@ def of_file(filename: str, path: str, name: str, choices: Json, folder: str, mem
         except FileError as error:
             raise FileError(f"{filename} cannot be read: {error}", error.unclear) from None
         except duckdb.Error as error:
-            if isinstance(error, duckdb.OutOfMemoryException) or "Could not write" in str(
-                error
-            ):  # no fault of the file
-                raise
+            if isinstance(error, duckdb.OutOfMemoryException) or "Could not write" in str(error):
+                raise  # no fault of the file
             raise FileError(f"{filename} cannot be read: {files.cause(error, Path(path), filename)}") from None
     # A sheet of remarks beside real tables is not data.
     kept = [one for one in tables if len(one.columns) > 1 or one.columns[0].type != "VARCHAR"] or tables

@@ -34,9 +34,7 @@ def profile(db: DuckDBPyConnection, view: str, name: str, origin: str, zones: Se
     for at, (heading, kind, zone, found) in enumerate(zip(rows.columns, types, zones, measured, strict=True)):
         ends = [int(float(found[end])) for end in ("low", "high")] if found["whole"] else []
         if "low" in found:
-            facts = (
-                [f"{found['low'].removesuffix('.0')} to {found['high'].removesuffix('.0')}"] if found["count"] else []
-            )
+            facts = [" to ".join(found[end].removesuffix(".0") for end in ("low", "high"))] if found["count"] else []
         else:
             facts = _values(db, view, quoted(heading), found["distinct"]) if at < PROFILED_COLUMNS else []
         facts += [f"{count - found['count']:,} blank"] if found["count"] < count else []
@@ -49,13 +47,8 @@ def profile(db: DuckDBPyConnection, view: str, name: str, origin: str, zones: Se
 
 def _measures(cell: str, kind: str, zone: str | None) -> str:
     if is_numeric(kind) or kind == "DATE" or kind.startswith("TIMESTAMP"):
-        value = (
-            f"timezone({literal(zone)}, {cell})"
-            if zone
-            else f"CASE WHEN isfinite({cell}) THEN {cell} END"
-            if kind in ("DOUBLE", "FLOAT")
-            else cell
-        )
+        finite = f"CASE WHEN isfinite({cell}) THEN {cell} END" if kind in ("DOUBLE", "FLOAT") else cell
+        value = f"timezone({literal(zone)}, {cell})" if zone else finite
         whole = f"bool_and({value} = floor({value}))" if is_numeric(kind) else "false"
         ends = f"'low': min({value})::VARCHAR, 'high': max({value})::VARCHAR"
         return f"{{'count': count({value}), {ends}, 'whole': {whole}}}"

@@ -328,6 +328,28 @@ def test_rows_that_add_up_their_neighbours_are_pointed_out():
     assert notes(text) == [("parents", "", "North")] and len(table(text)[1]) == 4
 
 
+def test_a_closing_average_is_asked_about_and_a_closing_total_among_dates_is_no_row():
+    assert notes("Shop,Sales,Staff\nQuay,10,10\nHill,30,30\nAverage,20,20\n") == [
+        ("maybe-total", "4", "Average | 20 | 20")
+    ]
+    assert len(table("Day,Left\n2025-01-01,10\n2025-01-02,30\nTotal,7\n")[1]) == 2
+
+
+def test_headings_that_are_in_doubt_are_said_and_can_be_settled():
+    assert notes("Ann,Oslo\nBo,Rome\n") == [("first-row", "", "Ann | Oslo")]
+    assert table("Table 1,By state\nTable 2,By town\n")[1] == [["Table 1", "By state"], ["Table 2", "By town"]]
+    text = "Depot,Small,Large\nCode,250,400\nElm,31,12\nOak,18,40\n"
+    assert table(text, heading_rows=2) == (["Depot Code", "Small 250", "Large 400"], [["Elm", 31, 12], ["Oak", 18, 40]])
+
+
+def test_a_parquet_file_s_nested_fields_are_columns(tmp_path):
+    duckdb.sql("SELECT 1 id, {'room': {'floor': 2}, 'nights': 3} stay").write_parquet(str(tmp_path / "p"))
+    assert table((tmp_path / "p").read_bytes(), "plans.parquet") == (
+        ["id", "stay.room.floor", "stay.nights"],
+        [[1, 2, 3]],
+    )
+
+
 def test_a_row_that_only_equals_its_neighbour_is_no_total():
     assert len(table("Series,Count\nAll groups Sydney,284\nAll groups Perth,284\nAll groups Hobart,284\n")[1]) == 3
 

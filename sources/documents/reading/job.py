@@ -13,9 +13,10 @@ from pathlib import Path, PurePath
 import numpy as np
 
 from renderers.widget import Json
-from sources.documents.reading.pieces import Rows, Unread, cut
+from sources.documents.reading.pieces import UNSURE, Piece, Unread, cut
 from sources.documents.terms import terms
 from sources.files.document_files import SAVE_AS, suffix_of
+from sources.files.reading.layout import HEAD_LINES, Line, layouts
 from sources.terms import FileError
 
 KEY_LENGTH = 6
@@ -48,7 +49,7 @@ def _read(filename: str, path: Path, folder: Path) -> Json:
     reader = getattr(importlib.import_module(f"sources.documents.reading.{module}"), function)
     unread = Unread("slide" if suffix == ".pptx" else "page")
     seen: Counter[str] = Counter()
-    tables: list[Rows] = []
+    tables: list[Piece] = []
     firsts: dict[int, int] = {}
     keys, starts, lengths, postings, size = [], [], [], array("I"), 0
     with (folder / "passages").open("wb") as file:
@@ -69,9 +70,13 @@ def _read(filename: str, path: Path, folder: Path) -> Json:
     if not keys:
         raise FileError(" ".join(["it has no text.", *unread]))
     for number, table in enumerate(tables, 1):
+        rows = list(zip(*filter(any, zip_longest(*table.rows, fillvalue="")), strict=True))
+        lines = [Line(at, tuple(cell or None for cell in row), False) for at, row in enumerate(rows[:HEAD_LINES])]
+        said = {note.what for layout in layouts(lines, None, table.heading_rows) for note in layout.notes}
+        if said & {"headings", "no-header", "first-row"}:
+            unread.add(UNSURE if "headings" in said else "A table's first row may be headings or data", table.page)
         with (folder / f"{number}.csv").open("w", encoding="utf-8", newline="") as sheet:
-            columns = [column for column in zip_longest(*table, fillvalue="") if any(column)]
-            csv.writer(sheet).writerows(zip(*columns, strict=True))
+            csv.writer(sheet).writerows([] if "headings" in said else rows)
     np.savez(
         folder / "index.npz",
         keys=np.array(keys, "S"),
@@ -79,4 +84,5 @@ def _read(filename: str, path: Path, folder: Path) -> Json:
         lengths=np.array(lengths, np.float32),
         postings=np.array(postings, np.uint32).reshape(-1, 3),
     )
-    return {"passages": len(keys), "size": size, "tables": list(firsts.values()), "notes": list(unread)}
+    about = {"passages": len(keys), "size": size, "tables": list(firsts.values()), "notes": list(unread)}
+    return about | {"heading_rows": [min(table.heading_rows, HEAD_LINES) for table in tables]}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -116,11 +117,11 @@ def _whole(element: Any) -> list[Piece]:
     if element.tag == "pre":
         return [Piece(element.text_content())]
     if element.tag == "table" and not element.xpath(".//table | .//h1 | .//h2 | .//h3"):
-        return [Piece(element.xpath("string(caption)")), Piece(rows=_rows(element))]
+        return [Piece(element.xpath("string(caption)")), _table(element)]
     return []
 
 
-def _rows(table: Any) -> list[list[str]]:
+def _table(table: Any) -> Piece:
     for inner in table.iter():
         inner.text, inner.tail = _spaced(inner.text), "\n" * (inner.tag in {"br", *BLOCKS}) + _spaced(inner.tail)
     lines = list(table.iter("tr"))
@@ -136,8 +137,9 @@ def _rows(table: Any) -> list[list[str]]:
                 row |= dict.fromkeys(range(column, column + span.width), "")
             grid[at][column] = cell.text_content()
     rows = [[row.get(column, "") for column in range(max(row, default=-1) + 1)] for row in grid]
-    spread(rows, spans)
-    return rows
+    headings = len(list(takewhile(lambda line: line.xpath("parent::thead or not(td[normalize-space()])"), lines)))
+    spread(rows, spans, headings)
+    return Piece(rows=rows, heading_rows=headings)
 
 
 def _span(cell: Any, name: str) -> int:

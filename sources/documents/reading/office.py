@@ -28,6 +28,7 @@ SIGNS = {"tab": " ", "br": "\n", "cr": "\n", "p": "\n", "noBreakHyphen": "-"}
 SIGNS["oMath"] = "[equation]"  # its text alone would make ab of a fraction
 SKIPPED = ("del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr")
 VALUE = qn("w:val")
+OFF = ("0", "false", "off", "noStrike")
 
 
 def _opened(path: Path, library: Callable[[Any], Any], suffix: str) -> Any:
@@ -91,7 +92,7 @@ class _Reader:
     def pieces(self, elements: Any) -> Iterator[Piece]:
         for element in (element for element in elements if self._is_shown(element)):
             if _name(element) == "tbl":
-                yield Piece(page=self._page, rows=self._rows(element))
+                yield self._table(element)
             elif _name(element) in ("p", "txBody"):
                 yield Piece(self.text(element), self._page, self._level(element))
                 yield from self.pieces(element.iter("{*}chart", "{*}relIds"))
@@ -145,7 +146,7 @@ class _Reader:
         for owner in [*(style.element for style in styles if style is not None), run]:
             for properties in owner.iterfind("{*}rPr"):
                 found |= dict(properties.items()) | {_name(inner): inner.get(VALUE, "1") for inner in properties}
-        on = {name for name, value in found.items() if value not in ("0", "false", "off", "noStrike")}
+        on = {name for name, value in found.items() if value not in OFF}
         if on & {"vanish", "strike", "dstrike"}:
             self._unread.add(HIDDEN if "vanish" in on else STRUCK, self._page)
             return ""
@@ -157,11 +158,14 @@ class _Reader:
         name = getattr(self._styles.get(getattr(paragraph, "style", "")), "name", None) or ""
         return int(found[1]) if (found := re.fullmatch(r"heading (\d)", name.lower())) else int(name == "Title")
 
-    def _rows(self, table: Any) -> Rows:
+    def _table(self, table: Any) -> Piece:
         """Word leaves out the cells that another covers to its right, and marks those below. Slides have them all."""
         rows: Rows = []
         spans: dict[tuple[int, int], Span] = {}
+        headings = 0
         for top, row in enumerate(row for row in _below(table, "tr") if row.find("{*}trPr/{*}del") is None):
+            flag = row.find("{*}trPr/{*}tblHeader")
+            headings += top == headings and flag is not None and flag.get(VALUE) not in OFF
             rows.append(cells := [""] * getattr(row, "grid_before", 0))
             for cell in _below(row, "tc"):
                 left, is_word = len(cells), cell.tag == qn("w:tc")
@@ -172,8 +176,8 @@ class _Reader:
                     spans[top, left] = Span(top, left, 1 if is_word else cell.rowSpan, width)
                 is_covered = not is_word and (cell.hMerge or cell.vMerge)
                 cells += ["" if is_covered else self.text(cell).strip(), *[""] * ((width - 1) * is_word)]
-        spread(rows, [span for span in spans.values() if rows[span.top][span.left]])
-        return rows
+        spread(rows, [span for span in spans.values() if rows[span.top][span.left]], headings)
+        return Piece(page=self._page, rows=rows, heading_rows=headings)
 
     def _linked(self, element: Any, attribute: str) -> Any:
         return parse_xml(self._part.rels[element.get(qn(attribute))].target_part.blob)
@@ -194,7 +198,7 @@ class _Reader:
                 row.append(values.get(at, "") if at >= 0 else series.findtext("{*}tx//{*}v") or "Value")
         if not tables:
             self._unread.add("A chart was not read", self._page)
-        yield from (Piece(page=self._page, rows=rows) for rows in tables.values())
+        yield from (Piece(page=self._page, rows=rows, heading_rows=1) for rows in tables.values())
 
 
 def _points(holders: list[Any]) -> dict[int, str]:

@@ -11,10 +11,9 @@ from unicodedata import east_asian_width
 import pypdfium2 as pdfium
 
 from sources.documents.reading import printed
-from sources.documents.reading.pieces import PICTURES, STRUCK, Piece, Unread
+from sources.documents.reading.pieces import PICTURES, STRUCK, UNSURE, Piece, Unread
 from sources.documents.reading.printed import Box, Word
 from sources.documents.reading.ruled import Ruled, tables_among
-from sources.files.reading.cells import look_of
 from sources.files.reading.layout import Line, heads
 from sources.terms import FileError
 
@@ -29,7 +28,6 @@ FULL_LINE = 0.8
 PICTURED = 0.3
 FEW_WORDS = 80
 """A page with fewer words, and that share of pictures, may be a scan with a stamp on it."""
-UNSURE = "A table could not be read for certain, so it is given only as text"
 Lines = list[list[Word]]
 
 
@@ -115,7 +113,7 @@ def _runs_on(last: Ruled, before: Page, table: Ruled, page: Page, unread: Unread
         return False
     is_repeated, records = table.rows[0] == last.heading, [Line(0, tuple(row), False) for row in last.rows[-3:]]
     first = Line(0, tuple(cell or None for cell in table.rows[0]), False)
-    has_values = any(look_of(cell) in ("number", "date") for record in records for cell in record.cells)
+    has_values = any(record.values for record in records)
     is_lined_up = all(abs(own - other) < printed.THIN for own, other in zip(table.widths, last.widths, strict=True))
     if not is_at_foot if is_repeated or not has_values else any(heads(first, record) for record in records):
         return False

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import ceil
 from textwrap import wrap
 
@@ -18,6 +18,7 @@ UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\xad\ud800-\uf8ff\ufffe\uffff]")
 STRUCK = "Struck-out text was left out"
 HIDDEN = "Hidden text was left out"
 PICTURES = "Pictures, and any words in them, were not read"
+UNSURE = "A table could not be read for certain, so it is given only as text"
 
 Rows = list[list[str]]
 
@@ -46,7 +47,9 @@ class Piece:
     page: int = 0
     level: int = 0
     """From 1, if it is a heading."""
-    rows: Sequence[Sequence[str]] = ()
+    rows: Rows = field(default_factory=list)
+    heading_rows: int = 0
+    """How many of them the file marks as headings."""
     runs_on: bool = False
     """Its rows are more of the table before it. With no rows, the rest of that table could not be read."""
 
@@ -71,8 +74,8 @@ def _on_one_line(cell: str) -> str:
     return " ".join(re.sub(r"(?<=\d)\s*\n\s*(?=\d)", "; ", clean(cell)).split())
 
 
-def cut(pieces: Iterable[Piece], tables: list[Rows]) -> Iterator[Cut]:
-    """No passage crosses a page or a heading. `tables` gets each table's rows, or none if it is not whole."""
+def cut(pieces: Iterable[Piece], tables: list[Piece]) -> Iterator[Cut]:
+    """No passage crosses a page or a heading. `tables` gets each table, with no rows if it is not whole."""
     headings: dict[int, str] = {}
     held = Cut("", 0, "")
     is_bare = False  # the newest heading has had nothing under it
@@ -80,7 +83,7 @@ def cut(pieces: Iterable[Piece], tables: list[Rows]) -> Iterator[Cut]:
         text = clean(piece.text)
         rows = [cells for row in piece.rows if any(cells := list(map(_on_one_line, row)))]
         if piece.runs_on and not piece.rows and tables:
-            tables[-1] = []
+            tables[-1].rows.clear()
         if not (text or rows or (piece.level and piece.page)):  # a slide with no title still ends the one before
             continue
         is_heading = bool(piece.level) and len(text) <= HEADING_CHARACTERS
@@ -95,7 +98,8 @@ def cut(pieces: Iterable[Piece], tables: list[Rows]) -> Iterator[Cut]:
             yield from [held] * bool(held.text)
             held = here
         if rows:
-            yield from _of_table(rows, piece.runs_on, here, tables)
+            stated = sum(any(map(clean, row)) for row in piece.rows[: piece.heading_rows])
+            yield from _of_table(replace(piece, rows=rows, heading_rows=stated * (stated < len(rows))), here, tables)
         elif not is_heading:
             *whole, rest = _packed(SENTENCE_END.split(text), " ") if len(text) > CHARACTERS else [text]
             yield from (replace(here, text=one) for one in whole)
@@ -104,16 +108,17 @@ def cut(pieces: Iterable[Piece], tables: list[Rows]) -> Iterator[Cut]:
         yield replace(held, text=held.text or headings[max(headings)])
 
 
-def _of_table(rows: Rows, runs_on: bool, here: Cut, tables: list[Rows]) -> Iterator[Cut]:
+def _of_table(piece: Piece, here: Cut, tables: list[Piece]) -> Iterator[Cut]:
     """Each passage of a long table starts with its first row."""
-    if runs_on and tables and tables[-1]:
-        rows = rows[1:] if rows[0] == tables[-1][0] else rows
-        tables[-1] += rows
+    rows = piece.rows
+    if piece.runs_on and tables and tables[-1].rows:
+        rows = rows[1:] if rows[0] == tables[-1].rows[0] else rows
+        tables[-1].rows.extend(rows)
         here = replace(here, table=len(tables))
     elif len(rows) > 1 and max(map(len, rows)) > 1:
-        tables.append(rows)
+        tables.append(piece)
         here, rows = replace(here, table=len(tables)), rows[1:]
-    lines, head = [" | ".join(row) for row in rows], f"{' | '.join(tables[-1][0])}\n" if here.table else ""
+    lines, head = [" | ".join(row) for row in rows], f"{' | '.join(tables[-1].rows[0])}\n" if here.table else ""
     if len(head) > CHARACTERS // 2:
         lines, head = [head.strip(), *lines], ""
     return (replace(here, text=head + one) for one in _packed(lines, "\n", CHARACTERS - len(head)))

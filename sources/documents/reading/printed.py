@@ -9,10 +9,11 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from ctypes import c_double, c_float, c_int, c_ushort
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from operator import attrgetter
 from typing import Any, NamedTuple
+from unicodedata import bidirectional
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -25,7 +26,7 @@ WIDE_GAP = 0.8
 """As a share of a line's height. It parts columns, and not words."""
 MOST_RISE = 12
 """Of a strike above its text's baseline."""
-_BASE = attrgetter("base")
+_BASE, _BOX = attrgetter("base"), attrgetter("box")
 _ATOM = re.compile(r"\d|[^\s\d\x02\ufffe]+[\x02\ufffe]?")
 """Only a digit's place is looked up alone, which is several times faster. PDFium has two signs for a broken word."""
 
@@ -92,17 +93,21 @@ def words_of(page: pdfium.PdfPage, rules: Sequence[Box]) -> tuple[list[Word], bo
     upright = sorted((atom for atom in atoms if not atom.turn), key=_BASE)
     struck = {id(atom) for rule in rules if rule.height <= THIN for atom in _struck_by(rule, upright)}
     words: list[Word] = []
-    follows_struck = False
+    follows_struck, gap = False, math.inf
     for atom in atoms:
-        gap = words[-1].gap_to(atom) if words else math.inf
+        # An outlined font's boxes overlap, which hides as much of a space.
+        overlap, gap = max(0, -gap), words[-1].gap_to(atom) if words else math.inf
         if id(atom) in struck:
             if gap < WIDE_GAP:  # it leaves no gap
                 words[-1].box |= atom.box
             follows_struck = True
             continue
-        is_spaced = follows_struck or atom.text[0] == " " or (atom.text[0] == "\t" and gap > 0.08)
+        is_spaced = follows_struck or atom.text[0] == " " or (atom.text[0] == "\t" and gap + overlap > 0.08)
         atom.text, follows_struck = atom.text.lstrip(), False
-        if gap < 0.3 and _is_raised(atom, words[-1]):
+        is_drop_cap = gap < 0.3 and len(words[-1].text) == 1 and words[-1].box.height > 2.5 * atom.box.height
+        if is_drop_cap and atom.text[0].isalpha():  # its height would hide every space in the line
+            words[-1] = replace(atom, text=words[-1].text + " " * is_spaced + atom.text)
+        elif gap < 0.3 and _is_raised(atom, words[-1]):
             words[-1] = words[-1].with_(Word(raised(atom.text), atom.box, atom.base))
         elif gap < 0.3 and _is_raised(words[-1], atom):  # a footnote starts with its mark
             words[-1].text = raised(words[-1].text)
@@ -139,8 +144,8 @@ def _atoms(page: pdfium.PdfPage) -> Iterator[Word]:
             end = waiting.pop()[1]
         box = first = box_of(start).turned(turn)
         if end > start + 1:
-            box |= box_of(end - 1).turned(turn)
-            is_tall = box.height > 1.5 * first.height and not is_slanted
+            box |= (last := box_of(end - 1).turned(turn))
+            is_tall = box.height > 1.5 * min(first.height, last.height) and not is_slanted
             if is_tall or box.right - box.left > 1.5 * (end - start) * first.height:
                 # PDFium ran on into text that stands elsewhere.
                 waiting += [(at, at + 1) for at in reversed(range(start, end))]
@@ -163,7 +168,7 @@ def _struck_by(rule: Box, atoms: Sequence[Word]) -> list[Word]:
         if rule.left < (atom.box[0] + atom.box[2]) / 2 < rule.right
         and 0.1 < (atom.base - down) / (atom.box.height or 1) < 0.5
     ]
-    crossed.sort(key=lambda atom: atom.box)
+    crossed.sort(key=_BOX)
     ends = [rule.left, *(end for atom in crossed for end in (atom.box.left, atom.box.right)), rule.right]
     gaps = [after - before for before, after in zip(ends[::2], ends[1::2], strict=True)]
     return crossed if crossed and max(gaps) < 0.7 * crossed[0].box.height and min(gaps[0], gaps[-1]) > -THIN * 2 else []
@@ -171,6 +176,8 @@ def _struck_by(rule: Box, atoms: Sequence[Word]) -> list[Word]:
 
 def lines_of(words: Sequence[Word]) -> list[list[Word]]:
     """Each line as its runs of words. A wide gap parts them, and so does a lesser one where other lines have theirs."""
+    is_backward = 2 * sum(map(_is_leftward, words)) > sum(word.text[0].isalpha() for word in words)
+    words = [word for line in _gathered(words) for word in _in_order(line, is_backward)]
     gaps = [math.inf, *(word.gap_to(after) for word, after in pairwise(words))]
     starts = Counter(round(word.box.left) for word, gap in zip(words, gaps, strict=False) if WIDE_GAP <= gap < math.inf)
     lines: list[list[Word]] = []
@@ -181,11 +188,37 @@ def lines_of(words: Sequence[Word]) -> list[list[Word]]:
             lines[-1].append(word)
         else:
             lines.append([word])
+    return [sorted(line, key=_BOX, reverse=is_backward) for line in lines]
+
+
+def _gathered(words: Sequence[Word]) -> list[list[Word]]:
+    """Words by line, as they are drawn. A lone figure that is drawn late goes back to its row of figures."""
+    ends = [at for at, pair in enumerate(pairwise(words), 1) if Word.gap_to(*pair) == math.inf]
+    lines: list[list[Word]] = []
+    for line in (list(words[start:end]) for start, end in pairwise([0, *ends, len(words)]) if words):
+        for row in lines[-2:] if len(line) == 1 else ():
+            if row[-1].gap_to(line[0]) < math.inf and sum(word.text[-1].isdigit() for word in row[-2:] + line) == 3:
+                row += line
+                break
+        else:
+            lines.append(line)
     return lines
 
 
+def _in_order(line: list[Word], is_backward: bool) -> list[Word]:
+    """By their places, since a formula is drawn font by font. Hebrew and Arabic stay as PDFium has ordered them."""
+    placed = sorted(line, key=_BOX)
+    if any(map(_is_leftward, line)) or any(word.box.right > after.box.left + THIN for word, after in pairwise(placed)):
+        return line
+    return placed[::-1] if is_backward and not any(word.text[0].isalpha() for word in line) else placed
+
+
+def _is_leftward(word: Word) -> bool:
+    return any(bidirectional(sign) in ("R", "AL") for sign in word.text[:2])
+
+
 def drawn_on(page: pdfium.PdfPage) -> tuple[list[Box], list[Box], float]:
-    """Its rules, its shaded boxes, and the share of it that pictures cover."""
+    """Its rules, the sides of its shaded boxes, and the share of it that pictures cover."""
     rules, shades, covered = [], [], 0.0
     for drawn in page.get_objects([raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE]):
         matrix, outer = drawn.get_matrix(), drawn
@@ -203,7 +236,7 @@ def drawn_on(page: pdfium.PdfPage) -> tuple[list[Box], list[Box], float]:
             elif min((box := Box.round(points)).height, box.right - box.left) <= THIN:
                 rules.append(box)
             elif len(straight) == len(sides):
-                shades.append(box)
+                shades += [*straight, Box.round([points[0], points[-1]])]
     return rules, shades, covered / max(1, math.prod(page.get_size()))
 
 

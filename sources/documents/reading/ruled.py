@@ -13,7 +13,7 @@ from pdfplumber.table import cells_to_tables, edges_to_intersections, intersecti
 
 from sources.documents.reading.pieces import Rows
 from sources.documents.reading.printed import THIN, Box, Word, lines_of
-from sources.files.reading.cells import Span, look_of, spread
+from sources.files.reading.cells import Span, is_value, spread
 
 CELL_PADDING = 6
 """Word shades a cell with a box inside a box, which would be read as three columns."""
@@ -40,18 +40,8 @@ class Ruled:
 
 def tables_among(words: Sequence[Word], rules: list[Box], shades: list[Box]) -> list[Ruled]:
     """Shading counts only where rules make no table, since it may lie behind each line of a cell."""
-    sides = [
-        side
-        for left, top, right, bottom in shades
-        for side in (
-            Box(left, top, right, top),
-            Box(left, bottom, right, bottom),
-            Box(left, top, left, bottom),
-            Box(right, top, right, bottom),
-        )
-    ]
     found: list[Ruled] = []
-    for edges in [rules, rules + sides] if shades else [rules]:
+    for edges in [rules, rules + shades] if shades else [rules]:
         taken = [table.box.turned(-table.turn % 4) for table in found]
         for cells in _grids(edges):
             whole = reduce(or_, cells)
@@ -130,22 +120,18 @@ def _read(cells: Sequence[Box], words: Sequence[Word]) -> Ruled | None:
     return Ruled(rows, whole.turned(turn), turn, [right - left for left, right in pairwise(across)], is_sure)
 
 
-def _is_value(text: str) -> bool:
-    return look_of(text) in ("number", "date")
-
-
 def _is_one_cell(cell: Box, lines: Sequence[Sequence[Word]], turn: int) -> bool:
     """No rule cuts through its text, and no value stands apart in it, as under a column that has no rule."""
     boxes = [run.seen_from(turn) for line in lines for run in line]
     is_cut = any(box.left < cell.left - CELL_PADDING or box.right > cell.right + CELL_PADDING for box in boxes)
     worded = [[run.text for run in line if any(map(str.isalnum, run.text))] for line in lines]
-    return not is_cut and not any(len(texts) > 1 and any(map(_is_value, texts)) for texts in worded)
+    return not is_cut and not any(len(texts) > 1 and any(map(is_value, texts)) for texts in worded)
 
 
 def _parted(row: list[str]) -> Rows:
     """Values above each other in a cell are rows with no rule between them. Nothing, if the cells' lines differ."""
     lines = [cell.splitlines() for cell in row]
-    if not any(sum(map(_is_value, some)) > 1 for some in lines):
+    if not any(sum(map(is_value, some)) > 1 for some in lines):
         return [row]
     count = max(map(len, lines))
     is_even = all(len(some) in (0, count) for some in lines)

@@ -36,7 +36,7 @@ def raised(text: str) -> str:
     return dict(zip("abcdef", "ᵃᵇᶜᵈᵉᶠ", strict=True)).get(text) or text.translate(_RAISED)
 
 
-def spread(rows: list[list[str]], spans: Iterable[Span]) -> bool:
+def spread(rows: list[list[str]], spans: Iterable[Span], heading_rows: int = 0) -> bool:
     """A label stands for all the cells that it covers. An amount stays in one, or sums would count it again.
 
     Returns whether any label was copied down.
@@ -52,7 +52,7 @@ def spread(rows: list[list[str]], spans: Iterable[Span]) -> bool:
             or (left == 0 and text.isdecimal())
             or (is_year(text) and any(YEAR.search("".join(row[left : left + 1])) for row in rows[: min(top, 20)]))
         )
-        if text and is_label and not is_title:
+        if text and (top < heading_rows or (is_label and not is_title)):
             for row in rows[top : top + height]:
                 row[left : left + width] = [text] * len(row[left : left + width])
             is_copied |= height > 1
@@ -62,6 +62,10 @@ def spread(rows: list[list[str]], spans: Iterable[Span]) -> bool:
 def is_blank(cell: str) -> bool:
     """Whether it is a mark for no value, such as `-`, `:` or `n/a`."""
     return bool(_BLANK.fullmatch(cell))
+
+
+def is_value(cell: str | None) -> bool:
+    return look_of(cell) in ("number", "date")
 
 
 def is_year(cell: str | None) -> bool:

@@ -76,11 +76,8 @@ class _Column:
             }
         self._blanks = [example for example, _ in self._shapes.values() if is_blank(example)]
         self._examples = {shape: one for shape, (one, _) in self._shapes.items() if one not in self._blanks}
-        self._value = (
-            f"CASE WHEN {cell} NOT IN ({', '.join(map(literal, self._blanks))}) THEN {cell} END"
-            if self._blanks
-            else cell
-        )
+        blanks = ", ".join(map(literal, self._blanks))
+        self._value = f"CASE WHEN {cell} NOT IN ({blanks}) THEN {cell} END" if blanks else cell
         self._marked = [text for text in self._examples.values() if re.search(MARK, text)]
         if self._marked and not any(map(_POWER.search, self._marked)):
             self._value = f"regexp_replace({self._value}, {literal(MARK)}, '\\1')"

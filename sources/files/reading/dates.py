@@ -10,29 +10,14 @@ from renderers.quantities.kinds import identifies
 from sources.queries.sql import literal
 from sources.terms import FileError, Note, Unclear
 
-_CLEAR = [
-    "%Y-%m-%d",
-    "%Y/%m/%d",
-    "%Y.%m.%d",
-    "%Y. %m. %d",
-    "%Y. %m. %d.",
-    "%Y.%m.%d.",
-    "%Y년 %m월 %d일",
-    "%Y년%m월%d일",
-    "%Y年%m月%d日",
+_YEAR_FIRST = [f"%Y{mark}%m{mark}%d{end}" for mark in ("-", "/", ".", ". ") for end in ("", ".")]
+_EAST_ASIAN = ["%Y년 %m월 %d일", "%Y년%m월%d일", "%Y年%m月%d日"]
+_NAMING_THE_MONTH = [
+    pattern.format(month)
+    for month in ("%b", "%B")
+    for pattern in ("%d {} %y", "%d {} %Y", "%d-{}-%y", "%d-{}-%Y", "{} %d, %Y", "{} %d %Y")
 ]
-_CLEAR += [
-    "%d.%m.%Y",
-    "%d. %m. %Y",
-    "%d %b %y",
-    "%d %b %Y",
-    "%d %B %Y",
-    "%d-%b-%y",
-    "%d-%b-%Y",
-    "%b %d, %Y",
-    "%B %d, %Y",
-]
-_CLEAR += ["%b %d %Y", "%B %d %Y"]
+_CLEAR = [*_YEAR_FIRST, *_EAST_ASIAN, "%d.%m.%Y", "%d. %m. %Y", *_NAMING_THE_MONTH]
 _ORDERS = {
     "dmy": ["%d/%m/%y", "%d/%m/%Y", "%d-%m-%y", "%d-%m-%Y", "%d.%m.%y", "%d. %m. %y", "%d. %m. %y.", "%d.%m.%y."],
     "mdy": ["%m/%d/%y", "%m/%d/%Y", "%m-%d-%y", "%m-%d-%Y"],

@@ -42,7 +42,8 @@ def tables(
     if choices.sheet and not suffix.startswith((".xls", ".ods")):
         raise FileError("only a workbook has sheets.")
     if suffix == ".parquet":
-        yield Found("", _flat(db.sql(f"FROM read_parquet({literal(path)}, hive_partitioning = false)")))
+        fields = "unnest(struct_pack(*COLUMNS(*)), recursive := true, keep_parent_names := true)"
+        yield Found("", db.sql(f"SELECT {fields} FROM read_parquet({literal(path)}, hive_partitioning = false)"))
     elif suffix.startswith((".xls", ".ods")):
         for sheet, rows in workbooks.sheets(path, choices.sheet, notes):
             lines.from_rows(db, rows, len(rows[0]), scratch)
@@ -74,21 +75,6 @@ def cause(error: duckdb.Error, path: Path, name: str) -> str:
     return f"{text}. A quotation mark there is not closed, or not doubled." if "quote" in str(error)[:600] else text
 
 
-def _flat(rows: DuckDBPyRelation) -> DuckDBPyRelation:
-    """Makes a column of each nested field."""
-    while any(kind.id == "struct" for kind in rows.types):
-        parts = []
-        for name, kind in zip(rows.columns, rows.types, strict=True):
-            inner = (
-                [f"{quoted(name)}.{quoted(key)} AS {quoted(f'{name}.{key}')}" for key, _ in kind.children]
-                if kind.id == "struct"
-                else [quoted(name)]
-            )
-            parts += inner
-        rows = rows.project(", ".join(parts))
-    return rows
-
-
 def _of_lines(db: DuckDBPyConnection, sheet: Sheet, choices: Choices) -> Iterator[Found]:
     count, width = db.table("lines").shape
     head = max(200, min(5000, LAID_OUT_CELLS // width))
@@ -102,7 +88,7 @@ def _of_lines(db: DuckDBPyConnection, sheet: Sheet, choices: Choices) -> Iterato
     said = [*sheet.notes, Note("beside")] if len(sides) > 1 else sheet.notes
     for places in sides:
         side = filled if len(places) == width else _only(filled, places)
-        for layout in layouts(side, choices.header_row) if side else ():
+        for layout in layouts(side, choices.header_row, choices.heading_rows) if side else ():
             yield _of_layout(db, sheet, layout, places, choices, [*said, *layout.notes])
 
 
@@ -158,13 +144,15 @@ def _of_layout(
     [counts] = db.sql(f"SELECT {', '.join(f'count({cell})' for cell in cells)} {rows}").fetchall()
     # An empty column stays only if it has a heading of its own.
     own = layout.header[-1].cells if layout.header else [None] * places.stop
-    kept = {at: count for at, count in zip(places, counts, strict=True) if count or own[at]}
+    kept = {
+        at: count
+        for at, count in zip(places, counts, strict=True)
+        if count or (own[at] and layout.headings[at] not in layout.headings[:at])
+    }
     first, *others = kept
     grouped = {group.column for group in summing.groups}
-    if others and first not in grouped and body[0].cells[first] and 1 < kept[first] <= kept[others[0]] / 2:
+    if others and first not in grouped and 1 < kept[first] <= kept[others[0]] / 2:
         notes.append(Note("sparse", layout.headings[first] or "column 1"))
-    if layout.header and not layout.headings[[*kept][-1]] and (layout.headings[first] and others):
-        notes.append(Note("unnamed"))
     named = {
         _grouped(at, summing.groups): layout.headings[at] if at >= 0 else "group" for at in sorted({*grouped, *kept})
     }

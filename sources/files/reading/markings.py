@@ -84,11 +84,11 @@ def _of_xls(book: Any, matters: Callable[[str], object], title: str) -> Markings
 
 
 def _of_ods(package: zipfile.ZipFile) -> dict[str, Markings]:
-    """A cell states its own type and currency. Only leading zeros must be looked up in its style."""
+    """A cell states its own type and currency. Only leading zeros and durations must be looked up in its style."""
     styles: dict[str, Any] = {}
     sheets: dict[str, Markings] = {}
     found, row, defaults = Markings(spans=[]), 0, list[str]()
-    tags = ("{*}style", "{*}number-style", "{*}table-column", "{*}table-row", "{*}table")
+    tags = ("{*}style", "{*}number-style", "{*}time-style", "{*}table-column", "{*}table-row", "{*}table")
     for part in (name for name in ("styles.xml", "content.xml") if name in package.namelist()):
         for _, element in etree.iterparse(package.open(part), tag=tags, resolve_entities=False):
             about, tag = _attributes(element), etree.QName(element).localname
@@ -115,7 +115,12 @@ def _of_ods_row(cells: Any, rows: range, defaults: list[str], styles: dict[str, 
         if "value-type" not in about:
             continue
         style = styles.get(about.get("style-name") or "".join(defaults[columns[0] : columns[0] + 1]), {})
-        zeros = "0" * min(20, int(styles.get(style.get("data-style-name"), {}).get("min-integer-digits", 0)))
+        shown = styles.get(style.get("data-style-name"), {})
+        time = re.fullmatch(r"(-?)PT(\d+)H(\d+)M(\d+(?:\.\d+)?)S", about.get("time-value", ""))
+        if time and (time[1] or int(time[2]) > 23 or shown.get("truncate-on-overflow") == "false"):  # a duration
+            hours = int(time[2]) + int(time[3]) / 60 + float(time[4]) / 3600
+            found.texts |= dict.fromkeys(product(rows, columns), f"{time[1]}{hours:.12g} h")
+        zeros = "0" * min(20, int(shown.get("min-integer-digits", 0)))
         pattern = {"percentage": "0%", "currency": f"[${about.get('currency', '')}]0"}.get(about["value-type"], zeros)
         if len(pattern) > 1:
             found.patterns |= dict.fromkeys(product(rows, columns), pattern)

@@ -42,11 +42,8 @@ def _values(text: str) -> Iterator[Any]:
 
 def _within(value: Any, name: str, beside: list[str]) -> Iterator[Found]:
     """Adds to `beside` the values that belong to no table."""
-    items = (
-        [one for one in (value.values() if isinstance(value, dict) else value) if one is not None]
-        if isinstance(value, dict | list)
-        else []
-    )
+    inner = list(value.values()) if isinstance(value, dict) else value
+    items = [item for item in inner if item is not None] if isinstance(inner, list) else []
     are_records, are_rows = _all(items, dict), _all(items, list) and not any(map(_nests, items))
     if isinstance(value, list) and are_records:
         yield _of_records(name, items)

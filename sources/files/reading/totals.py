@@ -8,6 +8,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -25,13 +26,14 @@ _TOTAL = (
 )
 """A word that names a total even among others, as in "North Total"."""
 _NAMED = rf"(?i){_TOTAL}|\b(sum|suma|all|overall)\b|^계$|전체"
-_MEAN = r"(?i)\b(average|avg|mean|moyenne|durchschnitt)\b|평균|平均"
+_MEAN = r"(?i)\b(average|avg|mean|median|moyenne|durchschnitt)\b|평균|平均"
 MAX_CANDIDATES = 20_000
 MAX_COLUMNS = 12
 MAX_CELLS = 5_000_000
 """Fewer columns of a long table are added up."""
 LABEL_CHARACTERS = 50
 MAX_PARENT_ROWS = 5000
+MAX_RUN = 100
 MAX_LEVELS = 5
 
 
@@ -98,11 +100,12 @@ def find(db: DuckDBPyConnection, rows: str, body: Sequence[Line], formulas: Coll
     for end in (-1, 0) if len(whole) == len(ids) else ():
         if heads := sums.outline(places[end], least_digits=0 if namings[end] else 12):
             return _of_pivot(whole, lines[end], heads)
+    are_dated = {look_of(line.cells[labels[0]]) for line in body[-50:-1]} == {"date"}
     are_many = namings.count("among words") > 1
     for line, naming, place, following in zip(lines, namings, places, [*places[1:], len(ids)], strict=True):
         following += following == len(ids) - 1 and not namings[-1]
         is_dated = any(look_of(line.cells[at]) == "date" for at in labels)
-        is_apart = not any(line.cells[at] for at in labels) or _is_word_among_values(line, body, labels[0])
+        is_apart = not any(line.cells[at] for at in labels) or (are_dated and not is_dated and line is lines[-1])
         digits = sums.agreeing(
             place, following, 1 if naming == "alone" or (naming and are_many) else 2, rounded=bool(naming)
         )
@@ -110,42 +113,38 @@ def find(db: DuckDBPyConnection, rows: str, body: Sequence[Line], formulas: Coll
         is_bare = sum(bool(line.cells[at]) for at in labels) == 1 and place in (0, len(ids) - 1)
         is_named = naming == "among words" and (are_many or line.at in closed or (is_bare and digits > 2))
         ends_its_part = place == len(ids) - 1 or following == place + 1
+        is_suspect = (
+            (naming and (digits or sums.heads_a_run(place)))
+            or naming == "among words"
+            or (naming == "alone" and re.search(f"(?i){_TOTAL}", str(line)))
+            or (ends_its_part and re.search(_MEAN, line.label))
+        )
         if (
             (line.at in formulas and not is_dated)
             or (digits and (naming == "alone" or is_apart or (is_named and not is_dated)))
-            or (ends_its_part and not is_dated and re.search(_MEAN, line.label) and sums.is_mean(place))
             or (naming == "alone" and is_apart and place == len(ids) - 1)  # whatever it adds up, it is no record
         ):
             sums.remove(place)
             totals.sure.append(line)
-        elif line.at in formulas or (not is_dated and not line.is_lone and _may_be_total(line, naming, digits)):
+        elif line.at in formulas or (not is_dated and not line.is_lone and (is_suspect or digits > 2)):
             totals.possible.append(line)
     totals.groups = [closed[line.at] for line in totals.sure if line.at in closed]
     if len(whole) == len(ids):
-        parents = [whole[place] for place in sums.parents() if whole[place] not in totals.possible]
+        # Where years or measures alternate, only the rows of one of them add up.
+        alike = [[line.cells[at] == whole[0].cells[at] for line in whole] for at in used[:4]]
+        parents = [whole[place] for place in sums.parents(alike) if whole[place] not in totals.possible]
         totals.parents = [line for line in parents if "date" not in map(look_of, line.cells)]
     return totals
 
 
 def _naming(labels: Sequence[str], closes_a_group: bool) -> str:
     """How a word for a total stands in a row's labels."""
+    labels = [re.sub("[⁰¹²³⁴-⁹]", "", label) for label in labels]
     short = [label for label in labels if len(label) < LABEL_CHARACTERS and re.search(_NAMED, label)]
     if any(not re.search(r"\w", re.sub(_NAMED, "", label)) for label in short):
         return "alone"
-    return (
-        "among words" if closes_a_group or re.search(f"(?i){_TOTAL}", " ".join(short)) else "perhaps" if short else ""
-    )
-
-
-def _may_be_total(line: Line, naming: str, digits: int) -> bool:
-    is_named = naming in ("alone", "among words") and re.search(f"(?i){_TOTAL}", str(line))
-    return bool(is_named or digits > (0 if naming else 2))
-
-
-def _is_word_among_values(line: Line, body: Sequence[Line], at: int) -> bool:
-    """Whether it lacks the date or number with which every other row starts."""
-    looks = {look_of(other.cells[at]) for other in body[-50:] if other.at != line.at}
-    return len(body) > 2 and looks in ({"date"}, {"number"}) and look_of(line.cells[at]) not in looks
+    is_total = closes_a_group or re.search(f"(?i){_TOTAL}", " ".join(short))
+    return "among words" if is_total else "perhaps" if short else ""
 
 
 def _of_pivot(lines: Sequence[Line], grand: Line, heads: Sequence[tuple[int, int, int]]) -> Totals:
@@ -191,18 +190,6 @@ class _Sums:
         self._last = place
         return max(_agreeing(self._values[place], self._sum(*run), least, rounded) for run in runs)
 
-    def is_mean(self, place: int) -> bool:
-        """Whether every figure of the row is the rounded mean of the rows above it."""
-        row = self._values[place]
-        steps = np.array([10.0 ** -min(formatting.places(float(value)), 6) for value in row])
-        for start in {-1, *self._taken[-12:]}:
-            sums, addends = np.split(self._sum(start + 1, place), 2)
-            rows = place - start - 1 - (len(self._taken) - bisect_left(self._taken, start + 1))
-            near = [abs(sums / np.maximum(count, 1) - row) <= steps / 2 + 1e-9 for count in (addends, rows)]
-            if row.any() and addends.max() > 1 and (near[0] | near[1] | (row == 0)).all():
-                return True
-        return False
-
     def remove(self, place: int) -> None:
         self._taken.append(place)
         self._running_taken.append(self._running_taken[-1] + self._running[place + 1] - self._running[place])
@@ -227,31 +214,45 @@ class _Sums:
         digits = _digits(values[[head for _, head, _ in heads]].ravel())
         return heads if is_whole and len(heads) > 1 and digits >= least_digits else []
 
-    def parents(self) -> list[int]:
+    def heads_a_run(self, place: int) -> bool:
+        """Whether one of its figures, at least, is the sum of some rows just below it."""
+        sums, addends = np.hsplit(self._running[place + 1 : place + MAX_RUN] - self._running[place + 1], 2)
+        return bool(((abs(sums - self._values[place]) < 1e-6) & (addends > 1) & (sums > 9)).any())
+
+    def parents(self, subsets: Sequence[Sequence[bool]]) -> list[int]:
+        """Rows that add up others, in the whole table or in a subset, and totals that its rows make several times."""
+        values, is_kept = self._values, ~np.isin(range(len(self._values)), self._taken)
+        for places in map(np.flatnonzero, [is_kept, *(is_kept & subset for subset in subsets)]):
+            for column in range(min(3, values.shape[1])):
+                if found := _Sums(list(values[places].T))._beside_their_parts(column):
+                    return list(places[found])
+        whole, multiples = self._sum(0, len(values)), product(self._taken[-12:], range(2, MAX_LEVELS + 1))
+        return [place for place, times in multiples if _agreeing(values[place] * times, whole, times + 1) > 2][:1]
+
+    def _beside_their_parts(self, column: int) -> list[int]:
         """Rows that add up those just below or above them, as a region does its towns.
 
         A long list has a few such rows by chance, so they count only if they account for half of the table.
         """
-        values, found, covered = self._values, [], set[int]()
-        running = self._running[:, : values.shape[1]]
-        ends = {round(total, 6): at for at, total in enumerate(running[:, 0].tolist())}
-        for place in sorted(set(range(len(values))) - set(self._taken)):
-            below = ends.get(round(running[place + 1, 0] + values[place, 0], 6), 0)
-            above = ends.get(round(running[place, 0] - values[place, 0], 6), place)
+        found, covered, digits, sums = [], set[int](), 0, self._running[:, column].tolist()
+        ends = {round(total, 6): at for at, total in enumerate(sums)}
+        for place, row in enumerate(self._values):
+            below = ends.get(round(sums[place + 1] + float(row[column]), 6), 0)
+            above = ends.get(round(sums[place] - float(row[column]), 6), place)
             for start, end in ((place + 1, below), (above, place)):
-                agree = np.isclose(running[end] - running[start], values[place], rtol=1e-9) & (values[place] != 0)
-                if end - start > 1 and 2 * agree.sum() > len(agree) and _digits(values[place][:1]) > 1:
+                if end - start > 1 and (agreed := _agreeing(row, self._sum(start, end), 2)) > 1:
                     found.append(place)
                     covered |= {place, *range(start, end)}
+                    digits += agreed
                     break
-        return found if 2 * len(covered) >= len(values) and _digits(values[found].ravel()) >= 7 else []
+        return found if 2 * len(covered) >= len(self._values) and digits >= 7 else []
 
     def _sum(self, start: int, end: int) -> np.ndarray:
         taken = self._running_taken[-1] - self._running_taken[bisect_left(self._taken, start)]
         return np.asarray(self._running[end] - self._running[start] - taken)
 
 
-def _agreeing(row: np.ndarray, run: np.ndarray, least: int, rounded: bool) -> int:
+def _agreeing(row: np.ndarray, run: np.ndarray, least: int, rounded: bool = False) -> int:
     given, (sums, addends) = row != 0, np.split(run, 2)
     steps = np.array([10.0 ** -min(formatting.places(float(value)), 6) for value in row])
     # Published figures are rounded one by one, so their total may be off in its last digit.

@@ -13,7 +13,7 @@ from bench.files import documents
 from sources.digest import digest
 from sources.documents import attached
 from sources.documents.index import search
-from sources.documents.reading import job
+from sources.documents.reading import job, printed
 from sources.documents.reading.numbering import Numbering
 from sources.documents.reading.pieces import CHARACTERS
 from sources.files.document_files import is_document
@@ -173,9 +173,30 @@ def test_what_is_hidden_or_struck_out_is_left_out_and_said():
     assert sorted(index.documents[0].notes) == ["Hidden text was left out.", "Struck-out text was left out."]
 
 
+def test_a_table_whose_headings_are_in_doubt_is_no_source():
+    rows = ["<td><td>North<td><td>South<td>", "<td>Depot<td>A<td>B<td>C<td>D", *["<td>Elm<td>7<td>2<td>9<td>4"] * 3]
+    notes, tables = notes_and_tables("a.html", f"<table><tr>{'<tr>'.join(rows)}</table>".encode())
+    assert (notes, tables) == (["A table could not be read for certain, so it is given only as text."], [[]])
+
+
+def lines_from(*words):
+    """Each word comes with its left edge and its baseline, in the order in which they are drawn."""
+    placed = [printed.Word(text, printed.Box(left, base - 10, left + 20, base), base) for text, left, base in words]
+    return [" ".join(run.text for run in line) for line in printed.lines_of(placed)]
+
+
+def test_a_line_is_given_by_its_words_places_however_it_was_drawn():
+    assert lines_from(("=", 22, 0), ("9", 44, 0), ("v", 0, 0)) == ["v = 9"]
+    late = [("2009", 50, 0), ("2010", 100, 0), ("Elm", 0, 20), ("4", 50, 20), ("2011", 150, 0)]
+    assert lines_from(*late) == ["2009 2010 2011", "Elm 4"]
+    hebrew = [("2014", 0, 0), ("2013", 50, 0), ("בינוי", 100, 20), ("3", 50, 20), ("4", 0, 20)]
+    assert lines_from(*hebrew) == ["2013 2014", "בינוי 3 4"]
+
+
 def test_known_text_and_tables_come_back_from_every_format(tmp_path):
     find("soffice")
     verdicts = list(documents.verdicts(1, len(documents.TRAITS), tmp_path))
     assert [verdict for verdict in verdicts if verdict.outcome == "wrong"] == []
     # Offering no table is never wrong, so it must not become the rule.
-    assert {verdict.traits[0] for verdict in verdicts if verdict.outcome == "told"} <= {"plain", "lines in a cell"}
+    told = {verdict.traits[0] for verdict in verdicts if verdict.outcome == "told"}
+    assert told <= {"plain", "lines in a cell", "marked headings"}

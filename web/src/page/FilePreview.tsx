@@ -6,7 +6,7 @@ import { nameOf, type Part } from "./attachments";
 import { language } from "./text";
 import "./file-preview.css";
 
-type Note = { what: keyof typeof en.notes; where: string; text: string };
+type Note = { what: string; where: string; text: string; sentence: string };
 type Table = {
   name: string;
   count: number;
@@ -51,34 +51,9 @@ const en = {
     coded: "Keep the numbers",
     decimal: "It marks thousands",
   },
-  notes: {
-    above: ({ text }: Words) => `Left out above the table: ${text}`,
-    below: ({ text }: Words) => `Left out below the table: ${text}`,
-    total: ({ where, text }: Words) => `Left out as totals of other rows (row ${where}): ${text}`,
-    "maybe-total": ({ where, text }: Words) => `Is this a total, which a sum would count twice (row ${where})? ${text}`,
-    groups: (_: Words): string => "It is laid out as a pivot table, so each row is given its group’s name.",
-    beside: (_: Words): string => "Tables that stand side by side are read apart.",
-    unnamed: (_: Words): string => "The headings are fewer than the columns. Check that they line up.",
-    marks: ({ where, text }: Words) => `In “${where}”, footnote marks are left off the numbers, as in ${text}.`,
-    dollar: ({ where }: Words) => `In “${where}”, $ is taken for US dollars.`,
-    decimal: ({ where, text }: Words) => `In “${where}”, ${text} is read with a decimal point.`,
-    coded: ({ where, text }: Words) => `In “${where}”, numbers are read as dates: ${text}`,
-    section: ({ where, text }: Words) => `Lines of words among the dates in “${where}” are left out: ${text}`,
-    sparse: ({ where }: Words) => `“${where}” is mostly blank. Its labels are not copied to the rows below them.`,
-    parents: ({ text }: Words) => `Some rows add up their neighbours, so a sum of all rows counts twice: ${text}`,
-    repeated: (_: Words): string => "Repeated headings are left out.",
-    "no-header": (_: Words): string => "The first row holds data, so the columns are numbered.",
-    merged: (_: Words): string => "Merged cells are filled with their value.",
-    sheet: ({ where }: Words) => `The sheet “${where}” is hidden or holds no table, and is left out.`,
-    blank: ({ where, text }: Words) => `In “${where}”, ${text} counts as no value.`,
-    text: ({ where, text }: Words) => `“${where}” is read as text because of ${text}.`,
-    dates: ({ where, text }: Words) => `Dates in “${where}” are read like this: ${text}`,
-    utc: ({ where }: Words) => `“${where}” has times of several zones, which are given in UTC.`,
-    encoding: ({ text }: Words) => `The text is read as ${text}.`,
-    short: ({ text }: Words) => `The last line is incomplete, so the file may have been cut: ${text}`,
-  },
+  /** The server's own sentences are in English. */
+  notes: {} as Record<string, (note: Note) => string>,
 };
-type Words = { where: string; text: string };
 const ko: typeof en = {
   reading: "읽는 중…",
   size: (rows, columns) => `${rows}행 × ${columns}열`,
@@ -100,16 +75,18 @@ const ko: typeof en = {
     "maybe-total": ({ where, text }) => `합계인가요? 그렇다면 더할 때 중복됩니다(${where}행): ${text}`,
     groups: () => "피벗 테이블 형태여서 각 행에 그룹 이름을 붙였습니다.",
     beside: () => "나란히 놓인 표를 따로 읽었습니다.",
-    unnamed: () => "머리글이 열보다 적습니다. 열과 맞는지 확인하세요.",
     marks: ({ where, text }) => `“${where}” 열의 숫자에서 각주 표시를 뗐습니다: ${text}`,
     dollar: ({ where }) => `“${where}” 열의 $ 기호는 미국 달러로 봅니다.`,
     decimal: ({ where, text }) => `“${where}” 열의 ${text} 값에서 점을 소수점으로 읽었습니다.`,
     coded: ({ where, text }) => `“${where}” 열의 숫자를 날짜로 읽었습니다: ${text}`,
     section: ({ where, text }) => `“${where}” 열의 날짜 사이에 있는 글줄을 뺐습니다: ${text}`,
     sparse: ({ where }) => `“${where}” 열은 대부분 비어 있습니다. 위의 값으로 채우지 않았습니다.`,
-    parents: ({ text }) => `이웃한 행의 합계인 행이 있어서, 모든 행을 더하면 중복됩니다: ${text}`,
+    parents: ({ text }) =>
+      `다른 행의 합계이거나 같은 합계를 달리 나눈 행이 있어서, 모든 행을 더하면 중복됩니다: ${text}`,
     repeated: () => "반복되는 머리글을 뺐습니다.",
-    "no-header": () => "첫 행이 데이터여서 열에 번호를 붙였습니다.",
+    "no-header": () => "머리글을 찾지 못해 열에 번호를 붙였습니다. 첫 행이 머리글일 수도 있습니다.",
+    "first-row": ({ text }) => `이 행을 머리글로 읽었지만 데이터일 수도 있습니다: ${text}`,
+    headings: ({ text }) => `머리글이 불완전하거나 열과 어긋났을 수 있습니다. 이 부분을 확인하세요: ${text}`,
     merged: () => "병합된 셀을 같은 값으로 채웠습니다.",
     sheet: ({ where }) => `“${where}” 시트는 숨겨져 있거나 표가 없어서 뺐습니다.`,
     blank: ({ where, text }) => `“${where}” 열의 ${text} 표시는 빈 값으로 봅니다.`,
@@ -202,9 +179,9 @@ function TablePreview({ table, open, settle }: { table: Table; open: boolean; se
         {table.name} <span class="muted">{about.join(" · ")}</span>
       </summary>
       <ul>
-        {table.notes.map(({ what, ...words }, place) => (
+        {table.notes.map(({ what, sentence }, place, notes) => (
           <li key={place}>
-            {t.notes[what](words)}
+            {t.notes[what]?.(notes[place]) ?? sentence}
             {canUndo(what) && (
               <button type="button" onClick={() => settle(OTHERWISE[what])}>
                 {t.otherwise[what]}
