@@ -165,7 +165,8 @@ For an overview of data. Each `##` tile is a chart or `type: table`. `metrics` s
             for tile, result in zip(view["tiles"], results, strict=True)
             if result.grid and result.rows
         }
-        scopes = list(map(tiles.scope_of, settled.tiles, results))
+        picks = {key: choice.values for key, choice in shown.narrowed.items()} if shown else {}
+        scopes = [tiles.scope_of(tile, results[at], picks.get(tiles.key(at))) for at, tile in enumerate(settled.tiles)]
         scopes[0] = replace(
             scopes[0], model={"inputs": {NARROWED: view["shown"]["narrowed"] if view["shown"] else {}}, "held": {}}
         )
@@ -254,7 +255,8 @@ def filter_note(widget: Widget) -> str:
     """What a file says of the filters that were set when it was saved."""
     if not ((shown := _stored(widget)[1]) and shown.narrowed):
         return ""
-    said = "; ".join(f"{label}: {shown.narrowed[key].text}" for key, (label, _) in _chosen(widget, shown).items())
+    chosen = _chosen(widget, shown).items()
+    said = "; ".join(f"{label}: {shown.narrowed[key].text(widget.language)}" for key, (label, _) in chosen)
     return pick(widget.language, en=f"Filtered to {said}.", ko=f"필터: {said}.")
 
 

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictFloat, StrictInt, StringConstraints
 
 from renderers.forms.base import Part
+from renderers.forms.reshaping import group_name
 from renderers.quantities import dates
 from renderers.quantities.headings import split_unit
 from renderers.widget import Cell, SpecError
@@ -24,10 +25,9 @@ class Choice(BaseModel):
     low: Value = None
     high: Value = None
 
-    @property
-    def text(self) -> str:
+    def text(self, language: str) -> str:
         if self.values:
-            return ", ".join("–" if value is None else str(value) for value in self.values)
+            return ", ".join(group_name(value, language) for value in self.values)
         return " ".join(f"{sign} {end}" for end, sign in ((self.low, "≥"), (self.high, "≤")) if end is not None)
 
 

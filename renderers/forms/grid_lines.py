@@ -15,6 +15,9 @@ from renderers.widget import Cell, Context, Json, SpecError
 OPTIONS = ("from", "columns", "add", "by")
 BLANKS = ("", "-", "–", "—")
 IS_A_ROW = re.compile(r"^[^'\"]*(?: \| |-\|-)")
+YEAR_AND_MONTH = re.compile(r"(?:19|20)\d\d\.(?:0?[1-9]|1[0-2])")
+IN_BRACKETS = re.compile(r"^\((.+)\)$")
+"""As accounts write a negative."""
 TICKS = {"[x]": True, "[ ]": False, "[]": False, "true": True, "false": False}
 STARTS_AS_SQL = re.compile(r"\(*\s*(?:select|with|pivot|unpivot)\s+[^\s|]", re.IGNORECASE)
 LABELLED = re.compile(r'(?is)\s*query\s*[:=\s]\s*(["`]?)(.*)\1\s*')
@@ -109,9 +112,11 @@ def _typed(heading: str, texts: list[str]) -> tuple[str, list[Cell]]:
     if any(texts) and all(text.lower() in TICKS for text in texts if text):
         return heading, [TICKS.get(text.lower(), False) for text in texts]
     label, unit = split_unit(heading)
-    found = {text: literals.read(text) for text in texts if text not in BLANKS}
+    found = {text: literals.read(IN_BRACKETS.sub(r"-\1", text)) for text in texts if text not in BLANKS}
     units = {number.unit for number in found.values() if number and number.unit}
     shared = unit or min(units, default="")
+    if all(map(YEAR_AND_MONTH.fullmatch, found)) and not unit and any(text.endswith(".10") for text in found):
+        found = dict.fromkeys(found)  # as a number, October would read as January
     if not any(found.values()) or (kinds.identifies(heading) and not all(map(literals.PLAIN.fullmatch, found))):
         blanks = BLANKS if kinds.moments(list(found)) else [""]
         return heading, [None if text in blanks else text for text in texts]

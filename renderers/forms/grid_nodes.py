@@ -1,6 +1,6 @@
 """The nodes of a table or a chart: its columns, the formulas over them, and where each of those can be worked out."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
@@ -13,6 +13,7 @@ from renderers.quantities import dates, kinds
 from renderers.quantities.headings import less_brackets, split_unit
 from renderers.widget import ROWS, Cell, Json, Node, Scope, Source, SpecError
 
+Rows = Sequence[Sequence[Cell]]
 TYPED = "#rows"
 """The node of the rows that a person can edit. No column can have this name."""
 
@@ -89,7 +90,8 @@ def worked_out(
         if cells and not may_fail and all(isinstance(cell, dict) for cell in cells):
             raise SpecError(fault(formula, cells[0], "in every row"))
         as_date = program.units[formula.name] in dates.UNITS
-        added.append([None if isinstance(cell, dict) else dates.iso(cell) if as_date else cell for cell in cells])
+        cells = [None if isinstance(cell, dict) or cell == "" else cell for cell in cells]
+        added.append([dates.iso(cell) if as_date and cell is not None else cell for cell in cells])
     width, whole = len(base.columns), base.whole
     known = (kinds.of_cells(column.label, cells) for column, cells in zip(computed, added, strict=True))
     found = replace(
@@ -159,3 +161,31 @@ def on_the_server(scope: Scope, given: Collection[str]) -> Scope:
         name: node if name in reads else replace(node, kind="query", reads=reads) for name, node in scope.nodes.items()
     }
     return replace(scope, nodes=nodes, model=None)
+
+
+def with_only(scope: Scope, heading: str, labels: Sequence[Cell]) -> Scope:
+    """As if it had only the rows with these labels under its first heading."""
+    first = scope.nodes[scope.spellings[heading]]
+    wanted = [dates.serial(label) for label in labels] if first.unit in dates.UNITS else labels
+    return _remade(
+        scope,
+        lambda node: [cell for cell, label in zip(node.value(), first.value(), strict=True) if label in wanted],
+        lambda rows: [row for row in rows if row[0] in labels],
+    )
+
+
+def with_empty_row(scope: Scope, heading: str, label: Cell) -> Scope:
+    first = scope.nodes[scope.spellings[heading]]
+    cell = dates.serial(label) if first.unit in dates.UNITS else label
+    return _remade(
+        scope,
+        lambda node: [*node.value(), cell if node is first else None],
+        lambda rows: [*rows, [label, *[None] * (len(rows[0]) - 1)]],
+    )
+
+
+def _remade(scope: Scope, column: Callable[[Node], list[Cell]], rows: Callable[[Rows], Rows]) -> Scope:
+    shown = scope.nodes[ROWS].value()
+    nodes = {name: replace(node, value=partial(column, node)) for name, node in scope.nodes.items() if node.is_column}
+    nodes[ROWS] = replace(scope.nodes[ROWS], value=lambda: replace(shown, rows=rows(shown.rows), cut=False, whole=None))
+    return replace(scope, nodes={**scope.nodes, **nodes})

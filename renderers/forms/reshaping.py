@@ -79,7 +79,7 @@ def spread(source: Source, by: int, language: str) -> Source:
         raise SpecError(f"by: {name} has {len(groups):,} values, which are too many. Keep the largest few.")
     columns = [source.columns[at] for at in keys]
     for group in groups:
-        text = _name(group, language)
+        text = group_name(group, language)
         for label, unit in (split_unit(source.columns[at]) for at in measures):
             columns.append(with_unit(f"{text}: {label}" if len(measures) > 1 else text, unit))
     rows = [
@@ -105,7 +105,7 @@ def split(source: Source, by: int, language: str) -> Source:
     unit, known = split_unit(source.columns[value])[1], kinds_of(source)
     return replace(
         source,
-        columns=[*(source.columns[at] for at in kept), *(with_unit(_name(one, language), unit) for one in groups)],
+        columns=[*(source.columns[at] for at in kept), *(with_unit(group_name(one, language), unit) for one in groups)],
         rows=[
             [*(row[at] for at in kept), *(row[value] if row[by] == one else None for one in groups)]
             for row in source.rows
@@ -115,7 +115,7 @@ def split(source: Source, by: int, language: str) -> Source:
     )
 
 
-def _name(group: Cell, language: str) -> str:
+def group_name(group: Cell, language: str) -> str:
     return pick(language, en="(blank)", ko="(빈 값)") if group is None or group == "" else str(group)[:80]
 
 

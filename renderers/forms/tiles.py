@@ -164,12 +164,17 @@ def again(
     return result
 
 
-def scope_of(tile: Tile, result: Result) -> Scope:
+def scope_of(tile: Tile, result: Result, picked: Sequence[Cell] | None) -> Scope:
     """A tile is worked out on the server, under the dashboard's filters. One that failed has names with no values."""
     widget = result.widget or tile.result.widget
     if not widget:
         return Scope("", {}, {})
-    [scope] = widget.scopes
+    [scope], first = widget.scopes, widget.spec["columns"][0]
+    last = (result.periods or tile.periods)[-1:]
+    if picked:
+        scope = grid_nodes.with_only(scope, first, picked)
+    elif last and result.rows and last[0] not in (row[0] for row in result.rows):
+        scope = grid_nodes.with_empty_row(scope, first, last[0])  # so that LAST is still of the tile's period
     nodes = dict(scope.nodes) | ({f"#{NARROWED}": Node("input")} if tile.reach else {})
     if not result.widget:
         nodes = {name: replace(node, value=lambda: {"error": "#N/A"}, is_column=False) for name, node in nodes.items()}

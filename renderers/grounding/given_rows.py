@@ -125,7 +125,7 @@ class _Comparison:
         flipped = [cell for cell, amounts in given.items() if all(amount.value * cell.value < 0 for amount in amounts)]
         has_signs = any(amounts[0].value < 0 for amounts in given.values())
         if has_signs and (len(flipped) < len(given) or len(given) == 1):
-            yield from ((cell, given[cell][0]) for cell in flipped)
+            yield from ((cell, given[cell][0]) for cell in flipped if not self._wording.is_in_brackets(given[cell][0]))
 
     def swaps(self, column: list[Cell]) -> Iterator[tuple[Cell, Quantity]]:
         """Two rows of which each has a value from beside the other's label, and one has none from beside its own."""

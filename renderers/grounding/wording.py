@@ -36,6 +36,10 @@ class Wording:
     def written(self, amount: Quantity) -> str:
         return self.text[amount.start : amount.end]
 
+    def is_in_brackets(self, amount: Quantity) -> bool:
+        """So it may be a negative, as accounts write one."""
+        return self.text[max(amount.start - 1, 0) : amount.end + 1] == f"({self.written(amount)})"
+
     def is_understood(self, amount: Quantity) -> bool:
         """Letters that cling to a number, as in "3x" or "1080p", are a unit that is not known."""
         return bool(amount.unit) or not re.match("[A-Za-z]", self.text[amount.end : amount.end + 1])

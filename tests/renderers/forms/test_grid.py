@@ -106,3 +106,19 @@ def test_what_is_saved_is_what_the_search_the_filters_and_the_sort_left():
     sheet = saved(widget, "xlsx", state | {"filters": {"1": ">5"}})
     assert [cell.value for cell in sheet["B"]] == ["N", 30, 20, "=SUBTOTAL(109,B2:B3)"]
     assert "B3*2" in sheet["D3"].value
+
+
+def test_a_year_and_month_with_a_dot_stays_as_written():
+    widget, _ = block("chart", "Month | Cost", "2026.9 | 4", "2026.10 | 5", "2027.1 | 6")
+    assert [row[0] for row in saved(widget, "csv")[1:]] == ["2026.9", "2026.10", "2027.1"]
+
+
+def test_a_formula_can_leave_a_blank_blank():
+    lines = ['add: gap = IF(Counted="","",Counted-Book)', "Item | Book | Counted", "a | 4 | 3", "b | 9 |", "c | 1 | 0"]
+    widget, say = block("table", *lines, after="Mean {=AVERAGE(gap)}.")
+    assert [row[-1] for row in widget.spec["rows"]] == [-1, None, -1] and "Mean -1." in say
+
+
+def test_a_cell_in_brackets_is_negative():
+    widget, _ = block("chart", "Item | Amount", "In | 1,200.50", "Out | (812.25)", "Tax | ($40)")
+    assert [row[1] for row in widget.spec["rows"]] == [1200.5, -812.25, -40]

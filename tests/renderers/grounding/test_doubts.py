@@ -161,3 +161,25 @@ def test_what_the_person_has_just_said_is_not_doubted_for_an_older_result():
     conversation = Conversation("The Jan 5 coffee was tea, 4.5 dollars, and on Jan 2 it was 6.", results=results)
     rows = "Day | Item | Cost (USD)\n2027-01-03 | Rent | 1000.25\n2027-01-05 | Tea | 4.5\n2027-01-02 | Coffee | 6"
     assert questions(f"```table\n{rows}\n```", conversation) == ""
+
+
+@pytest.mark.parametrize(
+    ("formula", "is_asked"),
+    [
+        ("Counted-Book", True),
+        ("ROUND(Counted,0)", True),
+        ('IF(Counted="","",Counted-Book)', False),
+        ("Book/SUM(Counted)", False),
+        ("PREV(gap,0)+Book-Counted", False),
+        ("Book*2", False),
+    ],
+)
+def test_a_blank_that_a_computed_column_takes_for_zero_is_asked_about(formula, is_asked):
+    table = f"```table\nadd: gap = {formula}\nItem | Book | Counted\nBolts | 400 | 396\nNuts | 250 |\n```"
+    asked = questions(table, Conversation("Bolts 400, counted 396. Nuts 250, not counted."))
+    assert ("“Counted” has blank cells" in asked) is is_asked
+
+
+def test_an_amount_in_brackets_may_be_copied_as_a_negative():
+    rows = chart("Revenue | 1284", "Goods | -812", "Rent | -64")
+    assert doubts(rows, Conversation("Revenue 1,284, Goods (812), Rent -64")) == []

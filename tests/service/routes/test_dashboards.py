@@ -158,3 +158,24 @@ def test_a_sandbox_with_no_way_back_gets_single_choices(client, provider, functi
     *_, last = client.ask("How did we do?", tools=tools, context=context).of("ACTIVITY_DELTA")
     graph = json.loads(last["patch"][0]["value"].rpartition("Touchable.follow(")[2][:-1])
     assert ({"dashboard1": {"narrowed": EAST}} in [one["inputs"] for one in graph.get("carried", ())]) is carries
+
+
+def said(client, narrowed):
+    state = {"widget": client.widget["id"], "state": {"narrowed": narrowed}}
+    client.put(f"/threads/{client.thread}/controls", json=state)
+    return client.get(f"/threads/{client.thread}/answers/{client.widget['id']}-say?format=md").text.splitlines()[-1]
+
+
+def test_prose_reads_only_the_picked_mark_of_a_tile_that_keeps_all_its_marks(send, client):
+    [[revenue, *_]] = alone(LAST_QUARTER + "category = 'Kitchen'")
+    [[orders]] = alone("SELECT count(*) FROM orders WHERE category = 'Kitchen'")
+    sentence = said(client, {"tile 3": {"values": ["Kitchen"]}})
+    assert f"{revenue:,.2f}" in sentence and f"of {orders:,} orders" in sentence
+
+
+def test_a_last_period_that_a_filter_empties_is_not_replaced_by_an_earlier_one(send, client):
+    [[amount]] = alone(
+        "SELECT max(amount) FROM orders WHERE year(day) = 2026 AND day < '2026-10-01' "
+        "AND amount NOT IN (SELECT amount FROM orders WHERE day >= '2026-10-01')"
+    )
+    assert "brought –," in said(client, {"orders.amount": {"low": amount, "high": amount}})

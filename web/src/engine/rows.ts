@@ -15,7 +15,7 @@ export interface Layout {
 
 /** A cell of a table has no errors, and writes a day as text. */
 export function cellOf(value: Scalar | Failure | undefined, isDay: boolean): Scalar {
-  if (value === undefined || value instanceof Failure) return null;
+  if (value === undefined || value === "" || value instanceof Failure) return null;
   if (!isDay || typeof value !== "number") return value;
   return orElse<Scalar>(
     () => isoOf(value),

@@ -61,8 +61,11 @@ export function sound(result: unknown): Scalar {
 /** A sum in which two all but equal numbers cancel exactly, as in a spreadsheet. */
 export const add = (a: number, b: number) => (Math.abs(a + b) < Math.abs(a) * 2 ** -48 ? 0 : a + b);
 
-/** Numbers come before text, and text before logical values. Case does not matter. */
+const emptyLike = (value: Scalar) => (typeof value === "string" ? "" : typeof value === "boolean" ? false : 0);
+
+/** Numbers come before text, and text before logical values. Case does not matter. A blank equals "", 0 and FALSE. */
 export function compare(a: Scalar, b: Scalar): number {
+  if (a === null || b === null) return compare(a ?? emptyLike(b), b ?? emptyLike(a));
   if (typeof a === "number" && typeof b === "number") return Math.sign(add(a, -b));
   const rank = (value: Scalar) => ["number", "string", "boolean"].indexOf(typeof value);
   const [left, right] = [text(a).toLowerCase(), text(b).toLowerCase()];
