@@ -10,7 +10,7 @@ from tests.browser import launch
 from tests.web.screen_cases import cases
 from tests.web.screen_oracle import WIDTHS, faults
 
-SEEDS = range(100, 100 + int(os.environ.get("SEEDS", "40")))
+SEEDS = range(500, 500 + int(os.environ.get("SEEDS", "40")))
 
 
 def main() -> int:
