@@ -191,7 +191,7 @@ def geometry(case, panel):
             yield f"dates: the years read {years}"
     if case.kind == "radar":
         values = sum(text != "–" for tip in panel["tips"] for _, text in tip["lines"])
-        if (dots := sum(0 < mark["width"] < 8 and 0 < mark["height"] < 8 for mark in filled)) < values or (
+        if (dots := sum(round(mark["width"]) == round(mark["height"]) == 4 for mark in filled)) < values or (
             dots > values and any(None in column.values for column in case.columns)
         ):
             yield f"blank: {dots} points for {values} values"

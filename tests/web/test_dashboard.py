@@ -89,3 +89,20 @@ def test_a_saved_file_holds_single_choices_and_says_what_it_lacks(chat, tmp_path
     choose_east(chat.page)
     expect(chat.page.get_by_role("button", name="Day")).to_be_disabled()
     expect(chat.page.locator(".offline")).to_contain_text("one control at a time")
+
+
+def test_a_range_that_ends_before_it_starts_says_so(chat):
+    frame = chat.widget()
+    frame.get_by_role("button", name="Day All").click()
+    frame.get_by_label("From").fill("2026-10-01")
+    frame.get_by_label("To", exact=True).fill("2026-03-01")
+    expect(frame.get_by_role("alert")).to_contain_text("From is past To")
+
+
+def test_prose_follows_a_picked_mark_of_the_tile_that_it_reads(chat):
+    chat.ask("And by month?", ANSWER.replace("SUM([By category].Orders)", "SUM([By month].Sales)"))
+    months = chat.widget(1).locator(".dash-tile").nth(1)
+    box = months.bounding_box()
+    months.click(position={"x": box["width"] * 0.885, "y": box["height"] * 0.7})
+    [[total]] = alone("SELECT sum(amount) FROM orders WHERE strftime(day, '%Y%m') = '202611'")
+    expect(chat.page.locator(".figure").last).to_have_text(f"${total:,.2f}")

@@ -150,6 +150,11 @@ function Range({ field, narrowing }: Props) {
           />
         </label>
       ))}
+      {(choice.low ?? Number.NaN) > (choice.high ?? Number.NaN) && (
+        <p class="dash-note" role="alert">
+          {t({ en: "From is past To, so no rows match.", ko: "시작이 끝보다 커서 해당하는 행이 없습니다." })}
+        </p>
+      )}
       {field.low !== null && (
         <p class="dash-note">
           {t({ en: "In the data", ko: "데이터 범위" })}: {described(field, { low: field.low, high: field.high })}
