@@ -18,6 +18,7 @@ def adding(shown: Source, computed: Sequence[Computed]) -> list[bool]:
     """The sum of rates, of a query's averages or of unit prices means nothing."""
     lacking = shown.no_sum | {column.label for column in computed if _is_a_ratio(column.formula)}
     lacking |= {heading for heading in shown.columns if NO_SUM.search(split_unit(heading)[1])}
+    lacking -= {column.label for column in computed if _is_a_share(column.formula)}
     lacking |= _rates(shown, lacking)
     return [kind == "quantity" and name not in lacking for name, kind in zip(shown.columns, shown.kinds, strict=True)]
 
@@ -26,6 +27,15 @@ def _is_a_ratio(formula: str) -> bool:
     """It divides by a column, so its rows do not add up. Dividing by a number keeps a sum true."""
     divisions = (node for node in parse(formula).walk() if (node.kind, node.text) == ("operator", "/"))
     return any(node.children[1].names for node in divisions)
+
+
+def _is_a_share(formula: str) -> bool:
+    """`x/SUM(x)`, perhaps as a percent. Its rows add up to the whole."""
+    node = parse(formula)
+    parts = [(part.kind, part.text.upper()) for part in node.walk() if part.kind not in ("number", "group")]
+    shape = [part for part in parts if part != ("operator", "*")]
+    name = ("name", min(node.names, default="").upper())
+    return shape == [("operator", "/"), name, ("call", "SUM"), name]
 
 
 def _rates(shown: Source, known: frozenset[str]) -> set[str]:

@@ -122,3 +122,12 @@ def test_a_formula_can_leave_a_blank_blank():
 def test_a_cell_in_brackets_is_negative():
     widget, _ = block("chart", "Item | Amount", "In | 1,200.50", "Out | (812.25)", "Tax | ($40)")
     assert [row[1] for row in widget.spec["rows"]] == [1200.5, -812.25, -40]
+
+
+@pytest.mark.parametrize(
+    ("formula", "adds"),
+    [("Cost/SUM(Cost)*100", True), ("100*Cost/SUM(Cost)", True), ("Cost/MAX(Cost)", False), ("Cost/Size", False)],
+)
+def test_only_a_share_of_the_whole_is_a_percent_that_adds_up(formula, adds):
+    widget, _ = block("table", f"add: share = {formula} | Share (%)", "Item | Cost | Size", "a | 4 | 3", "b | 9 | 7")
+    assert widget.compiled["columns"][-1]["adds"] is adds
