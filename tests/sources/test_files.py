@@ -328,10 +328,8 @@ def test_rows_that_add_up_their_neighbours_are_pointed_out():
     assert notes(text) == [("parents", "", "North")] and len(table(text)[1]) == 4
 
 
-def test_a_closing_average_is_asked_about_and_a_closing_total_among_dates_is_no_row():
-    assert notes("Shop,Sales,Staff\nQuay,10,10\nHill,30,30\nAverage,20,20\n") == [
-        ("maybe-total", "4", "Average | 20 | 20")
-    ]
+def test_a_closing_median_is_asked_about_and_a_closing_total_among_dates_is_no_row():
+    assert notes("Shop,Sales\nQuay,10\nHill,30\nElm,90\nMedian,30\n") == [("maybe-total", "5", "Median | 30")]
     assert len(table("Day,Left\n2025-01-01,10\n2025-01-02,30\nTotal,7\n")[1]) == 2
 
 
@@ -348,6 +346,10 @@ def test_a_parquet_file_s_nested_fields_are_columns(tmp_path):
         ["id", "stay.room.floor", "stay.nights"],
         [[1, 2, 3]],
     )
+
+
+def test_equal_figures_in_every_row_are_no_pivot_table():
+    assert len(table("Shop,Code\n" + "".join(f"{shop},123456789\n" for shop in "ABCD"))[1]) == 4
 
 
 def test_a_row_that_only_equals_its_neighbour_is_no_total():

@@ -95,11 +95,8 @@ class _Column:
             return frozenset()
         is_code = any(one.digits.isdigit() and len(one.digits) > 15 for one in spellings)
         is_phone = all(shape.startswith("+") and shape[1:].isdigit() and len(shape) > 9 for shape in self._examples)
-        if (
-            is_code
-            or is_phone
-            or (list(self._examples) == ["1111.11"] and self._all(f"regexp_full_match({self._value}, '{_MONTH}')"))
-        ):
+        is_month = list(self._examples) == ["1111.11"] and self._all(f"regexp_full_match({self._value}, '{_MONTH}')")
+        if is_code or is_phone or is_month:
             return frozenset()
         return frozenset.intersection(*(one.marks for one in spellings))
 
@@ -183,9 +180,8 @@ class _Column:
     def _number(self, mark: str) -> str:
         is_whole = not any(set(one.digits) & {mark, "e", "E"} for one in self._spellings)
         text = _bare(self._value, mark, list(self._examples), self._spellings)
-        return (
-            f"({text})::{'BIGINT' if is_whole and all(len(one.digits) < 19 for one in self._spellings) else 'DOUBLE'}"
-        )
+        fits = all(len(spelling.digits) < 19 for spelling in self._spellings)
+        return f"({text})::{'BIGINT' if is_whole and fits else 'DOUBLE'}"
 
 
 def loose_number(cell: str, sample: Sequence[str]) -> str:

@@ -221,11 +221,8 @@ def _header_place(above: Sequence[Line], usual: int, width: int, is_all_valued: 
     for at in full:
         line, below = above[at], above[at + 1] if at + 1 < len(above) else None
         is_narrow = len(line.filled) < most and line.filled[-1] < width
-        is_preamble = (
-            is_narrow
-            and below
-            and (below.after_gap or len(below.filled) < most or (len(line.filled) == 2 and line.filled[0] == 0))
-        )
+        is_pair = len(line.filled) == 2 and line.filled[0] == 0
+        is_preamble = is_narrow and below and (below.after_gap or len(below.filled) < most or is_pair)
         if len(line.filled) >= 0.6 * most and not is_preamble:
             return at
     return None

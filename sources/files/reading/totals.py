@@ -112,16 +112,13 @@ def find(db: DuckDBPyConnection, rows: str, body: Sequence[Line], formulas: Coll
         # "Total Fitness" may be a customer, if it has a record's other labels or stands among the records.
         is_bare = sum(bool(line.cells[at]) for at in labels) == 1 and place in (0, len(ids) - 1)
         is_named = naming == "among words" and (are_many or line.at in closed or (is_bare and digits > 2))
-        ends_its_part = place == len(ids) - 1 or following == place + 1
-        is_suspect = (
-            (naming and (digits or sums.heads_a_run(place)))
-            or naming == "among words"
-            or (naming == "alone" and re.search(f"(?i){_TOTAL}", str(line)))
-            or (ends_its_part and re.search(_MEAN, line.label))
-        )
+        is_average = (place == len(ids) - 1 or following == place + 1) and re.search(_MEAN, line.label)
+        says_total = naming == "among words" or (naming and re.search(f"(?i){_TOTAL}", str(line)))
+        is_suspect = says_total or is_average or (naming and (digits or sums.heads_a_run(place)))
         if (
             (line.at in formulas and not is_dated)
             or (digits and (naming == "alone" or is_apart or (is_named and not is_dated)))
+            or (is_average and not is_dated and sums.is_mean(place))
             or (naming == "alone" and is_apart and place == len(ids) - 1)  # whatever it adds up, it is no record
         ):
             sums.remove(place)
@@ -190,6 +187,18 @@ class _Sums:
         self._last = place
         return max(_agreeing(self._values[place], self._sum(*run), least, rounded) for run in runs)
 
+    def is_mean(self, place: int) -> bool:
+        """Whether every figure of the row is the rounded mean of the rows above it."""
+        row = self._values[place]
+        steps = np.array([10.0 ** -min(formatting.places(float(value)), 6) for value in row])
+        for start in {-1, *self._taken[-12:]}:
+            sums, addends = np.split(self._sum(start + 1, place), 2)
+            rows = place - start - 1 - (len(self._taken) - bisect_left(self._taken, start + 1))
+            near = [abs(sums / np.maximum(count, 1) - row) <= steps / 2 + 1e-9 for count in (addends, rows)]
+            if row.any() and addends.max() > 1 and (near[0] | near[1] | (row == 0)).all():
+                return True
+        return False
+
     def remove(self, place: int) -> None:
         self._taken.append(place)
         self._running_taken.append(self._running_taken[-1] + self._running[place + 1] - self._running[place])
@@ -212,7 +221,7 @@ class _Sums:
 
         is_whole = levels and after(values[grand], int(not grand), levels - 1) == end
         digits = _digits(values[[head for _, head, _ in heads]].ravel())
-        return heads if is_whole and len(heads) > 1 and digits >= least_digits else []
+        return heads if is_whole and 1 < len(heads) < len(values) - 2 and digits >= least_digits else []
 
     def heads_a_run(self, place: int) -> bool:
         """Whether one of its figures, at least, is the sum of some rows just below it."""
