@@ -44,8 +44,8 @@ def by_region(cap):
 
 
 def money(amount):
-    """A large amount that has no cents is written with none."""
-    return f"${amount:,.0f}" if amount >= 10_000 and round(amount, 2) % 1 == 0 else f"${amount:,.2f}"
+    """A calculator's amounts in one currency share their decimals."""
+    return f"${amount:,.2f}"
 
 
 def sentence(cap):

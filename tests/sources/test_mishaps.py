@@ -20,6 +20,7 @@ from sources.terms import FileError
 from tests import servers
 from tests.client import Client, Events, user
 from tests.provider import Reply
+from tests.renderers.samples import with_orders
 
 ENDLESS = "SELECT count(*) FROM range(1000000) a, range(1000000) b WHERE a.range + b.range = 7"
 TOTAL = "```table\nSELECT sum(n) FROM sales\n```"
@@ -77,7 +78,8 @@ def test_a_cleared_temporary_folder_loses_nothing(client, provider, what):
     provider.answer(TOTAL)
     client.ask(attaching(f"n,{what}\n40,a\n2,b\n"))
     for path in [workers.root()] if what == "folder" else workers.root().glob("*/*"):
-        shutil.rmtree(path) if what == "folder" else path.unlink()
+        shutil.rmtree(path, ignore_errors=True) if what == "folder" else path.unlink(missing_ok=True)
+    with_orders.cache_clear()  # other tests share it, and its copy has gone too
     provider.answer(TOTAL)
     assert client.ask("Again").widget["spec"]["rows"] == [[42]]
 

@@ -29,7 +29,7 @@ def rows(made, place):
     return made.blocks[place].widget.spec["rows"]
 
 
-@pytest.mark.parametrize("cap", [100, 150, 0, 37.5])
+@pytest.mark.parametrize("cap", [100, 150, 0, 30, 37.5])
 def test_a_slider_drives_the_queries_of_every_block_and_the_prose(cap):
     made = moved(REFUNDS, calculator1={"cap": cap})
     assert made.blocks[0].widget.values["saved"] == pytest.approx(linked.saved(cap))
