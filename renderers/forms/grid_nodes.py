@@ -166,7 +166,7 @@ def on_the_server(scope: Scope, given: Collection[str]) -> Scope:
 def with_only(scope: Scope, heading: str, labels: Sequence[Cell]) -> Scope:
     """As if it had only the rows with these labels under its first heading."""
     first = scope.nodes[scope.spellings[heading]]
-    wanted = [dates.serial(label) for label in labels] if first.unit in dates.UNITS else labels
+    wanted = [_as_held(label, first) for label in labels]
     return _remade(
         scope,
         lambda node: [cell for cell, label in zip(node.value(), first.value(), strict=True) if label in wanted],
@@ -176,12 +176,16 @@ def with_only(scope: Scope, heading: str, labels: Sequence[Cell]) -> Scope:
 
 def with_empty_row(scope: Scope, heading: str, label: Cell) -> Scope:
     first = scope.nodes[scope.spellings[heading]]
-    cell = dates.serial(label) if first.unit in dates.UNITS else label
     return _remade(
         scope,
-        lambda node: [*node.value(), cell if node is first else None],
+        lambda node: [*node.value(), _as_held(label, first) if node is first else None],
         lambda rows: [*rows, [label, *[None] * (len(rows[0]) - 1)]],
     )
+
+
+def _as_held(cell: Cell, column: Node) -> Cell:
+    """A column's node holds a day as its serial number."""
+    return dates.serial(cell) if column.unit in dates.UNITS else cell
 
 
 def _remade(scope: Scope, column: Callable[[Node], list[Cell]], rows: Callable[[Rows], Rows]) -> Scope:

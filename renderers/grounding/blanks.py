@@ -13,7 +13,7 @@ def counted_as_zero(written: Written) -> Iterator[Doubt]:
         for name, column in columns.items():
             for read in sorted(_operands(column.tree) & columns.keys()) if column.tree else ():
                 pairs = zip(columns[read].value(), column.value(), strict=False)
-                if count := sum(cell is None and result not in (None, "") for cell, result in pairs):
+                if count := sum(cell is None and result is not None for cell, result in pairs):
                     yield written.doubt(
                         en=f"“{name}” takes a blank in “{read}” for 0 ({count:,} of its rows).",
                         ko=f"“{name}” 열은 “{read}” 열의 빈칸 {count:,}개를 0으로 계산했습니다.",
