@@ -5,7 +5,7 @@ from typing import Annotated, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from renderers.forms import chart_types, distributions, grid, grid_lines, notation, reshaping, value_lines
+from renderers.forms import chart_types, distributions, grid, grid_lines, notation, reshaping, summing, value_lines
 from renderers.forms.base import UNLISTED, Built, Number, Part
 from renderers.forms.chart_types import MAX_SERIES, ChartType
 from renderers.forms.grid import Grid, GridView
@@ -128,13 +128,14 @@ date) or regions (country, value). `by:` makes a series of each value of a colum
             )
         if scope.model:
             scope.model["table"]["marks"] = list(formulas)
-        shown = Source(spec.columns, spec.rows, kinds=[column["kind"] for column in view["columns"]])
+        shown = grid.as_shown(spec, view)
         spec.type = spec.type or ("bar" if spec.lines else usual_type(shown))
         more: Json = {"type": spec.type, "lines": [], "marks": [mark.model_dump() for mark in spec.marks or ()]}
         try:
             more |= {} if faults else _drawing(spec, spec.type, shown, view, language)
             if spec.type == "waterfall" and not faults:
                 more["subtotals"] = _subtotals(spec, shown, is_stored=context.has_passed)
+                more["rows"] = chart_types.with_subtotals(view["rows"], more["subtotals"])
             if not (faults or context.has_passed):
                 _require_one_meaning(spec, shown, view)
         except SpecError as error:
@@ -195,6 +196,8 @@ def _subtotals(spec: ChartSpec, shown: Source, *, is_stored: bool) -> list[int]:
 def _require_one_meaning(spec: ChartSpec, shown: Source, view: GridView) -> None:
     if spec.subtotals and spec.type != "waterfall":
         raise SpecError("subtotals: only a waterfall has them.")
+    if spec.type in ("pie", "percent", "treemap", "sankey") and summing.holds_totals(shown):
+        raise SpecError(f"rows: a {spec.type} chart would count the rows of totals too. Leave them out, or use bars.")
     if spec.type in ("line", "area") and len(kinds.readings([row[0] for row in shown.rows])) > 1:
         raise SpecError("rows: these dates could start with the day or with the month. Give them as YYYY-MM-DD.")
     units = {"%"} if spec.type == "percent" else {column["unit"] for column in view["columns"][1:]}

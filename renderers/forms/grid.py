@@ -118,7 +118,8 @@ def settle(
     is_read = spec.from_ is not None or spec.query is not None
     is_fresh = is_read or not (spec.recipe or spec.computed) or bool(spec.add)
     found = _rows(spec, context, links)
-    found = replace(found, kinds=reshaping.kinds_of(found))
+    no_sum = frozenset(found.columns) if summing.holds_totals(found) else found.no_sum
+    found = replace(found, kinds=reshaping.kinds_of(found), no_sum=no_sum)
     computed, program, values = (spec.add if is_fresh else spec.computed) or [], None, list[float | None]()
     if not is_fresh:
         links.keep_all()
@@ -128,6 +129,7 @@ def settle(
         links.note_today(program)
         if is_fresh:
             found, values = grid_nodes.worked_out(base, computed, program, may_fail=context.has_passed)
+            found = replace(found, no_sum=found.no_sum | summing.without_a_sum(found.columns, computed, found.no_sum))
     shown = arrange(found)
     is_linked = any(node.link and node.link.name == ROWS for node in links.nodes.values()) and QUERY not in links.nodes
     if is_linked and not (program or spec.by) and {*shown.columns} <= {*found.columns}:
@@ -162,6 +164,11 @@ def settle(
     told: Any = spec.source and spec.source.model_dump()
     view = GridView(columns=columns, rows=_intact(spec.rows), source=told)
     return Settled(view, replace(scope, is_partial=is_partial), values)
+
+
+def as_shown(spec: Grid, view: GridView) -> Source:
+    known = [column["kind"] for column in view["columns"]]
+    return Source(spec.columns, spec.rows, query=spec.source.query if spec.source else None, kinds=known)
 
 
 def _is_relabelled(links: Links, found: Source) -> bool:

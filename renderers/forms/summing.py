@@ -2,31 +2,71 @@
 
 import math
 import re
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, combinations, pairwise
 
+from renderers.forms.grid_nodes import spellings_of
 from renderers.forms.reshaping import Computed
-from renderers.formulas.parser import parse
+from renderers.formulas.parser import Node, parse
+from renderers.formulas.shapes import takes_whole
 from renderers.quantities.headings import split_unit
 from renderers.widget import Source
 
 NO_SUM = re.compile("[%‰/°℃℉]")
+ROLLS_UP = re.compile(r"(?i)\b(rollup|cube|grouping\s+sets)\s*\(")
+TOTAL = re.compile(r"(?i)\b(sub)?total|[합총소]계")
 TRIED_ROWS = 200
 
 
 def adding(shown: Source, computed: Sequence[Computed]) -> list[bool]:
     """The sum of rates, of a query's averages or of unit prices means nothing."""
-    lacking = shown.no_sum | {column.label for column in computed if _is_a_ratio(column.formula)}
-    lacking |= {heading for heading in shown.columns if NO_SUM.search(split_unit(heading)[1])}
+    lacking = shown.no_sum | {heading for heading in shown.columns if NO_SUM.search(split_unit(heading)[1])}
+    lacking |= _rates(shown, lacking | without_a_sum(shown.columns, computed, lacking))
+    lacking |= without_a_sum(shown.columns, computed, lacking)
     lacking -= {column.label for column in computed if _is_a_share(column.formula)}
-    lacking |= _rates(shown, lacking)
     return [kind == "quantity" and name not in lacking for name, kind in zip(shown.columns, shown.kinds, strict=True)]
 
 
-def _is_a_ratio(formula: str) -> bool:
-    """It divides by a column, so its rows do not add up. Dividing by a number keeps a sum true."""
-    divisions = (node for node in parse(formula).walk() if (node.kind, node.text) == ("operator", "/"))
-    return any(node.children[1].names for node in divisions)
+def holds_totals(shown: Source) -> bool:
+    """Some rows sum up others. A query may say so. Else a row must add up, and be named a total or be joined on."""
+    if ROLLS_UP.search(shown.query or ""):
+        return True
+    is_union = bool(re.search(r"(?i)\bunion\b", shown.query or ""))
+    named = [at for at, row in enumerate(shown.rows) if isinstance(row[0], str) and TOTAL.search(row[0])][:TRIED_ROWS]
+    for cells in zip(*shown.rows, strict=True) if is_union or named else ():
+        values = [cell if type(cell) in (int, float) else 0 for cell in cells]
+        whole, above = sum(values), list(accumulate(values, initial=0))
+        pairs = [(values[at], whole - values[at]) for at in (range(len(values)) if is_union else named)]
+        pairs += [(values[at], above[at] - above[last + 1]) for last, at in pairwise([-1, *named])]
+        if any(value and math.isclose(value, others) for value, others in pairs):
+            return True
+    return False
+
+
+def without_a_sum(headings: Sequence[str], computed: Sequence[Computed], known: frozenset[str]) -> frozenset[str]:
+    """The computed columns that have none. One that reads itself, as a running total does, is among them."""
+    spellings = spellings_of(headings) | {column.name: column.label for column in computed}
+    lacking = {column.label for column in computed}
+    for column in [*computed, *computed]:  # a formula may read a later one
+        adds = {name.casefold(): heading not in lacking | known for name, heading in spellings.items()}
+        if _adds(parse(column.formula).renamed(str.casefold), adds):
+            lacking.discard(column.label)
+    return frozenset(lacking)
+
+
+def _adds(node: Node, columns: Mapping[str, bool]) -> bool:
+    """A name that is none of the `columns` is the same in every row, like a number."""
+    if node.kind == "name":
+        return columns.get(node.text, True)
+    varying = {at: child for at, child in enumerate(node.children) if child.names & columns.keys()}
+    if any(takes_whole(node, at) for at in varying):
+        return False
+    operator = node.text if node.kind == "operator" and varying else ""
+    if operator == "/" and 1 in varying:
+        is_by_total = varying[1].text == "SUM" and takes_whole(varying[1], 0)
+        return is_by_total and _adds(node.children[0], columns)
+    adds = [_adds(child, columns) for child in varying.values()]
+    return any(adds) if operator == "*" else operator in ("=", "<>", "<", "<=", ">", ">=") or all(adds)
 
 
 def _is_a_share(formula: str) -> bool:

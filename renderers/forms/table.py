@@ -4,13 +4,13 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
-from renderers.forms import grid, grid_lines, grid_nodes, notation, typed_rows
+from renderers.forms import grid, grid_lines, grid_nodes, notation, summing, typed_rows
 from renderers.forms.base import Built
 from renderers.forms.chart import plottable
 from renderers.forms.grid import Grid, GridView
 from renderers.forms.grid_form import GridForm
 from renderers.forms.notation import Block
-from renderers.widget import Cell, Context, Json, Source
+from renderers.widget import Cell, Context, Json
 
 CHROME = 168
 ROW_HEIGHT = 38
@@ -48,8 +48,8 @@ Team | 49 | 10
 ```
 The cheaper is {=XLOOKUP(MIN(yearly),yearly,Plan)}, at {=MIN(yearly)} a year.
 The body is headings and rows, copied exactly, or one query. Never type a total or a formula into a cell: `add:` \
-computes a column, and `totals: yes` a row of sums. The person can edit typed rows and tick cells written `[ ]`. A \
-chart with `from: table1` follows the first table."""
+computes a column, and `totals: yes` sums all, or `totals: Cost, Tax` those that add up. The person can edit typed \
+rows and tick cells written `[ ]`. A chart with `from: table1` follows the first table."""
     advice = "`shade: yes` shades the numbers. `by: column` makes a pivot table."
     options = (*grid_lines.OPTIONS, "totals", "shade")
     model = TableSpec
@@ -71,9 +71,10 @@ chart with `from: table1` follows the first table."""
         view, scope, _ = grid.settle(spec, context, arrange, may_be_edited=True)
         height = _height(spec.rows) + (32 if spec.source and spec.source.query else 0)
         height += ROW_HEIGHT * (bool(spec.totals) + (len(spec.rows) > MAX_ROWS_IN_VIEW))
-        shown = Source(spec.columns, spec.rows, kinds=[column["kind"] for column in view["columns"]])
-        if isinstance(spec.totals, list):
-            named = {grid.place_of("totals", name, shown) for name in spec.totals}
+        shown = grid.as_shown(spec, view)
+        if isinstance(spec.totals, list) and not summing.holds_totals(shown):
+            labels = {column.name: column.label for column in spec.computed or ()}
+            named = {grid.place_of("totals", labels.get(name, name), shown) for name in spec.totals}
             view["columns"] = [column | {"adds": at in named} for at, column in enumerate(view["columns"])]
         typed = len(spec.columns) - len(spec.computed or ()) if grid_nodes.TYPED in scope.nodes else 0
         more = {"plotted": plottable(shown), "totals": bool(spec.totals), "shade": bool(spec.shade)}

@@ -106,7 +106,8 @@ def schedule_decimals(cells: Sequence[Cell], unit: str) -> int | None:
 def column_decimals(values: Sequence[float], unit: str) -> int | None:
     """One count of decimals for a table's column: as many as were written, unless they are a division's endless tail.
 
-    A tail is cut where the smallest value, and the gap between the least and the greatest, still show three digits.
+    A tail is cut where the largest value still shows three digits. The smallest, and the gap between the least and the
+    greatest, show two, or one if they are percents.
     So are the fractions of a cent in amounts that reach 100, which are no unit prices.
     No count suits a column that holds a p-value of 1e-30, so with None each number has as many as suit it.
     """
@@ -122,7 +123,8 @@ def column_decimals(values: Sequence[float], unit: str) -> int | None:
     if are_amounts or any(places(value) > 4 and f"{value:.10g}" != f"{value:.12g}" for value in sample):
         smallest = min(*map(abs, sample), float(f"{max(values):.12g}") - float(f"{min(values):.12g}") or math.inf)
         nearest = max((size for size in map(abs, fractions) if size < WHOLES.get(unit, 0)), default=0)
-        digits = min(digits, max(2, 2 - math.floor(math.log10(smallest)), _short_of_whole(nearest, unit)))
+        sizes = (max(map(abs, values)) / 100, smallest if unit == "%" else smallest / 10)
+        digits = min(digits, max(2, -math.floor(math.log10(min(sizes))), _short_of_whole(nearest, unit)))
     return max(digits, minor_digits(currency)) if currency and digits else digits
 
 

@@ -94,7 +94,7 @@ def plotted(rng, kind):
     elif kind in ("bar", "stacked") and rng.random() < 0.2:
         labels = case.names = [str(2019 + at) for at in range(len(names))]
     if kind in MARKED and rng.random() < 0.4:
-        case.facts["mark"] = columns[0].values[0] + Decimal("0.5")
+        case.facts["mark"] = rng.choice([columns[0].values[0], 0]) + Decimal("0.5")
         options.append(f"mark: {case.facts['mark']} | Goal")
     if kind == "waterfall":
         columns[0].values[2] = sum(columns[0].values[:2])  # a step that only looks like a subtotal
@@ -169,6 +169,23 @@ def dashboard(rng, kind):
     return Case(kind, "\n".join(["```dashboard", "# Figures", *figures, *other, "```"]), columns=columns)
 
 
+def summaries(rng, kind):
+    """A query's averages as a ring or a stack. They have no total."""
+    kind, measure = rng.choice(["pie", "stacked"]), rng.choice(["avg(qty)", "max(amount)", "count(DISTINCT customer)"])
+    by = ["by: category", "SELECT region, category,"] if kind == "stacked" else ["SELECT region,"]
+    lines = [f"type: {kind}", *by, f"{measure} AS Figure FROM orders GROUP BY ALL"]
+    return Case("summaries", "\n".join(["```chart", "# Figures", *lines, "```"]))
+
+
+def periods(rng, kind):
+    """Bars by month or by year, some of which have no row."""
+    places, is_monthly = sorted([0, 1, *rng.sample(range(2, 9), 4)]), rng.random() < 0.5
+    labels = [f"{2024 + (8 + at) // 12}-{(8 + at) % 12 + 1:02}" if is_monthly else 2015 + at for at in places]
+    rows = [[label, *numbers(rng, 2, signed=False)] for label in labels]
+    options = [rng.choice(["type: bar", "type: percent", "type: stacked", "lines: Actual"])]
+    return Case(kind, block("chart", options, ["When", "Plan", "Actual"], rows), facts={"places": places})
+
+
 def diagram(rng, kind):
     arrows = [f"Stage {at} -> Stage {at + 1}" + rng.choice(["", " | next"]) for at in range(rng.randrange(12, 18))]
     return Case(kind, "\n".join(["```diagram", "# Figures", "steps: yes", *arrows, "```"]))
@@ -181,6 +198,8 @@ MAKERS = dict.fromkeys([*CHARTS.split(), "regions", "table"], plotted) | {
     "calculator": calculator,
     "dashboard": dashboard,
     "diagram": diagram,
+    "summaries": summaries,
+    "periods": periods,
 }
 
 

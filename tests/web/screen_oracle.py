@@ -180,6 +180,14 @@ def geometry(case, panel):
         places = [tip["x"] for tip in panel["tips"]]
         if not is_even(list(zip(case.facts["days"], places, strict=True))):
             yield "dates: they are not spaced by time"
+    if case.kind == "periods":
+        places = [at for at, tip in enumerate(panel["tips"]) if tip["lines"][0][1] != "–"]
+        if places != case.facts["places"]:
+            yield f"dates: the bars stand at {places}, and not at {case.facts['places']}"
+    if case.kind == "summaries":
+        has_label = any(text["isBold"] for text in panel["texts"]) and "stacked" in case.text
+        if has_label or "Total" in panel["words"] + str(panel["tips"]):
+            yield "total: averages are added up"
     filled = [mark for mark in panel["marks"] if "series" in mark["fill"]]
     if case.kind == "gantt":
         scales = [mark["width"] / days for mark, days in zip(filled, case.facts["days"], strict=True)]

@@ -32,11 +32,12 @@ export function tickTexts(ticks: number[], unit: string): string[] {
 }
 
 /** A domain with round ends. Bars start at zero, and so does a line that comes near it. */
-export function valueScale(values: Iterable<number | null>, unit: string, room: number, zero: boolean): Scale {
-  let [low = 0, high = 0] = extent(values as Iterable<number>);
+export function valueScale(values: (number | null)[], unit: string, room: number, zero: boolean): Scale {
+  let [low = 0, high = 0] = extent(values as number[]);
   if (zero || low === high || (low > 0 && low < high * 0.4)) [low, high] = [Math.min(low, 0), Math.max(high, 0)];
   if (Math.abs(low) < high * 1e-9) low = 0; // a loan's last balance is not quite zero
-  const count = Math.max(2, Math.round(room / 48));
+  const wholeSteps = values.every((value) => Number.isInteger(value ?? 0)) ? high - low || 1 : Infinity;
+  const count = Math.min(wholeSteps, Math.max(2, Math.round(room / 48)));
   const domain = nice(low, high === low ? 1 : high, count);
   const ticks = roundValues(...domain, count);
   return { domain, ticks, texts: tickTexts(ticks, unit) };

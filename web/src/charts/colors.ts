@@ -14,6 +14,13 @@ export function color(index: number): string {
   return [hue, mix(hue, 0.45), mix(hue, 0.5, TEXT)][Math.floor(index / 8) % 3];
 }
 
+/** A colour for each name. Those that had one in an `earlier` list keep it, and the others take what is free. */
+export function colorsOf<Name>(names: Name[], earlier: Name[]): string[] {
+  const kept = names.map((name, at) => (names.indexOf(name) === at ? earlier.indexOf(name) : -1));
+  const free = range(names.length).filter((index) => !kept.includes(index));
+  return kept.map((index) => color(index < 0 ? Number(free.shift()) : index));
+}
+
 /** In Oklab, with lightness at half weight, since a paler green is still taken for the green one. */
 const TOO_NEAR = 0.09;
 

@@ -1,5 +1,6 @@
 /** Dates and times on an axis. They read as they were written, in their own zone and never the reader's. */
-import { utcMonth, utcTicks } from "d3-time";
+import { min, pairs, range } from "d3-array";
+import { utcDay, utcMonth, utcTicks } from "d3-time";
 import type { Cell } from "../runtime/format";
 import { session } from "../runtime/session";
 
@@ -62,6 +63,22 @@ export function momentsOf(cells: Cell[]): Moments | undefined {
 export function lengthOf(cell: Cell): number {
   const [{ clock }, { length }] = [parse(cell), String(cell)];
   return length === 7 ? Number(utcMonth.offset(new Date(clock))) - clock : length === 10 ? DAY : 0;
+}
+
+/** Each step from the first of these years or dates to the last, with its row or -1. Only if they rise evenly. */
+export function periods(cells: Cell[]): { row: number; label: Cell }[] | undefined {
+  const moments = momentsOf(cells);
+  const [unit, first] = [moments?.grain === "day" ? utcDay : utcMonth, new Date(moments?.at[0] ?? 0)];
+  const at = moments?.at.map((time) => unit.count(first, new Date(Number(time)))) ?? cells.map(Number);
+  const step = min(pairs(at, (before, after) => after - before)) ?? 0;
+  const [start, end] = [at[0], at[at.length - 1]];
+  if (cells.includes(null) || step <= 0 || at.some((place) => (place - start) % step)) return undefined;
+  if ((end - start) / step >= 2 * at.length) return undefined;
+  const rows = new Map(at.map((place, row) => [place, row]));
+  return range(start, end + 1, step).map((place) => ({
+    row: rows.get(place) ?? -1,
+    label: moments ? unit.offset(first, place).toISOString().slice(0, String(cells[0]).length) : place,
+  }));
 }
 
 /** Days that all start a month are named as months, unless they are wanted `asWritten`. */

@@ -19,6 +19,8 @@ export interface Series {
   show(value: number): string;
   /** It is a line over the bars. */
   line?: boolean;
+  /** Its values, such as averages, are not to be added up. */
+  lacksTotal?: boolean;
 }
 
 /** The categories or x values that all series share. Dates and times are ISO text. */
@@ -45,6 +47,8 @@ export interface ChartData {
   subtotals?: number[];
   /** What was done to the rows to draw them. */
   note?: string;
+  /** The same chart before any filter, whose colours it keeps. */
+  unfiltered?: ChartData;
   /** Whether a row is among those to bring forward. */
   isChosen?(row: number): boolean;
 }

@@ -13,7 +13,7 @@ import { credit } from "../runtime/status";
 import { arranged, type Sort } from "./arrange";
 import { heading } from "./cells";
 import { type GridView, useEditing } from "./editing";
-import { chartData, grouped, SHARES, suited } from "./plotting";
+import { chartData, grouped, SHARES, spaced, suited } from "./plotting";
 import { Rows } from "./rows";
 import { textSaves } from "./saves";
 import { Choose, Toggle, typeName } from "./tools";
@@ -43,7 +43,7 @@ function usePlot(widget: GridView, order: number[] | undefined, painters: Painte
     );
     const drawn = type && types.includes(type) ? type : usual;
     const isGrouped = widget.type ? SHARES.includes(drawn) : drawn !== "scatter";
-    return { types, data: chartData(drawn, isGrouped ? byLabel : view) };
+    return { types, data: chartData(drawn, spaced(drawn, isGrouped ? byLabel : view)) };
   }, [widget, order, isShown, type, across, up]);
   const named = (test: (at: number) => boolean) =>
     columns.flatMap((column, at) => (test(at) ? [[at, column.label] as [number, string]] : []));

@@ -1,7 +1,8 @@
 /** Turns columns and rows into what a chart draws, and says which types suit them. */
 
 import { groups, mean, sum } from "d3-array";
-import { color } from "../charts/colors";
+import { colorsOf } from "../charts/colors";
+import { periods } from "../charts/moments";
 import type { Axis, ChartData, ChartType } from "../charts/panel";
 import type { ChartView } from "../generated/views";
 import { type Cell, columnDecimals } from "../runtime/format";
@@ -10,7 +11,7 @@ import { numberOf } from "./arrange";
 import { type Column, cellText } from "./cells";
 
 export type Plotted = { columns: Column[]; rows: Cell[][]; note?: string } & Partial<
-  Pick<ChartView, "lines" | "subtotals" | "marks" | "countries" | "outlines">
+  Pick<ChartView, "lines" | "subtotals" | "marks" | "countries" | "outlines" | "source">
 >;
 
 /** Types whose columns mean something of their own, so that no other can draw them. */
@@ -27,7 +28,11 @@ function leading(type: ChartType, columns: Column[]): number {
   return type === "scatter" && !columns[0].numeric && columns.length > 2 ? 2 : 1;
 }
 
-export function chartData(type: ChartType, view: Plotted): ChartData {
+/** A total of averages, or of rows that include their own total, would be a wrong figure. */
+const hasTotal = ({ adds }: Column, { source, subtotals }: Plotted) =>
+  !subtotals?.length && (adds || !source?.no_sum?.length);
+
+export function chartData(type: ChartType, view: Plotted, unfiltered?: ChartData): ChartData {
   const { columns, rows, lines, subtotals, countries, outlines } = view;
   const marks = view.marks?.flatMap(({ value, ...mark }) => (value === null ? [] : { value, ...mark }));
   const axisOf = (column: Column, at: number): Axis => ({
@@ -36,9 +41,12 @@ export function chartData(type: ChartType, view: Plotted): ChartData {
   });
   const first = leading(type, columns);
   const [axis, ...others] = columns.slice(0, first).map(axisOf);
+  const labelsOf = (all: { label: string }[]) => all.map(({ label }) => label);
+  const colors = colorsOf(labelsOf(columns.slice(first)), labelsOf(unfiltered?.series ?? []));
   const series = columns.slice(first).map((column, index) => ({
     ...column,
-    color: color(index),
+    color: colors[index],
+    lacksTotal: !hasTotal(column, view),
     line: (type === "bar" || type === "stacked") && lines?.includes(first + index),
     values: rows.map((row) => numberOf(row[first + index])),
     show: (value: number) => cellText(value, column, column.unit),
@@ -54,7 +62,7 @@ export function chartData(type: ChartType, view: Plotted): ChartData {
   if (others.length && (type === "scatter" || type === "bubble"))
     return { type, axis: { ...others[0], names: axis.values }, series, marks, note };
   if (type === "regions") others.push({ label: "", unit: "", values: countries ?? [] });
-  return { type, axis, others, series, marks, outlines, subtotals, note };
+  return { type, axis, others, series, marks, outlines, subtotals, note, unfiltered };
 }
 
 /** One row for each label: the sum of its rows, or their average in a column that has no sum. */
@@ -88,15 +96,27 @@ export function grouped<View extends Plotted>(view: View): View {
   return { ...view, columns, rows, note: note.join(" ") };
 }
 
+/** Bars stand side by side. So a month, a day or a year that has no row gets a blank one, unless most have none. */
+export function spaced<View extends Plotted>(type: ChartType, view: View): View {
+  const [{ kind, iso }, ...series] = view.columns;
+  const labels = view.rows.map(([label]) => iso?.[String(label)] ?? label);
+  const all = ["bar", "stacked", "percent"].includes(type) && (kind === "year" || kind === "date") && periods(labels);
+  return all
+    ? { ...view, rows: all.map(({ row, label }) => view.rows[row] ?? [label, ...series.map(() => null)]) }
+    : view;
+}
+
 /** The types to offer beside the one that was asked for. */
-export function suited(asked: ChartType, { columns, rows, countries }: Plotted): ChartType[] {
+export function suited(asked: ChartType, view: Plotted): ChartType[] {
+  const { columns, rows, countries } = view;
   if (OWN_SHAPE.includes(asked) || (leading(asked, columns) > 1 && asked !== "scatter")) return [asked];
   const series = columns.slice(1);
   const [isOne, isAlike] = [series.length === 1, series.every(({ unit }) => unit === series[0].unit)];
-  const isSizes = rows.every((row) => row.every((cell, at) => !at || Number(numberOf(cell)) >= 0));
+  const areParts = series.every((column) => hasTotal(column, view));
+  const isSizes = areParts && rows.every((row) => row.every((cell, at) => !at || Number(numberOf(cell)) >= 0));
   const fits: Partial<Record<ChartType, boolean>> = {
     bar: true,
-    stacked: !isOne && isAlike,
+    stacked: !isOne && isAlike && areParts,
     percent: !isOne && isAlike && isSizes,
     line: rows.length > 1,
     area: rows.length > 1,

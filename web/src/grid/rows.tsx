@@ -23,7 +23,7 @@ interface Props {
   title: string;
   columns: Column[];
   rows: Cell[][];
-  /** How many rows show before it scrolls. */
+  /** How many rows show before it scrolls. The last is then cut, so that it is plain that more follow. */
   inView?: number;
   sort?: [Sort, (sort: Sort) => void];
   /** The places of the rows to show, in their order. By default, all. */
@@ -148,7 +148,7 @@ export function Rows(props: Props) {
       tabIndex={0}
       aria-label={title || t({ en: "Table", ko: "표" })}
       style={
-        rows.length > inView ? { maxHeight: `${(inView + 1 + Number(Boolean(sums))) * ROW_HEIGHT + 2}px` } : undefined
+        rows.length > inView ? { maxHeight: `${(inView + 0.6 + Number(Boolean(sums))) * ROW_HEIGHT + 2}px` } : undefined
       }
       onScroll={(event) => setScrolled(Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT / STEP) * STEP)}
     >
@@ -212,7 +212,7 @@ export function Rows(props: Props) {
                         ? typeof cell === "string" && numberOf(cell) === null
                           ? "number words"
                           : "number"
-                        : undefined
+                        : columns[at].kind
                     }
                     style={typeof cell === "number" && fills[at] ? { background: fills[at](cell) } : undefined}
                     title={long && text.length > 24 ? text : undefined}

@@ -1,5 +1,4 @@
 /** A chart or a table with no card around it, for a view that holds several. New props redraw it in place. */
-import { render } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { Chart } from "../charts/chart";
 import { EVERY } from "../charts/every";
@@ -7,7 +6,7 @@ import type { ChartView, TableView } from "../generated/views";
 import type { Cell } from "../runtime/format";
 import { arranged, type Sort } from "./arrange";
 import { heading } from "./cells";
-import { chartData, grouped, SHARES } from "./plotting";
+import { chartData, grouped, SHARES, spaced } from "./plotting";
 import { Rows } from "./rows";
 
 /** The category of a mark or a row: a heading of the query's result, and the cell under it. */
@@ -29,11 +28,14 @@ function picking({ view, onPick, chosen = [] }: Tile<ChartView | TableView>) {
   };
 }
 
-export function ChartTile(props: Tile<ChartView> & { height?: number }) {
-  const { view: given, height = 260 } = props;
-  const view = useMemo(() => (SHARES.includes(given.type) ? grouped(given) : given), [given]);
+const drawn = (view: ChartView) => spaced(view.type, SHARES.includes(view.type) ? grouped(view) : view);
+
+/** Its series and slices keep the colours that they have in `first`, the view with no filter. */
+export function ChartTile(props: Tile<ChartView> & { first: ChartView; height: number }) {
+  const { view: given, first, height } = props;
+  const view = useMemo(() => drawn(given), [given]);
   const { onPick, isChosen } = picking({ ...props, view });
-  const plotted = useMemo(() => chartData(view.type, view), [view]);
+  const plotted = useMemo(() => chartData(view.type, view, chartData(first.type, drawn(first))), [view]);
   const data = useMemo(() => ({ ...plotted, isChosen }), [plotted, JSON.stringify(props.chosen)]);
   return <Chart data={data} paint={EVERY[view.type]} title={view.title} height={height} onPick={onPick} />;
 }
@@ -53,8 +55,3 @@ export function TableTile(props: Tile<TableView> & { inView?: number }) {
     />
   );
 }
-
-export const drawChart = (into: Element, props: Parameters<typeof ChartTile>[0]) =>
-  render(<ChartTile {...props} />, into);
-export const drawTable = (into: Element, props: Parameters<typeof TableTile>[0]) =>
-  render(<TableTile {...props} />, into);

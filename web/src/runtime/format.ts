@@ -108,7 +108,9 @@ export function columnDecimals(values: number[], unit: string): number | null {
       rounded(Math.max(...values), 12) - rounded(Math.min(...values), 12) || Infinity,
     );
     const nearest = Math.max(0, ...sizes.filter((size) => size < (WHOLES.get(unit) ?? 0)));
-    digits = Math.min(digits, Math.max(2, 2 - Math.floor(Math.log10(smallest)), shortOfWhole(nearest, unit)));
+    const largest = Math.max(...values.map(Math.abs));
+    const size = Math.min(largest / 100, unit === "%" ? smallest : smallest / 10);
+    digits = Math.min(digits, Math.max(2, -Math.floor(Math.log10(size)), shortOfWhole(nearest, unit)));
   }
   return digits && Math.max(digits, minor ?? 0);
 }

@@ -61,7 +61,9 @@ export function bars(whole: ChartData, size: Size): Panel {
     : undefined;
 
   const lanes = stacked ? 1 : given.length;
-  const told = isShares || over.length ? [] : stacked ? [{ ...finest(given), values: totals }] : given;
+  const hasTotal = stacked && !given.some(({ lacksTotal }) => lacksTotal);
+  const told =
+    isShares || over.length || (stacked && !hasTotal) ? [] : stacked ? [{ ...finest(given), values: totals }] : given;
   const wide = fitting(told, size.width * 0.3);
   const right = second ? marginOf(second) : over.length ? 0 : undefined;
   const layout = bands(data, size, { reach: all, lanes, labels: wide, right, unit: isShares ? "%" : given[0].unit });
@@ -156,7 +158,7 @@ export function bars(whole: ChartData, size: Size): Panel {
     for (const [at, { values }] of isShares ? given.entries() : [])
       if (values[row] !== null) lines[at].value += ` · ${share(values[row], totals[row] ?? 0)}`;
     const total = totals[row];
-    if (stacked && total !== null)
+    if (hasTotal && total !== null)
       lines.splice(given.length, 0, { label: t({ en: "Total", ko: "합계" }), value: finest(given).show(total) });
     return { title: nameOf(axis, row), lines };
   };

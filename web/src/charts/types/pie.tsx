@@ -3,7 +3,7 @@ import { sum } from "d3-array";
 import { PieChart } from "echarts/charts";
 import { use } from "echarts/core";
 import { t } from "../../runtime/session";
-import { color, SURFACE } from "../colors";
+import { colorsOf, SURFACE } from "../colors";
 import { wordings } from "../labels";
 import { type ChartData, EDGED, fading, leftOut, nameOf, type Panel, type Size, share } from "../panel";
 import { fitAll, widest, widthOf } from "../text";
@@ -13,11 +13,16 @@ use(PieChart);
 const MAX_SLICES = 8;
 const LINE = 30;
 
-export function pie(data: ChartData, size: Size): Panel {
-  const [series] = data.series;
-  const all: { name: string; value: number; row?: number }[] = series.values
-    .flatMap((value, row) => (value === null ? [] : { name: nameOf(data.axis, row), value, row }))
+const namesOf = (slices: { name: string }[]) => slices.map(({ name }) => name);
+
+function largestFirst({ axis, series }: ChartData): { name: string; value: number; row?: number }[] {
+  return series[0].values
+    .flatMap((value, row) => (value === null ? [] : { name: nameOf(axis, row), value, row }))
     .sort((a, b) => b.value - a.value);
+}
+
+export function pie(data: ChartData, size: Size): Panel {
+  const [[series], all] = [data.series, largestFirst(data)];
   const note = leftOut(series.values.length - all.length);
   const rest = all.length > MAX_SLICES ? all.splice(MAX_SLICES - 1) : [];
   const other = {
@@ -25,6 +30,8 @@ export function pie(data: ChartData, size: Size): Panel {
     value: sum(rest, (one) => one.value),
   };
   const slices: typeof all = rest.length ? [...all, other] : all;
+  const earlier = largestFirst(data.unfiltered ?? data).slice(0, MAX_SLICES);
+  const colors = colorsOf(namesOf(slices), namesOf(earlier));
   const total = sum(slices, (slice) => slice.value);
   const isShare = series.unit === "%" && Math.abs(total - 100) < 1;
 
@@ -39,26 +46,24 @@ export function pie(data: ChartData, size: Size): Panel {
   const amounts = slices.map((slice) => series.show(slice.value));
   const shares = slices.map((slice) => share(slice.value, total));
   const right = list.x + list.width - (isShare ? 0 : widest(shares, 13) + 14);
-  const names = fitAll(
-    slices.map(({ name }) => name),
-    right - list.x - 30 - widest(amounts, 13, 600),
-    13,
-  );
+  const names = fitAll(namesOf(slices), right - list.x - 30 - widest(amounts, 13, 600), 13);
   const sums = wordings([{ ...series, values: [total] }]).flat();
   const sumText = sums.find((text) => widthOf(text, 20, 650) < radius * 1.15) ?? sums.at(-1);
   const key = [
-    <g key="total" text-anchor="middle">
-      <text x={center.x} y={center.y - 10}>
-        {t({ en: "Total", ko: "합계" })}
-      </text>
-      <text x={center.x} y={center.y + 16} class="total">
-        {sumText}
-      </text>
-    </g>,
+    !series.lacksTotal && (
+      <g key="total" text-anchor="middle">
+        <text x={center.x} y={center.y - 10}>
+          {t({ en: "Total", ko: "합계" })}
+        </text>
+        <text x={center.x} y={center.y + 16} class="total">
+          {sumText}
+        </text>
+      </g>
+    ),
     names.map((name, place) => (
       <g key={place} transform={`translate(0 ${list.y + place * LINE})`} class="slice">
         {place > 0 && <line x1={list.x} x2={list.x + list.width} />}
-        <rect x={list.x} y={10} width={10} height={10} rx={3} fill={color(place)} />
+        <rect x={list.x} y={10} width={10} height={10} rx={3} fill={colors[place]} />
         <text class="name" x={list.x + 18} y={19.5}>
           {name}
         </text>
@@ -82,7 +87,7 @@ export function pie(data: ChartData, size: Size): Panel {
     itemStyle: { borderColor: SURFACE, borderWidth: 2, borderRadius: 4 },
     data: slices.map(({ value, row = -1 }, place) => ({
       value,
-      itemStyle: { color: color(place), opacity: fading(data, row) },
+      itemStyle: { color: colors[place], opacity: fading(data, row) },
     })),
   };
   return {
@@ -98,7 +103,7 @@ export function pie(data: ChartData, size: Size): Panel {
       return {
         row,
         title: name,
-        lines: [{ label: shares[place], value: amounts[place], color: color(place) }],
+        lines: [{ label: shares[place], value: amounts[place], color: colors[place] }],
         item: { dataIndex: place },
       };
     },

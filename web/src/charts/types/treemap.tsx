@@ -4,7 +4,7 @@ import { hierarchy, treemap as tiling } from "d3-hierarchy";
 import { color, mix } from "../colors";
 import { wordings } from "../labels";
 import { type ChartData, fading, leftOut, nameOf, type Panel, type Size, share } from "../panel";
-import { fit, fitAll, widthOf } from "../text";
+import { fitAll, widthOf } from "../text";
 
 type Part = { row: number; hue: string; children?: Part[] };
 
@@ -48,13 +48,15 @@ export function treemap(data: ChartData, size: Size): Panel {
       </text>
     );
   });
-  const headings = (parts ? (root.children ?? []) : [])
-    .filter(({ x0, y0, x1, y1 }) => y1 - y0 > 2 * HEADING && x1 - x0 > 24)
-    .map(({ x0, y0, x1, data: { row } }) => (
-      <text key={row} class="value" x={x0} y={y0 + 14}>
-        {fit(nameOf(axis, row), (x1 - x0) * 0.85)}
-      </text>
-    ));
+  const headed = (parts ? (root.children ?? []) : []).filter(
+    ({ x0, y0, x1, y1 }) => y1 - y0 > 2 * HEADING && x1 - x0 > 24,
+  );
+  const titles = headed.map(({ data: { row } }) => nameOf(axis, row));
+  const headings = headed.map(({ x0, y0, x1 }, at) => (
+    <text key={at} class="value" x={x0} y={y0 + 14}>
+      {fitAll(titles, (x1 - x0) * 0.85)[at]}
+    </text>
+  ));
   const shapes = tiles.map((tile, at) => (
     <rect key={at} {...boxOf(tile)} fill={mix(tile.data.hue, fading(data, tile.data.row) * 0.42)} />
   ));

@@ -85,7 +85,7 @@ export function Tile({ at, tile, result, span, missed, narrowing }: Props) {
             {empty}
           </p>
         ) : result.form === "chart" ? (
-          <ChartTile view={view} height={CHART_HEIGHT} {...props} />
+          <ChartTile view={view} first={tile.result.grid as unknown as ChartView} height={CHART_HEIGHT} {...props} />
         ) : (
           <TableTile view={view} inView={6} {...props} />
         )}
