@@ -1,6 +1,6 @@
 """What a client asks for in one turn."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from uuid import uuid4
 
@@ -16,6 +16,13 @@ class User:
     name: str
     """Empty for a caller that names nobody, who reaches a thread by its id alone."""
     groups: frozenset[str] = frozenset()
+    claims: Mapping[str, str | Sequence[str]] = field(default_factory=dict, hash=False)
+    """Those of the signed token that named them."""
+
+    @property
+    def values(self) -> dict[str, str | Sequence[str]]:
+        """What a source's `where` can read."""
+        return {**self.claims, "user": self.name, "groups": sorted(self.groups)} if self.name else {}
 
     def is_in(self, allowed: frozenset[str]) -> bool:
         """No groups at all allow everyone."""

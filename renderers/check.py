@@ -10,7 +10,7 @@ from pydantic_core import PydanticSerializationError, to_json
 from renderers import forms, sentence
 from renderers.forms import editing
 from renderers.forms.compiling import compiled, without_nulls
-from renderers.language import SCRIPTS, TAG, language_of
+from renderers.language import SCRIPTS, TAG, language_of, pick
 from renderers.markup import escape
 from renderers.templates import template
 from renderers.widget import Context, Json, Source, SpecError, Widget
@@ -83,11 +83,21 @@ def source_of(spec: Json) -> Source | None:
 
 
 def payload(widget: Widget) -> Json:
-    shown = {"form": widget.form, "language": widget.language, "height": widget.height, "widget": widget.compiled}
+    shown: Json = {"form": widget.form, "language": widget.language, "height": widget.height, "widget": widget.compiled}
+    if defined := definitions_note(widget):
+        shown |= {"height": widget.height + NOTE_HEIGHT, "definitions": defined}
     if not (note := edit_note(widget)):
         return shown
     keys = [change["key"] for change in widget.spec["edited"]["changes"]]
-    return shown | {"height": widget.height + NOTE_HEIGHT, "edited": {"note": note, "keys": keys}}
+    return shown | {"height": shown["height"] + NOTE_HEIGHT, "edited": {"note": note, "keys": keys}}
+
+
+def definitions_note(widget: Widget) -> str:
+    """Which of the team's measures and query sources its numbers rest on."""
+    held = (entry for scope in widget.scopes for entry in scope.held.values())
+    used = {name: sql for entry in held for name, sql in (entry.get("definitions") or {}).items()}
+    listed = "; ".join(f"{name} = {sql}" for name, sql in used.items())
+    return listed and f"{pick(widget.language, en='Definitions', ko='정의')}: {listed}"
 
 
 def edit_note(widget: Widget) -> str:
@@ -100,9 +110,8 @@ def markdown(widget: Widget) -> str:
     """The whole answer, less the sentence."""
     title = escape(widget.spec.get("title", "")).strip()
     note = escape(edit_note(widget))
-    return "\n\n".join(
-        filter(None, [title and f"**{title}**", note and f"*{note}*", forms.get(widget.form).markdown(widget)])
-    )
+    body, defined = forms.get(widget.form).markdown(widget), escape(definitions_note(widget))
+    return "\n\n".join(filter(None, [title and f"**{title}**", note and f"*{note}*", body, defined]))
 
 
 def _language(context: Context, text: str) -> str:

@@ -21,6 +21,16 @@ class SpecError(Exception):
         self.reasons = list(reasons)
 
 
+class Finding(NamedTuple):
+    """What the data itself shows may be wrong with a query."""
+
+    kind: Literal["repeats", "spelling"]
+    subject: str
+    """The sum that a join inflates, or the column that is filtered."""
+    names: list[str]
+    """The tables whose rows repeat, or the value that no row has and then its other spellings."""
+
+
 @dataclass(frozen=True)
 class Source:
     """Rows that a spec can name in `from`."""
@@ -44,6 +54,9 @@ class Source:
     """The headings of columns, such as averages, whose sum would mean nothing."""
     bound: str | None = None
     """The query with the values of its parameters in their places, if it has any."""
+    definitions: Mapping[str, str] = field(default_factory=dict)
+    """The team's measures and query sources that it used, each with its SQL."""
+    findings: Sequence[Finding] = ()
 
 
 class Stamp(NamedTuple):

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from renderers.forms.grid import MAX_ROWS
+from renderers.quantities.headings import split_unit
 from renderers.widget import Cell, Context, Filter, Json, Source, SpecError, Stamp
 from sources import survey
 from sources.files import copies
-from sources.outline import outline
 from sources.queries import query, tracing
 from sources.queries.sql import is_query, parse, place_of, quoted, tables_in
 from sources.table import Relation, Rows, Table, View
@@ -38,6 +38,10 @@ class Listed:
     place: int
     """Which table of that copy it is."""
 
+    def profiled(self) -> Table:
+        """One of the team's may have to be read for this person first. Raises FileError or Unavailable."""
+        return replace(self.copy().tables[self.place], name=self.table.name) if self.owner == "team" else self.table
+
 
 class Catalog(Mapping[str, Source]):
     """It is the `Data` of a check. As a mapping, it gives a table's first rows, for `from`."""
@@ -52,28 +56,32 @@ class Catalog(Mapping[str, Source]):
         self.on_read: list[Callable[[Table], None]] = []
         self.zone: str | None = None
         """The asker's, whose days are those of a time that names no place."""
+        self.checks_queries = False
+        """Whether a query is also checked against the data, as a model's new one is."""
+        self._taken: set[str] = set()
         self._others, self._who, self._most = others, who, most
         self._whole: dict[str, Source] = {}
 
     def add(self, tables: Sequence[Table], description: str, owner: Owner, copy: Callable[[], copies.Copy]) -> None:
         """A table whose name is taken gets a number, so a person's file never stands in for the team's."""
-        taken = {name.lower() for name in [*self.listed, *self._others]}
+        if owner != "team" or not self.listed:  # the team's tables come first, and may be thousands
+            self._taken |= {name.lower() for name in self._others}
         for place, table in enumerate(tables):
             name, number = table.name, 1
-            while name.lower() in taken:
+            while name.lower() in self._taken:
                 name = f"{table.name}_{(number := number + 1)}"
-            taken.add(name.lower())
-            self.listed[name] = Listed(replace(table, name=name), description, owner, copy, place)
-
-    def outline(self) -> str:
-        return outline([(one.table, one.description) for one in self.listed.values()], self.remarks)
+            self._taken.add(name.lower())
+            self.listed[name] = Listed(
+                table if name == table.name else replace(table, name=name), description, owner, copy, place
+            )
 
     def query(self, sql: str, filters: Sequence[Filter] = (), blocks: Mapping[str, Source] | None = None) -> Source:
         """`filters` narrow the tables first. Raises SpecError with a reason that a model can act on."""
         held: list[copies.Copy] = []
         try:
             relations = list(self._read_by(sql, held, (), blocks or {}).values())
-            return query.run(sql, relations, self._who, filters=filters, held=held, most=self._most, zone=self.zone)
+            how: Json = {"most": self._most, "zone": self.zone, "is_checked": self.checks_queries and not filters}
+            return query.run(sql, relations, self._who, filters=filters, held=held, **how)
         except (FileError, Unavailable) as error:
             raise SpecError(str(error)) from None
         except SpecError as error:
@@ -93,7 +101,8 @@ class Catalog(Mapping[str, Source]):
         listed = next((listed for known, listed in self.listed.items() if known.lower() == name.lower()), None)
         if not listed:
             return None
-        return Stamp(listed.table.origin, listed.owner, None if listed.table.place else listed.table.version)
+        table = self._profiled(listed)
+        return Stamp(table.origin, listed.owner, None if table.place else table.version)
 
     def each(self, work: Callable[[int], T], count: int) -> list[T]:
         """While one query runs, the next is made ready and the last is drawn."""
@@ -101,20 +110,27 @@ class Catalog(Mapping[str, Source]):
             return [done.result() for done in [pool.submit(copy_context().run, work, at) for at in range(count)]]
 
     def trace(self, sql: str, place: int | None) -> Json:
-        return survey.trace(self._tables, sql, place)
+        return survey.trace(self._tables(self.tables_in(sql)), sql, place)
 
     def field(self, name: str, within: Collection[str]) -> Json:
-        return survey.field(self._tables, self.query, name, within)
+        return survey.field(
+            self._tables([*within, name.replace('"', "").lower().partition(".")[0]]), self.query, name, within
+        )
 
     def picking(self, sql: str, place: int, values: Sequence[Cell] | None) -> tuple[Filter, bool] | None:
-        return survey.picking(self._tables, sql, place, values)
+        return survey.picking(self._tables(self.tables_in(sql)), sql, place, values)
 
     def rows_behind(self, sql: str, place: int, value: Cell) -> str:
         return tracing.rows_behind(sql, place, value)
 
-    @property
-    def _tables(self) -> dict[str, Table]:
-        return {name.lower(): listed.table for name, listed in self.listed.items()}
+    def _tables(self, names: Collection[str]) -> dict[str, Table]:
+        return {name.lower(): self._profiled(listed) for name, listed in self.listed.items() if name.lower() in names}
+
+    def _profiled(self, listed: Listed) -> Table:
+        try:
+            return listed.profiled()
+        except (FileError, Unavailable) as error:
+            raise SpecError(str(error)) from None
 
     def _with_cure(self, error: str) -> str:
         """DuckDB knows only the tables that the query names, so it cannot say where a missing name is."""
@@ -133,10 +149,13 @@ class Catalog(Mapping[str, Source]):
                 for name, one in self.listed.items()
                 if any(wanted == known.name.lower() for known in one.table.columns)
             ]
+            for name, one in self.listed.items():
+                if wanted in (split_unit(heading)[0].lower() for heading in one.table.meaning.measures):
+                    return f"{first} That is a measure. Use it in a SELECT whose own FROM has {quoted(name)}."
             if having:
                 places = " and ".join(having[:5])
                 return f"{first} That column is in {places}. Take it from there, with a JOIN if need be."
-        return error.partition("\n\nLINE ")[0] if column else error
+        return error.partition("\n\nLINE ")[0] if column or "unnamed_relation" in error else error
 
     def _read_by(
         self, sql: str, held: list[copies.Copy], within: tuple[str, ...], blocks: Mapping[str, Source]

@@ -7,11 +7,11 @@ import os
 import threading
 import time
 import weakref
-from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
 
+from sources.definitions import Broken, Definitions
 from sources.digest import digest
 from sources.files import copies
 from sources.table import Table
@@ -24,24 +24,43 @@ UNFINISHED_SECONDS = 60.0
 """Or this long, if it stops in the middle of a line and did not before."""
 RETRY_SECONDS = 10.0
 SURVEY_SECONDS = 600.0
+DESCRIBED = 30
+"""A source with more tables than this only lists them at first, and reads each when it is needed."""
 WHO = "\0the team"
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(eq=False)
-class Declared(ABC):
+class Declared:
     name: str
     description: str
     groups: frozenset[str]
+    definitions: Definitions = field(default_factory=Definitions, kw_only=True)
+    names: list[str] = field(default_factory=list, init=False)
+    """Those of its tables, in small letters."""
+    mistakes: list[Broken] = field(default_factory=list, init=False)
+    """The definitions that do not fit its tables, and are left out."""
     _held: copies.Copy | str = field(default="", init=False)
     """The newest copy, or why there is none."""
     _not_before: float = field(default=0, init=False)
 
+    @property
+    def is_derived(self) -> bool:
+        return bool(self.definitions.where or self.definitions.query)
+
+    @property
+    def has_own_rule(self) -> bool:
+        return bool(self.definitions.where or self.groups)
+
     def open(self) -> None:
         """Reads it for the first time, and then watches it. Raises FileError or Unavailable."""
-        self._held = self._read()
+        self.hold(self._read())
         watch(self)
+
+    def hold(self, copy: copies.Copy) -> None:
+        tables, self.mistakes = self.definitions.applied(copy.tables)
+        self._held, self.names = replace(copy, tables=tables), [table.name.lower() for table in tables]
 
     def copy(self) -> copies.Copy:
         """Never waits. Raises FileError if the source has become unreadable."""
@@ -53,7 +72,9 @@ class Declared(ABC):
         if time.monotonic() < self._not_before or not (self._is_due() or getattr(self._held, "is_lost", False)):
             return
         try:
-            self._held = self._read()
+            self.hold(self._read())
+            for mistake in self.mistakes:
+                log.warning("sources.%s.%s", self.name, mistake)
         except FileError as error:
             log.warning("The source %s cannot be read: %s", self.name, error)
             self._held = str(error)
@@ -61,14 +82,26 @@ class Declared(ABC):
             log.warning("The source %s was not read again: %s", self.name, error)
             self._not_before = time.monotonic() + RETRY_SECONDS
 
-    def note_read(self, table: Table) -> None:  # noqa: B027
+    def note_read(self, table: Table) -> None:
         """A query reads this table, which may be another source's."""
 
-    @abstractmethod
-    def _is_due(self) -> bool: ...
+    def read(self, table: Table, who: str) -> copies.Copy:
+        """One table that was only listed, with its profile."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def _read(self) -> copies.Copy: ...
+    def _is_due(self) -> bool:
+        return False
+
+    def _read(self) -> copies.Copy:
+        raise NotImplementedError
+
+
+@dataclass(eq=False)
+class Query(Declared):
+    """It holds only its columns. Its rows come from the other sources, for each person who asks."""
+
+    def __post_init__(self) -> None:
+        self.names = [self.name.lower()]
 
 
 class Watched(Protocol):
@@ -99,18 +132,33 @@ class File(Declared):
     path: Path
     choices: Choices = field(default_factory=Choices)
     tables: dict[str, str] = field(default_factory=dict)
-    """For a SQLite file, the name that each of its tables has in queries."""
+    """For a SQLite or DuckDB file, the name that each of its tables has in queries."""
+    schema: str | None = None
     _read_at: object = field(default=None, init=False)
     _seen: tuple[object, float] = field(default=(None, 0), init=False)
     _ended_whole: bool = field(default=False, init=False)
 
+    @property
+    def is_database(self) -> bool:
+        return bool(self.tables or self.schema)
+
+    def read(self, table: Table, who: str) -> copies.Copy:
+        origin = table.origin if self.tables else f"{self.schema}.{table.origin}"
+        [read] = (copy := self._embedded(who, {origin: table.name})).tables
+        return replace(copy, tables=[replace(read, origin=table.origin, as_of=table.as_of, version=table.version)])
+
+    def _embedded(self, who: str, names: dict[str, str]) -> copies.Copy:
+        asked = {"path": str(self.path), "names": names, "schema": self.schema, "most": DESCRIBED}
+        return copies.make(who, copies.OF_THE_TEAM, "embedded", self.path.name, **asked)
+
     def _statuses(self) -> list[os.stat_result]:
         found = []
-        for path in (self.path, self.path.with_name(f"{self.path.name}-wal")):
+        for path in (self.path, *(self.path.with_name(f"{self.path.name}{end}") for end in ("-wal", ".wal"))):
             try:
                 found.append(path.stat())
             except OSError:
-                break
+                if not found:
+                    break
         return [one for at, one in enumerate(found) if one.st_size or not at]
 
     def _stamp(self) -> object:
@@ -127,7 +175,7 @@ class File(Declared):
     def _is_due(self) -> bool:
         if (stamp := self._stamp()) == self._read_at:
             return False
-        if self.tables:  # SQLite gives a whole state at any moment
+        if self.is_database:  # it gives a whole state at any moment
             return True
         if stamp != self._seen[0]:
             self._seen = stamp, time.monotonic()
@@ -139,10 +187,8 @@ class File(Declared):
         version = digest([(status.st_size, status.st_mtime_ns) for status in self._statuses()])
         saved = max((one.st_mtime for one in self._statuses()), default=0)
         try:
-            if self.tables:
-                copy = copies.make(
-                    WHO, copies.OF_THE_TEAM, "sqlite", self.path.name, path=str(self.path), names=self.tables
-                )
+            if self.is_database:
+                copy = self._embedded(WHO, self.tables)
             else:
                 copy = copies.of_path(WHO, copies.OF_THE_TEAM, self.path, self.name, self.choices)
         except FileError:
@@ -159,7 +205,7 @@ class File(Declared):
         return replace(copy, tables=[replace(table, as_of=as_of, version=version) for table in copy.tables])
 
     def _require_still(self, stamp: object) -> None:
-        if not self.tables and self._stamp() != stamp:
+        if not self.is_database and self._stamp() != stamp:
             raise Unavailable(f"{self.path.name} is being written.")
 
 
@@ -181,6 +227,11 @@ class Database(Declared):
             self._profiled_at[table.origin] = time.monotonic()
             self._wanted |= {table.origin}
 
+    def read(self, table: Table, who: str) -> copies.Copy:
+        if not (table.place and table.place.dialect):
+            return copies.Copy([table], self.copy().folder)
+        return copies.make(who, copies.OF_THE_TEAM, "sample", self.name, tables=[table])
+
     def _is_due(self) -> bool:
         return bool(self._wanted) or time.monotonic() > self._due_at
 
@@ -188,11 +239,19 @@ class Database(Declared):
         """An untested database may bill each read, so its tables are profiled only once a query has needed them."""
         self._due_at = time.monotonic() + RETRY_SECONDS
         wanted, self._wanted = self._wanted, frozenset()
-        asked = {"url": self.url, "names": self.tables, "schema": self.schema, "wanted": sorted(wanted)}
+        if wanted and isinstance(held := self._held, copies.Copy):
+            tables = [table for table in held.tables if table.origin in wanted]
+            fresh = copies.make(WHO, copies.OF_THE_TEAM, "sample", self.name, tables=tables).tables
+            self._due_at, by_origin = math.inf, {table.origin: table for table in fresh}
+            return replace(held, tables=[by_origin.get(table.origin, table) for table in held.tables])
+        # A profile of all its rows is nobody's, if each person has only some.
+        asked = {
+            "url": self.url,
+            "names": self.tables,
+            "schema": self.schema,
+            "most": 0 if self.is_derived else DESCRIBED,
+        }
         copy = copies.make(WHO, copies.OF_THE_TEAM, "survey", self.name, **asked)
         is_tested = all(table.place and table.place.dialect for table in copy.tables)
         self._due_at = time.monotonic() + (SURVEY_SECONDS if is_tested else math.inf)
-        known = {} if is_tested or isinstance(self._held, str) else {table.origin: table for table in self._held.tables}
-        return replace(
-            copy, tables=[table if table.origin in wanted else known.get(table.origin, table) for table in copy.tables]
-        )
+        return copy

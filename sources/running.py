@@ -1,19 +1,23 @@
 """A worker's job that runs a query."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
+from time import monotonic
+from typing import Any, NamedTuple
 
 import duckdb
 from pydantic import TypeAdapter
 
-from renderers.quantities.headings import split_unit
+from renderers.quantities.headings import split_unit, with_unit
 from renderers.widget import Cell, Filter, Json, Kind
+from sources import checking
 from sources.queries import fetching
 from sources.queries.kinds import is_numeric, kind_of
 from sources.queries.mending import ELAPSED
-from sources.queries.session import Session
+from sources.queries.session import MEASURE, Session
 from sources.queries.sql import OFFLINE, apart, literal
 from sources.table import Column, Relation, Rows, Table, View
 
@@ -21,23 +25,58 @@ _TABLE = TypeAdapter(Table)
 _RESULT = '"the result"'
 
 
-def answer(
+class Given(NamedTuple):
+    """A column of a result."""
+
+    name: str
+    heading: str
+    type: str
+    behind: Column | None
+    """The source's column that it comes from."""
+
+    @property
+    def zone(self) -> str | None:
+        return self.behind.zone if self.behind else None
+
+
+def answer(most: int, column: int | None, is_checked: bool, seconds: float, **query: Any) -> Json:
+    """The first rows of a query's result, or of one of its columns."""
+    deadline = monotonic() + seconds
+    with session_of(**query) as session:
+        sql, columns = session.sql, columns_of(session)
+        wanted = columns if column is None else [columns[column]]
+        zones = [session.zone if own.zone in (None, "UTC") else own.zone for own in wanted]
+        cells = fetching.columns_of(rows_of(session, columns, most + 1, column), most + 1, zones)
+        kinds = [_kind(own, some) for own, some in zip(wanted, cells, strict=True)]
+        return {
+            "headings": [own.heading for own in columns],
+            "kinds": kinds,
+            "cells": [_intact(some[:most], kind) for some, kind in zip(cells, kinds, strict=True)],
+            "cut": len(cells[0]) > most,
+            "sql": sql if session.measures else None,
+            "measures": session.measures,
+            "findings": checking.findings(session, sql, deadline - monotonic()) if is_checked else [],
+        }
+
+
+@contextmanager
+def session_of(
     sql: str,
     filters: list[Json],
     relations: list[Json],
-    most: int,
-    column: int | None,
     zone: str | None,
     folder: str,
     memory_mb: int,
-) -> Json:
-    """The first rows of a query's result, or of one of its columns. A view comes after all that it reads."""
+    writes: Sequence[Path] = (),
+) -> Iterator[Session]:
+    """A view comes after all that it reads."""
     given = [_relation(one["is"], one["value"]) for one in relations]
     scratch = Path(folder, f"rows-{os.getpid()}.json")
-    db = _confined_to((scratch, *sorted(one.path for one in given if isinstance(one, Table) and one.path)), memory_mb)
+    paths = sorted(one.path for one in given if isinstance(one, Table) and one.path)
+    db = _confined_to((scratch, *writes, *paths), memory_mb)
     db.execute("BEGIN")
     try:
-        return _result(Session(db, sql, given, [Filter(**one) for one in filters], scratch, zone), most, column)
+        yield Session(db, sql, given, [Filter(**one) for one in filters], scratch, zone)
     finally:
         scratch.unlink(missing_ok=True)
         try:
@@ -61,41 +100,40 @@ def _confined_to(paths: tuple[Path | str, ...], memory_mb: int) -> duckdb.DuckDB
     return db
 
 
-def _result(session: Session, most: int, column: int | None) -> Json:
-    db = session.db
-    result = db.sql(session.sql)
-    names, types = result.columns, [str(kind) for kind in result.types]
-    places = range(len(names)) if column is None else [column]
-    behind = session.lineage().of_result(names)
-    if any(isinstance(one, Table) and one.place for one in session.relations):
+def columns_of(session: Session) -> list[Given]:
+    result = session.db.sql(session.sql)
+    behind = session.lineage().of_result(result.columns)
+    headings = apart(map(_heading, result.columns, behind))
+    return list(map(Given, result.columns, headings, map(str, result.types), behind))
+
+
+def rows_of(session: Session, columns: Sequence[Given], most: int, column: int | None) -> duckdb.DuckDBPyRelation:
+    """The result, or one column of it. A database is asked for `most` rows."""
+    db, places = session.db, range(len(columns)) if column is None else [column]
+    if session.places:
         from sources.databases import pushing  # SQLAlchemy takes a third of a second
 
-        fetched = pushing.run(session, most + 1, column)
-    else:
-        fetched = None
-    if fetched is None:
-        db.execute(f"CREATE VIEW {_RESULT}({', '.join(f'c{at}' for at in range(len(names)))}) AS {session.sql}")
-        rows = db.sql(f"SELECT {', '.join(f'c{at}' for at in places)} FROM {_RESULT}")
-    else:
-        fetching.store(db, _RESULT, [types[at] for at in places], fetched, session.scratch)
-        rows = db.sql(f"FROM {_RESULT}")
-    own = [getattr(behind[at], "zone", None) for at in places]
-    cells = fetching.columns_of(rows, most + 1, [session.zone if zone in (None, "UTC") else zone for zone in own])
-    kinds = [_kind(names[at], types[at], behind[at], some) for at, some in zip(places, cells, strict=True)]
-    # A column that was named without its unit gets it back.
-    headings = [
-        one.name if one and split_unit(one.name)[0].lower() == name.lower() != one.name.lower() else name
-        for name, one in zip(names, behind, strict=True)
-    ]
-    intact = [_intact(some[:most], kind) for some, kind in zip(cells, kinds, strict=True)]
-    return {"headings": apart(headings), "kinds": kinds, "cells": intact, "cut": len(cells[0]) > most}
+        if (fetched := pushing.run(session, most, column)) is not None:
+            fetching.store(db, _RESULT, [columns[at].type for at in places], fetched, session.scratch)
+            return db.sql(f"FROM {_RESULT}")
+    db.execute(f"CREATE VIEW {_RESULT}({', '.join(f'c{at}' for at in range(len(columns)))}) AS {session.sql}")
+    return db.sql(f"SELECT {', '.join(f'c{at}' for at in places)} FROM {_RESULT}")
+
+
+def _heading(name: str, behind: Column | None) -> str:
+    """A column that was named without its unit gets it back, and a measure keeps its unit under any name."""
+    label, unit = split_unit(behind.name if behind else "")
+    if behind and label.lower() == name.lower() != behind.name.lower():
+        return behind.name
+    return with_unit(name, unit) if behind and behind.type == MEASURE and not split_unit(name)[1] else name
 
 
 def _relation(kind: str, value: Json) -> Relation:
     return _TABLE.validate_python(value) if kind == "Table" else Rows(**value) if kind == "Rows" else View(**value)
 
 
-def _kind(name: str, type_name: str, behind: Column | None, cells: Sequence[Cell]) -> Kind:
+def _kind(column: Given, cells: Sequence[Cell]) -> Kind:
+    name, _, type_name, behind = column
     values = [cell for cell in cells if cell is not None]
     if type_name.startswith("TIMESTAMP"):
         return "date" if values and all(len(str(value)) == 10 for value in values) else "time"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from renderers.widget import Cell, Kind
 from sources.terms import Note
@@ -32,6 +33,35 @@ class Place:
     table: str
     dialect: str = ""
     """`postgresql` or `mariadb`. Any other database is untested, and is only asked for columns."""
+    sql: str = field(default="", repr=False)
+    """A query in that dialect which stands for the table, with the columns c0, c1 and so on."""
+
+
+class Join(NamedTuple):
+    columns: list[str]
+    table: str
+    """The other table's `identity`, or its name if the team's file declared the join."""
+    its_columns: list[str]
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """What a table's database and the team's file say of it. None of this comes from its rows."""
+
+    identity: str = ""
+    """The same for two sources over one table."""
+    about: str = ""
+    columns: dict[str, str] = field(default_factory=dict)
+    """Their descriptions, by name."""
+    measures: dict[str, str] = field(default_factory=dict)
+    """The SQL of each, by a heading that may end in a unit."""
+    joins: list[Join] = field(default_factory=list)
+    keys: list[list[str]] = field(default_factory=list)
+    """The sets of columns that its database keeps unique."""
+    query: str = ""
+    """What a card says of a source that is a query."""
+    is_personal: bool = False
+    """It has only the rows of the person who asks."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +84,7 @@ class Table:
     as_of: str | None = None
     version: str = ""
     """It differs between two versions of a file."""
+    meaning: Meaning = field(default_factory=Meaning)
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,14 @@ import duckdb
 from renderers.widget import Json, SpecError
 from sources import running  # noqa: F401  (loaded ahead, for the first query)
 from sources.terms import FileError
+from sources.workers import Unavailable
 
 JOBS = {
     "query": "running.answer",
     "file": "files.copying.of_file",
-    "sqlite": "files.copying.of_sqlite",
+    "embedded": "files.embedded.read",
+    "derived": "deriving.derive",
+    "sample": "databases.survey.sample",
     "survey": "databases.survey.survey",
     "document": "documents.reading.job.read",
 }
@@ -34,6 +37,8 @@ def _reply(job: str, arguments: Json, memory_mb: int) -> Json:
         reply: Json = getattr(importlib.import_module(f"sources.{module}"), function)(**arguments, memory_mb=memory_mb)
     except (MemoryError, duckdb.OutOfMemoryException):
         return {"stopped": True}
+    except Unavailable as error:
+        return {"unavailable": str(error)}
     except Exception as error:  # a damaged file can fail in any library
         if any(os.strerror(code) in str(error) for code in (errno.ENOSPC, errno.EDQUOT)):
             return {"unavailable": "The server's temporary disk is full."}

@@ -2,7 +2,7 @@
 
 A model can put into its own words anything that it has read, and later turns read earlier ones. So no answer is
 searched for restricted content. A thread records each source, set of documents and tool that its model has read
-from, and a reader must be allowed all of them.
+from, and a reader must be allowed all of them. Where a source has `where`, they must have the same rows of it.
 """
 
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ def configured(assistant: Assistant) -> dict[str, list[str]]:
     found: list[Origin] = []
     for supplier in assistant.suppliers:
         if isinstance(supplier, Sources):
-            found += [origin("sources", one.name, one.groups) for one in supplier.declared]
+            found += [origin("sources", one.name, one.groups) for one in supplier.team.sources]
         elif isinstance(supplier, Documents):
             found += [origin("documents", one.name, one.groups) for one in supplier.folders]
         elif isinstance(supplier, TeamTool):
@@ -48,4 +48,13 @@ def groups_needed(assistant: Assistant, origins: Sequence[Origin]) -> list[list[
 
 def admits(assistant: Assistant, origins: Sequence[Origin], reader: User) -> bool:
     needed = groups_needed(assistant, origins)
-    return needed is not None and all(reader.is_in(frozenset(groups)) for groups in needed)
+    if needed is None or not all(reader.is_in(frozenset(groups)) for groups in needed):
+        return False
+    theirs = {
+        (own := supplier.origin_of(source, reader))["name"]: own.get("values", {})
+        for supplier in assistant.suppliers
+        if isinstance(supplier, Sources)
+        for source in supplier.team.sources
+    }
+    # So a link is closed if a source's `where` has come, gone or changed its values since.
+    return all(one.get("values", {}) == theirs.get(one["name"], {}) for one in origins)

@@ -28,6 +28,8 @@ class Origin(TypedDict):
 
     name: str
     groups: list[str]
+    values: NotRequired[dict[str, str]]
+    """A digest of each of the person's values that decided which rows they had."""
 
 
 UNRECORDED = Origin(name="*", groups=[])

@@ -2,48 +2,60 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from pydantic import ValidationError
 
 from flows.errors import Code, TurnError
-from flows.prompting.history import EarlierRows
+from flows.prompting.history import EarlierRows, as_written
 from flows.request import User
-from flows.store.thread import Entry, Thread, origin
+from flows.store.thread import Entry, Origin, Thread, origin
+from flows.store.transcript import text_of
 from flows.supply.attachments import Attached, Attachment
-from flows.tools.toolbox import Tool, Toolbox, ToolMistake
+from flows.tools.toolbox import FIND, Tool, Toolbox, ToolMistake
+from renderers.grounding import against_data
 from renderers.widget import Json, Source, SpecError
-from sources import workers
+from sources import describing, workers
 from sources.catalog import Catalog
 from sources.declared import Declared
 from sources.digest import digest
 from sources.files import own
+from sources.team_tables import Person, TeamTables
 from sources.terms import Choices, FileError
 
 _PARAMETERS = {"type": "object", "properties": {"sql": {"type": "string"}}, "required": ["sql"]}
 _DESCRIPTION = "Shows you the result of one DuckDB SELECT. The person does not see it."
+_WORDS = {"type": "object", "properties": {"words": {"type": "string"}}, "required": ["words"]}
+_FINDS = "Describes the tables whose names, columns or descriptions best match some words."
 PASTED_TABLES = 4
 
 
 @dataclass(frozen=True)
 class Sources:
-    declared: Sequence[Declared] = ()
+    team: TeamTables = field(default_factory=TeamTables)
 
     def _of(self, user: User) -> list[Declared]:
-        return [source for source in self.declared if user.is_in(source.groups)]
+        return [source for source in self.team.sources if all(map(user.is_in, self.team.groups_of(source)))]
+
+    def origin_of(self, source: Declared, user: User) -> Origin:
+        named = origin("sources", source.name, source.groups)
+        if names := sorted(self.team.parameters(source)):
+            named["values"] = {name: digest(user.values.get(name)) for name in names}
+        return named
 
     def catalog(self, others: Mapping[str, Source], user: User, thread: Thread, branch: Sequence[Entry]) -> Catalog:
         who = user.name or thread.key
         catalog = Catalog(others, who)
         for source in self._of(user):
             try:
-                copy = source.copy()  # the whole turn reads this one, whatever is refreshed meanwhile
+                offered = self.team.offered(source, Person(who, user.values))
             except FileError as error:
                 catalog.remarks.append(f"{source.name} is not available now. If it is needed, say why: {error}")
             else:
                 catalog.on_read.append(source.note_read)
-                catalog.add(copy.tables, source.description, "team", lambda copy=copy: copy)  # type: ignore[misc]
+                for table, copy in offered:
+                    catalog.add([table], source.description, "team", copy)
         attached = Attached.on(thread, branch)
         _add_own(catalog, who, thread, branch[-1].node if branch else None, attached)
 
@@ -60,12 +72,27 @@ class Sources:
     def __call__(self, toolbox: Toolbox, user: User, thread: Thread, branch: Sequence[Entry]) -> None:
         catalog = toolbox.catalog = self.catalog(toolbox.sources, user, thread, branch)
         for source in self._of(user):  # the prompt has some of its values, whether or not it is queried
-            toolbox.note(origin("sources", source.name, source.groups))
+            toolbox.note(self.origin_of(source, user))
         if catalog.listed or catalog.remarks:
-            toolbox.prompt.append(catalog.outline())
+            toolbox.describe = partial(_describe, toolbox, branch)
         toolbox.sources.maps.append(catalog)  # type: ignore[arg-type]
         if catalog.listed:
             offer_queries(toolbox)
+        if describing.is_large(catalog):
+            toolbox.add(Tool(FIND, _FINDS, _WORDS, partial(_find, toolbox)))
+
+
+def _describe(toolbox: Toolbox, branch: Sequence[Entry]) -> str:
+    """A follow-up may name nothing itself, so the last answer's queries and the question before it count too."""
+    said = [entry for entry in branch[-6:] if entry.body["role"] in ("user", "assistant")]
+    texts = [text_of(entry.body) if entry.body["role"] == "user" else as_written(entry) for entry in reversed(said)]
+    return describing.first(toolbox.catalog, list(filter(None, texts))[:3])
+
+
+async def _find(toolbox: Toolbox, arguments: Json) -> str:
+    if not isinstance(words := arguments.get("words"), str):
+        raise ToolMistake("Give the `words`.")
+    return await asyncio.to_thread(describing.found, toolbox.catalog, words)
 
 
 def offer_queries(toolbox: Toolbox) -> None:
@@ -80,7 +107,8 @@ async def _look(toolbox: Toolbox, arguments: Json) -> str:
         result = await asyncio.to_thread(toolbox.catalog.query, sql)
     except SpecError as error:
         raise ToolMistake(str(error)) from None
-    return toolbox.hold(toolbox.free_name("query"), result) + ("" if result.rows else "\nThe query returned no rows.")
+    remarks = [*([] if result.rows else ["The query returned no rows."]), *map(against_data.question, result.findings)]
+    return "\n".join([toolbox.hold(toolbox.free_name("query"), result), *remarks])
 
 
 def _add_own(catalog: Catalog, who: str, thread: Thread, node: str | None, attached: Attached) -> None:

@@ -18,7 +18,8 @@ from sources.catalog import Catalog
 
 APPROVE = "touchable_approve"
 SEARCH = "search_documents"
-RESERVED = frozenset({APPROVE, SEARCH, "query", "update_state", *DRAWING_TOOLS})
+FIND = "find_tables"
+RESERVED = frozenset({APPROVE, SEARCH, FIND, "query", "update_state", *DRAWING_TOOLS})
 SHOWN_CHARACTERS = 8_000
 """How much of a result's rows the model reads. `from` reaches all of them."""
 
@@ -61,6 +62,8 @@ class Toolbox:
     prompt: list[str] = field(default_factory=list)
     catalog: Catalog = field(default_factory=lambda: Catalog({}))
     """The tables. Its queries may also name any of `sources`."""
+    describe: Callable[[], str] = str
+    """Gives what the model is told of them. It may have to read some first."""
     reading: Reading | None = None
     origins: list[Origin] = field(default_factory=list)
     """The thread's own record of them, which is stored with the answer."""

@@ -35,20 +35,21 @@ class Briefing:
         question = claim.question
         where = Whereabouts.read(request.options, question)
         answers = (entry.form or "text" for entry in reversed(claim.branch) if entry.body["role"] == "assistant")
+        profile = toolbox.describe() if assistant.model else ""
         brief = Brief(
             question=question,
             language=where.language,
             messages=history.chat(claim.branch, claim.thread),
             previous_form=next(answers, None),
             templates=assistant.templates,
-            instructions="\n".join(filter(None, [assistant.instructions, *toolbox.prompt])),
+            instructions="\n".join(filter(None, [assistant.instructions, profile, *toolbox.prompt])),
             next_names=[f"{form}{count + 1}" for form, count in claim.thread.notes.get("counts", {}).items()],
             has_widgets=bool(earlier),
             has_tables="query" in toolbox.tools,
             passages=toolbox.reading.first if toolbox.reading else "",
             whereabouts=where.told(),
         )
-        conversation = _conversation(assistant, request, claim, toolbox)
+        conversation = _conversation(assistant, request, claim, toolbox, profile)
         context = Context(
             sources=toolbox.sources,
             data=toolbox.catalog,
@@ -87,6 +88,7 @@ def equip(assistant: Assistant, request: Request, claim: Claim, stream: Stream, 
     thread = claim.thread
     toolbox = supplied(assistant, request.user, thread, claim.branch, earlier)
     toolbox.catalog.zone = Whereabouts.read(request.options, "").zone
+    toolbox.catalog.checks_queries = bool(assistant.model)
     for tool in of_app(request.tools):
         toolbox.add(tool)
     toolbox.prompt += _from_app(request, claim)
@@ -102,20 +104,20 @@ def _from_app(request: Request, claim: Claim) -> list[str]:
     return [notes.get("instructions", ""), *context, *state]
 
 
-def _conversation(assistant: Assistant, request: Request, claim: Claim, toolbox: Toolbox) -> Conversation:
+def _conversation(assistant: Assistant, request: Request, claim: Claim, toolbox: Toolbox, profile: str) -> Conversation:
     """Earlier answers are kept apart from what was said, or an input that was assumed there would count as stated."""
     last = max((at for at, entry in enumerate(claim.branch) if entry.body["role"] == "user"), default=-1)
     others = [entry for at, entry in enumerate(claim.branch) if at != last]
     said = [text_of(entry.body) for entry in others if entry.body["role"] != "assistant"]
     said += [entry.outline.get("controls", "") for entry in others if entry.outline]
     answers = [entry for entry in others if entry.body["role"] == "assistant"]
-    catalog, listed = toolbox.catalog, toolbox.catalog.listed
+    listed = toolbox.catalog.listed
     return Conversation(
         question=claim.question,
         said="\n".join(filter(None, [assistant.instructions, *_from_app(request, claim), *said])),
         answered="\n".join(map(history.as_written, answers)),
         results="\n".join(map(history.results, answers)),
-        profile=catalog.outline() if listed else "",
+        profile=profile if listed else "",
         tables={name: [column.name for column in one.table.columns] for name, one in listed.items()},
         own_tables=[name for name, one in listed.items() if one.owner == "attached"],
     )

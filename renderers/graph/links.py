@@ -18,7 +18,7 @@ from renderers.formulas.writing import TODAY
 from renderers.graph import names, points
 from renderers.quantities import dates
 from renderers.quantities.headings import split_unit
-from renderers.widget import ROWS, Cell, Context, Filter, Json, Node, Ref, Source, SpecError, Stamp, Widget
+from renderers.widget import ROWS, Cell, Context, Filter, Finding, Json, Node, Ref, Source, SpecError, Stamp, Widget
 
 MAX_CELLS = 10_000
 """The values that one block or figure may hold for its formulas, which travel to the browser."""
@@ -48,6 +48,9 @@ class Held(BaseModel):
     """Which file or table it is, and in what version."""
     origin: str | None = None
     as_of: str | None = None
+    definitions: dict[str, str] | None = None
+    """The team's that a query used."""
+    findings: list[Finding] | None = None
 
 
 def stamps_of(widgets: Iterable[Widget]) -> dict[str, Stamp]:
@@ -143,7 +146,7 @@ class Links:
     def query(self, sql: str, filters: Sequence[Filter] = ()) -> Source:
         """The rows of a table's or a chart's own query."""
         found, reads = self._run(sql, None, filters)
-        self.hold(QUERY, Held(reads=reads))
+        self.hold(QUERY, Held(reads=reads, **_told(found)))
         if not self._context.has_passed:
             points.require_scaled(
                 sql, [name for name in reads if name in self.known and self.known[name].unit == "%"], found.columns
@@ -158,7 +161,7 @@ class Links:
             raise SpecError(f"from: {error}") from None
         found = block or self._context.sources.get(name)
         if found and not block:
-            self.hold(QUERY, Held(reads=[table_key(name)]))
+            self.hold(QUERY, Held(reads=[table_key(name)], **_told(found)))
         return found
 
     def prepare(self, sql: str, program: Program | None = None) -> tuple[str, list[str]]:
@@ -280,4 +283,9 @@ def _one_column(name: str, found: Source, reads: list[str]) -> Held:
         cells = [0]  # SQL has no sum of no rows, where a spreadsheet has 0
     value = cells if len(cells) > 1 else NO_VALUE if cells in ([], [None]) else cells[0]
     unit = unit or split_unit(found.columns[0])[1]
-    return Held(value=value, unit=unit, ordered=found.ordered, reads=reads, origin=found.origin, as_of=found.as_of)
+    told = {"origin": found.origin, "as_of": found.as_of, **_told(found)}
+    return Held(value=value, unit=unit, ordered=found.ordered, reads=reads, **told)
+
+
+def _told(found: Source) -> Json:
+    return {"definitions": dict(found.definitions) or None, "findings": list(found.findings) or None}

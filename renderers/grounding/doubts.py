@@ -6,7 +6,7 @@ from itertools import islice
 
 from renderers.answer import citations
 from renderers.answer.parts import Answer, Doubt
-from renderers.grounding import blanks, given_inputs, given_rows, row_origins, template_fit, waterfalls
+from renderers.grounding import against_data, blanks, given_inputs, given_rows, row_origins, template_fit, waterfalls
 from renderers.grounding.conversation import Conversation
 from renderers.grounding.typed_numbers import not_computed
 from renderers.grounding.unused_amounts import unused
@@ -22,6 +22,7 @@ KINDS: tuple[Callable[[Written], Iterable[Doubt]], ...] = (
     template_fit.misfits,
     waterfalls.unnamed_subtotals,
     blanks.counted_as_zero,
+    against_data.doubts,
 )
 """Each is asked about every block. A doubt that has a question is strong, and earns its block a second look."""
 MOST_NAMED = 5

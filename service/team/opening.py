@@ -31,7 +31,8 @@ from renderers.widget import Context, SpecError
 from service.team import team_file
 from service.team.team import Team
 from service.team.team_file import TeamFileError
-from sources import declared
+from sources import declared, trying
+from sources.definitions import Broken, Definitions
 from sources.documents.folder import DocumentFolder
 from sources.terms import Choices, FileError
 
@@ -62,6 +63,10 @@ def open_file(path: Path) -> Team:
     for name, source in file.sources.items():
         with key(f"sources.{name}"):
             sources.append(_source(name, source, folder))
+    try:
+        tables = trying.tried(sources)
+    except Broken as error:
+        raise TeamFileError(f"{path}: sources.{error}") from None
     for name, entry in file.documents.items():
         with key(f"documents.{name}"):
             documents = DocumentFolder(name, folder / entry.path, entry.description, frozenset(entry.groups or ()))
@@ -75,7 +80,7 @@ def open_file(path: Path) -> Team:
             if server.command and not (shutil.which(server.command[0]) or (folder / server.command[0]).exists()):
                 raise ValueError(f"there is no program {server.command[0]}.")
             tools += loop.submit(team.of_mcp_server(name, partial(_connect, server, folder), _terms(server))).result()
-    return Team(file, tokens, logo, templates, [Sources(sources), Documents(folders), *tools])
+    return Team(file, tokens, logo, templates, [Sources(tables), Documents(folders), *tools])
 
 
 def _tokens(theme: team_file.Theme) -> dict[str, str]:
@@ -126,12 +131,19 @@ def _agrees(value: object, expected: object) -> bool:
 def _source(name: str, entry: team_file.Source, folder: Path) -> declared.Declared:
     common = name, entry.description, frozenset(entry.groups or ())
     tables = {entry.table: name} if entry.table else {one: one.rpartition(".")[2] for one in entry.tables or ()}
+    defined = Definitions(
+        entry.columns, entry.measures, entry.joins, entry.where or "", (entry.query or "").strip("; \n")
+    )
     source: declared.Declared
+    if entry.query:
+        return declared.Query(*common, definitions=defined)
     if entry.url:
-        source = declared.Database(*common, entry.url, tables, entry.schema_)
+        source = declared.Database(*common, entry.url, tables, entry.schema_, definitions=defined)
     else:
         choices = Choices(**entry.model_dump(include=set(Choices.model_fields)))
-        source = declared.File(*common, folder / (entry.path or ""), choices, tables)
+        source = declared.File(
+            *common, folder / (entry.path or ""), choices, tables, entry.schema_, definitions=defined
+        )
     try:
         source.open()
     except FileError as error:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from dotenv import dotenv_values
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 from tinycss2 import parse_one_component_value
 from tinycss2.ast import Node
 from tinycss2.color4 import parse_color
@@ -58,6 +58,16 @@ def _colors(tokens: dict[str, str]) -> dict[str, str]:
     return tokens
 
 
+def _dotted(given: object) -> object:
+    """TOML reads the key `orders.refund` as a table within a table."""
+    if not isinstance(given, dict):
+        return given
+    nested = {key: value for key, value in given.items() if isinstance(value, dict)}
+    flat = {f"{table}.{name}": text for table, named in nested.items() for name, text in named.items()}
+    return {key: value for key, value in given.items() if key not in nested} | flat
+
+
+ByColumn = Annotated[dict[str, str], BeforeValidator(_dotted)]
 Secret = Annotated[str, AfterValidator(_with_variables)]
 CssValue = Annotated[str, AfterValidator(_css_value)]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,39}$")]
@@ -107,7 +117,8 @@ class Source(Restricted, Choices):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     path: str | None = None
-    """A CSV, TSV, Excel, OpenDocument, JSON or Parquet file; or, with `table` or `tables`, a SQLite file."""
+    """A CSV, TSV, Excel, OpenDocument, JSON or Parquet file; or, with `table`, `tables` or `schema`, a SQLite or
+    DuckDB file."""
     url: Secret | None = None
     """A database's SQLAlchemy address, such as `postgresql://…`, with `table`, `tables` or `schema`."""
     table: str | None = None
@@ -118,11 +129,23 @@ class Source(Restricted, Choices):
     """The schema of those tables. With none named, all of its tables and views."""
     description: str = ""
     """Tells the model what the rows are."""
+    query: str | None = Field(None, min_length=1)
+    """A DuckDB `SELECT` over the other sources, in place of `path` or `url`."""
+    where: str | None = Field(None, min_length=1)
+    """The rows that each person has, such as `owner = $user`. It may read `$user`, `$groups` and a token's claims."""
+    columns: ByColumn = {}
+    """Tells the model what columns mean, by their names."""
+    measures: ByColumn = {}
+    """The team's own figures, such as `revenue = "sum(amount - refund)"`. A name may end in a unit in brackets."""
+    joins: list[str] = []
+    """How its tables join others, such as `orders.customer = customers.id`. Foreign keys are read without this."""
 
     @model_validator(mode="after")
     def _one_place(self) -> Self:
-        if bool(self.path) == bool(self.url) or (self.url and not (self.table or self.tables or self.schema_)):
-            raise ValueError("give `path`, or `url` and `table`, `tables` or `schema`")
+        has_tables = bool(self.table or self.tables or self.schema_)
+        is_whole = has_tables if self.url else not (self.query and has_tables)
+        if sum(map(bool, [self.path, self.url, self.query])) != 1 or not is_whole:
+            raise ValueError("give `path`, or `url` and `table`, `tables` or `schema`, or `query` alone")
         if self.table and self.tables:
             raise ValueError("give either `table` or `tables`")
         return self

@@ -10,6 +10,10 @@ from sqlalchemy.exc import DBAPIError
 CONNECT_SECONDS = 5
 _TESTED = {"postgresql": (14,), "mariadb": (10, 6)}
 """From these versions on."""
+_IDENTITIES = {
+    "postgresql": "SELECT extract(epoch FROM pg_postmaster_start_time()), current_database()",
+    "mariadb": "SELECT @@hostname, @@port, @@datadir",
+}
 _GUARDS = {
     # Start-up options would be simpler, but PgBouncer refuses them.
     "postgresql": [
@@ -51,6 +55,12 @@ def engine(address: str) -> Engine:
 def tested_dialect(connection: Connection) -> str:
     name = _name(connection)
     return name if name in _TESTED and (connection.dialect.server_version_info or ()) >= _TESTED[name] else ""
+
+
+def identity(connection: Connection) -> object:
+    """The same for two addresses of one database. MariaDB's databases are what others call schemas."""
+    url, asked = connection.engine.url, _IDENTITIES.get(tested_dialect(connection))
+    return str(connection.exec_driver_sql(asked).one()) if asked else [url.host, url.port, url.database]
 
 
 def _name(connection: Connection) -> str:

@@ -1,6 +1,6 @@
 """Turns an expression, as DuckDB parsed it, into a database's. `operations.py` lists what it may use."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -8,11 +8,10 @@ from zoneinfo import available_timezones
 
 from renderers.widget import Json
 from sources.databases.values import Dialect, Untranslatable, Value, family_of
-from sources.queries.sql import aggregates, nodes, parse, text_of, volatile
+from sources.queries.sql import CLOCKS, is_aggregate, own_parts, parse, text_of, volatile
 
 _COMPARISONS = {"EQUAL": "=", "NOTEQUAL": "<>", "LESSTHAN": "<", "GREATERTHAN": ">", "LESSTHANOREQUALTO": "<="}
 _COMPARISONS |= {"GREATERTHANOREQUALTO": ">=", "NOT_DISTINCT_FROM": "same"}
-_CLOCKS = ("current_date", "current_timestamp", "localtimestamp")
 _SECONDS = {"week": 604_800, "day": 86_400, "hour": 3600, "minute": 60, "second": 1}
 _EDGES = {"UNBOUNDED_PRECEDING", "UNBOUNDED_FOLLOWING", "CURRENT_ROW_RANGE", "CURRENT_ROW_ROWS"}
 _EDGES |= {"EXPR_PRECEDING_ROWS", "EXPR_FOLLOWING_ROWS"}
@@ -61,18 +60,6 @@ class Layer:
 def known(value: Value) -> Json:
     """A node for a value that is translated already."""
     return {"class": "KNOWN", "type": "", "value": value}
-
-
-def own_parts(node: Json) -> Iterator[Json]:
-    """All but those of its subqueries."""
-    inner = {id(part) for outer in nodes(node) if outer.get("class") == "SUBQUERY" for part in nodes(outer["subquery"])}
-    return (part for part in nodes(node) if id(part) not in inner)
-
-
-def is_aggregate(node: Json) -> bool:
-    return node.get("type") == "GROUPING_FUNCTION" or (
-        node.get("class") == "FUNCTION" and node["function_name"].lower() in aggregates()
-    )
 
 
 def is_window(node: Json) -> bool:
@@ -136,7 +123,7 @@ class Scope:
 
     def _is_constant(self, part: Json) -> bool:
         if part.get("class") == "COLUMN_REF":
-            return part["column_names"][0].lower() in _CLOCKS and not self.find(part["column_names"])
+            return part["column_names"][0].lower() in CLOCKS and not self.find(part["column_names"])
         is_read = part.get("class") in ("KNOWN", "SUBQUERY", "WINDOW", "STAR", "POSITIONAL_REFERENCE")
         return not (is_read or is_aggregate(part) or part.get("function_name", "").lower() in volatile())
 

@@ -12,18 +12,19 @@ from sqlalchemy.exc import DataError, DBAPIError
 
 from renderers.widget import Json, SpecError
 from sources.databases import connecting, needs
-from sources.databases.expressions import Named, is_aggregate
-from sources.databases.translating import From, Select, Translator
-from sources.databases.values import Dialect, Untranslatable
+from sources.databases.expressions import Named
+from sources.databases.translating import ALL_ROWS, From, Select, Translator
+from sources.databases.values import Dialect, Untranslatable, family_of
 from sources.queries import fetching
 from sources.queries.query import DATABASE_SECONDS
 from sources.queries.session import Session
-from sources.queries.sql import nodes, parse, printed, quoted, tables_in
+from sources.queries.sql import is_aggregate, nodes, parse, printed, quoted, tables_in
 from sources.table import Place, Relation, Table, View
 
 REFUSAL_SECONDS = 4
 """An earlier error is about the query's words. A later one is about its work, and is not tried another way."""
 COPIED_ROWS = 500_000
+_AS_WRITTEN = {"no_parameters": True}
 
 Fetched = Sequence[Sequence[object]]
 
@@ -34,12 +35,11 @@ def run(session: Session, most: int, column: int | None) -> Fetched | None:
     None if the database cannot be asked. What the query needs of its tables has then been copied into the session.
     """
     tables = [table for table in session.relations if isinstance(table, Table) and table.place]
-    places = [table.place for table in tables if table.place]
     try:
         try:
-            return _pushed(session, parse(session.sql), places, most, column)
+            return pushed(session, parse(session.sql), most, column)
         except Untranslatable as reason:
-            _push_summaries(session, places)
+            _push_summaries(session)
             read = {name for query in session.queries for name in tables_in(parse(query))}
             for table in (table for table in tables if table.name.lower() in read):
                 _copy(session, table, str(reason))
@@ -47,10 +47,38 @@ def run(session: Session, most: int, column: int | None) -> Fetched | None:
     except connecting.Unreachable as error:
         raise SpecError(f"{tables[0].origin} cannot be read: {error}.") from None
     except DBAPIError as error:
-        raise SpecError(f"The database stopped the query: {connecting.complaint(error)}.") from None
+        complaint = connecting.complaint(error)
+        if broken := next((table for table in tables if _fails_by_itself(table, complaint)), None):
+            complaint = f"the definition of {broken.name} fails on one of its rows"
+        raise SpecError(f"The database stopped the query: {complaint}.") from None
 
 
-def _push_summaries(session: Session, places: Sequence[Place]) -> None:
+def _fails_by_itself(table: Table, complaint: str) -> bool:
+    """A source's `where` does read other people's rows, and an error in it may quote one."""
+    if not (table.place and table.meaning.is_personal):
+        return False
+    try:
+        with connecting.reading(table.place.url, DATABASE_SECONDS) as connection:
+            connection.exec_driver_sql(f"SELECT count(*) FROM ({table.place.sql}) t", execution_options=_AS_WRITTEN)
+    except DBAPIError as error:
+        return connecting.complaint(error) == complaint
+    return False
+
+
+def defined(session: Session, types: Sequence[str], *, is_fenced: bool) -> Place:
+    """The session's query as a table of its database. Raises Untranslatable.
+
+    Neither database moves a later condition into a subquery that has a LIMIT. So with this fence, nothing of another
+    query runs on a row that this one leaves out.
+    """
+    translator = _translator(session, _place(session).dialect)
+    rows = translator.query(parse(session.sql))
+    values = [translator.dialect.cast(value, family_of(kind)) for value, kind in zip(rows.values, types, strict=True)]
+    rows = replace(rows, limit=ALL_ROWS) if is_fenced and rows.limit is None else rows
+    return replace(_place(session), sql=translator.sql(rows, values))
+
+
+def _push_summaries(session: Session) -> None:
     """Has the database work out each WITH clause that sums rows up. The session's query then reads those results."""
     tree = parse(session.sql)
     written, clauses = tree["cte_map"]["map"], list[Json]()
@@ -58,7 +86,7 @@ def _push_summaries(session: Session, places: Sequence[Place]) -> None:
         alone = parse(f"FROM {quoted(clause['key'])}") | {"cte_map": {"map": written[: at + 1]}}
         with suppress(Untranslatable):
             if any(map(is_aggregate, nodes(clause))):
-                clause = _fetched_clause(session, clause, alone, places)
+                clause = _fetched_clause(session, clause, alone)
         clauses.append(clause)
     if clauses != written:
         needed, kept = set(tables_in(tree | {"cte_map": None})), list[Json]()
@@ -68,8 +96,8 @@ def _push_summaries(session: Session, places: Sequence[Place]) -> None:
         session.sql = session.queries[0] = printed(tree | {"cte_map": {"map": kept}})
 
 
-def _fetched_clause(session: Session, clause: Json, alone: Json, places: Sequence[Place]) -> Json:
-    if len(rows := _pushed(session, alone, places, COPIED_ROWS + 1, None)) > COPIED_ROWS:
+def _fetched_clause(session: Session, clause: Json, alone: Json) -> Json:
+    if len(rows := pushed(session, alone, COPIED_ROWS + 1)) > COPIED_ROWS:
         return clause
     result, table = session.db.sql(printed(alone)), quoted(f"{clause['key']}, as summed")
     fetching.store(session.db, table, list(map(str, result.types)), rows, session.scratch)
@@ -77,20 +105,27 @@ def _fetched_clause(session: Session, clause: Json, alone: Json, places: Sequenc
     return clause | {"value": clause["value"] | {"query_node": parse(f"SELECT {columns} FROM {table}")}}
 
 
-def _pushed(session: Session, query: Json, places: Sequence[Place], most: int, column: int | None) -> Fetched:
-    place, zone = places[0], session.zone or "UTC"
-    if any(other.url != place.url for other in places):
+def _place(session: Session) -> Place:
+    place = session.places[0]
+    if any(other.url != place.url for other in session.places):
         raise Untranslatable("it joins tables of two databases")
     if not place.dialect:
         raise Untranslatable("only PostgreSQL and MariaDB are given whole queries")
+    return place
+
+
+def pushed(
+    session: Session, query: Json, most: int, column: int | None = None, seconds: float = DATABASE_SECONDS
+) -> Fetched:
+    place, zone = _place(session), session.zone or "UTC"
     translator = _translator(session, place.dialect)
     rows = translator.query(query)
     sent = [translator.dialect.sent(value) for value in rows.values]
     rows = replace(rows, limit=most if rows.limit is None else min(most, rows.limit))
     sql, started = translator.sql(rows, sent if column is None else [sent[column]]), monotonic()
     try:
-        with connecting.reading(place.url, DATABASE_SECONDS, zone) as connection:
-            return connection.exec_driver_sql(sql, execution_options={"no_parameters": True}).fetchall()
+        with connecting.reading(place.url, seconds, zone) as connection:
+            return connection.exec_driver_sql(sql, execution_options=_AS_WRITTEN).fetchall()
     except DBAPIError as error:
         if isinstance(error, DataError) or monotonic() - started > REFUSAL_SECONDS:
             raise
@@ -130,6 +165,8 @@ def first_rows(
     source: sqlalchemy.FromClause = sqlalchemy.table(table.place.table, schema=table.place.schema)
     if table.place.dialect:
         dialect, source = Dialect(table.place.dialect, "UTC", db), source.alias("t")
+        if table.place.sql:  # as text(), its colons would be taken for parameters
+            source = sqlalchemy.select(sqlalchemy.literal_column(f"* FROM ({table.place.sql}) t")).subquery("t")
         cells = [sqlalchemy.literal_column(dialect.sent(it.value).sql) for it in stored(dialect, table, "t").columns]
     labelled = [(cell if at in wanted else sqlalchemy.null()).label(f"c{at}") for at, cell in enumerate(cells)]
     return sqlalchemy.select(*labelled).select_from(source).where(*map(sqlalchemy.literal_column, tests)).limit(most)
@@ -138,7 +175,11 @@ def first_rows(
 def stored(dialect: Dialect, table: Table, alias: str) -> From:
     assert table.place
     name = ".".join(dialect.quoted(part) for part in (table.place.schema, table.place.table) if part)
-    return From(f"{name} {alias}", [Named("", column.name, dialect.column(alias, column)) for column in table.columns])
+    columns = [
+        Named("", column.name, dialect.column(alias, replace(column, name=f"c{at}") if table.place.sql else column))
+        for at, column in enumerate(table.columns)
+    ]
+    return From(f"({table.place.sql}) {alias}" if table.place.sql else f"{name} {alias}", columns)
 
 
 def _translator(session: Session, name: str) -> Translator:

@@ -1,7 +1,8 @@
 """A worker's job that lists a database's tables, and profiles the first rows of each."""
 
 import datetime as dt
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
@@ -9,19 +10,22 @@ from typing import Any
 
 import duckdb
 from sqlalchemy import Inspector, inspect
-from sqlalchemy.exc import ArgumentError, DBAPIError, NoSuchTableError
+from sqlalchemy.engine import ObjectKind, ObjectScope
+from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.types import CHAR, BigInteger, Float, String, TypeEngine
 
 from renderers.widget import Json
 from sources.databases import connecting, pushing
+from sources.digest import digest
+from sources.files.copies import TABLES
 from sources.files.profiling import profile
 from sources.queries import fetching
 from sources.queries.kinds import kind_of
 from sources.queries.sql import OFFLINE, literal, quoted
-from sources.table import Column, Place, Table
+from sources.table import Column, Join, Meaning, Place, Table
 from sources.terms import FileError
+from sources.workers import Unavailable
 
-MAX_TABLES = 200
 SAMPLE_ROWS = 2000
 SAMPLE_SECONDS = 3
 _PLAIN = {bool: "BOOLEAN", int: "BIGINT", dt.time: "TIME"}
@@ -38,39 +42,46 @@ _SPECIAL = {
 """DuckDB's type for one of a database's, and how it is read."""
 
 
-def survey(url: str, names: dict[str, str], schema: str | None, wanted: list[str], folder: str, memory_mb: int) -> Json:
-    """An untested database may bill each read, so only its `wanted` tables are read."""
+def survey(url: str, names: dict[str, str], schema: str | None, most: int, **job: Any) -> Json:
+    """Up to `most` tables are profiled at once. An untested database may bill each read, so none of its tables is."""
+    with reaching(), connecting.reading(url, 30) as connection:
+        inspector, dialect = inspect(connection), connecting.tested_dialect(connection)
+        server = digest(connecting.identity(connection))
+        if names:
+            places = {name: (name.rpartition(".")[0] or schema, name.rpartition(".")[2]) for name in names}
+        elif not (places := {name: (schema, name) for name in sorted(_listed(inspector, schema))}):
+            raise FileError(f"{schema} has no tables.")
+        found = {
+            (its_schema, name): about
+            for its_schema in {its_schema for its_schema, _ in places.values()}
+            for name, about in _reflected(inspector, server, its_schema, places.values(), dialect)
+        }
+    tables = []
+    for origin, place in places.items():
+        if place not in found:
+            raise FileError(f"there is no table {origin}.")
+        (columns, meaning), name = found[place], names.get(origin, origin)
+        tables.append(
+            Table(name, origin, columns, 0, place=Place(url, *place, dialect), is_sample=True, meaning=meaning)
+        )
+    return sample(tables, **job) if dialect and len(tables) <= most else {"tables": tables}
+
+
+def sample(tables: list[Any], folder: str, memory_mb: int) -> Json:
+    with reaching(), duckdb.connect(config=OFFLINE | {"memory_limit": f"{memory_mb}MB", "temp_directory": ""}) as db:
+        return {"tables": [_sampled(db, table, Path(folder, "scratch")) for table in TABLES.validate_python(tables)]}
+
+
+@contextmanager
+def reaching() -> Iterator[None]:
     try:
-        with connecting.reading(url, 30) as connection:
-            inspector, dialect = inspect(connection), connecting.tested_dialect(connection)
-            if not names:
-                names = {name: name for name in sorted(_listed(inspector, schema))}
-                places = {name: Place(url, schema, name, dialect) for name in names}
-            else:
-                places = {
-                    name: Place(url, name.rpartition(".")[0] or schema, name.rpartition(".")[2], dialect)
-                    for name in names
-                }
-            if not 0 < len(names) <= MAX_TABLES:
-                raise FileError(
-                    f"{schema} has {len(names)} tables. A source may have 1 to {MAX_TABLES}: list them in `tables`."
-                )
-            columns = {one: inspector.get_columns(place.table, place.schema) for one, place in places.items()}
-        with duckdb.connect(config=OFFLINE | {"memory_limit": f"{memory_mb}MB", "temp_directory": ""}) as db:
-            tables = []
-            for name, place in places.items():
-                typed = [_column(column["name"], column["type"], dialect) for column in columns[name]]
-                table = Table(names[name], name, typed, 0, place=place, is_sample=True)
-                tables.append(_sampled(db, table, Path(folder, "scratch")) if dialect or name in wanted else table)
-            return {"tables": tables}
-    except NoSuchTableError as error:
-        raise FileError(f"there is no table {error}.") from None
+        yield
     except (ImportError, ArgumentError) as error:
         raise FileError(f"`url` is no SQLAlchemy address, or its driver is not installed ({error}).") from None
     except connecting.Unreachable as error:
-        return {"unavailable": f"{error}."}
+        raise Unavailable(f"{error}.") from None
     except DBAPIError as error:
-        return {"unavailable": connecting.complaint(error)}
+        raise Unavailable(connecting.complaint(error)) from None
 
 
 def _listed(inspector: Inspector, schema: str | None) -> list[str]:
@@ -78,6 +89,42 @@ def _listed(inspector: Inspector, schema: str | None) -> list[str]:
     with suppress(NotImplementedError):
         names += inspector.get_materialized_view_names(schema)
     return names
+
+
+def _reflected(
+    inspector: Inspector, server: str, schema: str | None, places: Iterable[tuple[str | None, str]], dialect: str
+) -> Iterator[tuple[str, tuple[list[Column], Meaning]]]:
+    """PostgreSQL describes all of a schema's tables in a few queries. An untested database may not enforce its keys."""
+    names = [name for its_schema, name in places if its_schema == schema]
+
+    def each(ask: Callable[..., Any]) -> Any:
+        with suppress(NotImplementedError):
+            return ask(schema, filter_names=names, kind=ObjectKind.ANY, scope=ObjectScope.ANY)
+        return {}
+
+    def identity(its_schema: str | None, name: str) -> str:
+        return f"{server}/{its_schema or inspector.default_schema_name}/{name}"
+
+    comments, foreign = each(inspector.get_multi_table_comment), each(inspector.get_multi_foreign_keys)
+    primary = each(inspector.get_multi_pk_constraint) if dialect else {}
+    unique = each(inspector.get_multi_unique_constraints) if dialect else {}
+    for key, columns in each(inspector.get_multi_columns).items():
+        keys = [primary.get(key, {}).get("constrained_columns"), *(it["column_names"] for it in unique.get(key, ()))]
+        meaning = Meaning(
+            identity(*key),
+            comments.get(key, {}).get("text") or "",
+            {column["name"]: column["comment"] for column in columns if column.get("comment")},
+            joins=[
+                Join(
+                    it["constrained_columns"],
+                    identity(it["referred_schema"], it["referred_table"]),
+                    it["referred_columns"],
+                )
+                for it in foreign.get(key, ())
+            ],
+            keys=list(filter(None, keys)),
+        )
+        yield key[1], ([_column(column["name"], column["type"], dialect) for column in columns], meaning)
 
 
 def _column(name: str, kind: TypeEngine[Any], dialect: str) -> Column:
@@ -128,4 +175,4 @@ def _sampled(db: duckdb.DuckDBPyConnection, table: Table, scratch: Path) -> Tabl
     columns = [
         replace(old, kind=new.kind, facts=new.facts) for old, new in zip(table.columns, found.columns, strict=True)
     ]
-    return replace(found, columns=columns, place=table.place, is_sample=len(rows) > SAMPLE_ROWS)
+    return replace(found, columns=columns, place=table.place, is_sample=len(rows) > SAMPLE_ROWS, meaning=table.meaning)

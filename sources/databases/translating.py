@@ -16,15 +16,13 @@ from sources.databases.expressions import (
     Named,
     Scope,
     Sort,
-    is_aggregate,
     is_window,
     known,
     ordering,
-    own_parts,
     window,
 )
 from sources.databases.values import MAX_CHARACTERS, Dialect, Untranslatable, Value
-from sources.queries.sql import nodes, parse, printed
+from sources.queries.sql import is_aggregate, nodes, own_parts, parse, printed
 
 PARTS = {
     "SELECT_NODE": "modifiers cte_map select_list from_table where_clause group_expressions group_sets having qualify",
@@ -42,6 +40,7 @@ PARTS = {
 _IDLE = {"class", "type", "alias", "query_location", "query_location_length", "qualified_name", "aggregate_handling"}
 _IDLE |= {"nearest_count", "nearest_order_type", "is_legacy_function_call"}
 SENT_ROWS = 1000
+ALL_ROWS = 2**62
 JOINS = ("INNER", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI")
 
 
@@ -130,7 +129,7 @@ class Translator:
         return (
             rows.source
             + order
-            + (f" LIMIT {2**62 if rows.limit is None else rows.limit} OFFSET {rows.offset}" if is_cut else "")
+            + (f" LIMIT {ALL_ROWS if rows.limit is None else rows.limit} OFFSET {rows.offset}" if is_cut else "")
         )
 
     def _subquery(self, node: Json, scope: Scope, tested: Value | None) -> Value:

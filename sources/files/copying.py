@@ -1,9 +1,6 @@
-"""A worker's jobs that copy a file's tables to Parquet, and measure them."""
+"""A worker's job that copies a file's tables to Parquet, and measures them."""
 
 import os
-import sqlite3
-from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from unicodedata import normalize
@@ -13,7 +10,6 @@ import duckdb
 from renderers.widget import Json
 from sources.files.profiling import profile
 from sources.files.reading import files
-from sources.queries import fetching
 from sources.queries.sql import OFFLINE, apart, literal, quoted
 from sources.table import Table
 from sources.terms import MAX_TABLES, Choices, FileError, Note
@@ -21,14 +17,20 @@ from sources.terms import MAX_TABLES, Choices, FileError, Note
 MAX_NOTES = 50
 
 
-def _connect(memory_mb: int) -> duckdb.DuckDBPyConnection:
+def connect(memory_mb: int) -> duckdb.DuckDBPyConnection:
     """It has no temporary folder, so what does not fit in its memory is refused."""
     threads = min(4, os.cpu_count() or 1)
     return duckdb.connect(config=OFFLINE | {"memory_limit": f"{memory_mb}MB", "threads": threads, "temp_directory": ""})
 
 
-def _copy(db: duckdb.DuckDBPyConnection, found: files.Found, path: Path, origin: str) -> Table:
-    found.rows.write_parquet(str(path))
+def copy(db: duckdb.DuckDBPyConnection, found: files.Found, path: Path, origin: str) -> Table:
+    cells = (
+        f"#{at}::DECIMAL(38, 0) AS {quoted(name)}"
+        if "HUGEINT" in kind.id.upper()
+        else f"#{at}"  # or it would be a float
+        for at, (name, kind) in enumerate(zip(found.rows.columns, found.rows.types, strict=True), 1)
+    )
+    found.rows.project(", ".join(cells)).write_parquet(str(path))
     table = profile(db, f"read_parquet({literal(path)}, hive_partitioning = false)", found.part, origin, found.zones)
     return replace(table, path=str(path), notes=found.notes)
 
@@ -40,12 +42,12 @@ def of_file(filename: str, path: str, name: str, choices: Json, folder: str, mem
     tables: list[Table] = []
     if not Path(path).stat().st_size:
         raise FileError(f"{filename} is empty.")
-    with _connect(memory_mb) as db:
+    with connect(memory_mb) as db:
         try:
             for found in files.tables(db, filename, Path(path), Path(folder, "scratch"), Choices(**choices), notes):
                 if len(tables) == MAX_TABLES:
                     raise FileError(f"it holds more than {MAX_TABLES} tables.")
-                tables.append(_copy(db, found, Path(folder, f"{len(tables)}.parquet"), filename))
+                tables.append(copy(db, found, Path(folder, f"{len(tables)}.parquet"), filename))
         except FileError as error:
             raise FileError(f"{filename} cannot be read: {error}", error.unclear) from None
         except duckdb.Error as error:
@@ -68,39 +70,3 @@ def of_file(filename: str, path: str, name: str, choices: Json, folder: str, mem
             for one, own, unique in zip(kept, names, apart(names), strict=True)
         ]
     }
-
-
-def of_sqlite(path: str, names: dict[str, str], folder: str, memory_mb: int) -> Json:
-    """`names` gives each table of the file its name in queries. All are read at one moment."""
-    tables, table = [], next(iter(names))
-    address = f"{Path(path).absolute().as_uri()}?mode=ro"
-    try:
-        with _connect(memory_mb) as db, closing(sqlite3.connect(address, uri=True)) as file:
-            file.execute("BEGIN")
-            for at, (table, name) in enumerate(names.items()):
-                select = f"SELECT * FROM {'.'.join(map(quoted, table.split('.')))}"
-                rows = file.execute(select)
-                headings = [column[0] for column in rows.description]
-                fetching.store(db, "copied", _held_types(file, select, headings), rows, Path(folder, "scratch"))
-                named = ", ".join(f"c{place} AS {quoted(heading)}" for place, heading in enumerate(apart(headings)))
-                found = files.Found(name, db.sql(f"SELECT {named} FROM copied"))
-                tables.append(_copy(db, found, Path(folder, f"{at}.parquet"), table))
-    except sqlite3.Error as error:
-        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
-            return {"unavailable": f"{table} is being written."}
-        raise FileError(f"{table} cannot be read: {error}.") from None
-    return {"tables": tables}
-
-
-def _held_types(file: sqlite3.Connection, select: str, headings: Sequence[str]) -> list[str]:
-    """SQLite's declared types bind nothing, so a column's type is that of what it holds."""
-    held = ", ".join(
-        f"group_concat(DISTINCT CASE WHEN {cell} = date({cell}, '+0 days') THEN 'date' ELSE typeof({cell}) END)"
-        for cell in map(quoted, headings)
-    )
-    kinds = [
-        set((found or "null").split(",")) - {"null"}
-        for found in file.execute(f"SELECT {held} FROM ({select})").fetchone()
-    ]
-    known = {("integer",): "BIGINT", ("real",): "DOUBLE", ("integer", "real"): "DOUBLE", ("date",): "DATE"}
-    return [known.get(tuple(sorted(some)), "VARCHAR") for some in kinds]

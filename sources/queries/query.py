@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from pydantic_core import to_json
 
-from renderers.widget import Cell, Filter, Json, Source, SpecError
+from renderers.widget import Cell, Filter, Finding, Json, Source, SpecError
 from sources import workers
 from sources.queries.sql import has_order, parse
 from sources.queries.summing import without_a_sum
@@ -33,20 +33,18 @@ def run(
     held: object = None,
     most: int = MAX_ROWS,
     zone: str | None = None,
+    is_checked: bool = False,
 ) -> Source:
     """Raises SpecError with a reason that a model can act on. `held` is what keeps the tables' files on disk."""
-    tree = parse(sql)
-    is_remote = any(isinstance(one, Table) and one.place for one in relations)
+    tree, tables = parse(sql), [one for one in relations if isinstance(one, Table)]
+    is_remote = any(table.place for table in tables)
     caps = CAPS._replace(seconds=DATABASE_SECONDS + 2) if is_remote else CAPS  # the database stops it first
-    given = [
-        {"is": type(one).__name__, "value": replace(one, first=[], notes=[]) if isinstance(one, Table) else one}
-        for one in relations
-    ]
+    asked = {"sql": sql, "filters": filters, "relations": sent(relations), "zone": zone}
 
     def answer(most: int, column: int | None = None, held: object = held) -> Json:
         try:
-            asked = {"sql": sql, "filters": filters, "relations": given, "most": most, "column": column, "zone": zone}
-            reply = workers.ask(who, caps, "query", folder=str(workers.root()), **asked)
+            wanted = {"most": most, "column": column, "is_checked": is_checked and column is None}
+            reply = workers.ask(who, caps, "query", seconds=caps.seconds, folder=str(workers.root()), **asked, **wanted)
         except workers.Stopped as limits:
             raise SpecError(f"The query was stopped: {limits}. Ask for less.") from None
         except workers.Unavailable as error:
@@ -79,8 +77,18 @@ def run(
         ordered=len(reply["cells"][0]) < 2 or has_order(tree),
         kinds=reply["kinds"],
         as_of=min(filter(None, ages), default=None),
-        no_sum=without_a_sum(tree, reply["headings"], inherited),
+        no_sum=without_a_sum(parse(reply["sql"] or sql), reply["headings"], inherited),
+        definitions={one.name: one.meaning.query for one in tables if one.meaning.query} | reply["measures"],
+        findings=[Finding(*found) for found in reply["findings"]],
     )
+
+
+def sent(relations: Sequence[Relation]) -> list[Json]:
+    """As a worker takes them."""
+    return [
+        {"is": type(one).__name__, "value": replace(one, first=[], notes=[]) if isinstance(one, Table) else one}
+        for one in relations
+    ]
 
 
 def origin_of(relations: Sequence[Relation]) -> str | None:

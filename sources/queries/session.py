@@ -2,21 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import duckdb
+from cachetools import LRUCache, cached
 
 from renderers.quantities.headings import split_unit
 from renderers.widget import Cell, Filter, SpecError
-from sources.queries import fetching
+from sources.queries import fetching, measures
 from sources.queries import sql as language
 from sources.queries.kinds import Lineage, is_numeric, kind_of
 from sources.queries.mending import mended
 from sources.queries.sql import apart, literal, quoted
 from sources.table import Column, Relation, Rows, Table, View
 
+MEASURE = "MEASURE"
+"""The type of the column that stands for a measure in a lineage."""
 _HALVES = re.compile(r"(?i)(median|quantile_cont|percentile_cont)\s*\(")
 """These keep a decimal's count of digits, so the median of 1.01 and 1.02 would be 1.01."""
 
@@ -34,15 +37,18 @@ class Session:
         zone: str | None,
     ) -> None:
         self.db, self.relations, self.scratch, self._filters = db, relations, scratch, filters
+        self.places = [one.place for one in relations if isinstance(one, Table) and one.place]
         written = [sql, *(one.sql for one in relations if isinstance(one, View))]
         self.columns = {one.name: _columns(one) for one in relations}
+        self._written, self._respelled = list(written), dict[str, str]()
+        self.measures: dict[str, str] = {}
+        """Those of the team's that the queries use."""
+        written += [text for one in relations for _, text in measures.of(one).values()]
         if any(map(_HALVES.search, written)):
             self.columns = {name: list(map(_inexact, some)) for name, some in self.columns.items()}
         self._all = [column for some in self.columns.values() for column in some]
         # A stored query and the new one must agree on every column's name, so all are respelled alike.
         self._short = _short_names([column.name for column in self._all], written)
-        self.queries = [self.respelled(one) for one in written]
-        self.sql = self.queries[0]
         # Days and months are those of the zone that the data was written in, or else the asker's. UTC names no place.
         zoned = [column for column in self._all if column.zone not in (None, "UTC")]
         self.zone = max(zoned, key=lambda column: column.name.lower() in sql.lower()).zone if zoned else zone
@@ -51,9 +57,33 @@ class Session:
         db.execute(f"SET TimeZone = {literal(self.zone)}" if self.zone else "RESET TimeZone")
         for one in relations:
             self._offer(one)
+        self.queries = [self.respelled(one) for one in self._written]
+        self.sql = self.queries[0]
 
     def respelled(self, sql: str) -> str:
-        return mended(language.renamed(sql, self._short), self._all)
+        if sql not in self._respelled:
+            named = {name for relation in self.relations for name in measures.of(relation)}
+            text = self._renamed(sql)
+            if named and named & set(map(language.name_in, language.tokens(sql))):
+                text = measures.written_out(text, self, self._renamed, self.measures)
+            self._respelled[sql] = mended(text, self._all)
+        return self._respelled[sql]
+
+    def _renamed(self, sql: str) -> str:
+        return language.renamed(sql, self._short)
+
+    def types(self, relation: Relation) -> dict[str, str]:
+        columns = zip(self.names(relation), self.columns[relation.name], strict=True)
+        return {name.lower(): column.type for name, column in columns}
+
+    def is_key(self, relation: Relation, names: Collection[str]) -> bool:
+        """Whether no two rows are known to have the same values in these columns."""
+        if not isinstance(relation, Table):
+            return False
+        places = tuple(at for at, name in enumerate(self.names(relation)) if name.lower() in names)
+        if relation.path:
+            return _is_unique(self.db, relation.path, places)
+        return any({*key} <= {relation.columns[at].name for at in places} for key in relation.meaning.keys)
 
     def names(self, relation: Relation) -> list[str]:
         """What the query calls a relation's columns."""
@@ -66,7 +96,9 @@ class Session:
             for one in stored
             for name, column in zip(self.names(one), self.columns[one.name], strict=True)
         }
-        return Lineage([language.parse(one) for one in self.queries], columns)
+        for name, (heading, _) in (named for one in stored for named in measures.of(one).items()):
+            columns.setdefault(name, Column(heading, MEASURE, "quantity"))
+        return Lineage([language.parse(self._renamed(one)) for one in self._written], columns)
 
     def condition(self, relation: Relation) -> str:
         """The filters on a relation, over columns named c0, c1 and so on."""
@@ -117,6 +149,14 @@ class Session:
             f"CREATE VIEW {quoted(relation.name)} AS SELECT {named} "
             f"FROM {rows} t({', '.join(places)}) WHERE {self.condition(relation)}"
         )
+
+
+@cached(LRUCache(4096), key=lambda db, *asked: asked)
+def _is_unique(db: duckdb.DuckDBPyConnection, path: str, places: tuple[int, ...]) -> bool:
+    """A copy never changes."""
+    cells = ", ".join(f"#{at + 1}" for at in places)
+    rows = f"read_parquet({literal(path)}, hive_partitioning = false)"
+    return not db.sql(f"SELECT 1 FROM {rows} GROUP BY {cells} HAVING count(*) > 1 LIMIT 1").fetchall()
 
 
 def _inexact(column: Column) -> Column:

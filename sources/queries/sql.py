@@ -1,5 +1,6 @@
 """What a query says, as DuckDB's own parser reads it. Nothing here runs a query."""
 
+import copy
 import json
 import re
 import threading
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 MAX_CHARACTERS = 20_000
 MAX_NESTING = 60
 """The parser's time grows with the square of it."""
+CLOCKS = ("current_date", "current_timestamp", "localtimestamp")
 OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 
 _parsing = threading.Lock()
@@ -72,6 +74,14 @@ def printed(tree: Json) -> str:
     return str(text)
 
 
+def expression(text: str) -> Json:
+    """The syntax tree of one value, which the caller may change."""
+    tree = parse(f"SELECT ({text}\n)")
+    if len(tree.get("select_list", ())) != 1 or tree | {"select_list": []} != parse("SELECT 1") | {"select_list": []}:
+        raise SpecError("Write one expression.")
+    return copy.deepcopy(dict(tree["select_list"][0]))
+
+
 def text_of(expression: Json) -> str:
     return printed(parse("SELECT 1") | {"select_list": [expression | {"alias": ""}]}).removeprefix("SELECT ")
 
@@ -79,6 +89,17 @@ def text_of(expression: Json) -> str:
 def aggregates() -> frozenset[str]:
     """The functions that make one value of many rows."""
     return _functions("function_type = 'aggregate'")
+
+
+def is_aggregate(node: Json) -> bool:
+    return node.get("type") == "GROUPING_FUNCTION" or (
+        node.get("class") == "FUNCTION" and node["function_name"].lower() in aggregates()
+    )
+
+
+def reads_clock(tree: Json) -> bool:
+    clocks = {*CLOCKS, *_functions("stability = 'CONSISTENT_WITHIN_QUERY'")}
+    return any(part.get("column_names", [part.get("function_name", "")])[-1].lower() in clocks for part in nodes(tree))
 
 
 def volatile() -> frozenset[str]:
@@ -112,6 +133,12 @@ def nodes(tree: Json) -> Iterator[Json]:
             waiting += reversed(one.values())
         elif isinstance(one, list):
             waiting += reversed(one)
+
+
+def own_parts(node: Json) -> Iterator[Json]:
+    """All but those of its subqueries."""
+    inner = {id(part) for outer in nodes(node) if outer.get("subquery") for part in nodes(outer["subquery"])}
+    return (part for part in nodes(node) if id(part) not in inner)
 
 
 def place_of(expression: str, sql: str) -> int | None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from renderers.widget import Filter, Source, SpecError
+from sources import describing
 from sources.catalog import of_files
 from sources.outline import CHARACTERS, outline
 from sources.queries import query
@@ -126,7 +127,7 @@ def test_a_column_s_kind_follows_it_through_a_query(visits):
 
 
 def test_the_model_sees_a_profile(visits):
-    said = visits.outline()
+    said = describing.first(visits)
     assert '"visits", 4 rows, 1 of them repeating another' in said and '"spent (USD)" DOUBLE: 3 to 12.5' in said
     assert 'spelled in several ways: "EAST" = "East"; 1 blank' in said
 

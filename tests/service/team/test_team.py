@@ -22,7 +22,7 @@ MISTAKES = {
     'sources.a = { path = "a.csv", group = ["hr"] }': "sources.a: there is no key `group`; did you mean groups?",
     'sources.a = { path = "a.csv", groups = [] }': "sources.a.groups: List should have at least 1",
     'sources.a = { url = "${UNSET_URL}", table = "t" }': "sources.a.url: the variable UNSET_URL is not set",
-    'sources.a = { path = "none.db", table = "t" }': "sources.a: t cannot be read",
+    'sources.a = { path = "none.db", table = "t" }': "sources.a: none.db cannot be read",
     'tools.a.function = "tools.py:none"': "tools.a: tools.py has no function `none`",
     'tools.a.function = "tools.py:untyped"': "tools.a: its parameter `x` needs a type",
     'tools.query.function = "tools.py:untyped"': "tools.query: this name is Touchable's own",

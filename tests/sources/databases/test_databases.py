@@ -9,7 +9,7 @@ from sqlalchemy import Engine, event
 from sqlalchemy.exc import DBAPIError
 
 from renderers.widget import Filter, Source, SpecError
-from sources import declared
+from sources import declared, describing
 from sources.catalog import Catalog
 from sources.databases import connecting
 from tests.sources.databases import oracle, tables
@@ -146,7 +146,7 @@ def test_the_connection_is_read_only_and_has_a_time_limit(judge):
 
 def test_a_schema_offers_all_of_its_tables(judge):
     catalog = oracle.catalog_of(judge.url, schema="test" if "maria" in judge.url else "public")
-    assert list(catalog) == ["pay", "sales", "shops"] and '"qty" BIGINT: -3 to 9' in catalog.outline()
+    assert list(catalog) == ["pay", "sales", "shops"] and '"qty" BIGINT: -3 to 9' in describing.first(catalog)
     assert catalog.query("SELECT count(*) FROM sales JOIN pay ON id = secret").rows == [[1]]
 
 
@@ -180,7 +180,7 @@ def test_postgresqls_own_types_keep_their_meaning(postgres):
         assert catalog.field("ends", ["jobs"])["high"] == "2025-01-01"
         earlier = Catalog({"table1": catalog.query("SELECT ends, w * 9 AS w FROM jobs")})
         assert earlier.query("SELECT min(year(ends)), min(w + 1) FROM table1").rows == [[2025, pytest.approx(10.9)]]
-    assert '"50% :a" VARCHAR: "{1}"' in catalog.outline()
+    assert '"50% :a" VARCHAR: "{1}"' in describing.first(catalog)
 
 
 @pytest.mark.parametrize(
@@ -217,7 +217,9 @@ def test_an_untested_database_is_read_only_when_asked_and_only_for_columns(tmp_p
 
     with oracle.in_this_process(copied_rows=10), statements() as sent:
         source.open()
-        assert "whose values are not described" in catalog().outline() and not re.search(r"FROM [ab]\b", " ".join(sent))
+        assert "whose values are not described" in describing.first(catalog()) and not re.search(
+            r"FROM [ab]\b", " ".join(sent)
+        )
         sent.clear()
         monkeypatch.setattr(declared, "SURVEY_SECONDS", 0)
         source.refresh()
@@ -225,4 +227,4 @@ def test_an_untested_database_is_read_only_when_asked_and_only_for_columns(tmp_p
         assert catalog().query("SELECT n / 2 FROM a WHERE n > 3").rows == [[2.5]]
         assert not re.search("word|WHERE", " ".join(sent))
         source.refresh()
-        assert '"n" BIGINT: 2 to 5' in catalog().outline() and not re.search(r"FROM b\b", " ".join(sent))
+        assert '"n" BIGINT: 2 to 5' in describing.first(catalog()) and not re.search(r"FROM b\b", " ".join(sent))

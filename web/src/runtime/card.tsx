@@ -5,7 +5,7 @@ import { current, download } from "./actions";
 import { standalone } from "./copy";
 import type { ExportFormat } from "./host";
 import { session, t } from "./session";
-import { Edited, Failure, Offline, Sentences } from "./status";
+import { Definitions, Edited, Failure, Offline, Sentences } from "./status";
 
 /** An entry of the save menu. */
 export type Save = { label: string; run(): void };
@@ -56,6 +56,7 @@ export function Card({ title, draft, isWaiting, actions, formats = [], saves = [
       {children}
       {session.following && <Sentences {...session.following} />}
       <Offline />
+      <Definitions />
       {footer && <footer>{footer}</footer>}
     </article>
   );

@@ -8,6 +8,11 @@ export function Edited() {
   return note ? <p class="edited-note">{note}</p> : null;
 }
 
+export function Definitions() {
+  const note = session.payload?.definitions;
+  return note ? <p class="status definitions">{note}</p> : null;
+}
+
 export function Failure() {
   const { failure, offers } = session.patch ?? {};
   if (!failure) return null;

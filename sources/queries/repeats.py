@@ -1,0 +1,76 @@
+"""Finds the sums that a join inflates. An order that is joined to its three items is in the sum three times."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from renderers.widget import Finding, Json
+from sources.queries.selects import Read, Select, last_name
+from sources.queries.sql import expression, is_aggregate, own_parts, parse, quoted, text_of
+
+INFLATED = {"sum", "fsum", "kahan_sum", "avg", "mean", "favg", "count"}
+
+
+def inflated(select: Select, rows: Callable[[Json], Sequence[object]]) -> Iterator[Finding]:
+    """Keys rule most joins out. For the others, the data is asked whether a row comes twice in one group."""
+    for call in select.parts():
+        given = [argument["expression"] for argument in call.get("arguments", ())]
+        if not (is_aggregate(call) and call["function_name"].lower() in INFLATED) or call["distinct"]:
+            continue
+        if not (repeated := _repeatable(select, given)):
+            continue
+        source, numbers = _traced(select, given)
+        tests = [text_of(test) for test in (select.node["where_clause"], call["filter"]) if test]
+        tests.append(f"({text_of(given[0])}) IS NOT NULL")
+        keys = [*(text_of(key) for key in select.grouped_by() if select.owners([key])), *numbers]
+        probe = parse(f"SELECT 1 WHERE ({') AND ('.join(tests)}) GROUP BY {', '.join(keys)} HAVING count(*) > 1")
+        if rows(select.alone(probe | {"from_table": source})):
+            yield Finding("repeats", text_of(call), repeated)
+
+
+def numbered(select: Select, reads: Sequence[Read]) -> tuple[Json, list[str]]:
+    """Its FROM with a number on each row of these tables, and the names of those numbers."""
+    changed = {read: _with_numbers(read, _all_of(read), ["row_number() OVER ()"]) for read in reads}
+    return _replaced(select.node["from_table"], changed), [name for _, names in changed.values() for name in names]
+
+
+def _repeatable(select: Select, given: Sequence[Json]) -> list[str]:
+    """The tables that these values come from, if keys leave it open that their rows repeat."""
+    owners = select.owners(given)
+    if owners and not select.has_once(owners):
+        return [read.relation.name if read.relation else read.alias for read in owners]
+    inner = [_repeatable(*found) for read in owners if (found := _followed(select, read, given))]
+    return inner[0] if len(owners) == len(inner) == 1 else []
+
+
+def _traced(select: Select, given: Sequence[Json]) -> tuple[Json, list[str]]:
+    """As `numbered`, for the rows that these values first come from, through subqueries."""
+    owners = select.owners(given)
+    if len(owners) != 1 or not (found := _followed(select, owners[0], given)) or not found[0].owners(found[1]):
+        return numbered(select, owners)
+    source, numbers = _traced(*found)
+    changed = _with_numbers(owners[0], found[0].node | {"from_table": source}, numbers)
+    return _replaced(select.node["from_table"], {owners[0]: changed}), changed[1]
+
+
+def _followed(select: Select, read: Read, given: Sequence[Json]) -> tuple[Select, list[Json]] | None:
+    if not (inner := select.inner(read)):
+        return None
+    names = [last_name(part).lower() for value in given for part in own_parts(value) if select.owner(part) is read]
+    return inner, [inner.item(name) or expression(quoted(name)) for name in names]
+
+
+def _all_of(read: Read) -> Json:
+    return parse("SELECT *") | {"from_table": read.node}
+
+
+def _with_numbers(read: Read, rows: Json, numbers: Sequence[str]) -> tuple[Json, list[str]]:
+    names = [f"{number} of {read.alias}".replace('"', "") for number in numbers]
+    items = [expression(number) | {"alias": name} for number, name in zip(numbers, names, strict=True)]
+    source = parse("FROM (SELECT 1)")["from_table"]
+    inner = source["subquery"] | {"node": rows | {"select_list": [*rows["select_list"], *items]}}
+    return source | {"alias": read.alias, "subquery": inner}, list(map(quoted, names))
+
+
+def _replaced(source: Json, changed: dict[Read, tuple[Json, list[str]]]) -> Json:
+    if source["type"] == "JOIN":
+        return source | {side: _replaced(source[side], changed) for side in ("left", "right")}
+    return next((new for read, (new, _) in changed.items() if read.node is source), source)
