@@ -203,5 +203,20 @@ MAKERS = dict.fromkeys([*CHARTS.split(), "regions", "table"], plotted) | {
 }
 
 
+def at_the_edge():
+    """A reference line with a long label, at either end of each kind of axis."""
+    rows = [[name, size] for name, size in zip(NAMES[1], [10, 20, 30, 40], strict=False)]
+    return [
+        Case("edge", block("chart", [f"type: {kind}", f"mark: {value} | Target for the year"], ["Name", "Plan"], rows))
+        for kind in ("bar", "line", "box", "waterfall")
+        for value in (0, 100)
+    ] + [
+        Case(
+            "edge", block("chart", ["type: histogram", f"mark: {value} | Target for the year"], ["Plan"], [[10], [39]])
+        )
+        for value in (10, 39)
+    ]
+
+
 def cases(seeds):
     return [make(random.Random(f"{seed} {kind}"), kind) for kind, make in MAKERS.items() for seed in seeds]

@@ -106,3 +106,17 @@ def test_prose_follows_a_picked_mark_of_the_tile_that_it_reads(chat):
     months.click(position={"x": box["width"] * 0.885, "y": box["height"] * 0.7})
     [[total]] = alone("SELECT sum(amount) FROM orders WHERE strftime(day, '%Y%m') = '202611'")
     expect(chat.page.locator(".figure").last).to_have_text(f"${total:,.2f}")
+
+
+def test_a_slice_keeps_its_colour_under_a_filter(page, serve, provider, tmp_path):
+    dashboards.team(tmp_path, access="")
+    chat = Chat(page, serve(), provider)
+    tile = "type: pie\nSELECT region, count(*) Orders FROM orders GROUP BY 1 ORDER BY 2 DESC"
+    chat.ask("Orders?", f"```dashboard\n# Orders\nfilters: orders.region\n## Regions\n{tile}\n## Again\n{tile}\n```")
+    frame = chat.widget()
+    slices = frame.locator(".dash-tile").first.locator(".slice")
+    name, fill = slices.last.locator(".name").text_content(), slices.last.locator("rect").get_attribute("fill")
+    frame.get_by_role("button", name="Region All").click()
+    frame.get_by_label(name).check()
+    expect(slices).to_have_count(1)
+    expect(slices.locator("rect")).to_have_attribute("fill", fill)

@@ -163,14 +163,18 @@ export const markTexts = ({ marks = [] }: ChartData, unit: string) =>
   marks.map(({ value, label, unit: own }) => [label, format(value, own || unit, columnDecimals([value], own || unit))]);
 export const besidePlot = ([label, value]: string[]) => [...wrapAll([label], 80)[0].split("\n"), value].filter(Boolean);
 
-/** Reference lines, as an option of the series whose scale they are on. */
-export function references(chart: ChartData, along: "xAxis" | "yAxis", unit = chart.series[0].unit, isAtEnd = false) {
-  const isBeside = isAtEnd && along === "yAxis";
+/** Reference lines, as an option of their series. They stand upright if their values run `across`, over that domain. */
+export function references(chart: ChartData, across?: number[], unit = chart.series[0].unit, isAtEnd = false) {
+  const isBeside = isAtEnd && !across;
+  const inward = (value: number) => across && ["left", "center", "right"][Math.round(linear(across, 0, 2)(value))];
   const data = markTexts(chart, unit).map((parts, at) => ({
-    [along]: marked(chart)[at],
-    label: { formatter: () => (isBeside ? besidePlot(parts).join("\n") : parts.join(" ").trim()) },
+    [across ? "xAxis" : "yAxis"]: marked(chart)[at],
+    label: {
+      align: inward(marked(chart)[at]),
+      formatter: () => (isBeside ? besidePlot(parts).join("\n") : parts.join(" ").trim()),
+    },
   }));
-  const label = { ...VALUE_LABEL, position: isAtEnd ? "end" : along === "yAxis" ? "insideStartTop" : "start" };
+  const label = { ...VALUE_LABEL, position: isAtEnd ? "end" : across ? "start" : "insideStartTop" };
   const lineStyle = { color: TEXT, type: [4, 3] };
   return data.length ? { markLine: { silent: true, symbol: "none", precision: 20, label, lineStyle, data } } : {};
 }

@@ -90,7 +90,7 @@ export function bands(data: ChartData, size: Size, wish: Wish) {
   );
   const xAxis = valueAxis(along, { show: !labels.length });
   const option = { grid, xAxis, yAxis: [{ ...down.option, z: 3, axisLine: zero ? BASELINE : { show: false } }] };
-  return { option, scale, height, sideways: true, band };
+  return { option, scale, height, sideways: true, band, across: along.domain };
 }
 
 const IN_ORDER = /^(\d{4}.{0,4}|Q\d.{0,5}|\d\d?\D{0,2}|\d\d:\d\d|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)$/;

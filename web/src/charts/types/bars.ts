@@ -101,9 +101,7 @@ export function bars(whole: ChartData, size: Size): Panel {
       rows.length > MANY
         ? heights[lane]
         : heights[lane].map((value, row) => ({ value, itemStyle: { opacity: fading(data, row) } })),
-    ...(lane
-      ? {}
-      : references(data, sideways ? "xAxis" : "yAxis", isShares ? "%" : one.unit, !sideways && wide.length > 0)),
+    ...(lane ? {} : references(data, layout.across, isShares ? "%" : one.unit, !sideways && wide.length > 0)),
   }));
   // Unseen bars carry the labels, so that a stack's total, a blank and a negative value all stand on the same side.
   for (const lane of labels.length ? range(lanes) : []) {
@@ -130,10 +128,11 @@ export function bars(whole: ChartData, size: Size): Panel {
       color: one.color,
       lineStyle: { width: 2.5 },
       symbol: "circle",
-      symbolSize: 7,
-      showSymbol: band > 14,
+      symbolSize: band > 14 ? 7 : 4,
+      showSymbol: band > 14 || one.values.includes(null), // a point between two gaps has no line
+      showAllSymbol: true,
     };
-    const marks = one === apart[0] ? references({ ...data, marks: lineMarks }, "yAxis", one.unit) : {};
+    const marks = one === apart[0] ? references({ ...data, marks: lineMarks }, undefined, one.unit) : {};
     series.push({
       ...STILL,
       ...look,

@@ -11,7 +11,10 @@ use(BoxplotChart);
 
 export function box(data: ChartData, size: Size): Panel {
   const ranks = data.series.slice(0, 5);
-  const { option, sideways, height } = bands(data, size, { reach: ranks.flatMap((one) => one.values), zero: false });
+  const { option, sideways, height, across } = bands(data, size, {
+    reach: ranks.flatMap((one) => one.values),
+    zero: false,
+  });
   const series = {
     ...STILL,
     type: "boxplot",
@@ -22,7 +25,7 @@ export function box(data: ChartData, size: Size): Panel {
       value: ranks.map((one) => one.values[row]),
       itemStyle: { opacity: fading(data, row) },
     })),
-    ...references(data, sideways ? "xAxis" : "yAxis"),
+    ...references(data, across),
   };
   const about = (row: number) => ({
     title: nameOf(data.axis, row),

@@ -28,7 +28,7 @@ export function histogram(data: ChartData, size: Size): Panel {
     color: "var(--series-1)",
     barWidth: grid.width / counts.values.length - 1.5,
     data: counts.values.map((count, row) => [(edges[row] + edges[row + 1]) / 2, count]),
-    ...references(data, "xAxis", ends.unit, true),
+    ...references(data, across.domain, ends.unit, true),
   };
   const name = fit(caption(axis.label, axis.unit), grid.width);
   const xAxis = valueAxis(across, { name, axisLine: BASELINE, splitLine: { show: false } });

@@ -29,7 +29,7 @@ export function plane(data: ChartData, size: Size, { zero = false, padded = fals
   }
   const across = acrossScale(data.axis, size.width - marginOf(up) - 16, padded);
   const bottom = depthOf(across.texts) + (across.name ? 18 : 0);
-  const grid = frame(size, name ? 26 : 12, overhang(across), bottom, marginOf(up));
+  const grid = frame(size, name ? 26 : data.marks?.length ? 20 : 12, overhang(across), bottom, marginOf(up));
   const caption = {
     name,
     nameLocation: "end",
@@ -76,7 +76,7 @@ export function lines(data: ChartData, size: Size): Panel {
           ? { value: [at[row], values[row]], symbol: "none" }
           : [at[row], values[row]],
       ),
-      ...(index ? {} : references(data, "yAxis")),
+      ...(index ? {} : references(data)),
     };
   });
   const { top, height } = option.grid;

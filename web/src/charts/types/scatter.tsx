@@ -75,7 +75,7 @@ function points(data: ChartData, size: Size, sizes?: Series): Panel {
       itemStyle: { color: one.color, opacity: 0.6, borderColor: SURFACE, borderWidth: sizes ? 1 : 0 },
       labelLayout: { hideOverlap: true },
       data: large ? own.map(({ row }) => [at[row], one.values[row]]) : own.map(item),
-      ...(index ? {} : references(data, "yAxis")),
+      ...(index ? {} : references(data)),
     };
   });
   const area =

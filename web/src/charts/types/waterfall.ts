@@ -36,7 +36,7 @@ export function waterfall(data: ChartData, size: Size): Panel {
   const values = steps.map(({ value }) => value);
   const wide = fitting([{ ...one, values }], size.width * 0.3);
   const reach = steps.map(({ to }) => to);
-  const { option, sideways, band, height } = bands({ ...data, axis }, size, {
+  const { option, sideways, band, height, across } = bands({ ...data, axis }, size, {
     reach,
     labels: wide.map((text) => `+${text}`),
   });
@@ -56,12 +56,13 @@ export function waterfall(data: ChartData, size: Size): Panel {
     {
       ...shape,
       barMinHeight: 1,
+      z: 4, // over the zero line, which a label may cross
       label: { ...VALUE_LABEL, show: labels.length > 0, position: sideways ? "right" : "top", formatter },
       data: steps.map(({ from, to, isTotal }, row) => ({
         value: Math.abs(to - from),
         itemStyle: { color: isTotal ? TOTAL : to < from ? LOSS : GAIN, opacity: fading(data, row) },
       })),
-      ...references(data, sideways ? "xAxis" : "yAxis", one.unit, !sideways && wide.length > 0),
+      ...references(data, across, one.unit, !sideways && wide.length > 0),
     },
   ];
   const about = (row: number) => {
