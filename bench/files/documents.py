@@ -42,6 +42,8 @@ STYLES = {
 }
 TRAITS = ["plain", "raised mark", "merged", "long", "two tables", "equal tables", "struck", "hidden", "two columns"]
 TRAITS += ["scan", "chart", "content controls", "lines in a cell", "numbered", "marked headings", *STYLES]
+TRAITS += ["stripes in groups", "picture among text", "script", "broken words"]
+ONLY_PRINTED = ("two columns", "stripes in groups")
 
 
 @dataclass
@@ -80,7 +82,11 @@ def known(random: Random, number: int) -> Known:
         first, second = tables[0].rows[:2]
         second[0], second[2] = first[0], None
     sentences = [" ".join(random.choices(WORDS, k=40)).capitalize() + "." for _ in range(2)]
-    if trait == "numbered":
+    if trait == "stripes in groups":
+        rules = "banded"
+    elif trait == "broken words":
+        sentences = [f"A non-member gets form B-{random.randint(10, 99)} from membership staff.", "Ask for membership."]
+    elif trait == "numbered":
         sentences = [f"{place}. {sentence}" for place, sentence in enumerate(sentences, 1)]
     return Known(trait, rules, tables, sentences, ["withdrawn"] if trait in ("struck", "hidden") else [])
 
@@ -96,6 +102,10 @@ def as_html(document: Known) -> str:
     if trait == "two columns":  # each line is drawn right across the page
         left, right = (re.findall(r"(?:\S+ ?){1,5}", sentence) for sentence in document.sentences)
         body = "".join(f"<div><span>{a}</span><span>{b}</span></div>" for a, b in zip(left, right, strict=True))
+    elif trait == "broken words":
+        body = f"<p style='width: 0'>{first.replace('membership', 'mem&shy;bership')}</p><p>{second}</p>"
+    elif trait == "script":
+        body += "<script>document.write('<p>Open late.')</script>"
     elif trait == "struck":
         body += "<p>The fee is <s>withdrawn</s> due.</p>"
     elif trait == "hidden":
@@ -109,11 +119,19 @@ def as_html(document: Known) -> str:
         elif trait == "merged":
             for column in (0, 2):
                 cells[0][column], cells[1][column] = cells[0][column].replace("<td", "<td rowspan=2"), ""
+        elif trait == "stripes in groups":  # two shaded rows meet, between bare ones that hold only a label
+            cells = [
+                [cell.replace("<td", "<td style='background: #eee; border: 1px solid'") for cell in row]
+                for row in cells
+            ]
+            cells[2][0] = f"<td colspan=3 style='background: none'>South<tr>{cells[2][0]}"
         head = "".join(f"<th>{heading}" for heading in table.headings)
         rows = "".join(f"<tr>{''.join(row)}" for row in cells)
         body += f'<table style="break-before: {"page" if place else "auto"}"><thead><tr>{head}<tbody>{rows}</table>'
-    if trait == "scan":
-        source = f"data:image/png;base64,{b64encode(picture().getvalue()).decode()}"
+    source = f"data:image/png;base64,{b64encode(picture().getvalue()).decode()}"
+    if trait == "picture among text":
+        body += f'<p>{first}</p><img src="{source}" width=600 height=300>'
+    elif trait == "scan":
         body += f'<p style="break-before: page">Received</p><img src="{source}" width=600>'
     style = "table { border-collapse: collapse } td, th { width: 110px; padding: 3px 6px } .old { display: none }"
     style += "span { display: inline-block; width: 300px; font-size: 12px }"
@@ -234,6 +252,11 @@ def judged(path: Path, document: Known) -> Verdict:
     faults += [f"has {word!r}" for word in document.unseen if word in text]
     if document.trait == "scan" and path.suffix in (".pdf", ".docx", ".pptx") and not reply["notes"]:
         faults.append("says nothing of the picture")
+    is_printed_page = path.name.endswith(".html.pdf")
+    if document.trait == "picture among text" and is_printed_page and "Pictures" not in str(reply["notes"]):
+        faults.append("says nothing of the picture")
+    if document.trait == "script" and path.suffix == ".html" and not reply["notes"]:
+        faults.append("says nothing of the script")
     if offered and len(offered) != len(document.tables):
         faults.append(f"{len(offered)} tables for {len(document.tables)}")
     for found, table in zip(offered, document.tables, strict=False):
@@ -266,7 +289,7 @@ def verdicts(seed: int, count: int, folder: Path) -> Iterator[Verdict]:
                 margin = dict.fromkeys(("top", "bottom", "left", "right"), "2cm")
                 page.pdf(path=printed, print_background=True, margin=margin, display_header_footer=number % 2 == 1)
             files.append((printed, document))
-            files += [(folder / f"{number}.html", document)] if document.trait != "two columns" else []
+            files += [(folder / f"{number}.html", document)] if document.trait not in ONLY_PRINTED else []
             files += [(folder / f"{number}.md", document)] if document.trait != "merged" else []
     for suffix, write in (("docx", as_word), ("pptx", as_slides)):
         paths = [write(document, folder / f"{number}.{suffix}") for number, document in enumerate(documents)]

@@ -4,8 +4,10 @@ Such a sheet cannot always be read as it was meant. It is `told` only if a note 
 """
 
 from collections.abc import Callable
+from itertools import zip_longest
 from pathlib import Path
 from random import Random
+from statistics import median
 from typing import Any, NamedTuple
 
 import xlsxwriter
@@ -103,9 +105,46 @@ def all_above_its_parts(random: Random) -> Report:
     return Report(grid, grid[0], rows, TOTALS)
 
 
+def rounded_regions(random: Random) -> Report:
+    """Each figure is rounded by itself, so no region is exactly the sum of its towns."""
+    grid, rows = [["Area", "Trees", "Hectares"]], []
+    for region in GROUPS:
+        rows += (towns := records(random, 2, 4))
+        name, *sums = summed(region, towns)
+        grid += [[name, *(total + random.choice([-1, 1]) for total in sums)], *towns]
+    return Report(grid, grid[0], rows, TOTALS)
+
+
+def median_among_its_rows(random: Random) -> Report:
+    rows = sorted(records(random, 1, 8), key=lambda row: row[1])
+    middle = ["Median", median(figure for _, figure in rows)]
+    return Report([["Depot", "In"], *rows[:4], middle, *rows[4:]], ["Depot", "In"], rows, TOTALS)
+
+
+def labels_written_twice(random: Random) -> Report:
+    """A wide sheet repeats them for each printed page."""
+    rows, headings = records(random, 2), ["Depot", "In", "Depot again", "Out"]
+    grid = [[name, first, name, second] for name, first, second in [*rows, summed("State Totals", rows)]]
+    return Report([headings, *grid], headings, grid[:-1])
+
+
+def legend_beside(random: Random) -> Report:
+    rows, headings = records(random, 2, 12), ["Depot", "In", "Out"]
+    legend = random.choice([[["Rating", "Meaning"], [1, "Good"], [2, "Poor"]], [[], ["Counted in May."], ["Rough."]]])
+    grid = [[*row, None, None, *aside] for row, aside in zip_longest([headings, *rows], legend, fillvalue=[])]
+    return Report(grid, headings, rows)
+
+
+def workings_below(random: Random) -> Report:
+    rows, headings = records(random, 4), ["Depot", "In", "Out", "Lost", "Left"]
+    workings = [[None, None, *figures] for _, *figures in records(random, 3, random.randint(4, 6))]
+    return Report([headings, *rows, [], *workings], headings, rows)
+
+
 KINDS: list[Callable[[Random], Report]] = [groups_that_repeat, groups_off_their_start, groups_that_differ]
 KINDS += [merged_headings, marked_year, words_with_no_headings]
-KINDS += [regions_by_year, one_total_split_twice, all_above_its_parts]
+KINDS += [regions_by_year, one_total_split_twice, all_above_its_parts, rounded_regions, median_among_its_rows]
+KINDS += [labels_written_twice, legend_beside, workings_below]
 
 
 def verdict(random: Random, number: int, folder: Path) -> Verdict:

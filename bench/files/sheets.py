@@ -49,6 +49,12 @@ def dated(spell: Callable[[dt.date], Any], pattern: str = "", time: str = "") ->
     return lambda random, _: Cell(spell(date := day(random)), date.isoformat() + time, pattern)
 
 
+def born(random: Random, row: int) -> Cell:
+    """On both sides of 1969, where a year of two digits is commonly cut."""
+    date = dt.date(1950 + row % 12 * 4 if row else 1984, random.randint(1, 12), random.randint(13, 28))
+    return Cell(f"{date.month}/{date.day}/{date:%y}", date.isoformat())
+
+
 def money(heading: str, meant: str, pattern: str) -> Column:
     return Column(heading, meant, lambda random, _: same(random.randrange(100, 900_000) / 100, pattern), True)
 
@@ -69,6 +75,7 @@ COLUMNS = {
     "serial dates": Column("Order date", "Order date", dated(lambda date: (date - dt.date(1899, 12, 30)).days)),
     "UTC": Column("Seen", "Seen", dated(lambda date: f"{date} 08:15:00 UTC", time="T08:15:00+00:00")),
     "Korean dates": Column("Sent", "Sent", dated(lambda date: f"{date:%y}. {date.month}. {date.day}.")),
+    "short years": Column("Born", "Born", born),
     "versions": Column("Clause", "Clause", lambda _, row: same(f"1.{(1, 10)[row] if row < 2 else row + 9}")),
     "codes": Column("Zip", "Zip", lambda random, _: Cell(n := random.randrange(9999), f"{n:05}", "00000")),
     "errors": Column("Rate", "Rate", lambda _, row: Cell("#N/A", None, formula="=NA()") if row == 1 else same(row + 7)),

@@ -55,7 +55,9 @@ def of_file(filename: str, path: str, name: str, choices: Json, folder: str, mem
                 raise  # no fault of the file
             raise FileError(f"{filename} cannot be read: {files.cause(error, Path(path), filename)}") from None
     # A sheet of remarks beside real tables is not data.
-    kept = [one for one in tables if len(one.columns) > 1 or one.columns[0].type != "VARCHAR"] or tables
+    kept = [
+        one for one in tables if len(one.columns) > 1 or one.columns[0].type != "VARCHAR" or Note("beside") in one.notes
+    ] or tables
     notes += [
         Note("sheet", one.name) if one.name else Note("below", text=one.columns[0].name)
         for one in tables

@@ -11,6 +11,7 @@ from pathlib import Path
 import duckdb
 import openpyxl
 import pytest
+import xlsxwriter
 
 from bench.files import sheets
 from renderers.check import check
@@ -402,6 +403,31 @@ def test_what_is_ambiguous_can_be_settled():
     assert table("k;n\na;1.234\nb;5\n", decimal=",")[1][0] == ["a", 1234]
     assert table("Ann,Oslo\nBo,Rome\n", header_row=0)[1][0] == ["Ann", "Oslo"]
     assert table("a,n\nRenée,1\n".encode("mac_roman"), encoding="mac_roman")[1] == [["Renée", 1]]
+
+
+def test_a_year_of_two_digits_gets_the_century_of_its_neighbours_or_stays_text():
+    def days(*texts):
+        return [day for day, _ in table("day,n\n" + "".join(f"{text},1\n" for text in texts))[1]]
+
+    assert days("24-Oct-60", "1-Feb-79", "1-Feb-09") == ["1960-10-24", "1979-02-01", "2009-02-01"]
+    assert days("1/24/20", "2/24/55") == ["2020-01-24", "2055-02-24"]
+    assert days("1/24/60", "2/24/68") == ["1/24/60", "2/24/68"]
+    assert notes("day,n\n1/24/20,1\n2/3/21,5\n") == [("dates", "day", "2/3/21 = 2021-02-03")]
+
+
+def test_a_dated_record_with_words_for_its_figures_is_no_heading():
+    rows = "Elm,2023-06-03,Not held,Not held,Not held\n" + "Oak,2023-06-04,1,2,3\nAsh,2023-06-05,7,5,9\n"
+    assert table("Town,Sent,In,Out,Left\n" + rows)[0] == ["Town", "Sent", "In", "Out", "Left"]
+
+
+def test_a_row_whose_formula_takes_its_column_s_median_is_left_out():
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        page = book.add_worksheet()
+        for place, row in enumerate([["Shop", "Sales"], ["Quay", 10], ["Hill", 30], ["Elm", 90], ["Typical"]]):
+            page.write_row(place, 0, row)
+        page.write_formula("B3", "=MAX(B2+20,0)", None, 30)
+        page.write_formula("B5", "=MEDIAN(B2:B4)", None, 30)
+    assert table(file.getvalue(), "plans.xlsx")[1] == [["Quay", 10], ["Hill", 30], ["Elm", 90]]
 
 
 def test_a_workbook_s_durations_are_hours():

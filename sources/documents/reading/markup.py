@@ -53,6 +53,8 @@ def _pieces(html: str, unread: Unread) -> Iterator[Piece]:
     _apply_styles(root, unread)
     if root.xpath("//img | //svg | //canvas"):
         unread.add(PICTURES)
+    if root.xpath("//script | //iframe | //object | //embed"):
+        unread.add("Any text, table or chart that a script or a frame adds to the page was not read")
     for unseen in root.xpath(UNSEEN):
         unseen.drop_tree()
     for numbered in root.iter("ol"):

@@ -10,7 +10,7 @@ from unicodedata import east_asian_width
 
 import pypdfium2 as pdfium
 
-from sources.documents.reading import printed
+from sources.documents.reading import hyphens, printed
 from sources.documents.reading.pieces import PICTURES, STRUCK, UNSURE, Piece, Unread
 from sources.documents.reading.printed import Box, Word
 from sources.documents.reading.ruled import Ruled, tables_among
@@ -25,9 +25,8 @@ MARGIN = 0.07
 """Only running heads and page numbers lie this near to the edge."""
 FULL_LINE = 0.8
 """A line that is this share of the page's longest was broken by the margin, and not by its writer."""
-PICTURED = 0.3
-FEW_WORDS = 80
-"""A page with fewer words, and that share of pictures, may be a scan with a stamp on it."""
+PICTURED = 0.1
+"""Pictures that cover less of a page are logos and banners."""
 Lines = list[list[Word]]
 
 
@@ -40,6 +39,10 @@ class Page:
 
 
 def pieces(path: Path, unread: Unread) -> Iterator[Piece]:
+    return hyphens.settled(list(_as_printed(path, unread)))
+
+
+def _as_printed(path: Path, unread: Unread) -> Iterator[Piece]:
     try:
         document = pdfium.PdfDocument(path)
     except pdfium.PdfiumError as error:
@@ -70,8 +73,9 @@ def _read(source: pdfium.PdfPage, number: int, form: object, is_late: bool, unre
     words, has_struck = printed.words_of(source, rules + strikes)
     if has_struck:
         unread.add(STRUCK, number)
-    # Letters that were turned into outlines are a picture too.
-    if (pictured > PICTURED and len(words) < FEW_WORDS) or (not words and next(source.get_objects(), None)):
+    if pictured > PICTURED and printed.has_unseen_text(source):
+        unread.add("The text was recognised from a scan, so any word or figure in it may be wrong", number)
+    elif pictured > PICTURED or (not words and next(source.get_objects(), None)):  # letters may be outlines
         unread.add(PICTURES, number)
     lines, fields = printed.lines_of(words), []
     for name, value in typed:
@@ -108,20 +112,18 @@ def _runs_on(last: Ruled, before: Page, table: Ruled, page: Page, unread: Unread
     """It must have the same columns, nothing before it, and either the same headings or a record for its first row."""
     frame = before.box.turned(last.turn)
     is_at_foot = last.box.bottom > frame.bottom - FOOT * frame.height or not last.is_sure  # its end is unknown
-    has_its_columns = len(table.widths) == len(last.widths)
-    if table.turn != last.turn or not has_its_columns:
+    if table.turn != last.turn or len(table.widths) != len(last.widths):
         return False
     is_repeated, records = table.rows[0] == last.heading, [Line(0, tuple(row), False) for row in last.rows[-3:]]
     first = Line(0, tuple(cell or None for cell in table.rows[0]), False)
     has_values = any(record.values for record in records)
-    is_lined_up = all(abs(own - other) < printed.THIN for own, other in zip(table.widths, last.widths, strict=True))
     if not is_at_foot if is_repeated or not has_values else any(heads(first, record) for record in records):
         return False
     # A page's number changes, so digits count only above the table, where `Table 2` may stand.
     below = {re.sub(r"\d", "", text) for text in _texts(before, last.turn, last.box.bottom, frame.bottom)}
     below -= {re.sub(r"\d", "", text) for text in _texts(page, last.turn, last.box.bottom, frame.bottom)}
     above = _texts(page, last.turn, frame.top, table.box.top) - _texts(before, last.turn, frame.top, table.box.top)
-    if ((below or above) and last.is_sure) or not is_lined_up:
+    if ((below or above) and last.is_sure) or not table.has_columns_of(last):
         if is_at_foot:
             unread.add("A table may be more of the one on the page before, but was read apart from it", page.number)
         return False
@@ -170,7 +172,8 @@ def _width(text: str) -> int:
 
 def _paragraphs(lines: Lines) -> Iterator[str]:
     """A line with wide gaps is a row of some table, and stays a line of its own."""
-    texts = [" ".join(run.text for run in line) for line in lines]
+    # PDFium marks a broken word only if its hyphen is the plain one.
+    texts = [re.sub(r"(?<=\w)\u2010$", "\xad", " ".join(run.text for run in line)) for line in lines]
     full, held = max(40, FULL_LINE * max(map(_width, texts), default=0)), ""
     for line, text in zip(lines, texts, strict=True):
         if len(line) > 1:

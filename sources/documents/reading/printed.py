@@ -240,6 +240,12 @@ def drawn_on(page: pdfium.PdfPage) -> tuple[list[Box], list[Box], float]:
     return rules, shades, covered / max(1, math.prod(page.get_size()))
 
 
+def has_unseen_text(page: pdfium.PdfPage) -> bool:
+    """Text recognition lays its guesses over a scan in letters that have no ink."""
+    modes = map(raw.FPDFTextObj_GetTextRenderMode, page.get_objects([raw.FPDF_PAGEOBJ_TEXT]))
+    return raw.FPDF_TEXTRENDERMODE_INVISIBLE in modes
+
+
 def _figures(path: Any, matrix: pdfium.PdfMatrix) -> list[list[tuple[float, float]]]:
     figures: list[list[tuple[float, float]]] = []
     x, y = c_float(), c_float()

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import pairwise
+from itertools import combinations, pairwise
 from operator import or_
 from typing import Any
 
@@ -14,6 +14,7 @@ from pdfplumber.table import cells_to_tables, edges_to_intersections, intersecti
 from sources.documents.reading.pieces import Rows
 from sources.documents.reading.printed import THIN, Box, Word, lines_of
 from sources.files.reading.cells import Span, is_value, spread
+from sources.files.reading.layout import Line, heads
 
 CELL_PADDING = 6
 """Word shades a cell with a box inside a box, which would be read as three columns."""
@@ -37,6 +38,15 @@ class Ruled:
         """Less is a frame round some text."""
         return sum(len(set(row) - {""}) > 1 for row in self.rows) > 1
 
+    @property
+    def has_headings(self) -> bool:
+        first, *others = (Line(0, tuple(cell or None for cell in row), False) for row in self.rows)
+        return bool(others) and (not first.values or any(heads(first, line) for line in others))
+
+    def has_columns_of(self, other: "Ruled") -> bool:
+        is_alike = self.turn == other.turn and len(self.widths) == len(other.widths)
+        return is_alike and all(abs(own - its) < THIN for own, its in zip(self.widths, other.widths, strict=True))
+
 
 def tables_among(words: Sequence[Word], rules: list[Box], shades: list[Box]) -> list[Ruled]:
     """Shading counts only where rules make no table, since it may lie behind each line of a cell."""
@@ -50,7 +60,11 @@ def tables_among(words: Sequence[Word], rules: list[Box], shades: list[Box]) -> 
     for table in found:
         others = [word for word in words if not any(other.box.holds(word.seen_from(other.turn)) for other in found)]
         table.is_sure &= not any(_is_a_row_of(table, line) for line in lines_of(others))
-    return sorted(found, key=lambda table: table.box.top)
+    found.sort(key=lambda table: table.box.top)
+    for upper, lower in combinations(found, 2):
+        if lower.has_columns_of(upper) and not lower.has_headings:  # stripes of one table, with bare rows between
+            upper.is_sure = lower.is_sure = False
+    return found
 
 
 def _grids(rules: Sequence[Box]) -> list[list[Box]]:
@@ -108,7 +122,7 @@ def _read(cells: Sequence[Box], words: Sequence[Word]) -> Ruled | None:
             span := Span(top, left, bisect_left(down, cell.bottom) - top, bisect_left(across, cell.right) - left)
         )
         lines = lines_of(some)
-        rows[top][left] = "\n".join(" ".join(run.text for run in line) for line in lines).replace("\xad\n", "")
+        rows[top][left] = "\n".join(" ".join(run.text for run in line) for line in lines).replace("\xad\n", "\xad")
         is_sure &= _is_one_cell(cell, lines, turn)
         if top and span.height > 1 and len(lines) > 1:  # labels with no rules between them, or one that wraps?
             bases = {round(word.base) for word, _ in placed if not cell.holds(word.seen_from(turn))}

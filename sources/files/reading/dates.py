@@ -26,6 +26,8 @@ _ORDERS = {
 _CLOCKS = ["%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%H:%M:%S.%n", "%I:%M %p", "%I:%M:%S %p"]
 _ZONED = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)? ?(Z|[+-]\d\d(:?\d\d)?)")
 _SHORT = re.compile(r"\d\d\D ?\d\d?\D ?\d\d?(?!\d)")
+_WHOLE_YEAR = r"^[^:]*\d{4}"
+YEARS_AHEAD = 20
 _UTC = r"( \+00:?00)? ?(UTC|GMT)$"
 _HALF_DAY = r"(오전|오후) ([\d:]+)$"
 _NAMED = re.compile(
@@ -111,8 +113,7 @@ class Dates:
         ways = [self._sql("text", one) for one in left]
         differ = " OR ".join(f"{ways[0]} <> {way}" for way in ways[1:]) or "text IS NULL"
         query = f"SELECT text, {', '.join(ways)} {self._texts} ORDER BY {differ} DESC, text LIMIT 1"
-        has_choice = len(self._spans) > 1 or any(map(_SHORT.match, self._examples))
-        for text, *read in self._db.sql(query).fetchall() if has_choice else ():
+        for text, *read in self._db.sql(query).fetchall() if ways[1:] else ():
             if len(set(read)) > 1:
                 first = "year" if "ymd" in left else "month"
                 readings = {one: str(day)[:10] for one, day in zip(left, read, strict=True)}
@@ -121,10 +122,28 @@ class Dates:
                     "Save the dates as YYYY-MM-DD.",
                     Unclear(key="dates", column=heading, value=text, readings=readings),
                 )
-            if _SHORT.match(text):
-                notes.append(Note("dates", heading, f"{text} = {str(read[0])[:10]}"))
-        sql = self._sql(self._cell, left[0])
-        return (f"timezone('UTC', ({sql})::TIMESTAMP)", "UTC") if self._is_utc else (sql, None)
+        sql = self._with_centuries(left[0], heading, notes)
+        return (f"timezone('UTC', ({sql})::TIMESTAMP)", "UTC") if sql and self._is_utc else (sql, None)
+
+    def _with_centuries(self, order: str, heading: str, notes: list[Note]) -> str | None:
+        """DuckDB reads `38` as 2038. Years to come go back a century if that brings them nearer to the others."""
+        sql, now = self._sql(self._cell, order), dt.date.today().year
+        if all(re.search(_WHOLE_YEAR, text) for text in self._examples):
+            return sql
+        read, is_short = self._sql("text", order), f"NOT regexp_matches(text, '{_WHOLE_YEAR}')"
+        [(years, text, day)] = self._ask(
+            f"list(DISTINCT year({read})), arg_max(text, ({is_short}, {read})), max({read}) FILTER ({is_short})"
+        )
+        earlier = [year - 100 if year > now else year for year in years]
+        if min(years) > now and day.year > now + YEARS_AHEAD:  # births or maturities
+            notes.append(Note("text", heading, repr(text)))
+            return None
+        if day.year > now and max(earlier) - min(earlier) < max(years) - min(years):
+            is_late = f"year({sql}) > {now} AND NOT regexp_matches({self._cell}, '{_WHOLE_YEAR}')"
+            sql = f"cast_to_type({sql} - to_years(CASE WHEN {is_late} THEN 100 ELSE 0 END), {sql})"
+            day = day.replace(year=day.year - 100)
+        notes.append(Note("dates", heading, f"{text} = {str(day)[:10]}"))
+        return sql
 
     def _likely(self) -> list[str]:
         """A year of two digits is taken to come last, or first in Korea's `25. 9. 29.`.

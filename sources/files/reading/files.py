@@ -102,7 +102,10 @@ def _only(sheet: Sequence[Line], places: range) -> list[Line]:
 
 
 def _side_by_side(sheet: Sequence[Line], width: int, always: bool) -> list[range]:
-    """An empty column may only space out one table. It parts two if the right one has labels of its own."""
+    """An empty column may only space out one table. It parts two if the right one has labels of its own.
+
+    Several empty columns also part a table from a legend or a few notes.
+    """
     full = [line for line in sheet if not line.is_lone]
     used = sorted({at for line in full for at in line.filled})
     gaps = [at for before, at in pairwise(used) if at > before + 1]
@@ -112,9 +115,15 @@ def _side_by_side(sheet: Sequence[Line], width: int, always: bool) -> list[range
             [line for line in _only(full, places) if len(line.filled) > 1]
             for places in (range(starts[-1], at), range(at, end))
         )
-        if always or (len(left) > 1 and len(right) > 1 and _are_two(left, right, at)):
+        is_aside = at - used[used.index(at) - 1] > 2 and _is_aside(left, _only(full, range(at, end)))
+        if always or is_aside or (len(left) > 1 and len(right) > 1 and _are_two(left, right, at)):
             starts.append(at)
     return [range(start, end) for start, end in pairwise([*starts, width])]
+
+
+def _is_aside(left: Sequence[Line], right: Sequence[Line]) -> bool:
+    """Whether it is one short block, and not cells here and there that belong to their rows."""
+    return 1 < len(right) == right[-1].at - right[0].at + 1 <= len(left) / 2
 
 
 def _are_two(left: Sequence[Line], right: Sequence[Line], at: int) -> bool:

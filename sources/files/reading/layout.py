@@ -88,7 +88,10 @@ def _parts(lines: Sequence[Line]) -> Iterator[list[Line]]:
             part.append(line)
             continue
         below = next((one for one in lines[at + 1 : at + 5] if not one.is_lone and one.values), None)
-        if last and records and below and heads(line, below) and heads(line, last, loosely=True):
+        if records > 1 and line.after_gap and _stand_apart(lines[at : at + 4], part):
+            yield part
+            part, first, records, width = [], None, 0, 0
+        elif last and records and below and heads(line, below) and heads(line, last, loosely=True):
             titles = part[part.index(last) + 1 :] if part[-1] is not last else []
             is_wider = line.filled[-1] > width
             if is_wider and width <= 2 and records <= 12 and not (first and heads(first, last) and records > 1):
@@ -103,6 +106,12 @@ def _parts(lines: Sequence[Line]) -> Iterator[list[Line]]:
         records += bool(line.values) and not (below and heads(line, below))
     if part:
         yield part
+
+
+def _stand_apart(block: Sequence[Line], above: Sequence[Line]) -> bool:
+    """Whether the lines all start to the right of every record above. A few such lines may be its totals."""
+    start = min(line.filled[0] for line in block)
+    return len(block) > 3 and start > 1 and all(line.filled[0] < start for line in above if line.values)
 
 
 def heads(line: Line, record: Line, loosely: bool = False) -> bool:
@@ -246,6 +255,8 @@ def _continues(header: Sequence[Line], below: Sequence[Line], valued: dict[int, 
     worded = [at for at in valued if look_of(lower.cells[at])]
     names = [tuple(line.cells[at] for line in header) for at in {at for line in header for at in line.filled}]
     repeats = len(set(names)) < len(names)
+    if any(look_of(lower.cells[at]) == valued[at] == "date" and upper.cells[at] for at in valued):
+        return False  # a dated record, with words such as `Not held` for its figures
     if _is_rule(lower) or (repeats and worded and lower.filled[0] in valued):
         return True
     if lower.is_lone and lower.filled[0] <= upper.filled[0]:

@@ -27,7 +27,7 @@ _NO_RESULT = re.compile(
     rb"(?:</(?:\w+:)?f>|<(?:\w+:)?f [^<>]*/>)\s*(?:<(?:\w+:)?v ?(?:/>|></(?:\w+:)?v>))?\s*</(?:\w+:)?c>"
 )
 _ATTRIBUTE = re.compile(rb'(\w+)="([^"]*)"')
-_SUMMING = r"(?:SUM|AVERAGE|SUBTOTAL)\([^()<]*\)"
+_SUMMING = r"(?:(?:SUM|AVERAGE|SUBTOTAL)\([^()<]*|(?:MEDIAN|MIN|MAX)\([\w$]+:[\w$]+)\)"
 _PARSER = etree.XMLParser(resolve_entities=False, huge_tree=True)
 MAX_REPEATS = 100_000
 
@@ -40,7 +40,7 @@ class Markings:
     texts: dict[tuple[int, int], str] = field(default_factory=dict)
     """Cells that calamine would give wrongly."""
     totals: set[tuple[int, int]] = field(default_factory=set)
-    """Cells with a formula that adds up, or averages, other cells of its own column."""
+    """Cells with a formula that sums up other cells of its own column, as a total or a median does."""
     spans: list[Span] | None = None
     """Merged cells, where calamine does not know them."""
 

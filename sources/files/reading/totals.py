@@ -34,6 +34,7 @@ MAX_CELLS = 5_000_000
 LABEL_CHARACTERS = 50
 MAX_PARENT_ROWS = 5000
 MAX_RUN = 100
+MAX_ROUNDED_RUN = 30
 MAX_LEVELS = 5
 
 
@@ -110,15 +111,16 @@ def find(db: DuckDBPyConnection, rows: str, body: Sequence[Line], formulas: Coll
             place, following, 1 if naming == "alone" or (naming and are_many) else 2, rounded=bool(naming)
         )
         # "Total Fitness" may be a customer, if it has a record's other labels or stands among the records.
-        is_bare = sum(bool(line.cells[at]) for at in labels) == 1 and place in (0, len(ids) - 1)
+        is_bare = len({line.cells[at] for at in labels} - {None}) == 1 and place in (0, len(ids) - 1)
         is_named = naming == "among words" and (are_many or line.at in closed or (is_bare and digits > 2))
-        is_average = (place == len(ids) - 1 or following == place + 1) and re.search(_MEAN, line.label)
+        is_closing = place == len(ids) - 1 or following == place + 1
+        is_average = re.search(_MEAN, line.label) and (is_closing or (is_short and sums.is_middling(place)))
         says_total = naming == "among words" or (naming and re.search(f"(?i){_TOTAL}", str(line)))
         is_suspect = says_total or is_average or (naming and (digits or sums.heads_a_run(place)))
         if (
             (line.at in formulas and not is_dated)
             or (digits and (naming == "alone" or is_apart or (is_named and not is_dated)))
-            or (is_average and not is_dated and sums.is_mean(place))
+            or (is_average and is_closing and not is_dated and sums.is_mean(place))
             or (naming == "alone" and is_apart and place == len(ids) - 1)  # whatever it adds up, it is no record
         ):
             sums.remove(place)
@@ -199,6 +201,12 @@ class _Sums:
                 return True
         return False
 
+    def is_middling(self, place: int) -> bool:
+        """Whether each figure of the row lies in the middle third of its column, or nearer to the mean."""
+        row, others = self._values[place], np.delete(self._values, place, 0)
+        marks = np.vstack([np.quantile(others, [1 / 3, 2 / 3], axis=0), others.mean(0).round(), others.mean(0)])
+        return len(others) > 4 and bool(((marks.min(0) <= row) & (row <= marks.max(0)) | (row == 0)).all())
+
     def remove(self, place: int) -> None:
         self._taken.append(place)
         self._running_taken.append(self._running_taken[-1] + self._running[place + 1] - self._running[place])
@@ -243,13 +251,15 @@ class _Sums:
 
         A long list has a few such rows by chance, so they count only if they account for half of the table.
         """
-        found, covered, digits, sums = [], set[int](), 0, self._running[:, column].tolist()
-        ends = {round(total, 6): at for at, total in enumerate(sums)}
-        for place, row in enumerate(self._values):
-            below = ends.get(round(sums[place + 1] + float(row[column]), 6), 0)
-            above = ends.get(round(sums[place] - float(row[column]), 6), place)
+        found, covered, digits = [], set[int](), 0
+        sums, own = self._running[:, column], self._values[:, column]
+        belows, aboves = _nearest(sums, sums[1:] + own), _nearest(sums, sums[:-1] - own)
+        for place, (row, below, above) in enumerate(zip(self._values, belows, aboves, strict=True)):
             for start, end in ((place + 1, below), (above, place)):
-                if end - start > 1 and (agreed := _agreeing(row, self._sum(start, end), 2)) > 1:
+                # Among long runs, some come near any figure.
+                rounded = end - start <= MAX_ROUNDED_RUN or end - start == len(own) - 1
+                is_near = abs(sums[end] - sums[start] - own[place]) <= 1e-6 + rounded * abs(own[place]) / 500
+                if end - start > 1 and is_near and (agreed := _agreeing(row, self._sum(start, end), 2, rounded)) > 1:
                     found.append(place)
                     covered |= {place, *range(start, end)}
                     digits += agreed
@@ -259,6 +269,12 @@ class _Sums:
     def _sum(self, start: int, end: int) -> np.ndarray:
         taken = self._running_taken[-1] - self._running_taken[bisect_left(self._taken, start)]
         return np.asarray(self._running[end] - self._running[start] - taken)
+
+
+def _nearest(sums: np.ndarray, wanted: np.ndarray) -> list[int]:
+    """For each that is wanted, the last place of the sum that is nearest to it."""
+    values, places = np.unique(sums[::-1], return_index=True)
+    return list(len(sums) - 1 - places[np.searchsorted((values[1:] + values[:-1]) / 2, wanted)])
 
 
 def _agreeing(row: np.ndarray, run: np.ndarray, least: int, rounded: bool = False) -> int:

@@ -4,6 +4,7 @@ import io
 from pathlib import Path
 
 import docx
+import pypdfium2 as pdfium
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
@@ -179,6 +180,17 @@ def test_a_table_whose_headings_are_in_doubt_is_no_source():
     assert (notes, tables) == (["A table could not be read for certain, so it is given only as text."], [[]])
 
 
+def test_text_that_was_recognised_from_a_scan_is_said_to_be_unsure():
+    document = pdfium.PdfDocument(pdf([") Tj 3 Tr (Albany 3,01l"]))
+    page, image = document[0], pdfium.PdfImage.new(document)
+    image.set_bitmap(page.render(0.1))
+    image.set_matrix(pdfium.PdfMatrix().scale(*page.get_size()))
+    page.insert_obj(image)
+    page.gen_content()
+    document.save(file := io.BytesIO())
+    assert "recognised from a scan" in notes_and_tables("a.pdf", file.getvalue())[0][0]
+
+
 def lines_from(*words):
     """Each word comes with its left edge and its baseline, in the order in which they are drawn."""
     placed = [printed.Word(text, printed.Box(left, base - 10, left + 20, base), base) for text, left, base in words]
@@ -199,4 +211,4 @@ def test_known_text_and_tables_come_back_from_every_format(tmp_path):
     assert [verdict for verdict in verdicts if verdict.outcome == "wrong"] == []
     # Offering no table is never wrong, so it must not become the rule.
     told = {verdict.traits[0] for verdict in verdicts if verdict.outcome == "told"}
-    assert told <= {"plain", "lines in a cell", "marked headings"}
+    assert told <= {"plain", "lines in a cell", "marked headings", "stripes in groups"}
