@@ -85,7 +85,10 @@ def known(random: Random, number: int) -> Known:
     if trait == "stripes in groups":
         rules = "banded"
     elif trait == "broken words":
-        sentences = [f"A non-member gets form B-{random.randint(10, 99)} from membership staff.", "Ask for membership."]
+        sentences = [
+            f"A non-member gets form B-{random.randint(10, 99)} from membership staff.",
+            "A member has membership.",
+        ]
     elif trait == "numbered":
         sentences = [f"{place}. {sentence}" for place, sentence in enumerate(sentences, 1)]
     return Known(trait, rules, tables, sentences, ["withdrawn"] if trait in ("struck", "hidden") else [])

@@ -1,6 +1,7 @@
 """Decides whether a hyphen that ends a printed line belongs to its word, by how the document spells elsewhere.
 
-`develop-ment` loses it, and `non-operational` and `B-52` keep it. With no evidence, it stays as it was printed.
+`develop-ment` loses it, and `non-operational` and `B-52` keep it. In a document that is seen to break words,
+a second half that is no word elsewhere counts as a syllable. Otherwise the hyphen stays as it was printed.
 """
 
 import re

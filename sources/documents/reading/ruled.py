@@ -59,7 +59,10 @@ def tables_among(words: Sequence[Word], rules: list[Box], shades: list[Box]) -> 
                 found.append(table)
     for table in found:
         others = [word for word in words if not any(other.box.holds(word.seen_from(other.turn)) for other in found)]
-        table.is_sure &= not any(_is_a_row_of(table, line) for line in lines_of(others))
+        lines = [[run.box for run in line if run.turn == table.turn] for line in lines_of(others)]
+        upright = [word.seen_from(table.turn) for word in others if word.turn != table.turn]
+        lines.append([box for box in upright if 0 <= table.box.top - box.bottom < box.height])  # perhaps its headings
+        table.is_sure &= not any(_is_a_row_of(table, line) for line in lines)
     found.sort(key=lambda table: table.box.top)
     for upper, lower in combinations(found, 2):
         if lower.has_columns_of(upper) and not lower.has_headings:  # stripes of one table, with bare rows between
@@ -152,10 +155,8 @@ def _parted(row: list[str]) -> Rows:
     return [[some[at] if some else "" for some in lines] for at in range(count)] if is_even else []
 
 
-def _is_a_row_of(table: Ruled, line: Sequence[Word]) -> bool:
+def _is_a_row_of(table: Ruled, line: Sequence[Box]) -> bool:
     """Whether a line just above or below it has its columns, as a row that is not shaded has."""
-    runs = [
-        run.box for run in line if run.turn == table.turn and table.box.left < run.box.right < table.box.right + THIN
-    ]
+    runs = [run for run in line if table.box.left < run.right < table.box.right + THIN]
     is_near = bool(runs) and max(runs[0].top - table.box.bottom, table.box.top - runs[0].bottom) < 1.5 * runs[0].height
     return is_near and len(runs) >= max(2, 0.6 * len(table.widths))

@@ -27,7 +27,7 @@ _NO_RESULT = re.compile(
     rb"(?:</(?:\w+:)?f>|<(?:\w+:)?f [^<>]*/>)\s*(?:<(?:\w+:)?v ?(?:/>|></(?:\w+:)?v>))?\s*</(?:\w+:)?c>"
 )
 _ATTRIBUTE = re.compile(rb'(\w+)="([^"]*)"')
-_SUMMING = r"(?:(?:SUM|AVERAGE|SUBTOTAL)\([^()<]*|(?:MEDIAN|MIN|MAX)\([\w$]+:[\w$]+)\)"
+_SUMMING = r"(?:(?:SUM|AVERAGE|SUBTOTAL)\([^()<]*|(?:MEDIAN|MIN|MAX)\([\w$.\[]+:[\w$.\]]+)\)"
 _PARSER = etree.XMLParser(resolve_entities=False, huge_tree=True)
 MAX_REPEATS = 100_000
 
