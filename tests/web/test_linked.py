@@ -1,10 +1,13 @@
 """Linked blocks on the chat page, in a link and in a saved file."""
 
+import threading
+
 import pytest
 from playwright.sync_api import expect
 
 from tests import dashboards, linked
 from tests.linked import LEDGER, REFUNDS
+from tests.provider import Reply
 from tests.web.chat import Chat, violations
 
 
@@ -41,6 +44,25 @@ def test_a_slider_drives_the_chart_and_the_sentence_and_is_kept(chat):
     chat.button("Reset").click()
     expect_cap(chat.page, 100)
     assert len(chat.provider.fills) == 1
+
+
+@pytest.mark.parametrize("ending", ["stop", "failure"])
+def test_an_answer_that_was_cut_short_follows_its_controls(chat, ending):
+    reply = Reply.saying(f"{REFUNDS}\n\nAnd then. Some more words.", finish=None)
+    reply.steps.append(hold := threading.Event())
+    chat.provider.answer(reply)
+    chat.send("What would capping refunds at 100 save?")
+    expect(chat.turns).to_contain_text([linked.sentence(100)])
+    cap_of(chat.widget(0)).fill("150")
+    if ending == "stop":
+        chat.button("Stop").click()
+        expect(chat.turns).to_contain_text(["Stopped."])
+    hold.set()
+    expect(chat.turns).to_contain_text([linked.sentence(150)])
+    cap_of(chat.widget(0)).fill("20")
+    expect(chat.turns).to_contain_text([linked.sentence(20)])
+    expect_cap(chat.page, 20)
+    expect(chat.button("Retry")).to_be_visible()
 
 
 def test_old_numbers_are_dimmed_and_whole_until_the_newest_reply_has_come(chat):

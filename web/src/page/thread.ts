@@ -211,6 +211,8 @@ export class Thread {
     failure ??= await this.listen(run, sending?.onAccepted);
 
     const isPlain = sending?.message.role === "user" && !replacedBy(sending.message);
+    // Only the stored copy of an answer that was cut short says how its prose and widgets follow the controls.
+    const hasWidget = this.last.answer.some((message) => message.role === "activity" && !isDraft(message));
     if (sending && !run.accepted) {
       // What a retry was to replace is still there.
       const { question, unsent } = this.last;
@@ -220,7 +222,7 @@ export class Thread {
       if (unsent) this.update({ step: undefined, failure });
       else this.show(sending.before.map((turn) => (isRetried(turn) && !wasAnswered ? { ...turn, failure } : turn)));
       if (failure && !unsent && wasAnswered) this.onRetryFailed(failure);
-    } else if (isPlain && (!failure || !isOutage(failure))) {
+    } else if (isPlain && (!failure || !(hasWidget || isOutage(failure)))) {
       this.update({ answer: this.last.answer.filter((message) => !isDraft(message)), step: undefined, failure });
     } else {
       const ofRun = failure;
