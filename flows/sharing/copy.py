@@ -72,7 +72,7 @@ def without_files(entry: Entry) -> Json:
     return entry.body | {"content": naming_files(entry)}
 
 
-def continued(assistant: Assistant, reader: User, link: Link) -> str:
+def continued(assistant: Assistant, reader: User, link: Link, moved: Json) -> str:
     """Gives the id of the reader's new thread. It inherits the origins, so a link to it is as closely kept."""
     entries, store, thread_id = said(link), assistant.threads, new_id()
     answers = [(entry.body["id"], entry.outline, entry.widgets) for entry in entries if entry.outline]
@@ -89,7 +89,8 @@ def continued(assistant: Assistant, reader: User, link: Link) -> str:
             # The rows of a tool, or of a widget that the link leaves out, were never shown to this reader.
             document["frozen"] = {name: rows for name, rows in document.get("frozen", {}).items() if name in shared}
             thread.add_answer(message_id, outline, document, [(w["id"], w["name"], specs[w["id"]]) for w in widgets])
-    states = _usable(StoredAnswers(assistant, reader, thread), link.fixed["controls"])
+    own = {widget["id"]: moved[widget["id"]] for entry in entries for widget in entry.widgets if widget["id"] in moved}
+    states = _usable(StoredAnswers(assistant, reader, thread), link.fixed["controls"] | own)
     with store.release(thread):
         for widget_id, state in states.items():
             thread.keep_controls(widget_id, state)

@@ -15,7 +15,7 @@ from flows.store.links import About, Link
 from renderers.widget import Json
 from service import limits
 from service.access.allowance import caller_of
-from service.routes.threads import Owner, Store, defuse
+from service.routes.threads import Controls, Owner, Store, defuse
 from service.run_input import is_id
 
 router = APIRouter(prefix="/links")
@@ -83,8 +83,9 @@ def open_link(link: Opened, as_written: bool = False) -> Response:
 
 
 @router.post("/{link_id}/continue", status_code=201, dependencies=[Depends(_spend)])
-def continue_link(request: Request, link: Opened) -> Json:
-    return {"thread": copy.continued(request.app.state.assistant, request.state.user, link)}
+def continue_link(request: Request, link: Opened, moved: list[Controls] | None = None) -> Json:
+    states = {controls.widget: controls.bounded() for controls in moved or ()}
+    return {"thread": copy.continued(request.app.state.assistant, request.state.user, link, states)}
 
 
 def _listed(request: Request, link_id: str, thread_id: str, added: int, about: About) -> Json:

@@ -89,6 +89,11 @@ class Controls(BaseModel):
     widget: Line
     state: Json
 
+    def bounded(self) -> Json:
+        if len(to_json(self.state)) > limits.CONTROLS_BYTES:
+            raise TurnError(Code.TOO_LARGE, f"a widget's controls may have {limits.CONTROLS_BYTES:,} bytes")
+        return self.state
+
 
 @router.get("")
 def list_threads(
@@ -136,13 +141,11 @@ def read_controls(store: Store, owner: Owner, thread_id: Id, response: Response)
 
 @router.put("/{thread_id:path}/controls", status_code=204)
 def keep_controls(store: Store, owner: Owner, thread_id: Id, controls: Controls) -> None:
-    if len(to_json(controls.state)) > limits.CONTROLS_BYTES:
-        raise TurnError(Code.TOO_LARGE, f"a widget's controls may have {limits.CONTROLS_BYTES:,} bytes")
     thread = store.find(owner, thread_id)
     # The turn that is running has not stored its widgets yet.
     if len(thread.controls().keys() | {controls.widget}) > sum(thread.notes.get("counts", {}).values()) + 32:
         raise TurnError(Code.BAD_REQUEST, "this thread has no such widget")
-    thread.keep_controls(controls.widget, controls.state)
+    thread.keep_controls(controls.widget, controls.bounded())
 
 
 @router.get("/{thread_id:path}")

@@ -33,7 +33,7 @@ def test_a_link_is_made_by_keyboard_opened_on_a_phone_continued_and_revoked(brow
         expect(ada.turns.last).to_contain_text("a 81.82% chance")
         ada.button("Share this answer").last.press("Enter")
         expect(ada.button("Make a link")).to_be_focused()
-        expect(page.get_by_role("dialog")).to_contain_text("nobody else can open the link")
+        expect(page.get_by_role("dialog")).not_to_contain_text("nobody else can open the link")
         page.keyboard.press("Enter")
         expect(ada.button("Copy link")).to_be_focused()
         page.keyboard.press("Enter")

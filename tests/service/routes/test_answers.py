@@ -162,3 +162,6 @@ def test_a_reader_who_lacks_the_file_goes_on_from_the_first_values(serve, provid
     link = client.post("/links", json={"thread": client.thread, "files": files}).json()["id"]
     client.thread = client.post(f"/links/{link}/continue").json()["thread"]
     assert client.stored()["controls"] == {widget: {"inputs": kept}}
+    moved = [{"widget": widget, "state": {"inputs": {"cap": 70}}}, {"widget": "not in the link", "state": {}}]
+    client.thread = client.post(f"/links/{link}/continue", json=moved).json()["thread"]
+    assert client.stored()["controls"] == {widget: {"inputs": dict.fromkeys(kept, 70)}}

@@ -98,6 +98,7 @@ function Sheet({ title, onClose, action, children }: SheetProps) {
 /** With no `turn`, the link is to the whole thread. */
 export function ShareDialog(props: { title: string; thread: Thread; turn?: Turn; onClose(): void }) {
   const { thread, turn } = props;
+  const { config } = useContext(Surroundings);
   const [link, setLink] = useState<Link>();
   const [files, setFiles] = useState(false);
   const [failure, setFailure] = useState<Failure>();
@@ -140,7 +141,7 @@ export function ShareDialog(props: { title: string; thread: Thread; turn?: Turn;
         {t.fixed} {turn && t.withQuestion}
       </p>
       {(turn ? [turn] : thread.turns).some(({ answer }) => drivesQueries(answer)) && <p>{t.withResults}</p>}
-      {isLocal && <p>{t.local}</p>}
+      {isLocal && !config.user && <p>{t.local}</p>}
       {!link && parts.some(({ type }) => type !== "text") && (
         <label class="check">
           <input type="checkbox" checked={files} onChange={() => setFiles(!files)} />

@@ -56,10 +56,8 @@ export class Copy extends Thread {
   }
 
   /** Makes a thread of the reader's own, with the controls where they have left them, and gives its id. */
-  async continued() {
-    const own = new Thread((await (await request("POST", `${linkPath(this.id)}/continue`)).json()).thread);
-    for (const [widget, state] of this.moves) own.keepControls(widget, state);
-    await own.saveControls().catch(() => {}); // the thread is made, and they are tried again
-    return own.id;
+  async continued(): Promise<string> {
+    const moved = Array.from(this.moves, ([widget, state]) => ({ widget, state }));
+    return (await (await request("POST", `${linkPath(this.id)}/continue`, moved)).json()).thread;
   }
 }
