@@ -28,7 +28,8 @@ _GUARDS = {
     "mariadb": [
         "SET SESSION max_statement_time = {ms} / 1000, time_zone = '+00:00', div_precision_increment = 20, "
         "sql_mode = 'NO_UNSIGNED_SUBTRACTION', collation_connection = utf8mb4_nopad_bin, max_sort_length = 16384, "
-        "group_concat_max_len = 100000000",
+        # The cache goes by a column's collation, so a subquery would give `EAST` the result of `East`.
+        "group_concat_max_len = 100000000, optimizer_switch = 'subquery_cache=off'",
         "START TRANSACTION READ ONLY",
     ],
     "sqlite": ["PRAGMA query_only = ON"],

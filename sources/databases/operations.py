@@ -61,13 +61,8 @@ _LOWER = "lower(translate({0}, 'İΣ', 'iσ') COLLATE \"und-x-icu\")"
 _CASED = "({0} COLLATE utf8mb4_unicode_520_ci)"
 _SHIFTED = "CASE WHEN shift(1, {1}){over} = 1 THEN shift({0}, {1}){over} ELSE {2} END"
 _HALF_AWAY = "CASE WHEN abs({0}) - floor(abs({0})) = 0.5 THEN {0} + sign({0}) / 2e0 ELSE round({0}) END"
-# 2.675 is held as a little less, though times 100 it gives 267.5. In two parts, the product loses no digit.
-_HIGH = "CAST(CAST(abs({0}) + 1e-30 AS float4) AS {double})"
-_BELOW = "floor(abs({0}) * 1e{1})"
-_ROUNDED = (
-    f"sign({{0}}) * ({_BELOW} + CASE WHEN {_HIGH} * 1e{{1}} - ({_BELOW} + 0.5) + (abs({{0}}) - {_HIGH}) * 1e{{1}} >= 0 "
-    "THEN 1 ELSE 0 END) / 1e{1}"
-)
+_ROUNDED = "sign({0}) * floor(abs({0}) * 1e{1} + 0.5 + least(abs({0}) * 1e{1} * 2e-15, 1e-4)) / 1e{1}"
+"""A mean of exactly 2.675 is held as a little less. It is still a half, as in the database's own client."""
 
 _ROWS: list[tuple[str | None, ...]] = [
     # Reading a column whose type DuckDB lacks, or holds in another way. NaN and 0000-00-00 are no value.

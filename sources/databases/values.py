@@ -143,8 +143,7 @@ class Dialect:
         alike = dict(zip(shared, self.unified([given[at] for at in shared]), strict=True))
         values = [alike.get(at) or self._as(given[at], kind) for at, kind in enumerate(takes)]
         cells = [self.ranked(value) if "ordered" in takes else value.sql for value in values]
-        parts = {"over": "", "distinct": "", "order": "", "double": _TYPES["double"][self.is_mariadb]} | clauses
-        parts["zone"] = self._string(self.zone)
+        parts = {"over": "", "distinct": "", "order": "", "zone": self._string(self.zone)} | clauses
         if "{zone}" in words and "/" not in self.zone and self.zone != "UTC":  # PostgreSQL's CET has no summer time
             raise Untranslatable(f"{self.zone} is not the zone of a place")
         if "{offset}" in words:
@@ -157,7 +156,7 @@ class Dialect:
             listed = ", ".join(map(self._string, result.labels))
             sql = f"ELT({sql}, {listed})" if self.is_mariadb else f"((ARRAY[{listed}])[{sql}])"
         if result.family == "double":  # MariaDB would keep a count of decimals, and round to it later
-            sql = f"CAST({sql} AS {parts['double']})"
+            sql = f"CAST({sql} AS {_TYPES['double'][self.is_mariadb]})"
         elif result.family in ("text", "enum"):
             sql = f"({f'CONVERT({sql} USING utf8mb4)' if self.is_mariadb else sql} {_COLLATIONS[self.is_mariadb]})"
         if len(sql) > MAX_CHARACTERS:

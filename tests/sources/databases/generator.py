@@ -72,8 +72,9 @@ GRAMMAR = {
         round(<float>); round(<int> / 2); floor(<float>); ceil(<float>); trunc(<float>); least(<double>, <double>)
     """,
     "float": """
-        <double>; (<number> / <number>); (<decimal> // 2); (<double> // <int>); round(<float>, <digits>); (<float> * 3)
-        round(<int> / <int>, <count>); round(<float>, -1)
+        <double>; (<number> / <number>); (<decimal> // 2); (<double> // <int>); (<float> * 3)
+        «round¦round_as_written»(<float>, <digits>); «round¦round_as_written»(<int> / <int>, <count>)
+        round(<float>, -1)
         sqrt(abs(<float>)); epoch(<interval>); epoch(<moment>); power(<int>, 2)
         (extract(epoch FROM <timestamp> - <timestamp>) / 3600); coalesce(<float>, 0.5); <decimal>::DOUBLE
     """,
@@ -131,9 +132,10 @@ GRAMMAR = {
         count(*); count(<any>); count(DISTINCT <any>); sum(<int>); sum(<decimal>); sum(<double>); sum(DISTINCT <int>)
         min(<ordered>); max(<ordered>); count_if(<bool>); bool_and(<bool>); bool_or(<bool>); sum(s.cents * s.qty)
         count(*) FILTER (WHERE <bool>); sum(<decimal>) FILTER (<bool>); (sum(<int>) / count(<any>))
-        round(avg(<int>), 1)
+        «round¦round_as_written»(avg(<int>), 1); «round¦round_as_written»(avg(<decimal>), 2)
         (max(<date>) - min(<date>)); string_agg(<text>, ', ' ORDER BY <any> <way>, s.id); sum(<bool>)
-        string_agg(DISTINCT s.name, '|' ORDER BY s.name); round(100.0 * sum(<int>) / sum(sum(s.qty)) OVER (), 1)
+        string_agg(DISTINCT s.name, '|' ORDER BY s.name)
+        «round¦round_as_written»(100.0 * sum(<int>) / sum(sum(s.qty)) OVER (), 1)
     """,
     "measure": """
         <exact>; <exact>; avg(<int>); avg(<decimal>); avg(<float>); sum(s.weight); avg(<interval>); sum(<noisy>)
@@ -175,6 +177,7 @@ QUERIES = """
     SELECT year(day) + 1, day IS NULL, <measure> FROM sales s GROUP BY year(day), day IS NULL
     SELECT <decimal> > (SELECT avg(price) FROM sales) AS above, <measure> FROM sales s GROUP BY ALL
     SELECT shop, (SELECT region FROM shops h WHERE h.id = s.shop), <measure> FROM sales s GROUP BY shop
+    SELECT s.id, (SELECT count(*) FROM sales t WHERE t.region = s.region), <bool> FROM sales s
     SELECT s.id, <part>(<moment>), <part>(<zoned>), date_trunc('<unit>', <moment>), <window> FROM sales s
     SELECT s.id, <window>, <window>, <window> FROM sales s <where>
     SELECT s.id, <any> FROM sales s <where> QUALIFY row_number() OVER (<over>) <= <count>

@@ -20,6 +20,10 @@ from sources.queries import fetching
 from tests.sources.databases import tables
 
 GOALS = [["East", 100, "2025-01-01"], ["a\\b", 2.5, "2024-01-01"], ["Zürich", None, "2024-11-01"], [None, 7, None]]
+ROUND_AS_WRITTEN = """
+    CREATE MACRO round_as_written(x, places) AS
+    CASE WHEN abs(x) < 1e12 THEN round(printf('%.15g', x)::DECIMAL(38, 20), places)::DOUBLE ELSE round(x, places) END
+"""
 
 
 @contextmanager
@@ -49,6 +53,7 @@ class Oracle:
         self._db = duckdb.connect(config={"threads": 1})
         tables.load_duckdb(self._db, self.dialect, rows)
         self._db.execute("SET ieee_floating_point_ops = false; SET error_on_division_by_zero = false")
+        self._db.execute(ROUND_AS_WRITTEN)
         self._db.execute("CREATE TABLE goals (region VARCHAR, target DOUBLE, since DATE)")
         self._db.executemany("INSERT INTO goals VALUES (?, ?, ?)", GOALS)
 

@@ -1,6 +1,7 @@
 """PostgreSQL and MariaDB give DuckDB's rows. `./run bench databases` asks many more queries."""
 
 import re
+from decimal import Decimal
 from unittest.mock import patch
 
 import pytest
@@ -51,9 +52,21 @@ def test_generated_queries_agree_and_use_all_that_is_translated(awkward):
     assert {part["join_type"] for tree in trees for part in nodes(tree) if "join_type" in part} == {*translating.JOINS}
 
 
+def test_a_mean_that_ends_in_a_half_rounds_away_from_zero(server):
+    cents = [sign * (1 + 1237 * at) for at in range(100) for sign in (1, -1)]
+    pairs = [(low, Decimal(low + step) / 100) for low in cents for step in (0, 1)]
+    columns = {"low": ("int", [low for low, _ in pairs]), "price": ("decimal", [price for _, price in pairs])}
+    tables.load(url := oracle.new_database(server), {"pairs": columns})
+    rounded = "round(avg(price), 2), round(sum(price) / count(*), 2), round(avg(price::DOUBLE), 2)"
+    with oracle.in_this_process():
+        found = oracle.catalog_of(url, ["pairs"]).query(f"SELECT {rounded} FROM pairs GROUP BY low ORDER BY low")
+    assert found.rows == [[(low + (low > 0)) / 100] * 3 for low in sorted(cents)]
+
+
 def test_generated_queries_agree_on_fetched_rows(awkward):
-    with oracle.in_this_process(copied_rows=100), patch.object(pushing, "_pushed", side_effect=Untranslatable):
-        differences = awkward.differences(generator.queries(awkward.dialect, 2, 60))
+    queries = [query.replace("¦round_as_written", "¦round") for query in generator.queries(awkward.dialect, 2, 60)]
+    with oracle.in_this_process(copied_rows=100), patch.object(pushing, "pushed", side_effect=Untranslatable):
+        differences = awkward.differences(queries)
     assert not differences, "\n".join(differences)
 
 
