@@ -3,7 +3,7 @@
 from service.startup import starting
 
 # CrewAI is imported after the settings are read: a mistake shows at once, and a local model loads meanwhile.
-with starting() as (settings, assistant):
+with starting(is_server=True) as (settings, assistant):
     from ag_ui_crewai import add_crewai_flow_fastapi_endpoint
 
     from flows.conversation import ConversationFlow

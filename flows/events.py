@@ -18,7 +18,8 @@ EVENTS = {
     "`open-generative-ui`. A draft that is taken away becomes `touchable-withdrawn`, which clients do not draw.",
     "TOOL_CALL_*": "One of the app's tools, or `touchable_approve`. The client sends its result as the next request.",
     "TEXT_MESSAGE_*": "Each stretch of prose, or the whole answer as Markdown.",
-    "CUSTOM": f"`{ANSWER}`, once the turn is stored: `{{id, say, router, model, parts, doubts, queries, citations}}`.",
+    "CUSTOM": f"`{ANSWER}`, once the turn is stored: "
+    f"`{{id, say, router, model, parts, doubts, queries, notes, citations}}`.",
     f"CUSTOM {APPROVAL}": "Whenever the record of a call that needs approval changes: `{id, status, result}`.",
     "RUN_FINISHED": "Last, if the turn is stored.",
     "RUN_ERROR": "Last otherwise, after open messages and tool calls are closed.",

@@ -6,6 +6,9 @@ from uuid import uuid4
 
 from renderers.widget import Json
 
+SIGNED = "\x1fsigned:"
+"""Stands before a token's `sub` in a user's name. No header or account can have such a name."""
+
 
 def new_id() -> str:
     return uuid4().hex
@@ -22,7 +25,12 @@ class User:
     @property
     def values(self) -> dict[str, str | Sequence[str]]:
         """What a source's `where` can read."""
-        return {**self.claims, "user": self.name, "groups": sorted(self.groups)} if self.name else {}
+        return {**self.claims, "user": self.id, "groups": sorted(self.groups)} if self.name else {}
+
+    @property
+    def id(self) -> str:
+        """The name as the app knows it."""
+        return self.name.removeprefix(SIGNED)
 
     def is_in(self, allowed: frozenset[str]) -> bool:
         """No groups at all allow everyone."""

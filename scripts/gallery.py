@@ -66,7 +66,7 @@ def widgets() -> Iterator[tuple[Path, str, Widget]]:
 
 
 def gallery(browser: Browser) -> None:
-    sections: dict[str, list[str]] = {name: [] for name in forms.NAMES}
+    sections: dict[str, list[str]] = {name: [] for name in forms.NAMES if forms.get(name).may_lead}
     for path, name, widget in widgets():
         page = browser.new_page(
             viewport={"width": 808, "height": 900}, device_scale_factor=SCALE, reduced_motion="reduce"

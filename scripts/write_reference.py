@@ -12,10 +12,12 @@ from flows.errors import Code
 from flows.events import EVENTS
 from flows.prompting import history
 from flows.routing.routers import JevRouter
+from flows.store import remembered
 from flows.store.thread import WINDOW
 from flows.supply import attachments
 from flows.tools import team
 from flows.turn import fill, waiting
+from renderers.forms import remember
 from service import cli, limits
 from service.settings import Settings, variable
 from service.team import team_file
@@ -75,6 +77,7 @@ def page() -> str:
         "A turn": f"{waiting.LONGEST_TURN} s, and {fill.MAX_TOOL_ROUNDS} model calls for each try",
         "Routing by Jev": f"{JevRouter.TIMEOUT:g} s",
         "Recomputations by one person": f"{limits.RECOMPUTATIONS_A_MINUTE} a minute",
+        "One person's notes": f"{remembered.MOST}, of {remember.MAX_CHARACTERS} characters each",
         "Sign-ins to one account": f"{limits.SIGN_INS_A_MINUTE} a minute",
         "What the model reads of a thread": f"the newest {WINDOW} messages and {history.SHOWN_IMAGES} earlier images",
         "Files in a message, and a branch's newest files that are sources": attachments.FILES,

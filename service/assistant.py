@@ -24,9 +24,9 @@ from service.team.lookup import open_team
 from sources import temporary
 
 
-def build(settings: Settings) -> Assistant:
+def build(settings: Settings, patience: float | None = None) -> Assistant:
     temporary.clear_abandoned()
-    team = open_team(settings.config)
+    team = open_team(settings.config, patience)
     return Assistant(
         threads=Threads(open_database(settings), settings.keep_days),
         model=open_model(settings),

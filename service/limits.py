@@ -23,6 +23,7 @@ TURNS_AT_ONCE = 128
 DEPLOYED_RATE = 600
 VISITOR_RATE = 20
 SIGN_INS_A_MINUTE = 10
+NOTES_A_MINUTE = 120
 RECOMPUTATIONS_A_MINUTE = 600
 """A page asks at most ten times a second, while a slider is dragged."""
 COPIES_A_MINUTE = 30

@@ -5,6 +5,7 @@ import os
 import sys
 from pathlib import Path
 from typing import Any, Literal, Self
+from urllib.parse import urlsplit
 
 import platformdirs
 from pydantic import Field, SecretStr, ValidationError, model_validator
@@ -68,6 +69,14 @@ class Settings(BaseSettings):
     """The address to listen on. Any but loopback needs a token, or `TOUCHABLE_OPEN_TO_ANYONE`."""
     token: SecretStr | None = None
     """The bearer token that an app's server or an SSO proxy sends. It never belongs in a browser."""
+    jwt_secret: SecretStr | None = Field(None, min_length=32)
+    """The secret with which your own sign-in signs its tokens, by HS256. It has at least 32 characters."""
+    jwks_url: str | None = Field(None, pattern=r"^https?://")
+    """The address of your sign-in's public keys, in place of that secret. It needs the next two."""
+    jwt_audience: str | None = None
+    """The `aud` that a signed token must have."""
+    jwt_issuer: str | None = None
+    """The `iss` that a signed token must have."""
     open_to_anyone: bool = False
     """Serve any address with no token. Anyone who can reach it spends your model's credit."""
     visitor_turns: int = Field(500, ge=0)
@@ -91,7 +100,7 @@ class Settings(BaseSettings):
 
     @property
     def is_deployment(self) -> bool:
-        return bool(self.token or self.open_to_anyone)
+        return bool(self.token or self.jwt_secret or self.jwks_url or self.open_to_anyone)
 
     @property
     def model_name(self) -> str | None:
@@ -120,6 +129,16 @@ class Settings(BaseSettings):
             )
         if self.lacks_key and not self.visitor_keys:
             raise ValueError(f"The model {self.model_name} needs OPENAI_API_KEY or OPENAI_BASE_URL.")
+        if self.jwks_url and (self.jwt_secret or not (self.jwt_audience and self.jwt_issuer)):
+            raise ValueError(
+                "TOUCHABLE_JWKS_URL needs TOUCHABLE_JWT_AUDIENCE and TOUCHABLE_JWT_ISSUER, and no TOUCHABLE_JWT_SECRET."
+            )
+        if (
+            self.jwks_url
+            and self.jwks_url.startswith("http:")
+            and not is_loopback(urlsplit(self.jwks_url).hostname or "")
+        ):
+            raise ValueError("TOUCHABLE_JWKS_URL must start with https://, unless it is on this machine.")
         if self.router == "jev" and not self.jev_key:
             raise ValueError("TOUCHABLE_ROUTER=jev needs TYPESAFE_API_KEY.")
         for name, key in {"OPENAI_API_KEY": self.openai_key, "TYPESAFE_API_KEY": self.jev_key}.items():

@@ -13,13 +13,14 @@ from service.settings import Settings, load
 if TYPE_CHECKING:
     from flows.assistant import Assistant
 
+PATIENCE_SECONDS = 3
 _until_exit = ExitStack()
 atexit.register(_until_exit.close)
 
 
 @contextmanager
-def starting() -> Iterator[tuple[Settings, "Assistant"]]:
-    """The block imports CrewAI and makes the Flow."""
+def starting(*, is_server: bool = False) -> Iterator[tuple[Settings, "Assistant"]]:
+    """The block imports CrewAI and makes the Flow. Only a server starts before its documents are read."""
     settings = load()
     log = logging.getLogger("touchable")
     log.handlers, log.propagate = [logging.StreamHandler()], False
@@ -34,7 +35,7 @@ def starting() -> Iterator[tuple[Settings, "Assistant"]]:
         from service.team.team_file import TeamFileError
 
         try:
-            assistant = build(settings)
+            assistant = build(settings, PATIENCE_SECONDS if is_server else None)
         except (TurnError, TeamFileError) as error:
             sys.exit(str(error))
         store = assistant.threads.db.engine.url.set(query={})

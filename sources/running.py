@@ -17,8 +17,10 @@ from sources import checking
 from sources.queries import fetching
 from sources.queries.kinds import is_numeric, kind_of
 from sources.queries.mending import ELAPSED
+from sources.queries.repeats import may_repeat
+from sources.queries.selects import Select
 from sources.queries.session import MEASURE, Session
-from sources.queries.sql import OFFLINE, apart, literal
+from sources.queries.sql import OFFLINE, apart, literal, nodes, parse
 from sources.table import Column, Relation, Rows, Table, View
 
 _TABLE = TypeAdapter(Table)
@@ -53,6 +55,7 @@ def answer(most: int, column: int | None, is_checked: bool, seconds: float, **qu
             "kinds": kinds,
             "cells": [_intact(some[:most], kind) for some, kind in zip(cells, kinds, strict=True)],
             "cut": len(cells[0]) > most,
+            "repeated": _repeated(session, sql, wanted, cells),
             "sql": sql if session.measures else None,
             "measures": session.measures,
             "findings": checking.findings(session, sql, deadline - monotonic()) if is_checked else [],
@@ -126,6 +129,18 @@ def _heading(name: str, behind: Column | None) -> str:
     if behind and label.lower() == name.lower() != behind.name.lower():
         return behind.name
     return with_unit(name, unit) if behind and behind.type == MEASURE and not split_unit(name)[1] else name
+
+
+def _repeated(session: Session, sql: str, columns: Sequence[Given], cells: Sequence[Sequence[Cell]]) -> list[str]:
+    """The columns whose total would count a row twice, such as an order's amount beside each of its items."""
+    if (tree := parse(sql))["type"] != "SELECT_NODE" or all(part.get("type") != "JOIN" for part in nodes(tree)):
+        return []
+    select = Select(tree, session, tree["cte_map"]["map"])
+    return [
+        column.heading
+        for column, values in zip(columns, (list(filter(None, some)) for some in cells), strict=True)
+        if is_numeric(column.type) and len(set(values)) < len(values) and may_repeat(select, column.name)
+    ]
 
 
 def _relation(kind: str, value: Json) -> Relation:

@@ -1,4 +1,4 @@
-// A stock CopilotKit chat. Touchable's widgets need no component here, only five functions for their controls.
+// A stock CopilotKit chat. Touchable's widgets need no component here, only six functions for their controls.
 import {
   a2uiDefaultTheme,
   CopilotChat,
@@ -57,6 +57,10 @@ const openGenerativeUI = {
     onClick("downloadFile", z.object({ name: z.string(), base64: z.string() }), ({ name, base64 }) => {
       const href = `data:application/octet-stream;base64,${base64}`;
       Object.assign(document.createElement("a"), { href, download: name }).click();
+    }),
+    // Free-form code may call this too, so the app itself shows what would be stored.
+    onClick("remember", z.object({ text: z.string() }), async ({ text }) => {
+      return confirm(`Remember this?\n\n${text}`) && (await touchable("POST", "notes", { text })).ok;
     }),
     {
       name: "recompute",

@@ -35,10 +35,10 @@ const runtime = new CopilotRuntime({
   openGenerativeUI: true,
 });
 
-/** Calls a route of a thread. Touchable checks that the thread and its data are this user's. */
+/** Calls a route of a thread, or of the user's notes. Touchable checks that the thread and its data are this user's. */
 function touchable(request, thread, route, body) {
   const headers = { ...headersFor(request), "content-type": "application/json" };
-  const address = new URL(`threads/${encodeURIComponent(thread)}/${route}`, TOUCHABLE_URL);
+  const address = new URL(route === "notes" ? route : `threads/${encodeURIComponent(thread)}/${route}`, TOUCHABLE_URL);
   return fetch(address, { method: request.method, headers, body, duplex: "half" });
 }
 
@@ -76,7 +76,7 @@ async function pass(request, response, route) {
 }
 
 createServer((request, response) => {
-  const [, route] = request.url.match(/^\/api\/(recompute|controls)\?/) ?? [];
+  const [, route] = request.url.match(/^\/api\/(recompute|controls|notes)\?/) ?? [];
   if (route) return pass(request, response, route).catch(() => response.writeHead(502).end());
   if (request.url.startsWith("/api/copilotkit")) return copilotkit(request, response);
   const file = outputFiles.find(({ path }) => path === request.url);

@@ -107,6 +107,7 @@ class Presenter:
             about = {
                 "doubts": answer.doubts,
                 "queries": answer.queries,
+                "notes": answer.notes,
                 "ended": answer.ended,
                 "citations": citations.listed(answer),
             }

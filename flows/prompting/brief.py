@@ -24,12 +24,14 @@ class Brief:
     templates: Mapping[str, Template] = field(default_factory=dict)
     instructions: str = ""
     """The operator's and the app's, and the sources."""
+    notes: Sequence[str] = ()
+    """What the person has asked to be remembered."""
     has_tables: bool = False
+    """The instructions list tables that a query can read."""
     next_names: Sequence[str] = ()
     """What the next block of each form that the thread has used will be called."""
     has_widgets: bool = False
     """An earlier answer has one, which a follow-up can edit."""
-    """The instructions list tables that a query can read."""
     passages: str = ""
     """Of documents. They are data, so they never stand among the instructions."""
     whereabouts: str = ""

@@ -32,7 +32,7 @@ A unit goes in brackets at the end of a label: an ISO currency code, % or a real
 Write maths in prose as $$…$$ or \\(…\\). Text in a block is plain.
 
 The forms, with an example of each:"""
-COMMON = ("calculator", "table", "chart", "dashboard", "diagram", "choice", "map", "custom")
+COMMON = ("calculator", "table", "chart", "dashboard", "diagram", "choice", "map", "custom", "remember")
 """The forms whose guides are in every prompt."""
 QUERYING = """\
 If the person asks why, or for an analysis of a listed table, look at results with `query` first, and \
@@ -72,6 +72,7 @@ FROM_TABLES = """\
 If one query of the tables gives the whole answer, even one number, start your reply with a ```table block that has a \
 title and a SELECT, and no rows. Do not explain that query. You cannot see its result, so stop after the block. Only \
 if it gives one row, add a sentence with {=column}."""
+NOTES = "The person has asked you to remember these. Follow each wherever it applies, in your queries too:"
 ROUTE = "Which form best answers the person's last message?"
 ONE_WORD = "Reply with its name alone."
 
@@ -82,7 +83,7 @@ RECENT_CHARACTERS = 1_200
 
 def summaries() -> dict[str, str]:
     """Every form that a router may pick, with when it is best."""
-    return {"text": TEXT_SUMMARY} | {name: forms.get(name).summary for name in forms.NAMES}
+    return {"text": TEXT_SUMMARY} | {form.name: form.summary for form in map(forms.get, forms.NAMES) if form.may_lead}
 
 
 @cache
@@ -100,7 +101,7 @@ def chat(brief: Brief) -> list[Json]:
     offered = describe(nearest(brief.question, templates)) if templates else ""
     # A cache holds a prompt up to its first change, so what depends on the question comes last.
     # A small model copies what it has just read, so the real tables come after the examples' invented ones.
-    lasting = [prefix(), QUERYING * brief.has_tables, brief.whereabouts, brief.instructions]
+    lasting = [prefix(), QUERYING * brief.has_tables, brief.whereabouts, brief.instructions, _notes(brief)]
     system = [*lasting, FOLLOW_UPS * brief.has_widgets, *guides, _naming(brief), _lead(brief), offered]
     return [{"role": "system", "content": "\n\n".join(filter(None, system))}, *_with_passages(brief)]
 
@@ -113,6 +114,10 @@ def _with_passages(brief: Brief) -> list[Json]:
         joined = before + content if isinstance(content, str) else [{"type": "text", "text": before}, *content]
         messages[last] = messages[last] | {"content": joined}
     return messages
+
+
+def _notes(brief: Brief) -> str:
+    return "\n- ".join([NOTES, *brief.notes]) if brief.notes else ""
 
 
 def _naming(brief: Brief) -> str:

@@ -1,6 +1,7 @@
 """The fixed copy behind a link: making it, reading it, and continuing it in a reader's own thread."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from flows.answers.stored import StoredAnswers, read
 from flows.assistant import Assistant
@@ -64,7 +65,7 @@ def said(link: Link) -> list[Entry]:
 
 
 def answer_of(link: Link, entry: Entry) -> Answer:
-    answer, carried = read(link.thread, entry), link.fixed["carried"].get(entry.body["id"])
+    answer, carried = replace(read(link.thread, entry), notes=[]), link.fixed["carried"].get(entry.body["id"])
     return stored.with_carried(answer, carried) if carried else answer
 
 
@@ -86,6 +87,7 @@ def continued(assistant: Assistant, reader: User, link: Link, moved: Json) -> st
         thread.add_files(files)
         for message_id, outline, widgets in answers:
             document, specs = kept[message_id]
+            document.pop("notes", None)
             # The rows of a tool, or of a widget that the link leaves out, were never shown to this reader.
             document["frozen"] = {name: rows for name, rows in document.get("frozen", {}).items() if name in shared}
             thread.add_answer(message_id, outline, document, [(w["id"], w["name"], specs[w["id"]]) for w in widgets])

@@ -144,6 +144,16 @@ links = Table(
     Column("fixed", JSON, nullable=False),  # a links.Fixed
 )
 
+remembered = Table(
+    "remembered",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("owner", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("added", BigInteger, nullable=False),  # microseconds
+    UniqueConstraint("owner", "text"),
+)
+
 rates = Table(
     "rates",
     metadata,

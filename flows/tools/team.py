@@ -105,7 +105,7 @@ def of_function(name: str, function: Callable[..., Any], terms: Terms) -> TeamTo
             raise _mistake((problem["loc"], problem["msg"]) for problem in error.errors()) from None
 
     async def call(arguments: Json, user: User) -> object:
-        values = checked(arguments) | ({"user": user} if "user" in parameters else {})
+        values = checked(arguments) | ({"user": replace(user, name=user.id)} if "user" in parameters else {})
         return await asyncio.wrap_future(_in_own_thread(partial(function, **values)))
 
     return TeamTool(name, description, model.model_json_schema(), call, checked, terms)
@@ -163,7 +163,7 @@ async def of_mcp_server(server: str, connect: Connect, terms: Terms) -> list[Tea
 
     async def call(name: str, arguments: Json, user: User) -> object:
         async with _session(connect) as session:
-            meta: Any = {"touchable/user": {"name": user.name, "groups": sorted(user.groups)}}
+            meta: Any = {"touchable/user": {"name": user.id, "groups": sorted(user.groups)}}
             result = await session.call_tool(name, arguments, meta=meta)
         text = "\n".join(part.text for part in result.content if isinstance(part, types.TextContent))
         if result.is_error:

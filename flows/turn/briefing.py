@@ -13,6 +13,7 @@ from flows.prompting.brief import Brief
 from flows.prompting.whereabouts import Whereabouts
 from flows.request import Request, User
 from flows.routing.base import Route
+from flows.store import remembered
 from flows.store.thread import UNRECORDED, Entry, Thread
 from flows.store.transcript import FOR_DRAWING, text_of
 from flows.tools.toolbox import Toolbox, of_app, state_writer
@@ -36,6 +37,9 @@ class Briefing:
         where = Whereabouts.read(request.options, question)
         answers = (entry.form or "text" for entry in reversed(claim.branch) if entry.body["role"] == "assistant")
         profile = toolbox.describe() if assistant.model else ""
+        notes = (
+            [note.text for note in remembered.of(assistant.threads.db, request.user.name)] if assistant.model else []
+        )
         brief = Brief(
             question=question,
             language=where.language,
@@ -43,13 +47,14 @@ class Briefing:
             previous_form=next(answers, None),
             templates=assistant.templates,
             instructions="\n".join(filter(None, [assistant.instructions, profile, *toolbox.prompt])),
+            notes=notes,
             next_names=[f"{form}{count + 1}" for form, count in claim.thread.notes.get("counts", {}).items()],
             has_widgets=bool(earlier),
             has_tables="query" in toolbox.tools,
             passages=toolbox.reading.first if toolbox.reading else "",
             whereabouts=where.told(),
         )
-        conversation = _conversation(assistant, request, claim, toolbox, profile)
+        conversation = _conversation(assistant, request, claim, toolbox, profile, notes)
         context = Context(
             sources=toolbox.sources,
             data=toolbox.catalog,
@@ -104,7 +109,9 @@ def _from_app(request: Request, claim: Claim) -> list[str]:
     return [notes.get("instructions", ""), *context, *state]
 
 
-def _conversation(assistant: Assistant, request: Request, claim: Claim, toolbox: Toolbox, profile: str) -> Conversation:
+def _conversation(
+    assistant: Assistant, request: Request, claim: Claim, toolbox: Toolbox, profile: str, notes: Sequence[str]
+) -> Conversation:
     """Earlier answers are kept apart from what was said, or an input that was assumed there would count as stated."""
     last = max((at for at, entry in enumerate(claim.branch) if entry.body["role"] == "user"), default=-1)
     others = [entry for at, entry in enumerate(claim.branch) if at != last]
@@ -114,7 +121,7 @@ def _conversation(assistant: Assistant, request: Request, claim: Claim, toolbox:
     listed = toolbox.catalog.listed
     return Conversation(
         question=claim.question,
-        said="\n".join(filter(None, [assistant.instructions, *_from_app(request, claim), *said])),
+        said="\n".join(filter(None, [assistant.instructions, *notes, *_from_app(request, claim), *said])),
         answered="\n".join(map(history.as_written, answers)),
         results="\n".join(map(history.results, answers)),
         profile=profile if listed else "",

@@ -110,7 +110,7 @@ class Fill:
 
     def doubt(self, writer: Writer) -> None:
         brief = self.briefing.brief
-        self.answer.queries = list(self.briefing.queries())
+        self.answer.queries, self.answer.notes = list(self.briefing.queries()), list(brief.notes)
         self.answer.doubts = doubts.of_answer(
             self.answer, self._conversation, was_to_compute=brief.forms == ("calculator",)
         )

@@ -176,6 +176,8 @@ class Answer:
     doubts: list[str] = field(default_factory=list)
     queries: list[str] = field(default_factory=list)
     """Those that the model ran before it wrote. A block shows its own."""
+    notes: list[str] = field(default_factory=list)
+    """The person's own that its model was given. No link or saved file has them."""
     notice: str = ""
     """Markdown that ends every answer of the rules, or of a small model."""
     ended: str = ""
@@ -219,8 +221,8 @@ class Answer:
     @property
     def is_plain_text(self) -> bool:
         """Its text is all that there is to it."""
-        notes = self.doubts or self.queries or self.notice or self.ended or self.citations
-        return not (notes or self.blocks or self.figures)
+        remarks = self.doubts or self.queries or self.notes or self.notice or self.ended or self.citations
+        return not (remarks or self.blocks or self.figures)
 
     @property
     def has_lost_part(self) -> bool:

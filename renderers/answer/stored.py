@@ -14,7 +14,15 @@ PASSED = Context(has_passed=True)
 def to_json(answer: Answer) -> Json:
     parts = [_prose(part) if isinstance(part, Prose) else _block(part) for part in answer.parts]
     frozen = {name: _rows(rows) for name, rows in answer.frozen.items()}
-    kept = ("language", "written", "doubts", "queries", "notice", "ended", *(["zone"] if answer.zone else []))
+    kept = (
+        "language",
+        "written",
+        "doubts",
+        "queries",
+        "notice",
+        "ended",
+        *(key for key in ("zone", "notes") if getattr(answer, key)),
+    )
     return {key: getattr(answer, key) for key in kept} | {"parts": parts} | ({"frozen": frozen} if frozen else {})
 
 

@@ -99,6 +99,8 @@ class Form(ABC, Generic[S]):
     view: ClassVar[Any] = None
     """The type of `Built.view`, from which the TypeScript type is generated."""
     policy: ClassVar[str] = POLICY
+    may_lead: ClassVar[bool] = True
+    """A router may pick it."""
     is_code: ClassVar[bool] = False
     """Its body is a program, which only a model may write."""
     has_engine: ClassVar[bool] = False

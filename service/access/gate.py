@@ -15,6 +15,7 @@ from service import limits, monitoring
 from service.access import peer
 from service.access.refusal import refusal
 from service.access.sessions import Sessions
+from service.access.tokens import Tokens
 from service.run_input import is_id
 from service.settings import Settings, is_loopback
 from sources.digest import digest
@@ -41,6 +42,7 @@ class Gate:
         self._settings = settings
         self._sessions = sessions
         self._origins = origins(settings)
+        self._tokens = Tokens(settings) if settings.jwt_secret or settings.jwks_url else None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -94,6 +96,8 @@ class Gate:
         http.state.is_visitor = False
         if http.state.is_trusted:
             return self._named(http) or (User("") if has_token else LOCAL_USER)
+        if self._tokens and scheme.lower() == "bearer":
+            return await run_in_threadpool(self._tokens.user, bearer)
         if user := await run_in_threadpool(self._sessions.user, http.cookies):
             return user
         if not settings.open_to_anyone:

@@ -90,7 +90,8 @@ def continue_link(request: Request, link: Opened, moved: list[Controls] | None =
 
 def _listed(request: Request, link_id: str, thread_id: str, added: int, about: About) -> Json:
     groups = audience.groups_needed(request.app.state.assistant, about["origins"])
-    described = {"title": about["title"], "whole": about["whole"], "files": about["files"], "groups": groups}
+    described: Json = {"title": about["title"], "whole": about["whole"], "files": about["files"], "groups": groups}
+    described["ownRows"] = any("values" in origin for origin in about["origins"])
     return {"id": link_id, "thread": thread_id, "made": _time(added)} | described
 
 

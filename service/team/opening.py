@@ -39,7 +39,7 @@ from sources.terms import Choices, FileError
 log = logging.getLogger(__name__)
 
 
-def open_file(path: Path) -> Team:
+def open_file(path: Path, patience: float | None = None) -> Team:
     file, folder = team_file.read(path), path.absolute().parent
 
     @contextmanager
@@ -70,7 +70,7 @@ def open_file(path: Path) -> Team:
     for name, entry in file.documents.items():
         with key(f"documents.{name}"):
             documents = DocumentFolder(name, folder / entry.path, entry.description, frozenset(entry.groups or ()))
-            documents.open()
+            documents.open(patience)
             folders.append(documents)
     for name, function in file.tools.items():
         with key(f"tools.{name}"):

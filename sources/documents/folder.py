@@ -2,8 +2,10 @@
 
 import logging
 import os
+import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from unicodedata import normalize
@@ -32,19 +34,35 @@ class DocumentFolder:
     index: Index | None = field(default=None, init=False)
     unread: list[str] = field(default_factory=list, init=False)
     """Why each file that was left out could not be read."""
+    is_ready: bool = field(default=False, init=False)
+    """It has been read once."""
     _read: dict[Path, Document | str] = field(default_factory=dict, init=False)
     _read_at: Stamps = field(default_factory=dict, init=False)
     _seen: Stamps = field(default_factory=dict, init=False)
     _not_before: float = field(default=0, init=False)
 
-    def open(self) -> None:
-        """Reads it for the first time, and then watches it. Raises FileError or Unavailable."""
+    def open(self, patience: float | None = None) -> None:
+        """Reads it for the first time, and then watches it. Raises FileError or Unavailable.
+
+        After `patience` seconds the reading goes on in the background, and a failure is only logged.
+        """
         if not self.path.exists():
             raise FileError(f"there is no file or folder {self.path}.")
-        self._seen = self._stamps()
-        self._update(self._seen)
-        if self.unread and not self.index:
-            raise FileError(self.unread[0])
+        opened: Future[None] = Future()
+        threading.Thread(target=self._open, args=[opened], name=f"documents {self.name}", daemon=True).start()
+        with suppress(TimeoutError):
+            opened.result(patience)
+            if self.unread and not self.index:
+                raise FileError(self.unread[0])
+
+    def _open(self, opened: Future[None]) -> None:
+        try:
+            self._seen = self._stamps()
+            self._update(self._seen)
+            opened.set_result(None)
+        except Exception as error:  # the watcher tries again
+            log.warning("The documents %s were not read: %s", self.name, error)
+            opened.set_exception(error)
         declared.watch(self)
 
     def refresh(self) -> None:
@@ -57,7 +75,7 @@ class DocumentFolder:
         for path in lost:
             self._read_at[path] = ()
         still = {path: now if before.get(path) == now else self._read_at.get(path) for path, now in self._seen.items()}
-        if (stamps := {path: stamp for path, stamp in still.items() if stamp}) != self._read_at:
+        if (stamps := {path: stamp for path, stamp in still.items() if stamp}) != self._read_at or not self.is_ready:
             try:
                 self._update(stamps)
             except workers.Unavailable as error:
@@ -90,8 +108,11 @@ class DocumentFolder:
         self.index = Index(documents) if documents else None
         self._read, self._read_at = read, dict(stamps)
         self.unread = [one for one in read.values() if isinstance(one, str)]
+        self.is_ready = True
 
     def _document(self, path: Path) -> Document | str:
+        if not threading.main_thread().is_alive():  # or the server could not end until all were read
+            raise workers.Unavailable("The server is stopping.")
         name = path.name if path == self.path else path.relative_to(self.path).as_posix()
         name = normalize("NFC", name.encode(errors="replace").decode())
         try:

@@ -77,7 +77,7 @@ def run(
         ordered=len(reply["cells"][0]) < 2 or has_order(tree),
         kinds=reply["kinds"],
         as_of=min(filter(None, ages), default=None),
-        no_sum=without_a_sum(parse(reply["sql"] or sql), reply["headings"], inherited),
+        no_sum=without_a_sum(parse(reply["sql"] or sql), reply["headings"], inherited) | {*reply["repeated"]},
         definitions={one.name: one.meaning.query for one in tables if one.meaning.query} | reply["measures"],
         findings=[Finding(*found) for found in reply["findings"]],
     )

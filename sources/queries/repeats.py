@@ -26,6 +26,12 @@ def inflated(select: Select, rows: Callable[[Json], Sequence[object]]) -> Iterat
             yield Finding("repeats", text_of(call), repeated)
 
 
+def may_repeat(select: Select, name: str) -> bool:
+    """Whether a join may have put one row's value into several rows of this column of the result."""
+    item = select.item(name.lower()) or expression(quoted(name))
+    return not any(map(is_aggregate, own_parts(item))) and bool(_repeatable(select, [item]))
+
+
 def numbered(select: Select, reads: Sequence[Read]) -> tuple[Json, list[str]]:
     """Its FROM with a number on each row of these tables, and the names of those numbers."""
     changed = {read: _with_numbers(read, _all_of(read), ["row_number() OVER ()"]) for read in reads}

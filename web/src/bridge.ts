@@ -15,7 +15,7 @@ type Edited = { note: string; keys: string[] };
 
 export type Outcome = "sent" | "queued" | "refused";
 
-export type Ability = "prompt" | "link" | "download" | "export" | "behind" | "lines";
+export type Ability = "prompt" | "link" | "download" | "export" | "behind" | "lines" | "remember";
 
 /** A table that scrolls on screen, as the text of its cells. */
 export type PaperTable = { title: string; headings: string[]; numeric: boolean[]; rows: string[][]; totals?: string[] };
@@ -38,6 +38,8 @@ export type FromFrame =
   | { type: "state"; state: Json }
   | { type: "prompt"; text: string; id?: number }
   | { type: "behind"; id: number; mark: Json }
+  /** Stores the card's note. The page takes the text from its own copy of the card. */
+  | { type: "remember"; id: number }
   /** Opens the page's own editor for this widget. */
   | { type: "lines" }
   | { type: "link"; url: string }

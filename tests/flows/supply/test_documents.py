@@ -2,10 +2,12 @@
 
 import json
 import re
+import threading
 
 import pytest
 
 from flows.prompting import prompts
+from sources.documents.document import Document
 from tests.client import Client
 from tests.documents import HANDBOOK, LEAVE, attaching, pdf, scan
 from tests.provider import Reply
@@ -151,3 +153,19 @@ def test_a_dashboard_of_a_documents_table_can_be_filtered_later(team, provider):
     asked = {"inputs": {"dashboard1": {"narrowed": {"rules_table1.City": {"values": ["Austin"]}}}}, "drawn": True}
     response = client.post(f"/threads/{client.thread}/recompute", json=asked)
     assert "Austin" in response.text and "Seoul" not in response.text
+
+
+def test_the_server_starts_before_its_documents_are_read_and_the_model_is_told(team, provider, monkeypatch):
+    may_read, read = threading.Event(), Document.read
+    monkeypatch.setattr("service.startup.PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(Document, "read", lambda *given: may_read.wait() and read(*given))
+    client = team()
+
+    def told():
+        provider.answer("Perhaps.")
+        client.ask("Where do bicycles go?")
+        return json.dumps(provider.fills[-1])
+
+    assert "still being read" in told()
+    may_read.set()
+    wait_for(lambda: "basement" in told())

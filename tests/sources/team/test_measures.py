@@ -124,3 +124,13 @@ def test_a_value_that_exists_only_in_another_spelling_is_doubted(catalog):
     }.items():
         found = catalog.query(f"SELECT count(*) FROM orders WHERE {test}").findings
         assert [finding.names for finding in found] == ([names] if names else []), test
+
+
+def test_a_value_that_a_join_shows_in_several_rows_has_no_total(catalog):
+    counted = "WITH t AS (SELECT region, count(*) AS n FROM orders GROUP BY 1) "
+    for sql, without in {
+        "SELECT amount, qty, amount * qty AS worth FROM orders JOIN items ON id = order_id": {"amount"},
+        "SELECT amount, tier FROM orders o JOIN customers c ON c.id = o.customer": set(),
+        counted + "SELECT region, customer::VARCHAR, count(*), n FROM orders JOIN t USING (region) GROUP BY ALL": {"n"},
+    }.items():
+        assert catalog.query(sql).no_sum == without, sql

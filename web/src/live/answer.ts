@@ -77,6 +77,8 @@ export interface Graph {
 
 export interface Answer extends Graph {
   doubts: string[];
+  /** The person's own, which only their page is given. */
+  notes?: string[];
   queries: string[];
   citations: Footnote[];
   /** The error's code, if the answer was cut short. */

@@ -7,6 +7,7 @@ import {
   Link,
   LogOut,
   Moon,
+  NotebookPen,
   PanelLeft,
   Printer as PrinterIcon,
   Share2,
@@ -25,6 +26,7 @@ import { explain } from "./failures";
 import { Copy } from "./link";
 import { ModelOffer } from "./ModelOffer";
 import { ModelStatus } from "./ModelStatus";
+import { NotesDialog } from "./Remembered";
 import { ContinueBar, LinksDialog, ShareDialog } from "./Sharing";
 import { forget, recall, remember, unsent } from "./storage";
 import { type Scheme, Surroundings } from "./surroundings";
@@ -43,7 +45,7 @@ type Props = { model: Config["model"]; onScheme(scheme: Scheme): void; onRefresh
 export function Chat({ model, onScheme, onRefresh }: Props) {
   const { config, scheme, notify } = useContext(Surroundings);
   const [sidebar, setSidebar] = useState(!narrow.matches && (recall<boolean>("sidebar") ?? true));
-  const [dialog, setDialog] = useState<"keys" | "share" | "links">();
+  const [dialog, setDialog] = useState<"keys" | "share" | "links" | "notes">();
   const close = () => setDialog(undefined);
 
   const report = (failure: Failure) =>
@@ -124,6 +126,7 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
             <span title={model.name}>{model.name}</span>
           </p>
           <div class="row">
+            <IconButton icon={NotebookPen} label={t.notes} onClick={() => setDialog("notes")} />
             <IconButton icon={Link} label={t.links} onClick={() => setDialog("links")} />
             {config.user && <IconButton icon={LogOut} label={t.signOut} onClick={() => signOut().catch(fail)} />}
           </div>
@@ -175,6 +178,7 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
       </main>
       <Printer />
       {dialog === "keys" && <KeysDialog onClose={close} />}
+      {dialog === "notes" && <NotesDialog title={t.notes} onClose={close} />}
       {dialog === "links" && <LinksDialog title={t.links} onClose={close} />}
       {dialog === "share" && isOwn && <ShareDialog title={t.shareChat} thread={thread} onClose={close} />}
     </div>

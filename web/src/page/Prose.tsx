@@ -38,7 +38,7 @@ export function Prose({ pieces, answer, follower }: Props & { pieces: Piece[] })
 }
 
 export function Notes({ answer, follower, onReset }: Props & { onReset(widget: string): void }) {
-  const { doubts, queries } = answer;
+  const { doubts, queries, notes = [] } = answer;
   // Rows that a person has typed are no setting, and one click must not lose them.
   const isSetting = (id: string) => !Object.values(answer.models).some(({ widget, table }) => widget === id && table);
   const moved = follower?.moved.filter(isSetting) ?? [];
@@ -55,6 +55,19 @@ export function Notes({ answer, follower, onReset }: Props & { onReset(widget: s
           <ul>
             {doubts.map((doubt) => (
               <li key={doubt}>{doubt}</li>
+            ))}
+          </ul>
+        </details>
+      )}
+      {notes.length > 0 && (
+        <details class="answer-note">
+          <summary>
+            <Icon of={Info} />
+            {t.notesRead(notes.length)}
+          </summary>
+          <ul>
+            {notes.map((note) => (
+              <li key={note}>{note}</li>
             ))}
           </ul>
         </details>

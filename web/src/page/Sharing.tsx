@@ -31,6 +31,7 @@ const en = {
     "This server runs on your own machine, so nobody else can open the link. To pass it on, save it as a web page.",
   only: (groups: string[][]) =>
     `Only people in ${groups.map((any) => any.join(" or ")).join(", and also in ")} can open it, because the assistant had read their data.`,
+  sameRows: "It opens only for people who have the same rows of the data as you.",
   closed: "Closed, because a source that it drew on has gone.",
   cannot: "This chat drew on a source that has gone, so it cannot be shared.",
   none: "You have made no links.",
@@ -58,6 +59,7 @@ const ko: typeof en = {
   local: "이 서버는 내 컴퓨터에서 실행 중이라 다른 사람은 링크를 열 수 없습니다. 전달하려면 웹 페이지로 저장하세요.",
   only: (groups) =>
     `어시스턴트가 그룹 전용 자료를 읽었으므로 다음 그룹에 속한 사람만 열 수 있습니다: ${groups.map((any) => any.join(" 또는 ")).join(", 그리고 ")}`,
+  sameRows: "나와 같은 데이터 행을 볼 수 있는 사람만 열 수 있습니다.",
   closed: "사용한 자료가 없어져 닫혔습니다.",
   cannot: "이 대화에서 사용한 자료가 없어져 공유할 수 없습니다.",
   none: "만든 링크가 없습니다.",
@@ -74,11 +76,14 @@ const t = { en, ko }[language];
 
 const isLocal = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(location.hostname);
 const when = (time: string) => new Date(time).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
-const audience = ({ groups }: Link) => (!groups ? t.closed : groups.length ? t.only(groups) : t.anyone);
+function audience({ groups, ownRows }: Link) {
+  if (!groups) return t.closed;
+  return [groups.length > 0 && t.only(groups), ownRows && t.sameRows].filter(Boolean).join(" ") || t.anyone;
+}
 
 type SheetProps = { title: string; onClose(): void; action?: ComponentChildren; children: ComponentChildren };
 
-function Sheet({ title, onClose, action, children }: SheetProps) {
+export function Sheet({ title, onClose, action, children }: SheetProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   return (
@@ -171,7 +176,7 @@ function Listed({ link, onRevoke }: { link: Link; onRevoke(): void }) {
         <p>
           {[link.whole ? t.thread : t.answer, link.files && t.withFiles, when(link.made)].filter(Boolean).join(" · ")}
         </p>
-        {link.groups?.length !== 0 && <p>{audience(link)}</p>}
+        {(link.groups?.length !== 0 || link.ownRows) && <p>{audience(link)}</p>}
       </div>
       <IconButton
         icon={copied ? Check : CopyIcon}

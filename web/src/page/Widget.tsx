@@ -25,7 +25,7 @@ type Props = { id: string; content: Payload & { spec?: Json }; thread: Thread; f
 
 /** A link's copy starts no turn and runs no query. It can save only a widget whose own spec says all that it shows. */
 function lacked({ form }: Payload, { isCopy }: Thread, isAlone: boolean): Ability[] {
-  if (isCopy) return ["prompt", "behind", "lines", ...(isAlone ? [] : (["export"] as const))];
+  if (isCopy) return ["prompt", "remember", "behind", "lines", ...(isAlone ? [] : (["export"] as const))];
   return form === "custom" ? ["behind", "lines"] : [];
 }
 
@@ -142,7 +142,12 @@ function Frame({ id, content, thread, follower, paper, onHeight, onOffer, onLeav
       return onOffer(offer);
     }
     if (!allowed) return;
-    if (message.type === "lines") {
+    if (message.type === "remember") {
+      if (!("widget" in content) || content.form !== "remember" || thread.isCopy) return;
+      const refuse = (error: unknown) => void notify(failureOf(error).message || explain(failureOf(error)));
+      const stored = await request("POST", "notes", { text: content.widget.text }).catch(refuse);
+      post({ type: "reply", id: message.id, outcome: stored ? "sent" : "refused" });
+    } else if (message.type === "lines") {
       if (!lacks.includes("lines")) onLines();
     } else if (message.type === "link") {
       if (rested("link", SAVE_GAP_MS)) open(message.url, "_blank", "noopener,noreferrer");

@@ -37,6 +37,7 @@ const RULES: Record<Incoming["type"], (message: Fields) => boolean> = {
   prompt: (message) => text(message.text, MAX_PROMPT),
   behind: ({ id, mark }) => Number.isInteger(id) && state(mark),
   lines: () => true,
+  remember: ({ id }) => Number.isInteger(id),
   link: ({ url }) => text(url, MAX_URL) && new URL(url).protocol === "https:",
   download: ({ name, mime, base64 }) =>
     text(name, 200) && text(mime, 50) && name.endsWith(DOWNLOADS[mime] ?? "\0") && text(base64, MAX_DOWNLOAD),

@@ -13,6 +13,7 @@ export type Link = {
   whole: boolean;
   files: boolean;
   groups: string[][] | null;
+  ownRows: boolean;
 };
 type Shown = Pick<StoredThread, "title" | "messages" | "controls"> & { made: string };
 

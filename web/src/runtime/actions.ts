@@ -70,6 +70,19 @@ export function offerPrompt(text: string): void {
   offerCopy(t(hint), text);
 }
 
+/** Stores a note, from a click handler. Resolves to whether it was stored. */
+export async function remember(text: string): Promise<boolean> {
+  if (!spendClick()) return false;
+  const store = current.host.remember;
+  const { ok, told } = await replyTo(store && (() => store(text)));
+  const hint = {
+    en: "It was not stored. You can add it to your notes in Touchable's own page.",
+    ko: "저장되지 않았습니다. Touchable 페이지의 내 메모에 추가할 수 있습니다.",
+  };
+  if (!ok && !told) offerCopy(t(hint), text);
+  return Boolean(ok);
+}
+
 /** Opens an https address, from a click handler. */
 export async function openLink(url: string): Promise<void> {
   if (!url.startsWith("https://") || !spendClick()) return;

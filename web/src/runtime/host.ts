@@ -16,6 +16,8 @@ export type Reply = { ok?: boolean; told?: boolean };
 export interface Host {
   name: "page" | "sandbox" | "mcp" | "none";
   prompt?(text: string): unknown;
+  /** Adds a note to the person's own, and answers as for a prompt. */
+  remember?(text: string): unknown;
   link?(url: string): unknown;
   download?(file: Download): unknown;
   export?(format: ExportFormat): void;
@@ -70,6 +72,7 @@ function connectPage(frame: Frame): void {
   const page: Host = {
     name: "page",
     prompt: (text) => new Promise((resolve) => post({ type: "prompt", text, id: waiting.push(resolve) - 1 })),
+    remember: () => new Promise((resolve) => post({ type: "remember", id: waiting.push(resolve) - 1 })),
     link: (url) => post({ type: "link", url }),
     download: (file) => post({ type: "download", ...file }),
     export: (format) => post({ type: "export", format, state: session.state }),
@@ -118,6 +121,9 @@ function sandbox(remote: () => Remote): Host {
     name: "sandbox",
     get prompt() {
       return remote().sendPrompt && ((text: string) => remote().sendPrompt?.({ text }));
+    },
+    get remember() {
+      return remote().remember && ((text: string) => remote().remember?.({ text }));
     },
     get link() {
       return remote().openLink && ((url: string) => remote().openLink?.({ url }));

@@ -1,0 +1,82 @@
+/** The list of a person's notes, to add to, change or delete. */
+
+import { Trash2 } from "lucide";
+import { useEffect, useState } from "preact/hooks";
+import { failureOf, get, request } from "./api";
+import { IconButton } from "./buttons";
+import { explain } from "./failures";
+import { Sheet } from "./Sharing";
+import { language } from "./text";
+
+const en = {
+  about: "The assistant reads these in each of your chats. Say “remember that…” to get one, or write it here.",
+  note: "Note",
+  add: "Add a note",
+  remove: (text: string) => `Delete “${text}”`,
+  saved: "Saved.",
+};
+const ko: typeof en = {
+  about: "어시스턴트가 모든 대화에서 이 메모를 읽습니다. “기억해 줘”라고 말하거나 여기에 직접 쓰세요.",
+  note: "메모",
+  add: "메모 추가",
+  remove: (text) => `“${text}” 삭제`,
+  saved: "저장했습니다.",
+};
+const t = { en, ko }[language];
+const MAX_CHARACTERS = 300;
+
+type Note = { id: string; text: string };
+
+/** It is saved when the person leaves it or presses Enter. `onSave` resolves to whether it is to be emptied. */
+function Field({ text, label, onSave }: { text: string; label: string; onSave(text: string): Promise<unknown> }) {
+  async function leave(field: HTMLTextAreaElement) {
+    if (field.value.trim() && field.value !== text && (await onSave(field.value)) && !text) field.value = "";
+  }
+  return (
+    <textarea
+      aria-label={label}
+      placeholder={label}
+      defaultValue={text}
+      maxLength={MAX_CHARACTERS}
+      onBlur={({ currentTarget }) => leave(currentTarget)}
+      onKeyDown={(event) => {
+        const isEnter = event.key === "Enter" && !event.isComposing;
+        if (isEnter) event.preventDefault();
+        if (isEnter || event.key === "Escape") leave(event.currentTarget);
+      }}
+    />
+  );
+}
+
+export function NotesDialog(props: { title: string; onClose(): void }) {
+  const [notes, setNotes] = useState<Note[]>([]);
+  const [status, setStatus] = useState("");
+  async function run(change?: Promise<unknown>) {
+    try {
+      await change;
+      setNotes(await get<Note[]>("notes"));
+      setStatus(change ? t.saved : "");
+      return true;
+    } catch (error) {
+      setStatus(failureOf(error).message || explain(failureOf(error)));
+    }
+  }
+  useEffect(() => void run(), []);
+  return (
+    <Sheet {...props}>
+      <p>{t.about}</p>
+      <ul class="links notes">
+        {notes.map(({ id, text }) => (
+          <li key={id}>
+            <Field text={text} label={t.note} onSave={(text) => run(request("PUT", `notes/${id}`, { text }))} />
+            <IconButton icon={Trash2} label={t.remove(text)} onClick={() => run(request("DELETE", `notes/${id}`))} />
+          </li>
+        ))}
+        <li>
+          <Field text="" label={t.add} onSave={(text) => run(request("POST", "notes", { text }))} />
+        </li>
+      </ul>
+      <p role="status">{status}</p>
+    </Sheet>
+  );
+}
