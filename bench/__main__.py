@@ -23,6 +23,7 @@ LONG = (
     "neighbours",
     "sources",
     "databases",
+    "team",
     "documents",
     "files",
     "links",

@@ -58,10 +58,7 @@ const openGenerativeUI = {
       const href = `data:application/octet-stream;base64,${base64}`;
       Object.assign(document.createElement("a"), { href, download: name }).click();
     }),
-    // Free-form code may call this too, so the app itself shows what would be stored.
-    onClick("remember", z.object({ text: z.string() }), async ({ text }) => {
-      return confirm(`Remember this?\n\n${text}`) && (await touchable("POST", "notes", { text })).ok;
-    }),
+    onClick("remember", z.object({ text: z.string() }), async (note) => (await touchable("POST", "notes", note)).ok),
     {
       name: "recompute",
       description: "recompute",

@@ -20,16 +20,15 @@ def test_a_press_stores_a_note_and_the_list_changes_and_deletes_it(chat, provide
     chat.ask("Revenue?", "I lack that.")
     chat.turns.last.get_by_text("Written with your note in mind").click()
     expect(chat.turns.last.get_by_role("listitem")).to_have_text(NOTE)
-    page.screenshot(path="/tmp/tools/n1.png")
 
     chat.button("Your notes").click()
     page.get_by_label("Note", exact=True).fill("Revenue is gross.")
     page.get_by_label("Add a note").fill("My year starts in April.")
     page.keyboard.press("Enter")
     expect(page.get_by_label("Note", exact=True)).to_have_count(2)
-    page.screenshot(path="/tmp/tools/n2.png")
     assert violations(page) == []
     chat.button("Delete “My year starts in April.”").click()
+    expect(page.get_by_label("Note", exact=True)).to_have_count(1)
     expect(page.get_by_label("Note", exact=True)).to_have_value("Revenue is gross.")
     chat.button("Close").last.click()
     chat.ask("And now?", "Still not.")
