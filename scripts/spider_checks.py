@@ -1,6 +1,7 @@
 """Measures the checks on queries and the search among tables: `python -m scripts.spider_checks FOLDER`.
 
-FOLDER is a copy of Spider, as for `spider_cases`, with tables.json too. A fault counts only if it changes what the query gives.
+FOLDER is a copy of Spider, as for `spider_cases`, with tables.json too.
+A fault counts only if it changes what the query gives.
 """
 
 import copy
@@ -90,7 +91,7 @@ def checks(folder: Path, questions: list[Json]) -> None:
                 for kind, wrong in faulty:
                     counts[f"faults of {kind}"] += 1
                     counts[f"caught of {kind}"] += (
-                        is_caught := kind in (it.kind for it in catalog.query(wrong).findings)
+                        is_caught := kind in [it.kind for it in catalog.query(wrong).findings]
                     )
                     if not is_caught:
                         print("missed", name, wrong, file=sys.stderr)

@@ -1,15 +1,16 @@
 """Finds the sums that a join inflates. An order that is joined to its three items is in the sum three times."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from renderers.widget import Finding, Json
-from sources.queries.selects import Read, Select, last_name
-from sources.queries.sql import expression, is_aggregate, own_parts, parse, quoted, text_of
+from sources.queries.selects import Probe, Read, Select, last_name
+from sources.queries.sql import expression, is_aggregate, own_parts, parse, printed, quoted, text_of
 
+FIRST_ROWS = 5000
 INFLATED = {"sum", "fsum", "kahan_sum", "avg", "mean", "favg", "count"}
 
 
-def inflated(select: Select, rows: Callable[[Json], Sequence[object]]) -> Iterator[Finding]:
+def inflated(select: Select, rows: Probe) -> Iterator[Finding]:
     """Keys rule most joins out. For the others, the data is asked whether a row comes twice in one group."""
     for call in select.parts():
         given = [argument["expression"] for argument in call.get("arguments", ())]
@@ -21,9 +22,22 @@ def inflated(select: Select, rows: Callable[[Json], Sequence[object]]) -> Iterat
         tests = [text_of(test) for test in (select.node["where_clause"], call["filter"]) if test]
         tests.append(f"({text_of(given[0])}) IS NOT NULL")
         keys = [*(text_of(key) for key in select.grouped_by() if select.owners([key])), *numbers]
-        probe = parse(f"SELECT 1 WHERE ({') AND ('.join(tests)}) GROUP BY {', '.join(keys)} HAVING count(*) > 1")
-        if rows(select.alone(probe | {"from_table": source})):
+        cells = ", ".join(f"{key} AS k{at}" for at, key in enumerate(keys))
+        joined = parse(f"SELECT {cells} WHERE ({') AND ('.join(tests)})") | {"from_table": source}
+        if _has_twice(printed(select.alone(joined)), len(keys), rows):
             yield Finding("repeats", text_of(call), repeated)
+
+
+def _has_twice(sql: str, width: int, rows: Probe) -> bool:
+    """Most joins that repeat a row do so among their first, so those are tried alone."""
+    for limit in (f"LIMIT {FIRST_ROWS}", ""):
+        counted = (
+            f"SELECT count(*) AS n FROM (FROM ({sql}) {limit}) GROUP BY {', '.join(f'k{at}' for at in range(width))}"
+        )
+        for most, seen in rows(parse(f"SELECT coalesce(max(n), 0), count(*) FROM ({counted})")):
+            if most > 1 or seen < FIRST_ROWS:
+                return bool(most > 1)
+    return False
 
 
 def may_repeat(select: Select, name: str) -> bool:

@@ -1,10 +1,10 @@
 """One SELECT of a query: what its FROM reads, whose columns it names, and whether its joins can repeat a row."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol
+from typing import Any, Protocol
 
 import duckdb
 
@@ -13,6 +13,9 @@ from sources.queries.kinds import is_numeric
 from sources.queries.sql import is_aggregate, own_parts, parse, printed
 from sources.queries.tracing import OPTIONAL_SIDES
 from sources.table import Relation
+
+Probe = Callable[[Json], Sequence[Sequence[Any]]]
+"""Gives the rows of a query's syntax tree."""
 
 
 class Tables(Protocol):

@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from unicodedata import normalize
 
 from renderers.widget import Finding, Json
-from sources.queries.selects import Select, last_name
+from sources.queries.selects import Probe, Select, last_name
 from sources.queries.sql import is_aggregate, literal, own_parts, parse, text_of
 from sources.table import Table
 
@@ -16,7 +16,7 @@ LIKENESS = 0.8
 _EQUAL = ("COMPARE_EQUAL", "COMPARE_NOTEQUAL", "COMPARE_IN", "COMPARE_NOT_IN")
 
 
-def misspelled(select: Select, rows: Callable[[Json], Sequence[Sequence[object]]]) -> Iterator[Finding]:
+def misspelled(select: Select, rows: Probe) -> Iterator[Finding]:
     for tested, text, is_pattern in _comparisons(select):
         owners, parts = select.owners([tested]), list(own_parts(tested))
         if len(owners) != 1 or any(map(is_aggregate, parts)):
