@@ -35,8 +35,8 @@ def _has_twice(sql: str, width: int, rows: Probe) -> bool:
             f"SELECT count(*) AS n FROM (FROM ({sql}) {limit}) GROUP BY {', '.join(f'k{at}' for at in range(width))}"
         )
         for most, seen in rows(parse(f"SELECT coalesce(max(n), 0), count(*) FROM ({counted})")):
-            if most > 1 or seen < FIRST_ROWS:
-                return bool(most > 1)
+            if int(most) > 1 or int(seen) < FIRST_ROWS:  # a database sends numbers as text
+                return int(most) > 1
     return False
 
 
