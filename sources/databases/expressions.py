@@ -233,6 +233,8 @@ class Scope:
             case "concat", _:
                 texts = [call("coalesce", dialect.cast(value, "text"), dialect.literal("", "text")) for value in values]
                 return dialect.fold("||", texts)
+            case "+" | "-", [Value(family="zoned") as moment, step] if dialect.is_mariadb and _is_by_calendar(step):
+                return dialect.cast(call(name, dialect.cast(moment, "timestamp"), step), "zoned")
             case "trim", [text]:
                 return call("ltrim", call("rtrim", text))
             case "!~~" | "!~~*", _:
@@ -314,6 +316,10 @@ class Scope:
 
 def sort(value: Value, order: Json) -> Sort:
     return Sort(value, order["type"] == "DESCENDING", order["null_order"] == "NULLS FIRST")
+
+
+def _is_by_calendar(step: Value) -> bool:
+    return step.family == "months" or (step.family == "interval" and (step.text or "").endswith(("day", "days")))
 
 
 def _without_nulls(dialect: Dialect, sort: Sort) -> list[Sort]:

@@ -122,6 +122,7 @@ GRAMMAR = {
         date_trunc('<unit>', <zoned>); <timestamp>::TIMESTAMPTZ; <date>::TIMESTAMPTZ
         (<timestamp> AT TIME ZONE 'Europe/Berlin')
         greatest(<zoned>, TIMESTAMPTZ '2025-01-01 00:00:00+09')
+        (<zoned> + INTERVAL 3 DAY); (<zoned> - INTERVAL 1 WEEK); (<zoned> - INTERVAL 1 MONTH)
         ! (<zoned> + <step>); (<zoned> - <step>)
     """,
     "interval": """
