@@ -16,7 +16,7 @@ from renderers.widget import Cell, Filter, Json, Kind
 from sources import checking
 from sources.queries import fetching
 from sources.queries.kinds import is_numeric, kind_of
-from sources.queries.mending import ELAPSED
+from sources.queries.mending import MACROS
 from sources.queries.repeats import may_repeat
 from sources.queries.selects import Select
 from sources.queries.session import MEASURE, Session
@@ -97,7 +97,7 @@ def _confined_to(paths: tuple[Path | str, ...], memory_mb: int) -> duckdb.DuckDB
         f"SET allowed_paths = [{', '.join(map(literal, paths))}]; SET python_enable_replacements = false; "
         "SET parquet_metadata_cache = true; SET enable_external_file_cache = false; "
         "SET ieee_floating_point_ops = false; SET error_on_division_by_zero = false; "  # x / 0 is no value
-        f"{ELAPSED}; SET allowed_configs = ['TimeZone']; "
+        f"{MACROS}; SET allowed_configs = ['TimeZone']; "
         "SET enable_external_access = false; SET lock_configuration = true"
     )
     return db

@@ -55,7 +55,8 @@ class Sources:
             else:
                 catalog.on_read.append(source.note_read)
                 for table, copy in offered:
-                    catalog.add([table], source.description, "team", copy)
+                    own = f"The {table.name} of {source.name}. " if table.name in catalog else ""
+                    catalog.add([table], own + source.description, "team", copy)
         attached = Attached.on(thread, branch)
         _add_own(catalog, who, thread, branch[-1].node if branch else None, attached)
 

@@ -5,20 +5,28 @@ from collections.abc import Sequence
 
 from renderers.widget import Json
 from sources.queries.fetching import ZONED
-from sources.queries.sql import nodes, parse, printed, text_of
+from sources.queries.sql import expression, nodes, parse, printed, text_of
 from sources.table import Column
 
-ELAPSED = (
-    "CREATE MACRO elapsed(a TIMESTAMPTZ, b TIMESTAMPTZ) AS timezone('UTC', a) - timezone('UTC', b), "
-    "(a TIMESTAMP, b TIMESTAMP) AS a - b, (a DATE, b DATE) AS a - b, (a, b) AS a - b"
-)
+_ELAPSED = f"""
+    CREATE MACRO elapsed(a, b) AS CASE WHEN '{ZONED}' IN (typeof(a), typeof(b)) AND typeof(a - b) = 'INTERVAL'
+    THEN cast_to_type(timezone('UTC', a::TIMESTAMPTZ) - timezone('UTC', b::TIMESTAMPTZ), a - b) ELSE a - b END"""
 """DuckDB subtracts by the calendar, so that the 23 hours of the day on which clocks go forward would count as 24."""
+_ROUND = """
+    CREATE MACRO round(x) AS system.main.round(x), (x, places) AS
+    CASE WHEN typeof(x) = 'DOUBLE' AND places >= 0 AND abs(x::DOUBLE) * 10 ** places < 5e10
+    THEN cast_to_type(system.main.round(x::DOUBLE * (1 + 2e-15), places), system.main.round(x, places))
+    ELSE system.main.round(x, places) END"""
+"""A mean of exactly 1.005 is held as a little less, and DuckDB would round it down."""
+MACROS = f"{_ELAPSED}; {_ROUND}"
+_WITHIN_A_DAY = ("hour", "minute", "second")
 
 
 def mended(sql: str, columns: Sequence[Column]) -> str:
     enums = {column.name.lower(): column.type for column in columns if column.type.startswith("ENUM")}
     zoned = {column.name.lower() for column in columns if column.type == ZONED}
-    if not (enums or zoned):
+    days = {column.name.lower() for column in columns if column.type == "DATE" and "trunc" in sql.lower()}
+    if not (enums or zoned or days):
         return sql
     tree, zoned = copy.deepcopy(parse(sql)), zoned and {*zoned, "now", "current_timestamp"}
     items = [(item, copy.deepcopy(item)) for part in nodes(tree) for item in part.get("select_list", ())]
@@ -31,6 +39,11 @@ def mended(sql: str, columns: Sequence[Column]) -> str:
         is_zoned = len(sides) == 2 and all(_names(side) & zoned for side in sides)
         if is_zoned and part["function_name"] == "-":
             part.update(function_name="elapsed", is_operator=False, qualified_name={"path": ["elapsed"]})
+        elif part.get("function_name", "").lower() in ("date_trunc", "datetrunc") and len(sides) == 2:
+            # Compared with a constant, the hour of a date would be taken for the start of the next day.
+            is_fine = sides[0].get("literal", {}).get("text", "").lower().removesuffix("s") in _WITHIN_A_DAY
+            if is_fine and sides[1].get("column_names", [""])[-1].lower() in days:
+                part["arguments"][1]["expression"] = expression(f"{text_of(sides[1])}::TIMESTAMP")
         elif part.get("class") == "BETWEEN" or "THAN" in str(part.get("type")):
             _rank(part, enums)
     for item, was in items:

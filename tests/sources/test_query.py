@@ -6,7 +6,7 @@ import pytest
 
 from renderers.widget import Filter, Source, SpecError
 from sources import describing
-from sources.catalog import of_files
+from sources.catalog import Catalog, of_files
 from sources.outline import CHARACTERS, outline
 from sources.queries import query
 from sources.queries.sql import is_query
@@ -149,3 +149,15 @@ def test_the_profile_is_bounded_and_names_every_table():
 )
 def test_a_filter_narrows_the_table_under_a_stored_query(visits, narrowing, total):
     assert visits.query("SELECT sum(spent) FROM visits", [narrowing]).rows == [[total]]
+
+
+def test_a_half_is_rounded_away_from_zero_and_other_types_stay_as_they_are():
+    halves = "SELECT (2 * n + 1) / 200 AS x, n + (n >= 0)::INT AS cents FROM range(-3000, 3000) t(n)"
+    assert Catalog({}).query(f"SELECT count(*) FROM ({halves}) WHERE round(x, 2) <> cents / 100").rows == [[0]]
+    others = "SELECT round(1.0049999e0, 2), round(2.5e0), typeof(round(1.25, 1)), round(1250, -2), round(1e300, 2)"
+    assert Catalog({}).query(others).rows == [[1, 3, "DECIMAL(3,1)", 1300, 1e300]]
+
+
+def test_the_hour_of_a_date_is_compared_as_its_midnight():
+    days = Catalog({"t": Source(["d"], [["2025-01-05"], ["2025-01-06"]])})
+    assert days.query("SELECT d FROM t WHERE date_trunc('hour', d) = '2025-01-05'").rows == [["2025-01-05"]]

@@ -134,7 +134,8 @@ GRAMMAR = {
         min(<ordered>); max(<ordered>); count_if(<bool>); bool_and(<bool>); bool_or(<bool>); sum(s.cents * s.qty)
         count(*) FILTER (WHERE <bool>); sum(<decimal>) FILTER (<bool>); (sum(<int>) / count(<any>))
         «round¦round_as_written»(avg(<int>), 1); «round¦round_as_written»(avg(<decimal>), 2)
-        (max(<date>) - min(<date>)); string_agg(<text>, ', ' ORDER BY <any> <way>, s.id); sum(<bool>)
+        (max(<date>) - min(<date>)); (max(s.seen::DATE) - min(s.seen::DATE))
+        string_agg(<text>, ', ' ORDER BY <any> <way>, s.id); sum(<bool>)
         string_agg(DISTINCT s.name, '|' ORDER BY s.name)
         «round¦round_as_written»(100.0 * sum(<int>) / sum(sum(s.qty)) OVER (), 1)
     """,

@@ -64,7 +64,7 @@ def test_a_mean_that_ends_in_a_half_rounds_away_from_zero(server):
 
 
 def test_generated_queries_agree_on_fetched_rows(awkward):
-    queries = [query.replace("¦round_as_written", "¦round") for query in generator.queries(awkward.dialect, 2, 60)]
+    queries = generator.queries(awkward.dialect, 2, 60)
     with oracle.in_this_process(copied_rows=100), patch.object(pushing, "pushed", side_effect=Untranslatable):
         differences = awkward.differences(queries)
     assert not differences, "\n".join(differences)
