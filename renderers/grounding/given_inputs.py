@@ -101,7 +101,7 @@ def unused(spec: Json, conversation: Conversation) -> list[Quantity]:
 def _spare(spec: Json, conversation: Conversation) -> list[Quantity]:
     asked, inputs = conversation.asked, spec["inputs"]
     constants = {float(node.text) for _, tree in formulas_of(spec) for node in tree.walk() if node.kind == "number"}
-    constants |= {option["value"] for entry in inputs for option in entry.get("options", ())}
+    constants |= {number for entry in inputs for option in entry.get("options", ()) for number in numbers_of(option)}
     given = {amount.value for amount in asked.amounts}
     # "Between 5% and 8%" gives a slider its ends.
     constants |= {end for entry in inputs if (ends := {entry.get("min"), entry.get("max")}) <= given for end in ends}

@@ -183,3 +183,11 @@ def test_a_blank_that_a_computed_column_takes_for_zero_is_asked_about(formula, i
 def test_an_amount_in_brackets_may_be_copied_as_a_negative():
     rows = chart("Revenue | 1284", "Goods | -812", "Rent | -64")
     assert doubts(rows, Conversation("Revenue 1,284, Goods (812), Rent -64")) == []
+
+
+@pytest.mark.parametrize(
+    "value", ['"City" or "Cargo"', '"2024" or "2025"', "Monthly: 12 or Yearly: 1", "TRUE", "2031-06-14", "{4,8,15}"]
+)
+def test_a_changed_value_is_found_beside_every_kind_of_input(value):
+    text = calculator(f"pick = {value} | Pick", "rent = 1540 | Rent (USD)", "year = rent*12 | A year (USD)")
+    assert "1450" in questions(text, Conversation("My rent is 1450, and parking is 7.9% of it"))
