@@ -190,6 +190,8 @@ class Node:
     is_plain: bool = False
     """Its numbers are years or identifiers, which take no grouping."""
     ordered: bool = True
+    has_totals: bool = False
+    """Some of its rows sum up others."""
     tree: Any = None
     """A formula's parse, with its names resolved."""
     is_step: bool = False

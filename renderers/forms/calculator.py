@@ -238,11 +238,9 @@ All steps go in one block, and the last line is what was asked for. For a loan's
         ]
         rows: list[Sequence[Cell]] = [["", *view["scenarios"]]] if view["scenarios"] else []
         for line in [*view["inputs"], *shown]:
-            value, unit = (
-                (dates.iso(line["value"]), "") if line["unit"] in dates.UNITS else (line["value"], line["unit"])
-            )
+            value = dates.iso(line["value"]) if line["unit"] in dates.UNITS else line["value"]
             value = next((option["label"] for option in line.get("options", ()) if option["value"] == value), value)
-            rows.append([with_unit(line["label"], unit), *(value if isinstance(value, list) else [value])])
+            rows.append([with_unit(line["label"], unit_beside(line)), *(value if isinstance(value, list) else [value])])
         if view["schedule"] or view["plot"]:
             table = _rows(view)
             rows += [*([[]] if rows else []), table.columns, *table.rows]
@@ -324,6 +322,8 @@ def assemble(spec: CalculatorSpec, today: str | None, links: Links) -> tuple[Pro
     program = links.program(program_with)
     axes, queries = program.axes, [entry for name, entry in (links.held or {}).items() if sql_text.is_query(name)]
     asked = program.upstream(program.parameters)
+    for entry in controls:  # a schedule has no row for part of a step
+        entry["counts"] |= "schedule" in axes and entry["name"] in axes["schedule"].range[1].tree.names
 
     def view(part: Output | Series, name: str) -> OutputView:
         varies = bool(program.shapes[name] & SCENARIOS)
@@ -385,8 +385,13 @@ def _rows(view: Any) -> Source:
     return Source(_headings(view), engine.tabulated(view["code"], _starting(view) | view["held"], _layout(view)[1]))
 
 
+def unit_beside(part: Json) -> str:
+    """A date is written with no unit."""
+    return "" if part["unit"] in dates.UNITS else str(part["unit"])
+
+
 def _headings(view: Any) -> list[str]:
-    return [with_unit(part["label"], "" if part["unit"] in dates.UNITS else part["unit"]) for part in _layout(view)[0]]
+    return [with_unit(part["label"], unit_beside(part)) for part in _layout(view)[0]]
 
 
 def _axis(kind: str, sweep: Sweep) -> Axis:

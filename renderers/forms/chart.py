@@ -136,6 +136,8 @@ date) or regions (country, value). `by:` makes a series of each value of a colum
             if spec.type == "waterfall" and not faults:
                 more["subtotals"] = _subtotals(spec, shown, is_stored=context.has_passed)
                 more["rows"] = chart_types.with_subtotals(view["rows"], more["subtotals"])
+                if any(view["rows"][at][1] is not None for at in more["subtotals"]):
+                    scope = summing.with_totals(scope)
             if not (faults or context.has_passed):
                 _require_one_meaning(spec, shown, view)
         except SpecError as error:

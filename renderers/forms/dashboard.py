@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
 from renderers import markup
-from renderers.forms import editing, grid_edits, notation, tiles
+from renderers.forms import editing, grid, grid_edits, notation, tiles
 from renderers.forms.base import UNLISTED, Built, Form, Label, Part, Spec
 from renderers.forms.compiling import compiled
 from renderers.forms.editing import Item
@@ -216,8 +216,8 @@ For an overview of data. Each `##` tile is a chart or `type: table`. `metrics` s
         """All the tiles, each under its title."""
         rows: list[Sequence[Cell]] = [[note], []] if (note := filter_note(widget)) else []
         for title, result in shown_results(widget):
-            headings = result.grid["columns"] if result.grid and result.rows else [result.lack(widget.language)]
-            rows += [[title], headings, *result.rows, []]
+            drawn = result.drawn(widget.language)
+            rows += [[title], *(grid.cells(drawn) if drawn else [[result.lack(widget.language)]]), []]
         return rows[:-1]
 
     def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
@@ -288,8 +288,8 @@ def _chosen(widget: Widget, shown: Shown | None) -> dict[str, tuple[str, str]]:
     """The label and the table of each filter that is set."""
     known = {field["key"]: (field["label"], field["table"]) for field in widget.compiled["fields"]}
     for tile in widget.compiled["tiles"]:
-        if tile["picks_from"] and (grid := tile["result"]["grid"]):
-            known[tile["key"]] = grid["columns"][0]["label"], tile["picks_from"]
+        if tile["picks_from"] and (view := tile["result"]["grid"]):
+            known[tile["key"]] = view["columns"][0]["label"], tile["picks_from"]
     return {key: known[key] for key in (shown.narrowed if shown else ()) if key in known}
 
 

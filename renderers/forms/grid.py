@@ -8,7 +8,7 @@ from pydantic import Field, PlainSerializer, SkipValidation
 from typing_extensions import TypedDict
 
 from renderers import markup
-from renderers.forms import grid_nodes, reshaping, summing, typed_rows
+from renderers.forms import chart_types, grid_nodes, reshaping, summing, typed_rows
 from renderers.forms.base import UNLISTED, Part, Spec
 from renderers.forms.reshaping import Computed
 from renderers.formulas import engine
@@ -95,6 +95,8 @@ class GridView(TypedDict):
     columns: list[ColumnView]
     rows: list[list[Cell]]
     source: Provenance | None
+    has_totals: bool
+    """Some of its rows sum up others."""
 
 
 class Settled(NamedTuple):
@@ -118,7 +120,8 @@ def settle(
     is_read = spec.from_ is not None or spec.query is not None
     is_fresh = is_read or not (spec.recipe or spec.computed) or bool(spec.add)
     found = _rows(spec, context, links)
-    no_sum = frozenset(found.columns) if summing.holds_totals(found) else found.no_sum
+    has_totals = summing.holds_totals(found)
+    no_sum = frozenset(found.columns) if has_totals else found.no_sum
     found = replace(found, kinds=reshaping.kinds_of(found), no_sum=no_sum)
     computed, program, values = (spec.add if is_fresh else spec.computed) or [], None, list[float | None]()
     if not is_fresh:
@@ -162,7 +165,8 @@ def settle(
         for at, heading in enumerate(spec.columns)
     ]
     told: Any = spec.source and spec.source.model_dump()
-    view = GridView(columns=columns, rows=_intact(spec.rows), source=told)
+    view = GridView(columns=columns, rows=_intact(spec.rows), source=told, has_totals=has_totals)
+    scope = summing.with_totals(scope) if has_totals else scope
     return Settled(view, replace(scope, is_partial=is_partial), values)
 
 
@@ -221,18 +225,43 @@ def on_screen(widget: Widget, state: Json) -> Widget:
     return replace(widget, compiled=view)
 
 
+def saved_rows(widget: Widget) -> list[Sequence[Cell]]:
+    """The rows on screen. A waterfall's end in its total, unless its last bar is one already."""
+    rows, named = widget.spec["rows"], widget.compiled.get("subtotals")
+    if named is None or len(rows) - 1 in (0, *named):
+        return list(widget.compiled["rows"])
+    closed = chart_types.with_subtotals([*rows, [_total(widget), None]], [*named, len(rows)])
+    return [*widget.compiled["rows"], closed[-1]]
+
+
+def totals(widget: Widget) -> list[Cell]:
+    """A table's row of sums, if it shows one."""
+    view = widget.compiled
+    sums = [
+        sum(row[at] for row in view["rows"] if type(row[at]) in (int, float)) if column["adds"] else None
+        for at, column in enumerate(view["columns"])
+    ][1:]
+    is_shown = view.get("totals") and view["rows"] and not cut_note(widget)
+    return [_total(widget), *sums] if is_shown and set(sums) - {None} else []
+
+
+def _total(widget: Widget) -> str:
+    return pick(widget.language, en="Total", ko="합계")
+
+
 def cells(widget: Widget) -> list[Sequence[Cell]]:
-    rows: list[Sequence[Cell]] = [widget.spec["columns"], *widget.compiled["rows"]]
-    is_cut = widget.spec.get("source", {}).get("cut")
-    return [*rows, [], [cut_note(len(widget.spec["rows"]), widget.language)]] if is_cut else rows
+    rows: list[Sequence[Cell]] = [widget.spec["columns"], *saved_rows(widget)]
+    return [*rows, [], [note]] if (note := cut_note(widget)) else rows
 
 
 def pivoted(spec: Grid, found: Source, language: str) -> Source:
     return reshaping.spread(found, place_of("by", spec.by, found), language) if spec.by else found
 
 
-def cut_note(count: int, language: str) -> str:
-    return pick(language, en=f"Only the first {count:,} rows are shown.", ko=f"처음 {count:,}행만 표시했습니다.")
+def cut_note(widget: Widget) -> str:
+    count = len(widget.spec["rows"])
+    note = pick(widget.language, en=f"Only the first {count:,} rows are shown.", ko=f"처음 {count:,}행만 표시했습니다.")
+    return note if widget.spec.get("source", {}).get("cut") else ""
 
 
 def source(spec: Json) -> Source:
@@ -301,12 +330,12 @@ def sketch(partial: Json, context: Context) -> Json:
 
 def markdown(widget: Widget) -> str:
     view, language = widget.compiled, widget.language
-    columns, rows = view["columns"], view["rows"]
+    columns, rows = view["columns"], filter(None, [*saved_rows(widget), totals(widget)])
     cells = ([show(cell, column, language) for cell, column in zip(row, columns, strict=True)] for row in rows)
     blocks = [markup.table(widget.spec["columns"], cells, [column["numeric"] for column in columns])]
     provenance = view["source"] or {}
-    if provenance.get("cut"):
-        blocks.append(cut_note(len(widget.spec["rows"]), language))
+    if note := cut_note(widget):
+        blocks.append(note)
     if provenance.get("query") and not widget.spec["rows"]:
         blocks.append(pick(language, en="The query returned no rows.", ko="쿼리 결과에 행이 없습니다."))
     if provenance.get("recalled"):

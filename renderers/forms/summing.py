@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import accumulate, combinations, pairwise
 
 from renderers.forms.grid_nodes import spellings_of
@@ -10,7 +11,7 @@ from renderers.forms.reshaping import Computed
 from renderers.formulas.parser import Node, parse
 from renderers.formulas.shapes import takes_whole
 from renderers.quantities.headings import split_unit
-from renderers.widget import Source
+from renderers.widget import Scope, Source
 
 NO_SUM = re.compile("[%‰/°℃℉]")
 ROLLS_UP = re.compile(r"(?i)\b(rollup|cube|grouping\s+sets)\s*\(")
@@ -41,6 +42,12 @@ def holds_totals(shown: Source) -> bool:
         if any(value and math.isclose(value, others) for value, others in pairs):
             return True
     return False
+
+
+def with_totals(scope: Scope) -> Scope:
+    """Its columns say that some of their rows sum up others, so that no formula adds those again."""
+    nodes = {name: replace(node, has_totals=node.is_column or node.is_step) for name, node in scope.nodes.items()}
+    return replace(scope, nodes=nodes)
 
 
 def without_a_sum(headings: Sequence[str], computed: Sequence[Computed], known: frozenset[str]) -> frozenset[str]:

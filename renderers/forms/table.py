@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
-from renderers.forms import grid, grid_lines, grid_nodes, notation, summing, typed_rows
+from renderers.forms import grid, grid_lines, grid_nodes, notation, typed_rows
 from renderers.forms.base import Built
 from renderers.forms.chart import plottable
 from renderers.forms.grid import Grid, GridView
@@ -72,7 +72,7 @@ rows and tick cells written `[ ]`. A chart with `from: table1` follows the first
         height = _height(spec.rows) + (32 if spec.source and spec.source.query else 0)
         height += ROW_HEIGHT * (bool(spec.totals) + (len(spec.rows) > MAX_ROWS_IN_VIEW))
         shown = grid.as_shown(spec, view)
-        if isinstance(spec.totals, list) and not summing.holds_totals(shown):
+        if isinstance(spec.totals, list) and not view["has_totals"]:
             labels = {column.name: column.label for column in spec.computed or ()}
             named = {grid.place_of("totals", labels.get(name, name), shown) for name in spec.totals}
             view["columns"] = [column | {"adds": at in named} for at, column in enumerate(view["columns"])]

@@ -5,6 +5,8 @@ They run when a block is written, and never on a stored spec, so they may grow s
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from renderers.formulas.functions import FUNCTIONS
+from renderers.formulas.shapes import takes_whole
 from renderers.graph import points
 from renderers.widget import Node, Scope, SpecError, Widget
 
@@ -17,16 +19,21 @@ def require_sound(widget: Widget) -> None:
 
 
 def require_sound_scopes(scopes: Sequence[Scope]) -> None:
-    reasons = [reason for scope in scopes for reason in (*points.misuses(scope.nodes), *_unordered(scope.nodes))]
+    reasons = [reason for scope in scopes for reason in (*points.misuses(scope.nodes), *_misread(scope.nodes))]
     if reasons:
         raise SpecError(*list(dict.fromkeys(reasons))[:8])
 
 
-def _unordered(nodes: Mapping[str, Node]) -> Iterator[str]:
+def _misread(nodes: Mapping[str, Node]) -> Iterator[str]:
+    """Each function that is given a column whose rows are not what it takes them for."""
     for node in nodes.values():
         for call in node.tree.walk() if node.tree else ():
-            if call.kind != "call" or call.text not in BY_POSITION:
+            if call.kind != "call" or not call.children or not takes_whole(call, 0):
                 continue
+            columns = [nodes[name] for name in call.children[0].names & nodes.keys()]
+            picks = call.text in (*BY_POSITION, "ROWS") or "criterion" in FUNCTIONS[call.text].arguments
+            if not picks and any(column.has_totals for column in columns):
+                yield f"{call.text} would count the rows of totals too. Pick rows with XLOOKUP, SUMIFS or MAXIFS."
             is_looked_up = any(inner.text == "MATCH" for child in call.children[1:] for inner in child.walk())
-            if not is_looked_up and not all(nodes[name].ordered for name in call.children[0].names & nodes.keys()):
+            if call.text in BY_POSITION and not is_looked_up and not all(column.ordered for column in columns):
                 yield f"{call.text} goes by position, but the query has no ORDER BY. Use MAX, MIN or XLOOKUP."

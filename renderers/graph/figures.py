@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from renderers.formulas import engine, shapes, sql_text
@@ -46,7 +46,7 @@ def work_out(
         raise SpecError(str(error)) from None
     if not context.has_passed:
         own = Node("formula", tree=tree, unit=unit_of(tree, lambda name: nodes[name].unit))
-        given = {name: Node("input", unit=node.unit, ordered=node.ordered) for name, node in nodes.items()}
+        given = {name: replace(node, kind="input", tree=None, reads=frozenset()) for name, node in nodes.items()}
         checks.require_sound_scopes([Scope("", given | {"#figure": own}, {})])
     code = {"outputs": [], "formulas": [for_engine(tree)], "constants": {}, "limit": 0}
     values = {name: node.value() for name, node in nodes.items()}

@@ -38,6 +38,7 @@ class Held(BaseModel):
     value: Any = None
     unit: str = ""
     ordered: bool = True
+    has_totals: bool | None = None
     node: Ref | None = None
     """The node of this answer that it follows."""
     was: Ref | None = None
@@ -104,6 +105,7 @@ class Links:
                 link=entry.node,
                 unit=entry.unit,
                 ordered=entry.ordered,
+                has_totals=bool(entry.has_totals),
             )
             for name, entry in self._used.items()
         }
@@ -197,7 +199,7 @@ class Links:
             if found.node.is_column and len(value) == 1:
                 [value] = value
             entry = Held(value=value, unit=found.node.unit, ordered=found.node.ordered, node=found.ref)
-            self.hold(written, entry)
+            self.hold(written, entry.model_copy(update={"has_totals": True}) if found.node.has_totals else entry)
         return self.keep(written) or entry
 
     def _parameter(self, written: str, program: Program | None) -> Held:

@@ -147,15 +147,13 @@ def _grid(sheet: Sheet, widget: Widget) -> None:
     columns, rows = widget.compiled["columns"], widget.compiled["rows"]
     sheet.headings(0, widget.spec["columns"])
     styles = [_style(sheet, one) for one in columns]
-    for row, cells in enumerate(rows, 1):
+    for row, cells in enumerate(grid.saved_rows(widget), 1):
         for column, cell in enumerate(cells):
             sheet.write(row, column, _value(cell, columns[column]), styles[column])
-    is_cut = widget.spec.get("source", {}).get("cut")
-    if is_cut:
-        sheet.write(len(rows) + 2, 0, grid.cut_note(len(widget.spec["rows"]), widget.language))
-    elif widget.compiled.get("totals") and rows:
-        _totals(sheet, widget)
-    if widget.spec.get("computed") and not is_cut:
+    _totals(sheet, widget)
+    if note := grid.cut_note(widget):
+        sheet.write(len(rows) + 2, 0, note)
+    elif widget.spec.get("computed"):
         _computed(sheet, widget, styles)
     for column, heading in enumerate(widget.spec["columns"]):
         texts = [heading, *(str(cells[column] or "") for cells in rows[:200])]
@@ -185,13 +183,13 @@ def _value(cell: Cell, column: grid.ColumnView) -> Any:
 
 
 def _totals(sheet: Sheet, widget: Widget) -> None:
-    rows = widget.compiled["rows"]
-    sheet.write(len(rows) + 1, 0, pick(widget.language, en="Total", ko="합계"), sheet.heading)
-    for at, column in enumerate(widget.compiled["columns"]):
-        if at and column["adds"]:
-            total, letter = sum(row[at] for row in rows if type(row[at]) in (int, float)), xl_col_to_name(at)
-            style = sheet.style(column["unit"], column["digits"], bold=True, top=1)
-            sheet.formula(len(rows) + 1, at, f"SUBTOTAL(109,{letter}2:{letter}{len(rows) + 1})", total, style)
+    end = len(widget.compiled["rows"]) + 1
+    for at, (total, column) in enumerate(zip(grid.totals(widget), widget.compiled["columns"], strict=False)):
+        if not at:
+            sheet.write(end, 0, total, sheet.heading)
+        elif total is not None:
+            style, letter = sheet.style(column["unit"], column["digits"], bold=True, top=1), xl_col_to_name(at)
+            sheet.formula(end, at, f"SUBTOTAL(109,{letter}2:{letter}{end})", total, style)
 
 
 def _chart(sheet: Sheet, widget: Widget, kind: str) -> None:
@@ -226,20 +224,15 @@ def _computed(sheet: Sheet, widget: Widget, styles: list[Any]) -> None:
     places = {name: at for at, name in enumerate([*whole.columns[:width], *(one.name for one in series)])}
     table = Columns(sheet.cells.name, places, len(whole.rows))
     for name, at in places.items():
-        style = (
-            sheet.style(dates.DAY, None)
-            if program.units.get(name) in dates.UNITS
-            else styles[at]
-            if at < len(styles)
-            else None
-        )
+        is_day = program.units.get(name) in dates.UNITS
+        style = sheet.style(dates.DAY, None) if is_day else styles[at] if at < len(styles) else None
         for row, cells in enumerate(whole.rows, 1):
             value = cells[at] if at < len(cells) else None
-            value = dates.serial(value) if program.units.get(name) in dates.UNITS else value
+            value = dates.serial(value) if is_day else value
             if at >= width:
                 text = _written(series[at - width].tree, lambda node, write, row=row: table.reference(node, row, write))  # type: ignore[misc]
                 sheet.formula(row, at, f'IFERROR({text},"")', value, style)
-            elif program.units[name] in dates.UNITS:
+            elif is_day:
                 sheet.write(row, at, value, style)
     if len(places) > len(whole.columns):
         sheet.cells.set_column(len(whole.columns), len(places) - 1, None, None, {"hidden": True})
@@ -292,24 +285,16 @@ class _Layout:
             sheet.headings(row, [heading, *(cases or [value]), unit])
             for entry, height in zip(entries, heights, strict=False):
                 self.rows[entry["name"]] = range(row + 1, row + 1 + height)
-                options = ", ".join(f"{one['value']} = {one['label']}" for one in entry.get("options", ()))
+                coded = (one for one in entry.get("options", ()) if one["value"] != one["label"])
+                options = ", ".join(f"{one['value']} = {one['label']}" for one in coded)
                 sheet.write(row + 1, 0, entry["label"])
-                sheet.write(
-                    row + 1, 1 + (len(cases) or 1), options or ("" if entry["unit"] in dates.UNITS else entry["unit"])
-                )
+                sheet.write(row + 1, 1 + (len(cases) or 1), options or calculator.unit_beside(entry))
                 row += height
             row += 2
         if labels := ", ".join(entry["label"] for entry in view["inputs"] if entry["name"] in view["asked"]):
             english = f"Queries do not run here. Changing {labels} will not change their results."
-            sheet.write(
-                row - 1,
-                0,
-                pick(
-                    language,
-                    en=english,
-                    ko=f"여기서는 쿼리가 실행되지 않아 {labels} 값을 바꿔도 그 결과는 그대로입니다.",
-                ),
-            )
+            korean = f"여기서는 쿼리가 실행되지 않아 {labels} 값을 바꿔도 그 결과는 그대로입니다."
+            sheet.write(row - 1, 0, pick(language, en=english, ko=korean))
         sheet.cells.set_column(0, 0, 30)
         sheet.cells.set_column(1, 1 + (len(cases) or 1), 18)
 
@@ -336,7 +321,7 @@ class _Layout:
     def write_sweep(self, kind: str, case: int) -> None:
         axis, sweep, known = self.program.axes[kind], self.view[kind], self.swept[kind][case]
         page, steps = Sheet(self.sheet.book, self._page_name(kind, case)), len(axis.series) - len(sweep["series"])
-        labels = [with_unit(one["label"], "" if one["unit"] in dates.UNITS else one["unit"]) for one in sweep["series"]]
+        labels = [with_unit(one["label"], calculator.unit_beside(one)) for one in sweep["series"]]
         page.headings(0, [sweep["label"], *labels, *["…"] * steps])
         page.cells.set_column(0, len(axis.series), 20)
         page.cells.freeze_panes(1, 0)

@@ -108,7 +108,7 @@ def column_decimals(values: Sequence[float], unit: str) -> int | None:
 
     A tail is cut where the largest value still shows three digits. The smallest, and the gap between the least and the
     greatest, show two, or one if they are percents.
-    So are the fractions of a cent in amounts that reach 100, which are no unit prices.
+    So are the fractions of a cent in amounts that reach 100 or have seven digits, which are no unit prices.
     No count suits a column that holds a p-value of 1e-30, so with None each number has as many as suit it.
     """
     currency = currency_of(unit)
@@ -119,7 +119,7 @@ def column_decimals(values: Sequence[float], unit: str) -> int | None:
         fractions = [number for number in fractions if abs(number) >= TINY]
     sample = [*fractions[:: len(fractions) // 200 + 1], min(fractions, key=abs)] if fractions else []
     digits = max(map(places, sample), default=0)
-    are_amounts = currency and digits > 2 and max(map(abs, values)) >= 100
+    are_amounts = currency and digits > 2 and max(map(abs, values)) >= min(100, 10 ** (6 - digits))
     if are_amounts or any(places(value) > 4 and f"{value:.10g}" != f"{value:.12g}" for value in sample):
         smallest = min(*map(abs, sample), float(f"{max(values):.12g}") - float(f"{min(values):.12g}") or math.inf)
         nearest = max((size for size in map(abs, fractions) if size < WHOLES.get(unit, 0)), default=0)

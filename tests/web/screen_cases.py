@@ -186,6 +186,27 @@ def periods(rng, kind):
     return Case(kind, block("chart", options, ["When", "Plan", "Actual"], rows), facts={"places": places})
 
 
+def subtotalled(rng, kind):
+    """A table with its own subtotals, as a chart. Its bars are its rows, and never a mean or a sum of them."""
+    parts = [numbers(rng, 2, signed=False) for _ in range(2)]
+    rows = [row for a, b in parts for row in [["North", a], ["South", b], ["Subtotal", a + b]]]
+    text = block("table", [], ["Name", "Plan"], rows)
+    return Case(kind, text, facts={"values": [value for _, value in rows]}, state={"chart": True})
+
+
+def turns(rng, kind):
+    """Series that were measured on different days. Each is one line."""
+    rows = [[day, SERIES[at % 3], rng.randrange(1, 90)] for at, day in enumerate(days(rng, 12))]
+    return Case(kind, block("chart", ["type: line", "by: Series"], ["Day", "Series", "Size"], rows))
+
+
+def crowded(rng, kind):
+    """Named points in pairs, which stand side by side."""
+    names = NAMES[0][:6]
+    rows = [[name, 10 * (at // 2) + at % 2 * rng.randrange(2, 6), at // 2, 9] for at, name in enumerate(names)]
+    return Case(kind, block("chart", ["type: bubble"], ["Name", *SERIES], rows), names)
+
+
 def diagram(rng, kind):
     arrows = [f"Stage {at} -> Stage {at + 1}" + rng.choice(["", " | next"]) for at in range(rng.randrange(12, 18))]
     return Case(kind, "\n".join(["```diagram", "# Figures", "steps: yes", *arrows, "```"]))
@@ -200,6 +221,9 @@ MAKERS = dict.fromkeys([*CHARTS.split(), "regions", "table"], plotted) | {
     "diagram": diagram,
     "summaries": summaries,
     "periods": periods,
+    "subtotalled": subtotalled,
+    "turns": turns,
+    "crowded": crowded,
 }
 
 

@@ -189,6 +189,16 @@ def geometry(case, panel):
         if has_label or "Total" in panel["words"] + str(panel["tips"]):
             yield "total: averages are added up"
     filled = [mark for mark in panel["marks"] if "series" in mark["fill"]]
+    if case.kind == "subtotalled":
+        read = [parse(tip["lines"][0][1]).value for tip in panel["tips"]]
+        if read != case.facts["values"]:
+            yield f"total: the bars read {read}, and the rows {case.facts['values']}"
+    if case.kind == "turns" and (pieces := [mark["pieces"] for mark in panel["marks"] if mark["isLine"]]) != [1, 1, 1]:
+        yield f"lines: they are in {pieces} pieces"
+    for text in panel["texts"] if case.kind in ("scatter", "bubble", "crowded") else ():
+        is_name = any(could_be(" ".join(text["lines"]), name) for name in case.names)
+        if is_name and any(overlap(text["box"], mark) for mark in filled):
+            yield f"names: {text['lines']} stands on another point"
     if case.kind == "gantt":
         scales = [mark["width"] / days for mark, days in zip(filled, case.facts["days"], strict=True)]
         if any(abs(scale / median(scales) - 1) > 0.02 for scale in scales):

@@ -53,7 +53,12 @@ async ([payload, state]) => {
       });
     }
     await key(chart, "Escape");
-    const marks = all("path, circle", chart).map((mark) => ({ ...box(mark), fill: mark.getAttribute("fill") ?? "" }));
+    const marks = all("path, circle", chart).map((mark) => ({
+      ...box(mark),
+      fill: mark.getAttribute("fill") ?? "",
+      isLine: mark.getAttribute("fill") === "none" && /series/.test(mark.getAttribute("stroke")),
+      pieces: mark.getAttribute("d")?.match(/M/g)?.length,
+    }));
     panels.push({ box: box(chart), tips, texts, marks, words: chart.parentNode.textContent });
   }
   const steps = [];

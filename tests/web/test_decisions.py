@@ -54,6 +54,20 @@ def test_a_saved_calculator_has_the_patterns_that_it_uses(show):
     expect(show('```calculator\nn = 0.52 | Share of a day\nat = TEXT(n,"h:mm") | Time\n```')).to_contain_text("12:28")
 
 
+def test_a_result_that_goes_in_steps_is_solved_with_a_short_number(show):
+    card = show("```calculator\np = 4.2 | Price (USD)\nn = ROUNDUP(6700.001/(p-1.35),0) | Loaves\n```")
+    card.get_by_text("Solve for a target").click()
+    enter(card, "Target", "2000")
+    expect(card).to_contain_text("Price of $4.701 gives 2,000")
+
+
+def test_the_length_of_a_schedule_is_solved_for_as_a_whole_number(show):
+    card = show("```calculator\nn = 48 | Months\nm = 1 to n step 1\nowed = 900-m*pay | Owed\npay = 900/n | Pay\n```")
+    card.get_by_text("Solve for a target").click()
+    enter(card, "Target", "14")
+    expect(card).to_contain_text("The nearest is Months of 64")
+
+
 def test_people_are_solved_for_as_a_whole_number(show):
     card = show("```calculator\nn = 3 | Guests (people)\ncost = n*40 | Cost (USD)\n```")
     card.get_by_text("Solve for a target").click()

@@ -124,4 +124,5 @@ def test_both_sides_give_a_column_the_same_decimals(in_browser):
         ([kind(rng) for _ in range(rng.randint(0, 5))], rng.choice(["", "%", "USD", "KRW"])) for kind in kinds * 1000
     ]
     assert in_browser("columnDecimals", columns) == [formatting.column_decimals(*column) for column in columns]
-    assert [formatting.column_decimals(values, "USD") for values in ([526.896875, 90.5], [0.1234, 2])] == [2, 4]
+    amounts_and_prices = ([526.896875, 90.5], [2.5346877, 0.1975616], [0.1234, 2], [1.08345, 1.1])
+    assert [formatting.column_decimals(values, "USD") for values in amounts_and_prices] == [2, 2, 4, 5]

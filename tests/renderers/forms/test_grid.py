@@ -35,7 +35,8 @@ def cut(values):
 def test_each_type_is_stored_whole_and_can_be_saved(text):
     [(_, widget)] = answer(text, with_orders()).widgets
     assert check(widget.spec, Context()).compiled == widget.compiled
-    assert saved(widget, "xlsx").max_row == len(saved(widget, "csv")) == len(widget.spec["rows"]) + 1
+    added = 2 if "type: waterfall" in text else 1  # the headings, and a waterfall's total
+    assert saved(widget, "xlsx").max_row == len(saved(widget, "csv")) == len(widget.spec["rows"]) + added
 
 
 def test_typed_columns_know_their_kind_on_screen_in_prose_and_in_excel():

@@ -4,12 +4,14 @@ import csv
 import io
 import random
 
+import openpyxl
 import pytest
 
 from renderers.check import check
 from renderers.output.export import export
+from renderers.output.markdown import whole
 from renderers.widget import Context, SpecError
-from tests.renderers.samples import answer, with_orders
+from tests.renderers.samples import answer, reasons, with_orders
 
 PARTS = "SELECT region, sum(qty) AS n FROM orders"
 WITH_TOTALS = [
@@ -48,6 +50,35 @@ def test_a_pie_of_them_is_sent_back(body):
         last_widget(f"chart\ntype: pie\n{body}")
 
 
+@pytest.mark.parametrize("body", WITH_TOTALS + WITHOUT)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```table\nBODY\n```\nIn all {=SUM(n)}.",
+        "```chart\nBODY\n```\nAt most {=MAX(n*2)}.",
+        "```table\nadd: part = n/SUM(n*2)\nBODY\n```",
+        "```chart\nmark: AVERAGE(n)\nBODY\n```",
+        "```table\nBODY\n```\n```calculator\nmiddle = PERCENTILE(n,0.5) | Middle\n```",
+    ],
+)
+def test_a_formula_over_all_of_them_is_sent_back(body, text):
+    if body in WITHOUT:
+        assert list(answer(text.replace("BODY", body), with_orders()).widgets)
+    else:
+        assert "rows of totals" in reasons(text.replace("BODY", body), with_orders())
+
+
+def test_a_formula_may_pick_among_them():
+    figures = '{=XLOOKUP("Total",Item,n)}, {=LAST(n)}, {=SUMIF(Item,"<>Total",n)}, {=MAXIFS(n,Item,"<>Total")}'
+    assert whole(answer(f"```table\n{WITH_TOTALS[3]}\n```\n{figures}")).endswith("0.3, 0.3, 0.3, 0.2")
+
+
+def test_the_steps_of_a_waterfall_are_summed_only_if_its_subtotals_are_blank():
+    text = "```chart\ntype: waterfall\nsubtotals: Net\nItem | n\na | 9\nb | -2\nNet | X\nc | -3\n```\nLeft: {=SUM(n)}"
+    assert whole(answer(text.replace("X", ""))).endswith("Left: 4")
+    assert "rows of totals" in reasons(text.replace("X", "7"))
+
+
 @pytest.mark.parametrize(
     ("formula", "has_sum"),
     [
@@ -74,10 +105,35 @@ def test_a_computed_column_is_named_as_formulas_name_it():
     assert [column["adds"] for column in widget.compiled["columns"]] == [False, False, False, True]
 
 
-def test_a_waterfall_is_saved_with_its_subtotals():
+def saved(widget, format, state=None):
+    """The first two cells of each line of a file, as text."""
+    content = export(widget, format, state)[2]
+    if format == "xlsx":
+        rows = openpyxl.load_workbook(io.BytesIO(content), data_only=True).active.values
+    elif format == "csv":
+        rows = csv.reader(io.StringIO(content.decode("utf-8-sig")))
+    else:
+        rows = (line.strip("| ").replace(",", "").split(" | ") for line in content.decode().splitlines())
+    return {row[0]: str(row[1]) for row in rows if len(row) > 1}
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx", "md"])
+@pytest.mark.parametrize("count", [8, 9])
+@pytest.mark.parametrize("form", ["chart", "dashboard"])
+def test_a_waterfall_is_saved_with_its_subtotals_and_its_total(format, count, form):
     rng = random.Random(1)
-    steps = [rng.randrange(-500, 900) for _ in range(9)]
-    rows = [row for at, step in enumerate(steps) for row in [f"s{at} | {step}", f"t{at} |"][: 1 + at % 2]]
-    widget = last_widget("\n".join(["chart", "type: waterfall", "subtotals: t1, t3, t5, t7", "Item | Amount", *rows]))
-    saved = dict(csv.reader(io.StringIO(export(widget, "csv")[2].decode("utf-8-sig"))))
-    assert [saved[f"t{at}"] for at in (1, 3, 5, 7)] == [str(sum(steps[: at + 1])) for at in (1, 3, 5, 7)]
+    steps = [rng.randrange(-500, 900) for _ in range(count)]
+    rows = [row for at, step in enumerate(steps) for row in [f"('s{at}',{step})", f"('t{at}',NULL)"][: 1 + at % 2]]
+    lines = f"type: waterfall\nsubtotals: t1, t3, t5, t7\nSELECT * FROM (VALUES {','.join(rows)}) t(Item, Amount)"
+    if form == "chart":
+        cells = saved(last_widget(f"chart\n{lines}"), format, {"sort": {"column": 1, "descending": True}})
+    else:
+        cells = saved(last_widget(f"dashboard\n## Steps\n{lines}"), format)
+    assert [cells[f"t{at}"] for at in (1, 3, 5, 7)] == [str(sum(steps[: at + 1])) for at in (1, 3, 5, 7)]
+    assert cells.get("Total") == (str(sum(steps)) if count == 9 else None)
+
+
+@pytest.mark.parametrize("format", ["xlsx", "md"])
+def test_a_table_is_saved_with_the_total_of_the_rows_on_screen(format):
+    widget = last_widget("table\ntotals: yes\nItem | n\nash | 30\nelm | 20\noak | 7")
+    assert saved(widget, format, {"search": "a"})["Total"] == "37"

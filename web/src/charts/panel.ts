@@ -21,6 +21,8 @@ export interface Series {
   line?: boolean;
   /** Its values, such as averages, are not to be added up. */
   lacksTotal?: boolean;
+  /** Most rows are of one series alone, so its blanks are the others' rows and no gaps of its own. */
+  takesTurns?: boolean;
 }
 
 /** The categories or x values that all series share. Dates and times are ISO text. */

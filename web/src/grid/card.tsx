@@ -7,13 +7,14 @@ import type { ChartType } from "../charts/panel";
 import { sendPrompt } from "../runtime/actions";
 import { Card, Icon } from "../runtime/card";
 import { decimalPoint } from "../runtime/format";
+import type { Drafted } from "../runtime/mount";
 import { pictureSaves } from "../runtime/picture";
 import { t, useSaved } from "../runtime/session";
 import { credit } from "../runtime/status";
 import { arranged, type Sort } from "./arrange";
-import { heading } from "./cells";
+import { firstRows, heading, rowCount } from "./cells";
 import { type GridView, useEditing } from "./editing";
-import { chartData, grouped, SHARES, spaced, suited } from "./plotting";
+import { chartData, closing, grouped, SHARES, spaced, suited } from "./plotting";
 import { Rows } from "./rows";
 import { textSaves } from "./saves";
 import { Choose, Toggle, typeName } from "./tools";
@@ -21,6 +22,8 @@ import { Choose, Toggle, typeName } from "./tools";
 const CHART_HEIGHT = 300;
 /** A shorter table needs no search. */
 const MIN_SEARCHED = 13;
+
+type DraftProps = { draft: Drafted<GridView>; last?: number };
 
 /** The chart of these rows, and the controls that pick its type and its columns. */
 function usePlot(widget: GridView, order: number[] | undefined, painters: Painters, isShown: boolean) {
@@ -33,11 +36,12 @@ function usePlot(widget: GridView, order: number[] | undefined, painters: Painte
     const places = [across, ...(up === null ? plotted.slice(1) : [up])];
     const picked = order ? order.map((row) => places.map((at) => rows[row][at])) : rows;
     const view = { ...widget, columns: places.map((at) => columns[at]), rows: picked };
-    // A sum or a share of rows that were cut would be a wrong figure.
-    const byLabel = source?.cut ? view : grouped(view);
+    // A sum or a share of rows that were cut, or that hold their own totals, would be a wrong figure.
+    const isWhole = !source?.cut && !widget.has_totals;
+    const byLabel = isWhole ? grouped(view) : view;
     const isAlong = view.columns[0].numeric || ["date", "time"].includes(view.columns[0].kind);
     const usual = widget.type ?? (byLabel.rows.length > 6 && isAlong ? "line" : "bar");
-    const hasShares = !source?.cut && (byLabel === view || view.columns.slice(1).every(({ adds }) => adds));
+    const hasShares = isWhole && (byLabel === view || view.columns.slice(1).every(({ adds }) => adds));
     const types = suited(usual, view).filter(
       (kind) => kind === usual || (painters[kind] && (hasShares || !SHARES.includes(kind))),
     );
@@ -48,18 +52,8 @@ function usePlot(widget: GridView, order: number[] | undefined, painters: Painte
   const named = (test: (at: number) => boolean) =>
     columns.flatMap((column, at) => (test(at) ? [[at, column.label] as [number, string]] : []));
   const quantities = named((at) => columns[at].kind === "quantity" && at !== across);
-  const usual: [null, string][] =
-    plotted.length > 2
-      ? [
-          [
-            null,
-            plotted
-              .slice(1)
-              .map((at) => columns[at].label)
-              .join(", "),
-          ],
-        ]
-      : [];
+  const series = plotted.slice(1).map((at) => columns[at].label);
+  const usual: [null, string][] = series.length > 1 ? [[null, series.join(", ")]] : [];
   const controls = plot && (
     <>
       <Choose
@@ -135,14 +129,13 @@ export function GridCard({ widget: given, painters }: { widget: GridView; painte
       {!data ? t({ en: "Chart", ko: "차트" }) : type ? t({ en: "Data", ko: "데이터" }) : t({ en: "Table", ko: "표" })}
     </button>
   );
-  const count = rows.length.toLocaleString();
-  const cut = t({ en: `Only the first ${count} rows`, ko: `처음 ${count}행만 표시` });
+  const cut = firstRows(rows.length);
   const counted =
     type === "histogram" || type === "box" ? sum(rows, (row) => Number(row[row.length - 1])) : rows.length;
   const size =
     source?.query && !counted
       ? t({ en: "The query returned no rows", ko: "쿼리 결과에 행이 없습니다" })
-      : t({ en: counted === 1 ? "1 row" : `${counted.toLocaleString()} rows`, ko: `${counted.toLocaleString()}행` });
+      : rowCount(counted);
   const footer = (
     <>
       <span class="count">
@@ -174,7 +167,8 @@ export function GridCard({ widget: given, painters }: { widget: GridView; painte
       )}
     </>
   );
-  const cells = () => [columns.map(heading), ...order.map((row) => rows[row]), ...(source?.cut ? [[], [cut]] : [])];
+  const end = source?.cut ? [[], [cut]] : closing(widget);
+  const cells = () => [columns.map(heading), ...order.map((row) => rows[row]), ...end];
   const saves = [...(data ? pictureSaves(title, drawing) : []), ...textSaves(title, cells)];
   const filter = (isOn: boolean) => {
     setFiltering(isOn);
@@ -225,6 +219,16 @@ export function GridCard({ widget: given, painters }: { widget: GridView; painte
         />
       )}
       {!data && tools}
+    </Card>
+  );
+}
+
+/** The rows as they arrive. Marks would jump about while their scale is still unknown, so a chart shows its `last`. */
+export function GridDraft({ draft: { title, columns = [], rows = [] }, last = 0 }: DraftProps) {
+  return (
+    <Card title={title} draft>
+      {columns.length > 0 && <Rows title={title} columns={columns} rows={rows.slice(-last)} />}
+      <div class="skeleton fill" />
     </Card>
   );
 }

@@ -2,6 +2,7 @@
 import { tickUnit } from "../charts/units";
 import type { ColumnView } from "../generated/views";
 import { type Cell, format, long } from "../runtime/format";
+import { t } from "../runtime/session";
 import { numberOf } from "./arrange";
 
 export type Column = Pick<ColumnView, "label" | "unit" | "numeric" | "plain"> &
@@ -15,3 +16,9 @@ export function cellText(cell: Cell, column: Column, unit = tickUnit(column.unit
 }
 
 export const heading = ({ label, unit }: Column) => (unit ? `${label} (${unit})` : label);
+
+export const rowCount = (count: number) =>
+  t({ en: count === 1 ? "1 row" : `${format(count)} rows`, ko: `${format(count)}행` });
+
+export const firstRows = (count: number) =>
+  t({ en: `Only the first ${format(count)} rows`, ko: `처음 ${format(count)}행만 표시` });

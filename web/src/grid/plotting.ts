@@ -1,6 +1,6 @@
 /** Turns columns and rows into what a chart draws, and says which types suit them. */
 
-import { groups, mean, sum } from "d3-array";
+import { count, fsum, groups, mean, sum } from "d3-array";
 import { colorsOf } from "../charts/colors";
 import { periods } from "../charts/moments";
 import type { Axis, ChartData, ChartType } from "../charts/panel";
@@ -43,9 +43,11 @@ export function chartData(type: ChartType, view: Plotted, unfiltered?: ChartData
   const [axis, ...others] = columns.slice(0, first).map(axisOf);
   const labelsOf = (all: { label: string }[]) => all.map(({ label }) => label);
   const colors = colorsOf(labelsOf(columns.slice(first)), labelsOf(unfiltered?.series ?? []));
+  const lone = rows.filter((row) => count(row.slice(first), numberOf) === 1);
   const series = columns.slice(first).map((column, index) => ({
     ...column,
     color: colors[index],
+    takesTurns: columns.length > first + 1 && lone.length > rows.length / 2,
     lacksTotal: !hasTotal(column, view),
     line: (type === "bar" || type === "stacked") && lines?.includes(first + index),
     values: rows.map((row) => numberOf(row[first + index])),
@@ -94,6 +96,13 @@ export function grouped<View extends Plotted>(view: View): View {
       : t({ en: `Average of ${names} for each ${by}.`, ko: `${by}별 ${names} 평균입니다.` });
   });
   return { ...view, columns, rows, note: note.join(" ") };
+}
+
+/** The row of a waterfall's total, unless its last bar is one already. It goes on from the last subtotal that is given. */
+export function closing({ rows, subtotals }: Plotted): Cell[][] {
+  if (!subtotals || [0, ...subtotals].includes(rows.length - 1)) return [];
+  const start = subtotals.findLast((row) => numberOf(rows[row]?.[1] ?? null) !== null);
+  return [[t({ en: "Total", ko: "합계" }), fsum(rows.slice(start), ([, cell]) => numberOf(cell))]];
 }
 
 /** Bars stand side by side. So a month, a day or a year that has no row gets a blank one, unless most have none. */

@@ -5,25 +5,21 @@ import { EVERY } from "../charts/every";
 import type { ChartView, TableView } from "../generated/views";
 import type { Cell } from "../runtime/format";
 import { arranged, type Sort } from "./arrange";
-import { heading } from "./cells";
 import { chartData, grouped, SHARES, spaced } from "./plotting";
 import { Rows } from "./rows";
-
-/** The category of a mark or a row: a heading of the query's result, and the cell under it. */
-export type Mark = { column: string; value: Cell };
 
 interface Tile<View> {
   /** What the form's `build` compiled, with a title. */
   view: View;
-  /** Called on a click, and on Enter or Space. */
-  onPick?(mark: Mark): void;
+  /** Given the category of a mark or a row, on a click and on Enter or Space. */
+  onPick?(category: Cell): void;
   /** Categories to bring forward. The others fade. */
   chosen?: Cell[];
 }
 
 function picking({ view, onPick, chosen = [] }: Tile<ChartView | TableView>) {
   return {
-    onPick: onPick && ((row: number) => onPick({ column: heading(view.columns[0]), value: view.rows[row][0] })),
+    onPick: onPick && ((row: number) => onPick(view.rows[row][0])),
     isChosen: chosen.length ? (row: number) => chosen.includes(view.rows[row]?.[0]) : undefined,
   };
 }

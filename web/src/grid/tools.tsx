@@ -32,8 +32,10 @@ const NAMES: Record<ChartType, string[]> = {
 type Choice<T> = { label: string; value: T; options: [T, string][]; set(value: T): void };
 
 /** Nothing, where there is nothing to choose between. */
-export function Choose<T>({ label, value, options, set }: Choice<T>) {
-  return options.length < 2 ? null : (
+export const Choose = <T,>(choice: Choice<T>) => (choice.options.length < 2 ? null : <Select {...choice} />);
+
+export function Select<T>({ label, value, options, set }: Choice<T>) {
+  return (
     <select
       class="button"
       aria-label={label}

@@ -101,14 +101,14 @@ export function columnDecimals(values: number[], unit: string): number | null {
   const sample = [...sizes.filter((_, at) => at % step === 0), Math.min(...sizes)];
   const rounded = (value: number, digits: number) => Number(value.toPrecision(digits));
   let digits = Math.max(...sample.map((value) => places(value)));
-  const areAmounts = minor !== undefined && digits > 2 && values.some((value) => Math.abs(value) >= 100);
+  const largest = Math.max(...values.map(Math.abs));
+  const areAmounts = minor !== undefined && digits > 2 && largest >= Math.min(100, 10 ** (6 - digits));
   if (areAmounts || sample.some((value) => places(value) > 4 && rounded(value, 10) !== rounded(value, 12))) {
     const smallest = Math.min(
       ...sample,
       rounded(Math.max(...values), 12) - rounded(Math.min(...values), 12) || Infinity,
     );
     const nearest = Math.max(0, ...sizes.filter((size) => size < (WHOLES.get(unit) ?? 0)));
-    const largest = Math.max(...values.map(Math.abs));
     const size = Math.min(largest / 100, unit === "%" ? smallest : smallest / 10);
     digits = Math.min(digits, Math.max(2, -Math.floor(Math.log10(size)), shortOfWhole(nearest, unit)));
   }

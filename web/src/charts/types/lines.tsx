@@ -53,7 +53,7 @@ export function lines(data: ChartData, size: Size): Panel {
     .sort((a, b) => Number(at[a]) - Number(at[b]));
   const xs = rows.map((row) => x(Number(at[row])));
   const isSparse = rows.length <= size.width / 28 && data.series.length < 6;
-  const series = data.series.map(({ values, color }, index) => {
+  const series = data.series.map(({ values, color, takesTurns }, index) => {
     const has = (place: number) => (values[rows[place]] ?? null) !== null;
     const isAlone = (place: number) => has(place) && !has(place - 1) && !has(place + 1);
     const hasGaps = values.includes(null);
@@ -62,6 +62,7 @@ export function lines(data: ChartData, size: Size): Panel {
       type: "line",
       color,
       clip: false,
+      connectNulls: takesTurns,
       sampling: rows.length > 4 * size.width && !hasGaps ? "minmax" : undefined,
       lineStyle: {
         width: rows.length > 1000 ? 1 : rows.length > 200 || data.series.length > 8 ? 1.5 : 2.25,
@@ -72,7 +73,7 @@ export function lines(data: ChartData, size: Size): Panel {
       symbolSize: 6,
       showSymbol: isSparse || hasGaps,
       data: rows.map((row, place) =>
-        hasGaps && !isSparse && !isAlone(place)
+        hasGaps && !isSparse && !takesTurns && !isAlone(place)
           ? { value: [at[row], values[row]], symbol: "none" }
           : [at[row], values[row]],
       ),

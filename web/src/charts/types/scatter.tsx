@@ -3,7 +3,6 @@ import { leastIndex, max, range } from "d3-array";
 import { ScatterChart } from "echarts/charts";
 import { use } from "echarts/core";
 import { LabelLayout } from "echarts/features";
-import { format } from "../../runtime/format";
 import { t } from "../../runtime/session";
 import { positions, references } from "../axes";
 import { MUTED, SURFACE } from "../colors";
@@ -37,30 +36,28 @@ function points(data: ChartData, size: Size, sizes?: Series): Panel {
         : dots.length > 300
           ? 5
           : 9;
-  const title = (row: number) => (axis.names ? format(axis.names[row]) : `${axis.label} ${nameOf(axis, row)}`);
-  const names =
-    axis.names && dots.length <= MAX_NAMED
-      ? fitAll(
-          axis.names.map((cell) => format(cell)),
-          110,
-        )
-      : [];
+  const named = axis.names && { label: "", unit: "", values: axis.names };
+  const title = (row: number) => (named ? nameOf(named, row) : `${axis.label} ${nameOf(axis, row)}`);
+  const names = named && dots.length <= MAX_NAMED ? fitAll(range(at.length).map(title), 110) : [];
+  /** The side of a point that has room for its name. On another point, the name would be taken for that one's. */
+  const sideOf = (dot: (typeof dots)[number]) => {
+    const half = widthOf(names[dot.row]) / 2 + 5;
+    return ["right", "left"].find((side) => {
+      const middle = dot.x + (side === "right" ? 1 : -1) * (width(dot.row) / 2 + half);
+      const isClear = ({ x, y, row }: typeof dot) =>
+        row === dot.row || Math.max(Math.abs(x - middle) - half, Math.abs(y - dot.y) - 6) > width(row) / 2;
+      return middle - half > option.grid.left && middle + half < size.width && dots.every(isClear);
+    });
+  };
   const series = data.series.map((one, index) => {
     const own = dots.filter((dot) => dot.one === one);
-    const item = ({ row, x }: (typeof own)[number]) => {
-      const text = names[row] ?? "";
-      const position = x + width(row) / 2 + widthOf(text) + 6 > size.width ? "left" : "right";
-      const label = {
-        show: Boolean(text),
-        formatter: () => text,
-        position,
-        color: MUTED,
-        opacity: 1,
-      };
+    const item = (dot: (typeof dots)[number]) => {
+      const { row } = dot;
+      const position = names[row] && sideOf(dot);
       return {
         value: [at[row], one.values[row]],
         symbolSize: width(row),
-        label,
+        label: { show: Boolean(position), formatter: () => names[row], position, color: MUTED, opacity: 1 },
         itemStyle: { opacity: 0.75 * fading(data, row) },
       };
     };

@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { type Code, scopesOf } from "../../engine/scope";
 import type { CalculatorView, InputView, OutputView } from "../../generated/views";
+import { Select } from "../../grid/tools";
 import { isSame } from "../../live/answer";
 import { describe, type Values } from "../../runtime/controls";
 import { currencyOf, format } from "../../runtime/format";
@@ -97,27 +98,7 @@ export function Explore(props: Props) {
 
 type Chosen = Props & { goals: Goal[]; levers: Lever[] };
 
-function Pick({
-  label,
-  options,
-  picked,
-  pick,
-}: {
-  label: string;
-  options: { label: string }[];
-  picked: number;
-  pick(at: number): void;
-}) {
-  return (
-    <select aria-label={label} value={picked} onChange={({ currentTarget }) => pick(currentTarget.selectedIndex)}>
-      {options.map((option, at) => (
-        <option key={at} value={at}>
-          {option.label}
-        </option>
-      ))}
-    </select>
-  );
-}
+const listed = (all: { label: string }[]) => all.map(({ label }, at): [number, string] => [at, label]);
 
 function Solver({ widget, values, set, goals, levers }: Chosen) {
   const [goalAt, pickGoal] = useState(0);
@@ -151,7 +132,11 @@ function Solver({ widget, values, set, goals, levers }: Chosen) {
     // The shortest number that shows the same result, or else comes very near it.
     const shows = (value: number) => format(at(value), unit, digits) === format(found.result, unit, digits);
     const isNear = (value: number) => Math.abs(at(value) - target) <= Math.abs(at(lever.value) - target) / 10_000;
-    const rounded = [3, 4, 5, 6, 8].map((figures) => Number(found.value.toPrecision(figures)));
+    // Where the result goes in steps, the value lies on an edge, and only the number on one side of it gives that result.
+    const rounded = [3, 4, 5, 6, 8].flatMap((figures) => {
+      const half = 10 ** (Math.floor(Math.log10(Math.abs(found.value))) + 1 - figures) / 2;
+      return [0, half, -half].map((shift) => Number((found.value + shift).toPrecision(figures)));
+    });
     const short = rounded.find(shows) ?? rounded.find(isNear) ?? Number(found.value.toPrecision(10));
     const value = found === whole ? found.value : short;
     set(input.name, withLever(values, lever, value));
@@ -174,7 +159,7 @@ function Solver({ widget, values, set, goals, levers }: Chosen) {
   return (
     <>
       <div class="solver">
-        <Pick label={t({ en: "Result", ko: "결과" })} options={goals} picked={goalAt} pick={pickGoal} />
+        <Select label={t({ en: "Result", ko: "결과" })} options={listed(goals)} value={goalAt} set={pickGoal} />
         =
         <input
           type="text"
@@ -185,11 +170,11 @@ function Solver({ widget, values, set, goals, levers }: Chosen) {
           onKeyDown={({ key }) => key === "Enter" && run()}
         />
         {t({ en: "by changing", ko: "바꿀 값" })}
-        <Pick
+        <Select
           label={t({ en: "Input to solve for", ko: "바꿀 값" })}
-          options={levers}
-          picked={leverAt}
-          pick={pickLever}
+          options={listed(levers)}
+          value={leverAt}
+          set={pickLever}
         />
         <button type="button" class="button primary" onClick={run}>
           {t({ en: "Solve", ko: "찾기" })}
@@ -219,7 +204,7 @@ function Influence({ widget, values, goals, levers }: Chosen) {
       <p>
         {t({ en: "Raising each value by about a tenth changes ", ko: "각 값을 10%쯤 올렸을 때의 변화: " })}
         {goals.length > 1 ? (
-          <Pick label={t({ en: "Result", ko: "결과" })} options={goals} picked={goalAt} pick={pickGoal} />
+          <Select label={t({ en: "Result", ko: "결과" })} options={listed(goals)} value={goalAt} set={pickGoal} />
         ) : (
           goal.label
         )}

@@ -5,10 +5,10 @@ import { lines } from "../../charts/types/lines";
 import { isoOf } from "../../engine/dates";
 import type { Row } from "../../engine/scope";
 import type { SweepView } from "../../generated/views";
+import { firstRows } from "../../grid/cells";
 import { Rows } from "../../grid/rows";
 import { type Cell, format, scheduleDecimals } from "../../runtime/format";
 import { Failure, reason } from "../../runtime/formulas";
-import { t } from "../../runtime/session";
 import type { Case } from "./results";
 
 const HEIGHT = 230;
@@ -83,14 +83,11 @@ export function Schedule({ title, sweep, cases }: { title: string; sweep: SweepV
   }));
   const cell = ({ unit, values }: (typeof all)[number], row: number) =>
     isDate(unit) && typeof values[row] === "number" ? isoOf(values[row]) : values[row];
-  const count = format(xs.length);
   return (
     <>
       <Rows title={title} columns={columns} rows={xs.map((_, row) => all.map((one) => cell(one, row)))} inView={6} />
       {failure && <p>– {reason(failure)}</p>}
-      {tables.some((table) => "cut" in table && table.cut) && (
-        <p>{t({ en: `Only the first ${count} rows`, ko: `처음 ${count}행만 표시` })}</p>
-      )}
+      {tables.some((table) => "cut" in table && table.cut) && <p>{firstRows(xs.length)}</p>}
     </>
   );
 }

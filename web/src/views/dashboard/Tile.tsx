@@ -1,7 +1,8 @@
 /** One tile, and under it the rows behind its picked mark. */
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { ChartView, ResultView, TableView, TileView } from "../../generated/views";
-import { ChartTile, type Mark, TableTile } from "../../grid/tiles";
+import { firstRows, rowCount } from "../../grid/cells";
+import { ChartTile, TableTile } from "../../grid/tiles";
 import { current } from "../../runtime/actions";
 import type { Cell } from "../../runtime/format";
 import { editedClass, session, t } from "../../runtime/session";
@@ -24,13 +25,8 @@ interface Props {
 
 export const markLabel = (tile: TileView, value: Cell) => {
   const { columns, rows } = tile.result.grid as unknown as TableView;
-  return [
-    columns[0].label,
-    label(
-      value,
-      rows.map(([first]) => first),
-    ),
-  ];
+  const siblings = rows.map(([first]) => first);
+  return [columns[0].label, label(value, siblings)];
 };
 
 export function Tile({ at, tile, result, span, missed, narrowing }: Props) {
@@ -41,7 +37,7 @@ export function Tile({ at, tile, result, span, missed, narrowing }: Props) {
   const [own, setOwn] = useState<Cell[]>();
   const [showsRows, setShowsRows] = useState(false);
   const chosen = tile.picks_from ? narrowing.wanted[tile.key]?.values : own;
-  const pick = ({ value }: Mark) => {
+  const pick = (value: Cell) => {
     if (!view?.rows.some(([first]) => first === value)) return; // such as a histogram's bin, or "Other"
     const values = chosen?.includes(value) ? undefined : [value];
     if (tile.picks_from) narrowing.choose(tile.key, values && { values });
@@ -51,7 +47,6 @@ export function Tile({ at, tile, result, span, missed, narrowing }: Props) {
   const hasRows = tile.has_rows_behind && !narrowing.isOffline && Boolean(current.host.behind || session.following);
   const props = { onPick: tile.picks_from || hasRows ? pick : undefined, chosen };
   const empty = result.failure || t({ en: "No rows match.", ko: "해당하는 행이 없습니다." });
-  const count = view?.rows.length.toLocaleString();
   const dated = { ...tile, periods: result.periods ?? tile.periods };
   return (
     <>
@@ -89,9 +84,7 @@ export function Tile({ at, tile, result, span, missed, narrowing }: Props) {
         ) : (
           <TableTile view={view} inView={6} {...props} />
         )}
-        {view?.source?.cut && (
-          <p class="dash-note">{t({ en: `Only the first ${count} rows`, ko: `처음 ${count}행만 표시` })}</p>
-        )}
+        {view?.source?.cut && <p class="dash-note">{firstRows(view.rows.length)}</p>}
       </div>
       {showsRows && chosen && <Behind at={at} tile={tile} value={chosen[0]} result={result} />}
     </>
@@ -119,18 +112,11 @@ function Behind({ at, tile, value, result }: { at: number; tile: TileView; value
   const mark = markLabel(tile, value)[1];
   const title = t({ en: `The rows behind ${mark}`, ko: `${mark}의 원본 행` });
   const view = useMemo(() => (typeof found === "object" ? { ...found, title } : undefined), [found]);
-  const count = view?.rows.length.toLocaleString();
   return (
     <div class="dash-tile behind">
       <header>
         <h2>{title}</h2>
-        {view && (
-          <span class="dash-note">
-            {view.source?.cut
-              ? t({ en: `Only the first ${count} rows`, ko: `처음 ${count}행만 표시` })
-              : t({ en: count === "1" ? "1 row" : `${count} rows`, ko: `${count}행` })}
-          </span>
-        )}
+        {view && <span class="dash-note">{(view.source?.cut ? firstRows : rowCount)(view.rows.length)}</span>}
       </header>
       {view ? (
         <TableTile view={view} inView={6} />
