@@ -15,6 +15,7 @@ from sources.queries import fetching, measures
 from sources.queries import sql as language
 from sources.queries.kinds import Lineage, is_numeric, kind_of
 from sources.queries.mending import mended
+from sources.queries.slips import forgiven
 from sources.queries.sql import apart, literal, quoted
 from sources.table import Column, Relation, Rows, Table, View
 
@@ -63,7 +64,7 @@ class Session:
     def respelled(self, sql: str) -> str:
         if sql not in self._respelled:
             named = {name for relation in self.relations for name in measures.of(relation)}
-            text = self._renamed(sql)
+            text = forgiven(self._renamed(sql), self)
             if named and named & set(map(language.name_in, language.tokens(sql))):
                 text = measures.written_out(text, self, self._renamed, self.measures)
             self._respelled[sql] = mended(text, self._all)

@@ -134,3 +134,17 @@ def test_a_value_that_a_join_shows_in_several_rows_has_no_total(catalog):
         counted + "SELECT region, customer::VARCHAR, count(*), n FROM orders JOIN t USING (region) GROUP BY ALL": {"n"},
     }.items():
         assert catalog.query(sql).no_sum == without, sql
+
+
+def test_a_slip_is_forgiven_only_where_the_data_leaves_one_meaning(catalog):
+    joined = "FROM orders o JOIN customers c ON c.id = o.customer"
+    counts = sorted([customer["name"], len(orders_of(customer))] for customer in C if orders_of(customer))
+    assert sorted(catalog.query(f"SELECT name, count(*) {joined} GROUP BY o.customer").rows) == counts
+    assert catalog.query("SELECT count(id) FROM orders o JOIN large l ON o.id = l.id AND o.amount < 0").rows == [[0]]
+    for sql in (
+        f"SELECT region, count(*) {joined} GROUP BY c.id",
+        f"SELECT id {joined}",
+        "SELECT id FROM orders o LEFT JOIN large l ON o.id = l.id",
+    ):
+        with pytest.raises(SpecError, match=r"must appear in the GROUP BY|Ambiguous"):
+            catalog.query(sql)
