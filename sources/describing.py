@@ -36,6 +36,14 @@ def first(catalog: Catalog, texts: Sequence[str] = ()) -> str:
     return _outline(catalog, [*own, *best[:PROFILED]], others[:NAMED], [*catalog.remarks, more])
 
 
+def likeliest(catalog: Catalog, question: str) -> list[str]:
+    """The tables that are worth reading for a question: all of them, unless they are many."""
+    if not is_large(catalog):
+        return list(catalog.listed)
+    own = [name for name, listed in catalog.listed.items() if listed.owner != "team"]
+    return list(dict.fromkeys([*own, *_ranked(catalog, [question])[:PROFILED]]))
+
+
 def found(catalog: Catalog, words: str) -> str:
     best = _ranked(catalog, [words])
     return _outline(catalog, best[:PROFILED], best[PROFILED:20], []) if best else "No table has those words."

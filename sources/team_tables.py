@@ -1,7 +1,6 @@
 """The team's tables as one person has them. Nothing else reads a source, so its `where` always holds."""
 
 import logging
-import math
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -22,6 +21,7 @@ from sources.table import Column, Table
 from sources.terms import FileError
 
 KEPT_MB = 4096
+KEPT_SECONDS = 3600
 CLOCK_SECONDS = 60
 """How long the rows of a definition that reads the clock are kept."""
 
@@ -110,7 +110,9 @@ class TeamTables:
         if table.path or (table.place and (len(copy.tables) <= DESCRIBED or source.definitions.where)):
             return replace(copy, tables=[table])
         key = [source.name, table.origin, table.version, str(copy.folder.path) if table.place else ""]
-        made = self._cached(key, SURVEY_SECONDS if table.place else math.inf, lambda: source.read(table, person.who))
+        made = self._cached(
+            key, SURVEY_SECONDS if table.place else KEPT_SECONDS, lambda: source.read(table, person.who)
+        )
         return replace(made, tables=[replace(made.tables[0], meaning=table.meaning)])
 
     def derived(self, source: Declared, copy: copies.Copy | None, table: Table | None, person: Person) -> copies.Copy:
@@ -126,7 +128,7 @@ class TeamTables:
             types = {column.name.lower(): column.type for known in reversed(named) for column in known.columns}
             rows = f"({sql}\n) {quoted(source.name)}" if sql else quoted(relations[0].name)
             sql = f"SELECT * FROM {rows} WHERE {personal.bound(where, person.values, types)}"
-        seconds = SURVEY_SECONDS if any(known.place for known in relations) else math.inf
+        seconds = SURVEY_SECONDS if any(known.place for known in relations) else KEPT_SECONDS
         asked = {"sql": sql, "relations": query.sent(relations), "is_fenced": bool(where or source.groups)}
         made = self._cached(
             [sql, source.name, [(known.path, known.place and known.place.sql, known.origin) for known in relations]],

@@ -13,6 +13,7 @@ from flows.store.transcript import text_of
 from flows.tools.toolbox import Toolbox
 from renderers.language import language_of
 from renderers.output.a2ui import CHART_ACTION
+from sources import describing
 
 
 def by_rule(
@@ -48,7 +49,7 @@ def _asked(
         earlier_question=before,
         last_spec=next((earlier.spec(entry.widgets[0]["name"]) for entry in answers[:3] if entry.form), None),
         sources=toolbox.sources,
-        tables={name: one.description for name, one in catalog.listed.items()},
+        tables={name: catalog.listed[name].description for name in describing.likeliest(catalog, question)},
         files=[name for name, one in catalog.listed.items() if one.owner == "attached"],
         has_attachment=bool(attachments(branch[-1])),
         query=catalog.query,

@@ -66,7 +66,7 @@ _ROUNDED = "sign({0}) * floor(abs({0}) * 1e{1} + 0.5 + least(abs({0}) * 1e{1} * 
 
 _ROWS: list[tuple[str | None, ...]] = [
     # Reading a column whose type DuckDB lacks, or holds in another way. NaN and 0000-00-00 are no value.
-    ("read_text", "any", "text", "CAST({0} AS text)", "CONVERT({0} USING utf8mb4)"),
+    ("read_text read_uuid", "any", "text", "CAST({0} AS text)", "CONVERT({0} USING utf8mb4)"),
     ("read_bytes", "any", "text", "encode({0}, 'hex')", "LOWER(HEX({0}))"),
     ("read_decimal", "any", "decimal", "NULLIF(CAST({0} AS numeric), 'NaN')", "{0} + 0"),
     ("read_double", "any", "double", "NULLIF({0}, 'NaN')", "{0}"),

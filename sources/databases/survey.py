@@ -31,6 +31,7 @@ SAMPLE_SECONDS = 3
 _PLAIN = {bool: "BOOLEAN", int: "BIGINT", dt.time: "TIME"}
 _SPECIAL = {
     ("postgresql", "MONEY"): ("DECIMAL(19,2)", "decimal"),
+    ("postgresql", "UUID"): ("VARCHAR", "uuid"),
     ("postgresql", "REAL"): ("DOUBLE", "real"),
     ("postgresql", "INTERVAL"): ("INTERVAL", ""),
     ("mariadb", "FLOAT"): ("DOUBLE", "real"),
@@ -137,7 +138,7 @@ def _column(name: str, kind: TypeEngine[Any], dialect: str) -> Column:
         type_name,
         kind_of(name, type_name, []),
         read_as=read_as,
-        compares_as_stored=is_text or read_as in ("", "date"),
+        compares_as_stored=is_text or read_as in ("", "date", "uuid"),
     )
 
 

@@ -34,6 +34,7 @@ _WIDER = {"bool": ["int"], "int": ["decimal", "double"], "decimal": ["double"], 
 _WIDER |= {"date": ["timestamp", "zoned"], "timestamp": ["zoned"], "string": ["text"]}
 """What DuckDB turns a value into unasked."""
 _CONSTANTS = {"count": r"[1-9]\d{0,8}", "digits": r"-?\d", "places": r"\d", "sign": r"(?s).", "word": r"[^\\\0]*"}
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _COLLATIONS = ('COLLATE "C"', "COLLATE utf8mb4_nopad_bin")
 """Text is compared and sorted by its code points."""
 
@@ -53,6 +54,8 @@ class Value:
     """A constant's."""
     indexed: str | None = None
     """A form that an index can serve. A condition's is true for the same rows."""
+    is_uuid: bool = False
+    """That form is PostgreSQL's own type, which refuses any other text."""
 
 
 def family_of(type_name: str) -> str:
@@ -78,7 +81,9 @@ class Dialect:
         read = self.call(f"read_{column.read_as}", value).sql if column.read_as else sql
         if (column.read_as, value.family) == ("decimal", "double"):
             read = self.cast(Value(read, "decimal"), "double").sql
-        return replace(value, sql=read, indexed=sql if column.compares_as_stored else None)
+        return replace(
+            value, sql=read, indexed=sql if column.compares_as_stored else None, is_uuid=column.read_as == "uuid"
+        )
 
     def constant(self, expression: str) -> Value:
         """DuckDB works it out, so any of its functions can be used on constants."""
@@ -165,6 +170,9 @@ class Dialect:
 
     def _indexed(self, operation: Operation, values: Sequence[Value], sql: str) -> str | None:
         if not (values and all(value.indexed for value in values)):
+            return None
+        others = [value for value in values if not value.is_uuid]
+        if len(others) < len(values) and not all(_UUID.fullmatch(value.text or "") for value in others):
             return None
         if (operation.names, values[0].family) == ("cast_timestamp", "date"):
             return values[0].indexed

@@ -228,3 +228,16 @@ def test_an_untested_database_is_read_only_when_asked_and_only_for_columns(tmp_p
         assert not re.search("word|WHERE", " ".join(sent))
         source.refresh()
         assert '"n" BIGINT: 2 to 5' in describing.first(catalog()) and not re.search(r"FROM b\b", " ".join(sent))
+
+
+def test_an_index_serves_a_uuid_and_other_text_equals_none(postgres):
+    url, one = oracle.new_database(postgres.new_database()), "c4ca4238-a0b9-2382-0dcc-509a6f75849b"
+    with connecting.engine(url).begin() as db:
+        db.exec_driver_sql("CREATE TABLE t AS SELECT md5(n::text)::uuid AS id, n FROM generate_series(1, 3000) n")
+        db.exec_driver_sql("CREATE INDEX ON t (id); ANALYZE t")
+    with oracle.in_this_process(), statements() as sent:
+        catalog = oracle.catalog_of(url, ["t"])
+        assert catalog.query(f"SELECT n FROM t WHERE id IN ('staff', '{one.upper()}')").rows == []
+        assert catalog.query(f"SELECT n FROM t WHERE id = '{one}'").rows == [[1]]
+    with connecting.engine(url).begin() as db:
+        assert "Seq Scan" not in str(db.exec_driver_sql(f"EXPLAIN {sent[-1]}").fetchall())

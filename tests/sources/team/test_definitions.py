@@ -2,11 +2,13 @@
 
 import sqlite3
 
+import duckdb
 import pytest
 from sqlalchemy import create_engine, text
 
 from service.team.team_file import TeamFileError
 from sources import describing, outline
+from tests import servers
 from tests.client import Client
 from tests.provider import Reply
 from tests.sources.team import shop
@@ -96,3 +98,17 @@ def test_among_many_tables_those_that_a_question_needs_are_found(serve, provider
     assert all(f'"{name}", {len(rows)} rows' in first for name, rows in ROWS.items())
     assert len(first.partition(outline.PROMPT)[2]) < outline.CHARACTERS + 2000 and "warehouseShelves" not in first
     assert '"warehouseShelves", 0 rows' in found and answer.widget["spec"]["rows"] == [[len(ROWS["items"])]]
+
+    rules = Client(serve(**servers.NO_KEY))
+    assert len(rules.ask("Total qty by product").widget["spec"]["rows"]) == 3
+
+
+def test_a_duckdb_files_own_types_are_read(tmp_path):
+    cells = "12345678901234567891::HUGEINT AS big, [1, 2] AS list, {'a': 1} AS part, "
+    cells += "TIMESTAMPTZ '2025-01-01 12:00:00+00' AS seen, INTERVAL 90 MINUTE AS took, 'low'::ENUM('low') AS level"
+    with duckdb.connect(tmp_path / "any name.bin") as db:
+        db.execute(f"CREATE SCHEMA s; CREATE VIEW s.v AS SELECT {cells}")
+    catalog = shop.opened(tmp_path, {"all": {"path": "any name.bin", "table": "s.v"}})()
+    assert catalog.query('SELECT big::VARCHAR, list[2], part.a, hour(seen), took, level FROM "all"').rows == [
+        ["12345678901234567891", 2, 1, 12, "01:30:00", "low"]
+    ]
