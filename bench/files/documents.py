@@ -40,10 +40,12 @@ STYLES = {
     "upright headings": "th { writing-mode: vertical-rl; transform: rotate(180deg) }",
     "overprinted": "th, tr:nth-child(2) td { text-shadow: 0.4px 0 0 }",
 }
-TRAITS = ["plain", "raised mark", "merged", "long", "two tables", "equal tables", "struck", "hidden", "two columns"]
+TRAITS = ["plain", "raised mark", "merged", "long", "two tables", "equal tables", "struck", "hidden"]
 TRAITS += ["scan", "chart", "content controls", "lines in a cell", "numbered", "marked headings", *STYLES]
-TRAITS += ["stripes in groups", "picture among text", "script", "broken words"]
-ONLY_PRINTED = ("two columns", "stripes in groups")
+TRAITS += ["picture among text", "script", "broken words"]
+ONLY_PRINTED = ["two columns", "stripes in groups", "figures drawn apart", "row cut by the page", "lone mark", "bars"]
+ONLY_PRINTED += ["broken word in a list"]
+TRAITS += ONLY_PRINTED
 
 
 @dataclass
@@ -70,7 +72,8 @@ def known(random: Random, number: int) -> Known:
         names = [f"{random.choice(PLACES)}{chr(97 + row // 26)}{chr(97 + row % 26)}" for row in range(count)]
         return Table(headings, [[name, random.randrange(100, 999), random.randrange(100, 999)] for name in names])
 
-    count = {"long": random.randint(60, 110), "two tables": random.randint(29, 33)}.get(trait, random.randint(4, 8))
+    counts = {"long": random.randint(60, 110), "two tables": random.randint(29, 33), "row cut by the page": 30}
+    count = counts.get(trait, random.randint(4, 8))
     tables = [table(["Depot", "Crates", "Returns"], count)]
     if trait == "two tables":
         tables.append(table(["Farm", "Ewes", "Lambs"], 4))
@@ -84,6 +87,10 @@ def known(random: Random, number: int) -> Known:
     sentences = [" ".join(random.choices(WORDS, k=40)).capitalize() + "." for _ in range(2)]
     if trait == "stripes in groups":
         rules = "banded"
+    elif trait == "figures drawn apart":
+        sentences = [f"{place} {random.randrange(100, 999)}" for place in random.sample(PLACES, 5)]
+    elif trait == "broken word in a list":
+        sentences = ["Ask the desk about membership today.", "A member has membership."]
     elif trait == "broken words":
         sentences = [
             f"A non-member gets form B-{random.randint(10, 99)} from membership staff.",
@@ -100,13 +107,27 @@ def picture() -> io.BytesIO:
 
 
 def as_html(document: Known) -> str:
-    trait, (first, second) = document.trait, document.sentences
+    trait, (first, second, *_) = document.trait, document.sentences
     body = f"<p>{first}</p><p>{second}</p>"
     if trait == "two columns":  # each line is drawn right across the page
         left, right = (re.findall(r"(?:\S+ ?){1,5}", sentence) for sentence in document.sentences)
         body = "".join(f"<div><span>{a}</span><span>{b}</span></div>" for a, b in zip(left, right, strict=True))
     elif trait == "broken words":
         body = f"<p style='width: 0'>{first.replace('membership', 'mem&shy;bership')}</p><p>{second}</p>"
+    elif trait == "broken word in a list":
+        body = f"<p><b style='margin-right: 40px'>a)</b>{first.replace('mem', 'mem&hyphen;<br>')}<p>{second}"
+    elif trait == "figures drawn apart":  # the labels, and then the figures from the foot up
+        labels, figures = zip(*map(str.split, document.sentences), strict=True)
+        body = f"<section style='display: flex; gap: 60px'><p>{'<br>'.join(labels)}</p><p style='position: relative'>"
+        for place, figure in reversed(list(enumerate(figures))):
+            body += f"<i style='position: absolute; top: {place * 20}px'>{figure}</i>"
+        body += "</section><p>Counted in May.</p><style>section { line-height: 20px }</style>"
+    elif trait == "lone mark":
+        body += "<p>Sarnen 54 <sup style='margin-left: 60px; font-size: 60%'>3</sup><p>Counted in May.</p>"
+    elif trait == "bars":  # only long ones have room for their figure
+        bar = "<tr><td style='background: #ddd; border: 0'>{}<td style='background: #69c; border: 0'>{}"
+        bars = "".join(bar.format(place, 387 if at < 2 else "") for at, place in enumerate(PLACES[:9]))
+        body += f"<table>{bars}</table><p>{first}</p>"
     elif trait == "script":
         body += "<script>document.write('<p>Open late.')</script>"
     elif trait == "struck":
@@ -122,6 +143,8 @@ def as_html(document: Known) -> str:
         elif trait == "merged":
             for column in (0, 2):
                 cells[0][column], cells[1][column] = cells[0][column].replace("<td", "<td rowspan=2"), ""
+        elif trait == "row cut by the page":  # the second line of a label is all that the next page has of it
+            cells[25].append("<tr style='break-before: page'><td>Quay<td><td>")
         elif trait == "stripes in groups":  # two shaded rows meet, between bare ones that hold only a label
             cells = [
                 [cell.replace("<td", "<td style='background: #eee; border: 1px solid'") for cell in row]
@@ -258,6 +281,8 @@ def judged(path: Path, document: Known) -> Verdict:
     is_printed_page = path.name.endswith(".html.pdf")
     if document.trait == "picture among text" and is_printed_page and "Pictures" not in str(reply["notes"]):
         faults.append("says nothing of the picture")
+    if document.trait == "lone mark" and is_printed_page and "Sarnen 54 ³" not in text:
+        faults.append("has a footnote's mark as a figure")
     if document.trait == "script" and path.suffix == ".html" and not reply["notes"]:
         faults.append("says nothing of the script")
     if offered and len(offered) != len(document.tables):
@@ -298,7 +323,7 @@ def verdicts(seed: int, count: int, folder: Path) -> Iterator[Verdict]:
         paths = [write(document, folder / f"{number}.{suffix}") for number, document in enumerate(documents)]
         files += zip([*paths, *convert(paths, suffix, folder)], documents * 2, strict=True)
         # A slide cuts off a long table, and a printed chart has no figures.
-        cut_off = ("long", "two tables", "chart") if suffix == "pptx" else ()
+        cut_off = ("long", "two tables", "row cut by the page", "chart") if suffix == "pptx" else ()
         pdfs = zip(convert(paths, "pdf", folder), documents, strict=True)
         files += [(path, document) for path, document in pdfs if document.trait not in cut_off]
     yield from (judged(path, document) for path, document in files)

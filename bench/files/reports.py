@@ -33,7 +33,7 @@ def records(random: Random, width: int, count: int = 6) -> list[list[Any]]:
 
 
 def summed(label: str, rows: list[list[Any]]) -> list[Any]:
-    return [label, *map(sum, list(zip(*rows, strict=True))[1:])]
+    return [label, *(sum(filter(None, column)) for column in list(zip(*rows, strict=True))[1:])]
 
 
 def grouped(random: Random, offset: int, repeats: bool) -> Report:
@@ -141,10 +141,75 @@ def workings_below(random: Random) -> Report:
     return Report([headings, *rows, [], *workings], headings, rows)
 
 
+def accounts_in_levels(random: Random) -> Report:
+    """Each level adds up the next. A group may have one account, and most accounts are unused."""
+    grid, rows = [[f"{place} {number}", None, None] for place in PLACES for number in "ABCD"], []
+    for side in ("Staff", "Goods"):
+        groups = [records(random, 2, count) for count in (1, random.randint(2, 3))]
+        grid.append(summed(side, [row for group in groups for row in group]))
+        for name, group in zip(GROUPS, groups, strict=False):
+            rows += group
+            grid += [summed(name, group), *group]
+    return Report([["Account", "In", "Out"], *records(random, 2, 1), *grid], ["Account", "In", "Out"], rows, TOTALS)
+
+
+def dated_subtotals(random: Random) -> Report:
+    grid, rows = [["Depot", "Counted", "In", "Out"]], []
+    for day, region in enumerate(GROUPS, 20):
+        towns = records(random, 2, 4)
+        grid += [[name, f"2024-03-{day}", *figures] for name, *figures in [*towns, summed(region, towns)]]
+        rows += grid[-5:-1]
+    return Report(grid, grid[0], rows, TOTALS)
+
+
+def empty_group_in_a_pivot(random: Random) -> Report:
+    """Nothing shows that `Summer` heads a group, but its rows are not those of `Spring`."""
+    first, last, empty = records(random, 1, 3), records(random, 1, 3), [["Summer", None], ["Elm", None]]
+    grid = [summed("Spring", first), *first, *empty, summed("Autumn", last), *last, summed("Total", first + last)]
+    rows = [[group, *row] for group, some in (("Spring", first), (None, empty), ("Autumn", last)) for row in some]
+    return Report([["Depot", "In"], *grid], ["group", "Depot", "In"], rows)
+
+
+def wide_pivot(random: Random) -> Report:
+    """Two depots have figures only in the last of many columns."""
+    headings, late = ["Depot", *(f"Week {number}" for number in range(1, 15))], [*[None] * 13, 4321]
+    first, last = [*records(random, 14, 2), ["Quay", *late], ["Weir", *late]], records(random, 14, 3)
+    grid = [summed("Spring", first), *first, summed("Autumn", last), *last, summed("Total", first + last)]
+    rows = [[group, *row] for group, some in (("Spring", first), ("Autumn", last)) for row in some]
+    return Report([headings, *grid], ["group", *headings], rows)
+
+
+def row_after_the_total(random: Random) -> Report:
+    rows, headings = records(random, 2), ["Depot", "In", "Out"]
+    _, *sums = total = summed("Total", rows)
+    after = random.choice([[None, None, sum(sums)], ["Total with the other sheets", sums[0] * 3, None]])
+    return Report([headings, *rows, total, *[[]] * random.randint(0, 1), after], headings, rows)
+
+
+def remark_after_the_total(random: Random) -> Report:
+    rows, headings = records(random, 2), ["Depot", "In", "Out"]
+    return Report([headings, *rows, summed("Total", rows), ["Last year", 250_000, 310_000]], headings, rows, TOTALS)
+
+
+def results_below(random: Random) -> Report:
+    rows, headings = records(random, 4), ["Depot", "In", "Out", "Lost", "Left"]
+    results = random.choice([[[], ["Key figures"], ["Margin", 0.12], ["Payback", 7]], [[332], [51]]])
+    return Report([headings, *rows, *results], headings, rows)
+
+
+def beside_above_a_wider_table(random: Random) -> Report:
+    rows, bands = records(random, 1, 3), records(random, 1, 6)
+    top = zip_longest([["Depot", "In"], *rows], [["Band", "Fee"], *bands], fillvalue=[None, None])
+    below = [["Shop", "Tea", "Jam", "Oil", "Salt"], *records(random, 4)]
+    return Report([*([*left, None, *right] for left, right in top), [], *below], ["Depot", "In"], rows)
+
+
 KINDS: list[Callable[[Random], Report]] = [groups_that_repeat, groups_off_their_start, groups_that_differ]
 KINDS += [merged_headings, marked_year, words_with_no_headings]
 KINDS += [regions_by_year, one_total_split_twice, all_above_its_parts, rounded_regions, median_among_its_rows]
 KINDS += [labels_written_twice, legend_beside, workings_below]
+KINDS += [accounts_in_levels, dated_subtotals, empty_group_in_a_pivot, row_after_the_total, remark_after_the_total]
+KINDS += [wide_pivot, results_below, beside_above_a_wider_table]
 
 
 def verdict(random: Random, number: int, folder: Path) -> Verdict:

@@ -306,4 +306,5 @@ def verdicts(seed: int, count: int, folder: Path) -> Iterator[Verdict]:
     for number in range(count):
         yield as_text(Random(f"{seed} {number}"), number, folder)
         yield as_data(Random(f"{seed} {number}"), number, folder)
+    for number in range(max(count, len(reports.KINDS))):
         yield reports.verdict(Random(f"{seed} {number}"), number, folder)

@@ -1,36 +1,21 @@
 """The documents that a person attaches. Each is read once, kept for a while, and read again when it is missing."""
 
-import threading
 from collections.abc import Callable
-
-from cachetools import TTLCache
 
 from sources.documents.document import Document
 from sources.documents.index import Index
 from sources.files import copies, own
 from sources.terms import FileError
 
-KEPT_BYTES = 100_000_000
+_kept = own.Kept(most=100_000_000, least=100_000)
 """An index takes about as much memory as its text would."""
-_LEAST_SIZE = 100_000
-
-_kept: TTLCache[tuple[str, str], Index | str] = TTLCache(
-    KEPT_BYTES,
-    own.KEPT_SECONDS,
-    getsizeof=lambda one: _LEAST_SIZE + min(getattr(one, "size", 0), KEPT_BYTES // 2),
-)
-_lock = threading.Lock()
-
-
-def forget_old() -> None:
-    with _lock:
-        _kept.expire()
+forget_old = _kept.forget_old
 
 
 def index_of(who: str, filename: str, content_digest: str, content: Callable[[], bytes], retry: bool = False) -> Index:
     """Raises FileError or Unavailable. With `retry`, a file that has failed is read again."""
-    with _lock:
-        found = _kept.get((filename, content_digest))
+    with _kept.lock:
+        found: Index | str | None = _kept.get(content_digest + filename)
     if found is None or (retry if isinstance(found, str) else found.documents[0].is_lost):
         upload = copies.on_disk(content())
         try:
@@ -38,8 +23,8 @@ def index_of(who: str, filename: str, content_digest: str, content: Callable[[],
             found.documents[0].folder.mark(content_digest)
         except FileError as error:
             found = str(error)
-        with _lock:
-            _kept[filename, content_digest] = found
+        with _kept.lock:
+            _kept[content_digest + filename] = found
     if isinstance(found, str):
         raise FileError(found)
     return found

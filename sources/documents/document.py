@@ -37,7 +37,7 @@ class Document:
     def passage(self, start: int) -> Passage:
         with (self.folder.path / "passages").open("rb") as file:
             file.seek(start)
-            return Passage(file=self.name, **json.loads(file.readline()))
+            return Passage(**json.loads(file.readline()))
 
     def table(self, number: int) -> bytes:
         """As CSV. It is empty if the table could not be read whole and for certain."""

@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import PurePath
+from typing import Any
 from unicodedata import normalize
 
 from cachetools import TTLCache
@@ -21,20 +22,23 @@ from sources.table import Table
 from sources.terms import Choices, FileError
 
 KEPT_SECONDS = 3600
-KEPT_MB = 2048
 NOTED_CHARACTERS = 100_000
-_LEAST_SIZE = 2**20
-"""What even the smallest copy counts as, which bounds their number."""
-
-_kept: TTLCache[str, copies.Copy | FileError] = TTLCache(
-    KEPT_MB << 20, KEPT_SECONDS, getsizeof=lambda one: _LEAST_SIZE + min(getattr(one, "size", 0), KEPT_MB << 19)
-)
-_lock = threading.Lock()
 
 
-def forget_old() -> None:
-    with _lock:
-        _kept.expire()
+class Kept(TTLCache[str, Any]):
+    """What was read of people's files. Even the smallest counts as `least` bytes, which bounds their number."""
+
+    def __init__(self, most: int, least: int) -> None:
+        super().__init__(most, KEPT_SECONDS, getsizeof=lambda one: least + min(getattr(one, "size", 0), most // 2))
+        self.lock = threading.Lock()
+
+    def forget_old(self) -> None:
+        with self.lock:
+            self.expire()
+
+
+_kept = Kept(most=2048 << 20, least=1 << 20)
+forget_old = _kept.forget_old
 
 
 @dataclass(frozen=True)
@@ -53,17 +57,16 @@ class Upload:
 
     def copy(self) -> copies.Copy:
         """Raises FileError or Unavailable."""
-        with _lock:
-            found = _kept.get(self.key) or _kept.get(self.key + self.who)
+        with _kept.lock:
+            found: copies.Copy | FileError | None = _kept.get(self.key) or _kept.get(self.key + self.who)
         if found is None or (isinstance(found, copies.Copy) and found.is_lost):
             try:
-                found = copies.of_bytes(
-                    self.who, self.filename, self.content(), PurePath(self.filename).stem, self.choices
-                )
+                name = PurePath(self.filename).stem
+                found = copies.of_bytes(self.who, self.filename, self.content(), name, self.choices)
                 found.folder.mark(self.part_of or self.content_digest)
             except FileError as error:
                 found = FileError(str(error), error.unclear)  # without its traceback, which holds the file
-            with _lock:
+            with _kept.lock:
                 _kept[self.key + (self.who if isinstance(found, FileError) else "")] = found  # it may have been slow
         if isinstance(found, FileError):
             raise FileError(str(found), found.unclear)

@@ -11,19 +11,11 @@ _QUOTED = re.compile(r'"[^"\n]*"')
 def pasted(message: str) -> Iterator[str]:
     """Each run of three or more lines that has the shape of a table, with figures in it."""
     for block in _DELIMITED.findall(message.replace("\r\n", "\n")):
-        lines = (_without_bars(line) for line in block.split("\n") if not _is_rule(line))
+        lines = (line for line in block.split("\n") if "--" not in line or line.strip(" |:-"))
+        lines = (line.strip(" ").removeprefix("|").removesuffix("|").strip(" ") for line in lines)  # Markdown's bars
         for shape, run in groupby(lines, _shape):
             if shape and len(rows := list(run)) >= 3 and all(re.search(r"\d", row) for row in rows[1:3]):
                 yield "\n".join(rows)
-
-
-def _is_rule(line: str) -> bool:
-    return "--" in line and not line.strip(" |:-")
-
-
-def _without_bars(line: str) -> str:
-    """A Markdown table's line, less its outer bars."""
-    return line.strip(" ").removeprefix("|").removesuffix("|").strip(" ")
 
 
 def _shape(line: str) -> tuple[str, int] | None:

@@ -69,9 +69,8 @@ def _values(db: DuckDBPyConnection, view: str, cell: str, distinct: int) -> list
         alike.setdefault("".join(value.casefold().split()).strip("."), []).append(value)
     variants = [_listed(some[:4], " = ") for some in alike.values() if len(some) > 1]
     is_short = len(values) <= LISTED_VALUES and sum(len(one[:CHARACTERS]) for one in values) <= 250
-    facts = (
-        [_listed(values) if is_short else f"{len(values):,} values, such as {_listed(values[:3])}"] if values else []
-    )
+    listed = _listed(values) if is_short else f"{len(values):,} values, such as {_listed(values[:3])}"
+    facts = [listed] if values else []
     return facts + ([f"spelled in several ways: {', '.join(variants[:4])}"] if variants else [])
 
 

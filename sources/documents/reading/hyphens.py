@@ -27,4 +27,4 @@ def settled(pieces: Sequence[Piece]) -> Iterator[Piece]:
 
     for piece in pieces:
         rows = [[_BROKEN.sub(spelled, cell) for cell in row] for row in piece.rows]
-        yield replace(piece, text=_BROKEN.sub(spelled, piece.text), rows=rows)
+        yield replace(piece, text=re.sub("\xad$", "-", _BROKEN.sub(spelled, piece.text)), rows=rows)

@@ -62,7 +62,7 @@ def _read(filename: str, path: Path, folder: Path) -> Json:
             starts.append(file.tell())
             if one.table:
                 firsts.setdefault(one.table, file.tell())
-            file.write(json.dumps(vars(one) | {"key": key}, ensure_ascii=False).encode() + b"\n")
+            file.write(json.dumps(vars(one) | {"key": key, "file": filename}, ensure_ascii=False).encode() + b"\n")
             counts = Counter(terms(f"{PurePath(filename).with_suffix('')} {one.heading} {one.text}"))
             lengths.append(counts.total())
             postings.extend(value for term, count in counts.items() for value in (term, number, count))
@@ -71,7 +71,7 @@ def _read(filename: str, path: Path, folder: Path) -> Json:
         raise FileError(" ".join(["it has no text.", *unread]))
     for number, table in enumerate(tables, 1):
         rows = list(zip(*filter(any, zip_longest(*table.rows, fillvalue="")), strict=True))
-        lines = [Line(at, tuple(cell or None for cell in row), False) for at, row in enumerate(rows[:HEAD_LINES])]
+        lines = [Line.of(row, at) for at, row in enumerate(rows[:HEAD_LINES])]
         said = {note.what for layout in layouts(lines, None, table.heading_rows) for note in layout.notes}
         if said & {"headings", "no-header", "first-row"}:
             unread.add(UNSURE if "headings" in said else "A table's first row may be headings or data", table.page)

@@ -48,9 +48,6 @@ def _opened(path: Path, library: Callable[[Any], Any], suffix: str) -> Any:
 def of_word(path: Path, unread: Unread) -> Iterator[Piece]:
     document = _opened(path, docx.Document, ".docx")
     reader = _Reader(document.part, unread, 0, {style.style_id: style for style in document.styles})
-    for link in document.part.rels.values():
-        if link.reltype.endswith("/numbering"):
-            reader.numbering = Numbering(link.target_part.element)
     if document.element.body.find(".//{*}commentReference") is not None:
         unread.add("Comments were left out")
     yield from reader.pieces(document.element.body)
@@ -87,7 +84,8 @@ class _Reader:
 
     def __init__(self, part: Any, unread: Unread, page: int, styles: dict[str, Any]) -> None:
         self._part, self._unread, self._page, self._styles = part, unread, page, styles
-        self.numbering: Numbering | None = None
+        lists = [link.target_part.element for link in part.rels.values() if link.reltype.endswith("/numbering")]
+        self._numbering = Numbering(lists[0]) if lists else None
 
     def pieces(self, elements: Any) -> Iterator[Piece]:
         for element in (element for element in elements if self._is_shown(element)):
@@ -127,7 +125,7 @@ class _Reader:
             for tag in ("numId", "ilvl")
         )
         is_deleted = paragraph.find("{*}pPr/{*}rPr/{*}del") is not None
-        return self.numbering.next(name, int(depth)) if self.numbering and not is_deleted else ""
+        return self._numbering.next(name, int(depth)) if self._numbering and not is_deleted else ""
 
     def _is_shown(self, element: Any) -> bool:
         if _name(element) in ("pic", "imagedata", "oleObj"):

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from unicodedata import east_asian_width
 
@@ -14,6 +15,7 @@ from sources.documents.reading import hyphens, printed
 from sources.documents.reading.pieces import PICTURES, STRUCK, UNSURE, Piece, Unread
 from sources.documents.reading.printed import Box, Word
 from sources.documents.reading.ruled import Ruled, tables_among
+from sources.files.reading.cells import is_value
 from sources.files.reading.layout import Line, heads
 from sources.terms import FileError
 
@@ -39,16 +41,13 @@ class Page:
 
 
 def pieces(path: Path, unread: Unread) -> Iterator[Piece]:
-    return hyphens.settled(list(_as_printed(path, unread)))
-
-
-def _as_printed(path: Path, unread: Unread) -> Iterator[Piece]:
     try:
         document = pdfium.PdfDocument(path)
     except pdfium.PdfiumError as error:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
             raise FileError("it is locked with a password. Save a copy without one.") from None
         raise FileError("it is damaged, or is not a PDF.") from None
+    found: list[Piece] = []
     has_text, before, deadline = False, None, time.process_time() + TABLE_SECONDS
     with closing(document):
         document.init_forms()
@@ -57,13 +56,14 @@ def _as_printed(path: Path, unread: Unread) -> Iterator[Piece]:
             with closing(source):
                 page, typed = _read(source, number, document.formenv, is_late, unread)
             if is_late and before and before.tables and before.tables[-1].is_sure:  # it may go on
-                yield Piece(page=number, runs_on=True)
+                found.append(Piece(page=number, runs_on=True))
             has_text |= bool(page.lines or typed)
-            yield from (Piece(text, number) for text in [*_paragraphs(_in_columns(page.lines)), *typed])
-            yield from _tables(page, before, unread)
+            found += [Piece(text, number) for text in [*_paragraphs(_in_columns(page.lines)), *typed]]
+            found += _tables(page, before, unread)
             before = page
     if not has_text:
         raise FileError("it has no text, only pictures, as a scan does. Run text recognition (OCR) on it first.")
+    return hyphens.settled(found)
 
 
 def _read(source: pdfium.PdfPage, number: int, form: object, is_late: bool, unread: Unread) -> tuple[Page, list[str]]:
@@ -78,6 +78,10 @@ def _read(source: pdfium.PdfPage, number: int, form: object, is_late: bool, unre
     elif pictured > PICTURED or (not words and next(source.get_objects(), None)):  # letters may be outlines
         unread.add(PICTURES, number)
     lines, fields = printed.lines_of(words), []
+    starts = [line[0].box for line in lines if not (line[0].turn or is_value(line[0].text))]
+    rises = [after.bottom < box.top and abs(after.left - box.left) < printed.THIN for box, after in pairwise(starts)]
+    if sum(rises) > max(4, len(rises) / 10):
+        unread.add("The text is not stored in reading order, so a line may not belong to the heading before it", number)
     for name, value in typed:
         labels = [run for line in lines for run in line if run.box.right <= value.box.right and run.gap_to(value) < 20]
         label = max(labels, key=lambda run: run.box.right).text.rstrip(": _") if labels else ""
@@ -114,8 +118,7 @@ def _runs_on(last: Ruled, before: Page, table: Ruled, page: Page, unread: Unread
     is_at_foot = last.box.bottom > frame.bottom - FOOT * frame.height or not last.is_sure  # its end is unknown
     if table.turn != last.turn or len(table.widths) != len(last.widths):
         return False
-    is_repeated, records = table.rows[0] == last.heading, [Line(0, tuple(row), False) for row in last.rows[-3:]]
-    first = Line(0, tuple(cell or None for cell in table.rows[0]), False)
+    is_repeated, first, records = table.rows[0] == last.heading, Line.of(table.rows[0]), [*map(Line.of, last.rows[-3:])]
     has_values = any(record.values for record in records)
     if not is_at_foot if is_repeated or not has_values else any(heads(first, record) for record in records):
         return False
@@ -128,6 +131,9 @@ def _runs_on(last: Ruled, before: Page, table: Ruled, page: Page, unread: Unread
             unread.add("A table may be more of the one on the page before, but was read apart from it", page.number)
         return False
     table.is_sure &= is_repeated or has_values  # among words alone, nothing tells headings from a record
+    # A row with no figures beside the break may be a section's title, or half of a row that the page has cut.
+    at_break = [last.rows[-1], *table.rows[is_repeated:][:1]]
+    table.is_sure &= not has_values or all(any(map(is_value, row)) for row in at_break if any(row))
     return True
 
 
@@ -177,11 +183,10 @@ def _paragraphs(lines: Lines) -> Iterator[str]:
     full, held = max(40, FULL_LINE * max(map(_width, texts), default=0)), ""
     for line, text in zip(lines, texts, strict=True):
         if len(line) > 1:
-            yield from (held, text)
+            yield held
             held = ""
-            continue
         held += text if text.endswith("\xad") else f"{text} "
-        if _width(text) < full and not text.endswith("\xad"):
+        if (len(line) > 1 or _width(text) < full) and not text.endswith("\xad"):
             yield held
             held = ""
     yield held

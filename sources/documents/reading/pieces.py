@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from math import ceil
 from textwrap import wrap
 
+from renderers.passage import Passage
 from sources.files.reading.lines import plain
 
 CHARACTERS = 1000
@@ -54,17 +55,6 @@ class Piece:
     """Its rows are more of the table before it. With no rows, the rest of that table could not be read."""
 
 
-@dataclass(frozen=True)
-class Cut:
-    """A passage, before it has a file."""
-
-    text: str
-    page: int
-    heading: str
-    table: int = 0
-    """Which of the file's tables it is part of, from 1."""
-
-
 def clean(text: str) -> str:
     return re.sub(r"[^\S\n]+", " ", plain(UNPRINTABLE.sub("", text))).strip()
 
@@ -74,10 +64,10 @@ def _on_one_line(cell: str) -> str:
     return " ".join(re.sub(r"(?<=\d)\s*\n\s*(?=\d)", "; ", clean(cell)).split())
 
 
-def cut(pieces: Iterable[Piece], tables: list[Piece]) -> Iterator[Cut]:
+def cut(pieces: Iterable[Piece], tables: list[Piece]) -> Iterator[Passage]:
     """No passage crosses a page or a heading. `tables` gets each table, with no rows if it is not whole."""
     headings: dict[int, str] = {}
-    held = Cut("", 0, "")
+    held = blank = Passage(key="", file="", text="")
     is_bare = False  # the newest heading has had nothing under it
     for piece in pieces:
         text = clean(piece.text)
@@ -93,7 +83,7 @@ def cut(pieces: Iterable[Piece], tables: list[Piece]) -> Iterator[Cut]:
         if is_heading:
             headings = {level: one for level, one in headings.items() if level < piece.level}
             headings[piece.level] = " ".join(text.split())
-        here = Cut("", piece.page, " › ".join(list(headings.values())[-3:]))
+        here = replace(blank, page=piece.page, heading=" › ".join(list(headings.values())[-3:]))
         if is_heading or rows or piece.page != held.page or len(held.text) + len(text) >= CHARACTERS:
             yield from [held] * bool(held.text)
             held = here
@@ -108,7 +98,7 @@ def cut(pieces: Iterable[Piece], tables: list[Piece]) -> Iterator[Cut]:
         yield replace(held, text=held.text or headings[max(headings)])
 
 
-def _of_table(piece: Piece, here: Cut, tables: list[Piece]) -> Iterator[Cut]:
+def _of_table(piece: Piece, here: Passage, tables: list[Piece]) -> Iterator[Passage]:
     """Each passage of a long table starts with its first row."""
     rows = piece.rows
     if piece.runs_on and tables and tables[-1].rows:

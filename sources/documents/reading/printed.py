@@ -12,13 +12,14 @@ from ctypes import c_double, c_float, c_int, c_ushort
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from operator import attrgetter
+from statistics import median
 from typing import Any, NamedTuple
 from unicodedata import bidirectional
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from sources.files.reading.cells import raised
+from sources.files.reading.cells import is_value, raised
 
 THIN = 3
 """A filled box that is no thicker is a rule."""
@@ -26,6 +27,8 @@ WIDE_GAP = 0.8
 """As a share of a line's height. It parts columns, and not words."""
 MOST_RISE = 12
 """Of a strike above its text's baseline."""
+LABEL_WORDS = 6
+"""A longer line is prose, and the figures beside it are a chart's."""
 _BASE, _BOX = attrgetter("base"), attrgetter("box")
 _ATOM = re.compile(r"\d|[^\s\d\x02\ufffe]+[\x02\ufffe]?")
 """Only a digit's place is looked up alone, which is several times faster. PDFium has two signs for a broken word."""
@@ -78,9 +81,8 @@ class Word:
     def gap_to(self, other: "Word") -> float:
         """As a share of its height. It is infinite if the other is on another line."""
         height = max(self.box.height, other.box.height, 0.1)
-        if self.is_slanted or other.is_slanted:
-            return math.inf
-        is_beside = self.turn == other.turn and abs(self.base - other.base) < 0.6 * height
+        is_level = self.turn == other.turn and not (self.is_slanted or other.is_slanted)
+        is_beside = is_level and abs(self.base - other.base) < 0.6 * height
         return max(other.box.left - self.box.right, self.box.left - other.box.right) / height if is_beside else math.inf
 
     def with_(self, other: "Word", space: str = "") -> "Word":
@@ -116,6 +118,10 @@ def words_of(page: pdfium.PdfPage, rules: Sequence[Box]) -> tuple[list[Word], bo
             words[-1] = words[-1].with_(atom)
         else:
             words.append(atom)
+    small = 0.75 * median([word.box.height for word in words] or [0])
+    for before, word in pairwise(words):  # a footnote's mark may be all that a cell holds
+        if word.box.height < small and re.fullmatch(r"\d\d?", word.text) and before.gap_to(word) < math.inf:
+            word.text = raised(word.text) if _is_raised(word, before) else word.text
     return words, bool(struck)
 
 
@@ -131,9 +137,16 @@ def _atoms(page: pdfium.PdfPage) -> Iterator[Word]:
     handle, rect, x, y = textpage.raw, raw.FS_RECTF(), c_double(), c_double()
     text = "".join(chr(raw.FPDFText_GetUnicode(handle, at)) for at in range(textpage.count_chars()))
 
-    def box_of(at: int) -> Box:
+    def box_of(at: int, turn: int) -> tuple[Box, bool]:
+        """And whether its font overstates its width, which hides the spaces from PDFium. Then its ink shows that."""
         raw.FPDFText_GetLooseCharBox(handle, at, rect)
-        return Box(rect.left, -rect.top, rect.right, -rect.bottom)
+        box = Box(rect.left, -rect.top, rect.right, -rect.bottom).turned(turn)
+        if box.right - box.left > 0.95 * box.height and text[at].isascii():
+            left, bottom, right, top = textpage.get_charbox(at)
+            ink = Box(left, -top, right, -bottom).turned(turn)
+            if (end := ink.right + ink.left - box.left) < box.right - box.height / 4:
+                return box._replace(right=end), True
+        return box, False
 
     waiting = [atom.span() for atom in _ATOM.finditer(text)][::-1]
     while waiting:
@@ -142,12 +155,13 @@ def _atoms(page: pdfium.PdfPage) -> Iterator[Word]:
         turn, is_slanted = round(quarters) % 4, abs(quarters - round(quarters)) > 0.25
         while is_slanted and waiting and waiting[-1][0] == end:
             end = waiting.pop()[1]
-        box = first = box_of(start).turned(turn)
+        box, is_overstated = box_of(start, turn)
         if end > start + 1:
-            box |= (last := box_of(end - 1).turned(turn))
-            is_tall = box.height > 1.5 * min(first.height, last.height) and not is_slanted
-            if is_tall or box.right - box.left > 1.5 * (end - start) * first.height:
-                # PDFium ran on into text that stands elsewhere.
+            first, (last, ends_overstated) = box, box_of(end - 1, turn)
+            box |= last
+            is_mixed = is_overstated or ends_overstated or box.height > 1.5 * min(first.height, last.height)
+            if (is_mixed and not is_slanted) or box.right - box.left > 1.5 * (end - start) * first.height:
+                # PDFium ran on into another word, or into text that stands elsewhere.
                 waiting += [(at, at + 1) for at in reversed(range(start, end))]
                 continue
         raw.FPDFText_GetCharOrigin(handle, start, x, y)
@@ -192,17 +206,24 @@ def lines_of(words: Sequence[Word]) -> list[list[Word]]:
 
 
 def _gathered(words: Sequence[Word]) -> list[list[Word]]:
-    """Words by line, as they are drawn. A lone figure that is drawn late goes back to its row of figures."""
+    """Words by line, as they are drawn. A figure that is drawn apart from its row goes back to it.
+
+    That is one of a column that is drawn by itself, or one that lies after other figures.
+    """
     ends = [at for at, pair in enumerate(pairwise(words), 1) if Word.gap_to(*pair) == math.inf]
-    lines: list[list[Word]] = []
-    for line in (list(words[start:end]) for start, end in pairwise([0, *ends, len(words)]) if words):
-        for row in lines[-2:] if len(line) == 1 else ():
-            if row[-1].gap_to(line[0]) < math.inf and sum(word.text[-1].isdigit() for word in row[-2:] + line) == 3:
-                row += line
-                break
-        else:
-            lines.append(line)
-    return lines
+    lines = [list(words[start:end]) for start, end in pairwise([0, *ends, len(words)]) if words]
+    lone = {at for at, line in enumerate(lines) if len(line) == 1 and is_value(line[0].text)}
+    by_base = sorted((line[0].base, at) for at, line in enumerate(lines))
+    for at in sorted(lone, key=lambda at: lines[at][0].box):
+        figure = lines[at][0]
+        start, end = (bisect(by_base, (figure.base + way * figure.box.height / 2, 0)) for way in (-1, 1))
+        rows = [row for _, place in by_base[start:end] if (row := lines[place]) and row[-1].gap_to(figure) < math.inf]
+        rows = [row for row in rows if row[-1].box.right < figure.box.left]
+        row = max(rows, key=lambda row: row[-1].box.right, default=[])
+        is_in_column = any({at + step, at + step + 1, at + step + 2} <= lone for step in (-2, -1, 0))
+        if (is_in_column and 0 < len(row) <= LABEL_WORDS) or sum(word.text[-1].isdigit() for word in row[-2:]) == 2:
+            row.append(lines[at].pop())
+    return list(filter(None, lines))
 
 
 def _in_order(line: list[Word], is_backward: bool) -> list[Word]:

@@ -30,18 +30,10 @@ class Ruled:
     turn: int
     widths: list[float]
     is_sure: bool
+    is_table: bool
+    """It has two rows with several texts. Less is a frame round some text."""
     heading: Sequence[str] = ()
     """Its first row, on the page where it began."""
-
-    @property
-    def is_table(self) -> bool:
-        """Less is a frame round some text."""
-        return sum(len(set(row) - {""}) > 1 for row in self.rows) > 1
-
-    @property
-    def has_headings(self) -> bool:
-        first, *others = (Line(0, tuple(cell or None for cell in row), False) for row in self.rows)
-        return bool(others) and (not first.values or any(heads(first, line) for line in others))
 
     def has_columns_of(self, other: "Ruled") -> bool:
         is_alike = self.turn == other.turn and len(self.widths) == len(other.widths)
@@ -65,7 +57,9 @@ def tables_among(words: Sequence[Word], rules: list[Box], shades: list[Box]) -> 
         table.is_sure &= not any(_is_a_row_of(table, line) for line in lines)
     found.sort(key=lambda table: table.box.top)
     for upper, lower in combinations(found, 2):
-        if lower.has_columns_of(upper) and not lower.has_headings:  # stripes of one table, with bare rows between
+        first, *rest = map(Line.of, lower.rows)
+        has_headings = rest and (not first.values or any(heads(first, line) for line in rest))
+        if lower.has_columns_of(upper) and not has_headings:  # stripes of one table, with bare rows between
             upper.is_sure = lower.is_sure = False
     return found
 
@@ -134,7 +128,10 @@ def _read(cells: Sequence[Box], words: Sequence[Word]) -> Ruled | None:
     parted = [_parted(row) for row in rows]
     is_sure &= all(parted) and not (len(rows) == 2 and all(cell.count("\n") > 1 for cell in rows[1]))
     rows = [part for row, parts in zip(rows, parted, strict=True) for part in parts or [row]]
-    return Ruled(rows, whole.turned(turn), turn, [right - left for left, right in pairwise(across)], is_sure)
+    are_full = [len(set(row) - {""}) > 1 for row in rows if any(row)]
+    is_sure &= 3 * sum(are_full) >= len(are_full) or len(rows) < 4  # otherwise the boxes may be a chart's bars
+    widths = [right - left for left, right in pairwise(across)]
+    return Ruled(rows, whole.turned(turn), turn, widths, is_sure, is_table=sum(are_full) > 1)
 
 
 def _is_one_cell(cell: Box, lines: Sequence[Sequence[Word]], turn: int) -> bool:

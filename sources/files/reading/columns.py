@@ -95,7 +95,8 @@ class _Column:
             return frozenset()
         is_code = any(one.digits.isdigit() and len(one.digits) > 15 for one in spellings)
         is_phone = all(shape.startswith("+") and shape[1:].isdigit() and len(shape) > 9 for shape in self._examples)
-        is_month = list(self._examples) == ["1111.11"] and self._all(f"regexp_full_match({self._value}, '{_MONTH}')")
+        months = f"SELECT bool_and(regexp_full_match({self._value}, '{_MONTH}')) {self._rows}"
+        is_month = list(self._examples) == ["1111.11"] and self._db.sql(months).fetchall()[0][0]
         if is_code or is_phone or is_month:
             return frozenset()
         return frozenset.intersection(*(one.marks for one in spellings))
@@ -109,9 +110,6 @@ class _Column:
         return pairs == sorted(pairs) and any(
             {(major, 1), (major, 9)} & {*pairs} for major, minor in pairs if minor == 10
         )
-
-    def _all(self, test: str) -> bool:
-        return bool(self._db.sql(f"SELECT bool_and({test}) {self._rows}").fetchall()[0][0])
 
     def reading(
         self, mark: str | None, usual: str | None, order: str | None, coded_dates: bool, around: str, notes: list[Note]

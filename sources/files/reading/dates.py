@@ -97,9 +97,8 @@ class Dates:
         marks, is_timed = set("".join(self._examples)), any(":" in one for one in self._examples)
         days = [day for day in _ORDERS[order] + _CLEAR if set(re.sub("%.", "", day)) <= marks] or _CLEAR[:1]
         times = ["", *(gap + clock for gap in (" ", "T", ", ") if set(gap) <= marks for clock in _CLOCKS if is_timed)]
-        parsed = (
-            f"try_strptime({cell}, [{', '.join(literal(day + time) for day in days for time in times)}])::TIMESTAMP"
-        )
+        patterns = ", ".join(literal(day + time) for day in days for time in times)
+        parsed = f"try_strptime({cell}, [{patterns}])::TIMESTAMP"
         return f"(CASE WHEN year({parsed}) >= 1000 THEN {parsed} END)::{'TIMESTAMP' if is_timed else 'DATE'}"
 
     def reading(self, heading: str, order: str | None, notes: list[Note]) -> tuple[str | None, str | None]:
@@ -154,9 +153,8 @@ class Dates:
         others = {order: span for order, span in self._spans.items() if (order == "ymd") == is_korean}
         if others and (rare := self._spans.get("dmy" if is_korean else "ymd")):
             first, last = rare
-            if all(
-                end - start < last - first and end.year <= dt.date.today().year + 1 for start, end in others.values()
-            ):
+            next_year = dt.date.today().year + 1
+            if all(end - start < last - first and end.year <= next_year for start, end in others.values()):
                 return list(others)
         return list(self._spans)
 

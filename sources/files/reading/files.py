@@ -78,52 +78,57 @@ def cause(error: duckdb.Error, path: Path, name: str) -> str:
 def _of_lines(db: DuckDBPyConnection, sheet: Sheet, choices: Choices) -> Iterator[Found]:
     count, width = db.table("lines").shape
     head = max(200, min(5000, LAID_OUT_CELLS // width))
-    shown = db.sql(
-        f"SELECT rowid, * FROM lines WHERE rowid < {head} OR rowid >= {count - LAST_LINES} ORDER BY 1"
-    ).fetchall()
+    ends = f"rowid < {head} OR rowid >= {count - LAST_LINES}"
+    shown = db.sql(f"SELECT rowid, * FROM lines WHERE {ends} ORDER BY 1").fetchall()
     empty = {row[0] for row in shown if not any(row[1:])}
     filled = [Line(row[0], row[1:], row[0] - 1 in empty) for row in shown if row[0] not in empty]
-    beside = choices.beside or ("joined" if choices.header_row is not None else None)
-    sides = [range(width)] if beside == "joined" else _side_by_side(filled, width, beside == "apart")
-    said = [*sheet.notes, Note("beside")] if len(sides) > 1 else sheet.notes
-    for places in sides:
-        side = filled if len(places) == width else _only(filled, places)
-        for layout in layouts(side, choices.header_row, choices.heading_rows) if side else ():
-            yield _of_layout(db, sheet, layout, places, choices, [*said, *layout.notes])
+    for layout, places in _laid_out(filled, range(width), choices):
+        said = [Note("beside")] if len(places) < width else []
+        yield _of_layout(db, sheet, layout, places, choices, [*sheet.notes, *said, *layout.notes])
+
+
+def _laid_out(sheet: Sequence[Line], columns: range, choices: Choices) -> Iterator[tuple[Layout, range]]:
+    """Two tables may stand side by side above a third that is as wide as both, so each is looked at again."""
+    for places in _side_by_side(sheet, columns, choices):
+        found = layouts(sheet if places == columns else _only(sheet, places), choices.header_row, choices.heading_rows)
+        for layout in found:
+            own = [*layout.header, *layout.body]
+            if len(found) == 1 or len(_side_by_side(own, places, choices)) == 1:
+                yield layout, places
+                continue
+            for inner, within in _laid_out(own, places, choices):
+                inner.notes += [note for note in layout.notes if note.what in ("above", "below")]
+                yield inner, within
 
 
 def _only(sheet: Sequence[Line], places: range) -> list[Line]:
     cut = {line.at: tuple(cell if at in places else None for at, cell in enumerate(line.cells)) for line in sheet}
-    return [
-        Line(line.at, cut[line.at], line.after_gap or not any(cut.get(line.at - 1, "?")))
-        for line in sheet
-        if any(cut[line.at])
-    ]
+    kept = (line for line in sheet if any(cut[line.at]))
+    return [Line(line.at, cut[line.at], line.after_gap or not any(cut.get(line.at - 1, "?"))) for line in kept]
 
 
-def _side_by_side(sheet: Sequence[Line], width: int, always: bool) -> list[range]:
+def _side_by_side(sheet: Sequence[Line], columns: range, choices: Choices) -> list[range]:
     """An empty column may only space out one table. It parts two if the right one has labels of its own.
 
     Several empty columns also part a table from a legend or a few notes.
     """
+    if choices.beside == "joined" or (choices.header_row is not None and not choices.beside):
+        return [columns]
     full = [line for line in sheet if not line.is_lone]
     used = sorted({at for line in full for at in line.filled})
     gaps = [at for before, at in pairwise(used) if at > before + 1]
-    starts = [0]
-    for at, end in pairwise([*gaps, width]):
+    starts = [columns.start]
+    for at, end in pairwise([*gaps, columns.stop]):
         left, right = (
             [line for line in _only(full, places) if len(line.filled) > 1]
             for places in (range(starts[-1], at), range(at, end))
         )
-        is_aside = at - used[used.index(at) - 1] > 2 and _is_aside(left, _only(full, range(at, end)))
-        if always or is_aside or (len(left) > 1 and len(right) > 1 and _are_two(left, right, at)):
+        # A legend is one short block, and not cells here and there that belong to their rows.
+        aside = _only(full, range(at, end)) if at - used[used.index(at) - 1] > 2 else []
+        is_aside = 1 < len(aside) == aside[-1].at - aside[0].at + 1 <= len(left) / 2
+        if choices.beside or is_aside or (len(left) > 1 and len(right) > 1 and _are_two(left, right, at)):
             starts.append(at)
-    return [range(start, end) for start, end in pairwise([*starts, width])]
-
-
-def _is_aside(left: Sequence[Line], right: Sequence[Line]) -> bool:
-    """Whether it is one short block, and not cells here and there that belong to their rows."""
-    return 1 < len(right) == right[-1].at - right[0].at + 1 <= len(left) / 2
+    return [range(start, end) for start, end in pairwise([*starts, columns.stop])]
 
 
 def _are_two(left: Sequence[Line], right: Sequence[Line], at: int) -> bool:
@@ -162,9 +167,8 @@ def _of_layout(
     grouped = {group.column for group in summing.groups}
     if others and first not in grouped and 1 < kept[first] <= kept[others[0]] / 2:
         notes.append(Note("sparse", layout.headings[first] or "column 1"))
-    named = {
-        _grouped(at, summing.groups): layout.headings[at] if at >= 0 else "group" for at in sorted({*grouped, *kept})
-    }
+    shown = sorted({*grouped, *kept})
+    named = {_grouped(at, summing.groups): layout.headings[at] if at >= 0 else "group" for at in shown}
     return _typed(db, sheet, rows, named, choices, notes)
 
 
@@ -183,11 +187,8 @@ def _sections(body: Sequence[Line]) -> list[Line]:
     """Lines such as `Posted transactions`, alone in a column of dates."""
     dated = {at for line in body for at in line.filled[:1] if not line.is_lone and look_of(line.cells[at]) == "date"}
     undated = {at for line in body[:-1] for at in dated if not line.is_lone and look_of(line.cells[at]) == "text"}
-    return [
-        line
-        for line in body
-        if line.is_lone and line.filled[0] in dated - undated and look_of(line.cells[line.filled[0]]) == "text"
-    ]
+    titles = [line for line in body if line.is_lone and look_of(line.label) == "text"]
+    return [line for line in titles if line.filled[0] in dated - undated]
 
 
 def _typed(
@@ -196,9 +197,8 @@ def _typed(
     """`cells` has the SQL for each column, and its heading."""
     names = apart([heading or f"column {number}" for number, heading in enumerate(cells.values(), 1)])
     found = columns.readings(db, rows, dict(zip(cells, names, strict=True)), sheet, choices, notes)
-    typed = ", ".join(
-        f"{one.sql} AS {quoted(name)}" for one, name in zip(found, apart([one.heading for one in found]), strict=True)
-    )
+    headings = apart([one.heading for one in found])
+    typed = ", ".join(f"{one.sql} AS {quoted(heading)}" for one, heading in zip(found, headings, strict=True))
     # A join, as with the totals' list, need not keep the order of the rows.
     order = " ORDER BY lines.rowid" if "unnest" in rows else ""
     return Found(sheet.title, db.sql(f"SELECT {typed} {rows}{order}"), notes, [one.zone for one in found])

@@ -27,8 +27,12 @@ _PERIOD = re.compile(r"(19|20)\d\d(\.?[0-3]\d){0,2}")
 class Line:
     at: int
     cells: tuple[str | None, ...]
-    after_gap: bool
+    after_gap: bool = False
     """An empty line is above it."""
+
+    @classmethod
+    def of(cls, row: Sequence[str], at: int = 0) -> "Line":
+        return cls(at, tuple(cell or None for cell in row))
 
     @cached_property
     def filled(self) -> list[int]:
@@ -316,9 +320,8 @@ def _layout(above: Sequence[Line], header: list[Line], body: list[Line], valued:
         if some
     ]
     # Words where the values start may be more of the headings.
-    doubts = [
-        line for line in body[:1] if not _is_record(line, valued) and any(look_of(line.cells[at]) for at in valued)
-    ]
+    worded = [line for line in body[:1] if any(look_of(line.cells[at]) for at in valued)]
+    doubts = [line for line in worded if not _is_record(line, valued)]
     headings = _headings(header, len(body[0].cells), doubts) if body else []
     names = [headings[at] for at in sorted({at for line in body[:end] for at in line.filled})]
     is_short = names and names[0] and not names[-1]
@@ -330,9 +333,14 @@ def _layout(above: Sequence[Line], header: list[Line], body: list[Line], valued:
 def _footnotes_place(body: Sequence[Line], valued: dict[int, Look]) -> int:
     """Where the lines after the last record stop looking like rows. `Notebook`, with no stock yet, is still a row."""
     is_wide = any(not line.is_lone for line in body)
-    end = len(body)
-    while end and ((body[end - 1].is_lone and is_wide) or (valued and not _is_record(body[end - 1], valued))):
-        end -= 1
+    is_full = all(len(line.values) > 3 for line in body[:3] if not line.is_lone)
+
+    def is_row(line: Line) -> bool:
+        """Under records with many figures, a name with one is a result that is drawn from them."""
+        is_result = is_full and len(line.filled) == 2 and look_of(line.label) == "text"
+        return not (is_result or (line.is_lone and is_wide)) and (not valued or _is_record(line, valued))
+
+    end = next((at + 1 for at in reversed(range(len(body))) if is_row(body[at])), 0)
     rows = body[:end]
     gaps_are_usual = 2 * sum(line.after_gap for line in rows[1:]) >= max(1, len(rows) - 1)
     for at, line in enumerate(body[end:] if rows else (), end):
@@ -340,7 +348,7 @@ def _footnotes_place(body: Sequence[Line], valued: dict[int, Look]) -> int:
         text, labels = line.cells[place] or "", [one.cells[place] or "" for one in rows]
         is_sparse = line.is_lone or 2 * len(line.filled) <= max(len(one.filled) for one in rows[-20:])
         is_odd = (
-            (place in valued and look_of(text) == "text")
+            (look_of(text) == "text" if place in valued else is_value(text) and not any(map(is_value, labels)))
             or (text.endswith(".") and text.count(" ") > 3 and not any(one.endswith(".") for one in labels))
             or (_FOOTNOTE.match(text) and not any(map(_FOOTNOTE.match, labels)))
         )

@@ -17,6 +17,7 @@ from typing import Any
 
 import xlrd
 from lxml import etree
+from xlsxwriter.utility import xl_cell_to_rowcol
 
 from sources.files.reading.cells import Span, raised
 from sources.terms import MAX_UNPACKED, MAX_WIDTH, FileError
@@ -45,7 +46,7 @@ class Markings:
     """Merged cells, where calamine does not know them."""
 
     def add_formula(self, row: int, column: int, formula: str) -> None:
-        columns = {_column(letters) for letters in re.findall(r"\b([A-Z]{1,3})\$?\d", formula)}
+        columns = {xl_cell_to_rowcol(cell)[1] for cell in re.findall(r"\b[A-Z]{1,3}\$?\d+", formula)}
         is_of_a_table = re.fullmatch(r"SUBTOTAL\(\d+,\w*\[[^\[@]*\]\)", formula)
         if re.fullmatch(_SUMMING, formula) and "!" not in formula and (columns == {column} or is_of_a_table):
             self.totals.add((row, column))
@@ -60,10 +61,6 @@ def of_file(path: Path, matters: Callable[[str], object]) -> Callable[[str], Mar
     if sum(entry.file_size for entry in package.infolist()) > MAX_UNPACKED:
         raise FileError(f"it unpacks to more than {MAX_UNPACKED >> 20} MB. Save it as CSV or Parquet.")
     return _of_ods(package).__getitem__ if "content.xml" in package.namelist() else _Package(package, matters).of_sheet
-
-
-def _column(letters: str) -> int:
-    return sum((ord(letter) - 64) * 26**at for at, letter in enumerate(letters[::-1])) - 1
 
 
 def _of_xls(book: Any, matters: Callable[[str], object], title: str) -> Markings:
@@ -217,8 +214,8 @@ class _Package:
                 )
 
         def cells(having: bytes) -> Iterator[tuple[tuple[int, int], bytes]]:
-            for value, letters, number in re.findall(rb'c (?=%b)[^>]*?\br="([A-Z]+)(\d+)"' % having, xml):
-                yield (int(number) - 1, _column(letters.decode())), value
+            for value, cell in re.findall(rb'c (?=%b)[^>]*?\br="([A-Z]{1,3}\d+)"' % having, xml):
+                yield xl_cell_to_rowcol(cell.decode()), value
 
         found, numbers = Markings(), b"|".join(b"%d" % at for at in self._patterns)
         if self._patterns:

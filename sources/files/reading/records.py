@@ -54,9 +54,8 @@ def _within(value: Any, name: str, beside: list[str]) -> Iterator[Found]:
     elif are_records and len(items) == len(value) and _are_columns(items):  # as pandas writes by default
         keys = list(items[0])
         is_numbered = keys == list(map(str, range(len(keys))))
-        yield _of_records(
-            name, [({} if is_numbered else {"key": key}) | {at: value[at][key] for at in value} for key in keys]
-        )
+        records = [({} if is_numbered else {"key": key}) | {at: value[at][key] for at in value} for key in keys]
+        yield _of_records(name, records)
     elif are_records and len(items) > 1 and _are_alike(items):  # records by their keys
         yield _of_records(name, [{"_key" if "key" in one else "key": key} | one for key, one in value.items() if one])
     elif isinstance(value, dict):

@@ -8,7 +8,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +36,7 @@ MAX_PARENT_ROWS = 5000
 MAX_RUN = 100
 MAX_ROUNDED_RUN = 30
 MAX_LEVELS = 5
+MAX_AFTER_TOTAL = 5
 
 
 class Group(NamedTuple):
@@ -57,9 +58,10 @@ class Totals:
 
     def settled(self, choice: str | None, notes: list[Note]) -> list[int]:
         """The `rowid` of each row to leave out."""
-        both = sorted(self.sure + self.possible, key=lambda line: line.at)
+        both = self.sure + self.possible
         dropped, kept = {"drop": (both, []), "keep": ([], both), None: (self.sure, self.possible)}[choice]
         for what, some in (("total", dropped), ("maybe-total", kept)):
+            some.sort(key=lambda line: line.at)
             places = ", ".join(str(line.at + 1) for line in some[:12]) + ", …" * (len(some) > 12)
             notes += [Note(what, places, " / ".join(map(str, some[:12]))[:400])] if some else []
         self.groups = self.groups if dropped else []
@@ -78,10 +80,10 @@ def find(db: DuckDBPyConnection, rows: str, body: Sequence[Line], formulas: Coll
     used = [at for at in range(width) if samples[at]]
     labels = [at for at in used if at not in numeric or at == used[0]][:4]
     amounts = [at for at in numeric if at != used[0] or len(used) == 1]
-    amounts = amounts[: max(1, min(MAX_COLUMNS, MAX_CELLS // (body[-1].at + 1)))]
     if not amounts or len(body) < 2:
         return totals
     is_short = body[-1].at - body[0].at < MAX_PARENT_ROWS
+    amounts = amounts if is_short else amounts[: max(1, min(MAX_COLUMNS, MAX_CELLS // (body[-1].at + 1)))]
     closed = {group.last: group for group in _closed(body, labels)} if is_short else {}
     others = [body[0].at, body[-1].at, *formulas, *closed]
     words = literal(f"{_NAMED}|{_MEAN}")
@@ -90,26 +92,26 @@ def find(db: DuckDBPyConnection, rows: str, body: Sequence[Line], formulas: Coll
         f"SELECT rowid, * {rows} AND ({named} OR coalesce({', '.join(f'c{at}' for at in labels)}) IS NULL "
         f"OR rowid IN (SELECT unnest({others}))) ORDER BY rowid LIMIT {MAX_CANDIDATES}"
     ).fetchall()
-    lines = [Line(rowid, tuple(cells), False) for rowid, *cells in found]
+    by_id = {line.at: line for line in body}  # these lack the cells of any table beside this one
+    lines = [by_id.get(rowid) or Line(rowid, tuple(cells)) for rowid, *cells in found]
     numbers = ", ".join(f"{columns.loose_number(f'c{at}', samples[at])} AS n{at}" for at in amounts)
     ids, *values = db.sql(f"SELECT rowid, {numbers} {rows}").fetchnumpy().values()
-    sums = _Sums([np.nan_to_num(np.ma.filled(column, 0), posinf=0, neginf=0) for column in values])
+    figures = [np.nan_to_num(np.ma.filled(column, 0), posinf=0, neginf=0) for column in values]
+    sums, of_all = _Sums(figures[:MAX_COLUMNS]), np.column_stack(figures)
     places = np.searchsorted(ids, [line.at for line in lines]).tolist()
     namings = [_naming([line.cells[at] or "" for at in labels], line.at in closed) for line in lines]
-    by_id = {line.at: line for line in body}
     whole = [by_id[at] for at in ids.tolist() if at in by_id] if len(ids) <= MAX_PARENT_ROWS else []
     for end in (-1, 0) if len(whole) == len(ids) else ():
-        if heads := sums.outline(places[end], least_digits=0 if namings[end] else 12):
-            return _of_pivot(whole, lines[end], heads)
+        if heads := _outline(of_all, places[end], least_digits=0 if namings[end] else 12):
+            return _of_pivot(whole, lines[end], heads, of_all)
     are_dated = {look_of(line.cells[labels[0]]) for line in body[-50:-1]} == {"date"}
     are_many = namings.count("among words") > 1
     for line, naming, place, following in zip(lines, namings, places, [*places[1:], len(ids)], strict=True):
         following += following == len(ids) - 1 and not namings[-1]
         is_dated = any(look_of(line.cells[at]) == "date" for at in labels)
         is_apart = not any(line.cells[at] for at in labels) or (are_dated and not is_dated and line is lines[-1])
-        digits = sums.agreeing(
-            place, following, 1 if naming == "alone" or (naming and are_many) else 2, rounded=bool(naming)
-        )
+        least = 1 if naming == "alone" or (naming and are_many) else 2
+        digits = sums.agreeing(place, following, least, rounded=bool(naming))
         # "Total Fitness" may be a customer, if it has a record's other labels or stands among the records.
         is_bare = len({line.cells[at] for at in labels} - {None}) == 1 and place in (0, len(ids) - 1)
         is_named = naming == "among words" and (are_many or line.at in closed or (is_bare and digits > 2))
@@ -127,13 +129,28 @@ def find(db: DuckDBPyConnection, rows: str, body: Sequence[Line], formulas: Coll
             totals.sure.append(line)
         elif line.at in formulas or (not is_dated and not line.is_lone and (is_suspect or digits > 2)):
             totals.possible.append(line)
+    # The few rows that follow the last total are shares of it, a total of more tables, or last year's.
+    after = [line for line in body if totals.sure and line.at > totals.sure[-1].at and line.values]
+    for line in after if len(after) <= min(MAX_AFTER_TOTAL, len(body) // 3) and not any(map(_dates, after)) else ():
+        totals.possible = [kept for kept in totals.possible if kept.at != line.at]
+        if any(line.cells[at] for at in labels) and not re.search(f"(?i){_TOTAL}", line.label):
+            totals.possible.append(line)
+        else:
+            sums.remove(int(np.searchsorted(ids, line.at)))
+            totals.sure.append(line)
     totals.groups = [closed[line.at] for line in totals.sure if line.at in closed]
     if len(whole) == len(ids):
         # Where years or measures alternate, only the rows of one of them add up.
         alike = [[line.cells[at] == whole[0].cells[at] for line in whole] for at in used[:4]]
         parents = [whole[place] for place in sums.parents(alike) if whole[place] not in totals.possible]
-        totals.parents = [line for line in parents if "date" not in map(look_of, line.cells)]
+        # A payment may settle the charges before it, but it has a date of its own.
+        shared = [_dates(line) for line, after in pairwise(whole) if _dates(line) == _dates(after)]
+        totals.parents = [line for line in parents if not _dates(line) or 2 * len(shared) > len(whole)]
     return totals
+
+
+def _dates(line: Line) -> list[str]:
+    return [cell for cell in line.values if look_of(cell) == "date"]
 
 
 def _naming(labels: Sequence[str], closes_a_group: bool) -> str:
@@ -146,11 +163,34 @@ def _naming(labels: Sequence[str], closes_a_group: bool) -> str:
     return "among words" if is_total else "perhaps" if short else ""
 
 
-def _of_pivot(lines: Sequence[Line], grand: Line, heads: Sequence[tuple[int, int, int]]) -> Totals:
+def _outline(values: np.ndarray, grand: int, least_digits: int) -> list[tuple[int, int, int]]:
+    """Each group's level, head and last row, if every row is in a group whose head adds it up, as in a pivot."""
+    heads: list[tuple[int, int, int]] = []
+    times = (values.sum(0) - values[grand]) / np.where(values[grand], values[grand], np.inf)
+    levels = next((count for count in range(2, MAX_LEVELS + 1) if np.isclose(times, count).any()), 0)
+    values, end = values[:, np.isclose(times, levels)], len(values) - bool(grand)
+
+    def after(total: np.ndarray, place: int, level: int) -> int:
+        """Where the rows that make up a total end. Past the table, if they do not."""
+        start, left = place, total
+        while place < end and (place == start or abs(left).max() > 1e-6 or not values[place].any()):
+            head, left = place, left - values[place]
+            place = after(values[head], head + 1, level - 1) if level else head + 1
+            heads.extend([(level, head, place - 1)] if level else [])
+        return place if place > start and abs(left).max() <= 1e-6 + abs(total).max() * 1e-12 else end + 1
+
+    is_whole = levels and after(values[grand], int(not grand), levels - 1) == end
+    digits = _digits(values[[head for _, head, _ in heads]].ravel())
+    return heads if is_whole and 1 < len(heads) < len(values) - 2 and digits >= least_digits else []
+
+
+def _of_pivot(lines: Sequence[Line], grand: Line, heads: Sequence[tuple[int, int, int]], values: np.ndarray) -> Totals:
     totals = Totals([*(lines[head] for _, head, _ in heads), grand])
     for level, head, last in heads:
         column = lines[head].filled[0]
         is_shared = lines[last].cells[column] is not None
+        filled = max((at for at in range(head, last + 1) if values[at].any()), default=head)
+        last = filled if is_shared and last > filled + 1 else last  # rows with no figures may be groups of their own
         totals.groups.append(Group(-level if is_shared else column, lines[head].at, lines[last].at, lines[head].label))
     return totals
 
@@ -211,26 +251,6 @@ class _Sums:
         self._taken.append(place)
         self._running_taken.append(self._running_taken[-1] + self._running[place + 1] - self._running[place])
 
-    def outline(self, grand: int, least_digits: int) -> list[tuple[int, int, int]]:
-        """Each group's level, head and last row, if every row is in a group whose head adds it up, as in a pivot."""
-        values, heads = self._values, []
-        times = (values.sum(0) - values[grand]) / np.where(values[grand], values[grand], np.inf)
-        levels = next((count for count in range(2, MAX_LEVELS + 1) if np.isclose(times, count).any()), 0)
-        values, end = values[:, np.isclose(times, levels)], len(values) - bool(grand)
-
-        def after(total: np.ndarray, place: int, level: int) -> int:
-            """Where the rows that make up a total end. Past the table, if they do not."""
-            start, left = place, total
-            while place < end and (place == start or abs(left).max() > 1e-6 or not values[place].any()):
-                head, left = place, left - values[place]
-                place = after(values[head], head + 1, level - 1) if level else head + 1
-                heads.extend([(level, head, place - 1)] if level else [])
-            return place if place > start and abs(left).max() <= 1e-6 + abs(total).max() * 1e-12 else end + 1
-
-        is_whole = levels and after(values[grand], int(not grand), levels - 1) == end
-        digits = _digits(values[[head for _, head, _ in heads]].ravel())
-        return heads if is_whole and 1 < len(heads) < len(values) - 2 and digits >= least_digits else []
-
     def heads_a_run(self, place: int) -> bool:
         """Whether one of its figures, at least, is the sum of some rows just below it."""
         sums, addends = np.hsplit(self._running[place + 1 : place + MAX_RUN] - self._running[place + 1], 2)
@@ -239,42 +259,43 @@ class _Sums:
     def parents(self, subsets: Sequence[Sequence[bool]]) -> list[int]:
         """Rows that add up others, in the whole table or in a subset, and totals that its rows make several times."""
         values, is_kept = self._values, ~np.isin(range(len(self._values)), self._taken)
-        for places in map(np.flatnonzero, [is_kept, *(is_kept & subset for subset in subsets)]):
-            for column in range(min(3, values.shape[1])):
-                if found := _Sums(list(values[places].T))._beside_their_parts(column):
-                    return list(places[found])
+        for subset, column in product([is_kept, *subsets], range(min(3, values.shape[1]))):
+            places = np.flatnonzero(is_kept & subset & (values[:, column] != 0)).tolist()
+            found = [*_after_their_parts(values, places, column), *_after_their_parts(values, places[::-1], column)]
+            covered = {place for parent, parts, _ in found for place in (parent, *parts)}
+            digits = [agreed for _, _, agreed in found]
+            # A long list has a few such rows by chance, so they must account for half of it, or agree in many columns.
+            if sum(digits) >= 7 and (2 * len(covered) >= len(places) or max(digits) > 40):
+                return sorted({parent for parent, _, _ in found})
         whole, multiples = self._sum(0, len(values)), product(self._taken[-12:], range(2, MAX_LEVELS + 1))
         return [place for place, times in multiples if _agreeing(values[place] * times, whole, times + 1) > 2][:1]
-
-    def _beside_their_parts(self, column: int) -> list[int]:
-        """Rows that add up those just below or above them, as a region does its towns.
-
-        A long list has a few such rows by chance, so they count only if they account for half of the table.
-        """
-        found, covered, digits = [], set[int](), 0
-        sums, own = self._running[:, column], self._values[:, column]
-        belows, aboves = _nearest(sums, sums[1:] + own), _nearest(sums, sums[:-1] - own)
-        for place, (row, below, above) in enumerate(zip(self._values, belows, aboves, strict=True)):
-            for start, end in ((place + 1, below), (above, place)):
-                # Among long runs, some come near any figure.
-                rounded = end - start <= MAX_ROUNDED_RUN or end - start == len(own) - 1
-                is_near = abs(sums[end] - sums[start] - own[place]) <= 1e-6 + rounded * abs(own[place]) / 500
-                if end - start > 1 and is_near and (agreed := _agreeing(row, self._sum(start, end), 2, rounded)) > 1:
-                    found.append(place)
-                    covered |= {place, *range(start, end)}
-                    digits += agreed
-                    break
-        return found if 2 * len(covered) >= len(self._values) and digits >= 7 else []
 
     def _sum(self, start: int, end: int) -> np.ndarray:
         taken = self._running_taken[-1] - self._running_taken[bisect_left(self._taken, start)]
         return np.asarray(self._running[end] - self._running[start] - taken)
 
 
-def _nearest(sums: np.ndarray, wanted: np.ndarray) -> list[int]:
-    """For each that is wanted, the last place of the sum that is nearest to it."""
-    values, places = np.unique(sums[::-1], return_index=True)
-    return list(len(sums) - 1 - places[np.searchsorted((values[1:] + values[:-1]) / 2, wanted)])
+def _after_their_parts(values: np.ndarray, places: Sequence[int], column: int) -> Iterator[tuple[int, list[int], int]]:
+    """Each row that adds up those just before it, with its parts, and the digits that agree.
+
+    It then stands for its parts, so that a country is found after its regions, and those after their towns.
+    """
+    counted, parts = np.hstack([values, values != 0]), list[list[int]]()
+    running = np.zeros((len(places) + 1, counted.shape[1]))
+    for place in places:
+        end, own, standing = len(parts), values[place, column], [place]
+        errors = abs(running[end, column] - own - running[: end or 1, column])
+        start = int(errors.argmin())
+        rounded = end - start <= MAX_ROUNDED_RUN or not start  # among long runs, some come near any figure
+        if errors[start] <= 1e-6 + rounded * abs(own) / 500:
+            digits = _agreeing(values[place], running[end] - running[start], 1, rounded)
+            if end - start > 1 and digits > 1:
+                yield place, [part for some in parts[start:] for part in some], digits
+                del parts[start:]
+            elif digits > 3:  # a region of one town, which proves nothing
+                standing += parts.pop()
+        running[len(parts) + 1] = running[len(parts)] + counted[place]
+        parts.append(standing)
 
 
 def _agreeing(row: np.ndarray, run: np.ndarray, least: int, rounded: bool = False) -> int:

@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import lru_cache
 from locale import windows_locale
 from pathlib import Path
 from typing import Any
@@ -137,10 +137,9 @@ def _style(code: str) -> Callable[[float], str] | None:
         return lambda value: _number(value).zfill(len(code))
     shown = re.sub(r"\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].", lambda match: match[1] or "", code)
     sign = re.sub(r'[#0?,.\s"\\()+-]', "", shown).replace("￥", "¥")
-    if sign in ("$", "¥"):
-        return partial(_with_unit, _currency_in(code) or sign)
-    unit = sign and unit_of(sign)
-    return partial(_with_unit, unit) if unit and literals.kind_of(unit) in ("money", "%") else None
+    unit = (_currency_in(code) or sign) if sign in ("$", "¥") else sign and unit_of(sign)
+    matters = unit and (sign in ("$", "¥") or literals.kind_of(unit) in ("money", "%"))
+    return (lambda value: f"{_number(value)} {unit}") if matters else None
 
 
 def _currency_in(code: str) -> str | None:
@@ -148,7 +147,3 @@ def _currency_in(code: str) -> str | None:
     named = re.search(r"\[\$[$¥￥]-(?:([0-9A-Fa-f]+)|([\w-]+))\]", code)
     locale = named and (named[2] or windows_locale.get(int(named[1], 16) & 0xFFFF))
     return next(iter(get_territory_currencies(locale[-2:])), None) if locale else None
-
-
-def _with_unit(unit: str, value: float) -> str:
-    return f"{_number(value)} {unit}"

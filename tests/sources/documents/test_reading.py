@@ -191,6 +191,17 @@ def test_text_that_was_recognised_from_a_scan_is_said_to_be_unsure():
     assert "recognised from a scan" in notes_and_tables("a.pdf", file.getvalue())[0][0]
 
 
+def test_spaces_are_found_where_a_font_overstates_its_widths():
+    letters = "".join(f") Tj 6 0 Td ({letter.strip()}" for letter in "dim is 2 3")
+    font = b"/Courier/FirstChar 32/LastChar 126/Widths[%b]" % (b"1400 " * 95)
+    assert index_of("a.pdf", pdf([letters]).replace(b"/Helvetica", font)).at(0).passage.text == "dim is 2 3"
+
+
+def test_lines_that_are_drawn_out_of_order_are_said_to_be():
+    upward = "".join(f") Tj 0 14 Td (Group {letter}" for letter in "ABCDEFG")
+    assert "not stored in reading order" in notes_and_tables("a.pdf", pdf([*[""] * 9, upward]))[0][0]
+
+
 def lines_from(*words):
     """Each word comes with its left edge and its baseline, in the order in which they are drawn."""
     placed = [printed.Word(text, printed.Box(left, base - 10, left + 20, base), base) for text, left, base in words]
@@ -211,4 +222,4 @@ def test_known_text_and_tables_come_back_from_every_format(tmp_path):
     assert [verdict for verdict in verdicts if verdict.outcome == "wrong"] == []
     # Offering no table is never wrong, so it must not become the rule.
     told = {verdict.traits[0] for verdict in verdicts if verdict.outcome == "told"}
-    assert told <= {"plain", "lines in a cell", "marked headings", "stripes in groups"}
+    assert told <= {"plain", "lines in a cell", "marked headings", "stripes in groups", "row cut by the page"}
