@@ -81,11 +81,15 @@ def main(folder: Path) -> None:
     names = [name for name in names if sum(tables_of(file_of(folder, name)).values()) <= MOST_COLUMNS]
     random.Random(SEED).shuffle(names)
     for part, chosen in {"reporting": names[:REPORTING_DATABASES], "tuning": names[REPORTING_DATABASES:]}.items():
-        with (folder / f"{part}.jsonl").open("w", encoding="utf-8") as file:
-            for name in chosen:
-                cases = list(cases_of(folder, name, questions))
-                for case in random.Random(SEED).sample(cases, min(len(cases), QUESTIONS_EACH)):
-                    print(json.dumps(case), file=file)
+        drawn, left = [], []
+        for name in chosen:
+            cases = list(cases_of(folder, name, questions))
+            drawn += random.Random(SEED).sample(cases, min(len(cases), QUESTIONS_EACH))
+            left += [case for case in cases if case not in drawn]
+        if part == "reporting":  # the first draw has been read
+            fresh = random.Random(SEED).sample(left, len(drawn))
+            drawn = [case for case in left if case in fresh]
+        (folder / f"{part}.jsonl").write_text("".join(json.dumps(case) + "\n" for case in drawn), "utf-8")
         print(f"{part}: {', '.join(chosen)}")
 
 
