@@ -125,6 +125,10 @@ def changed(written: Written) -> Iterator[Doubt]:
     if not entries or len(asked.amounts) > MAX_AMOUNTS:
         return
     spare, left = _spare(spec, conversation), unused(spec, conversation)
+    earlier = [
+        entry for block in written.context.before if block.widget for entry in block.widget.spec.get("inputs", ())
+    ]
+    left = [amount for amount in left if not any(holds(entry, amount) for entry in earlier)]
     for entry in entries:
         label, held = entry["label"], [amount for amount in asked.amounts if holds(entry, amount)]
         yield from written.other_currency(label, entry.get("unit", ""), held)

@@ -63,3 +63,11 @@ def test_a_doubt_that_is_not_strong_costs_no_call(client, provider):
     provider.answer("```calculator\ntemplate: bill-split\nbill = 90\npeople = 3\n```")
     events = client.ask("Split a bill of $90 among 3 people, but Ann pays double")
     assert "“double”" in events.answer["doubts"][0] and events.widget and len(provider.fills) == 1
+
+
+def test_an_amount_that_an_earlier_block_holds_is_not_missed_in_the_next(client, provider):
+    loan = "```calculator\nloan = 9000 | Loan (USD)\nrate = 6.9 | Interest rate (%)\ncost = loan*rate/100 | Cost (USD)\n```"
+    later = "```calculator\ndiscount = 5 | Discount rate (%)\nworth = cost/(1+discount/100) | Worth today (USD)\n```"
+    provider.answer(f"{loan}\n{later}")
+    events = client.ask("A $9,000 loan at a rate of 6.9%: what is a year's interest worth today?")
+    assert len(provider.fills) == 1 and events.answer["doubts"] == []
