@@ -66,7 +66,7 @@ def test_a_doubt_that_is_not_strong_costs_no_call(client, provider):
 
 
 def test_an_amount_that_an_earlier_block_holds_is_not_missed_in_the_next(client, provider):
-    loan = "```calculator\nloan = 9000 | Loan (USD)\nrate = 6.9 | Interest rate (%)\ncost = loan*rate/100 | Cost (USD)\n```"
+    loan = "```calculator\nloan = 9000 | Loan (USD)\nrate = 6.9 | Rate (%)\ncost = loan*rate/100 | Cost (USD)\n```"
     later = "```calculator\ndiscount = 5 | Discount rate (%)\nworth = cost/(1+discount/100) | Worth today (USD)\n```"
     provider.answer(f"{loan}\n{later}")
     events = client.ask("A $9,000 loan at a rate of 6.9%: what is a year's interest worth today?")
