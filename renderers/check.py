@@ -84,7 +84,7 @@ def source_of(spec: Json) -> Source | None:
 
 def payload(widget: Widget) -> Json:
     shown: Json = {"form": widget.form, "language": widget.language, "height": widget.height, "widget": widget.compiled}
-    if defined := definitions_note(widget):
+    if defined := definitions(widget):
         shown |= {"height": widget.height + NOTE_HEIGHT, "definitions": defined}
     if not (note := edit_note(widget)):
         return shown
@@ -92,11 +92,14 @@ def payload(widget: Widget) -> Json:
     return shown | {"height": shown["height"] + NOTE_HEIGHT, "edited": {"note": note, "keys": keys}}
 
 
-def definitions_note(widget: Widget) -> str:
+def definitions(widget: Widget) -> dict[str, str]:
     """Which of the team's measures and query sources its numbers rest on."""
     held = (entry for scope in widget.scopes for entry in scope.held.values())
-    used = {name: sql for entry in held for name, sql in (entry.get("definitions") or {}).items()}
-    listed = "; ".join(f"{name} = {sql}" for name, sql in used.items())
+    return {name: sql for entry in held for name, sql in (entry.get("definitions") or {}).items()}
+
+
+def definitions_note(widget: Widget) -> str:
+    listed = "; ".join(f"{name} = {sql}" for name, sql in definitions(widget).items())
     return listed and f"{pick(widget.language, en='Definitions', ko='정의')}: {listed}"
 
 

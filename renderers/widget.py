@@ -57,6 +57,8 @@ class Source:
     definitions: Mapping[str, str] = field(default_factory=dict)
     """The team's measures and query sources that it used, each with its SQL."""
     findings: Sequence[Finding] = ()
+    overlaps: Callable[[str], bool] = field(default=lambda heading: False, compare=False)
+    """Whether two rows of a column count the same thing, as distinct counts may. It may run a query."""
 
 
 class Stamp(NamedTuple):
@@ -192,6 +194,8 @@ class Node:
     ordered: bool = True
     has_totals: bool = False
     """Some of its rows sum up others."""
+    overlaps: Callable[[], bool] = bool
+    """Whether two of its rows count the same thing. It may block."""
     tree: Any = None
     """A formula's parse, with its names resolved."""
     is_step: bool = False

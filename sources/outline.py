@@ -18,7 +18,7 @@ PROMPT = (
 )
 _MEASURES = (
     "A measure is the team's own definition, so always use it for what it names. Write it as a column, with no sum() "
-    "around it, and GROUP BY the other columns. It is right across any join."
+    "around it, and GROUP BY the other columns. It is right across any join. For its total, query it with no groups."
 )
 _SHORTENED = "Where a list is cut short, call `query` with DESCRIBE and the table's name."
 

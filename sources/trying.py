@@ -1,5 +1,6 @@
 """Runs each of the team's definitions at start-up, so that a broken one is named there and not in someone's answer."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,13 +12,15 @@ from sources.declared import WHO, Declared, File, Query
 from sources.definitions import Broken, spellings
 from sources.files import copies
 from sources.queries import query
-from sources.queries.sql import expression, is_aggregate, nodes, parse, quoted, tables_in
+from sources.queries.sql import expression, is_aggregate, nodes, own_parts, parse, quoted, tables_in
 from sources.table import Meaning, Table
 from sources.team_tables import Person, TeamTables, bare
 from sources.terms import FileError
 from sources.workers import Unavailable
 
 NOBODY = Person(WHO, None)
+
+log = logging.getLogger("touchable")
 
 
 def tried(sources: Sequence[Declared]) -> TeamTables:
@@ -46,7 +49,17 @@ def tried(sources: Sequence[Declared]) -> TeamTables:
                 f"{other.name}: it would give everyone the rows that `where` keeps from them in {narrow.name}. "
                 "Give it `where` too, or keep it to some `groups`."
             )
+    _warn_of_open_children(team)
     return team
+
+
+def _warn_of_open_children(team: TeamTables) -> None:
+    personal = [source for source in team.sources if team.parameters(source)]
+    parents = {table.meaning.identity: table.name for source in personal for table in source.copy().tables}
+    for source in (source for source in team.sources if not (source.is_derived or any(team.groups_of(source)))):
+        for table in source.copy().tables if parents else ():
+            for parent in {parents[join.table] for join in table.meaning.joins if join.table in parents}:
+                log.warning("%s refers to %s, which has `where`, but all its rows are everyone's.", table.name, parent)
 
 
 @contextmanager
@@ -97,6 +110,8 @@ def _try_where(team: TeamTables, source: Declared) -> None:
     if where := source.definitions.where:
         names = {part["column_names"][-1].lower() for part in nodes(expression(where)) if "column_names" in part}
 
+        _require_own_columns(team, source)
+
         def named(table: Table) -> frozenset[tuple[str, str]]:
             headings = {heading for name, heading in spellings(table).items() if name in names}
             return frozenset((column.name, column.type) for column in table.columns if column.name in headings)
@@ -104,6 +119,20 @@ def _try_where(team: TeamTables, source: Declared) -> None:
         for offered in {named(offered.table): offered for offered in team.offered(source, NOBODY)}.values():
             with _key(source, f"where, for {offered.table.name}" if len(source.names) > 1 else "where"):
                 offered.copy()
+
+
+def _require_own_columns(team: TeamTables, source: Declared) -> None:
+    """In `id IN (SELECT id FROM t)`, SQL takes an `id` that t lacks from the outer row, and every row would pass."""
+    outer = {name for table in source.copy().tables for name in spellings(table)}
+    for select in (part for part in nodes(expression(source.definitions.where)) if "select_list" in part):
+        read = [found for name in tables_in(select) for found in team.having(name, source)]
+        own = {name for other, at in read for name in spellings(other.copy().tables[at])}
+        for part in own_parts(select) if read else ():
+            if len(names := part.get("column_names", ())) == 1 and names[0].lower() in outer - own:
+                raise Broken(
+                    f"{source.name}.where: the subquery's tables have no column {names[0]}. If the outer table's is "
+                    "meant, put that table's name before it."
+                )
 
 
 def _try_measures(team: TeamTables, source: Declared) -> None:

@@ -72,7 +72,9 @@ FROM_TABLES = """\
 If one query of the tables gives the whole answer, even one number, start your reply with a ```table block that has a \
 title and a SELECT, and no rows. Do not explain that query. You cannot see its result, so stop after the block. Only \
 if it gives one row, add a sentence with {=column}."""
-NOTES = "The person has asked you to remember these. Follow each wherever it applies, in your queries too:"
+NOTES = """\
+The person has asked you to remember these. Only they can change or delete one, in their list of notes. Follow each \
+wherever it applies, in your queries too:"""
 ROUTE = "Which form best answers the person's last message?"
 ONE_WORD = "Reply with its name alone."
 

@@ -37,6 +37,18 @@ def origins_of(assistant: Assistant, notes: Notes) -> list[Origin]:
     return everything + [one for one in recorded if one != UNRECORDED and one not in everything]
 
 
+def with_present_values(assistant: Assistant, origins: Sequence[Origin], maker: User) -> list[Origin]:
+    """Making a link runs queries, which read the rows that its maker has now."""
+    names = {one["name"] for one in origins}
+    present = (own for own in _sources_of(assistant, maker) if "values" in own and own["name"] in names)
+    return [*origins, *(own for own in present if own not in origins)]
+
+
+def _sources_of(assistant: Assistant, user: User) -> list[Origin]:
+    suppliers = (supplier for supplier in assistant.suppliers if isinstance(supplier, Sources))
+    return [supplier.origin_of(source, user) for supplier in suppliers for source in supplier.team.sources]
+
+
 def groups_needed(assistant: Assistant, origins: Sequence[Origin]) -> list[list[str]] | None:
     """A reader must be in a group of each list: those of each origin then, and now. None if an origin has gone."""
     now = configured(assistant)
@@ -50,11 +62,6 @@ def admits(assistant: Assistant, origins: Sequence[Origin], reader: User) -> boo
     needed = groups_needed(assistant, origins)
     if needed is None or not all(reader.is_in(frozenset(groups)) for groups in needed):
         return False
-    theirs = {
-        (own := supplier.origin_of(source, reader))["name"]: own.get("values", {})
-        for supplier in assistant.suppliers
-        if isinstance(supplier, Sources)
-        for source in supplier.team.sources
-    }
+    theirs = {own["name"]: own.get("values", {}) for own in _sources_of(assistant, reader)}
     # So a link is closed if a source's `where` has come, gone or changed its values since.
     return all(one.get("values", {}) == theirs.get(one["name"], {}) for one in origins)

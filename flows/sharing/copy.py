@@ -28,11 +28,12 @@ def make(assistant: Assistant, user: User, thread_id: str, answer_id: str | None
     entries = _turn(thread, answer_id) if answer_id else _answered(thread)
     # Read after the messages, so that it has the origins of a turn that has ended meanwhile.
     notes = assistant.threads.find(user.name, thread_id).notes
-    origins = audience.origins_of(assistant, notes)
+    origins = audience.with_present_values(assistant, audience.origins_of(assistant, notes), user)
     if audience.groups_needed(assistant, origins) is None:
         raise TurnError(Code.LINK_CLOSED, "this thread has read from a source or a tool that the server no longer has")
     widgets, states = [one for entry in entries for one in entry.widgets], thread.controls()
-    controls = {one["id"]: states[one["id"]] for one in widgets if one["id"] in states}
+    # That a note was stored is true of its maker alone.
+    controls = {one["id"]: states[one["id"]] for one in widgets if one["id"] in states and one["form"] != "remember"}
     attached = [part for entry in entries for part in attachments(entry)] if files else []
     fixed = Fixed(
         head=entries[-1].node,

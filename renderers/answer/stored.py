@@ -113,7 +113,9 @@ def _compiled(spec: Json) -> Widget:
 
 
 def _rows(rows: Source) -> Json:
-    return {key: value for key, value in vars(rows).items() if key != "whole"} | {"no_sum": sorted(rows.no_sum)}
+    return {key: value for key, value in vars(rows).items() if key not in ("whole", "overlaps")} | {
+        "no_sum": sorted(rows.no_sum)
+    }
 
 
 def _block(block: Block) -> Json:

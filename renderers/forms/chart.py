@@ -140,6 +140,8 @@ date) or regions (country, value). `by:` makes a series of each value of a colum
                     scope = summing.with_totals(scope)
             if not (faults or context.has_passed):
                 _require_one_meaning(spec, shown, view)
+                if spec.type == "waterfall" and any(node.overlaps() for node in scope.nodes.values()):
+                    raise SpecError("rows: a waterfall's total would count twice what is in several rows. Use bars.")
         except SpecError as error:
             faults.append(error)
         if faults and not context.has_passed:

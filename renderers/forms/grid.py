@@ -167,6 +167,7 @@ def settle(
     told: Any = spec.source and spec.source.model_dump()
     view = GridView(columns=columns, rows=_intact(spec.rows), source=told, has_totals=has_totals)
     scope = summing.with_totals(scope) if has_totals else scope
+    scope = summing.with_overlaps(scope, found)
     return Settled(view, replace(scope, is_partial=is_partial), values)
 
 

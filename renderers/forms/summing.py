@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate, combinations, pairwise
 
 from renderers.forms.grid_nodes import spellings_of
@@ -48,6 +49,12 @@ def with_totals(scope: Scope) -> Scope:
     """Its columns say that some of their rows sum up others, so that no formula adds those again."""
     nodes = {name: replace(node, has_totals=node.is_column or node.is_step) for name, node in scope.nodes.items()}
     return replace(scope, nodes=nodes)
+
+
+def with_overlaps(scope: Scope, found: Source) -> Scope:
+    names = found.no_sum & scope.nodes.keys()
+    marked = {name: replace(scope.nodes[name], overlaps=partial(found.overlaps, name)) for name in names}
+    return replace(scope, nodes={**scope.nodes, **marked})
 
 
 def without_a_sum(headings: Sequence[str], computed: Sequence[Computed], known: frozenset[str]) -> frozenset[str]:

@@ -34,6 +34,8 @@ def _misread(nodes: Mapping[str, Node]) -> Iterator[str]:
             picks = call.text in (*BY_POSITION, "ROWS") or "criterion" in FUNCTIONS[call.text].arguments
             if not picks and any(column.has_totals for column in columns):
                 yield f"{call.text} would count the rows of totals too. Pick rows with XLOOKUP, SUMIFS or MAXIFS."
+            if call.text == "SUM" and any(column.overlaps() for column in columns):
+                yield "SUM would count twice what is in several rows. That total needs a query with no groups."
             is_looked_up = any(inner.text == "MATCH" for child in call.children[1:] for inner in child.walk())
             if call.text in BY_POSITION and not is_looked_up and not all(column.ordered for column in columns):
                 yield f"{call.text} goes by position, but the query has no ORDER BY. Use MAX, MIN or XLOOKUP."

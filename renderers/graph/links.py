@@ -7,6 +7,7 @@ missing is fetched. To work a block out again, it is therefore enough to take aw
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
@@ -39,6 +40,7 @@ class Held(BaseModel):
     unit: str = ""
     ordered: bool = True
     has_totals: bool | None = None
+    overlaps: bool | None = None
     node: Ref | None = None
     """The node of this answer that it follows."""
     was: Ref | None = None
@@ -106,6 +108,7 @@ class Links:
                 unit=entry.unit,
                 ordered=entry.ordered,
                 has_totals=bool(entry.has_totals),
+                overlaps=partial(bool, entry.overlaps),
             )
             for name, entry in self._used.items()
         }
@@ -199,7 +202,9 @@ class Links:
             if found.node.is_column and len(value) == 1:
                 [value] = value
             entry = Held(value=value, unit=found.node.unit, ordered=found.node.ordered, node=found.ref)
-            self.hold(written, entry.model_copy(update={"has_totals": True}) if found.node.has_totals else entry)
+            overlaps = not self._context.has_passed and found.node.overlaps()
+            marks = {"has_totals": found.node.has_totals or None, "overlaps": overlaps or None}
+            self.hold(written, entry.model_copy(update=marks))
         return self.keep(written) or entry
 
     def _parameter(self, written: str, program: Program | None) -> Held:

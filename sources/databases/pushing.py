@@ -125,6 +125,9 @@ def pushed(
     sql, started = translator.sql(rows, sent if column is None else [sent[column]]), monotonic()
     try:
         with connecting.reading(place.url, seconds, zone) as connection:
+            if place.dialect == "postgresql" and any(other.sql for other in session.places):
+                # It has no statistics of a subquery's rows, takes them for few, and would loop over all for each.
+                connection.exec_driver_sql("SET LOCAL enable_nestloop = off; SET LOCAL jit = off")
             return connection.exec_driver_sql(sql, execution_options=_AS_WRITTEN).fetchall()
     except DBAPIError as error:
         if isinstance(error, DataError) or monotonic() - started > REFUSAL_SECONDS:

@@ -5,13 +5,14 @@ may repeat an order, the joined rows are numbered within each order and group, a
 """
 
 import copy
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from renderers.quantities.headings import split_unit
 from renderers.widget import Json, SpecError
 from sources.queries.repeats import numbered
 from sources.queries.selects import Read, Select, Tables, last_name, selects_in
-from sources.queries.sql import expression, is_aggregate, own_parts, parse, printed, quoted, text_of
+from sources.queries.sql import expression, is_aggregate, name_in, own_parts, parse, printed, quoted, text_of, tokens
+from sources.queries.summing import FIRST
 from sources.table import Relation, Table
 
 JOINED = "joined rows"
@@ -21,6 +22,16 @@ def of(relation: Relation | None) -> dict[str, tuple[str, str]]:
     """Each one's heading and SQL, by both ways of naming it in small letters: with its unit and without."""
     measures = relation.meaning.measures if isinstance(relation, Table) else {}
     return {name.lower(): pair for pair in measures.items() for name in (pair[0], split_unit(pair[0])[0])}
+
+
+def named_in(queries: Sequence[str], relations: Sequence[Relation]) -> list[str]:
+    """The SQL of the measures whose names are in these queries, and of those that they rest on."""
+    defined = {(name, sql) for relation in relations for name, (_, sql) in of(relation).items()}
+    texts = list(queries) if defined else []
+    for text in texts:
+        names = set(map(name_in, tokens(text)))
+        texts += sorted({sql for name, sql in defined if name in names} - {*texts[len(queries) :]})
+    return texts[len(queries) :]
 
 
 def written_out(sql: str, tables: Tables, respelled: Callable[[str], str], used: dict[str, str]) -> str:
@@ -116,9 +127,9 @@ def _count_once(select: Select, calls: list[tuple[Json, Read]]) -> None:
             part["column_names"] = [own] if is_bare else [JOINED, own]
     for read, number in zip(reads, numbers, strict=True):
         is_first = f"{number} IS NOT NULL AND row_number() OVER (PARTITION BY {', '.join([number, *keys])}) = 1"
-        items[name] = expression(is_first) | {"alias": (name := f"first of {read.alias}")}
+        items[name] = expression(is_first) | {"alias": (name := FIRST + read.alias)}
     for call, read in calls:
-        _narrow(call, expression(quoted(f"first of {read.alias}")))
+        _narrow(call, expression(quoted(FIRST + read.alias)))
     inner = printed(rows | {"select_list": list(items.values())})
     node["from_table"] = copy.deepcopy(parse(f"FROM ({inner}) {quoted(JOINED)}")["from_table"])
 

@@ -1,8 +1,10 @@
 """Has a worker run a query over some tables, under caps on time, memory and rows."""
 
 import datetime as dt
+import math
 from bisect import bisect
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from itertools import accumulate
@@ -12,7 +14,7 @@ from pydantic_core import to_json
 from renderers.widget import Cell, Filter, Finding, Json, Source, SpecError
 from sources import workers
 from sources.queries.sql import has_order, parse
-from sources.queries.summing import without_a_sum
+from sources.queries.summing import overlapping, ungrouped, without_a_sum
 from sources.table import Relation, Rows, Table
 
 CAPS = workers.Caps(seconds=10, memory_mb=1024)
@@ -67,6 +69,18 @@ def run(
             raise SpecError(f"One row of the result has more than {MAX_BYTES:,} bytes. Shorten it, as with left().")
         rows, reply["cut"] = rows[:fitting], fitting < len(rows) or reply["cut"]
     inherited = [heading for one in relations if isinstance(one, Rows) for heading in one.no_sum]
+    run_as = parse(reply["sql"] or sql)
+
+    def overlaps(heading: str) -> bool:
+        """Groups that share nothing add up to what the same query gives with no groups."""
+        if len(rows) < 2 or heading not in overlapping(run_as, reply["headings"]):
+            return heading in reply["repeated"]
+        place = reply["headings"].index(heading)
+        with suppress(SpecError, TypeError):
+            [[total]] = run(ungrouped(tree, place), relations, who, filters=filters, held=held, zone=zone).rows
+            return not math.isclose(sum(row[place] or 0 for row in rows), total)  # type: ignore[arg-type]
+        return True
+
     return Source(
         reply["headings"],
         rows,
@@ -77,8 +91,9 @@ def run(
         ordered=len(reply["cells"][0]) < 2 or has_order(tree),
         kinds=reply["kinds"],
         as_of=min(filter(None, ages), default=None),
-        no_sum=without_a_sum(parse(reply["sql"] or sql), reply["headings"], inherited) | {*reply["repeated"]},
+        no_sum=without_a_sum(run_as, reply["headings"], inherited) | {*reply["repeated"]},
         definitions={one.name: one.meaning.query for one in tables if one.meaning.query} | reply["measures"],
+        overlaps=cache(overlaps),
         findings=[Finding(*found) for found in reply["findings"]],
     )
 

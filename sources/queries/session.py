@@ -44,7 +44,7 @@ class Session:
         self._written, self._respelled = list(written), dict[str, str]()
         self.measures: dict[str, str] = {}
         """Those of the team's that the queries use."""
-        written += [text for one in relations for _, text in measures.of(one).values()]
+        written += measures.named_in(written, relations)
         if any(map(_HALVES.search, written)):
             self.columns = {name: list(map(_inexact, some)) for name, some in self.columns.items()}
         self._all = [column for some in self.columns.values() for column in some]
@@ -63,9 +63,8 @@ class Session:
 
     def respelled(self, sql: str) -> str:
         if sql not in self._respelled:
-            named = {name for relation in self.relations for name in measures.of(relation)}
             text = forgiven(self._renamed(sql), self)
-            if named and named & set(map(language.name_in, language.tokens(sql))):
+            if measures.named_in([sql], self.relations):
                 text = measures.written_out(text, self, self._renamed, self.measures)
             self._respelled[sql] = mended(text, self._all)
         return self._respelled[sql]

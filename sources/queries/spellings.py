@@ -25,10 +25,13 @@ def misspelled(select: Select, rows: Probe) -> Iterator[Finding]:
         types = [read.types[last_name(part).lower()] for part in parts if select.owner(part)]
         columns = read.relation.columns if isinstance(read.relation, Table) else []
         facts = [column.facts for column in columns if column.name.lower() == last_name(tested).lower()]
-        if "VARCHAR" not in types or (facts and json.dumps(text, ensure_ascii=False) in facts[0]):
+        is_enum = any(kind.startswith("ENUM") for kind in types)
+        if not (is_enum or "VARCHAR" in types) or (facts and json.dumps(text, ensure_ascii=False) in facts[0]):
             continue
 
-        def values(test: str, most: int, cell: str = text_of(tested), source: Json = read.node) -> list[str]:
+        compared = f"({text_of(tested)})::VARCHAR" if is_enum else text_of(tested)
+
+        def values(test: str, most: int, cell: str = compared, source: Json = read.node) -> list[str]:
             """The first match ends the search for one."""
             probe = parse(f"SELECT {'DISTINCT ' if most > 1 else ''}{cell} WHERE ({cell}) {test} LIMIT {most}")
             return [str(value) for (value,) in rows(select.alone(probe | {"from_table": source}))]

@@ -5,7 +5,7 @@ import type { Patch } from "./live/answer";
 export type Json = Record<string, unknown>;
 
 /** A spec that is still streaming, or a checked and compiled one. */
-export type Payload = { form: string; language: string; height: number; edited?: Edited; definitions?: string } & (
+export type Payload = { form: string; language: string; height: number; edited?: Edited; definitions?: Json } & (
   | { draft: Json }
   | { widget: Json }
 );

@@ -11,6 +11,7 @@ from sources import describing, outline
 from tests import servers
 from tests.client import Client
 from tests.provider import Reply
+from tests.sources.databases import oracle
 from tests.sources.team import shop
 
 ROWS = shop.rows_of("acme", 1)
@@ -27,6 +28,7 @@ MISTAKES = [
     ({"where": "tenants = $tenant"}, "orders.where: .*tenants"),
     ({"where": "true) OR (true) FROM items WHERE (true"}, "orders.where: Write one expression"),
     ({"where": "id IN (SELECT id FROM more)"}, ".*these sources read each other"),
+    ({"where": "customer IN (SELECT customer FROM customers)"}, "orders.where: the subquery's tables have no column"),
     ({"query": "FROM customers"}, "orders: give `path`"),
 ]
 
@@ -112,3 +114,30 @@ def test_a_duckdb_files_own_types_are_read(tmp_path):
     assert catalog.query('SELECT big::VARCHAR, list[2], part.a, hour(seen), took, level FROM "all"').rows == [
         ["12345678901234567891", 2, 1, 12, "01:30:00", "low"]
     ]
+
+
+@pytest.mark.parametrize("kind", ["sqlite"])
+def test_groups_that_overlap_are_not_added_up(serve, provider, save, tmp_path):
+    places = save(ROWS, tmp_path)
+    shop.declare(tmp_path, places | {"orders": places["orders"] | {"measures": shop.MEASURES}})
+    client = Client(serve(TOUCHABLE_ROUTER=""))
+    for item in ("revenue", "count(DISTINCT customer)"):
+        sql = f"SELECT product, {item} AS n FROM orders JOIN items ON id = order_id GROUP BY 1"
+        provider.answer(f"```chart\ntype: waterfall\n{sql}\n```\nIn all, {{=SUM(n)}}.")
+        provider.answer(f"```chart\n{sql}\n```")
+        provider.answer("{=SUM(n)}")
+        assert client.ask("By product?").answer["say"] == "In all, –."
+        assert all("would count twice" in fill["messages"][-1]["content"] for fill in provider.fills[-2:])
+    provider.answer("```table\nSELECT region, count(DISTINCT id) AS n FROM orders GROUP BY 1\n```\nIn all, {=SUM(n)}.")
+    assert client.ask("By region?").answer["say"] == "In all, 30."
+
+
+def test_an_enum_is_checked_for_spelling_and_an_unused_median_leaves_decimals_exact(postgres, tmp_path):
+    url = oracle.new_database(postgres.new_database())
+    with create_engine(url).begin() as db:
+        db.execute(text("CREATE TYPE step AS ENUM ('paid', 'shipped')"))
+        db.execute(text("CREATE TABLE t AS SELECT 'shipped'::step AS step, 0.10::numeric(9, 2) AS amount"))
+    source = {"url": url, "table": "t", "where": "$user = 'ann'", "measures": {"middle": "median(amount)"}}
+    catalog = shop.opened(tmp_path, {"t": source})()
+    assert catalog.query("SELECT amount * 3, typeof(amount) FROM t").rows == [[0.3, "DECIMAL(19,2)"]]
+    assert catalog.query("SELECT middle FROM t WHERE step = 'Shipped'").findings[0].names == ["Shipped", "shipped"]

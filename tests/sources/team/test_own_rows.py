@@ -145,3 +145,15 @@ def test_a_query_has_the_groups_of_what_it_reads_unless_it_has_a_rule_of_its_own
     assert catalog.query("SELECT count(*) FROM mine").rows == [[30]]
     with pytest.raises(SpecError, match="orders does not exist"):
         catalog.query("SELECT count(*) FROM mine, orders")
+
+
+@pytest.mark.parametrize("kind", ["csv"])
+def test_a_link_that_is_made_with_other_values_than_its_thread_had_opens_for_neither(serve, provider, save, tmp_path):
+    shop.declare(tmp_path, world(save, WORLDS[1], tmp_path))
+    client = Client(serve(TOUCHABLE_ROUTER=""), headers=headers(shop.ANN))
+    provider.answer(ANSWER)
+    client.ask("How did we do?")
+    moved = headers(User("ann", shop.BOB.groups))
+    link = client.post("/links", json={"thread": client.thread}, headers=moved).json()["id"]
+    for reader in (User("amy", shop.ANN.groups), shop.BOB):
+        assert client.get(f"/links/{link}", headers=headers(reader)).json()["code"] == "LINK_CLOSED"

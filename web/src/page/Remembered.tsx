@@ -14,6 +14,7 @@ const en = {
   add: "Add a note",
   remove: (text: string) => `Delete “${text}”`,
   saved: "Saved.",
+  tooLong: (most: number) => `Not saved: a note may have ${most} characters. Shorten it, or make two.`,
 };
 const ko: typeof en = {
   about: "어시스턴트가 모든 대화에서 이 메모를 읽습니다. “기억해 줘”라고 말하거나 여기에 직접 쓰세요.",
@@ -21,6 +22,7 @@ const ko: typeof en = {
   add: "메모 추가",
   remove: (text) => `“${text}” 삭제`,
   saved: "저장했습니다.",
+  tooLong: (most) => `저장하지 않았습니다. 메모는 ${most}자까지 쓸 수 있습니다.`,
 };
 const t = { en, ko }[language];
 const MAX_CHARACTERS = 300;
@@ -37,7 +39,6 @@ function Field({ text, label, onSave }: { text: string; label: string; onSave(te
       aria-label={label}
       placeholder={label}
       defaultValue={text}
-      maxLength={MAX_CHARACTERS}
       onBlur={({ currentTarget }) => leave(currentTarget)}
       onKeyDown={(event) => {
         const isEnter = event.key === "Enter" && !event.isComposing;
@@ -61,6 +62,10 @@ export function NotesDialog(props: { title: string; onClose(): void }) {
       setStatus(failureOf(error).message || explain(failureOf(error)));
     }
   }
+  const save = async (method: string, path: string, text: string) =>
+    [...text.trim()].length > MAX_CHARACTERS
+      ? setStatus(t.tooLong(MAX_CHARACTERS))
+      : run(request(method, path, { text }));
   useEffect(() => void run(), []);
   return (
     <Sheet {...props}>
@@ -68,12 +73,12 @@ export function NotesDialog(props: { title: string; onClose(): void }) {
       <ul class="links notes">
         {notes.map(({ id, text }) => (
           <li key={id}>
-            <Field text={text} label={t.note} onSave={(text) => run(request("PUT", `notes/${id}`, { text }))} />
+            <Field text={text} label={t.note} onSave={(text) => save("PUT", `notes/${id}`, text)} />
             <IconButton icon={Trash2} label={t.remove(text)} onClick={() => run(request("DELETE", `notes/${id}`))} />
           </li>
         ))}
         <li>
-          <Field text="" label={t.add} onSave={(text) => run(request("POST", "notes", { text }))} />
+          <Field text="" label={t.add} onSave={(text) => save("POST", "notes", text)} />
         </li>
       </ul>
       <p role="status">{status}</p>

@@ -9,8 +9,20 @@ export function Edited() {
 }
 
 export function Definitions() {
-  const note = session.payload?.definitions;
-  return note ? <p class="status definitions">{note}</p> : null;
+  const used = Object.entries(session.payload?.definitions ?? {});
+  if (used.length === 0) return null;
+  return (
+    <details class="status definitions">
+      <summary>
+        {t({ en: "Definitions", ko: "정의" })}: {used.map(([name]) => name).join(", ")}
+      </summary>
+      {used.map(([name, sql]) => (
+        <p key={name}>
+          {name} = <code>{String(sql)}</code>
+        </p>
+      ))}
+    </details>
+  );
 }
 
 export function Failure() {
