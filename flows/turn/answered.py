@@ -32,7 +32,7 @@ class Answered:
             "parts": answer.listed(),
             "doubts": answer.doubts,
             "queries": answer.queries,
-            "notes": answer.notes,
+            **({"notes": answer.notes} if answer.notes else {}),
             "citations": citations.listed(answer),
         } | ({"document": stored.to_json(answer)} if options.get("document") else {})  # from which `ask` saves a file
 

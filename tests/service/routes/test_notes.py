@@ -29,7 +29,7 @@ def test_a_card_stores_nothing_and_a_stored_note_is_in_its_owners_prompts_alone(
     for headers, notes in ((BOB, []), (ANN, [NOTE])):
         provider.answer("Hello.")
         client = Client(url, headers=headers)
-        assert client.ask("Hi").answer["notes"] == notes
+        assert client.ask("Hi").answer.get("notes", []) == notes
         assert (NOTE in provider.fills[-1]["messages"][0]["content"]) == bool(notes)
 
     link, bob = client.post("/links", json={"thread": client.thread}).json()["id"], Client(url, headers=BOB)

@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+import threading
 from contextlib import closing, contextmanager
 
 import pytest
@@ -32,7 +33,10 @@ def statements():
     sent = []
 
     def note(connection, cursor, statement, *others):
-        sent.append(statement)
+        if (
+            threading.current_thread() is threading.main_thread()
+        ):  # an earlier test's server may still be watching its store
+            sent.append(statement)
 
     event.listen(Engine, "before_cursor_execute", note)
     yield sent
