@@ -41,9 +41,10 @@ def queries(folder: Path, places: dict) -> None:
     places["orders"] |= {"measures": {"revenue": "sum(amount)"}}
     catalog = shop.opened(folder, places)()
     for name, sql in QUERIES.items():
-        times = []
-        for catalog.checks_queries in (True, False):
-            times.append(seconds(partial(catalog.query, sql), 7))
+        rounds: dict[bool, list[float]] = {True: [], False: []}
+        for catalog.checks_queries in (True, False) * 15:
+            rounds[catalog.checks_queries].append(seconds(partial(catalog.query, sql)))
+        times = [statistics.median(some) for some in rounds.values()]
         measure = seconds(partial(catalog.query, sql.replace("sum(amount)", "revenue")), 3)
         ratios = f"with the checks {times[0] / times[1]:.2f}, as a measure {measure / times[1]:.2f}"
         print(f"  {name}: {times[1] * 1000:.0f} ms; {ratios}")

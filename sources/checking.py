@@ -3,13 +3,14 @@
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from time import monotonic
 
 import duckdb
 
 from renderers.widget import Finding, Json, SpecError
 from sources.queries.repeats import inflated
-from sources.queries.selects import selects_in
+from sources.queries.selects import conjuncts, selects_in
 from sources.queries.session import Session
 from sources.queries.spellings import COMPARED_VALUES, misspelled
 from sources.queries.sql import parse, printed
@@ -22,8 +23,8 @@ class _Unanswered(Exception):
     pass
 
 
-def findings(session: Session, sql: str, seconds: float) -> list[Finding]:
-    """`seconds` are those that the job has left."""
+def findings(session: Session, sql: str, seconds: float, *, has_found: bool) -> list[Finding]:
+    """`seconds` are those that the job has left. If the query `has_found` rows, each value that it requires exists."""
     found: list[Finding] = []
     deadline = monotonic() + min(SECONDS, seconds - 1)
 
@@ -38,8 +39,10 @@ def findings(session: Session, sql: str, seconds: float) -> list[Finding]:
         finally:
             alarm.cancel()
 
-    for select in selects_in(parse(sql), session):
-        for check in (inflated, misspelled):
+    tree = parse(sql)
+    met = [test for test in conjuncts(tree.get("where_clause")) if has_found and test["type"] == "COMPARE_EQUAL"]
+    for select in selects_in(tree, session):
+        for check in (inflated, partial(misspelled, met=met)):
             with suppress(duckdb.Error, SpecError, _Unanswered):  # as for a subquery that reads the rows outside it
                 found += (finding for finding in check(select, rows) if finding not in found)
     return found

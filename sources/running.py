@@ -50,6 +50,7 @@ def answer(most: int, column: int | None, is_checked: bool, seconds: float, **qu
         zones = [session.zone if own.zone in (None, "UTC") else own.zone for own in wanted]
         cells = fetching.columns_of(rows_of(session, columns, most + 1, column), most + 1, zones)
         kinds = [_kind(own, some) for own, some in zip(wanted, cells, strict=True)]
+        has_found = all(some and some[0] for some in cells)  # an aggregate of no rows is blank or 0
         return {
             "headings": [own.heading for own in columns],
             "kinds": kinds,
@@ -58,7 +59,9 @@ def answer(most: int, column: int | None, is_checked: bool, seconds: float, **qu
             "repeated": _repeated(session, sql, wanted, cells),
             "sql": sql if session.measures else None,
             "measures": session.measures,
-            "findings": checking.findings(session, sql, deadline - monotonic()) if is_checked else [],
+            "findings": checking.findings(session, sql, deadline - monotonic(), has_found=has_found)
+            if is_checked
+            else [],
         }
 
 

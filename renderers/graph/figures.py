@@ -85,7 +85,7 @@ def column_quoted_by(formula: str, context: Context) -> str | None:
 
 def written(value: Any, look: Json, language: str) -> str:
     if isinstance(value, list):
-        return str(look["joint"]).join(written(one, look, language) for one in value)
+        return str(look["joint"]).join(written(one, look, language) for one in value) or "–"
     for option, label in look["labels"]:
         if option == value:
             return str(label)

@@ -16,8 +16,9 @@ LIKENESS = 0.8
 _EQUAL = ("COMPARE_EQUAL", "COMPARE_NOTEQUAL", "COMPARE_IN", "COMPARE_NOT_IN")
 
 
-def misspelled(select: Select, rows: Probe) -> Iterator[Finding]:
-    for tested, text, is_pattern in _comparisons(select):
+def misspelled(select: Select, rows: Probe, met: Sequence[Json]) -> Iterator[Finding]:
+    """The comparisons that are known to be `met` by some row cost no query."""
+    for tested, text, is_pattern in _comparisons(select, met):
         owners, parts = select.owners([tested]), list(own_parts(tested))
         if len(owners) != 1 or any(map(is_aggregate, parts)):
             continue
@@ -45,11 +46,11 @@ def misspelled(select: Select, rows: Probe) -> Iterator[Finding]:
             yield Finding("spelling", last_name(tested) or text_of(tested), [text, *sorted(others)[:3]])
 
 
-def _comparisons(select: Select) -> Iterator[tuple[Json, str, bool]]:
+def _comparisons(select: Select, met: Sequence[Json]) -> Iterator[tuple[Json, str, bool]]:
     """What is compared with a text, that text, and whether it is a pattern."""
     for part in [*select.parts(), *own_parts(select.node["from_table"])]:
         is_pattern = part.get("function_name") in ("~~", "!~~")
-        if is_pattern or (part.get("type") in _EQUAL and part["class"] != "SUBQUERY"):
+        if is_pattern or (part.get("type") in _EQUAL and part["class"] != "SUBQUERY" and part not in met):
             sides = part.get("children") or [argument["expression"] for argument in part.get("arguments", ())]
             sides = sorted(sides or [part["left"], part["right"]], key=lambda side: side["class"] == "CONSTANT")
             for side in sides[1:]:

@@ -137,3 +137,8 @@ def test_a_waterfall_is_saved_with_its_subtotals_and_its_total(format, count, fo
 def test_a_table_is_saved_with_the_total_of_the_rows_on_screen(format):
     widget = last_widget("table\ntotals: yes\nItem | n\nash | 30\nelm | 20\noak | 7")
     assert saved(widget, format, {"search": "a"})["Total"] == "37"
+
+
+def test_a_list_of_no_rows_is_a_dash():
+    shown = answer("```table\nSELECT region FROM orders WHERE false\n```\nThey are {=region}.", with_orders())
+    assert shown.say == "They are –."

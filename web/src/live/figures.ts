@@ -5,7 +5,7 @@ import { exact, format } from "../runtime/format";
 import type { LiveFigure } from "./answer";
 
 function written(value: Scalar | Scalar[], look: LiveFigure): string {
-  if (Array.isArray(value)) return value.map((one) => written(one, look)).join(look.joint);
+  if (Array.isArray(value)) return value.map((one) => written(one, look)).join(look.joint) || "–";
   const label = look.labels.find(([option]) => option === value)?.[1];
   if (label !== undefined || value === null) return label ?? "–";
   if (typeof value !== "number") return format(value);
