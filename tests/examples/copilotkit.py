@@ -78,6 +78,8 @@ class Chat:
         """Clicks something in a widget."""
         target.wait_for()
         self.wait_until_still()
+        target.evaluate("element => element.scrollIntoView({block: 'center', behavior: 'instant'})")
+        self.wait_until_still()  # a click straight after a scroll lands where the frame was
         target.click()
 
     @property

@@ -313,3 +313,13 @@ def test_paced_text_shows_whole_around_a_live_widget(chat):
     expect(chat.widget.locator(".sentences")).to_contain_text("so you are probably ill")
     chat.page.locator("iframe").evaluate("frame => frame.scrollIntoView({block: 'center'})")
     expect(chat.widget.get_by_role("button", name="Continue with these values")).to_be_in_viewport(ratio=1)
+
+
+def test_a_note_is_stored_through_the_app_when_its_button_is_pressed(chat):
+    chat.ask("Remember that", "```remember\nMy year starts in April.\n```")
+    chat.click(chat.widget.get_by_role("button", name="Remember", exact=True))
+    expect(chat.widget.get_by_role("status")).to_have_text("You added this to your notes.")
+    headers = {"authorization": "Bearer token", "touchable-user": "example"}
+    assert [note["text"] for note in httpx.get(f"{chat.server}/notes", headers=headers).json()] == [
+        "My year starts in April."
+    ]
