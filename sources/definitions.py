@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from renderers.quantities.headings import split_unit
 from renderers.widget import SpecError
-from sources.queries.sql import expression, is_aggregate, nodes
+from sources.queries.sql import columns_in, expression, is_aggregate, nodes
 from sources.table import Join, Table
 
 
@@ -64,8 +64,8 @@ def _described(tables: Sequence[Table], key: str, text: str) -> Iterator[tuple[i
 
 
 def _measured(tables: Sequence[Table], key: str, sql: str) -> Iterator[tuple[int, Table]]:
-    (meant, heading), parts = _meant(tables, key), list(nodes(expression(sql)))
-    names = {part["column_names"][-1].lower() for part in parts if "column_names" in part}
+    (meant, heading), tree = _meant(tables, key), expression(sql)
+    parts, names = list(nodes(tree)), columns_in(tree)
     if any(part.get("class") in ("SUBQUERY", "WINDOW") for part in parts):
         raise SpecError("a measure cannot hold a subquery or a window. Put that in a source that is a query.")
 

@@ -27,26 +27,28 @@ def first(catalog: Catalog, texts: Sequence[str] = ()) -> str:
     """`texts` are the question and what came before it, the newest first. A person's own tables are always there."""
     if not is_large(catalog):
         return _outline(catalog, list(catalog.listed), [], catalog.remarks)
-    own = [name for name, listed in catalog.listed.items() if listed.owner != "team"]
+    own = _own(catalog)
     best = [name for name in _ranked(catalog, texts) if name not in own]
-    others = [
-        name for name in dict.fromkeys([*best[PROFILED:], *catalog.listed]) if name not in [*own, *best[:PROFILED]]
-    ]
+    in_full = [*own, *best[:PROFILED]]
+    others = [name for name in dict.fromkeys([*best[PROFILED:], *catalog.listed]) if name not in in_full]
     more = f"These are a few of {len(catalog):,} tables. If they lack what is asked, call `find_tables`."
-    return _outline(catalog, [*own, *best[:PROFILED]], others[:NAMED], [*catalog.remarks, more])
+    return _outline(catalog, in_full, others[:NAMED], [*catalog.remarks, more])
 
 
 def likeliest(catalog: Catalog, question: str) -> list[str]:
     """The tables that are worth reading for a question: all of them, unless they are many."""
     if not is_large(catalog):
         return list(catalog.listed)
-    own = [name for name, listed in catalog.listed.items() if listed.owner != "team"]
-    return list(dict.fromkeys([*own, *_ranked(catalog, [question])[:PROFILED]]))
+    return list(dict.fromkeys([*_own(catalog), *_ranked(catalog, [question])[:PROFILED]]))
 
 
 def found(catalog: Catalog, words: str) -> str:
     best = _ranked(catalog, [words])
     return _outline(catalog, best[:PROFILED], best[PROFILED:20], []) if best else "No table has those words."
+
+
+def _own(catalog: Catalog) -> list[str]:
+    return [name for name, listed in catalog.listed.items() if listed.owner != "team"]
 
 
 def _ranked(catalog: Catalog, texts: Sequence[str]) -> list[str]:

@@ -129,13 +129,13 @@ class TeamTables:
             rows = f"({sql}\n) {quoted(source.name)}" if sql else quoted(relations[0].name)
             sql = f"SELECT * FROM {rows} WHERE {personal.bound(where, person.values, types)}"
         seconds = SURVEY_SECONDS if any(known.place for known in relations) else KEPT_SECONDS
-        asked = {"sql": sql, "relations": query.sent(relations), "is_fenced": bool(where or source.groups)}
+        asked = {"sql": sql, "relations": query.sent(relations), "is_fenced": source.has_own_rule}
         made = self._cached(
             [sql, source.name, [(known.path, known.place and known.place.sql, known.origin) for known in relations]],
             CLOCK_SECONDS if reads_clock(parse(sql)) else seconds,
             lambda: copies.make(person.who, copies.OF_THE_TEAM, "derived", "it", **asked),
         )
-        notes = [] if where or source.groups else [note for known in relations for note in known.notes]
+        notes = [] if source.has_own_rule else [note for known in relations for note in known.notes]
         return replace(made, tables=[replace(made.tables[0], notes=notes)])
 
     def _cached(self, key: object, seconds: float, make: Callable[[], copies.Copy]) -> copies.Copy:

@@ -12,7 +12,7 @@ from sources.declared import WHO, Declared, File, Query
 from sources.definitions import Broken, spellings
 from sources.files import copies
 from sources.queries import query
-from sources.queries.sql import expression, is_aggregate, nodes, own_parts, parse, quoted, tables_in
+from sources.queries.sql import columns_in, expression, is_aggregate, nodes, own_parts, parse, quoted, tables_in
 from sources.table import Meaning, Table
 from sources.team_tables import Person, TeamTables, bare
 from sources.terms import FileError
@@ -108,7 +108,7 @@ def _open(team: TeamTables, source: Query) -> None:
 def _try_where(team: TeamTables, source: Declared) -> None:
     """Of the tables that are alike in the columns that it names, one is enough."""
     if where := source.definitions.where:
-        names = {part["column_names"][-1].lower() for part in nodes(expression(where)) if "column_names" in part}
+        names = columns_in(expression(where))
 
         _require_own_columns(team, source)
 
@@ -161,11 +161,7 @@ def _try_joins(team: TeamTables, source: Declared) -> None:
 
 def _has_same_rows(team: TeamTables, narrow: Declared, other: Declared) -> bool:
     if isinstance(narrow, Query):
-        names = {
-            part["column_names"][-1].lower()
-            for part in nodes(expression(narrow.definitions.where))
-            if "column_names" in part
-        }
+        names = columns_in(expression(narrow.definitions.where))
         read = tables_in(parse(narrow.definitions.query))
         tables = [table for table in other.copy().tables if table.name.lower() in read]
         return other in team.reads[narrow] and any(len(read) == 1 or names & spellings(it).keys() for it in tables)

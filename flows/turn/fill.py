@@ -2,7 +2,6 @@
 
 from contextlib import closing
 from dataclasses import replace
-from itertools import takewhile
 
 from flows.delivery.presenter import Presenter
 from flows.errors import Code, TurnError
@@ -154,8 +153,7 @@ class Fill:
     def _accept(self, block: Block, written: Json, widget: Widget) -> Widget:
         if self.writer:
             require_sound(written, widget)
-            before = list(takewhile(lambda other: other is not block, self.answer.blocks))
-            context = replace(self.briefing.context, before=before)
+            context = self._composer.seen_from(block)
             widget, block.doubts = doubts.of_block(Written(written, widget, self._conversation, context))
             if block.awaits_second_look:
                 raise SpecError(*(doubt.question for doubt in block.doubts if doubt.question))

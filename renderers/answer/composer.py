@@ -86,7 +86,7 @@ class Composer:
     def add(self, spec: Json) -> Block:
         """A spec that no model wrote, after the parts so far. Raises SpecError."""
         self.answer.parts.append(block := Block(spec.get("form", "") if isinstance(spec, dict) else "", is_closed=True))
-        widget = check(spec, self._seen_from(block))
+        widget = check(spec, self.seen_from(block))
         if lack := forms.get(widget.form).lack(widget):
             raise SpecError(lack)
         self._take_widget(block, spec, widget)
@@ -227,7 +227,7 @@ class Composer:
             block.name = self._name(block.form)
         try:
             with suppress(NotYet):  # it reads a block that is being repaired, and is checked after that
-                spec, widget = blocks.checked(block, self._seen_from(block))
+                spec, widget = blocks.checked(block, self.seen_from(block))
                 lack = forms.get(widget.form).lack(widget) if "edited" not in widget.spec else ""
                 if lack and block is self.answer.blocks[-1]:  # any block that follows may read its inputs
                     raise SpecError(lack) if self._has_ended else NotYet
@@ -243,7 +243,7 @@ class Composer:
         if spec.get("say"):
             self._say(block, widget)
 
-    def _seen_from(self, part: Block | Prose) -> Context:
+    def seen_from(self, part: Block | Prose) -> Context:
         before = takewhile(lambda other: other is not part, self.answer.parts)
         return replace(self._context, before=[other for other in before if isinstance(other, Block)])
 
@@ -298,7 +298,7 @@ class Composer:
         self._waiting = [waiting for waiting in self._waiting if waiting[0].text is None]
 
     def _try(self, figure: Figure, prose: Prose, at: int) -> None:
-        context = self._seen_from(prose)
+        context = self.seen_from(prose)
         if context.before and not (context.before[-1].widget or context.before[-1].is_lost):
             return
         before, after = words_around(prose.segments, at)

@@ -141,6 +141,11 @@ def own_parts(node: Json) -> Iterator[Json]:
     return (part for part in nodes(node) if id(part) not in inner)
 
 
+def columns_in(tree: Json) -> set[str]:
+    """The columns that it names, in small letters and without their tables."""
+    return {part["column_names"][-1].lower() for part in nodes(tree) if "column_names" in part}
+
+
 def place_of(expression: str, sql: str) -> int | None:
     """Which column of a query's result is this very expression, whatever the query calls it."""
 

@@ -1,6 +1,7 @@
 /** Prose whose figures follow the answer's controls, and the notes under an answer. */
 
 import { Info, RotateCcw } from "lucide";
+import type { ComponentChildren } from "preact";
 import type { Answer, Cite, Figure, Piece } from "../live/answer";
 import type { Follower } from "../live/follower";
 import { Icon } from "./buttons";
@@ -37,6 +38,28 @@ export function Prose({ pieces, answer, follower }: Props & { pieces: Piece[] })
   return <Markdown text={source.join("")} figures={[...shown, ...marks]} />;
 }
 
+function Folded(props: { summary: string; class?: string; children: ComponentChildren }) {
+  return (
+    <details class={props.class ?? "answer-note"}>
+      <summary>
+        <Icon of={Info} />
+        {props.summary}
+      </summary>
+      {props.children}
+    </details>
+  );
+}
+
+function Lines({ lines }: { lines: string[] }) {
+  return (
+    <ul>
+      {lines.map((line) => (
+        <li key={line}>{line}</li>
+      ))}
+    </ul>
+  );
+}
+
 export function Notes({ answer, follower, onReset }: Props & { onReset(widget: string): void }) {
   const { doubts, queries, notes = [] } = answer;
   // Rows that a person has typed are no setting, and one click must not lose them.
@@ -46,42 +69,24 @@ export function Notes({ answer, follower, onReset }: Props & { onReset(widget: s
     <>
       <Footnotes footnotes={answer.citations} />
       {doubts.length > 0 && (
-        <details class="answer-note doubts">
-          <summary>
-            <Icon of={Info} />
-            {t.doubts(doubts.length)}
-            {follower?.moved.length ? t.asFirstShown : ""}
-          </summary>
-          <ul>
-            {doubts.map((doubt) => (
-              <li key={doubt}>{doubt}</li>
-            ))}
-          </ul>
-        </details>
+        <Folded
+          class="answer-note doubts"
+          summary={t.doubts(doubts.length) + (follower?.moved.length ? t.asFirstShown : "")}
+        >
+          <Lines lines={doubts} />
+        </Folded>
       )}
       {notes.length > 0 && (
-        <details class="answer-note">
-          <summary>
-            <Icon of={Info} />
-            {t.notesRead(notes.length)}
-          </summary>
-          <ul>
-            {notes.map((note) => (
-              <li key={note}>{note}</li>
-            ))}
-          </ul>
-        </details>
+        <Folded summary={t.notesRead(notes.length)}>
+          <Lines lines={notes} />
+        </Folded>
       )}
       {queries.length > 0 && (
-        <details class="answer-note">
-          <summary>
-            <Icon of={Info} />
-            {t.queries(queries.length)}
-          </summary>
+        <Folded summary={t.queries(queries.length)}>
           <Markdown
             text={queries.map((sql) => `~~~~~~~~sql\n${sql.replaceAll("~~~~~~~~", "~")}\n~~~~~~~~`).join("\n")}
           />
-        </details>
+        </Folded>
       )}
       {follower?.note && (
         <p class="answer-note" role="status">
