@@ -11,6 +11,7 @@ from renderers.forms import editing, notation
 from renderers.forms.editing import Item
 from renderers.forms.notation import Block
 from renderers.graph.links import Held
+from renderers.outline import Piece, of_markdown
 from renderers.widget import Cell, Context, Json, Scope, Source, Widget
 
 Label = Annotated[str, Field(min_length=1, max_length=200)]
@@ -123,6 +124,10 @@ class Form(ABC, Generic[S]):
     @abstractmethod
     def markdown(self, widget: Widget) -> str:
         """The whole answer for a client that cannot draw, less its title and sentence."""
+
+    def outline(self, widget: Widget) -> list[Piece]:
+        """What a Word, PowerPoint or Excel file shows of it, less its title and sentence."""
+        return of_markdown(self.markdown(widget))
 
     def runtime(self, view: Json) -> str:
         """The smallest of the bundles in web/build.mjs that can draw this compiled view."""

@@ -23,12 +23,14 @@ from renderers.formulas.shapes import SCENARIOS
 from renderers.graph.links import Links
 from renderers.graph.scopes import nodes_of
 from renderers.language import pick
+from renderers.outline import WORDS, Chart, Figures, KeyFigure, Piece, Table, said
 from renderers.quantities import dates, formatting
 from renderers.quantities.headings import with_unit
 from renderers.widget import ROWS, Cell, Context, Json, Node, Scope, Source, SpecError, Widget
 
 TABULATED_POINTS = 15
 """About how many of a plot's points are written as a table."""
+DRAWN_POINTS = 200
 Digits = Annotated[Annotated[int, Field(ge=0, le=12)] | None, UNLISTED]
 
 
@@ -287,6 +289,34 @@ All steps go in one block, and the last line is what was asked for. For a loan's
             )
         return "\n\n".join(filter(None, blocks))
 
+    def outline(self, widget: Widget) -> list[Piece]:
+        view, language = widget.compiled, widget.language
+        results = [(part, widget.values[part["name"]]) for part in view["outputs"] if not part["hidden"]]
+        pieces: list[Piece] = []
+        if cases := view["scenarios"]:
+            rows = [
+                [
+                    part["label"],
+                    *(_shown(case, part, language) for case in (value if part["varies"] else [value] * len(cases))),
+                ]
+                for part, value in results
+            ]
+            pieces += [Table(["", *cases], rows, [WORDS, *[WORDS | {"numeric": True}] * len(cases)])] if rows else []
+        elif results:
+            pieces.append(Figures([KeyFigure(part["label"], _shown(value, part, language)) for part, value in results]))
+        name, assumed = pick(language, en="Input, (assumed)", ko="입력, (가정)").split(",")
+        given = [
+            [entry["label"] + assumed * entry["assumed"], inputs.shown(entry, language)] for entry in view["inputs"]
+        ]
+        headings = [name, " / ".join(cases) or pick(language, en="Value", ko="값")]
+        pieces += [Table(headings, given, [WORDS, WORDS | {"numeric": True}])] if given else []
+        if view["plot"]:
+            pieces.append(Chart(_swept(view | {"schedule": None}, language), {"type": "line"}))
+        if view["schedule"]:
+            table = _swept(view, language)
+            pieces += [Chart(table, {"type": "line"}), table] if view["schedule"]["plotted"] else [table]
+        return [*pieces, *said(view["origin"] and grid.credit(view, language), "note")]
+
     def source(self, spec: Json) -> Source | None:
         """The schedule, else some of the plot's points."""
         return _rows(reopen(spec)[1]) if spec.get("schedule") or spec.get("plot") else None
@@ -383,6 +413,20 @@ def _layout(view: Any) -> tuple[list[Json], Json]:
 
 def _rows(view: Any) -> Source:
     return Source(_headings(view), engine.tabulated(view["code"], _starting(view) | view["held"], _layout(view)[1]))
+
+
+def _swept(view: Any, language: str) -> Table:
+    """The schedule, or else enough of the plot's points to draw it."""
+    parts, layout = _layout(view)
+    rows = engine.tabulated(view["code"], _starting(view) | view["held"], layout | {"points": DRAWN_POINTS})
+    columns = []
+    for at, part in enumerate(parts):
+        cells, digits = [row[at] for row in rows], part["digits"]
+        is_words = any(isinstance(cell, str | bool) for cell in cells)
+        kind = "date" if part["unit"] in dates.UNITS else "category" if is_words else "quantity"
+        digits = formatting.schedule_decimals(cells, part["unit"]) if digits is None else digits
+        columns.append(WORDS | part | {"numeric": kind == "quantity", "kind": kind, "digits": digits})
+    return Table(_headings(view), rows, columns, language)
 
 
 def unit_beside(part: Json) -> str:

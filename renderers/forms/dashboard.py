@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
 from renderers import markup
-from renderers.forms import editing, grid, grid_edits, notation, tiles
+from renderers.forms import editing, grid, grid_edits, notation, outlining, tiles
 from renderers.forms.base import UNLISTED, Built, Form, Label, Part, Spec
 from renderers.forms.compiling import compiled
 from renderers.forms.editing import Item
@@ -18,6 +18,7 @@ from renderers.forms.notation import Block
 from renderers.forms.tiles import NARROWED, Result, ResultView, Tile
 from renderers.graph.links import QUERY, Held, Links, without_stale
 from renderers.language import pick
+from renderers.outline import Piece, said
 from renderers.quantities.headings import split_unit
 from renderers.widget import Cell, Context, Filter, Json, SpecError, Widget
 
@@ -237,6 +238,21 @@ For an overview of data. Each `##` tile is a chart or `type: table`. `metrics` s
             blocks += [f"**{markup.escape(title)}**"] * bool(title) + [tiles.markdown(tile, result, language)]
         return "\n\n".join(blocks)
 
+    def outline(self, widget: Widget) -> list[Piece]:
+        """Each tile names the filters, since it may be a slide of its own."""
+        pieces, filters = list[Piece](), said(filter_note(widget), "note")
+        for (title, result), tile in zip(shown_results(widget), _stored(widget)[0].tiles, strict=True):
+            if not (drawn := result.drawn(widget.language)):
+                body = said(result.lack(widget.language))
+            elif tile.is_metrics:
+                body = outlining.of_figures(
+                    drawn, (result.periods or tile.periods)[-1 if result.has_cut_period else 0 :]
+                )
+            else:
+                body = outlining.of_grid(drawn)
+            pieces += [*said(title, "heading", 3), *body, *filters]
+        return pieces
+
 
 def shown_results(widget: Widget) -> list[tuple[str, Result]]:
     """Each tile's title and rows, as a file holds them. The title names any filter that does not reach the tile."""
@@ -256,8 +272,8 @@ def filter_note(widget: Widget) -> str:
     if not ((shown := _stored(widget)[1]) and shown.narrowed):
         return ""
     chosen = _chosen(widget, shown).items()
-    said = "; ".join(f"{label}: {shown.narrowed[key].text(widget.language)}" for key, (label, _) in chosen)
-    return pick(widget.language, en=f"Filtered to {said}.", ko=f"필터: {said}.")
+    listed = "; ".join(f"{label}: {shown.narrowed[key].text(widget.language)}" for key, (label, _) in chosen)
+    return pick(widget.language, en=f"Filtered to {listed}.", ko=f"필터: {listed}.")
 
 
 def rows_behind(widget: Widget, at: int, value: Cell, context: Context) -> Widget:

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
-from renderers.forms import grid, grid_edits
+from renderers.forms import grid, grid_edits, outlining
 from renderers.forms.base import Form, S
 from renderers.forms.editing import Item
 from renderers.forms.notation import Block
+from renderers.outline import Piece
 from renderers.widget import Cell, Json, Source, Widget
 
 
@@ -14,6 +15,9 @@ class GridForm(Form[S]):
 
     def markdown(self, widget: Widget) -> str:
         return grid.markdown(widget)
+
+    def outline(self, widget: Widget) -> list[Piece]:
+        return outlining.of_grid(widget)
 
     def source(self, spec: Json) -> Source:
         return grid.source(spec)

@@ -1,0 +1,57 @@
+"""A table, a chart and a dashboard's key figures as the pieces of a document."""
+
+from collections.abc import Sequence
+
+from renderers.forms import grid
+from renderers.language import pick
+from renderers.outline import Chart, Figures, KeyFigure, Piece, Table, said
+from renderers.quantities import formatting
+from renderers.widget import Cell, Widget
+
+
+def of_grid(widget: Widget) -> list[Piece]:
+    view, totals = widget.compiled, grid.totals(widget)
+    rows = [*grid.saved_rows(widget), *([totals] if totals else [])]
+    sums = range(len(view["rows"]), len(rows))
+    table = Table(widget.spec["columns"], rows, view["columns"], widget.language, {*sums})
+    is_drawn = view.get("type") and view["rows"] and not view["is_undrawn"]
+    return [Chart(table, view) if is_drawn else table, *notes(widget)]
+
+
+def of_figures(widget: Widget, periods: Sequence[Cell]) -> list[Piece]:
+    """The figures of the last of these periods, each with that of the one before. With no period, there is one row."""
+    view, language = widget.compiled, widget.language
+    rows = {row[0]: row for row in view["rows"]}
+
+    def shown(period: Cell, at: int) -> str:
+        column, cell = view["columns"][at], rows[period][at] if period in rows else None
+        return (
+            "–" if cell is None else str(cell) if column["plain"] else formatting.show(cell, column["unit"], language)
+        )
+
+    now, *before = reversed(periods or [view["rows"][0][0]])
+    figures = [
+        KeyFigure(
+            f"{column['label']}, {now}" if periods else column["label"],
+            shown(now, at),
+            f"{before[0]}: {shown(before[0], at)}" if before else "",
+        )
+        for at, column in enumerate(view["columns"])
+        if at or not periods
+    ]
+    return [Figures(figures), *notes(widget)]
+
+
+def notes(widget: Widget) -> list[Piece]:
+    """Which rows are left out, and where they all came from."""
+    told, language = widget.compiled["source"] or {}, widget.language
+    left, count = len(widget.compiled["rows"]), len(widget.spec["rows"])
+    english, korean = f"Filtered to {left:,} of {count:,} rows.", f"{count:,}행 중 필터에 맞는 {left:,}행입니다."
+    texts = [
+        pick(language, en=english, ko=korean) if left < count else "",
+        grid.cut_note(widget),
+        grid.recalled(language) if told.get("recalled") else "",
+        grid.credit(told, language) if told.get("origin") else "",
+    ]
+    query = told.get("bound") or told.get("query") or ""
+    return [*(piece for text in texts for piece in said(text, "note")), *said(query, "query")]
