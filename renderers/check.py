@@ -16,7 +16,7 @@ from renderers.templates import template
 from renderers.widget import Context, Json, Source, SpecError, Widget
 
 NOTE_HEIGHT = 30
-OURS = ("prebuilt", "source", "computed", "today", "held", "edited", "recipe", "is_arranged", "shown")
+OURS = ("prebuilt", "source", "computed", "today", "held", "edited", "recipe", "is_arranged", "shown", "fitted")
 """Fields in which a checked spec vouches for itself. A model that copies them from an earlier spec gains nothing."""
 
 

@@ -1,6 +1,6 @@
 """The `chart` form."""
 
-from typing import Annotated, NotRequired
+from typing import Annotated, Literal, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -11,6 +11,7 @@ from renderers.forms.chart_types import MAX_SERIES, ChartType
 from renderers.forms.grid import Grid, GridView
 from renderers.forms.grid_form import GridForm
 from renderers.forms.notation import Block
+from renderers.formulas import engine
 from renderers.formulas.parser import parse
 from renderers.formulas.result_units import unit_of
 from renderers.geography import countries
@@ -20,6 +21,7 @@ from renderers.widget import Context, Json, Source, SpecError
 
 HEIGHT = 428
 MOST_BARS = 60
+LISTED = ("lines", "band", "subtotals")
 
 
 class Reference(Part):
@@ -32,13 +34,30 @@ class Reference(Part):
     """Puts it on the axis of the series that have this unit."""
 
 
+class Fit(Part):
+    """A least-squares line."""
+
+    slope: float
+    intercept: float
+    r2: float | None
+    n: int
+    step: Literal["number", "year", "month", "day", "row"]
+    """What one step along x is. Dates count from 1970, and rows from 1."""
+
+
 class ChartSpec(Grid):
     """The first column is the category or x, and each other is a series. A scatter may start with a column of names."""
 
     type: ChartType | None = None
     """How it is drawn. By default, a line over time or over many rows, and else bars."""
     lines: Annotated[list[str], Field(max_length=MAX_SERIES)] | None = None
-    """Series to draw as lines over the bars. If their unit differs, they get a second axis."""
+    """Series to draw as lines over the bars or the points. Over bars of another unit, they get a second axis."""
+    band: Annotated[list[str], Field(min_length=2, max_length=2)] | None = None
+    """The columns of an interval's low and high ends. It is shaded, or on bars and dots drawn as whiskers."""
+    fit: bool | None = None
+    """Adds each series' least-squares line to a line, area or scatter chart."""
+    fitted: Annotated[list[Fit | None] | None, UNLISTED] = None
+    """Those lines through all the rows, where the chart holds only some. The check sets this."""
     marks: Annotated[list[Reference], Field(max_length=6)] | None = None
     """Reference lines, such as a target or an average."""
     subtotals: Annotated[list[str], Field(max_length=60)] | None = None
@@ -61,6 +80,9 @@ class Outline(TypedDict):
 class ChartView(GridView):
     type: ChartType
     lines: list[int]
+    band: list[int]
+    fit: bool
+    fitted: list[Fit | None] | None
     subtotals: NotRequired[list[int]]
     marks: list[ReferenceView]
     is_undrawn: bool
@@ -82,20 +104,20 @@ SELECT date_trunc('month',paid) AS Month, team, sum(cost) AS "Spent (USD)" FROM 
 ```
 In all, {=SUM(Spent)}.
 The body is as a table's. The first column is the category or x, and each other is a series of numbers. `type:` is \
-bar, stacked, percent, line, area, pie, scatter, heatmap, waterfall, funnel, treemap, radar, histogram (raw values), \
-box (group, raw values), bubble (x, y, size), sankey (from, to, size), gantt (task, start, end), timeline (event, \
-date) or regions (country, value). `by:` makes a series of each value of a column; leave it out for plain totals. \
-`lines:` names series to draw over bars, and `subtotals:` a waterfall's rows that are totals. \
-`mark: 90 | Goal` is a reference line."""
-    options = (*grid_lines.OPTIONS, "type", "lines", "subtotals", "mark")
+bar, stacked, percent, line, area, pie, scatter, dots, heatmap, waterfall, funnel, treemap, radar, \
+histogram (raw values), box (group, raw values), bubble (x, y, size), sankey (from, to, size), \
+gantt (task, start, end), timeline (event, date) or regions (country, value). `by:` makes a series of each value of \
+a column; leave it out for plain totals. `lines:` names series to draw over bars, and `subtotals:` a waterfall's \
+rows that are totals. `mark: 90 | Goal` is a reference line, `band: Low, High` an interval, `fit: yes` a trend line."""
+    options = (*grid_lines.OPTIONS, "type", "lines", "band", "fit", "subtotals", "mark")
     model = ChartSpec
     view = ChartView
 
     def read(self, block: Block, context: Context) -> Json:
         marks = [_reference(*notation.cells(text)[:2]) for text in block.options.get("mark", ())]
         kind = (block.option("type") or "").lower()
-        own = {"type": kind or None, "lines": block.listed("lines"), "marks": marks or None}
-        return grid_lines.spec_of(block, context) | own | {"subtotals": block.listed("subtotals")}
+        own = {"type": kind or None, "marks": marks or None, "fit": block.flag("fit")}
+        return grid_lines.spec_of(block, context) | own | {key: block.listed(key) for key in LISTED}
 
     def write(self, spec: Json) -> Block:
         written = grid.as_written(spec)
@@ -103,8 +125,8 @@ date) or regions (country, value). `by:` makes a series of each value of a colum
             notation.joined([value_lines.number(mark["value"]), with_unit(mark.get("label", ""), mark.get("unit", ""))])
             for mark in written.get("marks", ())
         ]
-        named = {key: notation.listing(spec.get(key)) for key in ("lines", "subtotals")}
-        return grid_lines.written(written, type=spec.get("type"), **named, mark=marks)
+        named = {key: notation.listing(spec.get(key)) for key in LISTED}
+        return grid_lines.written(written, type=spec.get("type"), **named, fit=spec.get("fit"), mark=marks)
 
     def build(self, spec: ChartSpec, context: Context) -> Built:
         is_whole_source, language = spec.from_ is not None and not spec.columns, context.language or "en"
@@ -112,7 +134,10 @@ date) or regions (country, value). `by:` makes a series of each value of a colum
 
         def arrange(source: Source) -> Source:
             try:
-                return _arranged(spec, is_whole_source, language, source)
+                arranged = _arranged(spec, is_whole_source, language, source)
+                if spec.fit and arranged.cut and (arranged.whole or not spec.fitted):
+                    spec.fitted = _fitted(spec, arranged)
+                return arranged
             except SpecError as error:
                 faults.append(error)
                 return source
@@ -129,8 +154,9 @@ date) or regions (country, value). `by:` makes a series of each value of a colum
         if scope.model:
             scope.model["table"]["marks"] = list(formulas)
         shown = grid.as_shown(spec, view)
-        spec.type = spec.type or ("bar" if spec.lines else usual_type(shown))
+        spec.type = spec.type or ("line" if spec.fit else "bar" if spec.lines else usual_type(shown))
         more: Json = {"type": spec.type, "lines": [], "marks": [mark.model_dump() for mark in spec.marks or ()]}
+        more |= {"band": [], "fit": bool(spec.fit), "fitted": spec.model_dump(include={"fitted"})["fitted"]}
         try:
             more |= {} if faults else _drawing(spec, spec.type, shown, view, language)
             if spec.type == "waterfall" and not faults:
@@ -176,15 +202,56 @@ def _drawing(spec: ChartSpec, kind: ChartType, shown: Source, view: GridView, la
     """What the type needs beyond the rows. Raises SpecError if it cannot draw them."""
     chart_types.require(kind, shown)
     lines = [grid.place_of("lines", name, shown) for name in spec.lines or ()]
-    if 0 in lines or (lines and kind not in ("bar", "stacked", "line", "area")):
-        raise SpecError("lines: it names series of a bar or stacked chart.")
+    if 0 in lines or (lines and kind not in ("bar", "stacked", *chart_types.FITTED)):
+        raise SpecError("lines: it names series of a bar, stacked or scatter chart.")
+    if spec.fit and kind not in chart_types.FITTED:
+        raise SpecError("fit: only a line, area or scatter chart has a fitted line.")
     units = [column["unit"] for column in view["columns"]]
     of_bars = [unit for at, unit in enumerate(units) if at and at not in lines][:1]
     if len({units[at] for at in lines} - {*filter(None, of_bars)}) > 1:
         raise SpecError("lines: they share the second axis, so they need one unit.")
     if spec.marks and kind not in chart_types.MARKED:
         raise SpecError(f"marks: a {kind} chart has no axis for a reference line.")
-    return {"lines": lines} | (_regions(shown, language) if kind == "regions" else {})
+    across, *series = _places(spec, shown)
+    if kind == "scatter" and lines and {units[at] for at in lines} - {"", *(units[at] for at in series[:1])}:
+        raise SpecError("lines: they share the axis of the points, so they need the same unit.")
+    band = [grid.place_of("band", name, shown) for name in spec.band or ()]
+    if band:
+        _require_band(kind, shown, band, series if kind in ("bar", "dots") else [*series, *lines], across)
+    return {"lines": lines, "band": band} | (_regions(shown, language) if kind == "regions" else {})
+
+
+def _places(spec: ChartSpec, shown: Source) -> list[int]:
+    """The column of x, and then the series that are neither a band's ends nor lines over the others."""
+    named = {"band": spec.band, "lines": None if spec.type in (None, "line", "area") else spec.lines}
+    apart = {grid.place_of(path, name, shown) for path, names in named.items() for name in names or ()}
+    places = [at for at in range(len(shown.columns)) if not at or at not in apart]
+    is_named = spec.type == "scatter" and len(places) > 2 and reshaping.kinds_of(shown)[0] not in ("quantity", "year")
+    return places[1:] if is_named else places
+
+
+def _require_band(kind: ChartType, shown: Source, band: list[int], series: list[int], across: int) -> None:
+    if kind not in chart_types.BANDED:
+        raise SpecError(f"band: a {kind} chart has none. Use one of {', '.join(chart_types.BANDED)}.")
+    if not series or min(band) <= across or band[0] == band[1]:
+        raise SpecError("band: name its low and its high column. They follow x, beside a column of values.")
+    if kind in ("bar", "dots") and len(series) > 1:
+        raise SpecError("band: whiskers belong to one series. Keep one column of values.")
+    low, high, *units = (split_unit(shown.columns[at])[1] for at in [*band, *series])
+    if low != high or low not in ("", *units):
+        raise SpecError("band: both of its columns need the unit of their series.")
+    for index, row in enumerate(shown.rows):
+        start, end = (row[at] for at in band)
+        if isinstance(start, int | float) and isinstance(end, int | float) and start > end:
+            raise SpecError(f"rows[{index}]: the band's low end, {start}, is above its high end, {end}.")
+
+
+def _fitted(spec: ChartSpec, shown: Source) -> list[Fit | None]:
+    places, known = _places(spec, shown), reshaping.kinds_of(shown)
+    across, *series = (reshaping.all_of(shown, at) for at in places)
+    if written := known[places[0]] == "date" and kinds.moments(list(set(across))):
+        across = [written.get(str(cell), cell) for cell in across]
+    return [Fit(**line) if line else None for line in engine.trends(across, known[places[0]], series)]
 
 
 def _subtotals(spec: ChartSpec, shown: Source, *, is_stored: bool) -> list[int]:

@@ -10,7 +10,7 @@ from renderers.quantities.formatting import places
 from renderers.widget import Cell, Source, SpecError
 
 ChartType = Literal[
-    "bar", "stacked", "percent", "line", "area", "pie", "scatter", "bubble", "histogram", "box", "heatmap",
+    "bar", "stacked", "percent", "line", "area", "pie", "scatter", "bubble", "histogram", "box", "heatmap", "dots",
     "waterfall", "funnel", "treemap", "sankey", "radar", "gantt", "timeline", "regions",
 ]  # fmt: skip
 
@@ -20,8 +20,13 @@ MAX_HEAT_COLUMNS = 100
 ONE_SERIES = ("pie", "waterfall", "funnel", "treemap", "sankey", "regions", "histogram")
 SIZES = ("pie", "percent", "funnel", "treemap", "sankey")
 """Types that draw a value as an area, or as a share, which cannot be negative."""
-MARKED = ("bar", "stacked", "percent", "line", "area", "scatter", "bubble", "histogram", "box", "waterfall")
-MOST_ROWS = {"heatmap": 200, "waterfall": 60, "funnel": 30, "radar": 30, "gantt": 120, "timeline": 120, "sankey": 300}
+FITTED = ("line", "area", "scatter")
+BANDED = (*FITTED, "bar", "dots")
+MARKED = (*BANDED, "stacked", "percent", "bubble", "histogram", "box", "waterfall")
+MOST_ROWS = {
+    "heatmap": 200, "waterfall": 60, "funnel": 30, "radar": 30, "gantt": 120, "timeline": 120, "sankey": 300,
+    "dots": 100,
+}  # fmt: skip
 
 
 def is_gap(cell: Cell) -> bool:

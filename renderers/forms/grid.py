@@ -198,7 +198,7 @@ def _noted(spec: Grid, found: Source, shown: Source) -> Source:
 
 def as_written(spec: Json) -> Json:
     """A checked spec with its query, its formulas and its typed rows as they were before the check."""
-    fields = {key: value for key, value in spec.items() if key not in (*OURS, "summed")}
+    fields = {key: value for key, value in spec.items() if key not in (*OURS, "summed", "fitted")}
     recipe: Json = spec.get("recipe", {})
     computed, told = spec.get("computed") or [], spec.get("source", {})
     fields |= {"add": computed} if computed else {}

@@ -103,6 +103,13 @@ def split(source: Source, by: int, language: str) -> Source:
             f"by: {source.columns[by]} has {len(groups):,} values, which are too many. Keep the largest few."
         )
     unit, known = split_unit(source.columns[value])[1], kinds_of(source)
+
+    def whole(at: int) -> Sequence[Cell]:
+        if at < len(kept):
+            return all_of(source, kept[at])
+        pairs = zip(all_of(source, value), all_of(source, by), strict=True)
+        return [cell if group == groups[at - len(kept)] else None for cell, group in pairs]
+
     return replace(
         source,
         columns=[*(source.columns[at] for at in kept), *(with_unit(group_name(one, language), unit) for one in groups)],
@@ -111,7 +118,7 @@ def split(source: Source, by: int, language: str) -> Source:
             for row in source.rows
         ],
         kinds=[*(known[at] for at in kept), *[known[value]] * len(groups)],
-        whole=None,
+        whole=whole if source.whole else None,
     )
 
 

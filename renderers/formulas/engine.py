@@ -38,6 +38,11 @@ def rows_in_view(columns: Sequence[Any], rows: Sequence[Any], state: Json) -> li
     return _run(len(rows) * len(columns), "arranged", columns, rows, state)
 
 
+def trends(across: Sequence[Any], kind: str, series: Sequence[Sequence[Any]]) -> list[Json | None]:
+    """The least-squares line of each series, as a chart works it out in the browser."""
+    return _run(len(across) * (1 + len(series)), "trends", across, kind, series)
+
+
 def _cells(values: Json) -> int:
     return sum(len(one) for one in values.values() if isinstance(one, list))
 

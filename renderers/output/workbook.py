@@ -22,7 +22,7 @@ from renderers.graph.links import Held, Links
 from renderers.language import pick
 from renderers.quantities import dates, formatting
 from renderers.quantities.headings import with_unit
-from renderers.widget import Cell, Context, Widget
+from renderers.widget import Cell, Context, Json, Widget
 
 CHARTS = {
     "bar": {"type": "column"},
@@ -32,6 +32,8 @@ CHARTS = {
     **{kind: {"type": kind} for kind in ("line", "area", "pie", "scatter", "radar")},
 }
 """The types that XlsxWriter can draw. Any other is saved as its rows."""
+EDGE = {"color": "#8A8F9C", "width": 1, "dash_type": "dash"}
+"""How either end of a band is drawn."""
 EXACT = 10**15
 """Excel keeps 15 digits of a number."""
 
@@ -197,17 +199,40 @@ def _totals(sheet: Sheet, widget: Widget) -> None:
 def _chart(sheet: Sheet, widget: Widget, kind: str) -> None:
     columns, count, name = widget.compiled["columns"], len(widget.compiled["rows"]), sheet.cells.name
     chart, lines = sheet.book.add_chart(CHARTS[kind]), sheet.book.add_chart({"type": "line"})
-    across = int(kind == "scatter" and not columns[0]["numeric"] and len(columns) > 2)
+    view = widget.compiled
+    across = int(
+        kind == "scatter" and not columns[0]["numeric"] and len(columns) - len(view["lines"] + view["band"]) > 2
+    )
     for column in range(2 if kind == "histogram" else across + 1, len(columns)):
         categories, values = ([name, 1, at, count, at] for at in (across, column))
         series = {"name": [name, 0, column], "categories": categories, "values": values}
-        if column in widget.compiled["lines"] and chart.series:
+        if column in view["band"] and kind == "bar":
+            continue
+        if column in view["band"] and kind == "area":
+            lines.add_series(series | {"line": EDGE})
+        elif kind == "scatter" and column in view["lines"] + view["band"]:
+            chart.add_series(series | {"marker": {"type": "short_dash", "size": 4}})  # its rows may be in any order
+        elif column in view["band"]:
+            chart.add_series(series | {"line": EDGE})
+        elif column in view["lines"] and chart.series:
             lines.add_series(series | {"y2_axis": columns[column]["unit"] != columns[1]["unit"]})
         else:
-            chart.add_series(series)
+            chart.add_series(series | _overlays(view, column))
     if lines.series:
         chart.combine(lines)
     sheet.cells.insert_chart(1, len(columns) + 1, chart)
+
+
+def _overlays(view: Json, column: int) -> Json:
+    """Excel would fit its line to the saved rows alone, and in a line chart to their places."""
+    if view["fit"] and view["type"] == "scatter" and not view["fitted"]:
+        return {"trendline": {"type": "linear", "display_equation": True, "display_r_squared": True}}
+    if not (view["band"] and view["type"] == "bar"):
+        return {}
+    spans = [[row[at] for at in (column, *view["band"])] for row in view["rows"]]
+    spans = [span if all(type(cell) in (int, float) for cell in span) else [0, 0, 0] for span in spans]
+    below, above = [value - low for value, low, _ in spans], [high - value for value, _, high in spans]
+    return {"y_error_bars": {"type": "custom", "minus_values": below, "plus_values": above}}
 
 
 def _computed(sheet: Sheet, widget: Widget, styles: list[Any]) -> None:

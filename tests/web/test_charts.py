@@ -133,3 +133,15 @@ def test_a_calculator_and_its_prose_show_the_same_cents(page, tmp_path):
     saved(page, tmp_path, widget)
     expect(page.locator(".results strong")).to_have_text(["$26,766.02", "$2,349.23"])
     assert [figure.text for figure in shown.figures] == ["$26,766.02"]
+
+
+def test_a_band_is_no_series_and_months_are_fitted_as_equal_steps(page, tmp_path):
+    rows = [["2026-01", 10, None, None], ["2026-02", 20, 18, 23], ["2026-03", 30, 25, 36]]
+    spec = {"form": "chart", "title": "T", "type": "line", "columns": ["Month", "N", "Low", "High"], "rows": rows}
+    saved(page, tmp_path, check(spec | {"band": ["Low", "High"], "fit": True}, Context()))
+    expect(page.locator(".remark")).to_have_text("Fitted line: N +10 a month (R² = 1, n = 3).")
+    for kind in ("Line", "Bars", "Dots"):
+        page.get_by_role("combobox", name="Type of chart").select_option(label=kind)
+        page.locator(".chart").press("End")
+        expect(page.locator(".tooltip")).to_have_text("Mar 2026N30Low – High25 to 36")
+        expect(page.locator(".legend button")).to_have_count(1)

@@ -1,13 +1,16 @@
 """What a chart is told, asks about or refuses."""
 
+import random
+
 import pytest
+from scipy import stats
 
 from renderers.answer.stored import PASSED
 from renderers.check import check
 from renderers.grounding import doubts
 from renderers.grounding.conversation import Conversation
 from renderers.grounding.written import Written
-from renderers.widget import Context
+from renderers.widget import Context, Source
 from tests.renderers.samples import answer, reasons
 
 
@@ -48,6 +51,10 @@ def test_a_waterfall_that_was_stored_without_subtotals_keeps_those_that_it_showe
         (["type: line", "Day | N", "1/5/2024 | 1", "2/5/2024 | 2"], "YYYY-MM-DD"),
         (["mark: 90 | Goal (%)", "Name | Sales (USD)", "A | 1"], "no series is in %"),
         (["Name | Sales", "A | 1", "B | 2", "C | about 5"], "needs plain numbers"),
+        (["band: Low, High", "Name | N | Low | High", "A | 2 | 3 | 1"], "above its high end"),
+        (["band: Low, High", "Name | N | M | Low | High", "A | 2 | 2 | 1 | 3"], "belong to one series"),
+        (["band: Low, High", "Name | N (kg) | Low (%) | High (%)", "A | 2 | 1 | 3"], "unit of their series"),
+        (["type: bar", "fit: yes", "Name | N", "A | 2", "B | 3"], "only a line, area or scatter"),
     ],
 )
 def test_what_cannot_be_drawn_truly_is_refused(lines, reason):
@@ -66,3 +73,19 @@ def test_amounts_beside_a_word_keep_their_unit():
 def test_a_mark_has_the_unit_of_the_column_that_it_is_worked_out_from():
     widget = chart("mark: AVERAGE(Rate) | Usual", "Name | Sales (USD) | Rate (%)", "A | 100 | 2", "B | 300 | 3")
     assert widget.compiled["marks"] == [{"value": 2.5, "label": "Usual", "unit": "%"}]
+
+
+@pytest.mark.parametrize("by", [None, "Group"])
+def test_a_line_is_fitted_to_the_rows_that_were_cut_too_and_is_stored(by):
+    rng = random.Random(1)
+    rows = [[x + 1e6, rng.choice("ab"), rng.gauss(x * x / 50, 9) if x % 7 else None] for x in range(400)]
+    rows = rows if by else [[x, y] for x, _, y in rows]
+    columns = ["X", "Group", "Y"] if by else ["X", "Y"]
+    source = Source(columns, rows[:20], "big.csv", cut=True, whole=lambda at: [row[at] for row in rows])
+    widget = check({"form": "chart", "type": "scatter", "from": "big", "fit": True, "by": by}, Context({"big": source}))
+    for fit, group in zip(widget.compiled["fitted"], "ab" if by else [None], strict=True):
+        points = [(row[0], row[-1]) for row in rows if row[-1] is not None and group in (None, row[1])]
+        line = stats.linregress(*zip(*points, strict=True))
+        found = [fit["slope"], fit["intercept"], fit["r2"], fit["n"]]
+        assert found == pytest.approx([line.slope, line.intercept, line.rvalue**2, len(points)], rel=1e-9)
+    assert check(widget.spec, PASSED).compiled == widget.compiled

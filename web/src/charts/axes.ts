@@ -43,6 +43,14 @@ export function valueScale(values: (number | null)[], unit: string, room: number
   return { domain, ticks, texts: tickTexts(ticks, unit) };
 }
 
+/** A domain that fits the values closely, with room for a mark at either end. */
+export function closeScale(values: (number | null)[], unit: string, room: number): Scale {
+  const [low = 0, high = 0] = extent(values as number[]);
+  const pad = (high - low || Math.abs(high) || 1) * 0.1;
+  const ticks = roundValues(low - pad, high + pad, Math.max(3, room / 100));
+  return { domain: [low - pad, high + pad], ticks, texts: tickTexts(ticks, unit) };
+}
+
 /** A second scale with as many ticks as the first, so that they share their grid lines. */
 export function alignedScale(values: (number | null)[], unit: string, { ticks: { length } }: Scale): Scale {
   const [low = 0, high = 1] = extent([0, ...values] as number[]);
@@ -90,11 +98,11 @@ export function placeLabels(axis: Axis, room: number) {
 }
 
 /** The x scale of lines and points. */
-export function acrossScale(axis: Axis, room: number, padded: boolean): Scale & { name: string } {
+export function acrossScale(axis: Axis, room: number, isPadded: boolean): Scale & { name: string } {
   const { kind, at } = positions(axis);
   const [first = 0, last = 0] = extent(at as number[]);
   if (kind === "place") return { ...placeLabels(axis, room), domain: [-0.5, last + 0.5], name: "" };
-  const pad = first === last ? 1 : padded ? (last - first) * 0.04 : 0;
+  const pad = first === last ? 1 : isPadded ? (last - first) * 0.04 : 0;
   const [domain, moments] = [[first - pad, last + pad], momentsOf(axis.values)];
   if (moments) {
     const count = Math.min(new Set(at).size - 1, room / (moments.grain === "month" ? 55 : 90));

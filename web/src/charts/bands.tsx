@@ -4,9 +4,11 @@ import {
   BASELINE,
   besidePlot,
   categoryAxis,
+  closeScale,
   depthOf,
   type Frame,
   frame,
+  linear,
   marginOf,
   marked,
   markTexts,
@@ -48,6 +50,8 @@ interface Wish {
   zero?: boolean;
   /** The room for a second axis. A chart with one stays upright. */
   right?: number;
+  /** On its side, even where all the names would fit. */
+  sideways?: boolean;
 }
 
 export function bands(data: ChartData, size: Size, wish: Wish) {
@@ -62,7 +66,7 @@ export function bands(data: ChartData, size: Size, wish: Wish) {
   // Dates and numbers read from left to right, and can spare some of their labels.
   const isInOrder = () =>
     positions(axis).kind !== "place" || axis.values.every((_, row) => IN_ORDER.test(nameOf(axis, row)));
-  if (names.isWhole || count > MAX_SIDEWAYS || wish.right !== undefined || isInOrder()) {
+  if (!wish.sideways && (names.isWhole || count > MAX_SIDEWAYS || wish.right !== undefined || isInOrder())) {
     const grid = frame(
       size,
       18,
@@ -72,7 +76,9 @@ export function bands(data: ChartData, size: Size, wish: Wish) {
     );
     const xAxis = categoryAxis(count, names, zero ? { axisLine: BASELINE, z: 3 } : {});
     const option = { grid, xAxis, yAxis: [valueAxis(scale)] };
-    return { option, scale, height: size.height, sideways: false, band: grid.width / count };
+    const middle = linear([-0.5, count - 0.5], grid.left, grid.width);
+    const place = linear(scale.domain, grid.top + grid.height, -grid.height);
+    return { option, scale, height: size.height, sideways: false, band: grid.width / count, middle, place };
   }
   const down = namesDown(axis, size.width);
   const band = Math.max(down.least, lanes * 14 + 8, Math.min(lanes * 18 + 22, (size.height - 24) / count));
@@ -80,7 +86,9 @@ export function bands(data: ChartData, size: Size, wish: Wish) {
   const height = Math.ceil(band * count + top + bottom);
   const along = labels.length
     ? { domain: extent([0, ...reach] as number[]) as number[], ticks: [], texts: [] }
-    : valueScale(reach, unit, (size.width - down.left) / 2.2, zero);
+    : wish.sideways
+      ? closeScale(reach, unit, size.width - down.left)
+      : valueScale(reach, unit, (size.width - down.left) / 2.2, zero);
   const grid = frame(
     { ...size, height },
     top,
@@ -90,7 +98,9 @@ export function bands(data: ChartData, size: Size, wish: Wish) {
   );
   const xAxis = valueAxis(along, { show: !labels.length });
   const option = { grid, xAxis, yAxis: [{ ...down.option, z: 3, axisLine: zero ? BASELINE : { show: false } }] };
-  return { option, scale, height, sideways: true, band, across: along.domain };
+  const middle = linear([-0.5, count - 0.5], grid.top, grid.height);
+  const place = linear(along.domain, grid.left, grid.width);
+  return { option, scale, height, sideways: true, band, across: along.domain, middle, place };
 }
 
 const IN_ORDER = /^(\d{4}.{0,4}|Q\d.{0,5}|\d\d?\D{0,2}|\d\d:\d\d|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)$/;

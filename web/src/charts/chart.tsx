@@ -6,10 +6,10 @@ import type { Cell } from "../runtime/format";
 import { rereadFont } from "../runtime/measure";
 import { t, useSaved } from "../runtime/session";
 import { positions } from "./axes";
-import { hues } from "./colors";
+import { hues, TEXT } from "./colors";
 import type { Axis, ChartData, Painter, Series } from "./panel";
 import { Surface } from "./surface";
-import { fitAll, widthOf } from "./text";
+import { fit, fitAll, widthOf } from "./text";
 import { caption, tickUnit } from "./units";
 import "./chart.css";
 
@@ -38,7 +38,13 @@ function only(data: ChartData, rows: number[]): ChartData {
   const of = <T,>(values: T[]) => rows.map((row) => values[row]);
   const axis: Axis = { ...data.axis, values: of(data.axis.values) };
   const isChosen = data.isChosen && ((row: number) => Boolean(data.isChosen?.(rows[row])));
-  return { ...data, axis, isChosen, series: data.series.map((one) => ({ ...one, values: of(one.values) })) };
+  const series = data.series.map(({ values, band, trend, ...one }) => ({
+    ...one,
+    values: of(values),
+    band: band && { ...band, lows: of(band.lows), highs: of(band.highs) },
+    trend: trend && of(trend),
+  }));
+  return { ...data, axis, isChosen, series };
 }
 
 /** A host may set its theme after the chart is drawn. Labels must then be measured again, and the hues put in order. */
@@ -87,7 +93,7 @@ export function Chart({ data, paint, title, height, hidden, onPick }: Props) {
     return sets.map((listed) => {
       const left = listed.filter(({ label }) => !paint.legend || !off.includes(label));
       const series = left.length ? left : listed;
-      const hasKey = paint.legend && (data.type !== "scatter" || listed.length > 1);
+      const hasKey = paint.legend && (data.type !== "scatter" || listed.length > 1 || listed[0].band);
       const panel = paint(
         {
           ...near,
@@ -112,7 +118,7 @@ export function Chart({ data, paint, title, height, hidden, onPick }: Props) {
       <div class="panels" style={colors}>
         {panels.map(({ panel, listed, series, width }, index) => (
           <div key={index} style={{ width: `${width}px` }}>
-            <Legend listed={listed} drawn={series} width={width} toggle={toggle} />
+            <Legend listed={listed} drawn={series} width={width} toggle={toggle} type={data.type} />
             {panel.unit && panel.unit !== tickUnit(panel.unit) && (
               <svg class="legend" width={width} height={18} role="img" aria-label={panel.unit}>
                 <text y={12}>{panel.unit}</text>
@@ -145,7 +151,9 @@ function Legend({
   drawn,
   width,
   toggle,
+  type,
 }: {
+  type: ChartData["type"];
   listed: Series[];
   drawn: Series[];
   width: number;
@@ -184,5 +192,19 @@ function Legend({
       </button>
     );
   });
-  return listed.length ? <div class="legend">{entries}</div> : null;
+  const band = drawn.find((one) => one.band)?.band;
+  const bandName = fit(band?.label ?? "", width - 18);
+  const interval = band && (
+    <svg width={widthOf(bandName) + 17} height={24} role="img" aria-label={band.label}>
+      {type === "bar" || type === "dots" ? (
+        <path d="M1 8v8m0-4h10m0-4v8" fill="none" stroke={type === "bar" ? TEXT : band.color} stroke-width={1.5} />
+      ) : (
+        <rect y={7} width={11} height={10} rx={2} fill={band.color} opacity={0.25} />
+      )}
+      <text class="name" x={16} y={16}>
+        {bandName}
+      </text>
+    </svg>
+  );
+  return listed.length ? <div class="legend">{[entries, interval]}</div> : null;
 }

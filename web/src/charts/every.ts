@@ -2,6 +2,7 @@
 import { COMMON } from "./common";
 import type { ChartType, Painter } from "./panel";
 import { box } from "./types/box";
+import { dots } from "./types/dots";
 import { funnel } from "./types/funnel";
 import { gantt } from "./types/gantt";
 import { heatmap } from "./types/heatmap";
@@ -17,6 +18,7 @@ export const EVERY: Record<ChartType, Painter> = {
   ...COMMON,
   box,
   bubble,
+  dots,
   funnel,
   gantt,
   heatmap,

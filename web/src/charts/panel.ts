@@ -17,8 +17,12 @@ export interface Series {
   values: (number | null)[];
   digits: number | null;
   show(value: number): string;
-  /** It is a line over the bars. */
+  /** It is a line over the bars or through the points. */
   line?: boolean;
+  /** The interval around each value. */
+  band?: Pick<Series, "label" | "color" | "show"> & Record<"lows" | "highs", Series["values"]>;
+  /** Its fitted line's value in each row. */
+  trend?: Series["values"];
   /** Its values, such as averages, are not to be added up. */
   lacksTotal?: boolean;
   /** Most rows are of one series alone, so its blanks are the others' rows and no gaps of its own. */
@@ -116,7 +120,13 @@ export const shown = ({ values, show }: Series, row: number) => (values[row] ===
 
 /** Each series' value in one row, for a tooltip. */
 export const linesAt = (series: Series[], row: number): Spot["lines"] =>
-  series.map((one) => ({ label: one.label, color: one.color, value: shown(one, row) }));
+  series.flatMap((one) => {
+    const { band, label, color } = one;
+    const ends = [band?.lows[row], band?.highs[row]].flatMap((end) => (end == null ? [] : band?.show(end)));
+    const interval =
+      band && ends.length > 1 ? [{ label: band.label, value: ends.join(t({ en: " to ", ko: " ~ " })) }] : [];
+    return [{ label, color, value: shown(one, row) }, ...interval];
+  });
 
 /** The series with the most decimals, which can write a sum of them all. */
 export const finest = (series: Series[]) => greatest(series, ({ digits }) => digits ?? Infinity) as Series;

@@ -3,8 +3,8 @@ import * as library from "@formulajs/formulajs";
 import { serialOf } from "./dates";
 import { root } from "./finance";
 import { SCALAR } from "./logic";
+import { average, covariance, intercept, slope, sum, variance } from "./trend";
 import {
-  add,
   compare,
   divide,
   each,
@@ -20,19 +20,9 @@ import {
   type Value,
 } from "./values";
 
-const sum = (values: number[]) => values.reduce(add, 0);
-const average = (values: number[]) => divide(sum(values), values.length);
 const sorted = (values: number[]) => Array.from(Float64Array.from(values).sort());
 const whole = (values: number[]) => values.map((value) => need(value >= 0 && value < 2 ** 53) && Math.trunc(value));
 const gcd = (values: unknown[]) => Number(library.GCD(values));
-
-/** formulajs passes a whole column as arguments here, which fails past 65,535 rows. */
-function covariance(a: number[], b: number[], lost = 0): number {
-  const [meanA, meanB] = [average(a), average(b)];
-  return divide(sum(a.map((value, row) => (value - meanA) * (b[row] - meanB))), a.length - lost);
-}
-const variance = (values: number[], lost = 0) => covariance(values, values, lost);
-const slope = (ys: number[], xs: number[]) => divide(covariance(ys, xs), variance(xs));
 
 function percentile(values: number[], share: number): number {
   need(values.length > 0 && share >= 0 && share <= 1);
@@ -143,7 +133,7 @@ export const COLUMNAR: Record<string, (...args: Value[]) => unknown> = {
   QUARTILE: (cells, quarter) => percentile(numbers([cells]), Math.trunc(numbers([quarter])[0]) / 4),
   CORREL: paired((a, b) => divide(covariance(a, b), Math.sqrt(variance(a) * variance(b)))),
   SLOPE: paired(slope),
-  INTERCEPT: paired((ys, xs) => average(ys) - slope(ys, xs) * average(xs)),
+  INTERCEPT: paired(intercept),
   INDEX: (cells, place) => list(cells)[Math.trunc(numbers([place])[0]) - 1] ?? fail("#N/A"),
   LAST: (cells) => list(cells).at(-1),
   FIRST: (cells) => list(cells)[0],

@@ -2,6 +2,7 @@
 import { arranged } from "../grid/arrange";
 import { tabulated } from "./rows";
 import { type Code, scopesOf, type Values } from "./scope";
+import { trends } from "./trend";
 
 type Call = [method: "formula" | "value" | "plot" | "schedule", ...args: unknown[]];
 
@@ -15,7 +16,7 @@ function calls(code: Code, values: Values, wanted: Call[], trials: Values[]) {
   return results({});
 }
 
-const JOBS = { arranged, calls, tabulated };
+const JOBS = { arranged, calls, tabulated, trends };
 
 Object.assign(globalThis, {
   run: (job: keyof typeof JOBS, ...args: unknown[]) => Reflect.apply(JOBS[job], null, args),

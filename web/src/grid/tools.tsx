@@ -15,6 +15,7 @@ const NAMES: Record<ChartType, string[]> = {
   area: ["Area", "영역"],
   pie: ["Pie", "원형"],
   scatter: ["Scatter", "산점도"],
+  dots: ["Dots", "점"],
   bubble: ["Bubbles", "버블"],
   histogram: ["Histogram", "히스토그램"],
   box: ["Box plot", "상자 그림"],

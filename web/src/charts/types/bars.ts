@@ -8,6 +8,7 @@ import { alignedScale, marginOf, references, valueAxis, valueScale } from "../ax
 import { bands, picking } from "../bands";
 import { inkOn, MUTED, SURFACE } from "../colors";
 import { fitting } from "../labels";
+import { reachOf, whiskers } from "../overlays";
 import {
   type ChartData,
   fading,
@@ -50,7 +51,7 @@ export function bars(whole: ChartData, size: Size): Panel {
   );
   const pile = (sign: number) => rows.map((row) => sum(heights, (one) => sign * Math.max(0, sign * (one[row] ?? 0))));
   const apart = over.filter(({ unit }) => unit !== given[0].unit || !unit);
-  const reach = isShares ? [100] : stacked ? [...pile(1), ...pile(-1)] : heights.flat();
+  const reach = isShares ? [100] : stacked ? [...pile(1), ...pile(-1)] : reachOf(given);
   const all = [...reach, ...over.flatMap((one) => (apart.includes(one) ? [] : one.values))];
   const second = apart.length
     ? alignedScale(
@@ -62,8 +63,8 @@ export function bars(whole: ChartData, size: Size): Panel {
 
   const lanes = stacked ? 1 : given.length;
   const hasTotal = stacked && !given.some(({ lacksTotal }) => lacksTotal);
-  const told =
-    isShares || over.length || (stacked && !hasTotal) ? [] : stacked ? [{ ...finest(given), values: totals }] : given;
+  const isBare = isShares || over.length || (stacked && !hasTotal) || given[0].band;
+  const told = isBare ? [] : stacked ? [{ ...finest(given), values: totals }] : given;
   const wide = fitting(told, size.width * 0.3);
   const right = second ? marginOf(second) : over.length ? 0 : undefined;
   const layout = bands(data, size, { reach: all, lanes, labels: wide, right, unit: isShares ? "%" : given[0].unit });
@@ -100,7 +101,10 @@ export function bars(whole: ChartData, size: Size): Panel {
     data:
       rows.length > MANY
         ? heights[lane]
-        : heights[lane].map((value, row) => ({ value, itemStyle: { opacity: fading(data, row) } })),
+        : heights[lane].map((value, row) => ({
+            value,
+            itemStyle: { opacity: fading(data, row) * (one.band ? 0.55 : 1) },
+          })),
     ...(lane ? {} : references(data, layout.across, isShares ? "%" : one.unit, !sideways && wide.length > 0)),
   }));
   // Unseen bars carry the labels, so that a stack's total, a blank and a negative value all stand on the same side.
@@ -164,6 +168,7 @@ export function bars(whole: ChartData, size: Size): Panel {
   return {
     option: { ...option, series },
     height: layout.height,
+    key: whiskers(given[0], layout.middle, layout.place, sideways),
     ...picking(option.grid, rows.length, sideways, about),
   };
 }

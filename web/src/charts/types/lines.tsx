@@ -15,13 +15,14 @@ import {
   valueAxis,
   valueScale,
 } from "../axes";
+import { overPlane, reachOf } from "../overlays";
 import { type ChartData, leftOut, linesAt, nameOf, type Panel, type Size, STILL } from "../panel";
 
 use(LineChart);
 
 /** The axes of a plot with a number, a date or a place along x. */
 export function plane(data: ChartData, size: Size, { zero = false, padded = false, name = "" }) {
-  const values = [...data.series.flatMap((one) => one.values), ...marked(data)];
+  const values = [...reachOf(data.series), ...marked(data)];
   const up = valueScale(values, data.series[0].unit, size.height - 50, zero);
   if (padded) {
     const [[low, high], pad] = [up.domain, (up.domain[1] - up.domain[0]) * 0.06];
@@ -84,6 +85,7 @@ export function lines(data: ChartData, size: Size): Panel {
   return {
     option: { ...option, series },
     height: size.height,
+    key: overPlane(data.series, rows, (row) => x(Number(at[row])), y),
     note: leftOut(at.length - rows.length),
     count: rows.length,
     find: (x) => bisectCenter(xs, x),

@@ -6,6 +6,7 @@ import { LabelLayout } from "echarts/features";
 import { t } from "../../runtime/session";
 import { positions, references } from "../axes";
 import { MUTED, SURFACE } from "../colors";
+import { overPlane } from "../overlays";
 import { type ChartData, fading, leftOut, linesAt, nameOf, type Panel, type Series, type Size, STILL } from "../panel";
 import { fit, fitAll, widthOf } from "../text";
 import { caption } from "../units";
@@ -24,9 +25,10 @@ function points(data: ChartData, size: Size, sizes?: Series): Panel {
   const { option, x, y } = plane(data, size, { padded: true, name });
   const rows = range(at.length).filter((row) => at[row] !== null && sizes?.values[row] !== null);
   rows.sort((a, b) => Number(at[a]) - Number(at[b]));
-  const dots = data.series.flatMap((one) =>
+  const all = data.series.flatMap((one) =>
     rows.flatMap((row) => (one.values[row] === null ? [] : { one, row, x: x(Number(at[row])), y: y(one.values[row]) })),
   );
+  const dots = data.series.every(({ line }) => line) ? all : all.filter(({ one }) => !one.line);
   const largest = max(sizes?.values ?? [], (value) => value) || 1;
   const width = (row: number) =>
     sizes
@@ -50,7 +52,10 @@ function points(data: ChartData, size: Size, sizes?: Series): Panel {
     });
   };
   const series = data.series.map((one, index) => {
-    const own = dots.filter((dot) => dot.one === one);
+    const own = all.filter((dot) => dot.one === one);
+    const common = { ...STILL, clip: false, ...(index ? {} : references(data)) };
+    const pairs = own.map(({ row }) => [at[row], one.values[row]]);
+    if (one.line) return { ...common, type: "line", color: one.color, showSymbol: own.length < 2, data: pairs };
     const item = (dot: (typeof dots)[number]) => {
       const { row } = dot;
       const position = names[row] && sideOf(dot);
@@ -63,16 +68,14 @@ function points(data: ChartData, size: Size, sizes?: Series): Panel {
     };
     const large = own.length > MANY && !sizes;
     return {
-      ...STILL,
+      ...common,
       type: "scatter",
-      clip: false,
       large,
       largeThreshold: MANY,
       symbolSize: width(0),
       itemStyle: { color: one.color, opacity: 0.6, borderColor: SURFACE, borderWidth: sizes ? 1 : 0 },
       labelLayout: { hideOverlap: true },
-      data: large ? own.map(({ row }) => [at[row], one.values[row]]) : own.map(item),
-      ...(index ? {} : references(data)),
+      data: large ? pairs : own.map(item),
     };
   });
   const area =
@@ -80,13 +83,15 @@ function points(data: ChartData, size: Size, sizes?: Series): Panel {
   return {
     option: { ...option, series },
     height: size.height,
-    note: [area, leftOut(at.length - new Set(dots.map((dot) => dot.row)).size)].filter(Boolean).join(" "),
+    key: overPlane(data.series, rows, (row) => x(Number(at[row])), y, true),
+    note: [area, leftOut(at.length - new Set(all.map((dot) => dot.row)).size)].filter(Boolean).join(" "),
     count: dots.length,
     find: (x, y) => leastIndex(dots, (dot) => (dot.x - x) ** 2 + (dot.y - y) ** 2),
     spot(place) {
       const { one, row, x, y } = dots[place];
       const across = axis.names ? [{ label: axis.label, value: nameOf(axis, row) }] : [];
-      const lines = [...across, ...linesAt(sizes ? [one, { ...sizes, color: "" }] : [one], row)];
+      const told = data.series.filter((other) => other === one || (other.line && other.values[row] !== null));
+      const lines = [...across, ...linesAt(sizes ? [one, { ...sizes, color: "" }] : told, row)];
       return {
         row,
         x,
