@@ -8,7 +8,7 @@ from decimal import Decimal
 from renderers.forms import notation
 from renderers.forms.editing import Item
 from renderers.forms.notation import Block
-from renderers.formulas import sql_text
+from renderers.formulas import parser, sql_text
 from renderers.quantities import dates, formatting, literals
 from renderers.quantities.headings import are_years, split_unit, with_unit
 from renderers.widget import Json, SpecError
@@ -202,6 +202,8 @@ def _list(line: Line) -> Json | None:
         return {"value": items}
     if any(re.fullmatch(r"0\d\d", item) for item in items) or MARKED.search(line.value) or _has_thousands(line):
         raise line.fault("in a list a comma separates, so write its numbers without thousands marks.")
+    if parser.ROWS_AND_COLUMNS.match(line.value):
+        raise line.fault(parser.ONE_ROW)
     numbers = _numbers(items, line)
     return numbers and {"value": numbers[0]} | ({"unit": numbers[1]} if numbers[1] else {})
 

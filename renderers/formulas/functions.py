@@ -26,9 +26,23 @@ GROUPS = {
         AVERAGEIF(list,criterion,[values]) MINIFS(values,list,criterion,...) MAXIFS(values,list,criterion,...)
         SUMIFS(values,list,criterion,...) AVERAGEIFS(values,list,criterion,...) COUNTIFS(list,criterion,...)
         LARGE(list,place) SMALL(list,place) PERCENTILE(list,share)
-        QUARTILE(list,quarter) CORREL(ys,xs) SLOPE(ys,xs) INTERCEPT(ys,xs) NORM.DIST(x,mean,deviation,cumulative)
-        NORM.INV(probability,mean,deviation) NORM.S.DIST(z,[cumulative]) NORM.S.INV(probability)
-        BINOM.DIST(successes,trials,probability,cumulative) POISSON.DIST(events,mean,cumulative)""",
+        QUARTILE(list,quarter) CORREL(ys,xs) SLOPE(ys,xs) INTERCEPT(ys,xs) RSQ(ys,xs) FISHER(x) FISHERINV(y)""",
+    "Distributions": """
+        NORM.DIST(x,mean,deviation,cumulative) NORM.INV(probability,mean,deviation) NORM.S.DIST(z,[cumulative])
+        NORM.S.INV(probability) LOGNORM.DIST(x,mean,deviation,cumulative) LOGNORM.INV(probability,mean,deviation)
+        T.DIST(x,freedom,cumulative) T.DIST.2T(x,freedom) T.DIST.RT(x,freedom) T.INV(probability,freedom)
+        T.INV.2T(probability,freedom) CHISQ.DIST(x,freedom,cumulative) CHISQ.DIST.RT(x,freedom)
+        CHISQ.INV(probability,freedom) CHISQ.INV.RT(probability,freedom) F.DIST(x,freedom,freedom,cumulative)
+        F.DIST.RT(x,freedom,freedom) F.INV(probability,freedom,freedom) F.INV.RT(probability,freedom,freedom)
+        GAMMA.DIST(x,shape,scale,cumulative) GAMMA.INV(probability,shape,scale) GAMMALN(x)
+        BETA.DIST(x,shape,shape,cumulative,[low],[high]) BETA.INV(probability,shape,shape,[low],[high])
+        EXPON.DIST(x,lambda,cumulative) WEIBULL.DIST(x,shape,scale,cumulative)
+        BINOM.DIST(successes,trials,probability,cumulative) BINOM.INV(trials,probability,alpha)
+        NEGBINOM.DIST(failures,successes,probability,cumulative) POISSON.DIST(events,mean,cumulative)
+        HYPGEOM.DIST(successes,sample,marked,population,cumulative)""",
+    "Tests": """
+        T.TEST(xs,ys,tails,type) F.TEST(xs,ys) Z.TEST(list,mean,[deviation]) CHISQ.TEST(actual,expected)
+        CONFIDENCE.NORM(alpha,deviation,sample) CONFIDENCE.T(alpha,deviation,sample)""",
     "Finance": """
         PMT(rate,periods,present,[future],[type]) FV(rate,periods,payment,[present],[type])
         PV(rate,periods,payment,[future],[type]) NPER(rate,payment,present,[future],[type])
@@ -46,7 +60,7 @@ GROUPS = {
         NETWORKDAYS(start,end,[holidays]) WORKDAY(start,days,[holidays])""",
 }
 
-LISTS = {"list", "values", "results", "xs", "ys", "holidays"}
+LISTS = {"list", "values", "results", "xs", "ys", "holidays", "actual", "expected"}
 """Arguments of these names are taken whole."""
 
 SPELLED_OUT = {"ROUND": "0", "ROUNDUP": "0", "ROUNDDOWN": "0", "CEILING": "1", "FLOOR": "1", "NORM.S.DIST": "TRUE"}

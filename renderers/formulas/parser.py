@@ -16,6 +16,9 @@ from renderers.quantities import dates
 
 MAX_LENGTH = 2000
 MAX_DEPTH = 100
+ROWS_AND_COLUMNS = re.compile(r"\{(?=[^{}();]*,)(?=[^{}]*;)")
+"""As in `{1,2;3,4}`. A list has no shape, so CHISQ.TEST would give it the wrong degrees of freedom."""
+ONE_ROW = "a list is one row. For a table of counts, write CHISQ.DIST.RT(SUM((actual-expected)^2/expected),freedom)."
 
 # Excel's precedence: a sign binds tighter than ^, and ^ goes from left to right.
 GRAMMAR = r"""
@@ -95,6 +98,8 @@ class Node:
 def parse(formula: str) -> Node:
     if len(formula) > MAX_LENGTH:
         raise FormulaError(f"a formula may have at most {MAX_LENGTH:,} characters.")
+    if "CHISQ.TEST" in formula.upper() and ROWS_AND_COLUMNS.search(formula):
+        raise FormulaError(ONE_ROW)
     queries: dict[str, str] = {}
     for query in reversed(list(sql_text.queries_in(formula))):
         queries[key := f"#{len(queries)}"] = formula[query]

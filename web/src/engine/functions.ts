@@ -6,6 +6,7 @@ import { AGGREGATE, COLUMNAR } from "./lists";
 import { LAZY, SCALAR } from "./logic";
 import { NUMERIC } from "./maths";
 import { TEXT } from "./patterns";
+import { TESTS } from "./significance";
 import { each, number, numbers, sound, type Value } from "./values";
 
 const wrap = <F>(table: Record<string, F>, adapt: (apply: F) => unknown) =>
@@ -23,7 +24,7 @@ export const FUNCTIONS = {
         sound(apply(numbers(args))),
   ),
   ...wrap(
-    { ...COLUMNAR, ...WORKING_DAYS },
+    { ...COLUMNAR, ...TESTS, ...WORKING_DAYS },
     (apply) =>
       (...args: Value[]) =>
         sound(apply(...args)),

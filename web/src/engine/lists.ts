@@ -108,11 +108,13 @@ function match(wanted: Value, cells: Value, way: Value = 1): number {
 const nth = (values: number[], place: Value) => values[Math.ceil(numbers([place])[0]) - 1] ?? fail("#NUM!");
 
 /** Applies a function of two columns to the rows in which both have a number. */
-const paired = (apply: (a: number[], b: number[]) => number) => (a: Value, b: Value) => {
+export const paired = (apply: (a: number[], b: number[]) => number) => (a: Value, b: Value) => {
   if (list(a).length !== list(b).length) fail("#N/A");
   const both = (_: Scalar, row: number) => typeof list(a)[row] === "number" && typeof list(b)[row] === "number";
   return apply(numbers([list(a).filter(both)]), numbers([list(b).filter(both)]));
 };
+
+const correlation = paired((a, b) => divide(covariance(a, b), Math.sqrt(variance(a) * variance(b))));
 
 /** Functions that take whole columns. */
 export const COLUMNAR: Record<string, (...args: Value[]) => unknown> = {
@@ -131,7 +133,8 @@ export const COLUMNAR: Record<string, (...args: Value[]) => unknown> = {
   SMALL: (cells, place) => nth(sorted(numbers([cells])), place),
   PERCENTILE: (cells, share) => percentile(numbers([cells]), numbers([share])[0]),
   QUARTILE: (cells, quarter) => percentile(numbers([cells]), Math.trunc(numbers([quarter])[0]) / 4),
-  CORREL: paired((a, b) => divide(covariance(a, b), Math.sqrt(variance(a) * variance(b)))),
+  CORREL: correlation,
+  RSQ: (ys, xs) => correlation(ys, xs) ** 2,
   SLOPE: paired(slope),
   INTERCEPT: paired(intercept),
   INDEX: (cells, place) => list(cells)[Math.trunc(numbers([place])[0]) - 1] ?? fail("#N/A"),
