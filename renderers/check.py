@@ -106,7 +106,15 @@ def definitions_note(widget: Widget) -> str:
 def edit_note(widget: Widget) -> str:
     """What a widget says of the earlier one that it is a changed copy of."""
     edit = widget.spec.get("edited")
-    return editing.note(edit["changes"], widget.language, by_hand=edit["by_hand"]) if edit else ""
+    return editing.note(edit, widget.language) if edit else ""
+
+
+def edit_mark(widget: Widget) -> str:
+    """The heading under which a spreadsheet has that note, if no model saw the widget as it now is."""
+    edit = widget.spec.get("edited", {})
+    if edit.get("by_hand"):
+        return pick(widget.language, en="Edited by hand", ko="직접 수정함")
+    return pick(widget.language, en="Refreshed", ko="새로 고침") if edit.get("refreshed") else ""
 
 
 def markdown(widget: Widget) -> str:

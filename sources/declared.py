@@ -23,6 +23,7 @@ POLL_SECONDS = 1.0
 UNFINISHED_SECONDS = 60.0
 """Or this long, if it stops in the middle of a line and did not before."""
 RETRY_SECONDS = 10.0
+CATCH_UP_SECONDS = 15.0
 SURVEY_SECONDS = 600.0
 DESCRIBED = 30
 """A source with more tables than this only lists them at first, and reads each when it is needed."""
@@ -44,6 +45,8 @@ class Declared:
     _held: copies.Copy | str = field(default="", init=False)
     """The newest copy, or why there is none."""
     _not_before: float = field(default=0, init=False)
+    _tried: tuple[float, object] = field(default=(0, None), init=False)
+    """When the read that gave `_held` began, and the source's stamp then."""
 
     @property
     def is_derived(self) -> bool:
@@ -55,6 +58,7 @@ class Declared:
 
     def open(self) -> None:
         """Reads it for the first time, and then watches it. Raises FileError or Unavailable."""
+        self._tried = time.monotonic(), self._stamp()
         self.hold(self._read())
         watch(self)
 
@@ -71,6 +75,7 @@ class Declared:
     def refresh(self) -> None:
         if time.monotonic() < self._not_before or not (self._is_due() or getattr(self._held, "is_lost", False)):
             return
+        tried = time.monotonic(), self._stamp()
         try:
             self.hold(self._read())
             for mistake in self.mistakes:
@@ -81,6 +86,21 @@ class Declared:
         except Unavailable as error:  # the last copy serves on, and says how old it is
             log.warning("The source %s was not read again: %s", self.name, error)
             self._not_before = time.monotonic() + RETRY_SECONDS
+            return
+        self._tried = tried
+
+    def catch_up(self) -> bool:
+        """Waits until its copy is no older than this call. False if that takes too long."""
+        asked = time.monotonic()
+        while self._tried[0] < asked and self._tried[1] != self._stamp():
+            if time.monotonic() > asked + CATCH_UP_SECONDS:
+                return False
+            time.sleep(0.05)
+        return True
+
+    def _stamp(self) -> object:
+        """It differs once a file has changed."""
+        return None
 
     def note_read(self, table: Table) -> None:
         """A query reads this table, which may be another source's."""

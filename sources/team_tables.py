@@ -45,6 +45,8 @@ class Offered(NamedTuple):
 class _Kept(NamedTuple):
     copy: copies.Copy
     seconds: float
+    passing: Declared | None
+    """Its source, if its rows may change while its key does not."""
 
 
 class TeamTables:
@@ -84,6 +86,16 @@ class TeamTables:
             )
             for table in copy.tables
         ]
+
+    def catch_up(self, source: Declared) -> None:
+        """Forgets its rows that only time would renew, and those of all that it reads. Raises SpecError."""
+        if not source.catch_up():
+            raise SpecError(f"{source.name} is still being written or read. Try again in a moment.")
+        with self._lock:
+            for key in [key for key, kept in self._kept.items() if kept.passing is source]:
+                self._kept.pop(key, None)
+        for other in self.reads[source] - {source}:
+            self.catch_up(other)
 
     def having(self, name: str, asker: Declared) -> list[tuple[Declared, int]]:
         """Where a definition finds a table: in its own source, or else in those that have one of this name."""
@@ -134,15 +146,18 @@ class TeamTables:
             [sql, source.name, [(known.path, known.place and known.place.sql, known.origin) for known in relations]],
             CLOCK_SECONDS if reads_clock(parse(sql)) else seconds,
             lambda: copies.make(person.who, copies.OF_THE_TEAM, "derived", "it", **asked),
+            source,
         )
         notes = [] if source.has_own_rule else [note for known in relations for note in known.notes]
         return replace(made, tables=[replace(made.tables[0], notes=notes)])
 
-    def _cached(self, key: object, seconds: float, make: Callable[[], copies.Copy]) -> copies.Copy:
+    def _cached(
+        self, key: object, seconds: float, make: Callable[[], copies.Copy], source: Declared | None = None
+    ) -> copies.Copy:
         with self._lock:
             kept = self._kept.get(key := digest(key))
         if not kept or kept.copy.is_lost:
-            kept = _Kept(make(), seconds)
+            kept = _Kept(make(), seconds, source if seconds < KEPT_SECONDS else None)
             with self._lock:
                 self._kept[key] = kept
         return kept.copy

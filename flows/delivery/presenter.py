@@ -14,6 +14,7 @@ from renderers.answer import blocks, citations
 from renderers.answer.carrying import carrying
 from renderers.answer.live import Live
 from renderers.answer.parts import Answer, Block, Citation, Figure, Prose
+from renderers.answer.refreshing import reads_the_team
 from renderers.markup import escape
 from renderers.output import saved_answer
 from renderers.output.markdown import notes
@@ -109,6 +110,7 @@ class Presenter:
                 "queries": answer.queries,
                 "notes": answer.notes,
                 "ended": answer.ended,
+                **({"canRefresh": True} if reads_the_team(answer) else {}),
                 "citations": citations.listed(answer),
             }
             self.stream.custom(PROSE, {"id": self.first_message_id, "prose": prose} | live.graph() | about)

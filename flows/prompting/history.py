@@ -39,6 +39,8 @@ def shown_by(answer: Answer, rows_of: Collection[str] = ()) -> Json:
 
 def outline(answer: Answer) -> Outline:
     told = shown_by(answer)
+    if answer.refresh:
+        told["refreshed"] = {"on": answer.made, "your_prose_is_from": answer.refresh["first"]} | answer.refresh
     if answer.ended:
         told["unfinished"] = UNFINISHED.get(answer.ended, "it broke off")
     # A spec that no model wrote stands as it would have been written.

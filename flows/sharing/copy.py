@@ -80,6 +80,8 @@ def continued(assistant: Assistant, reader: User, link: Link, moved: Json) -> st
     answers = [(entry.body["id"], entry.outline, entry.widgets) for entry in entries if entry.outline]
     shared = {widget["name"] for entry in entries for widget in entry.widgets}
     kept = {message_id: link.thread.answer(message_id) for message_id, _, _ in answers}
+    for entry in (entry for entry in entries if entry.outline):
+        kept[entry.body["id"]][0].setdefault("made", link.thread.added(entry.node))
     attached = [part for entry in entries for part in attachments(entry)] if link.about["files"] else []
     files = {part["file"]: link.thread.file(part["file"]) for part in attached if "file" in part}
     with store.claim(reader.name, thread_id) as thread:

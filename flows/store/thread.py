@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import NamedTuple, NotRequired, TypedDict
 
 from sqlalchemy import JSON, Connection, bindparam, select, text, update
@@ -233,6 +234,12 @@ class Thread:
         if not node or self.branch(node, 1)[0].body["role"] != "assistant":
             raise TurnError(Code.NOT_FOUND)
         return node
+
+    def added(self, node: str) -> str:
+        """When a message was stored, in ISO form. Empty for the oldest threads, which kept no time."""
+        with self.transaction() as connection:
+            moment = connection.scalar(select(messages.c.added).filter_by(thread=self.key, node=node))
+        return datetime.fromtimestamp(moment // 10**6, UTC).isoformat() if moment else ""
 
     def file(self, file_digest: str) -> bytes:
         query = select(files.c.data).where(files.c.thread == self.key, files.c.digest == file_digest)

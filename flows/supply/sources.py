@@ -44,6 +44,12 @@ class Sources:
             named["values"] = {name: digest(user.values.get(name)) for name in names}
         return named
 
+    def catch_up(self, user: User, tables: set[str]) -> None:
+        """After this, a new catalog has the present rows of these tables. Raises SpecError."""
+        for source in self._of(user):
+            if tables & {*source.names}:
+                self.team.catch_up(source)
+
     def catalog(self, others: Mapping[str, Source], user: User, thread: Thread, branch: Sequence[Entry]) -> Catalog:
         who = user.name or thread.key
         catalog = Catalog(others, who)

@@ -33,6 +33,7 @@ class Answered:
             "doubts": answer.doubts,
             "queries": answer.queries,
             **({"notes": answer.notes} if answer.notes else {}),
+            **({"refresh": answer.refresh} if answer.refresh else {}),
             "citations": citations.listed(answer),
         } | ({"document": stored.to_json(answer)} if options.get("document") else {})  # from which `ask` saves a file
 

@@ -1,6 +1,8 @@
 """An answer that a person makes by changing a widget's lines. No model is called."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from flows.answers.stored import EarlierWidgets, StoredAnswers
 from flows.assistant import Assistant
@@ -15,7 +17,7 @@ from renderers.answer.edits import lines_of
 from renderers.answer.parts import Answer
 from renderers.grounding.errors import accept_sound
 from renderers.language import pick
-from renderers.widget import Context, Widget
+from renderers.widget import Context, Json, Widget
 
 NAME = "by hand"
 """What stands in its answer where a model's name would."""
@@ -26,27 +28,50 @@ def lines(answers: StoredAnswers, widget: str) -> str:
     return lines_of(_editable(answers, widget)[1])
 
 
+class Made(NamedTuple):
+    """A turn that no model has answered."""
+
+    question: str
+    answer: Answer
+    states: Sequence[Json] = ()
+    """Where the controls of each of its blocks start."""
+
+
 def run(assistant: Assistant, user: User, thread_id: str, widget: str, changed: str) -> Answered:
-    """Adds a question and its answer to the current branch. Raises SpecError, and then nothing is stored."""
+    """Raises SpecError, and then nothing is stored."""
+
+    def made(thread: Thread, head: str | None) -> Made:
+        name, answer = _composed(assistant, user, thread, head, widget, changed)
+        title = answer.graph.widgets[answer.blocks[0].name].spec.get("title") or name
+        return Made(pick(answer.language, en=f"Edited by hand: {title}", ko=f"직접 수정: {title}"), answer)
+
+    return add_turn(assistant, user, thread_id, made, NAME)
+
+
+def add_turn(
+    assistant: Assistant, user: User, thread_id: str, make: Callable[[Thread, str | None], Made], maker: str
+) -> Answered:
+    """Adds a question and its answer to the current branch, whose last node `make` is given."""
     store = assistant.threads
     store.find(user.name, thread_id)  # a claim would make the thread
     with store.claim(user.name, thread_id) as thread:
         pass
     try:
         head = thread.head and thread.tree().tip(thread.head)
-        name, answer = _composed(assistant, user, thread, head, widget, changed)
+        question, answer, states = make(thread, head)
     except BaseException:
         store.abandon(thread, None)
         raise
     answer_id = new_id()
     for count, block in enumerate(answer.blocks, 1):
         block.id = id_of_widget(answer_id, count)
-    title = answer.graph.widgets[answer.blocks[0].name].spec.get("title") or name
-    said = pick(answer.language, en=f"Edited by hand: {title}", ko=f"직접 수정: {title}")
-    answered = Answered(answer_id + SAY, answer, "client", NAME)
+    answered = Answered(answer_id + SAY, answer, "client", maker)
     with store.release(thread):
-        thread.append([{"id": new_id(), "role": "user", "content": said}], after=head)
+        thread.append([{"id": new_id(), "role": "user", "content": question}], after=head)
         answered.store(thread)
+        for block, state in zip(answer.blocks, states, strict=False):
+            if state:
+                thread.keep_controls(block.id, state)
         thread.notes["error"] = None
     return answered
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from typing import Any
 
 from renderers import forms
 from renderers.answer.parts import Block
-from renderers.check import check
+from renderers.check import OURS, check
 from renderers.forms import editing, notation
 from renderers.formulas.writing import TODAY
 from renderers.graph.graph import Graph
@@ -42,7 +42,11 @@ def marked(widget: Widget, name: str, context: Context, *, by_hand: bool) -> Wid
     old, form = home_of(name, context)[name], forms.get(widget.form)
     before = _following(forms.get(old.form).write(old.spec), name, context)
     changes = editing.changes(before, form.write(widget.spec), form.items)
-    if old.form == widget.form and (spec := form.inheriting(old.spec, widget.spec, [c["key"] for c in changes])):
+    names = _replaced(context.before) | {name: name}
+    followed = {
+        key: part if key in (*OURS, "rows", "title") else _renamed(part, names) for key, part in old.spec.items()
+    }
+    if old.form == widget.form and (spec := form.inheriting(followed, widget.spec, [c["key"] for c in changes])):
         widget = check(spec, context)
     changes = [*_newer_data(old, widget), *changes]
     by_hand = by_hand or old.spec.get("edited", {}).get("by_hand", False)
@@ -103,9 +107,15 @@ def _replaced(blocks: Sequence[Placed]) -> dict[str, str]:
 def _following(lines: notation.Block, name: str, context: Context) -> notation.Block:
     """The lines of the widget of that name, with the new names of the others that this answer has edited."""
     replaced = _replaced(context.before) | {name: name}
-    renamed = partial(re.sub, r"\w+", lambda word: replaced.get(word[0], word[0]))
-    options = {key: list(map(renamed, texts)) for key, texts in lines.options.items()}
-    return notation.Block(lines.title, options, renamed(lines.body))
+    return notation.Block(lines.title, _renamed(lines.options, replaced), _renamed(lines.body, replaced))
+
+
+def _renamed(part: Any, names: Mapping[str, str]) -> Any:
+    if isinstance(part, dict):
+        return {key: _renamed(inner, names) for key, inner in part.items()}
+    if isinstance(part, list):
+        return [_renamed(inner, names) for inner in part]
+    return re.sub(r"\w+", lambda word: names.get(word[0], word[0]), part) if isinstance(part, str) else part
 
 
 def _inherited(old: Widget, replaced: Mapping[str, str], following: set[str]) -> Json:

@@ -36,7 +36,7 @@ def at(answer: Answer, inputs: Inputs, context: Context, *, checks_sources: bool
     queries = {ref for ref, node in graph.nodes.items() if node.kind == "query"}
     needed = {ref for ref in queries if ref[:2] in partial}
     runs_queries = bool(needed) or any(ref[:2] in {query[:2] for query in queries} for ref in stale)
-    is_old = (checks_sources or runs_queries) and _is_outdated(answer, context)
+    is_old = (checks_sources or runs_queries) and is_outdated(answer, context)
     stale = graph.stale(moved | queries) if is_old else stale
     blocks: list[Block] = []
     for block in answer.blocks:
@@ -158,13 +158,13 @@ def _require_known(answer: Answer, inputs: Inputs) -> None:
 def can_move(answer: Answer, context: Context) -> bool:
     """Whether every table that its queries read is at hand."""
     try:
-        _is_outdated(answer, context)
+        is_outdated(answer, context)
     except Lost:
         return False
     return True
 
 
-def _is_outdated(answer: Answer, context: Context) -> bool:
+def is_outdated(answer: Answer, context: Context) -> bool:
     """Raises Lost. Another table may have taken a name, so its origin and its owner must be the same too."""
     has_changed = False
     for key, then in stamps_of(widget for _, widget in answer.widgets).items():

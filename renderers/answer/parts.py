@@ -188,6 +188,10 @@ class Answer:
     """The asker's, by whose days its queries group zoned times."""
     refreshed: str = ""
     """When all its queries were run again, if a source has changed since it was made."""
+    made: str = ""
+    """When it was made, in ISO form, if that is not when its message was stored."""
+    refresh: Json | None = None
+    """If it is a new version of an earlier answer, what changed. Its first and last parts then say so."""
     carried: list[Carried] | None = None
     """What a reader who cannot run queries is offered. The first is where the person left it."""
 

@@ -21,7 +21,7 @@ def to_json(answer: Answer) -> Json:
         "queries",
         "notice",
         "ended",
-        *(key for key in ("zone", "notes") if getattr(answer, key)),
+        *(key for key in ("zone", "notes", "made", "refresh") if getattr(answer, key)),
     )
     return {key: getattr(answer, key) for key in kept} | {"parts": parts} | ({"frozen": frozen} if frozen else {})
 

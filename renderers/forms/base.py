@@ -54,6 +54,8 @@ class Edit(Part):
     by_hand: bool = False
     """The person edited its lines, and no model did."""
     changes: list[Change] = Field([])
+    refreshed: str | None = None
+    """Its lines were run again on newer data. This says when, and what came of it."""
 
 
 class Spec(Part):

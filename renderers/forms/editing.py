@@ -82,9 +82,7 @@ def changes(old: Block, new: Block, items: Items) -> list[dict[str, str]]:
     return list(found.values())
 
 
-def note(found: Sequence[Json], language: str, *, by_hand: bool) -> str:
-    """The changes in a sentence."""
-
+def listed(found: Sequence[Json], language: str) -> str:
     def said(change: Json) -> str:
         label, before, after = change["label"], change.get("before"), change.get("after")
         if before is None:
@@ -93,10 +91,17 @@ def note(found: Sequence[Json], language: str, *, by_hand: bool) -> str:
             return pick(language, en=f"removed {label}", ko=f"{label} 삭제")
         return f"{label} {before} → {after}" if before and after and before != after else label
 
-    listed = "; ".join([*map(said, found[:MOST_NAMED]), *(["…"] if found[MOST_NAMED:] else [])])
-    if by_hand:
-        return pick(language, en="Edited by hand", ko="직접 수정함") + (f": {listed}" if listed else "")
-    return pick(language, en=f"Changed: {listed}", ko=f"변경: {listed}") if listed else ""
+    return "; ".join([*map(said, found[:MOST_NAMED]), *(["…"] if found[MOST_NAMED:] else [])])
+
+
+def note(edit: Json, language: str) -> str:
+    """The changes in a sentence."""
+    said, by_hand = listed(edit["changes"], language), pick(language, en="Edited by hand", ko="직접 수정함")
+    if refreshed := edit.get("refreshed"):
+        return f"{by_hand}. {refreshed}" if edit["by_hand"] else str(refreshed)
+    if edit["by_hand"]:
+        return by_hand + (f": {said}" if said else "")
+    return pick(language, en=f"Changed: {said}", ko=f"변경: {said}") if said else ""
 
 
 def _all_items(block: Block, items: Items) -> list[Item]:

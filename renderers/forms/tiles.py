@@ -131,7 +131,7 @@ def settle(written: Json, held: dict[str, Held] | None, context: Context) -> Til
     if not isinstance(sql := written.get("query"), str):
         raise SpecError("It needs a query. Rows that you write out go in a table or chart block of their own.")
     found = (links := Links(held, context)).query(sql)
-    if not found.rows and written.get("type") != "table":
+    if not found.rows and written.get("type") != "table" and not context.has_passed:
         raise SpecError("Its query returned no rows. Check the values that it asks for.")
     widget = _drawn(written, found, links, context)
     if len(widget.spec["rows"]) * len(widget.spec["columns"]) > MAX_CELLS:

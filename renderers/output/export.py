@@ -11,7 +11,7 @@ from renderers.answer.carrying import carrying
 from renderers.answer.live import Live
 from renderers.answer.moving import as_left
 from renderers.answer.parts import Answer, Block, Carried
-from renderers.check import edit_note, markdown
+from renderers.check import edit_mark, edit_note, markdown
 from renderers.markup import escape
 from renderers.output import document, saved_answer, theme
 from renderers.output.images import defused
@@ -102,7 +102,7 @@ def _content(widgets: Sequence[Widget], format: str) -> bytes:
         if len(widgets) > 1:  # they stand one under another, each under its title
             rows += [*([[]] if rows else []), [widget.spec.get("title") or widget.form]]
         rows += forms.get(widget.form).cells(widget)
-        rows += [[], [edit_note(widget)]] if widget.spec.get("edited", {}).get("by_hand") else []
+        rows += [[], [edit_note(widget)]] if edit_mark(widget) else []
     csv.writer(text).writerows([_inert(cell) for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles Korean
 

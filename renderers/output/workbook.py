@@ -12,7 +12,7 @@ import xlsxwriter
 from xlsxwriter.utility import xl_col_to_name
 
 from renderers import forms
-from renderers.check import definitions_note, edit_note
+from renderers.check import definitions_note, edit_mark, edit_note
 from renderers.forms import calculator, dashboard, grid, grid_nodes, reshaping
 from renderers.formulas.parser import Node
 from renderers.formulas.program import MAX_ROWS, Formula, Program
@@ -51,8 +51,7 @@ def workbook(widgets: Sequence[Widget]) -> bytes:
                 _calculator(_first_sheet(book, widget, prefix), widget, prefix)
             else:
                 _grid(_first_sheet(book, widget, prefix), widget)
-            if widget.spec.get("edited", {}).get("by_hand"):
-                name = pick(widget.language, en="Edited by hand", ko="직접 수정함")
+            if name := edit_mark(widget):
                 Sheet(book, prefix + name).write(0, 0, edit_note(widget))
             if defined := definitions_note(widget):
                 Sheet(book, prefix + pick(widget.language, en="Definitions", ko="정의")).write(0, 0, defined)

@@ -1,4 +1,4 @@
-"""What the owner of a thread can do with an answer, with no model: work it out again, save it, or edit it by hand.
+"""What the owner of a thread can do with an answer, with no model: work it out again, save it, edit it or refresh it.
 
 The caller's groups decide each time which sources can be read.
 """
@@ -16,7 +16,7 @@ from flows.answers.stored import StoredAnswers, read
 from flows.errors import Code, TurnError
 from flows.request import Request as Asking
 from flows.store.thread import Entry
-from flows.turn import by_hand
+from flows.turn import by_hand, refresh
 from renderers.answer import live, moving
 from renderers.forms.dashboard import rows_behind
 from renderers.forms.filters import Value
@@ -59,6 +59,10 @@ class Saving(BaseModel):
 class Editing(BaseModel):
     widget: Line
     lines: Annotated[str, Field(min_length=1, max_length=limits.MESSAGE_CHARACTERS)]
+
+
+class Refreshing(BaseModel):
+    answer: Line
 
 
 def _answers(request: Request, store: Store, owner: Owner, thread_id: Id) -> StoredAnswers:
@@ -153,6 +157,19 @@ def edit_by_hand(request: Request, store: Store, _: Owner, thread_id: Id, editin
         answered = by_hand.run(
             request.app.state.assistant, request.state.user, thread_id, editing.widget, editing.lines
         )
+    except SpecError as error:
+        return refusal(error)
+    return _reply(answered.to_json({}), 201)
+
+
+@router.post("/{thread_id:path}/refresh", status_code=201)
+def refresh_answer(request: Request, store: Store, _: Owner, thread_id: Id, asked: Refreshing) -> Response:
+    """Adds a new version of an answer, from today's data."""
+    allowance.spend_turn(store.db, request.app.state.settings, request, Asking.asking(refresh.NAME, thread_id))
+    try:
+        answered = refresh.run(request.app.state.assistant, request.state.user, thread_id, asked.answer)
+    except moving.Lost as error:
+        raise TurnError(Code.FORBIDDEN, str(error)) from None
     except SpecError as error:
         return refusal(error)
     return _reply(answered.to_json({}), 201)

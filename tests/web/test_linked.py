@@ -171,3 +171,28 @@ def test_a_column_that_started_empty_takes_numbers(chat):
     table.get_by_label("Minutes, Read").fill("5")
     expect(chat.page.locator(".answer .markdown")).to_have_text("So far 35.")
     expect(table.locator("tfoot")).to_contain_text("35")
+
+
+def test_refresh_adds_a_version_that_a_reload_and_a_second_tab_show(chat, tmp_path):
+    chat.ask("Trip costs", LEDGER)
+    expect(chat.button("Refresh")).to_have_count(0)
+    chat.ask("What would capping refunds at 100 save?", REFUNDS)
+    other = chat.page.context.new_page()
+    other.goto(chat.page.url)
+    expect(other.locator(".turn")).to_have_count(2)
+    (tmp_path / "orders.csv").write_text("region,amount\nMoon,400\n")
+    chat.button("Refresh").click()
+    expect(chat.page.get_by_role("alert")).to_contain_text("Nothing was refreshed")
+    (tmp_path / "orders.csv").write_text("region,refund\nMoon,400\nSun,200\n")
+    chat.button("Refresh").click()
+    chat.settle(3)
+    assert violations(chat.page) == []
+    chat.page.reload()
+    for page in (chat.page, other):
+        expect(page.locator(".turn").nth(1)).to_contain_text(linked.sentence(100))
+        expect(page.locator(".turn").nth(2)).to_contain_text("saves $400.00, most of it in Moon")
+        expect(page.locator(".turn").nth(2)).to_contain_text("What changed since")
+    expect(chat.widget(4).locator(".edited-note")).to_contain_text("→ $400.00")
+    cap_of(chat.widget(4)).fill("300")
+    expect(chat.turns.last).to_contain_text("saves $100.00")
+    assert len(chat.provider.fills) == 2

@@ -14,7 +14,7 @@ import type { Thread } from "./thread";
 
 export const PROSE = "touchable.prose";
 /** It comes with the answer's first message, whose id it has. `prose` is by the id of each message with figures. */
-export type About = Answer & { id: string; prose: Record<string, Piece[] | undefined> };
+export type About = Answer & { id: string; canRefresh?: boolean; prose: Record<string, Piece[] | undefined> };
 export type Followers = Map<Graph, Follower>;
 
 export const aboutsOf = (messages: Message[]) =>

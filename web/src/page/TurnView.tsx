@@ -1,18 +1,19 @@
 /** A question and all that answers it. */
 
 import type { Message } from "@ag-ui/client";
-import { ChevronRight, CircleAlert, Download, Printer, RotateCw, Share2 } from "lucide";
+import { ChevronRight, CircleAlert, Download, Printer, RefreshCcwDot, RotateCw, Share2 } from "lucide";
 import type { ComponentChildren } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
 import type { Payload } from "../bridge";
 import { prepare } from "../paper/printing";
-import { AnswerNotes, AnswerProse, drivesQueries, type Followers, useTurnFollowers } from "./AnswerProse";
+import { AnswerNotes, AnswerProse, aboutsOf, drivesQueries, type Followers, useTurnFollowers } from "./AnswerProse";
 import { Approval } from "./Approval";
 import { download, type Failure, failureOf, request, threadPath } from "./api";
 import { CopyButton, Icon, IconButton } from "./buttons";
 import { explain, isTheirsToMend } from "./failures";
 import { Markdown } from "./Markdown";
 import { Question, Versions } from "./Question";
+import { reasonOf } from "./recomputing";
 import { ShareDialog } from "./Sharing";
 import { Surroundings } from "./surroundings";
 import { t } from "./text";
@@ -104,6 +105,27 @@ function Working({ words, answer }: { words: string; answer: Message[] }) {
   return text ? <p class="note working">{text}</p> : null;
 }
 
+function Refresh({ turn, thread, busy }: Omit<Props, "last">) {
+  const [isRunning, setRunning] = useState(false);
+  const [failure, setFailure] = useState("");
+  async function run() {
+    if (isRunning) return;
+    setRunning(true);
+    setFailure("");
+    await thread.refreshAnswer(turn).catch((error) => setFailure(reasonOf(error)));
+    setRunning(false);
+  }
+  return (
+    <>
+      <button type="button" class="quiet refresh" title={t.refreshNote} disabled={busy} onClick={run}>
+        <Icon of={RefreshCcwDot} />
+        {isRunning ? t.refreshing : t.refresh}
+      </button>
+      {failure && <p role="alert">{failure}</p>}
+    </>
+  );
+}
+
 function Ending({ turn, thread, last, busy }: Props) {
   const { answer, failure, step } = turn;
   const { notify } = useContext(Surroundings);
@@ -136,6 +158,9 @@ function Ending({ turn, thread, last, busy }: Props) {
       {(shown || versioned) && (
         <div class="actions">
           {versioned && <Versions of={versioned.id} thread={thread} label={t.answerVersions} />}
+          {!failure && aboutsOf(answer).some(({ canRefresh }) => canRefresh) && (
+            <Refresh turn={turn} thread={thread} busy={busy} />
+          )}
           <CopyButton text={() => markdownOf(turn, thread)} />
           {!failure && (
             <IconButton

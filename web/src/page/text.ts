@@ -75,6 +75,9 @@ const en = {
   runLines: "Run",
   savedWithResults:
     "The file runs no queries. It holds their results for some other settings of the controls, which a reader can see.",
+  refresh: "Refresh",
+  refreshing: "Refreshing…",
+  refreshNote: "Make a new version from today's data, with no model call",
   saveAnswer: "Save this answer",
   reasoning: "Reasoning",
   widget: "Interactive answer",
@@ -184,6 +187,9 @@ const ko: typeof en = {
   runLines: "실행",
   savedWithResults:
     "파일에서는 쿼리가 실행되지 않습니다. 다른 몇 가지 설정의 결과도 담겨 있어 받는 사람이 볼 수 있습니다.",
+  refresh: "새로 고침",
+  refreshing: "새로 고치는 중…",
+  refreshNote: "모델을 부르지 않고 오늘 데이터로 새 버전을 만듭니다",
   saveAnswer: "이 답 저장",
   reasoning: "생각한 과정",
   widget: "직접 조작하는 답변",

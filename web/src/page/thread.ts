@@ -53,7 +53,7 @@ export class Thread {
   approvals: StoredThread["approvals"] = {};
   controls: StoredThread["controls"] = {};
   running = false;
-  /** The newest turn is an edit by hand that was made here. */
+  /** The newest turn is an edit by hand or a refresh that was made here. */
   hasJustEdited = false;
   onStart = () => {};
   onChange = () => {};
@@ -131,9 +131,18 @@ export class Thread {
   }
 
   /** Adds the answer that a changed copy of a widget's lines gives. */
-  async editByHand(widget: string, lines: string) {
+  editByHand(widget: string, lines: string) {
+    return this.addTurn("answers", { widget, lines });
+  }
+
+  /** Adds a new version of an answer, from today's data. */
+  refreshAnswer(turn: Turn) {
+    return this.addTurn("refresh", { answer: idOfAnswer(turn) });
+  }
+
+  private async addTurn(route: string, body: Json) {
     await this.saveControls();
-    await request("POST", `${threadPath(this.id)}/answers`, { widget, lines });
+    await request("POST", `${threadPath(this.id)}/${route}`, body);
     this.changes++;
     this.hasJustEdited = true;
     await this.refresh();
