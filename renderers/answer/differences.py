@@ -121,4 +121,6 @@ def _pair(before: object, after: object, node: Node, language: str) -> Json:
 def _text(value: object, node: Node, language: str, digits: int | None = None) -> str:
     if isinstance(value, list):
         return " / ".join(_text(item, node, language, digits) for item in value)
-    return (formatting.show(value, node.unit, language, digits) if isinstance(value, str | int | float) else "") or "–"
+    if not isinstance(value, str | int | float):
+        return "–"
+    return dict(node.labels).get(value) or formatting.show(value, node.unit, language, digits) or "–"

@@ -71,9 +71,9 @@ def test_a_new_version_says_what_changed_and_the_old_one_stays(client, provider,
         ("most of it in …", "West", "East"),
         ("Saved", "$270.00", "$610.00"),
         ("Refunds now", "$570.00", "$910.00"),
-        ("East · Kept (USD)", "$50", "$400"),
-        ("South", None, "Kept (USD): $10"),
-        ("North", "Kept (USD): $20", None),
+        ("East · Kept (USD)", "$50.00", "$400.00"),
+        ("South", None, "Kept (USD): $10.00"),
+        ("North", "Kept (USD): $20.00", None),
     ]
     assert "saves $610.00, most of it in East" in new["say"] and "The text was written for the data of" in new["say"]
     assert client.stored()["messages"][: len(stored)] == stored and len(provider.fills) == 1
