@@ -50,21 +50,26 @@ def of_rows(old: Source, new: Source) -> Rows:
 
 
 def _less(rows: list[Row], others: list[Row]) -> Iterator[Row]:
-    def rounded(row: Row) -> Row:
-        return tuple(float(f"{cell:.13g}") if isinstance(cell, float) else cell for cell in row)
-
-    left = Counter(map(rounded, others))
+    left = Counter(tuple(map(_rounded, row)) for row in others)
     for row in rows:
-        left[key := rounded(row)] -= 1
+        left[key := tuple(map(_rounded, row))] -= 1
         if left[key] < 0:
             yield row
 
 
+def _rounded(cell: Cell) -> Cell:
+    if not isinstance(cell, float):
+        return cell
+    return round(cell, 2) if abs(cell) > 1e7 else float(f"{cell:.10g}")
+
+
 def is_same(a: object, b: object) -> bool:
-    """A sum's last digits depend on the order in which its rows were added."""
+    """A sum's last digits depend on the order in which its rows were added. A cent in a billion is still a change."""
     if isinstance(a, list | tuple) and isinstance(b, list | tuple):
         return len(a) == len(b) and all(map(is_same, a, b))
-    return a == b or (isinstance(a, float) and isinstance(b, float) and math.isclose(a, b, rel_tol=1e-13))
+    if isinstance(a, int | float) and isinstance(b, int | float) and float in (type(a), type(b)):
+        return math.isclose(a, b, rel_tol=1e-9 if abs(a - b) < 0.001 else 1e-12)
+    return a == b
 
 
 def of_widget(old: Widget, new: Widget, most: int) -> Iterator[Json]:

@@ -96,15 +96,15 @@ def kept(answer: Answer, renewed: Sequence[str]) -> list[str]:
 
 def changes(old: Answer, new: Answer) -> list[Json]:
     """The figures of the prose, and then each card or tile. `widget` is the place of its block."""
-    leads = (
-        words_around(prose.segments, at)[0]
+    around = (
+        words_around(prose.segments, at)
         for prose in new.prose
         for at, segment in enumerate(prose.segments)
         if isinstance(segment, Figure)
     )
     values = [
-        {"key": "", "label": _label(lead) or was.formula, "before": was.text, "after": now.text}
-        for was, now, lead in zip(old.figures, new.figures, leads, strict=True)
+        {"key": "", "label": _label(*words) or was.formula, "before": was.text, "after": now.text}
+        for was, now, words in zip(old.figures, new.figures, around, strict=True)
         if was.text != now.text
     ]
     found: list[Json] = [{"title": pick(new.language, en="In the text", ko="본문"), "widget": None, "values": values}]
@@ -114,10 +114,11 @@ def changes(old: Answer, new: Answer) -> list[Json]:
     return [part for part in found if part["values"] or part.get("is_cut")]
 
 
-def _label(lead: str) -> str:
-    """A figure goes by the last few words before it."""
-    words = re.sub(r"[*`|#]", " ", SENTENCE_END.split(lead)[-1]).lstrip(" ,;:-").split()[-6:]
-    return " ".join([*words, "…"]) if any(map(str.isalpha, "".join(words))) else ""
+def _label(before: str, after: str) -> str:
+    """A figure goes by the few words round it."""
+    near = SENTENCE_END.split(before)[-1], re.split(r"[.,;:!?。|\n]", after)[0]
+    lead, rest = (re.sub(r"[*`|#]", " ", text).lstrip(" ,;:-").split() for text in near)
+    return " ".join([*lead[-6:], "…", *rest[:3]]) if any(map(str.isalpha, "".join(near))) else ""
 
 
 def told(answer: Answer, refresh: Json, first: str, since: str, now: str) -> Answer:

@@ -50,6 +50,11 @@ def test_the_noise_of_a_sum_is_no_change_and_a_cent_is():
     old = table([("East", 0.1 + 0.2, 2026, 9_876_543_210.01)])
     assert not of_rows(old, table([("East", 0.3, 2026, 9_876_543_210.01)])).changed
     assert of_rows(old, table([("East", 0.3, 2026, 9_876_543_210.02)])).changed
+    # Two sums of the same million rows, with labels that match them and with labels that do not.
+    first, second = ([("East", total, 2026, 0)] for total in (15_952_121.4999958, 15_952_121.4999999))
+    for copies in (1, 2):
+        found = of_rows(table(first * copies), table(second * copies))
+        assert not (found.changed or found.added or found.removed)
 
 
 def test_columns_go_by_their_headings():
