@@ -165,3 +165,10 @@ def test_a_reader_who_lacks_the_file_goes_on_from_the_first_values(serve, provid
     moved = [{"widget": widget, "state": {"inputs": {"cap": 70}}}, {"widget": "not in the link", "state": {}}]
     client.thread = client.post(f"/links/{link}/continue", json=moved).json()["thread"]
     assert client.stored()["controls"] == {widget: {"inputs": dict.fromkeys(kept, 70)}}
+
+
+def test_a_copied_calculator_follows_the_edited_table_that_it_names(client, provider):
+    provider.answer(LEDGER + "```calculator\nall = SUM(table1.total) | All (USD)\n```")
+    client.ask("Hotel 120 for 3, train 45 for 2")
+    provider.answer("```table\nedit: table1\nTrain | 50 | 2 | [ ]\n```")
+    assert client.ask("The train is 50").widgets[-1]["values"] == {"all": 460}
