@@ -18,13 +18,13 @@ from renderers.forms.grid_lines import STARTS_AS_SQL
 from renderers.forms.inputs import Day, Input, InputView, Name, Unit
 from renderers.forms.notation import Block
 from renderers.formulas import engine, sql_text
-from renderers.formulas.program import MAX_ROWS, Axis, Formula, Outside, Program, fault
+from renderers.formulas.program import MAX_ROWS, PATTERNS, Axis, Formula, Outside, Program, fault
 from renderers.formulas.shapes import SCENARIOS
 from renderers.graph.links import Links
 from renderers.graph.scopes import nodes_of
 from renderers.language import pick
 from renderers.outline import WORDS, Chart, Figures, KeyFigure, Piece, Table, said
-from renderers.quantities import dates, formatting
+from renderers.quantities import dates, formatting, times
 from renderers.quantities.headings import with_unit
 from renderers.widget import ROWS, Cell, Context, Json, Node, Scope, Source, SpecError, Widget
 
@@ -161,13 +161,14 @@ its own line, unchanged. A formula is a result, and the last is the answer. A pe
 100. Other values:
 - `6 in 1 to 20` sets a slider's range. `TRUE` is a switch, `2030-05-01` a date, `{4,8,15}` a list, `Monthly: 12 or \
 Yearly: 1` a menu.
+- `21:30` is a time, a share of a day as in Excel: `MOD(end-start,1)*24` is hours. Label a length `(h:mm)`.
 - `x = 0 to 10 | x` is an axis: each formula that uses it is drawn as a curve.
 - `year = 1 to years step 1 | Year` makes a schedule. `pot = PREV(pot,start)*(1+rate/100)` uses the row before; \
 `LAST(pot)`, `MAX(pot)`, `SUM(…)` and `XLOOKUP(TRUE,pot<0,year)` make a result of a column.
 - After the option `scenarios: Rent, Buy`, a value `3 vs 5` compares them side by side. In prose, pick one with \
 `INDEX(name,1)`.
 A formula with no label is a working step. A result may be words, from IF. Excel's PMT, FV, NPER, TODAY, EDATE, \
-DATEDIF and NETWORKDAYS are there."""
+DATEDIF, NETWORKDAYS, T.DIST.2T and the like are there."""
     advice = """\
 Most calculators need only numbers and formulas. For "8 boxes at $25, with 20% off":
 ```calculator
@@ -242,7 +243,10 @@ All steps go in one block, and the last line is what was asked for. For a loan's
         for line in [*view["inputs"], *shown]:
             value = dates.iso(line["value"]) if line["unit"] in dates.UNITS else line["value"]
             value = next((option["label"] for option in line.get("options", ()) if option["value"] == value), value)
-            rows.append([with_unit(line["label"], unit_beside(line)), *(value if isinstance(value, list) else [value])])
+            cells = value if isinstance(value, list) else [value]
+            if line["unit"] in times.UNITS:
+                cells = [formatting.show(cell, line["unit"], "") for cell in cells]
+            rows.append([with_unit(line["label"], unit_beside(line)), *cells])
         if view["schedule"] or view["plot"]:
             table = _rows(view)
             rows += [*([[]] if rows else []), table.columns, *table.rows]
@@ -408,7 +412,8 @@ def _layout(view: Any) -> tuple[list[Json], Json]:
             columns.append(series | {"label": label})
             places.append([at, case])
     days = [at for at, column in enumerate(columns) if column["unit"] in dates.UNITS]
-    return columns, {"kind": kind, "points": TABULATED_POINTS, "places": places, "days": days}
+    units = [column["unit"] for column in columns]
+    return columns, {"kind": kind, "points": TABULATED_POINTS, "places": places, "days": days, "units": units}
 
 
 def _rows(view: Any) -> Source:
@@ -430,8 +435,8 @@ def _swept(view: Any, language: str) -> Table:
 
 
 def unit_beside(part: Json) -> str:
-    """A date is written with no unit."""
-    return "" if part["unit"] in dates.UNITS else str(part["unit"])
+    """A date or a time is written with no unit."""
+    return "" if part["unit"] in PATTERNS else str(part["unit"])
 
 
 def _headings(view: Any) -> list[str]:

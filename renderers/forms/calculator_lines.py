@@ -14,7 +14,7 @@ from renderers.formulas.program import AXES, Formula, Program, resolve
 from renderers.formulas.result_units import digits_of
 from renderers.graph import names
 from renderers.graph.links import Links
-from renderers.quantities import literals
+from renderers.quantities import literals, times
 from renderers.widget import Context, Json, SpecError
 
 OPTIONS = ("scenarios", "template", "currency", "unit")
@@ -194,4 +194,6 @@ def _whole(piece: str) -> str:
 
 
 def _unit(line: Line) -> Json:
+    if line.label.endswith(value_lines.LENGTH) and re.search(r"/\s*(?:24|1440|86400)\b", line.value):
+        return {"unit": times.SPAN}
     return {"unit": line.unit} if line.unit else {}

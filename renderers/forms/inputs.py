@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 from renderers.forms.base import UNLISTED, Label, Number, Part
 from renderers.formulas.program import NAME
 from renderers.graph.links import without_stale
-from renderers.quantities import dates, formatting, literals
+from renderers.quantities import dates, formatting, literals, times
 from renderers.widget import Json, Node, SpecError
 
 MAX_LISTED = 500
@@ -194,6 +194,8 @@ def _set(entry: Json, value: Any) -> Json:
     first = before[0] if isinstance(before, list) else before
     is_dated = isinstance(first, str) and "options" not in entry
     value = dates.iso(value) if is_dated else value
+    if entry.get("unit") in times.UNITS and (time := times.read(value)) is not None:
+        value = time
     items = value if isinstance(value, list) else [value]
     if is_dated:
         kind, fits = "a date, as YYYY-MM-DD", all(dates.serial(item) is not None for item in items)
@@ -223,6 +225,8 @@ def stops(inputs: Sequence[InputView], name: str) -> list[Any]:
     rough = max((high - low) / MOST_STOPS, entry["step"])
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * size for size in (1, 2, 5, 10) if power * size >= rough)
+    if entry["unit"] in times.UNITS:
+        step = math.ceil(rough * 96) / 96  # quarters of an hour
     places = range(math.ceil(low / step), math.floor(high / step) + 1)
     coarse_first = sorted(places, key=lambda place: -math.gcd(place, 16))
     return list(dict.fromkeys([low, high, *(float(f"{place * step:.12g}") for place in coarse_first)]))
@@ -279,6 +283,8 @@ def _step(slider: Slider) -> float:
     """A power of ten that gives 100 to 1,000 stops. Whole numbers stay whole, since they may count people."""
     if slider.step:
         return slider.step
+    if slider.unit in times.UNITS:
+        return (5 if slider.max - slider.min > 1 / 6 else 1) / 1440
     step = 10.0 ** math.floor(math.log10(max((slider.max - slider.min) / 100, 1e-100)))
     whole = all(number == int(number) for number in (slider.value, slider.min, slider.max, *(slider.scenarios or ())))
     divisible = slider.unit == "%" or formatting.currency_of(slider.unit) or slider.max - slider.min == 1

@@ -2,14 +2,16 @@
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import partial
 
 from renderers.forms import notation
 from renderers.forms.editing import Item
 from renderers.forms.notation import Block
 from renderers.formulas import parser, sql_text
-from renderers.quantities import dates, formatting, literals
+from renderers.quantities import dates, formatting, literals, times
 from renderers.quantities.headings import are_years, split_unit, with_unit
 from renderers.widget import Json, SpecError
 
@@ -23,6 +25,9 @@ BARE_QUERY = re.compile(r"(?i)^([^=|]+=\s*)(select\s(?:\|\||[^|])*?);?(?=\s*(?:\
 MARKED = re.compile(r"[^\d\s,;{\[.-]\d{1,3},\d{3}\b")
 """A number with a sign and a thousands mark, such as $1,200."""
 WORDS_OPTION = re.compile(r'(?:(.+?):\s*)?"([^"]+)"')
+TIME_OPTION = re.compile(rf"(?:(.*?[^\d]|.*\d(?=: )):\s*)??({times.PATTERN})")
+LENGTH = "(h:mm)"
+"""At the end of a label, it says that a time is a length, and no time of day."""
 ARITHMETIC = re.compile(r"[\d)]\s*[-+*/^]\s*[\d(]")
 
 
@@ -74,6 +79,8 @@ def read(text: str) -> Line:
 
 def control(line: Line) -> Json | None:
     """The input that a line stands for. None if its value is a formula or a range."""
+    if re.search(times.PATTERN, line.value) and literals.is_same_unit(line.unit, "h"):
+        line = replace(line, label=f"{line.shown_as} {LENGTH}", unit="")
     entry: Json = {"name": line.name, "label": line.shown_as}
     keywords, pieces = line.words
     if line.value.upper() in ("TRUE", "FALSE"):
@@ -105,7 +112,7 @@ def control(line: Line) -> Json | None:
 
 def written(part: Json) -> str:
     """The line of an input, a result or an axis."""
-    unit = "" if part.get("unit") in dates.UNITS else part.get("unit", "")
+    unit = "" if part.get("unit") in (*dates.UNITS, *times.UNITS) else part.get("unit", "")
     label = "" if part.get("hidden") else part.get("label", "")
     heading = with_unit(label, unit).strip() if label or "label" not in part else ""
     return f"{part['name']} = {_value_of(part)}" + (f" | {notation.joined([heading])}" if heading else "")
@@ -117,23 +124,29 @@ def _value_of(part: Json) -> str:
         return f"({formula})" if control(Line("", "_", formula, "", "")) else formula  # a constant is no slider
     if "to" in part:
         return f"{part['start']} to {part['to']}" + (f" step {part['step']}" if "step" in part else "")
-    value = part["value"]
+    value, unit = part["value"], part.get("unit")
+    write = partial(_time, unit=unit) if unit in times.UNITS else number
     if "options" in part:
         options = sorted(part["options"], key=lambda option: option["value"] != value)
-        return " or ".join(map(_option, options))
+        return " or ".join(_option(option, write) for option in options)
     if isinstance(value, list):
-        return "{" + ",".join(map(number, value)) + "}"
+        return "{" + ",".join(map(write, value)) + "}"
     if "min" not in part:
         return str(value).upper()
-    values = " vs ".join(map(number, part.get("scenarios") or [value]))
-    step = f" step {number(part['step'])}" if part.get("step") else ""
-    return f"{values} in {number(part['min'])} to {number(part['max'])}{step}"
+    values = " vs ".join(map(write, part.get("scenarios") or [value]))
+    step = f" step {write(part['step'])}" if part.get("step") else ""
+    return f"{values} in {write(part['min'])} to {write(part['max'])}{step}"
 
 
-def _option(option: Json) -> str:
+def _time(value: float, unit: str) -> str:
+    """The end of a day's range is 24:00, which no clock shows."""
+    return times.written(value, unit if value < 1 else times.SPAN)
+
+
+def _option(option: Json, write: Callable[[float], str]) -> str:
     label, value = option["label"].replace("|", "/"), option["value"]
     if not isinstance(value, str):
-        return f"{label}: {number(value)}"
+        return f"{label}: {write(value)}"
     return f'"{value}"' if option["label"] == value else f'{label}: "{value}"'
 
 
@@ -178,6 +191,8 @@ def _heading(line: Line) -> str:
 
 def _numbers(texts: list[str], line: Line) -> tuple[list[float], str] | None:
     """Values that are written out, and the unit that they share with their label."""
+    if texts and all(times.read(text) is not None for text in texts):
+        return [times.read(text) or 0 for text in texts], _time_unit(texts, line)
     is_money = bool(formatting.currency_of(line.unit))
     found = [None if ARITHMETIC.search(text) else (is_money and _money(text)) or literals.read(text) for text in texts]
     if None in found:
@@ -188,6 +203,14 @@ def _numbers(texts: list[str], line: Line) -> tuple[list[float], str] | None:
         if number.unit and not literals.is_same_unit(number.unit, unit):
             raise line.fault(f"its value is in {number.unit}, but its label says {unit}.")
     return [number.value for number in numbers], unit
+
+
+def _time_unit(texts: list[str], line: Line) -> str:
+    """A clock shows no `0:45` or `36:00`. Under another unit, `5:30` might be minutes and seconds."""
+    if line.unit or re.search(r"(?i)\bm+:ss?\)", line.label.replace("h:mm:ss", "")):
+        raise line.fault("a time is hours:minutes, or hours:minutes:seconds. Give it no unit, or write a plain number.")
+    is_length = line.label.endswith((LENGTH, "(h:mm:ss)")) or re.match(r"0:|2[4-9]:|[3-9]\d:|\d{3}", texts[0])
+    return times.SPAN if is_length and not times.is_of_day(texts[0]) else times.CLOCK
 
 
 def _money(text: str) -> literals.Literal | None:
@@ -220,6 +243,8 @@ def _options(line: Line) -> Json | None:
         named = [{"label": (found[1] or found[2]).strip(' "'), "value": found[2]} for found in words if found]
         return {"value": named[0]["value"], "options": named}
     pairs = [piece.rpartition(":") for piece in re.split(r"\s+or\s+(?=[^:]+:)", line.value)]
+    if set(keywords) == {"or"} and all(timed := [TIME_OPTION.fullmatch(piece) for piece in pieces]):
+        pairs = [(found[1] or found[2], ":", found[2]) for found in timed if found]
     numbers = (
         len(pairs) > 1 and all(label for label, _, _ in pairs) and _numbers([one[2].strip() for one in pairs], line)
     )
@@ -232,6 +257,8 @@ def _options(line: Line) -> Json | None:
 def _range(values: list[float], unit: str, label: str) -> tuple[float, float]:
     """A range that leaves room on both sides of the values, with round ends."""
     least, most, kind = min(values), max(map(abs, values)), literals.kind_of(unit)
+    if unit in times.UNITS:
+        return 0, 1439 / 1440 if unit == times.CLOCK else math.ceil(most * 60 or 1) / 24
     if not unit and are_years(label, values):
         return least - 30, most + 30
     if kind == "temperature":

@@ -58,6 +58,7 @@ GROUPS = {
         TODAY() DATE(year,month,day) YEAR(date) MONTH(date) DAY(date) WEEKDAY(date,[type]) ISOWEEKNUM(date)
         DAYS(end,start) DATEDIF(start,end,unit) YEARFRAC(start,end,[basis]) EDATE(date,months) EOMONTH(date,months)
         NETWORKDAYS(start,end,[holidays]) WORKDAY(start,days,[holidays])""",
+    "Times": "TIME(hour,minute,second) TIMEVALUE(text) HOUR(time) MINUTE(time) SECOND(time)",
 }
 
 LISTS = {"list", "values", "results", "xs", "ys", "holidays", "actual", "expected"}

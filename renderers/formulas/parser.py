@@ -12,7 +12,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
 from renderers.formulas import sql_text
 from renderers.formulas.functions import FUNCTIONS
-from renderers.quantities import dates
+from renderers.quantities import dates, times
 
 MAX_LENGTH = 2000
 MAX_DEPTH = 100
@@ -32,6 +32,7 @@ GRAMMAR = r"""
 ?signed: atom | SIGN signed -> signed
 ?atom: NUMBER -> number
      | DATE -> date
+     | TIME -> time
      | TEXT -> text
      | "$"? NAME -> name
      | "$"? BRACKETED -> bracketed
@@ -53,13 +54,14 @@ NAME: /[^\W\d][\w.]*(?:(?<=\.)\[[^\[\]]+\])?/
 BRACKETED: /\[[^\[\]]+\](?:\.(?:\[[^\[\]]+\]|[^\W\d]\w*))?/
 %ignore /\s+/
 """
+GRAMMAR += f"TIME.2: /{times.PATTERN}/\n"
 
 SPELLINGS = {"**": "^", "==": "=", "!=": "<>", "≠": "<>", "≤": "<=", "≥": ">=", "−": "-", "×": "*", "÷": "/"}
 """Signs that Excel lacks, but that can mean only one thing."""
 
 Kind = Literal[
     "number", "date", "text", "logical", "name", "blank", "operator", "signed", "percent", "call", "array", "group",
-    "column", "each",
+    "time", "column", "each",
 ]  # fmt: skip
 """The last two are not written. A `column` is all rows of a name, and `each` is a call that goes row by row."""
 
@@ -141,6 +143,9 @@ class _Build(Transformer[Token, Node]):
         if dates.serial(token) is None:
             raise FormulaError(f"{token} is not a day of the calendar. Write a date as YYYY-MM-DD.")
         return Node("date", str(token))
+
+    def time(self, token: Token) -> Node:
+        return Node("time", str(token))
 
     def name(self, token: Token) -> Node:
         return Node("logical", token.upper()) if token.upper() in ("TRUE", "FALSE") else self.bracketed(token)

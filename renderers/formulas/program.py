@@ -12,7 +12,7 @@ from renderers.formulas.parser import FormulaError, Node, parse, suggestion
 from renderers.formulas.result_units import unit_of
 from renderers.formulas.shapes import LIST, PLOT, SCENARIOS, SCHEDULE, Shape
 from renderers.formulas.writing import TODAY, for_engine
-from renderers.quantities import dates
+from renderers.quantities import dates, times
 from renderers.widget import Json, SpecError
 
 MAX_ROWS = 1200
@@ -26,6 +26,8 @@ FAULTS = {
     "#SPILL!": f"needs a schedule of more than {MAX_ROWS:,} rows",
 }
 AXES = {"plot": PLOT, "schedule": SCHEDULE}
+PATTERNS = dict.fromkeys(dates.UNITS, "yyyy-mm-dd") | times.EXCEL
+"""The units that a result takes from its formula, and how a spreadsheet writes each."""
 
 Outside = Callable[[str], tuple[Any, str]]
 """Gives the value and the unit of a query, or of a name that is none of the program's own. Raises FormulaError."""
@@ -77,15 +79,11 @@ def unknown(written: str, known: Mapping[str, str], more: str = "") -> Unknown:
 
 
 def with_dates_as_text(node: Node, units: Mapping[str, str]) -> Node:
-    """A date that is joined to words would show as its count of days."""
+    """A date or a time that is joined to words would show as its count of days."""
     children = [with_dates_as_text(child, units) for child in node.children]
-    if node.text in ("&", "CONCATENATE") and node.children:
-        children = [
-            Node("call", "TEXT", (child, Node("text", "yyyy-mm-dd")))
-            if unit_of(child, lambda name: units.get(name, "")) in dates.UNITS
-            else child
-            for child in children
-        ]
+    for at, child in enumerate(children if node.text in ("&", "CONCATENATE") else ()):
+        if pattern := PATTERNS.get(unit_of(child, lambda name: units.get(name, ""))):
+            children[at] = Node("call", "TEXT", (child, Node("text", pattern)))
     return node.over(children)
 
 
@@ -239,7 +237,7 @@ class Program:
             found = {
                 n: unit_of(tree, lambda name: self.units.get(name, "")) for n, tree in pending if not self.units.get(n)
             }
-            if not (found := {name: unit for name, unit in found.items() if unit in dates.UNITS}):
+            if not (found := {name: unit for name, unit in found.items() if unit in PATTERNS}):
                 break
             self.units |= found
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from renderers.formulas.functions import SPELLED_OUT
 from renderers.formulas.parser import Node
-from renderers.quantities import dates
+from renderers.quantities import dates, times
 
 TODAY = "TODAY()"
 """The name under which the engine is given the day of asking."""
@@ -19,6 +19,8 @@ def for_engine(node: Node) -> Any:
             return int(number) if (number := float(node.text)).is_integer() and number < 2**53 else number
         case "date":
             return dates.serial(node.text)
+        case "time":
+            return times.read(node.text)
         case "logical":
             return node.text == "TRUE"
         case "name":
@@ -46,6 +48,8 @@ def for_excel(node: Node, cell: Callable[[Node], str | None]) -> str:
             return '"' + node.text.replace('"', '""') + '"'
         case "date":
             return "DATE({},{},{})".format(*map(int, node.text.split("-")))
+        case "time":  # TIME would go round at 24:00
+            return f"({round((times.read(node.text) or 0) * times.SECONDS)}/{times.SECONDS})"
         case "blank":
             return "0"
         case "operator":

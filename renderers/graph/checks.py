@@ -6,11 +6,14 @@ They run when a block is written, and never on a stored spec, so they may grow s
 from collections.abc import Iterator, Mapping, Sequence
 
 from renderers.formulas.functions import FUNCTIONS
+from renderers.formulas.result_units import counts_hours, unit_of
 from renderers.formulas.shapes import takes_whole
 from renderers.graph import points
+from renderers.quantities import literals, times
 from renderers.widget import Node, Scope, SpecError, Widget
 
 BY_POSITION = ("FIRST", "LAST", "INDEX")
+SIDE_BY_SIDE = ("+", "-", "<", "<=", ">", ">=", "=", "<>", "MIN", "MAX")
 
 
 def require_sound(widget: Widget) -> None:
@@ -19,9 +22,31 @@ def require_sound(widget: Widget) -> None:
 
 
 def require_sound_scopes(scopes: Sequence[Scope]) -> None:
-    reasons = [reason for scope in scopes for reason in (*points.misuses(scope.nodes), *_misread(scope.nodes))]
+    checks = (points.misuses, _misread, _mistimed)
+    reasons = [reason for scope in scopes for check in checks for reason in check(scope.nodes)]
     if reasons:
         raise SpecError(*list(dict.fromkeys(reasons))[:8])
+
+
+def _mistimed(nodes: Mapping[str, Node]) -> Iterator[str]:
+    """A time is a share of a day, so it is wrong under a label of hours, or beside a number of them."""
+
+    def unit(name: str) -> str:
+        return nodes[name].unit if name in nodes else ""
+
+    for name, node in nodes.items():
+        if not node.tree:
+            continue
+        is_labelled = node.unit not in ("", "day", "days", *times.UNITS) or (node.is_column and not node.unit)
+        divisions = [part.children for part in node.tree.walk() if part.kind == "operator" and part.text == "/"]
+        is_rate = any([unit_of(side, unit) in times.UNITS for side in sides] == [False, True] for sides in divisions)
+        if is_labelled and (unit_of(node.tree, unit) in times.UNITS or (is_rate and not counts_hours(node.tree))):
+            yield f"{name}: a time is a share of a day. For hours, multiply it by 24."
+        for part in node.tree.walk():
+            sides = {unit_of(child, unit) for child in part.children} if part.text in SIDE_BY_SIDE else set()
+            counts = {side for side in sides - {"day", "days", *times.UNITS} if literals.kind_of(side) == "time"}
+            if counts and sides & {*times.UNITS}:
+                yield f"{name}: a time is a share of a day. Beside one, divide hours by 24 and minutes by 1440."
 
 
 def _misread(nodes: Mapping[str, Node]) -> Iterator[str]:

@@ -16,7 +16,7 @@ from renderers.graph import checks, names
 from renderers.graph.graph import Graph
 from renderers.graph.links import MAX_CELLS
 from renderers.graph.names import Found
-from renderers.quantities import dates, formatting, numbers_in_text, unit_table
+from renderers.quantities import dates, formatting, numbers_in_text, times, unit_table
 from renderers.quantities.headings import are_years
 from renderers.widget import Cell, Context, Json, Node, Placed, Ref, Scope, SpecError
 
@@ -158,7 +158,7 @@ def _look(tree: Tree, used: dict[str, Found], value: Cell, before: str, after: s
         repeats = unit and re.match(rf" ?{re.escape(unit.split()[0])}(?![a-z])", word)
         symbol = unit_table.symbol(unit)
         is_spelled_out = following == numbers_in_text.unit_of(unit)[1] if following else False
-        bare = unit not in dates.UNITS and bool(
+        bare = unit not in (*dates.UNITS, *times.UNITS) and bool(
             repeats or is_spelled_out or (symbol and symbol == unit_table.symbol(word.strip()))
         )
     lead = used.get(unit_of(tree, lambda name: name))

@@ -17,7 +17,7 @@ from renderers.formulas.parser import FormulaError
 from renderers.formulas.program import FAULTS, Outside, Program, resolve
 from renderers.formulas.writing import TODAY
 from renderers.graph import names, points
-from renderers.quantities import dates
+from renderers.quantities import dates, times
 from renderers.quantities.headings import split_unit
 from renderers.widget import ROWS, Cell, Context, Filter, Finding, Json, Node, Ref, Source, SpecError, Stamp, Widget
 
@@ -270,6 +270,8 @@ def _as_sql(value: Any, unit: str) -> str:
         return "'" + value.replace("\0", "").replace("'", "''") + "'"
     if unit in dates.UNITS and isinstance(day := dates.iso(value), str):
         return f"DATE '{day}'"
+    if unit in times.UNITS:
+        return f"{'TIME' if unit == times.CLOCK else 'INTERVAL'} '{times.written(value, unit)}'"
     if value != int(value) or abs(value) >= 2**53:
         return f"CAST({float(value)!r} AS DOUBLE)"
     if abs(value) > 46_340:  # two such numbers would overflow an INTEGER when they are multiplied

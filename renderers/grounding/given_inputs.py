@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
+from typing import Any
 
 from renderers.answer.parts import Doubt
 from renderers.formulas.parser import FormulaError, Node, parse
@@ -21,7 +22,7 @@ from renderers.grounding.matching import (
 )
 from renderers.grounding.wording import Wording, stems
 from renderers.grounding.written import Written
-from renderers.quantities import literals, numbers_in_text
+from renderers.quantities import literals, numbers_in_text, times
 from renderers.quantities.amounts_in_text import Quantity
 from renderers.widget import Json, Widget
 
@@ -43,9 +44,19 @@ def has_results(spec: Json) -> bool:
     return "inputs" in spec and bool(spec.keys() & {"outputs", "plot", "schedule"})
 
 
-def numbers_of(entry: Json) -> list[float]:
+def _items(entry: Json) -> list[Any]:
     value = entry.get("scenarios") or entry["value"]
-    return [item for item in (value if isinstance(value, list) else [value]) if type(item) in (int, float)]
+    return value if isinstance(value, list) else [value]
+
+
+def numbers_of(entry: Json) -> list[float]:
+    return [] if entry.get("unit") in times.UNITS else [item for item in _items(entry) if type(item) in (int, float)]
+
+
+def _counts_in_times(spec: Json) -> set[float]:
+    given = [item for entry in spec["inputs"] if entry.get("unit") in times.UNITS for item in _items(entry)]
+    given += [times.read(node.text) for _, tree in formulas_of(spec) for node in tree.walk() if node.kind == "time"]
+    return set[float]().union(*map(times.counts_in, given))
 
 
 def holds(entry: Json, amount: Quantity) -> bool:
@@ -73,11 +84,11 @@ def _is_assumed(entry: Json, conversation: Conversation) -> bool:
         return not named and not any(amount.value == value for amount in conversation.stated)
     if isinstance(value, bool):
         return entry["label"].casefold() not in words
-    if not numbers_of(entry):  # a date is written in too many ways to be found whole
+    if not numbers_of(entry):  # a date or a time is written in too many ways to be found whole
         written = numbers_in_text.values(words[-20_000:])
-        return not all(
-            {int(day[:4]), int(day[8:])} & written for day in (value if isinstance(value, list) else [value])
-        )
+        if entry.get("unit") in times.UNITS:
+            return not all((times.counts_in(time) - {0}) & written for time in _items(entry))
+        return not all({int(day[:4]), int(day[8:])} & written for day in _items(entry))
     return bool(_unstated(entry, conversation))
 
 
@@ -102,6 +113,7 @@ def _spare(spec: Json, conversation: Conversation) -> list[Quantity]:
     asked, inputs = conversation.asked, spec["inputs"]
     constants = {float(node.text) for _, tree in formulas_of(spec) for node in tree.walk() if node.kind == "number"}
     constants |= {number for entry in inputs for option in entry.get("options", ()) for number in numbers_of(option)}
+    constants |= _counts_in_times(spec)
     given = {amount.value for amount in asked.amounts}
     # "Between 5% and 8%" gives a slider its ends.
     constants |= {end for entry in inputs if (ends := {entry.get("min"), entry.get("max")}) <= given for end in ends}

@@ -18,7 +18,7 @@ from babel import Locale, UnknownLocaleError, numbers
 from babel.core import get_global
 from babel.dates import format_date, format_skeleton
 
-from renderers.quantities import dates
+from renderers.quantities import dates, times
 from renderers.widget import Cell
 
 ATTACHED = re.compile(r"[%°‰′″×가-힣ぁ-鿿]")
@@ -136,6 +136,8 @@ def show(value: Cell, unit: str, language: str, digits: int | None = None, *, ba
         return "✓" if value else "✗"
     if unit in dates.UNITS:
         return _date(value, unit, language)
+    if unit in times.UNITS:
+        return times.written(value, unit, language)
     currency, exact, size = currency_of(unit), _kept(value), abs(value)
     is_padded = digits is not None or currency is not None
     most = decimals(value, unit) if digits is None else digits

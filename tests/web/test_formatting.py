@@ -11,7 +11,7 @@ from babel import numbers
 from playwright.sync_api import expect
 
 from renderers.check import check
-from renderers.quantities import formatting
+from renderers.quantities import formatting, times
 from renderers.widget import Context
 from tests import servers
 from tests.renderers.samples import answer, with_orders
@@ -55,6 +55,13 @@ def read_back(text, language):
     whole, _, fraction = mantissa.partition(numbers.get_decimal_symbol(language.replace("-", "_")))
     step = Fraction(10) ** (int(exponent or 0) - len(fraction))
     return int(re.sub(r"\D", "", whole) + fraction) * step * (1 if whole[0].isdigit() else -1), step
+
+
+def test_both_sides_write_a_time_alike(in_browser):
+    rng = random.Random(4)
+    for language in ("en", "en-GB", "ko"):
+        calls = [(rng.randint(-3000, 5000) / rng.choice([24, 1440, 1777]), rng.choice(times.UNITS)) for _ in range(500)]
+        assert in_browser("format", calls, language) == [formatting.show(*call, language) for call in calls]
 
 
 def test_both_sides_write_the_same_text_which_reads_back_as_the_value(in_browser):

@@ -38,6 +38,7 @@ ARGUMENTS = {
     "alpha": ["0.05", "0.3"],
     "low": ["-3", "0"],
     "high": ["1", "20"],
+    "time": ["9:30", "11:59:59 pm", "12am", "36:05:07", "0.75", "45000.123", '"9:30 PM"', "MOD(6:00-22:15,1)"],
     "tails": ["1", "2"],
     "power": ["2", "3", "-1", "0.5"],
     "digits": ["0", "1", "2", "-1", "-2"],
@@ -105,6 +106,8 @@ SPECIAL = {
     ],
     "HYPGEOM.DIST": [f"HYPGEOM.DIST({count},4,8,20,{way})" for count in (0, 1, 4, 5) for way in "01"],
     "NEGBINOM.DIST": [f"NEGBINOM.DIST({count},5,0.25,{way})" for count in (-1, 0, 10) for way in "01"],
+    "TIME": [f"TIME({parts})*1" for parts in ("9,30,0", "25,0,0", "0,750,59", "1,-30,0", "0,0,-1")],
+    "TIMEVALUE": [f'TIMEVALUE("{text}")*1' for text in ("9:30", "12:05 AM", "1:02:03 pm", "25:00", "soon")],
     "SUMIF": ['SUMIF({3,1,4},">2",{10,20,30})', 'SUMIF({"a","b","A"},"a",{1,2,4})'],
     "AVERAGEIF": ['AVERAGEIF({3,1,4},"<>1",{10,20,30})', "AVERAGEIF({3,1,4},9,{10,20,30})"],
     # LibreOffice answers where Excel does not: for a rate or a factor of 0, for opposite signs, and for no direction.

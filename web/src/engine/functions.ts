@@ -7,6 +7,7 @@ import { LAZY, SCALAR } from "./logic";
 import { NUMERIC } from "./maths";
 import { TEXT } from "./patterns";
 import { TESTS } from "./significance";
+import { TIMES } from "./times";
 import { each, number, numbers, sound, type Value } from "./values";
 
 const wrap = <F>(table: Record<string, F>, adapt: (apply: F) => unknown) =>
@@ -16,7 +17,7 @@ export const FUNCTIONS = {
   ...wrap({ ...NUMERIC, ...DISTRIBUTIONS, ...FINANCE, ...DAYS }, (apply) =>
     each((...args) => apply(...args.map(number))),
   ),
-  ...wrap({ ...SCALAR, DATEDIF, TEXT }, each),
+  ...wrap({ ...SCALAR, ...TIMES, DATEDIF, TEXT }, each),
   ...wrap(
     AGGREGATE,
     (apply) =>

@@ -1,4 +1,5 @@
 /** Comparisons, text and choices. */
+import { timeOf } from "./times";
 import { compare, each, fail, number, orElse, type Scalar, text, truth, type Value } from "./values";
 
 const MAX_TEXT = 2000;
@@ -8,13 +9,17 @@ const join = (parts: Scalar[]) => {
   return joined.length > MAX_TEXT ? fail("#VALUE!") : joined;
 };
 
+/** Any text is more than any number, so a cell of text such as "8:15" would come after every time. */
+const isTimeText = (a: Scalar, b: Scalar) => typeof a === "string" && typeof b === "number" && timeOf(a) !== undefined;
+const order = (a: Scalar, b: Scalar) => (isTimeText(a, b) || isTimeText(b, a) ? fail("#VALUE!") : compare(a, b));
+
 export const SCALAR: Record<string, (...args: Scalar[]) => unknown> = {
-  "=": (a, b) => compare(a, b) === 0,
-  "<>": (a, b) => compare(a, b) !== 0,
-  "<": (a, b) => compare(a, b) < 0,
-  "<=": (a, b) => compare(a, b) <= 0,
-  ">": (a, b) => compare(a, b) > 0,
-  ">=": (a, b) => compare(a, b) >= 0,
+  "=": (a, b) => order(a, b) === 0,
+  "<>": (a, b) => order(a, b) !== 0,
+  "<": (a, b) => order(a, b) < 0,
+  "<=": (a, b) => order(a, b) <= 0,
+  ">": (a, b) => order(a, b) > 0,
+  ">=": (a, b) => order(a, b) >= 0,
   "&": (...parts) => join(parts),
   CONCATENATE: (...parts) => join(parts),
   NOT: (value) => !truth(value),

@@ -1,6 +1,7 @@
 /** The rows of a calculator or a table, as other blocks read them. */
 import { isoOf } from "./dates";
 import { type Code, type Row, scopesOf, type Values } from "./scope";
+import { isTime, timeText } from "./times";
 import { Failure, orElse, type Scalar } from "./values";
 
 /** Where the engine has each column of a calculator's table. */
@@ -11,6 +12,8 @@ export interface Layout {
   places: [number, number][];
   /** The columns that hold days. */
   days: number[];
+  /** The unit of each column. */
+  units: string[];
 }
 
 /** A cell of a table has no errors, and writes a day as text. */
@@ -24,7 +27,7 @@ export function cellOf(value: Scalar | Failure | undefined, isDay: boolean): Sca
 }
 
 /** Scenarios stand side by side, each row under its running value. */
-export function tabulated(code: Code, values: Values, { kind, points, places, days }: Layout): Scalar[][] {
+export function tabulated(code: Code, values: Values, { kind, points, places, days, units }: Layout): Scalar[][] {
   const tables = scopesOf(code, values).map((scope) => {
     const found = kind === "plot" ? scope.plot(points) : scope.schedule();
     const rows: Row[] = found instanceof Failure ? [] : "rows" in found ? found.rows : found;
@@ -35,7 +38,7 @@ export function tabulated(code: Code, values: Values, { kind, points, places, da
   if (tables.length > 1) running.sort((a, b) => (isFalling ? b - a : a - b));
   return running.map((x) =>
     [x, ...places.map(([at, scenario]) => tables[scenario].get(x)?.[at])].map((cell, at) =>
-      cellOf(cell, days.includes(at)),
+      typeof cell === "number" && isTime(units[at]) ? timeText(cell, units[at]) : cellOf(cell, days.includes(at)),
     ),
   );
 }

@@ -1,6 +1,7 @@
 /** The controls of a calculator or a scene. */
 import { useRef, useState } from "preact/hooks";
 import { isoOf, serialOf } from "../engine/dates";
+import { CLOCK, isTime, SECONDS, timeOf, timeText } from "../engine/times";
 import type { InputView } from "../generated/views";
 import { inputsOf, isSame } from "../live/answer";
 import { Icon } from "./card";
@@ -141,26 +142,29 @@ type ControlProps = { id: string; input: InputView; value: Value; set(value: Val
 function Entry({ id, input, value, set, label, onDrop }: ControlProps & { label?: string; onDrop?(): void }) {
   const [typed, setTyped] = useState<{ text: string; before: Value }>();
   const [number, money, isDate] = [Number(value), currencyOf(input.unit), input.unit === "date"];
-  const text = typed?.text ?? (isDate ? isoOf(number) : isYear(input, number) ? String(number) : exact(number, money));
-  const read = (written: string) => (isDate ? (serialOf(written) ?? Number.NaN) : parse(written, input.unit));
-  const unit = isDate ? "" : money ? input.unit.slice(3) : input.unit;
+  const type = isDate ? "date" : input.unit === CLOCK ? "time" : "text";
+  const [write, readOwn] = isDate ? [isoOf, serialOf] : isTime(input.unit) ? [timeText, timeOf] : [];
+  const text =
+    typed?.text ?? write?.(number, input.unit) ?? (isYear(input, number) ? String(number) : exact(number, money));
+  const read = (written: string) => (readOwn ? (readOwn(written) ?? Number.NaN) : parse(written, input.unit));
+  const unit = write ? "" : money ? input.unit.slice(3) : input.unit;
   const refused = typed !== undefined && !Number.isFinite(read(typed.text));
   return (
     <span class="entry">
       <input
         id={id}
-        type={(isDate ? "date" : "text") as "text"}
+        type={type as "text"}
         aria-label={label}
         autocomplete="off"
         value={text}
-        style={isDate ? undefined : { width: `${Math.max(3, text.length) + 0.75}ch` }}
+        style={type !== "text" ? undefined : { width: `${Math.max(3, text.length) + 0.75}ch` }}
         aria-invalid={refused}
         title={
           refused
             ? t({ en: "This cannot be read, so it is not used", ko: "읽을 수 없는 값이라 쓰지 않습니다" })
             : undefined
         }
-        onFocus={(event) => isDate || event.currentTarget.select()}
+        onFocus={(event) => type === "text" && event.currentTarget.select()}
         onInput={({ currentTarget }) => {
           const before = typed?.before ?? value;
           setTyped({ text: currentTarget.value, before });
@@ -216,7 +220,8 @@ function Slider({ id, input, value, set }: ControlProps) {
   if (document.activeElement?.id !== id) reach.current = number === input.value ? [input.min, input.max] : [min, max];
   const snap = (position: number) => {
     if (number > input.max || number < input.min) reach.current = [min, max];
-    const stepped = Number((Math.round(position / input.step) * input.step).toPrecision(12));
+    const near = Math.round(position / input.step) * input.step;
+    const stepped = isTime(input.unit) ? Math.round(near * SECONDS) / SECONDS : Number(near.toPrecision(12));
     set(position <= min || stepped < min ? min : position >= max || stepped > max ? max : stepped);
   };
   return (

@@ -2,6 +2,7 @@
  * The one rule by which the browser turns a value into text. renderers/quantities/formatting.py is its twin, and gives
  * the reasons. tests/web/test_formatting.py holds the two to the same text.
  */
+import { isTime, timeText } from "../engine/times";
 import { session } from "./session";
 
 export type Cell = string | number | boolean | null;
@@ -151,6 +152,7 @@ export function format(value: Cell, unit = "", digits?: number | null, bare = fa
   if (value === null || typeof value === "string") return value ?? "";
   if (typeof value === "boolean") return value ? "✓" : "✗";
   if (unit === "date" || unit === "date:month") return date(value, unit);
+  if (isTime(unit)) return timeText(value, unit, session.language);
   const [size, shown] = [Math.abs(value), bare ? "" : unit];
   const isPadded = digits != null || currencyOf(unit) !== undefined;
   const most = digits ?? decimals(value, unit);
@@ -167,7 +169,9 @@ export function exact(value: number, unit = "", bare = false): string {
 
 /** A number that a person typed. Only money is grouped, since another may be a year or a postcode. */
 export function asTyped(value: number, unit = ""): string {
-  return Number.isSafeInteger(value) && !currencyOf(unit) ? withUnit(String(value), unit) : exact(value, unit);
+  return Number.isSafeInteger(value) && !currencyOf(unit) && !isTime(unit)
+    ? withUnit(String(value), unit)
+    : exact(value, unit);
 }
 
 export const decimalPoint = () => (format(0.5).includes(",") ? "," : ".");

@@ -2,6 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { type Code, scopesOf } from "../../engine/scope";
+import { isTime } from "../../engine/times";
 import type { CalculatorView, InputView, OutputView } from "../../generated/views";
 import { Select } from "../../grid/tools";
 import { isSame } from "../../live/answer";
@@ -20,6 +21,7 @@ type Goal = { output: OutputView; label: string; place: number; case: number };
 function leversOf({ inputs, scenarios, asked }: CalculatorView, values: Values): Lever[] {
   return inputs.flatMap((input): Lever[] => {
     if (asked.includes(input.name)) return []; // each value that was tried would need a query
+    if (isTime(input.unit)) return [];
     const value = values[input.name];
     if (input.kind === "slider") return [{ input, label: input.label, value: value as number }];
     if (input.kind !== "scenarios") return [];
@@ -37,7 +39,7 @@ function goalsOf({ outputs, scenarios, code, inputs, held }: CalculatorView): Go
   const starting = Object.fromEntries(inputs.map(({ name, value }) => [name, value]));
   const scopes = scopesOf(code as unknown as Code, { ...(held as Values), ...starting });
   return outputs.flatMap((output, place) => {
-    if (output.hidden || output.unit.startsWith("date") || typeof scopes[0].formula(place) !== "number") return [];
+    if (output.hidden || /^(date|time:)/.test(output.unit) || typeof scopes[0].formula(place) !== "number") return [];
     if (!output.varies) return { output, place, label: output.label, case: 0 };
     return scenarios.map((name, at) => ({ output, place, label: `${output.label}: ${name}`, case: at }));
   });

@@ -4,6 +4,7 @@ import { color } from "../../charts/colors";
 import { lines } from "../../charts/types/lines";
 import { isoOf } from "../../engine/dates";
 import type { Row } from "../../engine/scope";
+import { isTime } from "../../engine/times";
 import type { SweepView } from "../../generated/views";
 import { firstRows } from "../../grid/cells";
 import { Rows } from "../../grid/rows";
@@ -14,7 +15,9 @@ import type { Case } from "./results";
 const HEIGHT = 230;
 const POINTS = 150;
 
-const isDate = (unit: string) => unit.startsWith("date");
+/** Its numbers are dates or times, and are shown as text. */
+const isMoment = (unit: string) => unit.startsWith("date") || isTime(unit);
+const momentOf = (value: number, unit: string) => (isTime(unit) ? format(value, unit) : isoOf(value));
 
 function tabulate(sweep: SweepView, cases: Case[], tables: (Row[] | Failure)[]) {
   const byX = tables.map((rows) => new Map(rows instanceof Failure ? [] : rows.map((row) => [row[0] as number, row])));
@@ -43,7 +46,7 @@ export function Plot({ title, sweep, cases, rows }: { title: string; sweep: Swee
     return "rows" in table ? table.rows : table;
   });
   const { xs, series, failure } = tabulate(sweep, cases, tables);
-  const drawn = series.filter(({ unit, values }) => !isDate(unit) && values.some((cell) => typeof cell === "number"));
+  const drawn = series.filter(({ unit, values }) => !isMoment(unit) && values.some((cell) => typeof cell === "number"));
   if (!drawn.length) {
     return failure ? (
       <p class="blank" style={{ height: `${HEIGHT}px` }}>
@@ -53,7 +56,9 @@ export function Plot({ title, sweep, cases, rows }: { title: string; sweep: Swee
   }
   const data: ChartData = {
     type: drawn.length > 1 || drawn[0].values.some((cell) => cell === null || Number(cell) < 0) ? "line" : "area",
-    axis: isDate(sweep.unit) ? { label: sweep.label, unit: "", values: xs.map(isoOf) } : { ...sweep, values: xs },
+    axis: isMoment(sweep.unit)
+      ? { label: sweep.label, unit: "", values: xs.map((x) => momentOf(x, sweep.unit)) }
+      : { ...sweep, values: xs },
     series: drawn.map(({ label, unit, digits, values }, index) => ({
       label,
       unit,
@@ -76,13 +81,13 @@ export function Schedule({ title, sweep, cases }: { title: string; sweep: SweepV
   const all = [{ ...sweep, digits: null, values: xs as Cell[] }, ...series];
   const columns = all.map(({ label, unit, digits, values }, at) => ({
     label,
-    unit: isDate(unit) ? "" : unit,
+    unit: isMoment(unit) ? "" : unit,
     digits: digits ?? scheduleDecimals(values, unit),
-    numeric: !isDate(unit) && values.some((cell) => typeof cell === "number"),
+    numeric: !isMoment(unit) && values.some((cell) => typeof cell === "number"),
     plain: at === 0 && !unit && xs.every((x) => Number.isInteger(x) && x >= 1900 && x <= 2200),
   }));
   const cell = ({ unit, values }: (typeof all)[number], row: number) =>
-    isDate(unit) && typeof values[row] === "number" ? isoOf(values[row]) : values[row];
+    isMoment(unit) && typeof values[row] === "number" ? momentOf(values[row], unit) : values[row];
   return (
     <>
       <Rows title={title} columns={columns} rows={xs.map((_, row) => all.map((one) => cell(one, row)))} inView={6} />
