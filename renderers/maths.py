@@ -67,13 +67,13 @@ def in_symbols(text: str) -> str:
     """A line with its maths as plain symbols. What is in code stays as it is."""
     pieces, at = [], 0
     for found in spans(text):
-        shown = found[0] if found["code"] else _as_symbols(found[found.lastindex or 0])
+        shown = found[0] if found["code"] else as_symbols(found[found.lastindex or 0])
         pieces += [text[at : found.start()], shown]
         at = found.end()
     return "".join([*pieces, text[at:]])
 
 
-def _as_symbols(tex: str) -> str:
+def as_symbols(tex: str) -> str:
     """Maths that has no faithful form in one line, such as a matrix, stays as it was written."""
     tokens = deque([*TOKEN.findall(tex), "}"])
     try:

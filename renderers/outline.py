@@ -84,7 +84,7 @@ class Chart:
 Piece = Text | Figures | Table | Chart
 
 
-def said(text: str, style: Style = "body", level: int = 0) -> list[Piece]:
+def said(text: str, style: Style = "body", level: int = 0) -> list[Text]:
     """Plain text as a piece, or none if it is empty."""
     return [Text([Span(text)], style, level)] if text.strip() else []
 

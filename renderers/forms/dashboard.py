@@ -243,7 +243,7 @@ For an overview of data. Each `##` tile is a chart or `type: table`. `metrics` s
         pieces, filters = list[Piece](), said(filter_note(widget), "note")
         for (title, result), tile in zip(shown_results(widget), _stored(widget)[0].tiles, strict=True):
             if not (drawn := result.drawn(widget.language)):
-                body = said(result.lack(widget.language))
+                body: Sequence[Piece] = said(result.lack(widget.language))
             elif tile.is_metrics:
                 body = outlining.of_figures(
                     drawn, (result.periods or tile.periods)[-1 if result.has_cut_period else 0 :]

@@ -1,6 +1,7 @@
 """A table, a chart and a dashboard's key figures as the pieces of a document."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from renderers.forms import grid
 from renderers.language import pick
@@ -9,13 +10,20 @@ from renderers.quantities import formatting
 from renderers.widget import Cell, Widget
 
 
-def of_grid(widget: Widget) -> list[Piece]:
+def table_of(widget: Widget) -> Table:
     view, totals = widget.compiled, grid.totals(widget)
     rows = [*grid.saved_rows(widget), *([totals] if totals else [])]
-    sums = range(len(view["rows"]), len(rows))
-    table = Table(widget.spec["columns"], rows, view["columns"], widget.language, {*sums})
-    is_drawn = view.get("type") and view["rows"] and not view["is_undrawn"]
-    return [Chart(table, view) if is_drawn else table, *notes(widget)]
+    sums = [*range(len(view["rows"]), len(rows)), *([] if view.get("rearranged") else view.get("subtotals", ()))]
+    return Table(widget.spec["columns"], rows, view["columns"], widget.language, {*sums})
+
+
+def of_grid(widget: Widget) -> list[Piece]:
+    """As on screen, a chart draws all its rows. If the person has sorted or filtered its data, those rows follow."""
+    view = widget.compiled
+    if not view.get("type") or view["is_undrawn"]:
+        return [table_of(widget), *notes(widget)]
+    whole = replace(widget, compiled=view | {"rows": widget.spec["rows"], "rearranged": False})
+    return [Chart(table_of(whole), view), *([table_of(widget)] if view.get("rearranged") else []), *notes(widget)]
 
 
 def of_figures(widget: Widget, periods: Sequence[Cell]) -> list[Piece]:

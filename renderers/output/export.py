@@ -10,7 +10,7 @@ from renderers import forms
 from renderers.answer.carrying import carrying
 from renderers.answer.live import Live
 from renderers.answer.moving import as_left
-from renderers.answer.parts import Answer, Block, Carried
+from renderers.answer.parts import Answer, Block, Carried, Prose
 from renderers.check import edit_mark, edit_note, markdown
 from renderers.markup import escape
 from renderers.output import document, saved_answer, theme
@@ -18,13 +18,16 @@ from renderers.output.images import defused
 from renderers.output.markdown import whole
 from renderers.widget import Cell, Context, Json, SpecError, Widget
 
-Format = Literal["html", "xlsx", "csv", "md"]
+Format = Literal["html", "docx", "pptx", "xlsx", "csv", "md"]
 FORMATS: tuple[Format, ...] = get_args(Format)
+OFFICE = ("docx", "pptx", "xlsx")
 STARTS_A_FORMULA = re.compile(r"\s*[=+@]|\s*-.|[\t\r]", re.DOTALL)
 HARMLESS = re.compile(r"[+-]\d+|\+\d{1,3} [\d ().-]+|[+-] [^\W\d][\w ,.]*")
 """web/src/grid/saves.ts has the same two patterns."""
 MIME = {
     "html": "text/html; charset=utf-8",
+    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+    "pptx": "application/vnd.openxmlformats-officedocument.presentationml.presentation",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "csv": "text/csv; charset=utf-8",
     "md": "text/markdown; charset=utf-8",
@@ -39,7 +42,7 @@ def export(
     states = {"widget": state or {}}
     if format == "html":
         return export_widget(carrying(answer, states, Context()), "widget", format, tokens or {}, states)
-    return export_widget(as_left(answer, states, Context()), "widget", format, {}, {})
+    return export_widget(as_left(answer, states, Context()), "widget", format, tokens or {}, {})
 
 
 def export_widget(
@@ -62,8 +65,11 @@ def export_widget(
         live = Live(Answer([block], answer.language, carried=carried))
         following = live.graph() if live.groups() else None
         content = theme.apply(document.standalone(widget, states.get(widget_id), following), tokens).encode()
+    elif format in ("docx", "pptx"):
+        alone = Answer([block, Prose([widget.say], is_plain=True)], widget.language)
+        content = office([("", alone, "")], widget.spec.get("title", ""), format, tokens)
     else:
-        content = _content([widget], format)
+        content = _content([widget], format, tokens)
     return f"{stem_of(widget.spec.get('title', '')) or widget.form}.{format}", MIME[format], content
 
 
@@ -73,30 +79,45 @@ def export_answer(
     """The same for a whole answer. `states` are by widget id. A spreadsheet holds each widget that has numbers."""
     widgets = list(answer.widgets)
     title = next((widget.spec["title"] for _, widget in widgets if widget.spec.get("title")), "")
-    if format in ("html", "md"):
-        is_page = format == "html"
-        text = saved_answer.page([("", answer)], title, tokens, states) if is_page else defused(whole(answer)) + "\n"
-        return f"{stem_of(title) or 'answer'}.{format}", MIME[format], text.encode()
-    if not widgets:
+    if format in OFFICE:
+        content = office([("", answer, "")], title, format, tokens)
+    elif format == "html":
+        content = saved_answer.page([("", answer)], title, tokens, states).encode()
+    elif format == "md":
+        content = (defused(whole(answer)) + "\n").encode()
+    elif not widgets:
         raise SpecError(f"format: an answer with no widget cannot be saved as .{format}. Use .html or .md.")
-    with_numbers = [(block, widget) for block, widget in widgets if forms.get(widget.form).sheets] or widgets[:1]
-    if len(with_numbers) == 1 or format not in FORMATS:
-        return export_widget(answer, with_numbers[0][0].id, format, tokens, {})
-    return f"{stem_of(title) or 'answer'}.{format}", MIME[format], _content([w for _, w in with_numbers], format)
+    else:
+        with_numbers = [(block, widget) for block, widget in widgets if forms.get(widget.form).sheets] or widgets[:1]
+        if len(with_numbers) == 1 or format not in FORMATS:
+            return export_widget(answer, with_numbers[0][0].id, format, tokens, {})
+        content = _content([widget for _, widget in with_numbers], format, tokens)
+    return f"{stem_of(title) or 'answer'}.{format}", MIME[format], content
+
+
+def office(turns: Sequence[tuple[str, Answer, str]], title: str, format: str, tokens: Mapping[str, str]) -> bytes:
+    """A Word, PowerPoint or Excel file. Each turn has its question, its answer, and why it failed if it did."""
+    from renderers.output import look, report, slides, word, workbook  # their libraries are slow to import
+
+    sections = [section for turn in turns or [("", Answer(), "")] for section in report.sections(*turn)]
+    if format == "xlsx":
+        widgets = [section.widget for section in sections if section.widget and forms.get(section.widget.form).sheets]
+        return workbook.workbook(widgets, look.Look(tokens), sections)
+    return (word.document if format == "docx" else slides.deck)(title, sections, look.Look(tokens))
 
 
 def stem_of(title: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", title))[:60]
 
 
-def _content(widgets: Sequence[Widget], format: str) -> bytes:
+def _content(widgets: Sequence[Widget], format: str, tokens: Mapping[str, str]) -> bytes:
     if format == "md":
         texts = (text for widget in widgets for text in (markdown(widget), escape(widget.say)))
         return "\n\n".join(filter(None, texts)).encode() + b"\n"
     if format == "xlsx":
-        from renderers.output.workbook import workbook  # XlsxWriter is slow to import
+        from renderers.output import look, workbook  # XlsxWriter is slow to import
 
-        return workbook(widgets)
+        return workbook.workbook(widgets, look.Look(tokens))
     text, rows = io.StringIO(), list[Sequence[Cell]]()
     for widget in widgets:
         if len(widgets) > 1:  # they stand one under another, each under its title

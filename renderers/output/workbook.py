@@ -3,9 +3,7 @@
 import io
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
 from typing import Any
 
 import xlsxwriter
@@ -13,55 +11,52 @@ from xlsxwriter.utility import xl_col_to_name
 
 from renderers import forms
 from renderers.check import definitions_note, edit_mark, edit_note
-from renderers.forms import calculator, dashboard, grid, grid_nodes, reshaping
+from renderers.forms import calculator, dashboard, grid, grid_nodes, outlining, reshaping
 from renderers.formulas.parser import Node
 from renderers.formulas.program import MAX_ROWS, Formula, Program
 from renderers.formulas.shapes import SCENARIOS
 from renderers.formulas.writing import for_excel
 from renderers.graph.links import Held, Links
 from renderers.language import pick
+from renderers.outline import Chart
+from renderers.output import charts
+from renderers.output.lines import writable
+from renderers.output.look import Look
+from renderers.output.report import Section
+from renderers.output.sheet import OPTIONS, Sheet
+from renderers.output.summary import summary
 from renderers.quantities import dates, formatting
 from renderers.quantities.headings import with_unit
-from renderers.widget import Cell, Context, Json, Widget
-
-CHARTS = {
-    "bar": {"type": "column"},
-    "stacked": {"type": "column", "subtype": "stacked"},
-    "percent": {"type": "column", "subtype": "percent_stacked"},
-    "histogram": {"type": "column"},
-    **{kind: {"type": kind} for kind in ("line", "area", "pie", "scatter", "radar")},
-}
-"""The types that XlsxWriter can draw. Any other is saved as its rows."""
-EDGE = {"color": "#8A8F9C", "width": 1, "dash_type": "dash"}
-"""How either end of a band is drawn."""
-EXACT = 10**15
-"""Excel keeps 15 digits of a number."""
+from renderers.widget import Context, Json, Widget
 
 
-def workbook(widgets: Sequence[Widget]) -> bytes:
-    """With several widgets, the name of each sheet starts with its widget's number."""
-    output = io.BytesIO()
-    with xlsxwriter.Workbook(output, {"in_memory": True, "use_future_functions": True}) as book:
-        book.set_properties({"title": widgets[0].spec.get("title", "")})
+def workbook(widgets: Sequence[Widget], look: Look, report: Sequence[Section] = ()) -> bytes:
+    """With several widgets, the name of each sheet starts with its widget's number. A `report` gets the last sheet."""
+    output, places = io.BytesIO(), {}
+    with xlsxwriter.Workbook(output, OPTIONS) as book:
+        book.set_properties({"title": writable(widgets[0].spec.get("title", "")) if widgets else ""})
         for number, widget in enumerate(widgets, 1):
-            prefix = f"{number}. " if len(widgets) > 1 else ""
+            prefix, first = f"{number}. " if len(widgets) > 1 else "", len(book.worksheets())
             if (kind := forms.get(widget.form).sheets) == "tiles":
-                _dashboard(book, widget, prefix)
+                _dashboard(book, look, widget, prefix)
             elif kind == "formulas":
-                _calculator(_first_sheet(book, widget, prefix), widget, prefix)
+                _calculator(_first_sheet(book, look, widget, prefix), widget, prefix)
             else:
-                _grid(_first_sheet(book, widget, prefix), widget)
+                _grid(_first_sheet(book, look, widget, prefix), widget)
+            places[id(widget)] = [sheet.name for sheet in book.worksheets()[first:] if not sheet.hidden]
             if name := edit_mark(widget):
-                Sheet(book, prefix + name).write(0, 0, edit_note(widget))
+                Sheet(book, look, prefix + name).write(0, 0, edit_note(widget))
             if defined := definitions_note(widget):
-                Sheet(book, prefix + pick(widget.language, en="Definitions", ko="정의")).write(0, 0, defined)
+                Sheet(book, look, prefix + pick(widget.language, en="Definitions", ko="정의")).write(0, 0, defined)
+        if report:
+            summary(Sheet(book, look, pick(report[0].language, en="Summary", ko="요약")), report, places)
     return output.getvalue()
 
 
-def _first_sheet(book: Any, widget: Widget, prefix: str) -> "Sheet":
+def _first_sheet(book: Any, look: Look, widget: Widget, prefix: str) -> Sheet:
     if not prefix:
-        return Sheet(book, pick(widget.language, en="Sheet1", ko="시트1"))
-    return Sheet(book, _sheet_name(prefix.replace(".", ""), widget.spec.get("title") or widget.form))
+        return Sheet(book, look, pick(widget.language, en="Sheet1", ko="시트1"))
+    return Sheet(book, look, _sheet_name(prefix.replace(".", ""), widget.spec.get("title") or widget.form))
 
 
 def _sheet_name(prefix: str, title: str) -> str:
@@ -69,60 +64,19 @@ def _sheet_name(prefix: str, title: str) -> str:
     return (prefix + " ".join(re.findall(r"\w+", title)))[:31].strip()
 
 
-def _dashboard(book: Any, widget: Widget, prefix: str) -> None:
+def _dashboard(book: Any, look: Look, widget: Widget, prefix: str) -> None:
     """A sheet for each tile. If it was filtered, a last sheet says how."""
     results = dashboard.shown_results(widget)
     for number, ((_, result), tile) in enumerate(zip(results, widget.compiled["tiles"], strict=True), 1):
-        sheet = Sheet(book, _sheet_name(f"{prefix.strip()}{number} ", tile["title"]))
+        sheet = Sheet(book, look, _sheet_name(f"{prefix.strip()}{number} ", tile["title"]))
         if shown := result.drawn(widget.language):
             _grid(sheet, shown)
         else:
             sheet.write(0, 0, result.lack(widget.language))
     if note := dashboard.filter_note(widget):
-        sheet = Sheet(book, prefix + pick(widget.language, en="Filters", ko="필터"))
+        sheet = Sheet(book, look, prefix + pick(widget.language, en="Filters", ko="필터"))
         for row, text in enumerate([note, *(title for title, _ in results)]):
             sheet.write(row, 0, text)
-
-
-class Sheet:
-    """Writes text as text, whatever it starts with."""
-
-    def __init__(self, book: Any, name: str) -> None:
-        self.book, self.cells = book, book.add_worksheet(name)
-        self.heading = book.add_format({"bold": True, "bottom": 1, "bg_color": "#F4F5F8"})
-
-    def style(self, unit: str, digits: int | None, **more: Any) -> Any:
-        """A percent stays in points, so its sign is only a label."""
-        if unit in dates.UNITS:
-            return self.book.add_format({"num_format": "yyyy-mm-dd", **more})
-        currency = formatting.currency_of(unit)
-        if digits is None and currency:
-            digits = formatting.minor_digits(currency)
-        number = "General" if digits is None else "#,##0" + ("." + "0" * digits if digits else "")
-        return self.book.add_format({"num_format": number + ('"%"' if unit == "%" else ""), **more})
-
-    def write(self, row: int, column: int, value: Cell, style: Any = None) -> None:
-        if isinstance(value, str):
-            self.cells.write_string(row, column, value, style)
-        elif value is not None:
-            self.cells.write(row, column, value, style)
-
-    def headings(self, row: int, texts: list[str]) -> None:
-        for column, text in enumerate(texts):
-            self.write(row, column, text, self.heading)
-
-    def formula(
-        self, row: int, column: int, text: str, value: Any, style: Any, *, rows: int = 1, is_array: bool = False
-    ) -> None:
-        """The value is what shows until the sheet is recalculated. A list takes a cell in each of its `rows`."""
-        first, *rest = value if isinstance(value, list) else [value]
-        cached = "" if first is None else first
-        if is_array or rows > 1:
-            self.cells.write_array_formula(row, column, row + rows - 1, column, f"{{={text}}}", style, cached)
-            for below, item in enumerate(rest, row + 1):
-                self.write(below, column, item, style)
-        else:
-            self.cells.write_formula(row, column, f"={text}", style, cached)
 
 
 class Columns:
@@ -148,11 +102,7 @@ class Columns:
 
 def _grid(sheet: Sheet, widget: Widget) -> None:
     columns, rows = widget.compiled["columns"], widget.compiled["rows"]
-    sheet.headings(0, widget.spec["columns"])
-    styles = [_style(sheet, one) for one in columns]
-    for row, cells in enumerate(grid.saved_rows(widget), 1):
-        for column, cell in enumerate(cells):
-            sheet.write(row, column, _value(cell, columns[column]), styles[column])
+    styles = sheet.table(0, replace(outlining.table_of(widget), rows=grid.saved_rows(widget)))
     _totals(sheet, widget)
     if note := grid.cut_note(widget):
         sheet.write(len(rows) + 2, 0, note)
@@ -165,73 +115,18 @@ def _grid(sheet: Sheet, widget: Widget) -> None:
         )
     sheet.cells.freeze_panes(1, 0)
     sheet.cells.autofilter(0, 0, len(rows), len(columns) - 1)
-    if (kind := widget.compiled.get("type")) in CHARTS and rows:
-        _chart(sheet, widget, kind)
-
-
-def _style(sheet: Sheet, column: grid.ColumnView) -> Any:
-    if column["kind"] == "quantity":
-        return sheet.style(column["unit"], column["digits"])
-    pattern = {"date": "yyyy-mm-dd", "time": "yyyy-mm-dd hh:mm:ss", "identifier": "0"}.get(column["kind"])
-    return pattern and sheet.book.add_format({"num_format": pattern})
-
-
-def _value(cell: Cell, column: grid.ColumnView) -> Any:
-    """Dates become Excel's own. What it would change stays text: a long number, a zone, a day before March 1900."""
-    if column["kind"] in ("date", "time") and isinstance(cell, str):
-        with suppress(ValueError):
-            moment = datetime.fromisoformat(column.get("iso", {}).get(cell, cell))
-            return cell if moment.tzinfo or moment.isoformat() < "1900-03" else moment
-    return str(cell) if isinstance(cell, int) and abs(cell) >= EXACT else cell
+    if isinstance(chart := outlining.of_grid(widget)[0], Chart):
+        charts.insert(sheet, 1, len(columns) + 1, chart, has_rows=not widget.compiled.get("rearranged"))
 
 
 def _totals(sheet: Sheet, widget: Widget) -> None:
     end = len(widget.compiled["rows"]) + 1
     for at, (total, column) in enumerate(zip(grid.totals(widget), widget.compiled["columns"], strict=False)):
         if not at:
-            sheet.write(end, 0, total, sheet.heading)
+            sheet.write(end, 0, total, sheet.book.add_format({"bold": True, "top": 1}))
         elif total is not None:
             style, letter = sheet.style(column["unit"], column["digits"], bold=True, top=1), xl_col_to_name(at)
             sheet.formula(end, at, f"SUBTOTAL(109,{letter}2:{letter}{end})", total, style)
-
-
-def _chart(sheet: Sheet, widget: Widget, kind: str) -> None:
-    columns, count, name = widget.compiled["columns"], len(widget.compiled["rows"]), sheet.cells.name
-    chart, lines = sheet.book.add_chart(CHARTS[kind]), sheet.book.add_chart({"type": "line"})
-    view = widget.compiled
-    across = int(
-        kind == "scatter" and not columns[0]["numeric"] and len(columns) - len(view["lines"] + view["band"]) > 2
-    )
-    for column in range(2 if kind == "histogram" else across + 1, len(columns)):
-        categories, values = ([name, 1, at, count, at] for at in (across, column))
-        series = {"name": [name, 0, column], "categories": categories, "values": values}
-        if column in view["band"] and kind == "bar":
-            continue
-        if column in view["band"] and kind == "area":
-            lines.add_series(series | {"line": EDGE})
-        elif kind == "scatter" and column in view["lines"] + view["band"]:
-            chart.add_series(series | {"marker": {"type": "short_dash", "size": 4}})  # its rows may be in any order
-        elif column in view["band"]:
-            chart.add_series(series | {"line": EDGE})
-        elif column in view["lines"] and chart.series:
-            lines.add_series(series | {"y2_axis": columns[column]["unit"] != columns[1]["unit"]})
-        else:
-            chart.add_series(series | _overlays(view, column))
-    if lines.series:
-        chart.combine(lines)
-    sheet.cells.insert_chart(1, len(columns) + 1, chart)
-
-
-def _overlays(view: Json, column: int) -> Json:
-    """Excel would fit its line to the saved rows alone, and in a line chart to their places."""
-    if view["fit"] and view["type"] == "scatter" and not view["fitted"]:
-        return {"trendline": {"type": "linear", "display_equation": True, "display_r_squared": True}}
-    if not (view["band"] and view["type"] == "bar"):
-        return {}
-    spans = [[row[at] for at in (column, *view["band"])] for row in view["rows"]]
-    spans = [span if all(type(cell) in (int, float) for cell in span) else [0, 0, 0] for span in spans]
-    below, above = [value - low for value, low, _ in spans], [high - value for value, _, high in spans]
-    return {"y_error_bars": {"type": "custom", "minus_values": below, "plus_values": above}}
 
 
 def _computed(sheet: Sheet, widget: Widget, styles: list[Any]) -> None:
@@ -266,6 +161,13 @@ def _computed(sheet: Sheet, widget: Widget, styles: list[Any]) -> None:
 
 def _written(tree: Node, reference: Callable[[Node, Callable[[Node], str]], str | None]) -> str:
     return for_excel(tree, lambda node: reference(node, lambda inner: _written(inner, reference)))
+
+
+def _digits(part: Json, values: list[Any]) -> int | None:
+    """Left to itself, a cell shows all of a division's endless tail, or ### where that does not fit."""
+    tails = [value for value in values if isinstance(value, float) and formatting.places(value) > 4]
+    is_settled = part["digits"] is not None or formatting.currency_of(part["unit"]) or not tails
+    return part["digits"] if is_settled else formatting.column_decimals(tails, part["unit"])
 
 
 def _calculator(sheet: Sheet, widget: Widget, prefix: str) -> None:
@@ -308,7 +210,7 @@ class _Layout:
             (pick(language, en="Inputs", ko="입력"), self.inputs, sizes),
             (pick(language, en="Results", ko="결과"), view["outputs"], lengths),
         ):
-            sheet.headings(row, [heading, *(cases or [value]), unit])
+            sheet.headings(row, [heading, *(cases or [value]), unit], range(1, 1 + (len(cases) or 1)))
             for entry, height in zip(entries, heights, strict=False):
                 self.rows[entry["name"]] = range(row + 1, row + 1 + height)
                 coded = (one for one in entry.get("options", ()) if one["value"] != one["label"])
@@ -340,18 +242,25 @@ class _Layout:
                     self.sheet.write(row, 1 + case, value, None if entry["kind"] == "toggle" else style)
         for place, output in enumerate(self.view["outputs"]):
             formula, rows = self.program.formulas[place], self.rows[output["name"]]
-            style = self.sheet.style(output["unit"], output["digits"], bold=not place)
             text, value = self._text(formula, case), self.results[case][place]
+            style = self.sheet.style(output["unit"], _digits(output, [value]), bold=not place)
             self.sheet.formula(rows[0], 1 + case, text, value, style, rows=len(rows), is_array=self._has_lists(formula))
 
     def write_sweep(self, kind: str, case: int) -> None:
         axis, sweep, known = self.program.axes[kind], self.view[kind], self.swept[kind][case]
-        page, steps = Sheet(self.sheet.book, self._page_name(kind, case)), len(axis.series) - len(sweep["series"])
+        page, steps = (
+            Sheet(self.sheet.book, self.sheet.look, self._page_name(kind, case)),
+            len(axis.series) - len(sweep["series"]),
+        )
         labels = [with_unit(one["label"], calculator.unit_beside(one)) for one in sweep["series"]]
-        page.headings(0, [sweep["label"], *labels, *["…"] * steps])
+        page.headings(0, [sweep["label"], *labels, *["…"] * steps], range(len(axis.series) + 1))
         page.cells.set_column(0, len(axis.series), 20)
         page.cells.freeze_panes(1, 0)
-        styles = [*(page.style(one["unit"], one["digits"]) for one in sweep["series"]), *[None] * steps]
+        styles = [
+            page.style(part["unit"], _digits(part, [row[at] for row in known]))
+            for at, part in enumerate(sweep["series"], 1)
+        ]
+        styles += [None] * steps
         first = page.style(dates.DAY, None) if sweep["unit"] in dates.UNITS else None
         start, to, step = (f"({self._text(end, case, elsewhere=True)})" for end in axis.range)
         arrays = [self._has_lists(formula) for formula in axis.series]

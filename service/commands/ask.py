@@ -15,6 +15,7 @@ from flows.request import Request, new_id
 from renderers import forms
 from renderers.widget import Json, SpecError
 
+SUFFIXES = (".html", ".docx", ".pptx", ".xlsx", ".csv", ".md")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 """A terminal would obey these."""
 
@@ -27,7 +28,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
     "-o",
     "--output",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Save the answer: .html, .xlsx, .csv or .md.",
+    help="Save the answer: .html, .docx, .pptx, .xlsx, .csv or .md.",
 )
 @click.option("--open", "opens", is_flag=True, help="Open the answer in the browser.")
 @click.option("--url", help="Ask a running server, such as http://127.0.0.1:8000. It starts at once.")
@@ -44,9 +45,9 @@ def command(
     """Ask one question, and stream the answer as Markdown."""
     if not question.strip():
         raise click.BadParameter("it is empty.", param_hint="QUESTION")
-    if output and (output.suffix.lower() not in (".html", ".xlsx", ".csv", ".md") or not output.parent.is_dir()):
+    if output and (output.suffix.lower() not in SUFFIXES or not output.parent.is_dir()):
         raise click.BadParameter(
-            "name a .html, .xlsx, .csv or .md file in a folder that exists.", param_hint="--output"
+            "name a .html, .docx, .pptx, .xlsx, .csv or .md file in a folder that exists.", param_hint="--output"
         )
     request, answer = Request.asking(question, thread or new_id(), form), {}
     request.options.update(document=bool(output or opens))

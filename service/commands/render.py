@@ -13,6 +13,7 @@ from renderers.output.export import FORMATS, export_answer, export_widget
 from renderers.quantities import literals
 from renderers.widget import Json, Node, SpecError
 from service.answer_files import is_markdown, read_answer, read_sources, source_option
+from service.team.team_file import TeamFileError, theme_tokens
 
 
 @click.command()
@@ -22,7 +23,7 @@ from service.answer_files import is_markdown, read_answer, read_sources, source_
     "--output",
     required=True,
     type=click.Path(dir_okay=False, path_type=Path),
-    help="The file to write: .html, .xlsx, .csv or .md.",
+    help="The file to write: .html, .docx, .pptx, .xlsx, .csv or .md.",
 )
 @source_option
 @click.option(
@@ -46,9 +47,9 @@ def command(spec: Path, output: Path, sources: tuple[str, ...], settings: tuple[
         states = {block.id: {"inputs": inputs[block.name]} for block in answer.blocks if block.name in inputs}
         answer = carrying(answer, states, context) if suffix == "html" else moved
         if is_markdown(spec):
-            file = export_answer(answer, suffix, {}, states)
+            file = export_answer(answer, suffix, theme_tokens(), states)
         else:
-            file = export_widget(answer, answer.blocks[0].id, suffix, {}, states)
+            file = export_widget(answer, answer.blocks[0].id, suffix, theme_tokens(), states)
         if count := len(answer.carried or ()):
             click.echo(
                 f"The file runs no queries. It holds their results at {count} settings of its controls.", err=True
@@ -56,6 +57,8 @@ def command(spec: Path, output: Path, sources: tuple[str, ...], settings: tuple[
         output.write_bytes(file[2])
     except SpecError as error:
         raise click.ClickException("\n".join(error.reasons)) from None
+    except TeamFileError as error:
+        raise click.ClickException(str(error)) from None
     except OSError as error:
         raise click.ClickException(f"{output} cannot be written: {error.strerror or error}.") from None
 

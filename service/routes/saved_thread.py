@@ -1,4 +1,4 @@
-"""A thread's current branch as one offline page or as Markdown, with its controls as they were left."""
+"""A thread's current branch as one file, with its controls as they were left."""
 
 from flows.answers.stored import StoredAnswers
 from flows.prompting.history import naming_files
@@ -7,27 +7,33 @@ from flows.store.thread import Entry, Thread
 from renderers.answer.parts import Answer
 from renderers.markup import escape
 from renderers.output import saved_answer
-from renderers.output.export import MIME, stem_of
+from renderers.output.export import MIME, office, stem_of
 from renderers.output.images import defused
 from renderers.output.markdown import whole
 from service import limits
 
 
-def as_page(answers: StoredAnswers) -> tuple[str, str, bytes]:
+def thread_file(answers: StoredAnswers, format: str) -> tuple[str, str, bytes]:
     """The file's name, its media type and its content."""
-    turns, title = [turn for _, turn in _turns(answers, "html")], answers.thread.title or ""
-    page = saved_answer.page(turns, title, answers.assistant.theme, answers.states)
-    return f"{stem_of(title) or 'thread'}.html", MIME["html"], page.encode()
+    title, tokens = answers.thread.title or "", answers.assistant.theme
+    failures = {
+        key: failure["message"]
+        for key, failure in transcript.failures_on(answers.thread, _shown(answers.thread)).items()
+    }
+    turns = [(question, answer, failures.get(key, "")) for key, (question, answer) in _turns(answers, format)]
+    if format == "html":
+        content = saved_answer.page([turn[:2] for turn in turns], title, tokens, answers.states).encode()
+    else:
+        content = _markdown(turns, title) if format == "md" else office(turns, title, format, tokens)
+    return f"{stem_of(title) or 'thread'}.{format}", MIME[format], content
 
 
-def as_markdown(answers: StoredAnswers) -> tuple[str, str, bytes]:
-    title, failures = answers.thread.title or "", transcript.failures_on(answers.thread, _shown(answers.thread))
+def _markdown(turns: list[tuple[str, Answer, str]], title: str) -> bytes:
     blocks = [f"# {escape(title)}"]
-    for question_id, (question, answer) in _turns(answers, "md"):
+    for question, answer, failure in turns:
         blocks += ["---", "  \n".join(f"> {escape(line)}" for line in question.splitlines())] if question else []
-        blocks.append(whole(answer, linked=False))
-        blocks += [f"*{escape(failures[question_id]['message'])}*"] if question_id in failures else []
-    return f"{stem_of(title) or 'thread'}.md", MIME["md"], defused("\n\n".join(filter(None, blocks)) + "\n").encode()
+        blocks += [whole(answer, linked=False), failure and f"*{escape(failure)}*"]
+    return defused("\n\n".join(filter(None, blocks)) + "\n").encode()
 
 
 def _shown(thread: Thread) -> list[Entry]:

@@ -24,7 +24,7 @@ from renderers.output.images import defused
 from renderers.widget import Json
 from service import limits
 from service.agui import wire
-from service.routes.saved_thread import as_markdown, as_page
+from service.routes.saved_thread import thread_file
 from service.routes.widgets import as_file
 from service.run_input import is_id
 
@@ -109,14 +109,19 @@ def list_threads(
 
 @router.get("/{thread_id:path}/export")
 def export_thread(
-    request: Request, store: Store, owner: Owner, thread_id: Id, format: Literal["json", "md", "html"] = "json"
+    request: Request,
+    store: Store,
+    owner: Owner,
+    thread_id: Id,
+    format: Literal["json", "md", "html", "docx", "pptx", "xlsx"] = "json",
 ) -> Response:
     if format == "json":
         headers = {"content-disposition": 'attachment; filename="thread.json"'}
         return Response(to_json(store.export(owner, thread_id), indent=1), 200, headers, "application/json")
-    write = as_page if format == "html" else as_markdown
     assistant = request.app.state.assistant
-    return as_file(lambda: write(StoredAnswers(assistant, request.state.user, store.find(owner, thread_id))))
+    return as_file(
+        lambda: thread_file(StoredAnswers(assistant, request.state.user, store.find(owner, thread_id)), format)
+    )
 
 
 @router.get("/{thread_id:path}/events")

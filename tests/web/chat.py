@@ -70,6 +70,10 @@ class Chat:
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
+    def save(self, button, format):
+        self.button(button).click()
+        self.page.get_by_role("button", name=f"(.{format})").click()
+
     def send(self, question):
         self.field.fill(question)
         self.field.press("Enter")

@@ -105,7 +105,7 @@ def test_every_way_to_see_an_answer_agrees(page, serve, provider, tmp_path, seed
         expect_shown(page, made)
 
     with page.expect_download() as saved:
-        chat.button("Save this answer").click()
+        chat.save("Save this answer", "html")
     thread = page.url.replace("#", "threads/")
     inputs = {"table1": {"rows": made.rows}} | {
         f"calculator{at}": {name: made.inputs[name]} for at, name in enumerate(made.inputs, 1)

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests import dashboards
 from tests.dashboards import ANSWER, alone
+from tests.office import read
 from tests.web.chat import Chat, violations
 
 
@@ -60,12 +61,21 @@ def test_a_saved_thread_has_each_turn_and_opens_with_its_filters(chat, tmp_path)
     choose_east(chat.widget())
     chat.ask("And <b>why</b>?", "It was *cold*.")
     with chat.page.expect_download() as saved:
-        chat.button("Save chat as a web page").click()
+        chat.save("Save this chat", "html")
     saved.value.save_as(path := tmp_path / "saved.html")
     chat.page.goto(path.as_uri())
     expect(chat.page.locator(".asked")).to_have_text(["How did we do?", "And <b>why</b>?"])
     expect(chat.page.locator("em")).to_have_text("cold")
     expect(chat.page.frame_locator("iframe").locator(".dash-figures")).to_contain_text(revenue("region = 'East'"))
+
+
+def test_an_answer_and_a_thread_are_saved_as_documents(chat):
+    choose_east(chat.widget())
+    for button, format in (("Save this answer", "pptx"), ("Save this chat", "docx"), ("Save this chat", "xlsx")):
+        with chat.page.expect_download() as saved:
+            chat.save(button, format)
+        assert saved.value.suggested_filename.endswith(format)
+        assert "Filtered to Region: East" in read(saved.value.path().read_bytes(), format).text
 
 
 def test_a_click_on_a_bar_filters_the_other_tiles_and_leads_to_its_rows(chat):

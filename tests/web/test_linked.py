@@ -101,7 +101,7 @@ def test_a_copy_starts_where_it_was_left_and_offers_what_it_holds(chat, tmp_path
     expect_cap(chat.page, 137)
     if kind == "file":
         with chat.page.expect_download() as saved:
-            chat.button("Save this answer").click()
+            chat.save("Save this answer", "html")
         expect(chat.page.get_by_text("It holds their results")).to_be_visible()
         saved.value.save_as(tmp_path / "saved.html")
         address = (tmp_path / "saved.html").as_uri()

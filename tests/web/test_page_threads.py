@@ -37,7 +37,7 @@ def test_threads_are_listed_reopened_exported_and_deleted(chat):
     links.get_by_text("About apples").click()
     expect(chat.turns).to_have_text(["About applesRed."])
     with chat.page.expect_download() as saved:
-        chat.button("Export chat").click()
+        chat.save("Save this chat", "md")
     assert "Red." in saved.value.path().read_text()
 
     chat.page.go_back()

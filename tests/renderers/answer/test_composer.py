@@ -302,7 +302,7 @@ def test_prose_follows_controls_that_were_moved():
     with pytest.raises(SpecError, match="no widget"):
         from renderers.output.export import export_answer
 
-        export_answer(answer("Only prose."), "xlsx", {})
+        export_answer(answer("Only prose."), "csv", {})
 
 
 @pytest.mark.parametrize(

@@ -93,7 +93,7 @@ def test_one_user_cannot_reach_anothers_thread(serve):
     ada.ask("Secret")
     for other in others:
         other.thread = ada.thread
-        for method, path in (("GET", ""), ("GET", "/export"), ("DELETE", "")):
+        for method, path in (("GET", ""), ("GET", "/export"), ("GET", "/export?format=docx"), ("DELETE", "")):
             assert other.request(method, f"/threads/{ada.thread}{path}").status_code in (403, 404)
         assert other.ask("Mine").text == "Mine"
     assert [thread["title"] for thread in others[0].get("/threads").json()] == ["Mine"]

@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from service.cli import main
 from tests import dashboards, linked
+from tests.office import read
 from tests.renderers.samples import ROOT
 
 SPECS = ROOT / "tests/samples/specs"
@@ -47,7 +48,7 @@ def test_a_failed_render_says_why_and_leaves_the_old_file(tmp_path):
     assert (result.exit_code, old.read_text()) == (1, "old")
     assert "no source named 'table1'" in result.stderr
     assert (
-        "must end in .html, .xlsx, .csv, .md"
+        "must end in .html, .docx, .pptx, .xlsx, .csv, .md"
         in touchable("render", SPECS / "plans.json", "-o", tmp_path / "a.pdf").stderr
     )
 
@@ -73,3 +74,11 @@ def test_render_moves_an_input_and_what_reads_it(tmp_path):
     assert linked.sentence(200) in (tmp_path / "out.md").read_text().replace("\\", "")
     assert "calculator1.cap" in touchable(*command, "cop=150").output
     assert "should be a number" in touchable(*command, "calculator1.cap=all").output
+
+
+def test_render_writes_a_document_at_the_values_set_in_the_teams_colours(tmp_path, monkeypatch):
+    (tmp_path / "team.toml").write_text('[theme]\ncolors = { accent = "light-dark(#0b7a55, #5fd3a5)" }')
+    monkeypatch.setenv("TOUCHABLE_CONFIG", str(tmp_path / "team.toml"))
+    assert touchable("render", SPECS / "bill-split.json", "--set", "people=32", "-o", tmp_path / "a.docx").exit_code == 0
+    saved = read((tmp_path / "a.docx").read_bytes(), "docx")
+    assert "한 사람당 ₩4,600입니다." in saved.text and "0B7A55" in saved.file.element.xml

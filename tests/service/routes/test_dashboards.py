@@ -7,9 +7,11 @@ import pytest
 import python_calamine
 
 from renderers.bundles import bundle
+from renderers.output.export import OFFICE
 from tests import dashboards
 from tests.client import Client
 from tests.dashboards import ANSWER, SALES, alone
+from tests.office import read
 
 EAST = {"orders.region": {"values": ["East"]}}
 LAST_QUARTER = "SELECT sum(amount), count(DISTINCT customer), median(amount) FROM orders WHERE day >= '2026-10-01' AND "
@@ -107,6 +109,19 @@ def test_a_request_holds_values_only(send):
     for key in ("orders.region", "tile 3"):
         figures, *_ = tiles(send(narrowed={key: {"values": ["x') OR ('a'='a"]}}))
         assert (rows(figures), figures["failure"]) == ([], "")
+
+
+@pytest.mark.parametrize("format", OFFICE)
+def test_a_document_has_the_filtered_values_and_a_threads_has_its_questions(send, client, provider, format):
+    [[revenue, *_]] = alone(LAST_QUARTER + "region = 'East'")
+    client.put(f"/threads/{client.thread}/controls", json={"widget": client.widget["id"], "state": {"narrowed": EAST}})
+    provider.answer("It was *cold*.")
+    client.ask("And why?")
+    paths = [f"answers/{client.widget['id']}-say", "export"]
+    alone_, thread = (read(client.get(f"/threads/{client.thread}/{path}?format={format}").content, format) for path in paths)
+    for saved in (alone_, thread):
+        assert all(text in saved.text for text in (f"${revenue:,.2f}", "Filtered to Region: East", "not filtered by Region"))
+    assert all(text in thread.text and text not in alone_.text for text in ("How did we do?", "And why?", "It was cold."))
 
 
 def test_files_hold_what_the_filters_leave_and_say_so(send, client):

@@ -1,8 +1,6 @@
 /** The page's frame: the side bar, the header, and the thread between them. */
 
 import {
-  Download,
-  FileOutput,
   KeyRound,
   Link,
   LogOut,
@@ -27,6 +25,7 @@ import { Copy } from "./link";
 import { ModelOffer } from "./ModelOffer";
 import { ModelStatus } from "./ModelStatus";
 import { NotesDialog } from "./Remembered";
+import { type Format, SaveMenu } from "./SaveMenu";
 import { ContinueBar, LinksDialog, ShareDialog } from "./Sharing";
 import { forget, recall, remember, unsent } from "./storage";
 import { type Scheme, Surroundings } from "./surroundings";
@@ -88,7 +87,7 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
     uncover();
   }
 
-  const saveAs = (saved: Thread, format: "md" | "html") =>
+  const saveAs = (saved: Thread, format: Format) =>
     saved
       .saveControls()
       .then(() => request("GET", `${threadPath(saved.id)}/export?format=${format}`))
@@ -141,8 +140,7 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
             {!sidebar && <IconButton icon={SquarePen} label={t.newChat} onClick={newChat} />}
             {config.visitorKeys && <IconButton icon={KeyRound} label={t.keys} onClick={() => setDialog("keys")} />}
             {isOwn && <IconButton icon={Share2} label={t.shareChat} onClick={() => setDialog("share")} />}
-            {isOwn && <IconButton icon={Download} label={t.exportChat} onClick={() => saveAs(thread, "md")} />}
-            {isOwn && <IconButton icon={FileOutput} label={t.saveChat} onClick={() => saveAs(thread, "html")} />}
+            {isOwn && <SaveMenu label={t.saveChat} onPick={(format) => saveAs(thread, format)} />}
             {title !== undefined && <IconButton icon={PrinterIcon} label={t.print} onClick={() => prepare()} />}
             {scheme === "dark" ? (
               <IconButton icon={Sun} label={t.lightMode} onClick={() => onScheme("light")} />

@@ -1,7 +1,7 @@
 /** A question and all that answers it. */
 
 import type { Message } from "@ag-ui/client";
-import { ChevronRight, CircleAlert, Download, Printer, RefreshCcwDot, RotateCw, Share2 } from "lucide";
+import { ChevronRight, CircleAlert, Printer, RefreshCcwDot, RotateCw, Share2 } from "lucide";
 import type { ComponentChildren } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
 import type { Payload } from "../bridge";
@@ -14,6 +14,7 @@ import { explain, isTheirsToMend } from "./failures";
 import { Markdown } from "./Markdown";
 import { Question, Versions } from "./Question";
 import { reasonOf } from "./recomputing";
+import { type Format, SaveMenu } from "./SaveMenu";
 import { ShareDialog } from "./Sharing";
 import { Surroundings } from "./surroundings";
 import { t } from "./text";
@@ -62,7 +63,7 @@ function AnswerPart({ message, followers, ...props }: Props & { message: Message
 }
 
 /** The answer as a file, with its controls as they are now. */
-async function saved(turn: Turn, thread: Thread, format: "html" | "md") {
+async function saved(turn: Turn, thread: Thread, format: Format) {
   await thread.saveControls();
   return request("GET", `${threadPath(thread.id)}/answers/${encodeURIComponent(idOfAnswer(turn))}?format=${format}`);
 }
@@ -148,9 +149,9 @@ function Ending({ turn, thread, last, busy }: Props) {
       </button>
     </>
   );
-  const saveAsPage = async () => {
-    await download(await saved(turn, thread, "html"));
-    if (drivesQueries(answer)) notify(t.savedWithResults);
+  const saveAs = async (format: Format) => {
+    await download(await saved(turn, thread, format));
+    if (format === "html" && drivesQueries(answer)) notify(t.savedWithResults);
   };
   const versioned = answer.findLast(({ id }) => id in thread.versions);
   return (
@@ -163,11 +164,10 @@ function Ending({ turn, thread, last, busy }: Props) {
           )}
           <CopyButton text={() => markdownOf(turn, thread)} />
           {!failure && (
-            <IconButton
+            <SaveMenu
               class="revealed"
-              icon={Download}
               label={t.saveAnswer}
-              onClick={() => saveAsPage().catch((error) => notify(explain(failureOf(error))))}
+              onPick={(format) => saveAs(format).catch((error) => notify(explain(failureOf(error))))}
             />
           )}
           {!failure && (

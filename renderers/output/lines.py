@@ -1,0 +1,54 @@
+"""Text as Office files can hold it, and how much room it takes there, since nothing in them measures it for us."""
+
+import re
+from collections.abc import Sequence
+
+UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+WORD = re.compile(r"\n|[^\S\n]+|\S{1,20}")
+
+
+def writable(text: str) -> str:
+    """XML cannot hold a control character, so it becomes its sign, such as ␀."""
+    text = re.sub("\r\n?", "\n", text)
+    return UNWRITABLE.sub(lambda found: chr(0x2400 + ord(found[0])) if found[0] < " " else "\ufffd", text)
+
+
+def width_of(text: str) -> float:
+    """In ems, and rather too much than too little."""
+    return sum(
+        1.0 if sign >= "ᄀ" or sign in "MWmw@%" else 0.72 if sign.isupper() else 0.3 if sign in " .,:il" else 0.57
+        for sign in text
+    )
+
+
+def wrapped(text: str, ems: float) -> list[str]:
+    """The lines that it takes at that width. Joined, they are the text again."""
+    lines, used = [""], 0.0
+    for word in WORD.findall(text):
+        for piece in word if width_of(word) > ems else [word]:
+            if used and used + width_of(piece) > ems and not piece.isspace():
+                lines, used = [*lines, ""], 0
+            lines[-1], used = lines[-1] + piece, used + width_of(piece)
+        if word == "\n":
+            lines, used = [*lines, ""], 0
+    return lines
+
+
+def columns_within(rows: Sequence[Sequence[str]], ems: float) -> list[dict[int, float]]:
+    """Each column's share of that width. A table that is too wide is cut into several, each with the first column."""
+    columns = list(zip(*rows[:200], rows[-1], strict=True))
+    wanted = [1.5 + min(40, max(width_of(text[:80]) for text in column)) for column in columns]
+    least = [
+        1.5 + min(12, max(2, *(width_of(text[:80]) for text in [*heading.split(), *cells])))
+        for heading, *cells in columns
+    ]
+    groups = [[0]]
+    for at in range(1, len(columns)):
+        is_full = sum(least[place] for place in [*groups[-1], at]) > ems
+        groups[-1:] = [groups[-1], [0, at]] if is_full else [[*groups[-1], at]]
+
+    def shares(group: list[int]) -> dict[int, float]:
+        spare, more = ems - sum(least[at] for at in group), {at: max(1, wanted[at] - least[at]) for at in group}
+        return {at: (least[at] + spare * more[at] / sum(more.values())) / ems for at in group}
+
+    return list(map(shares, groups))
