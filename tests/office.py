@@ -38,4 +38,4 @@ def _series(node):
         points = {int(point.get("idx")): kind(point[0].text or "") for point in holder.iter("{*}pt")}
         return [points.get(at) for at in range(int(holder.find(".//{*}ptCount").get("val")))]
 
-    return cached("tx")[0], cached("cat", "xVal"), cached("val", "yVal")
+    return cached("tx")[0] or "", cached("cat", "xVal"), cached("val", "yVal")

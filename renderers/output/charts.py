@@ -44,9 +44,6 @@ def insert(sheet: Sheet, row: int, column: int, chart: Chart, *, has_rows: bool 
             data.cells.hide()
         sheet.cells.insert_chart(row, column, _drawn(panel, data, is_copy=data is not sheet))
         row += ROWS_TALL
-        for note in panel.notes:
-            sheet.write(row, column, note)
-            row += 1
     return row
 
 
@@ -87,7 +84,7 @@ def _drawn(panel: Panel, data: Sheet, *, is_copy: bool, size: int = 10) -> Any:
     for key, axis in panel.axes.items():
         has_grid = key == ("x" if panel.kind["type"] == "bar" else "y")
         look = {
-            "name": _label(axis.get("name", "")).replace("!", "!\u200b"),  # or it may be read as a reference to cells
+            "name": _title(axis.get("name", "")),
             "num_font": font,
             "name_font": font | {"bold": False},
             "line": {"none": True} if has_grid else {"color": f"#{BORDER}"},
@@ -100,11 +97,17 @@ def _drawn(panel: Panel, data: Sheet, *, is_copy: bool, size: int = 10) -> Any:
         )
     is_pie, unnamed = panel.kind["type"] == "pie", [at for at, series in enumerate(panel.series) if not series.name]
     legend = {"position": "right" if is_pie else "top", "font": font, "delete_series": unnamed}
-    chart.set_legend(legend if is_pie or len(panel.series) > 1 else {"none": True})
-    chart.set_title({"name": [name, 0, places[0]], "name_font": font} if is_pie else {"none": True})
+    chart.set_legend(legend if is_pie or len(panel.series) - len(unnamed) > 1 else {"none": True})
+    title = _title("; ".join(panel.captions))
+    chart.set_title({"name": title, "name_font": font | {"bold": False}} if title else {"none": True})
     chart.set_chartarea({"border": {"none": True}})
     chart.set_size({"width": 720, "height": 20 * (ROWS_TALL - 1)})
     return chart
+
+
+def _title(text: str) -> str:
+    """XlsxWriter would read `Sheet1!A1` as a reference."""
+    return _label(text).replace("!", "!\u200b")
 
 
 def _label(text: str) -> str:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-WORD = re.compile(r"\n|[^\S\n]+|\S{1,20}")
+WIDTHS = dict.fromkeys(" .,:;'ijlftr", 0.36) | dict.fromkeys("MWm@%", 1.0) | {"w": 0.82, "\t": 5}
+WORD = re.compile(r"\n|[^\S\n]+|\S+")
 
 
 def writable(text: str) -> str:
@@ -14,11 +15,8 @@ def writable(text: str) -> str:
 
 
 def width_of(text: str) -> float:
-    """In ems, and rather too much than too little."""
-    return sum(
-        1.0 if sign >= "ᄀ" or sign in "MWmw@%" else 0.72 if sign.isupper() else 0.3 if sign in " .,:il" else 0.57
-        for sign in text
-    )
+    """In ems. It allows for a font as wide as Verdana."""
+    return sum(WIDTHS.get(sign) or (1 if sign >= "\u1100" else 0.76 if sign.isupper() else 0.64) for sign in text)
 
 
 def wrapped(text: str, ems: float) -> list[str]:
@@ -26,11 +24,10 @@ def wrapped(text: str, ems: float) -> list[str]:
     lines, used = [""], 0.0
     for word in WORD.findall(text):
         for piece in word if width_of(word) > ems else [word]:
-            if used and used + width_of(piece) > ems and not piece.isspace():
-                lines, used = [*lines, ""], 0
+            if lines[-1].endswith("\n") or (used and used + width_of(piece) > ems and not piece.isspace()):
+                lines.append("")
+                used = 0
             lines[-1], used = lines[-1] + piece, used + width_of(piece)
-        if word == "\n":
-            lines, used = [*lines, ""], 0
     return lines
 
 

@@ -70,8 +70,8 @@ class Panel:
         self._chart, self._look, self._language = chart, look, chart.table.language
         table, view, kind = chart.table, chart.view, chart.view["type"]
         self.kind, self.axes = TYPES[kind], dict[str, Json]()
-        self.notes: list[str] = []
-        """What is said beside it."""
+        self.captions = [table.headings[own[0]]] if kind == "pie" else []
+        """What is said above it."""
         self.across = self._across(across)
         shown = [at for at in own if table.columns[at]["unit"] == unit]
         self._unit, self.axes["y"] = unit, self._axis(shown)
@@ -222,8 +222,9 @@ class Panel:
             value = formatting.show(mark["value"], mark["unit"] or units.get(kind, self._unit), self._language)
             name = f"{mark['label']}: {value}" if mark["label"] else value
             if "y2" in self.axes or kind in units or count < 2:
-                self.notes.append(f"{pick(self._language, en='Reference line', ko='기준선')} – {name}")
+                self.captions.append(f"{pick(self._language, en='Reference line', ko='기준선')} – {name}")
             else:
+                name = name if mark["label"] else ""  # the axis gives its value
                 self.series.append(Series(name, [mark["value"]] * count, {"line": DASHED}, is_line=True))
 
     def _put_in_order(self) -> None:

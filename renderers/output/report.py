@@ -72,9 +72,7 @@ def on_paper(report: Sequence[Section], look: Look, most_rows: int) -> Iterator[
                 yield from _shortened(piece, most_rows, section.language) if isinstance(piece, Table) else [piece]
                 continue
             drawn = panels(piece, look)
-            for panel in drawn:
-                yield panel
-                yield from said("\n".join(panel.notes), "note")
+            yield from drawn
             if not drawn or piece.view["type"] == "waterfall":
                 yield from _shortened(piece.table, most_rows, section.language)
             yield from said("" if drawn else undrawn_note(piece), "note")

@@ -46,7 +46,7 @@ def command(spec: Path, output: Path, sources: tuple[str, ...], settings: tuple[
         moved = moving.at(answer, inputs, context)
         states = {block.id: {"inputs": inputs[block.name]} for block in answer.blocks if block.name in inputs}
         answer = carrying(answer, states, context) if suffix == "html" else moved
-        if is_markdown(spec):
+        if is_markdown(spec) or suffix in ("docx", "pptx"):
             file = export_answer(answer, suffix, theme_tokens(), states)
         else:
             file = export_widget(answer, answer.blocks[0].id, suffix, theme_tokens(), states)

@@ -21,7 +21,19 @@ from tests.office import read
 from tests.recalculating import SOFFICE, needs_office
 from tests.renderers.samples import CHARTS, ROOT, SPECS, answer, sample, with_orders
 
-WORDS = ["=1+1", "@SUM(A1)", "서울 지점", "a & <b>", "007", "x\x01y", "**bold**", "Sheet1!$A$1", "nan", "😀", "</c:ser>"]
+WORDS = [
+    "=1+1",
+    "@SUM(A1)",
+    "서울 지점",
+    "a & <b>",
+    "007",
+    "x\x01y",
+    "**bold**",
+    "Sheet1!$A$1",
+    "nan",
+    "😀",
+    "</c:ser>",
+]
 PAPER = ("docx", "pptx")
 
 
@@ -34,7 +46,10 @@ def grid(form, columns, rows, **more):
 
 
 def generated(rng, count, width):
-    numbers = [[None if at and rng.random() < 0.1 else rng.randrange(-10**7, 10**8) / 100 for _ in range(width)] for at in range(count)]
+    numbers = [
+        [None if at and rng.random() < 0.1 else rng.randrange(-(10**7), 10**8) / 100 for _ in range(width)]
+        for at in range(count)
+    ]
     return [[rng.choice(WORDS) + f" {at}" * rng.randrange(2), *row] for at, row in enumerate(numbers)]
 
 
@@ -91,7 +106,9 @@ def test_a_line_joins_its_points_in_order_and_as_far_apart_as_they_are():
 def test_each_bar_of_a_waterfall_spans_its_step_even_across_zero(seed):
     rng = random.Random(seed)
     steps = [rng.choice([-1, 1]) * rng.randint(1, 100) for _ in range(8)]
-    made = grid("chart", ["Item", "Amount"], [[f"Step {chr(65 + at)}", step] for at, step in enumerate(steps)], type="waterfall")
+    made = grid(
+        "chart", ["Item", "Amount"], [[f"Step {chr(65 + at)}", step] for at, step in enumerate(steps)], type="waterfall"
+    )
     [[(_, _, bases), *parts]] = saved(made, "pptx").charts
     ends = [(sum(steps[:at]), sum(steps[: at + 1])) for at in range(8)] + [(0, sum(steps))]
     for at, (base, span) in enumerate(zip(bases, ends, strict=True)):
@@ -99,20 +116,33 @@ def test_each_bar_of_a_waterfall_spans_its_step_even_across_zero(seed):
         assert [base + sum(size for size in sizes if size * side > 0) for side in (-1, 1)] == sorted(span)
 
 
-@pytest.mark.parametrize("cells", [[0, 1, 3, 7], ["2026-01", "2026-02", "2026-04", "2026-08"], [f"2026-03-0{day}" for day in (2, 3, 5, 9)]])
+@pytest.mark.parametrize(
+    "cells", [[0, 1, 3, 7], ["2026-01", "2026-02", "2026-04", "2026-08"], [f"2026-03-0{day}" for day in (2, 3, 5, 9)]]
+)
 def test_a_fitted_line_and_a_band_are_drawn_at_their_values(cells):
     ys = [3, 4, 9, 11]
     rows = [[cell, y, y - 1, y + 2] for cell, y in zip(cells, ys, strict=True)]
-    made = grid("chart", ["When", "y", "Low", "High"], rows, type="line", fit=True, band=["Low", "High"], marks=[{"value": 5}])
+    made = grid(
+        "chart", ["When", "y", "Low", "High"], rows, type="line", fit=True, band=["Low", "High"], marks=[{"value": 5}]
+    )
     slope, intercept = statistics.linear_regression([0, 1, 3, 7], ys)
     wanted = [ys, pytest.approx([intercept + slope * x for x in (0, 1, 3, 7)]), [2, 3, 8, 10], [5, 6, 11, 13], [5] * 4]
     assert [values for *_, values in saved(made, "pptx").charts[0]] == wanted
 
 
 def test_a_band_on_dots_is_whiskers():
-    made = grid("chart", ["Term", "Effect", "Low", "High"], [["a", 4, 3, 7], ["b", -2, -6, -1]], type="dots", band=["Low", "High"])
+    made = grid(
+        "chart",
+        ["Term", "Effect", "Low", "High"],
+        [["a", 4, 3, 7], ["b", -2, -6, -1]],
+        type="dots",
+        band=["Low", "High"],
+    )
     [xml] = saved(made, "docx").chart_xml
-    assert [[value.text for value in xml.find(f".//{{*}}{side}").iter("{*}v")] for side in ("minus", "plus")] == [["1", "4"], ["3", "1"]]
+    assert [[value.text for value in xml.find(f".//{{*}}{side}").iter("{*}v")] for side in ("minus", "plus")] == [
+        ["1", "4"],
+        ["3", "1"],
+    ]
 
 
 def test_sorted_and_filtered_rows_are_as_on_screen_and_a_chart_keeps_all():
@@ -131,7 +161,8 @@ def test_a_long_table_says_what_it_leaves_out_and_keeps_its_total(format, most):
 
 
 PROSE = """## Why
-It rose **15%**입니다, as 2*3*4 is *so* `a*b`: [see](https://example.com/?a=1&b=2), [not](file:///x). $x^2 = \\frac{a+b}{2}$
+It rose **15%**입니다, as 2*3*4 is *so* `a*b`: [see](https://example.com/?a=1&b=2),
+[not](file:///x). $x^2 = \\frac{a+b}{2}$
 
 3. three
 4. four
@@ -153,8 +184,18 @@ def test_prose_keeps_its_words_its_citations_and_its_doubts(format):
     made.parts.append(Prose(["Leave lapses ", Citation("", "k", "25 days", "[1]", 1, "a.pdf", "a.pdf, page 2"), "(x)"]))
     made.doubts = ["Is *it* 5?"]
     text = saved(made, format).text
-    wanted = ["It rose 15%입니다, as 2*3*4 is so a*b", "x² = (a+b)/2", "if a:\n    b()", "=1", "$5", "inner", "lapses [1](x)"]
-    assert [part for part in [*wanted, "[1] a.pdf, page 2: “25 days”", "To check: Is *it* 5?"] if part not in text] == []
+    wanted = [
+        "It rose 15%입니다, as 2*3*4 is so a*b",
+        "x² = (a+b)/2",
+        "if a:\n    b()",
+        "=1",
+        "$5",
+        "inner",
+        "lapses [1](x)",
+    ]
+    assert [
+        part for part in [*wanted, "[1] a.pdf, page 2: “25 days”", "To check: Is *it* 5?"] if part not in text
+    ] == []
 
 
 def test_word_has_real_headings_emphasis_lists_and_links():
@@ -166,7 +207,12 @@ def test_word_has_real_headings_emphasis_lists_and_links():
 
 @pytest.mark.parametrize(
     ("accent", "first"),
-    [("light-dark(#0b7a55, red)", "0B7A55"), ("oklch(0.62796 0.25768 29.234)", "FF0000"), ("var(--danger)", "B9291E"), ("var(--accent)", "2F5BD9")],
+    [
+        ("light-dark(#0b7a55, red)", "0B7A55"),
+        ("oklch(0.62796 0.25768 29.234)", "FF0000"),
+        ("var(--danger)", "B9291E"),
+        ("var(--accent)", "2F5BD9"),
+    ],
 )
 def test_the_first_series_has_the_teams_accent(accent, first):
     assert Look({"accent": accent}).series[0] == first
@@ -182,7 +228,9 @@ def test_every_sample_is_saved_with_its_titles(format):
     answers = [answer(text, with_orders()) for text in texts]
     answers += [of_spec(sample(name).spec, Context()) for name in SPECS]
     text = read(office([("", made, "") for made in [*answers, Answer()]], "All", format, {}), format).text
-    assert [title for made in answers for _, widget in made.widgets if (title := widget.spec.get("title", "")) not in text] == []
+    assert [
+        title for made in answers for _, widget in made.widgets if (title := widget.spec.get("title", "")) not in text
+    ] == []
 
 
 @needs_office
@@ -193,7 +241,9 @@ def test_libreoffice_draws_every_word_within_its_slide(tmp_path):
         return " ".join(next(words) + filler for _ in range(count))
 
     code = "\n".join(some(3) for _ in range(40))
-    prose = f"## {some(25)}\n{some(500)}\n\n- {some(150, ' 한국어입니다')}\n\n```text\n{code}\n```\n{some(90, ' WMWMWM')}"
+    prose = (
+        f"## {some(25)}\n{some(500)}\n\n- {some(150, ' 한국어입니다')}\n\n```text\n{code}\n```\n{some(90, ' WMWMWM')}"
+    )
     table = grid("table", ["A", "B", "C"], [[some(1), some(count), some(2)] for count in (400, 1, 30, *[9] * 20)])
     (tmp_path / "a.pptx").write_bytes(office([(some(20), answer(prose), ""), (some(80), table, "")], "", "pptx", {}))
     command = [SOFFICE, f"-env:UserInstallation={tmp_path.as_uri()}/profile", "--headless", "--convert-to", "pdf"]

@@ -79,6 +79,8 @@ def test_render_moves_an_input_and_what_reads_it(tmp_path):
 def test_render_writes_a_document_at_the_values_set_in_the_teams_colours(tmp_path, monkeypatch):
     (tmp_path / "team.toml").write_text('[theme]\ncolors = { accent = "light-dark(#0b7a55, #5fd3a5)" }')
     monkeypatch.setenv("TOUCHABLE_CONFIG", str(tmp_path / "team.toml"))
-    assert touchable("render", SPECS / "bill-split.json", "--set", "people=32", "-o", tmp_path / "a.docx").exit_code == 0
+    assert (
+        touchable("render", SPECS / "bill-split.json", "--set", "people=32", "-o", tmp_path / "a.docx").exit_code == 0
+    )
     saved = read((tmp_path / "a.docx").read_bytes(), "docx")
     assert "한 사람당 ₩4,600입니다." in saved.text and "0B7A55" in saved.file.element.xml
