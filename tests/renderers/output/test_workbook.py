@@ -112,6 +112,7 @@ SPECIAL = {
     "AVERAGEIF": ['AVERAGEIF({3,1,4},"<>1",{10,20,30})', "AVERAGEIF({3,1,4},9,{10,20,30})"],
     # LibreOffice answers where Excel does not: for a rate or a factor of 0, for opposite signs, and for no direction.
     "LOGNORM.DIST": ["LOGNORM.DIST(4,3.5,1.2,TRUE)", "LOGNORM.DIST(4,3.5,1.2,FALSE)", "LOGNORM.DIST(4,0,0,TRUE)"],
+    "EXPON.DIST": ["EXPON.DIST(0.2,10,TRUE)", "EXPON.DIST(0.2,10,FALSE)", "EXPON.DIST(0,2,FALSE)", "EXPON.DIST(1,0,1)"],
     "GEOMEAN": ["GEOMEAN(2,8,0.5)", "GEOMEAN(2,-8)"],
     "EFFECT": ["EFFECT(0.061,12)", "EFFECT(0.2,365.9)", "EFFECT(0.05,0)"],
     "MROUND": ["MROUND(10,3)", "MROUND(-10,-3)", "MROUND(1.3,0.2)", "MROUND(7.5,5)", "MROUND(5,0)"],
