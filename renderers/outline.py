@@ -90,7 +90,10 @@ def said(text: str, style: Style = "body", level: int = 0) -> list[Text]:
 
 
 def of_markdown(markdown: str) -> list[Piece]:
-    return list(_blocks(SyntaxTreeNode(_MARKDOWN.parse(markdown)), Text([])))
+    try:
+        return list(_blocks(SyntaxTreeNode(_MARKDOWN.parse(markdown)), Text([])))
+    except RecursionError:  # emphasis may be nested without end
+        return [*said(markdown)]
 
 
 def _blocks(parent: SyntaxTreeNode, like: Text) -> Iterator[Piece]:

@@ -121,7 +121,7 @@ class Panel:
         labels = [f"{day:%Y-%m}" for day in days] if pattern == "yyyy-mm" else [row[at] or "–" for row in texts]
         if column["numeric"] and column["unit"]:
             labels = [formatting.show(cell, column["unit"], self._language, column["digits"]) or "–" for cell in cells]
-        return Series(name, labels, {}, at)
+        return Series(name, labels, {}, None if {bool, type(None)} & set(map(type, cells)) else at)
 
     def _axis(self, places: list[int]) -> Json:
         """Office picks the ticks, so only those that are sure to be whole are grouped. Bars start at zero."""

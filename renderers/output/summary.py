@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from renderers.outline import Chart, Figures, Text
 from renderers.output import charts
-from renderers.output.lines import wrapped
+from renderers.output.lines import wrapped, writable
 from renderers.output.look import MUTED
 from renderers.output.report import Section, undrawn_note
 from renderers.output.sheet import Sheet
@@ -30,7 +30,7 @@ def summary(sheet: Sheet, report: Sequence[Section], places: Mapping[int, Sequen
 
     def write(text: str, style: Mapping[str, object], size: int = 11) -> None:
         nonlocal row
-        lines, look = wrapped(text, EMS * 11 / size), book.add_format({"text_wrap": True, "valign": "vcenter", **style})
+        lines, look = wrapped(writable(text), EMS * 11 / size), book.add_format({"text_wrap": True, "valign": "vcenter", **style})
         for start in range(0, len(lines), MOST_LINES):
             sheet.cells.merge_range(row, 0, row, COLUMNS - 1, "", look)
             sheet.write(row, 0, "".join(part := lines[start : start + MOST_LINES]), look)
