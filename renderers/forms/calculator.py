@@ -315,7 +315,9 @@ All steps go in one block, and the last line is what was asked for. For a loan's
         headings = [name, " / ".join(cases) or pick(language, en="Value", ko="값")]
         pieces += [Table(headings, given, [WORDS, WORDS | {"numeric": True}])] if given else []
         if view["plot"]:
-            pieces.append(Chart(_swept(view | {"schedule": None}, language), {"type": "line"}))
+            table = _swept(view | {"schedule": None}, language)
+            is_drawn = all(column["numeric"] for column in table.columns[1:])
+            pieces.append(Chart(table, {"type": "line"}) if is_drawn else table)
         if view["schedule"]:
             table = _swept(view, language)
             pieces += [Chart(table, {"type": "line"}), table] if view["schedule"]["plotted"] else [table]

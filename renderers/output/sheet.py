@@ -5,9 +5,10 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
+from renderers.formulas.program import PATTERNS
 from renderers.outline import Table
 from renderers.output.look import Look
-from renderers.quantities import dates, formatting
+from renderers.quantities import formatting
 from renderers.widget import Cell
 
 OPTIONS = {"in_memory": True, "use_future_functions": True}
@@ -76,8 +77,8 @@ def _aligned(at: int, is_numeric: bool) -> dict[str, Any]:
 
 def number_format(unit: str, digits: int | None) -> str:
     """A percent stays in points, so its sign is only a label."""
-    if unit in dates.UNITS:
-        return "yyyy-mm-dd"
+    if unit in PATTERNS:
+        return PATTERNS[unit]
     currency = formatting.currency_of(unit)
     if digits is None and currency:
         digits = formatting.minor_digits(currency)

@@ -30,7 +30,10 @@ def summary(sheet: Sheet, report: Sequence[Section], places: Mapping[int, Sequen
 
     def write(text: str, style: Mapping[str, object], size: int = 11) -> None:
         nonlocal row
-        lines, look = wrapped(writable(text), EMS * 11 / size), book.add_format({"text_wrap": True, "valign": "vcenter", **style})
+        lines, look = (
+            wrapped(writable(text), EMS * 11 / size),
+            book.add_format({"text_wrap": True, "valign": "vcenter", **style}),
+        )
         for start in range(0, len(lines), MOST_LINES):
             sheet.cells.merge_range(row, 0, row, COLUMNS - 1, "", look)
             sheet.write(row, 0, "".join(part := lines[start : start + MOST_LINES]), look)

@@ -13,7 +13,7 @@ from renderers import forms
 from renderers.check import definitions_note, edit_mark, edit_note
 from renderers.forms import calculator, dashboard, grid, grid_nodes, outlining, reshaping
 from renderers.formulas.parser import Node
-from renderers.formulas.program import MAX_ROWS, Formula, Program
+from renderers.formulas.program import MAX_ROWS, PATTERNS, Formula, Program
 from renderers.formulas.shapes import SCENARIOS
 from renderers.formulas.writing import for_excel
 from renderers.graph.links import Held, Links
@@ -233,7 +233,7 @@ class _Layout:
                 for row, value in zip(
                     self.rows[entry["name"]], given if isinstance(given, list) else [given], strict=True
                 ):
-                    unit = entry["unit"] if entry["unit"] in dates.UNITS else ""
+                    unit = entry["unit"] if entry["unit"] in PATTERNS else ""
                     style = self.sheet.style(
                         unit,
                         (formatting.places(value) or None) if isinstance(value, int | float) else None,
@@ -261,7 +261,7 @@ class _Layout:
             for at, part in enumerate(sweep["series"], 1)
         ]
         styles += [None] * steps
-        first = page.style(dates.DAY, None) if sweep["unit"] in dates.UNITS else None
+        first = page.style(sweep["unit"], None) if sweep["unit"] in PATTERNS else None
         start, to, step = (f"({self._text(end, case, elsewhere=True)})" for end in axis.range)
         arrays = [self._has_lists(formula) for formula in axis.series]
         # Spare rows stay blank until a longer term needs them. A plot's points keep their share of its range.

@@ -293,3 +293,10 @@ def test_text_that_looks_like_a_formula_or_a_link_stays_text():
     assert [(cell.value, cell.data_type, cell.hyperlink) for cell in sheet["A"]] == [
         (text, "s", None) for text in ["=SUM(A2)", *texts]
     ]
+
+
+def test_a_time_and_an_endless_fraction_are_shown_as_on_screen():
+    lines = "start = 21:30 | Start\nend = start+8:00 | End\nshare = 200/13 | Share (%)"
+    sheet = opened(next(answer(f"```calculator\n{lines}\n```").widgets)[1]).active
+    shown = {label.value: value.number_format for label, value, _ in sheet.rows}
+    assert [shown["Start"], shown["End"], shown["Share"]] == ["hh:mm", "hh:mm", '#,##0.00"%"']
