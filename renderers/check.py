@@ -16,7 +16,19 @@ from renderers.templates import template
 from renderers.widget import Context, Json, Source, SpecError, Widget
 
 NOTE_HEIGHT = 30
-OURS = ("prebuilt", "source", "computed", "today", "held", "edited", "recipe", "is_arranged", "shown", "fitted")
+OURS = (
+    "prebuilt",
+    "source",
+    "computed",
+    "today",
+    "held",
+    "edited",
+    "recipe",
+    "is_arranged",
+    "shown",
+    "fitted",
+    "report",
+)
 """Fields in which a checked spec vouches for itself. A model that copies them from an earlier spec gains nothing."""
 
 
@@ -139,6 +151,6 @@ def _text(spec: Json) -> str:
         {
             key: value
             for key, value in spec.items()
-            if key not in ("rows", "source", "held", "recipe", "shown", "edited")
+            if key not in ("rows", "source", "held", "recipe", "shown", "edited", "report")
         }
     ).decode()

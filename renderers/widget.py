@@ -59,6 +59,8 @@ class Source:
     findings: Sequence[Finding] = ()
     overlaps: Callable[[str], bool] = field(default=lambda heading: False, compare=False)
     """Whether two rows of a column count the same thing, as distinct counts may. It may run a query."""
+    report: Json | None = None
+    """What an analysis found, if these are the rows of its result."""
 
 
 class Stamp(NamedTuple):
@@ -98,8 +100,17 @@ class Data(Protocol):
     def stamp(self, name: str) -> Stamp | None:
         """None unless it is a file or a team's table, which can still be read after the turn."""
 
-    def query(self, sql: str, filters: Sequence[Filter] = (), blocks: Mapping[str, Source] | None = None) -> Source:
-        """It may also read these rows of the answer's own `blocks`."""
+    def query(
+        self,
+        sql: str,
+        filters: Sequence[Filter] = (),
+        blocks: Mapping[str, Source] | None = None,
+        analysis: Json | None = None,
+    ) -> Source:
+        """It may also read these rows of the answer's own `blocks`. With an `analysis`, it gives that one's result."""
+
+    def expect_analysis(self) -> None:
+        """Starts to load what an analysis needs, and returns at once."""
 
     def each(self, work: Callable[[int], T], count: int) -> list[T]:
         """Does several jobs that each run queries, some of them at once."""

@@ -8,6 +8,7 @@ from contextvars import copy_context
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
+from threading import Thread
 from typing import Literal, TypeVar
 
 from renderers.forms.grid import MAX_ROWS
@@ -61,6 +62,7 @@ class Catalog(Mapping[str, Source]):
         self._taken: set[str] = set()
         self._others, self._who, self._most = others, who, most
         self._whole: dict[str, Source] = {}
+        self._loading: Thread | None = None
 
     def add(self, tables: Sequence[Table], description: str, owner: Owner, copy: Callable[[], copies.Copy]) -> None:
         """A table whose name is taken gets a number, so a person's file never stands in for the team's."""
@@ -75,17 +77,30 @@ class Catalog(Mapping[str, Source]):
                 table if name == table.name else replace(table, name=name), description, owner, copy, place
             )
 
-    def query(self, sql: str, filters: Sequence[Filter] = (), blocks: Mapping[str, Source] | None = None) -> Source:
+    def query(
+        self,
+        sql: str,
+        filters: Sequence[Filter] = (),
+        blocks: Mapping[str, Source] | None = None,
+        analysis: Json | None = None,
+    ) -> Source:
         """`filters` narrow the tables first. Raises SpecError with a reason that a model can act on."""
         held: list[copies.Copy] = []
         try:
             relations = list(self._read_by(sql, held, (), blocks or {}).values())
             how: Json = {"most": self._most, "zone": self.zone, "is_checked": self.checks_queries and not filters}
-            return query.run(sql, relations, self._who, filters=filters, held=held, **how)
+            if analysis and self._loading:
+                self._loading.join()  # or a second worker would load it all again
+            return query.run(sql, relations, self._who, filters=filters, held=held, analysis=analysis, **how)
         except (FileError, Unavailable) as error:
             raise SpecError(str(error)) from None
         except SpecError as error:
             raise SpecError(self._with_cure(str(error))) from None
+
+    def expect_analysis(self) -> None:
+        if not self._loading:
+            self._loading = Thread(target=query.load_analysis, args=[self._who], daemon=True)
+            self._loading.start()
 
     def is_query(self, text: str) -> bool:
         return is_query(text)

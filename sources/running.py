@@ -47,7 +47,7 @@ def answer(most: int, column: int | None, is_checked: bool, seconds: float, **qu
     with session_of(**query) as session:
         sql, columns = session.sql, columns_of(session)
         wanted = columns if column is None else [columns[column]]
-        zones = [session.zone if own.zone in (None, "UTC") else own.zone for own in wanted]
+        zones = [zone_of(session, own) for own in wanted]
         cells = fetching.columns_of(rows_of(session, columns, most + 1, column), most + 1, zones)
         kinds = [_kind(own, some) for own, some in zip(wanted, cells, strict=True)]
         has_found = all(some and some[0] for some in cells)  # an aggregate of no rows is blank or 0
@@ -111,6 +111,10 @@ def columns_of(session: Session) -> list[Given]:
     behind = session.lineage().of_result(result.columns)
     headings = apart(map(_heading, result.columns, behind))
     return list(map(Given, result.columns, headings, map(str, result.types), behind))
+
+
+def zone_of(session: Session, column: Given) -> str | None:
+    return session.zone if column.zone in (None, "UTC") else column.zone
 
 
 def rows_of(session: Session, columns: Sequence[Given], most: int, column: int | None) -> duckdb.DuckDBPyRelation:

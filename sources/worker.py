@@ -19,6 +19,8 @@ from sources.workers import Unavailable
 
 JOBS = {
     "query": "running.answer",
+    "analysis": "analysis.job.answer",
+    "load": "analysis.job.load",
     "file": "files.copying.of_file",
     "embedded": "files.embedded.read",
     "derived": "deriving.derive",

@@ -32,11 +32,12 @@ A unit goes in brackets at the end of a label: an ISO currency code, % or a real
 Write maths in prose as $$…$$ or \\(…\\). Text in a block is plain.
 
 The forms, with an example of each:"""
-COMMON = ("calculator", "table", "chart", "dashboard", "diagram", "choice", "map", "custom", "remember")
+COMMON = ("calculator", "table", "chart", "dashboard", "analysis", "diagram", "choice", "map", "custom", "remember")
 """The forms whose guides are in every prompt."""
 QUERYING = """\
-If the person asks why, or for an analysis of a listed table, look at results with `query` first, and \
-then explain what you found, with the widgets that show it.
+For a test, a correlation, a regression, a forecast or a column's statistics, write an analysis block at once. If the \
+person asks an open question of a listed table, such as why, look at results with `query` first, and then explain what \
+you found, with the widgets that show it.
 For a what-if on a table, give a calculator a slider. Its formulas may hold `(SELECT …)` of one column, and any query \
 may read a slider, or a menu such as `"East" or "West"`, as `$name`. Later blocks and prose follow it. \
 For "What if no cost could pass 50?":
@@ -69,9 +70,9 @@ A line, `key:` option, query, `##` tile, question or row replaces the one with t
 any other is added, as is a row after `+ `. For `custom`, give all its HTML. `drop: a, b` removes some. Widgets that \
 read it are copied for you. A new block may read an earlier widget, as in `calculator1.cost` or `SUM(table1.Sales)`."""
 FROM_TABLES = """\
-If one query of the tables gives the whole answer, even one number, start your reply with a ```table block that has a \
-title and a SELECT, and no rows. Do not explain that query. You cannot see its result, so stop after the block. Only \
-if it gives one row, add a sentence with {=column}."""
+If one plain query of the tables gives the whole answer, even one number, start your reply with a ```table block that \
+has a title and a SELECT, and no rows. Do not explain that query. You cannot see its result, so stop after the block. \
+Only if it gives one row, add a sentence with {=column}."""
 NOTES = """\
 The person has asked you to remember these. Only they can change or delete one, in their list of notes. Follow each \
 wherever it applies, in your queries too:"""

@@ -191,6 +191,7 @@ class Composer:
             last = parts[-1] if parts else None
             if isinstance(token, Opened):
                 parts.append(Block(token.form))
+                forms.get(token.form).expect(self._context)
                 self._blank = ""
             elif isinstance(token, Body | Closed):
                 assert isinstance(last, Block)

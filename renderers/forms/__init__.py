@@ -6,7 +6,19 @@ from typing import Any
 from renderers.forms.base import Form
 from renderers.widget import SpecError
 
-NAMES = ("table", "chart", "dashboard", "calculator", "diagram", "map", "scene", "choice", "custom", "remember")
+NAMES = (
+    "table",
+    "chart",
+    "dashboard",
+    "analysis",
+    "calculator",
+    "diagram",
+    "map",
+    "scene",
+    "choice",
+    "custom",
+    "remember",
+)
 
 
 def get(name: object) -> Form[Any]:

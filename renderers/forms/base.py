@@ -135,6 +135,9 @@ class Form(ABC, Generic[S]):
         """The smallest of the bundles in web/build.mjs that can draw this compiled view."""
         return self.name
 
+    def expect(self, context: Context) -> None:
+        """A block of this form has opened. Anything slow that its check will need may start now, in the background."""
+
     def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
         """What a draft shows of a half-written spec, and its height."""
         return {}, 360

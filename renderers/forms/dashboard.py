@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
-from renderers import markup
+from renderers import forms, markup
 from renderers.forms import editing, grid, grid_edits, notation, outlining, tiles
 from renderers.forms.base import UNLISTED, Built, Form, Label, Part, Spec
 from renderers.forms.compiling import compiled
@@ -107,7 +107,8 @@ SELECT year(paid) AS Year, sum(cost) "Spent (USD)" FROM bills GROUP BY 1 ORDER B
 ## By team
 SELECT team, sum(cost) "Cost (USD)" FROM bills GROUP BY 1
 ```
-For an overview of data. Each `##` tile is a chart or `type: table`. `metrics` shows the last row and its change."""
+For an overview of data. Each `##` tile is a chart, an analysis or `type: table`. \
+`metrics` shows the last row and its change."""
     advice = (
         "Give it a `metrics` tile and two to five others. Where two tiles share a name, write {=SUM([By team].Cost)}. "
         "Compare whole periods only."
@@ -228,7 +229,7 @@ For an overview of data. Each `##` tile is a chart or `type: table`. `metrics` s
 
     def runtime(self, view: Json) -> str:
         results = [tile["result"] for tile in view["tiles"]]
-        types = {one["grid"].get("type") for one in results if one["grid"]}
+        types = {one["grid"].get("type") if one["form"] != "analysis" else "any" for one in results if one["grid"]}
         return "dashboard-lean" if types <= {None, *COMMON_TYPES} else self.name
 
     def markdown(self, widget: Widget) -> str:
@@ -249,7 +250,7 @@ For an overview of data. Each `##` tile is a chart or `type: table`. `metrics` s
                     drawn, (result.periods or tile.periods)[-1 if result.has_cut_period else 0 :]
                 )
             else:
-                body = outlining.of_grid(drawn)
+                body = forms.get(drawn.form).outline(drawn)
             pieces += [*said(title, "heading", 3), *body, *filters]
         return pieces
 

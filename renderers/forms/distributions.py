@@ -21,15 +21,19 @@ def histogram(source: Source, language: str) -> Source:
     """A row for each bin: the least value that it holds, the value that it stops short of, and its count."""
     if len(source.columns) != 1:
         raise SpecError("columns: a histogram takes one column of values, and counts them. For counts, use bars.")
-    values = _numbers(source.columns[0], reshaping.all_of(source, 0))
+    columns, rows = binned(source.columns[0], _numbers(source.columns[0], reshaping.all_of(source, 0)), language)
+    return replace(source, columns=columns, rows=rows, kinds=["quantity"] * 3, cut=False, whole=None)
+
+
+def binned(heading: str, values: Sequence[float], language: str) -> tuple[list[str], list[list[float]]]:
+    """The headings and the rows of a histogram of these sorted values."""
     step = _step(values)
     first, last = (math.floor(Decimal(str(value)) / step) for value in (values[0], values[-1]))
     edges = [int(edge) if edge == int(edge) else float(edge) for edge in (at * step for at in range(first, last + 2))]
     below = [*(bisect_left(values, edge) for edge in edges[:-1]), len(values)]
     rows = [[edges[at], edges[at + 1], below[at + 1] - below[at]] for at in range(len(edges) - 1)]
     to, count = pick(language, en="Up to,Count", ko="미만,개수").split(",")
-    columns = [source.columns[0], with_unit(to, split_unit(source.columns[0])[1]), count]
-    return replace(source, columns=columns, rows=rows, kinds=["quantity"] * 3, cut=False, whole=None)
+    return [heading, with_unit(to, split_unit(heading)[1]), count], rows
 
 
 def boxes(source: Source, language: str) -> Source:

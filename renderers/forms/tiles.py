@@ -1,4 +1,4 @@
-"""One tile of a dashboard: a chart, a table or key figures, from one query."""
+"""One tile of a dashboard: a chart, a table, an analysis or key figures, from one query."""
 
 import math
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from renderers import forms, markup
-from renderers.forms import grid, grid_nodes, notation
+from renderers.forms import analysis, grid, grid_nodes, notation
 from renderers.forms.base import Form, Part
 from renderers.forms.compiling import compiled
 from renderers.forms.notation import Block
@@ -105,12 +105,16 @@ def key(at: int) -> str:
 
 
 def block_of(text: str) -> Block:
-    keys = {*forms.get("chart").options, *forms.get("table").options, "drop"}
+    keys = {"drop", *(key for name in ("chart", "table", "analysis") for key in forms.get(name).options)}
     return notation.with_last_options(notation.read(text, keys), keys)
 
 
 def form_of(kind: str | None) -> Form[Any]:
-    return forms.get("table" if kind in ("table", "metrics") else "chart")
+    return forms.get("analysis" if kind in analysis.METHODS else "table" if kind in ("table", "metrics") else "chart")
+
+
+def _analysis(written: Json, context: Context) -> Json | None:
+    return analysis.asked(written, context.language) if written.get("type") in analysis.METHODS else None
 
 
 def read(text: str, context: Context) -> Json:
@@ -130,8 +134,8 @@ def settle(written: Json, held: dict[str, Held] | None, context: Context) -> Til
     """Runs a tile's query for the first time."""
     if not isinstance(sql := written.get("query"), str):
         raise SpecError("It needs a query. Rows that you write out go in a table or chart block of their own.")
-    found = (links := Links(held, context)).query(sql)
-    if not found.rows and written.get("type") != "table" and not context.has_passed:
+    found = (links := Links(held, context)).query(sql, analysis=_analysis(written, context))
+    if not (found.rows or found.report) and written.get("type") != "table" and not context.has_passed:
         raise SpecError("Its query returned no rows. Check the values that it asks for.")
     widget = _drawn(written, found, links, context)
     if len(widget.spec["rows"]) * len(widget.spec["columns"]) > MAX_CELLS:
@@ -151,7 +155,7 @@ def again(
     first, links = tile.result.grid or {}, Links(held, context)
     timeless = [narrowing for narrowing, is_time in filters if not is_time]
     try:
-        found = links.query(written["query"], [narrowing for narrowing, _ in filters])
+        found = links.query(written["query"], [narrowing for narrowing, _ in filters], _analysis(written, context))
         result = Result.of(_drawn(written | {"type": first.get("type", "table")}, found, links, context))
         if len(tile.periods) > 1 and len(timeless) < len(filters):
             if found.rows and tile.periods[-1] not in (row[0] for row in found.rows):
@@ -186,6 +190,8 @@ def _drawn(written: Json, found: Source, links: Links, context: Context) -> Widg
     context = replace(context, result=found)
     held = {name: entry.model_dump(exclude_unset=True) for name, entry in links.known.items()}
     spec = {name: value for name, value in written.items() if name not in ("form", "say", *grid.OURS)} | {"held": held}
+    if found.report:
+        return compiled(spec | {"form": "analysis"}, context)
     if (kind := spec.get("type")) not in ("table", "metrics"):
         try:
             return compiled(spec | {"form": "chart"}, context)
@@ -206,7 +212,7 @@ def _are_alike(rows: list[Sequence[Cell]], others: list[Sequence[Cell]]) -> bool
 
 def _has_marks(widget: Widget, found: Source) -> bool:
     """Whether each mark or row stands for one value of a column of the query. A histogram's stand for ranges."""
-    if widget.spec["columns"][0] not in found.columns or widget.spec.get("type") == "histogram":
+    if found.report or widget.spec["columns"][0] not in found.columns or widget.spec.get("type") == "histogram":
         return False
     return widget.form == "chart" or not _is_figure(widget.compiled["columns"][0])
 
@@ -232,7 +238,7 @@ def markdown(tile: Tile, result: Result, language: str) -> str:
     if not (widget := result.drawn(language)):
         return markup.escape(result.lack(language))
     if not tile.is_metrics:
-        return grid.markdown(widget)
+        return forms.get(widget.form).markdown(widget)
     periods = result.periods or tile.periods
     shown = [row for row in result.rows if row[0] in periods[-1 if result.has_cut_period else 0 :]]
     return grid.markdown(replace(widget, compiled=widget.compiled | {"rows": shown if tile.periods else result.rows}))

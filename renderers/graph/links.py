@@ -148,9 +148,9 @@ class Links:
                 if not program.upstream(program.parameters[name]) & {*pending}:
                     self.hold(name, _one_column(name, *self._run(name[1:-1], program)))
 
-    def query(self, sql: str, filters: Sequence[Filter] = ()) -> Source:
-        """The rows of a table's or a chart's own query."""
-        found, reads = self._run(sql, None, filters)
+    def query(self, sql: str, filters: Sequence[Filter] = (), analysis: Json | None = None) -> Source:
+        """The rows of a block's own query, or of an analysis of them."""
+        found, reads = self._run(sql, None, filters, analysis)
         self.hold(QUERY, Held(reads=reads, **_told(found)))
         if not self._context.has_passed:
             points.require_scaled(
@@ -233,10 +233,12 @@ class Links:
         refs = (entry.node for entry in self._used.values() if entry.node and entry.node.name == ROWS)
         return {ref.block: names.at(ref, self._context).node.value() for ref in refs}
 
-    def _run(self, sql: str, program: Program | None, filters: Sequence[Filter] = ()) -> tuple[Source, list[str]]:
+    def _run(
+        self, sql: str, program: Program | None, filters: Sequence[Filter] = (), analysis: Json | None = None
+    ) -> tuple[Source, list[str]]:
         bound, reads = self.prepare(sql, program)
         assert self._context.data
-        found = self._context.data.query(bound, filters, self.blocks())
+        found = self._context.data.query(bound, filters, self.blocks(), analysis)
         return replace(found, query=sql, bound=bound if bound != sql else None), reads
 
 

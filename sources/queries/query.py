@@ -36,6 +36,7 @@ def run(
     most: int = MAX_ROWS,
     zone: str | None = None,
     is_checked: bool = False,
+    analysis: Json | None = None,
 ) -> Source:
     """Raises SpecError with a reason that a model can act on. `held` is what keeps the tables' files on disk."""
     tree, tables = parse(sql), [one for one in relations if isinstance(one, Table)]
@@ -43,10 +44,9 @@ def run(
     caps = CAPS._replace(seconds=DATABASE_SECONDS + 2) if is_remote else CAPS  # the database stops it first
     asked = {"sql": sql, "filters": filters, "relations": sent(relations), "zone": zone}
 
-    def answer(most: int, column: int | None = None, held: object = held) -> Json:
+    def ask(job: str, held: object = held, **wanted: object) -> Json:
         try:
-            wanted = {"most": most, "column": column, "is_checked": is_checked and column is None}
-            reply = workers.ask(who, caps, "query", seconds=caps.seconds, folder=str(workers.root()), **asked, **wanted)
+            reply = workers.ask(who, caps, job, seconds=caps.seconds, folder=str(workers.root()), **asked, **wanted)
         except workers.Stopped as limits:
             raise SpecError(f"The query was stopped: {limits}. Ask for less.") from None
         except workers.Unavailable as error:
@@ -56,12 +56,24 @@ def run(
         return reply
 
     def whole(place: int) -> list[Cell]:
-        if (column := answer(MAX_WHOLE_ROWS, place))["cut"]:
+        if (column := ask("query", most=MAX_WHOLE_ROWS, column=place, is_checked=False))["cut"]:
             raise SpecError(f"A formula can use {MAX_WHOLE_ROWS:,} rows at most. Work this figure out in the query.")
         return list(column["cells"][0])
 
-    reply, now = answer(most), dt.datetime.now(dt.UTC).isoformat(timespec="seconds")
+    if analysis:
+        reply = ask("analysis", analysis=analysis, is_checked=is_checked)
+    else:
+        reply = ask("query", most=most, column=None, is_checked=is_checked)
+    now = dt.datetime.now(dt.UTC).isoformat(timespec="seconds")
     ages = [now if isinstance(one, Table) and one.place else one.as_of for one in relations]
+    about: Json = {
+        "as_of": min(filter(None, ages), default=None),
+        "definitions": {one.name: one.meaning.query for one in tables if one.meaning.query} | reply["measures"],
+        "findings": [Finding(*found) for found in reply["findings"]],
+    }
+    if analysis:
+        report = reply["report"]
+        return Source(report["headings"], reply["rows"], origin_of(relations), sql, report=report, **about)
     rows = [list(row) for row in zip(*reply["cells"], strict=True)]
     if most <= MAX_ROWS and len(to_json(rows)) > MAX_BYTES:
         fitting = bisect(list(accumulate(len(to_json(row)) + 1 for row in rows)), MAX_BYTES)
@@ -90,12 +102,16 @@ def run(
         whole=cache(whole) if reply["cut"] else None,
         ordered=len(reply["cells"][0]) < 2 or has_order(tree),
         kinds=reply["kinds"],
-        as_of=min(filter(None, ages), default=None),
         no_sum=without_a_sum(run_as, reply["headings"], inherited) | {*reply["repeated"]},
-        definitions={one.name: one.meaning.query for one in tables if one.meaning.query} | reply["measures"],
         overlaps=cache(overlaps),
-        findings=[Finding(*found) for found in reply["findings"]],
+        **about,
     )
+
+
+def load_analysis(who: str) -> None:
+    """If this fails, the analysis itself will say why."""
+    with suppress(workers.Stopped, workers.Unavailable):
+        workers.ask(who, CAPS, "load")
 
 
 def sent(relations: Sequence[Relation]) -> list[Json]:

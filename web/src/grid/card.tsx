@@ -158,13 +158,7 @@ export function GridCard({ widget: given, painters }: { widget: GridView; painte
             : t({ en: `Continue with ${chosen.length} selected`, ko: `고른 ${chosen.length}개로 계속` })}
         </button>
       )}
-      {source?.query && (
-        <details class="source">
-          <summary>{t({ en: "Query", ko: "쿼리" })}</summary>
-          <code>{source.query}</code>
-          {source.bound && <code>{`-- ${t({ en: "as it was run", ko: "실행한 형태" })}\n${source.bound}`}</code>}
-        </details>
-      )}
+      <Query source={source} />
     </>
   );
   const end = source?.cut ? [[], [cut]] : closing(widget);
@@ -220,6 +214,18 @@ export function GridCard({ widget: given, painters }: { widget: GridView; painte
       )}
       {!data && tools}
     </Card>
+  );
+}
+
+/** The SQL behind some rows, folded away. */
+export function Query({ source }: Pick<GridView, "source">) {
+  if (!source?.query) return null;
+  return (
+    <details class="source">
+      <summary>{t({ en: "Query", ko: "쿼리" })}</summary>
+      <code>{source.query}</code>
+      {source.bound && <code>{`-- ${t({ en: "as it was run", ko: "실행한 형태" })}\n${source.bound}`}</code>}
+    </details>
   );
 }
 

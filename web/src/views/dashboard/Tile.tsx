@@ -1,11 +1,12 @@
 /** One tile, and under it the rows behind its picked mark. */
 import { useEffect, useMemo, useState } from "preact/hooks";
-import type { ChartView, ResultView, TableView, TileView } from "../../generated/views";
+import type { AnalysisView, ChartView, ResultView, TableView, TileView } from "../../generated/views";
 import { firstRows, rowCount } from "../../grid/cells";
 import { ChartTile, TableTile } from "../../grid/tiles";
 import { current } from "../../runtime/actions";
 import type { Cell } from "../../runtime/format";
 import { editedClass, session, t } from "../../runtime/session";
+import { Finding } from "../analysis/Finding";
 import { Figures, periodsOf } from "./Figures";
 import type { Narrowing } from "./narrowing";
 import { label } from "./words";
@@ -79,6 +80,8 @@ export function Tile({ at, tile, result, span, missed, narrowing }: Props) {
           <p class="dash-empty" style={{ minHeight: `${tile.is_metrics ? 96 : CHART_HEIGHT}px` }}>
             {empty}
           </p>
+        ) : result.form === "analysis" ? (
+          <Finding view={view as unknown as AnalysisView} height={CHART_HEIGHT} />
         ) : result.form === "chart" ? (
           <ChartTile view={view} first={tile.result.grid as unknown as ChartView} height={CHART_HEIGHT} {...props} />
         ) : (

@@ -21,7 +21,9 @@ function View({ widget }: { widget: DashboardView }) {
   const sizes = spans(
     tiles.map(
       ({ is_metrics, result }, at) =>
-        is_metrics || (result.form === "table" && firsts[at].columns.length >= WIDE_TABLE),
+        is_metrics ||
+        result.form === "analysis" ||
+        (result.form === "table" && firsts[at].columns.length >= WIDE_TABLE),
     ),
     width,
   );
