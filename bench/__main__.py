@@ -24,6 +24,7 @@ LONG = (
     "sources",
     "databases",
     "team",
+    "analysis",
     "documents",
     "files",
     "links",

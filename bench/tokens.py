@@ -13,7 +13,7 @@ from tests import servers
 from tests.client import PROMPTS, Client, sample, user
 from tests.provider import Provider, Reply
 
-MOST_INPUT = 2_400
+MOST_INPUT = 3_500
 """A seventh of OpenUI's prompt."""
 SUGGESTIONS = re.compile(r"(?m)^\w+ = FollowUp\w+\(.*\n?")
 """OpenUI's follow-up buttons, which our answers do not have."""

@@ -60,6 +60,9 @@ def widgets() -> Iterator[tuple[Path, str, Widget]]:
         yield path, path.stem, check(spec, Context(sources={"table1": table} if table else {}))
     for name in ANSWERS:
         yield ROOT / f"tests/samples/answers/{name}.md", name, next(answer(example(name), with_orders()).widgets)[1]
+    for text in (analyses := ROOT / "tests/samples/analyses.md").read_text("utf-8").split("\n\n"):
+        for _, widget in answer(text, with_orders()).widgets:
+            yield analyses, widget.spec["type"], widget
     for text in CHARTS:
         for _, widget in answer(text, with_orders()).widgets:
             yield ROOT / "tests/samples/charts.md", f"type-{widget.spec['type']}", widget

@@ -101,7 +101,8 @@ def forecast(values: Numbers, ahead: int, season: int, method: str | None = None
 def _half_width(values: Numbers, errors: dict[int, Numbers], ahead: int, season: int) -> Numbers:
     """From the back-test's own errors, since a model's theory of them is too hopeful on real series.
 
-    They are taken to grow as a power of the distance: the likeliest one, leaning to a random walk's square root.
+    They are taken to grow as a power of the distance: the likeliest one, leaning to a usual one. That is a random
+    walk's square root, or more for years and other long steps, where it is the trend that turns out wrong.
     """
 
     def level(end: int) -> float:
@@ -109,8 +110,8 @@ def _half_width(values: Numbers, errors: dict[int, Numbers], ahead: int, season:
 
     scaled = np.concatenate([own * level(len(values)) / level(at) for at, own in errors.items()])
     distances = np.concatenate([np.arange(len(own)) + 1 for own in errors.values()])
-    powers = np.linspace(0, 1, 11)
+    powers, usual = np.linspace(0, 1, 11), 0.5 if season > 1 else 0.9
     spreads = np.sqrt([np.mean((scaled / distances**power) ** 2) for power in powers])
-    best = np.argmin(np.log(spreads) + powers * np.log(distances).mean() + (powers - 0.5) ** 2 / 2)
+    best = np.argmin(np.log(spreads) + powers * np.log(distances).mean() + (powers - usual) ** 2 / 2)
     quantile = stats.t.ppf(1 - LEVEL / 2, min(FREEDOM, len(errors) - 1))
     return quantile * spreads[best] * (np.arange(ahead) + 1) ** powers[best]  # type: ignore[no-any-return]
