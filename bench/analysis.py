@@ -67,9 +67,7 @@ def bands(folder: Path) -> None:
             if errors:
                 everywhere += inside
                 ours, theirs = np.mean(errors, axis=0)
-                print(
-                    f"{name}, {len(errors)} {period.lower()}: {np.mean(inside):.1%} inside; {ours / theirs:.2f} of naive"
-                )
+                print(f"{name} {period.lower()}: {np.mean(inside):.1%} inside; {ours / theirs:.2f} of naive's miss")
     print(f"In all: {np.mean(everywhere):.1%} of {len(everywhere):,} points (target 90 to 98%)")
 
 
