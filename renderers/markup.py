@@ -1,7 +1,7 @@
 """Markdown in which a spec's text stays text."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 SPECIAL = re.compile(
     r"[\\`*\[\]|]|<(?![\s\d=])|<(?=\S{0,320}@)|^>|~(?=[^~]*~)|(?<!\w)_|_(?!\w)|&(?=#?\w{1,40};)"
@@ -21,8 +21,12 @@ def code(text: str) -> str:
     return f"{fence}{pad}{' '.join(text.split())}{pad}{fence}"
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[str]], right: Sequence[bool] = ()) -> str:
-    """`right` says which columns hold numbers."""
+def table(
+    header: Sequence[str], rows: Iterable[Sequence[str]], right: Sequence[bool] = (), strong: Container[int] = ()
+) -> str:
+    """`right` says which columns hold numbers, and `strong` which rows are bold."""
     rule = ["---:" if flag else "---" for flag in right or [False] * len(header)]
-    lines = [[escape(cell) for cell in header], rule, *([escape(cell) for cell in row] for row in rows)]
+    lines = [[escape(cell) for cell in header], rule]
+    for at, row in enumerate(rows):
+        lines.append([f"**{text}**" if text and at in strong else text for text in map(escape, row)])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)

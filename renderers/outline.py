@@ -68,8 +68,7 @@ class Table:
 
     def texts(self, row: Sequence[Cell]) -> list[str]:
         return [
-            formatting.in_column(cell, column["digits"], self.language, plain=column["plain"])
-            for cell, column in zip(row, self.columns, strict=True)
+            formatting.in_column(cell, column, self.language) for cell, column in zip(row, self.columns, strict=True)
         ]
 
 

@@ -60,7 +60,8 @@ class Live:
             read = graph.upstream(graph.of_block(name))
             inputs = {ref.block for ref in read if graph.nodes[ref].kind == "input"}
             model = widget.scopes[0].model or {} if widget.scopes else {}
-            has_formulas = "table" in model and model["code"]  # a calculator works its own out
+            # A calculator works its own out.
+            has_formulas = "table" in model and (model["code"] or "statement" in model["table"])
             if inputs - {name} or (inputs and (has_formulas or graph.asked(read))):
                 joined.append({name, *(ref.block for ref in read)})
         for names in joined:

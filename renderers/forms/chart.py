@@ -5,7 +5,17 @@ from typing import Annotated, Literal, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from renderers.forms import chart_types, distributions, grid, grid_lines, notation, reshaping, summing, value_lines
+from renderers.forms import (
+    chart_types,
+    distributions,
+    grid,
+    grid_lines,
+    notation,
+    reshaping,
+    statement,
+    summing,
+    value_lines,
+)
 from renderers.forms.base import UNLISTED, Built, Number, Part
 from renderers.forms.chart_types import MAX_SERIES, ChartType
 from renderers.forms.grid import Grid, GridView
@@ -160,8 +170,9 @@ rows that are totals. `mark: 90 | Goal` is a reference line, `band: Low, High` a
         try:
             more |= {} if faults else _drawing(spec, spec.type, shown, view, language)
             if spec.type == "waterfall" and not faults:
-                more["subtotals"] = _subtotals(spec, shown, is_stored=context.has_passed)
-                more["rows"] = chart_types.with_subtotals(view["rows"], more["subtotals"])
+                shape = _subtotals(spec, shown, is_stored=context.has_passed)
+                more["rows"], marked = statement.worked_out(view["rows"], shape)
+                more["subtotals"] = [at for at, role in enumerate(marked["roles"]) if role]
                 if any(view["rows"][at][1] is not None for at in more["subtotals"]):
                     scope = summing.with_totals(scope)
             if not (faults or context.has_passed):
@@ -254,14 +265,13 @@ def _fitted(spec: ChartSpec, shown: Source) -> list[Fit | None]:
     return [Fit(**line) if line else None for line in engine.trends(across, known[places[0]], series)]
 
 
-def _subtotals(spec: ChartSpec, shown: Source, *, is_stored: bool) -> list[int]:
+def _subtotals(spec: ChartSpec, shown: Source, *, is_stored: bool) -> Json:
     """A waterfall that was stored before it could name them keeps the subtotals that it was shown with."""
     if spec.subtotals is None:
         spec.subtotals = chart_types.like_subtotals(shown.rows, (), is_exact=True) if is_stored else []
-    labels = [str(label).casefold() for label, _ in shown.rows]
-    if not is_stored and (lacking := [name for name in spec.subtotals if name.casefold() not in labels]):
-        raise SpecError(f"subtotals: no row has the label {lacking[0][:40]!r}.")
-    return [at for at, label in enumerate(labels) if label in map(str.casefold, spec.subtotals)]
+    if not is_stored:
+        statement.require_labels("subtotals", spec.subtotals, shown.rows)
+    return statement.layout({name.lower(): "subtotal" for name in spec.subtotals}, [False, True], 2)
 
 
 def _require_one_meaning(spec: ChartSpec, shown: Source, view: GridView) -> None:

@@ -54,17 +54,6 @@ def like_subtotals(rows: Sequence[Sequence[Cell]], named: Collection[int], *, is
     return found
 
 
-def with_subtotals(rows: Sequence[Sequence[Cell]], named: Collection[int]) -> list[list[Cell]]:
-    """A waterfall's rows with each blank subtotal worked out, so that its data and its files say what it draws."""
-    filled = list[list[Cell]]()
-    running: float = 0
-    for at, (label, cell) in enumerate(rows):
-        if isinstance(cell, int | float):
-            running = cell if at in named else running + cell
-        filled.append([label, running if at in named else cell])
-    return filled
-
-
 def uncut(kind: ChartType | None, source: Source) -> Source:
     """Shares and running totals need every row. Rows that were stored already are drawn as they were."""
     if source.cut and (source.query or source.origin) and kind in (*SIZES, "waterfall", "regions"):

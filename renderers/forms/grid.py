@@ -1,17 +1,18 @@
 """The columns and rows that a table and a chart have in common."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import Annotated, Any, NamedTuple, NotRequired, cast
+from typing import Annotated, Any, Literal, NamedTuple, NotRequired, cast
 
 from pydantic import Field, PlainSerializer, SkipValidation
 from typing_extensions import TypedDict
 
 from renderers import markup
-from renderers.forms import chart_types, grid_nodes, reshaping, summing, typed_rows
+from renderers.forms import grid_nodes, reshaping, statement, summing, typed_rows
 from renderers.forms.base import UNLISTED, Part, Spec
 from renderers.forms.reshaping import Computed
 from renderers.formulas import engine
+from renderers.formulas.program import Program
 from renderers.graph.links import QUERY, Links, without_stale
 from renderers.language import pick
 from renderers.quantities import dates, formatting, kinds
@@ -89,6 +90,7 @@ class ColumnView(TypedDict):
     """Its sum means something, as that of a rate or a year does not."""
     iso: NotRequired[dict[str, str]]
     """Its dates in ISO form, where they were written in another."""
+    negatives: NotRequired[Literal["brackets", "red"]]
 
 
 class GridView(TypedDict):
@@ -113,6 +115,7 @@ def settle(
     marks: Sequence[str] = (),
     *,
     may_be_edited: bool = False,
+    roles: Mapping[str, statement.Role] | None = None,
 ) -> Settled:
     """Gets the rows, checks their shape, works out `add` and the formulas of `marks`, and arranges the rows."""
     links, today = Links(spec.held, context), dates.serial(str(context.today)) or 0
@@ -120,7 +123,7 @@ def settle(
     is_read = spec.from_ is not None or spec.query is not None
     is_fresh = is_read or not (spec.recipe or spec.computed) or bool(spec.add)
     found = _rows(spec, context, links)
-    has_totals = summing.holds_totals(found)
+    has_totals = not roles and summing.holds_totals(found)
     no_sum = frozenset(found.columns) if has_totals else found.no_sum
     found = replace(found, kinds=reshaping.kinds_of(found), no_sum=no_sum)
     computed, program, values = (spec.add if is_fresh else spec.computed) or [], None, list[float | None]()
@@ -133,6 +136,8 @@ def settle(
         if is_fresh:
             found, values = grid_nodes.worked_out(base, computed, program, may_fail=context.has_passed)
             found = replace(found, no_sum=found.no_sum | summing.without_a_sum(found.columns, computed, found.no_sum))
+            if roles and not found.cut:
+                found = _over_subtotals(base, found, computed, program, roles)
     shown = arrange(found)
     is_linked = any(node.link and node.link.name == ROWS for node in links.nodes.values()) and QUERY not in links.nodes
     if is_linked and not (program or spec.by) and {*shown.columns} <= {*found.columns}:
@@ -169,6 +174,16 @@ def settle(
     scope = summing.with_totals(scope) if has_totals else scope
     scope = summing.with_overlaps(scope, found)
     return Settled(view, replace(scope, is_partial=is_partial), values)
+
+
+def _over_subtotals(
+    base: Source, found: Source, computed: Sequence[Computed], program: Program, roles: Mapping[str, statement.Role]
+) -> Source:
+    """The computed columns again, now from subtotals that are worked out. Those stay blank in the kept rows."""
+    width = len(base.columns)
+    filled, _ = statement.worked_out(base.rows, statement.layout(roles, summing.adding(found, computed)[:width], width))
+    again, _ = grid_nodes.worked_out(replace(base, rows=filled), computed, program, may_fail=True)
+    return replace(found, rows=[[*cells, *row[width:]] for cells, row in zip(base.rows, again.rows, strict=True)])
 
 
 def as_shown(spec: Grid, view: GridView) -> Source:
@@ -219,7 +234,8 @@ def moved(spec: Json, given: Json, stale: Collection[str]) -> Json:
 def on_screen(widget: Widget, state: Json) -> Widget:
     """With a view of the rows that the search and the filters leave, as sorted. Its spec keeps all rows."""
     view = widget.compiled | ({"totals": state["totals"]} if isinstance(state.get("totals"), bool) else {})
-    if asked := {key: state[key] for key in ("sort", "search", "filters") if state.get(key)}:
+    asked = {key: state[key] for key in ("sort", "search", "filters") if state.get(key)}
+    if asked and "statement" not in view:
         asked["point"] = "," if "," in formatting.show(0.5, "", widget.language) else "."
         order = engine.rows_in_view(view["columns"], view["rows"], asked)
         view |= {"rows": [view["rows"][at] for at in order], "rearranged": order != list(range(len(view["rows"])))}
@@ -231,19 +247,38 @@ def saved_rows(widget: Widget) -> list[Sequence[Cell]]:
     rows, named = widget.spec["rows"], widget.compiled.get("subtotals")
     if named is None or len(rows) - 1 in (0, *named):
         return list(widget.compiled["rows"])
-    closed = chart_types.with_subtotals([*rows, [_total(widget), None]], [*named, len(rows)])
-    return [*widget.compiled["rows"], closed[-1]]
+    steps = [[at, cell] for at, (_, cell) in enumerate([*rows, ["", None]])]
+    shape = statement.layout({str(at): "subtotal" for at in [*named, len(rows)]}, [False, True], 2)
+    return [*widget.compiled["rows"], [_total(widget), statement.worked_out(steps, shape)[0][-1][1]]]
 
 
 def totals(widget: Widget) -> list[Cell]:
     """A table's row of sums, if it shows one."""
-    view = widget.compiled
+    view, marked = widget.compiled, sums_in(widget)
+    steps = [row for at, row in enumerate(view["rows"]) if at not in marked]
     sums = [
-        sum(row[at] for row in view["rows"] if type(row[at]) in (int, float)) if column["adds"] else None
+        sum(row[at] for row in steps if type(row[at]) in (int, float)) if column["adds"] else None
         for at, column in enumerate(view["columns"])
     ][1:]
     is_shown = view.get("totals") and view["rows"] and not cut_note(widget)
     return [_total(widget), *sums] if is_shown and set(sums) - {None} else []
+
+
+def sums_in(widget: Widget) -> set[int]:
+    """The places of a table's subtotals."""
+    return {at for at, role in enumerate(widget.compiled.get("statement", {}).get("roles", ())) if role}
+
+
+def gap_notes(widget: Widget) -> list[str]:
+    """Each subtotal that was given, and reads otherwise than the sum of its steps."""
+    view, notes = widget.compiled, []
+    for row, at, total in view.get("statement", {}).get("gaps", ()):
+        name, column = f"{view['rows'][row][0]}, {view['columns'][at]['label']}", view["columns"][at]
+        given, summed = (show(cell, column, widget.language) for cell in (view["rows"][row][at], total))
+        english = f"{name} is given as {given}. The steps before it come to {summed}."
+        korean = f"{name}: 주어진 값은 {given}, 앞 단계의 합은 {summed}입니다."
+        notes += [pick(widget.language, en=english, ko=korean)] if given != summed else []
+    return notes
 
 
 def _total(widget: Widget) -> str:
@@ -333,7 +368,8 @@ def markdown(widget: Widget) -> str:
     view, language = widget.compiled, widget.language
     columns, rows = view["columns"], filter(None, [*saved_rows(widget), totals(widget)])
     cells = ([show(cell, column, language) for cell, column in zip(row, columns, strict=True)] for row in rows)
-    blocks = [markup.table(widget.spec["columns"], cells, [column["numeric"] for column in columns])]
+    blocks = [markup.table(widget.spec["columns"], cells, [column["numeric"] for column in columns], sums_in(widget))]
+    blocks += map(markup.escape, gap_notes(widget))
     provenance = view["source"] or {}
     if note := cut_note(widget):
         blocks.append(note)
@@ -354,7 +390,7 @@ def recalled(language: str) -> str:
 
 def show(cell: Cell, column: ColumnView, language: str) -> str:
     """A cell under a heading that names its unit."""
-    return formatting.in_column(cell, column["digits"], language, plain=column["plain"])
+    return formatting.in_column(cell, column, language)
 
 
 def _rows(spec: Grid, context: Context, links: Links) -> Source:

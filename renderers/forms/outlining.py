@@ -14,7 +14,7 @@ def table_of(widget: Widget) -> Table:
     view, totals = widget.compiled, grid.totals(widget)
     rows = [*grid.saved_rows(widget), *([totals] if totals else [])]
     sums = [*range(len(view["rows"]), len(rows)), *([] if view.get("rearranged") else view.get("subtotals", ()))]
-    return Table(widget.spec["columns"], rows, view["columns"], widget.language, {*sums})
+    return Table(widget.spec["columns"], rows, view["columns"], widget.language, {*sums, *grid.sums_in(widget)})
 
 
 def of_grid(widget: Widget) -> list[Piece]:
@@ -58,6 +58,7 @@ def notes(widget: Widget) -> list[Piece]:
     texts = [
         pick(language, en=english, ko=korean) if left < count else "",
         grid.cut_note(widget),
+        *grid.gap_notes(widget),
         grid.recalled(language) if told.get("recalled") else "",
         grid.credit(told, language) if told.get("origin") else "",
     ]

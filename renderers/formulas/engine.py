@@ -25,36 +25,41 @@ def calls(code: Json, values: Json, wanted: Sequence[Sequence[Any]], trials: Seq
 
     A formula that fails gives `{"error": code}`. The trials are other settings, which must also end in time.
     """
-    return _run(_cells(values), "calls", code, values, list(wanted), list(trials))
+    return list(_run(_cells(values), "calls", code, values, list(wanted), list(trials)))
 
 
 def tabulated(code: Json, values: Json, layout: Json) -> list[list[Any]]:
     """A calculator's rows, with its scenarios side by side. `layout` is a `Layout` of web/src/engine/rows.ts."""
-    return _run(_cells(values), "tabulated", code, values, layout)
+    return list(_run(_cells(values), "tabulated", code, values, layout))
 
 
 def rows_in_view(columns: Sequence[Any], rows: Sequence[Any], state: Json) -> list[int]:
     """The places of the rows that a table shows, in their order, as its search, filters and sort were left."""
-    return _run(len(rows) * len(columns), "arranged", columns, rows, state)
+    return list(_run(len(rows) * len(columns), "arranged", columns, rows, state))
 
 
 def trends(across: Sequence[Any], kind: str, series: Sequence[Sequence[Any]]) -> list[Json | None]:
     """The least-squares line of each series, as a chart works it out in the browser."""
-    return _run(len(across) * (1 + len(series)), "trends", across, kind, series)
+    return list(_run(len(across) * (1 + len(series)), "trends", across, kind, series))
+
+
+def statement(rows: Sequence[Sequence[Any]], layout: Json) -> Any:
+    """The rows with their subtotals worked out. `layout` is a `Layout` of web/src/engine/statement.ts."""
+    return _run(sum(map(len, rows)), "statement", rows, layout)
 
 
 def _cells(values: Json) -> int:
     return sum(len(one) for one in values.values() if isinstance(one, list))
 
 
-def _run(cells: int, *arguments: object) -> list[Any]:
+def _run(cells: int, *arguments: object) -> Any:
     seconds, room = min(LONGEST, MAX_SECONDS + cells // CELLS_A_SECOND), MAX_BYTES + min(cells, 2_000_000) * 200
     try:
         if seconds > MAX_SECONDS:
             return _run_apart(seconds, room, arguments)
         with _starting:
             engine = _engine()
-        return list(engine(*arguments, run_gc=False))
+        return engine(*arguments, run_gc=False)
     except (quickjs.JSException, MemoryError) as error:
         cause = str(error).partition("\n")[0] or "out of memory"
         raise SpecError(
@@ -62,14 +67,14 @@ def _run(cells: int, *arguments: object) -> list[Any]:
         ) from None
 
 
-def _run_apart(seconds: float, room: int, arguments: Sequence[object]) -> list[Any]:
+def _run_apart(seconds: float, room: int, arguments: Sequence[object]) -> Any:
     """In a context of its own on the caller's thread, so that nobody's small sums wait for it."""
     context = quickjs.Context()
     context.eval(bundle("engine.js"))
     context.set_time_limit(seconds)
     context.set_memory_limit(room)
     run = context.eval("(text) => JSON.stringify(run(...JSON.parse(text)))")
-    return list(json.loads(run(json.dumps(arguments))))
+    return json.loads(run(json.dumps(arguments)))
 
 
 @cache

@@ -1,6 +1,7 @@
 """A computed column takes a blank cell for 0, as Excel does. Only the model can say whether it is one."""
 
 from collections.abc import Iterator
+from itertools import repeat
 
 from renderers.answer.parts import Doubt
 from renderers.formulas.parser import Node
@@ -8,12 +9,13 @@ from renderers.grounding.written import Written
 
 
 def counted_as_zero(written: Written) -> Iterator[Doubt]:
+    roles = written.widget.compiled.get("statement", {}).get("roles")
     for scope in written.widget.scopes if written.spec.get("add") else ():
         columns = {name: node for name, node in scope.nodes.items() if node.is_column}
         for name, column in columns.items():
             for read in sorted(_operands(column.tree) & columns.keys()) if column.tree else ():
-                pairs = zip(columns[read].value(), column.value(), strict=False)
-                if count := sum(cell is None and result is not None for cell, result in pairs):
+                rows = zip(columns[read].value(), column.value(), roles or repeat(""), strict=False)
+                if count := sum(cell is None and result is not None and not role for cell, result, role in rows):
                     yield written.doubt(
                         en=f"“{name}” takes a blank in “{read}” for 0 ({count:,} of its rows).",
                         ko=f"“{name}” 열은 “{read}” 열의 빈칸 {count:,}개를 0으로 계산했습니다.",

@@ -21,6 +21,7 @@ KINDS: tuple[Callable[[Written], Iterable[Doubt]], ...] = (
     row_origins.recalled,
     template_fit.misfits,
     waterfalls.unnamed_subtotals,
+    waterfalls.unsigned_costs,
     blanks.counted_as_zero,
     against_data.doubts,
 )

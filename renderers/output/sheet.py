@@ -12,6 +12,7 @@ from renderers.quantities import formatting
 from renderers.widget import Cell
 
 OPTIONS = {"in_memory": True, "use_future_functions": True}
+NEGATIVES = {"brackets": "{0}_);({0})", "red": "{0};[Red]-{0}"}
 EXACT = 10**15
 """Excel keeps 15 digits of a number."""
 
@@ -23,8 +24,9 @@ class Sheet:
         self.book, self.look, self.cells = book, look, book.add_worksheet(name)
         self.cells.fit_to_pages(1, 0)
 
-    def style(self, unit: str, digits: int | None, **more: Any) -> Any:
-        return self.book.add_format({"num_format": number_format(unit, digits), **more})
+    def style(self, unit: str, digits: int | None, negatives: str = "", **more: Any) -> Any:
+        pattern = NEGATIVES.get(negatives, "{0}").format(number_format(unit, digits))
+        return self.book.add_format({"num_format": pattern, **more})
 
     def write(self, row: int, column: int, value: Cell, style: Any = None) -> None:
         if isinstance(value, str):
@@ -50,7 +52,7 @@ class Sheet:
 
     def _style(self, at: int, column: Mapping[str, Any], *, bold: bool) -> Any:
         if column["kind"] == "quantity":
-            return self.style(column["unit"], column["digits"], bold=bold)
+            return self.style(column["unit"], column["digits"], column.get("negatives", ""), bold=bold)
         pattern = {"date": "yyyy-mm-dd", "time": "yyyy-mm-dd hh:mm:ss", "identifier": "0"}.get(column["kind"])
         return self.book.add_format(
             {"num_format": pattern or "General", "bold": bold} | _aligned(at, column["numeric"])

@@ -4,10 +4,11 @@ import io
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import groupby, product
 from typing import Any
 
 import xlsxwriter
-from xlsxwriter.utility import xl_col_to_name
+from xlsxwriter.utility import xl_col_to_name, xl_range
 
 from renderers import forms
 from renderers.check import definitions_note, edit_mark, edit_note
@@ -104,6 +105,8 @@ def _grid(sheet: Sheet, widget: Widget) -> None:
     columns, rows = widget.compiled["columns"], widget.compiled["rows"]
     styles = sheet.table(0, replace(outlining.table_of(widget), rows=grid.saved_rows(widget)))
     _totals(sheet, widget)
+    for row, text in enumerate(grid.gap_notes(widget), len(rows) + 3):
+        sheet.write(row, 0, text)
     if note := grid.cut_note(widget):
         sheet.write(len(rows) + 2, 0, note)
     elif widget.spec.get("computed"):
@@ -114,19 +117,49 @@ def _grid(sheet: Sheet, widget: Widget) -> None:
             column, column, min(60, 5 + max((len(text) + len(text.encode())) // 2 for text in texts))
         )
     sheet.cells.freeze_panes(1, 0)
-    sheet.cells.autofilter(0, 0, len(rows), len(columns) - 1)
+    if "statement" in widget.compiled:
+        _statement(sheet, widget)
+    else:
+        sheet.cells.autofilter(0, 0, len(rows), len(columns) - 1)
     if isinstance(chart := outlining.of_grid(widget)[0], Chart):
         charts.insert(sheet, 1, len(columns) + 1, chart, has_rows=not widget.compiled.get("rearranged"))
 
 
 def _totals(sheet: Sheet, widget: Widget) -> None:
-    end = len(widget.compiled["rows"]) + 1
+    end, marked = len(widget.compiled["rows"]) + 1, grid.sums_in(widget)
     for at, (total, column) in enumerate(zip(grid.totals(widget), widget.compiled["columns"], strict=False)):
         if not at:
             sheet.write(end, 0, total, sheet.book.add_format({"bold": True, "top": 1}))
         elif total is not None:
-            style, letter = sheet.style(column["unit"], column["digits"], bold=True, top=1), xl_col_to_name(at)
-            sheet.formula(end, at, f"SUBTOTAL(109,{letter}2:{letter}{end})", total, style)
+            steps = [row for row in range(end - 1) if row not in marked]
+            text = f"SUM({_cells(at, steps)})" if marked else f"SUBTOTAL(109,{_cells(at, steps)})"
+            sheet.formula(end, at, text, total, _of_a_sum(sheet, column))
+
+
+def _of_a_sum(sheet: Sheet, column: Json) -> Any:
+    return sheet.style(column["unit"], column["digits"], column.get("negatives", ""), bold=True, top=1)
+
+
+def _cells(at: int, rows: Sequence[int]) -> str:
+    """These rows of a table's column, as in `B2:B4,B6`."""
+    runs = [[row for _, row in run] for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0])]
+    return ",".join(xl_range(run[0] + 1, at, run[-1] + 1, at) for run in runs) or "0"
+
+
+def _statement(sheet: Sheet, widget: Widget) -> None:
+    """A subtotal is the sum of the one before it, the sections since then, and the steps since the last of those."""
+    view = widget.compiled
+    roles, marked = view["statement"]["roles"], sorted(grid.sums_in(widget))
+    for row, at in product(marked, range(len(view["columns"]))):
+        if view["rows"][row][at] is None:  # a computed column's formula means nothing here
+            sheet.cells.write_blank(row + 1, at, None, _of_a_sum(sheet, view["columns"][at]))
+    for row, at in view["statement"]["tallied"]:
+        before = [place for place in marked if place < row]
+        start = max((place for place in before if roles[place] == "subtotal"), default=0)
+        parts = [place for place in before if place >= start and roles[row] == "subtotal"]
+        parts += range(max(before, default=-1) + 1, row)
+        style = _of_a_sum(sheet, view["columns"][at])
+        sheet.formula(row + 1, at, f"SUM({_cells(at, parts)})", view["rows"][row][at], style)
 
 
 def _computed(sheet: Sheet, widget: Widget, styles: list[Any]) -> None:
@@ -143,16 +176,17 @@ def _computed(sheet: Sheet, widget: Widget, styles: list[Any]) -> None:
         return  # Over other rows, or in another order, the formulas would not give what the screen showed.
     whole = replace(whole, rows=widget.compiled["rows"])
     places = {name: at for at, name in enumerate([*whole.columns[:width], *(one.name for one in series)])}
-    table = Columns(sheet.cells.name, places, len(whole.rows))
+    table, marked = Columns(sheet.cells.name, places, len(whole.rows)), grid.sums_in(widget)
     for name, at in places.items():
         is_day = program.units.get(name) in dates.UNITS
         style = sheet.style(dates.DAY, None) if is_day else styles[at] if at < len(styles) else None
+        strong = _of_a_sum(sheet, widget.compiled["columns"][at]) if at < len(styles) and not is_day else style
         for row, cells in enumerate(whole.rows, 1):
             value = cells[at] if at < len(cells) else None
             value = dates.serial(value) if is_day else value
             if at >= width:
                 text = _written(series[at - width].tree, lambda node, write, row=row: table.reference(node, row, write))  # type: ignore[misc]
-                sheet.formula(row, at, f'IFERROR({text},"")', value, style)
+                sheet.formula(row, at, f'IFERROR({text},"")', value, strong if row - 1 in marked else style)
             elif is_day:
                 sheet.write(row, at, value, style)
     if len(places) > len(whole.columns):

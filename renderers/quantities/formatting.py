@@ -7,12 +7,12 @@ A number is first taken to the 15 significant digits that a spreadsheet keeps, a
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache, lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from babel import Locale, UnknownLocaleError, numbers
 from babel.core import get_global
@@ -152,9 +152,13 @@ def show(value: Cell, unit: str, language: str, digits: int | None = None, *, ba
     return text + unit[3:] if currency else _with_unit(text, unit)
 
 
-def in_column(cell: Cell, digits: int | None, language: str, *, plain: bool = False) -> str:
+def in_column(cell: Cell, column: Mapping[str, Any], language: str) -> str:
     """A cell under a heading that names its unit. Years and identifiers are `plain`."""
-    return str(cell) if plain and cell is not None else show(cell, "", language, digits)
+    if column["plain"] and cell is not None:
+        return str(cell)
+    if column.get("negatives") == "brackets" and isinstance(cell, int | float) and cell < 0:
+        return f"({show(-cell, '', language, column['digits'])})"
+    return show(cell, "", language, column["digits"])
 
 
 def _kept(value: float) -> Decimal:

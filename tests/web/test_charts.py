@@ -5,8 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from renderers.answer.live import Live
 from renderers.check import check, payload
+from renderers.output import document
 from renderers.widget import Context
+from tests.renderers.forms.test_statement import ACCOUNTS
 from tests.renderers.samples import CHARTS, answer, calculator, sample, with_orders
 from tests.web.chat import alone, violations
 from tests.web.hosts import saved
@@ -145,3 +148,28 @@ def test_a_band_is_no_series_and_months_are_fitted_as_equal_steps(page, tmp_path
         page.locator(".chart").press("End")
         expect(page.locator(".tooltip")).to_have_text("Mar 2026N30Low – High25 to 36")
         expect(page.locator(".legend button")).to_have_count(1)
+
+
+@pytest.mark.parametrize("shares", [("30%", "(30%)", "0%"), None])
+def test_the_subtotals_of_a_statement_follow_an_edit(page, tmp_path, shares):
+    whole = answer(ACCOUNTS if shares else re.sub("add:.*\n", "", ACCOUNTS))
+    path = tmp_path / "accounts.html"
+    path.write_text(document.standalone(next(whole.widgets)[1], None, Live(whole).graph()), encoding="utf-8")
+    page.goto(path.as_uri())
+    page.get_by_role("button", name="Edit").click()
+    page.get_by_role("textbox", name="Amount, Goods").fill("-700")
+    page.get_by_role("button", name="Remove Rent").click()
+    page.get_by_role("button", name="Done").click()
+    rows = zip(["Gross300", "Overheads(300)", "Net0"], shares or [""] * 3, strict=True)
+    expect(page.locator("tr.subtotal, tr.section")).to_have_text(["".join(row) for row in rows])
+    assert violations(page) == []
+
+
+def test_a_time_is_typed_and_moved_by_keys_across_midnight(page, tmp_path):
+    lines = "start = 10 pm | Start\ntook = 1:15 | Trip (h:mm)\nend = start+took | Arrives"
+    saved(page, tmp_path, next(answer(f"```calculator\n# T\n{lines}\n```").widgets)[1])
+    page.locator("[type=time]").fill("23:30")
+    expect(page.locator(".card")).to_contain_text("12:45 AM")
+    page.get_by_role("textbox", name="Trip").fill("26:00")
+    page.get_by_role("slider", name="Start").press("ArrowRight")
+    expect(page.locator(".card")).to_contain_text("1:35 AM")

@@ -9,7 +9,7 @@ from renderers.widget import Context
 
 
 def column(values, unit=""):
-    return [in_column(value, column_decimals(values, unit), "en") for value in values]
+    return [in_column(value, {"digits": column_decimals(values, unit), "plain": False}, "en") for value in values]
 
 
 def written(block):

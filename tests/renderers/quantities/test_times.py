@@ -1,8 +1,10 @@
 """Times of day and lengths of time, from a calculator's lines to its prose and its files."""
 
+import io
 import random
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 
+import openpyxl
 import pytest
 
 from renderers import forms
@@ -81,6 +83,8 @@ def test_files_have_times_and_no_shares_of_a_day():
     assert export(widget, "csv")[2].decode("utf-8-sig").split() == [
         *("Start,22:00", "End,01:45", "Lap,At", "1,23:15", "2,00:30", "3,01:45")
     ]
+    sheet = openpyxl.load_workbook(io.BytesIO(export(widget, "xlsx")[2]), data_only=True).active
+    assert sheet["B3"].value == time(22) and sheet["B6"].value.time() == time(1, 45)
 
 
 def test_a_time_that_was_stated_is_not_marked_as_assumed():

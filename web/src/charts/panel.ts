@@ -142,3 +142,9 @@ export function leftOut(count: number): string | undefined {
   const en = count === 1 ? "1 row lacks a value and is" : `${format(count)} rows lack a value and are`;
   return count ? t({ en: `${en} not drawn.`, ko: `값이 없는 ${format(count)}행은 그리지 않았습니다.` }) : undefined;
 }
+
+/** Says that a subtotal was given, and reads otherwise than the sum of its steps. */
+export function differing(name: string, given: string, summed: string): string[] {
+  const en = `${name} is given as ${given}. The steps before it come to ${summed}.`;
+  return given === summed ? [] : [t({ en, ko: `${name}: 주어진 값은 ${given}, 앞 단계의 합은 ${summed}입니다.` })];
+}

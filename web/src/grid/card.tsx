@@ -37,7 +37,7 @@ function usePlot(widget: GridView, order: number[] | undefined, painters: Painte
     const picked = order ? order.map((row) => places.map((at) => rows[row][at])) : rows;
     const view = { ...widget, columns: places.map((at) => columns[at]), rows: picked };
     // A sum or a share of rows that were cut, or that hold their own totals, would be a wrong figure.
-    const isWhole = !source?.cut && !widget.has_totals;
+    const isWhole = !source?.cut && !widget.has_totals && !widget.statement;
     const byLabel = isWhole ? grouped(view) : view;
     const isAlong = view.columns[0].numeric || ["date", "time"].includes(view.columns[0].kind);
     const usual = widget.type ?? (byLabel.rows.length > 6 && isAlong ? "line" : "bar");
@@ -88,7 +88,7 @@ export function GridCard({ widget: given, painters }: { widget: GridView; painte
   const unpick = (gone: number) =>
     picked[1](picked[0].flatMap((row) => (row === gone ? [] : row - Number(row > gone))));
   const { widget, editing, toggle, tools, isEdited } = useEditing(given, unpick);
-  const { title, columns, rows, source, type } = widget;
+  const { title, columns, rows, source, type, statement } = widget;
   const sort = useSaved<Sort>("sort", null);
   const [search, setSearch] = useSaved("search", "");
   const filters = useSaved<Record<number, string>>("filters", {});
@@ -107,7 +107,7 @@ export function GridCard({ widget: given, painters }: { widget: GridView; painte
       arranged(
         columns,
         rows,
-        editing?.isOn ? {} : { sort: sort[0], search, filters: filters[0], point: decimalPoint() },
+        editing?.isOn || statement ? {} : { sort: sort[0], search, filters: filters[0], point: decimalPoint() },
       ),
     [columns, rows, sort[0], search, filters[0], editing?.isOn],
   );
@@ -181,7 +181,7 @@ export function GridCard({ widget: given, painters }: { widget: GridView; painte
       footer={footer}
     >
       {!type && data && <div class="tools">{controls}</div>}
-      {!type && !data && !editing?.isOn && rows.length >= MIN_SEARCHED && (
+      {!type && !data && !editing?.isOn && !statement && rows.length >= MIN_SEARCHED && (
         <div class="tools">
           <input
             type="search"
@@ -206,10 +206,11 @@ export function GridCard({ widget: given, painters }: { widget: GridView; painte
           inView={type ? 7 : 12}
           sort={editing?.isOn ? undefined : sort}
           filters={isFiltering && !editing?.isOn ? filters : undefined}
-          picked={type || editing?.isOn || editing?.takes.includes("tick") ? undefined : picked}
+          picked={type || statement || editing?.isOn || editing?.takes.includes("tick") ? undefined : picked}
           editing={editing}
           totals={adds && totals[0]}
           shade={widget.shade}
+          statement={statement}
         />
       )}
       {!data && tools}

@@ -6,11 +6,13 @@ import { t } from "../runtime/session";
 import { numberOf } from "./arrange";
 
 export type Column = Pick<ColumnView, "label" | "unit" | "numeric" | "plain"> &
-  Partial<Pick<ColumnView, "kind" | "adds" | "iso">> & { digits: number | null };
+  Partial<Pick<ColumnView, "kind" | "adds" | "iso" | "negatives">> & { digits: number | null };
 
 /** A cell with its money or percent sign. Other units stand in the heading. */
 export function cellText(cell: Cell, column: Column, unit = tickUnit(column.unit)): string {
   if (column.plain) return String(cell ?? "");
+  if (column.negatives === "brackets" && typeof cell === "number" && cell < 0)
+    return `(${format(-cell, unit, column.digits)})`;
   const isLong = column.numeric && typeof cell === "string" && numberOf(cell) !== null;
   return isLong ? long(cell) : format(cell, unit, column.digits);
 }

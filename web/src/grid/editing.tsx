@@ -29,12 +29,20 @@ export type Editing = {
   remove(row: number): void;
 };
 
+/** The typed cells. A subtotal that was worked out is blank again. */
+function asTyped({ rows = [], statement }: Partial<GridView>, width: number): Cell[][] {
+  const typed = rows.map((row) => row.slice(0, width));
+  for (const [row, at] of statement?.blanks ?? []) typed[row][at] = null;
+  return typed;
+}
+
 /** The view with the rows that the person has left, and the buttons that change them. */
 export function useEditing(given: GridView, onRemove: (row: number) => void) {
   // A column keeps the type that it started with, even while it has no rows.
-  const { rows: first = [], takes: types = [] } = (session.payload as { widget: Partial<GridView> }).widget;
+  const { widget: first } = session.payload as { widget: Partial<GridView> };
+  const types = first.takes ?? [];
   const [takes, width] = [session.patch?.offers?.rows ? [] : types, types.length];
-  const starting = useMemo(() => (width ? first.map((row) => row.slice(0, width)) : []), [first]);
+  const starting = useMemo(() => (width ? asTyped(first, width) : []), [first.rows]);
   const [typed, save] = useInput<Cell[][]>("rows", starting);
   const [isOn, setOn] = useState(starting.length === 0);
   const [isFull, setFull] = useState(false);
@@ -80,10 +88,9 @@ export function useEditing(given: GridView, onRemove: (row: number) => void) {
 /** Computed cells come from the answer's graph a moment after a typed one has changed, and are blank until then. */
 function redrawn(view: GridView, typed?: Cell[][]): GridView {
   if (!(typed || view.marked)) return view;
+  const known = asTyped(view, view.takes?.length ?? 0);
   const withComputed = (cells: Cell[], row: number) =>
-    isSame(cells, view.rows[row]?.slice(0, cells.length))
-      ? view.rows[row]
-      : view.columns.map((_, at) => cells[at] ?? null);
+    isSame(cells, known[row]) ? view.rows[row] : view.columns.map((_, at) => cells[at] ?? null);
   const rows = typed?.map(withComputed) ?? view.rows;
   const columns = view.columns.map((column, at) => {
     const numbers = rows.flatMap((row) => (typeof row[at] === "number" ? row[at] : []));

@@ -1,9 +1,10 @@
 /** Turns columns and rows into what a chart draws, and says which types suit them. */
 
-import { count, fsum, groups, mean, range, sum } from "d3-array";
+import { count, groups, mean, range, sum } from "d3-array";
 import { colorsOf } from "../charts/colors";
 import { periods } from "../charts/moments";
 import type { Axis, ChartData, ChartType } from "../charts/panel";
+import { tally } from "../engine/statement";
 import type { ChartView } from "../generated/views";
 import { type Cell, columnDecimals } from "../runtime/format";
 import { t } from "../runtime/session";
@@ -111,11 +112,19 @@ export function grouped<View extends Plotted>(view: View): View {
   return { ...view, columns, rows, note: note.join(" ") };
 }
 
-/** The row of a waterfall's total, unless its last bar is one already. It goes on from the last subtotal that is given. */
+/** The row of a waterfall's total, unless its last bar is one already. */
 export function closing({ rows, subtotals }: Plotted): Cell[][] {
   if (!subtotals || [0, ...subtotals].includes(rows.length - 1)) return [];
-  const start = subtotals.findLast((row) => numberOf(rows[row]?.[1] ?? null) !== null);
-  return [[t({ en: "Total", ko: "합계" }), fsum(rows.slice(start), ([, cell]) => numberOf(cell))]];
+  const roles = rows.map((_, row) => (subtotals.includes(row) ? "subtotal" : ""));
+  return [
+    [
+      t({ en: "Total", ko: "합계" }),
+      tally(
+        rows.map(([, cell]) => cell),
+        roles,
+      ).at(-1) ?? null,
+    ],
+  ];
 }
 
 /** Bars stand side by side. So a month, a day or a year that has no row gets a blank one, unless most have none. */

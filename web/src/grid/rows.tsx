@@ -2,8 +2,10 @@
 import { fsum, range, sum } from "d3-array";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { differing } from "../charts/panel";
 import { shades } from "../charts/shades";
 import { widest } from "../charts/text";
+import type { TableView } from "../generated/views";
 import { Icon, useWidth } from "../runtime/card";
 import { type Cell, decimalPoint } from "../runtime/format";
 import { useScrolling } from "../runtime/paper";
@@ -35,6 +37,8 @@ interface Props {
   editing?: Editing;
   totals?: boolean;
   shade?: boolean;
+  /** Some rows sum up those above them, so none can be sorted. */
+  statement?: TableView["statement"];
   /** Makes each row's first cell a button. */
   onPick?(row: number): void;
   isChosen?(row: number): boolean;
@@ -60,6 +64,7 @@ const total = () => t({ en: "Total", ko: "합계" });
 
 export function Rows(props: Props) {
   const { title, columns, rows, inView = 12, sort, filters, picked, editing, totals, shade, onPick, isChosen } = props;
+  const { roles = [], gaps = [] } = props.statement ?? {};
   const order = useMemo(() => props.order ?? range(rows.length), [rows, props.order]);
   const fills = useMemo(() => (shade ? shading(columns, rows) : []), [shade, columns, rows]);
   const sums = useMemo(
@@ -70,7 +75,7 @@ export function Rows(props: Props) {
           ? `${order.filter((row) => rows[row][at] === true).length} / ${order.length}`
           : at && column.adds && order.some((row) => typeof rows[row][at] === "number")
             ? cellText(
-                fsum(order, (row) => numberOf(rows[row][at])),
+                fsum(order, (row) => (roles[row] ? 0 : numberOf(rows[row][at]))),
                 column,
               )
             : "",
@@ -111,7 +116,13 @@ export function Rows(props: Props) {
   const needed =
     sum(widths, (one, at) => Math.max(one, widest(columns[at].label.split(" "), 12.5, 600) + 40)) + (picked ? 28 : 0);
   const stacked =
-    sort && !shade && width > 0 && width < Math.min(needed, 480) && columns.length > 2 && rows.length <= inView;
+    sort &&
+    !shade &&
+    !props.statement &&
+    width > 0 &&
+    width < Math.min(needed, 480) &&
+    columns.length > 2 &&
+    rows.length <= inView;
   const scrolls = rows.length > inView || (!stacked && width > 0 && needed > width);
   const caption = [title, props.narrowedBy].filter(Boolean).join(" · ");
   const forPaper = useMemo(() => {
@@ -140,146 +151,160 @@ export function Rows(props: Props) {
     rows[row].find((cell) => typeof cell === "string") ?? t({ en: `row ${row + 1}`, ko: `${row + 1}행` });
   const spacer = (count: number) => count > 0 && <tr inert style={{ height: `${count * ROW_HEIGHT}px` }} />;
 
+  const remarks = gaps.flatMap(([row, at, summed]) => {
+    const [given, column] = [rows[row]?.[at] ?? summed, columns[at]];
+    return differing(`${rows[row]?.[0]}, ${column.label}`, cellText(given, column), cellText(summed, column));
+  });
+
   return (
-    <section
-      ref={ref}
-      class={`rows${long ? " long" : stacked ? " stacked" : ""}${scrolls ? " scrolls" : ""}`}
-      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-      tabIndex={0}
-      aria-label={title || t({ en: "Table", ko: "표" })}
-      style={
-        rows.length > inView ? { maxHeight: `${(inView + 0.6 + Number(Boolean(sums))) * ROW_HEIGHT + 2}px` } : undefined
-      }
-      onScroll={(event) => setScrolled(Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT / STEP) * STEP)}
-    >
-      <table aria-rowcount={order.length + 1}>
-        <thead>
-          <tr>
-            {columns.map((column, at) => (
-              <Heading
-                key={at}
-                column={column}
-                at={at}
-                width={stacked ? 0 : widths[at] + (picked && !at ? 28 : 0)}
-                sort={sort}
-                before={at ? undefined : all}
-              />
-            ))}
-            {editing?.isOn && <td class="remove" />}
-          </tr>
-          {filters && (
-            <tr class="filters">
-              {columns.map((column, at) => (
-                <td key={at}>
-                  <input
-                    aria-label={t({ en: `Filter ${column.label}`, ko: `${column.label} 필터` })}
-                    placeholder={
-                      column.numeric
-                        ? ">5, 5..9"
-                        : column.kind === "date" || column.kind === "time"
-                          ? ">2025-06"
-                          : t({ en: "Contains", ko: "포함" })
-                    }
-                    value={filters[0][at] ?? ""}
-                    onInput={(event) => filters[1]({ ...filters[0], [at]: event.currentTarget.value })}
-                  />
-                  {isUnclear(filters[0][at] ?? "", column, decimalPoint()) && (
-                    <small class="refused" role="status">
-                      {t({ en: "Try 5, >5 or 5..9", ko: "예: 5, >5, 5..9" })}
-                    </small>
-                  )}
-                </td>
-              ))}
-            </tr>
-          )}
-        </thead>
-        <tbody>
-          {spacer(first)}
-          {shown.map((row, place) => (
-            <tr
-              key={row}
-              aria-rowindex={first + place + 2}
-              class={(chosen.has(row) || isChosen?.(row) ? "picked" : "") + editedRow(rows[row]) || undefined}
-            >
-              {rows[row].map((cell, at) => {
-                const text = shownText(cell, columns[at]);
-                return (
-                  <td
-                    key={at}
-                    data-label={stacked && at ? heading(columns[at]) : undefined}
-                    class={
-                      columns[at].numeric && at
-                        ? typeof cell === "string" && numberOf(cell) === null
-                          ? "number words"
-                          : "number"
-                        : columns[at].kind
-                    }
-                    style={typeof cell === "number" && fills[at] ? { background: fills[at](cell) } : undefined}
-                    title={long && text.length > 24 ? text : undefined}
-                  >
-                    {editing && (editing.isOn ? at < editing.takes.length : editing.takes[at] === "tick") ? (
-                      <Field
-                        cell={cell}
-                        kind={editing.takes[at]}
-                        column={columns[at]}
-                        label={`${columns[at].label}, ${nameOf(row)}`}
-                        set={(next) => editing.set(row, at, next)}
-                      />
-                    ) : picked && !at ? (
-                      <label>
-                        <input
-                          type="checkbox"
-                          checked={chosen.has(row)}
-                          aria-label={text.trim() || String(row + 1)}
-                          onChange={() => toggle(row)}
-                        />
-                        <span>{text}</span>
-                      </label>
-                    ) : onPick && !at ? (
-                      <button type="button" aria-pressed={Boolean(isChosen?.(row))} onClick={() => onPick(row)}>
-                        {text}
-                      </button>
-                    ) : (
-                      text
-                    )}
-                  </td>
-                );
-              })}
-              {editing?.isOn && (
-                <td class="remove">
-                  <button
-                    type="button"
-                    aria-label={t({ en: `Remove ${nameOf(row)}`, ko: `${nameOf(row)} 삭제` })}
-                    onClick={() => editing.remove(row)}
-                  >
-                    <Icon path="m5 5 6 6m0-6-6 6" />
-                  </button>
-                </td>
-              )}
-            </tr>
-          ))}
-          {spacer(order.length - first - shown.length)}
-        </tbody>
-        {sums && (
-          <tfoot>
+    <>
+      <section
+        ref={ref}
+        class={`rows${long ? " long" : stacked ? " stacked" : ""}${scrolls ? " scrolls" : ""}`}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+        tabIndex={0}
+        aria-label={title || t({ en: "Table", ko: "표" })}
+        style={
+          rows.length > inView
+            ? { maxHeight: `${(inView + 0.6 + Number(Boolean(sums))) * ROW_HEIGHT + 2}px` }
+            : undefined
+        }
+        onScroll={(event) => setScrolled(Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT / STEP) * STEP)}
+      >
+        <table aria-rowcount={order.length + 1}>
+          <thead>
             <tr>
-              {sums.map((text, at) => (
-                <td
+              {columns.map((column, at) => (
+                <Heading
                   key={at}
-                  class={at ? "number" : undefined}
-                  data-label={stacked && text ? heading(columns[at]) : undefined}
-                >
-                  {at ? text : total()}
-                </td>
+                  column={column}
+                  at={at}
+                  width={stacked ? 0 : widths[at] + (picked && !at ? 28 : 0)}
+                  sort={props.statement ? undefined : sort}
+                  before={at ? undefined : all}
+                />
               ))}
               {editing?.isOn && <td class="remove" />}
             </tr>
-          </tfoot>
-        )}
-      </table>
-      {scrolls && <p class="continued">{t({ en: "The table follows.", ko: "표는 아래에 있습니다." })}</p>}
-      {order.length === 0 && sort && <p class="empty">{t({ en: "No rows", ko: "행이 없습니다" })}</p>}
-    </section>
+            {filters && (
+              <tr class="filters">
+                {columns.map((column, at) => (
+                  <td key={at}>
+                    <input
+                      aria-label={t({ en: `Filter ${column.label}`, ko: `${column.label} 필터` })}
+                      placeholder={
+                        column.numeric
+                          ? ">5, 5..9"
+                          : column.kind === "date" || column.kind === "time"
+                            ? ">2025-06"
+                            : t({ en: "Contains", ko: "포함" })
+                      }
+                      value={filters[0][at] ?? ""}
+                      onInput={(event) => filters[1]({ ...filters[0], [at]: event.currentTarget.value })}
+                    />
+                    {isUnclear(filters[0][at] ?? "", column, decimalPoint()) && (
+                      <small class="refused" role="status">
+                        {t({ en: "Try 5, >5 or 5..9", ko: "예: 5, >5, 5..9" })}
+                      </small>
+                    )}
+                  </td>
+                ))}
+              </tr>
+            )}
+          </thead>
+          <tbody>
+            {spacer(first)}
+            {shown.map((row, place) => (
+              <tr
+                key={row}
+                aria-rowindex={first + place + 2}
+                class={
+                  (chosen.has(row) || isChosen?.(row) ? "picked" : (roles[row] ?? "")) + editedRow(rows[row]) ||
+                  undefined
+                }
+              >
+                {rows[row].map((cell, at) => {
+                  const text = shownText(cell, columns[at]);
+                  return (
+                    <td
+                      key={at}
+                      data-label={stacked && at ? heading(columns[at]) : undefined}
+                      class={
+                        columns[at].numeric && at
+                          ? typeof cell === "string" && numberOf(cell) === null
+                            ? "number words"
+                            : "number"
+                          : columns[at].kind
+                      }
+                      style={typeof cell === "number" && fills[at] ? { background: fills[at](cell) } : undefined}
+                      data-negative={typeof cell === "number" && cell < 0 ? columns[at].negatives : undefined}
+                      title={long && text.length > 24 ? text : undefined}
+                    >
+                      {editing && (editing.isOn ? at < editing.takes.length : editing.takes[at] === "tick") ? (
+                        <Field
+                          cell={cell}
+                          kind={editing.takes[at]}
+                          column={columns[at]}
+                          label={`${columns[at].label}, ${nameOf(row)}`}
+                          set={(next) => editing.set(row, at, next)}
+                        />
+                      ) : picked && !at ? (
+                        <label>
+                          <input
+                            type="checkbox"
+                            checked={chosen.has(row)}
+                            aria-label={text.trim() || String(row + 1)}
+                            onChange={() => toggle(row)}
+                          />
+                          <span>{text}</span>
+                        </label>
+                      ) : onPick && !at ? (
+                        <button type="button" aria-pressed={Boolean(isChosen?.(row))} onClick={() => onPick(row)}>
+                          {text}
+                        </button>
+                      ) : (
+                        text
+                      )}
+                    </td>
+                  );
+                })}
+                {editing?.isOn && (
+                  <td class="remove">
+                    <button
+                      type="button"
+                      aria-label={t({ en: `Remove ${nameOf(row)}`, ko: `${nameOf(row)} 삭제` })}
+                      onClick={() => editing.remove(row)}
+                    >
+                      <Icon path="m5 5 6 6m0-6-6 6" />
+                    </button>
+                  </td>
+                )}
+              </tr>
+            ))}
+            {spacer(order.length - first - shown.length)}
+          </tbody>
+          {sums && (
+            <tfoot>
+              <tr>
+                {sums.map((text, at) => (
+                  <td
+                    key={at}
+                    class={at ? "number" : undefined}
+                    data-label={stacked && text ? heading(columns[at]) : undefined}
+                  >
+                    {at ? text : total()}
+                  </td>
+                ))}
+                {editing?.isOn && <td class="remove" />}
+              </tr>
+            </tfoot>
+          )}
+        </table>
+        {scrolls && <p class="continued">{t({ en: "The table follows.", ko: "표는 아래에 있습니다." })}</p>}
+        {order.length === 0 && sort && <p class="empty">{t({ en: "No rows", ko: "행이 없습니다" })}</p>}
+      </section>
+      {remarks.length > 0 && <p class="gaps">{remarks.join(" ")}</p>}
+    </>
   );
 }
 

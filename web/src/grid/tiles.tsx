@@ -39,7 +39,10 @@ export function ChartTile(props: Tile<ChartView> & { first: ChartView; height: n
 export function TableTile(props: Tile<TableView> & { inView?: number }) {
   const { view, inView = 7 } = props;
   const sort = useState<Sort>(null);
-  const order = useMemo(() => arranged(view.columns, view.rows, { sort: sort[0] }), [view, sort[0]]);
+  const order = useMemo(
+    () => arranged(view.columns, view.rows, { sort: view.statement ? null : sort[0] }),
+    [view, sort[0]],
+  );
   return (
     <Rows
       {...view}

@@ -2,6 +2,7 @@
 import type { Json } from "../bridge";
 import type { Layout } from "../engine/rows";
 import type { Code, Values } from "../engine/scope";
+import type { Layout as StatementLayout } from "../engine/statement";
 import type { Scalar } from "../engine/values";
 
 /** By the name that a formula uses: a block of the answer, and the name there. */
@@ -21,7 +22,15 @@ export interface Model {
   /** A calculator's rows. */
   layout?: Layout & { columns: string[] };
   /** A table's. The first `width` columns are typed, or else come `from` one of the held values. */
-  table?: { from: string | null; columns: string[]; names: string[]; width: number; days: number[]; marks?: number[] };
+  table?: {
+    from: string | null;
+    columns: string[];
+    names: string[];
+    width: number;
+    days: number[];
+    marks?: number[];
+    statement?: StatementLayout;
+  };
   /** Its inputs that a query reads. */
   asks: string[];
   /** The blocks whose inputs reach it through a query. */

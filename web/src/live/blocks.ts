@@ -3,6 +3,7 @@ import type { Json } from "../bridge";
 import { serialOf } from "../engine/dates";
 import { cellOf, tabulated } from "../engine/rows";
 import { type Code, type Result, Scope, scopesOf, single, type Values } from "../engine/scope";
+import { statement } from "../engine/statement";
 import { Failure, type Scalar } from "../engine/values";
 import type { Inputs, Links, Model, Reply, Table } from "./answer";
 
@@ -62,23 +63,30 @@ function calculator({ layout }: Model, code: Code, held: Values, inputs: Values)
 
 function table(shape: NonNullable<Model["table"]>, code: Model["code"], held: Json, typed: Scalar[][]): Block {
   const { from, columns, names, width, days, marks = [] } = shape;
-  let rows = from === null ? typed : picked(held[from] as Table, columns.slice(0, width));
+  const given = from === null ? typed : picked(held[from] as Table, columns.slice(0, width));
+  const summed = (cells: Scalar[][]) => shape.statement && statement(cells, shape.statement);
+  let rows = summed(given)?.rows ?? given;
+  let whole = given;
   const column = (at: number) =>
     rows.map((row) => (days.includes(at) ? (serialOf(String(row[at])) ?? null) : (row[at] ?? null)));
   let marked: [number, Scalar][] = [];
   if (code) {
-    const given = Object.fromEntries(names.slice(0, width).map((name, at) => [name, column(at)]));
-    const scope = new Scope(code, { ...(held as Values), ...given });
+    const values = Object.fromEntries(names.slice(0, width).map((name, at) => [name, column(at)]));
+    const scope = new Scope(code, { ...(held as Values), ...values });
     const found = scope.schedule();
     const added = (row: number) =>
       names
         .slice(width)
         .map((_, at) => cellOf(found instanceof Failure ? found : found.rows[row][at + 1], days.includes(width + at)));
-    rows = rows.map((cells, row) => [...cells, ...added(row)]);
+    whole = given.map((cells, row) => [...cells, ...added(row)]);
     marked = marks.map((place, at) => [place, numberOrNull(scope.formula(at))]);
   }
-  const read = (name: string) => (name === ROWS ? { columns, rows } : column(names.indexOf(name)));
-  return { read, view: { rows, marked } };
+  const worked = summed(whole);
+  rows = worked?.rows ?? whole;
+  // Other blocks get the subtotals blank, so that none adds them again.
+  const steps = rows.map((cells, row) => (worked?.statement.roles[row] ? [...cells].fill(null, 1) : cells));
+  const read = (name: string) => (name === ROWS ? { columns, rows: steps } : column(names.indexOf(name)));
+  return { read, view: { rows, marked, ...worked } };
 }
 
 function picked(source: Table, columns: string[]): Scalar[][] {

@@ -1,24 +1,25 @@
 /** Steps up and down from a start, and the total that they come to. */
+import { tally } from "../../engine/statement";
 import { t } from "../../runtime/session";
 import { references } from "../axes";
 import { bands, picking } from "../bands";
 import { fitting } from "../labels";
-import { type ChartData, fading, nameOf, type Panel, type Size, STILL, VALUE_LABEL } from "../panel";
+import { type ChartData, differing, fading, nameOf, type Panel, type Size, STILL, VALUE_LABEL } from "../panel";
 import "./bars";
 
 const [TOTAL, GAIN, LOSS] = [8, 3, 6].map((at) => `var(--series-${at})`);
 
 /** A subtotal stands on zero, and the steps go on from it. One that has no value takes that of the steps so far. */
 function stepsOf({ axis, series: [{ values }], subtotals = [] }: ChartData) {
-  let running = 0;
-  const steps = values.map((value, row) => {
-    const [name, before] = [nameOf(axis, row), running];
-    const isSubtotal = subtotals.includes(row);
-    running = isSubtotal ? (value ?? before) : before + (value ?? 0);
-    return isSubtotal
-      ? { name, from: 0, to: running, value: running, isTotal: true, summed: row ? before : running }
-      : { name, from: before, to: running, value, isTotal: row === 0, summed: running };
+  const roles = values.map((_, row) => (subtotals.includes(row) ? "subtotal" : ""));
+  const steps = tally(values, roles).map((sum, row) => {
+    const [name, value] = [nameOf(axis, row), values[row]];
+    const summed = sum ?? value ?? 0;
+    return roles[row]
+      ? { name, from: 0, to: value ?? summed, value: value ?? summed, isTotal: true, summed }
+      : { name, from: summed - (value ?? 0), to: summed, value, isTotal: row === 0, summed };
   });
+  const running = steps[steps.length - 1].to;
   const end = {
     name: t({ en: "Total", ko: "합계" }),
     from: 0,
@@ -71,16 +72,7 @@ export function waterfall(data: ChartData, size: Size): Panel {
     if (!isTotal) lines.push({ label: t({ en: "So far", ko: "누계" }), value: one.show(to) });
     return { title: name, lines, row: row < one.values.length ? row : undefined };
   };
-  const note = steps
-    .map(({ name, to, summed }) => [name, one.show(to), one.show(summed)])
-    .filter(([, given, summed]) => given !== summed)
-    .map(([name, given, summed]) =>
-      t({
-        en: `${name} is given as ${given}. The steps before it come to ${summed}.`,
-        ko: `${name}: 주어진 값은 ${given}, 앞 단계의 합은 ${summed}입니다.`,
-      }),
-    )
-    .join(" ");
+  const note = steps.flatMap(({ name, to, summed }) => differing(name, one.show(to), one.show(summed))).join(" ");
   return {
     option: { ...option, series },
     height,
