@@ -139,8 +139,9 @@ class Panel:
     def _series(self, at: int, color: str, among: int) -> Series:
         table, view, kind = self._chart.table, self._chart.view, self._chart.view["type"]
         column, values, is_line = table.columns[at], _numbers(self._chart, at), at in view["lines"]
-        dot = {"type": "circle", "size": 6 if len(values) < 200 else 3, "fill": {"color": color}}
-        options: Json = {"marker": dot | {"border": {"none": True}}, "line": {"color": color, "width": 2}}
+        size, width = (6, 2) if len(values) < 300 else (3, 0.75)
+        dot = {"type": "circle", "size": size, "fill": {"color": color}}
+        options: Json = {"marker": dot | {"border": {"none": True}}, "line": {"color": color, "width": width}}
         if kind in ("scatter", "dots") and not is_line:
             options["line"] = {"none": True}
         elif is_line or self.kind["type"] in ("line", "scatter", "radar"):
