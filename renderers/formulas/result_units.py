@@ -43,7 +43,7 @@ def _is_written_time(node: Node) -> bool:
 def _of_times(node: Node, inner: list[str]) -> str | None:
     """None where a time goes as any other unit does. A time that is multiplied by 24 is a plain count of hours."""
     if node.kind != "operator":
-        picks = {"MOD": inner[:1], "CHOOSE": inner[1:], "IFS": inner[1::2], "SWITCH": inner[2::2]}
+        picks = {"MOD": inner[:1], "CHOOSE": inner[1:], "IFS": inner[1::2], "SWITCH": inner[2::2], "PREV": inner[::-1]}
         is_sum = node.text.startswith(("SUM", "STDEV")) and node.text != "SUMIF" and inner[0] in times.UNITS
         return times.SPAN if is_sum else next(filter(None, picks[node.text]), "") if node.text in picks else None
     left, right = (unit in times.UNITS for unit in inner)

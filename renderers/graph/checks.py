@@ -6,13 +6,15 @@ They run when a block is written, and never on a stored spec, so they may grow s
 from collections.abc import Iterator, Mapping, Sequence
 
 from renderers.formulas.functions import FUNCTIONS
+from renderers.formulas.parser import Node as Tree
 from renderers.formulas.result_units import counts_hours, unit_of
 from renderers.formulas.shapes import takes_whole
 from renderers.graph import points
-from renderers.quantities import literals, times
+from renderers.quantities import dates, times
 from renderers.widget import Node, Scope, SpecError, Widget
 
 BY_POSITION = ("FIRST", "LAST", "INDEX")
+IN_DAYS = ("day", "days", *dates.UNITS, *times.UNITS)
 SIDE_BY_SIDE = ("+", "-", "<", "<=", ">", ">=", "=", "<>", "MIN", "MAX")
 
 
@@ -34,18 +36,28 @@ def _mistimed(nodes: Mapping[str, Node]) -> Iterator[str]:
     def unit(name: str) -> str:
         return nodes[name].unit if name in nodes else ""
 
+    def is_in_days(tree: Tree, depth: int = 0) -> bool:
+        """It says so by its unit, divides by 24 or the like, tests a time, or is the 1 of `end+1`."""
+        if (own := unit_of(tree, unit)) or tree.kind in ("number", "text"):
+            return own in IN_DAYS or tree.kind == "text" or (tree.kind == "number" and float(tree.text) <= 1)
+        if counts_hours(tree):
+            return any(part.text == "/" and counts_hours(part.children[1]) for part in tree.walk() if part.children)
+        read = (nodes[name].tree for name in tree.names & nodes.keys() if depth < 4)
+        return any(unit(name) in IN_DAYS for name in tree.names) or any(
+            is_in_days(more, depth + 1) for more in filter(None, read)
+        )
+
     for name, node in nodes.items():
         if not node.tree:
             continue
-        is_labelled = node.unit not in ("", "day", "days", *times.UNITS) or (node.is_column and not node.unit)
+        is_labelled = node.unit not in ("", *IN_DAYS) or (node.is_column and not node.unit)
         divisions = [part.children for part in node.tree.walk() if part.kind == "operator" and part.text == "/"]
         is_rate = any([unit_of(side, unit) in times.UNITS for side in sides] == [False, True] for sides in divisions)
         if is_labelled and (unit_of(node.tree, unit) in times.UNITS or (is_rate and not counts_hours(node.tree))):
             yield f"{name}: a time is a share of a day. For hours, multiply it by 24."
         for part in node.tree.walk():
-            sides = {unit_of(child, unit) for child in part.children} if part.text in SIDE_BY_SIDE else set()
-            counts = {side for side in sides - {"day", "days", *times.UNITS} if literals.kind_of(side) == "time"}
-            if counts and sides & {*times.UNITS}:
+            sides = part.children if part.text in SIDE_BY_SIDE else ()
+            if any(unit_of(side, unit) in times.UNITS for side in sides) and not all(map(is_in_days, sides)):
                 yield f"{name}: a time is a share of a day. Beside one, divide hours by 24 and minutes by 1440."
 
 
