@@ -66,6 +66,10 @@ class Table:
     totals: Collection[int] = ()
     """The rows that sum up others."""
 
+    def is_red(self, row: int, at: int) -> bool:
+        cell = self.rows[row][at] if row >= 0 else None
+        return self.columns[at].get("negatives") == "red" and isinstance(cell, int | float) and cell < 0
+
     def texts(self, row: Sequence[Cell]) -> list[str]:
         return [
             formatting.in_column(cell, column, self.language) for cell, column in zip(row, self.columns, strict=True)

@@ -1,13 +1,13 @@
 """A table, a chart and a dashboard's key figures as the pieces of a document."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from renderers.forms import grid
+from renderers.forms.compiling import compiled
 from renderers.language import pick
 from renderers.outline import Chart, Figures, KeyFigure, Piece, Table, said
 from renderers.quantities import formatting
-from renderers.widget import Cell, Widget
+from renderers.widget import Cell, Context, Widget
 
 
 def table_of(widget: Widget) -> Table:
@@ -22,8 +22,10 @@ def of_grid(widget: Widget) -> list[Piece]:
     view = widget.compiled
     if not view.get("type") or view["is_undrawn"]:
         return [table_of(widget), *notes(widget)]
-    whole = replace(widget, compiled=view | {"rows": widget.spec["rows"], "rearranged": False})
-    return [Chart(table_of(whole), view), *([table_of(widget)] if view.get("rearranged") else []), *notes(widget)]
+    if not view.get("rearranged"):
+        return [Chart(table_of(widget), view), *notes(widget)]
+    whole = compiled(widget.spec, Context(has_passed=True, language=widget.language))
+    return [Chart(table_of(whole), view), table_of(widget), *notes(widget)]
 
 
 def of_figures(widget: Widget, periods: Sequence[Cell]) -> list[Piece]:

@@ -29,7 +29,7 @@ SPELLED_OUT = {
     '<c:showVal val="1"/>': rf'<c:showLegendKey val="0"/>\g<0>{UNSHOWN}',
     "</c:scaling>(?!<c:delete)": r'\g<0><c:delete val="0"/>',
     "<c:layout/>(?=</c:title>|<c:txPr>)": r'\g<0><c:overlay val="0"/>',
-    "<c:plotVisOnly [^>]*>": r'\g<0><c:dispBlanksAs val="gap"/>',
+    "<c:plotVisOnly [^>]*>(?!<c:dispBlanksAs)": r'\g<0><c:dispBlanksAs val="gap"/>',
     "<c:printSettings>.*</c:printSettings>": '<c:externalData r:id="rId1"/>',
 }
 """XlsxWriter leaves out what Excel 2007 takes for granted. Elsewhere lines would then curve, and a gap would be 0."""
@@ -100,6 +100,7 @@ def _drawn(panel: Panel, data: Sheet, *, is_copy: bool, size: int = 10) -> Any:
     chart.set_legend(legend if is_pie or len(panel.series) - len(unnamed) > 1 else {"none": True})
     title = _title("; ".join(panel.captions))
     chart.set_title({"name": title, "name_font": font | {"bold": False}} if title else {"none": True})
+    chart.show_blanks_as("span" if panel.joins_gaps else "gap")
     chart.set_chartarea({"border": {"none": True}})
     chart.set_size({"width": 720, "height": 20 * (ROWS_TALL - 1)})
     return chart

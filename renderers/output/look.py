@@ -13,8 +13,8 @@ from renderers.bundles import bundle
 FROM_XYZ = ((3.2410, -1.5374, -0.4986), (-0.9692, 1.8760, 0.0416), (0.0556, -0.2040, 1.0570))
 TOO_NEAR = 0.3
 """In sRGB, the distance within which a series is taken for the accent."""
-MUTED, BORDER, SUBTLE = "5B6372", "D5D9E0", "F4F5F8"
-"""The paper is white whatever the theme, so its greys are fixed."""
+MUTED, BORDER, SUBTLE, RED = "5B6372", "D5D9E0", "F4F5F8", "B9291E"
+"""The paper is white whatever the theme, so these are fixed."""
 
 Rgb = tuple[float, ...]
 

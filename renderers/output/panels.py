@@ -10,7 +10,7 @@ from renderers.formulas import engine
 from renderers.language import pick
 from renderers.outline import Chart
 from renderers.output.lines import width_of
-from renderers.output.look import MUTED, Look
+from renderers.output.look import MUTED, RED, Look
 from renderers.output.sheet import number_format, value_of
 from renderers.quantities import formatting
 from renderers.widget import Json
@@ -70,6 +70,8 @@ class Panel:
         self._chart, self._look, self._language = chart, look, chart.table.language
         table, view, kind = chart.table, chart.view, chart.view["type"]
         self.kind, self.axes = TYPES[kind], dict[str, Json]()
+        self.joins_gaps = kind == "scatter"
+        """A line over points may be given by its two ends."""
         self.captions = [table.headings[own[0]]] if kind == "pie" else []
         """What is said above it."""
         self.across = self._across(across)
@@ -171,7 +173,7 @@ class Panel:
         bases = [max(low, 0) + min(high, 0) for _, low, high in bars]
         self.series = [Series("", bases, {"fill": {"none": True}, "gap": 45})]
         names = pick(self._language, en="Total,Increase,Decrease", ko="합계,증가,감소").split(",")
-        for role, color in enumerate((self._look.color(0), "#14733F", "#B9291E")):
+        for role, color in enumerate((self._look.color(0), "#14733F", f"#{RED}")):
             above = [max(high, 0) - max(low, 0) if own == role else None for own, low, high in bars]
             below = [min(low, 0) - min(high, 0) if own == role else None for own, low, high in bars]
             for name, sizes in zip((names[role], ""), filter(any, (above, below)), strict=False):
@@ -198,18 +200,16 @@ class Panel:
             spans = [(0, 0, 0) if None in span else span for span in zip(first.values, *ends.values(), strict=True)]
             below, above = [mid - low for mid, low, _ in spans], [high - mid for mid, _, high in spans]
             first.options["y_error_bars"] = {"type": "custom", "minus_values": below, "plus_values": above}
-            first.column, reach = None, [0, *chain(*spans), *(mark["value"] for mark in self._chart.view["marks"])]
-            reach += [
-                value
-                for series in self.series
-                for value in series.values
-                if value and not series.options.get("y2_axis")
-            ]
-            step = 10 ** math.floor(math.log10(max(reach) - min(reach) or 1))  # LibreOffice would clip them
-            self.axes["y"] |= {
-                "min": step * math.floor(min(reach) / step),
-                "max": step * math.ceil(max(reach) / step or 1),
-            }
+            first.column = None
+            on_axis = [series.values for series in self.series if not series.options.get("y2_axis")]
+            marks = [mark["value"] for mark in self._chart.view["marks"]] + [0] * (self.kind["type"] == "column")
+            reach = set(chain(*ends.values(), *on_axis, marks)) - {None}
+            if spread := max(reach) - min(reach):  # left to itself, LibreOffice would clip them
+                step = 10 ** math.floor(math.log10(spread / 2))
+                self.axes["y"] |= {
+                    "min": step * math.floor(min(reach) / step),
+                    "max": step * math.ceil(max(reach) / step),
+                }
             return
         for at, values in ends.items():
             line = DASHED | {"dash_type": "square_dot"}

@@ -30,7 +30,7 @@ class Sheet:
 
     def write(self, row: int, column: int, value: Cell, style: Any = None) -> None:
         if isinstance(value, str):
-            self.cells.write_string(row, column, value, style)
+            self.cells.write_string(row, column, value.encode(errors="replace").decode(), style)
         elif value is not None:
             self.cells.write(row, column, value, style)
 

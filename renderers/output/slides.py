@@ -19,7 +19,7 @@ from renderers.language import pick
 from renderers.outline import Figures, Span, Table, Text
 from renderers.output import charts
 from renderers.output.lines import columns_within, width_of, wrapped, writable
-from renderers.output.look import MUTED, SUBTLE, Look
+from renderers.output.look import MUTED, RED, SUBTLE, Look
 from renderers.output.panels import Panel
 from renderers.output.report import Section, on_paper
 
@@ -28,7 +28,7 @@ LEFT, WIDTH, TOP, BOTTOM = 48, 864, 96, 516
 """The room for content, in points, on a slide of 960 by 540."""
 SIZES = {"note": 11, "code": 13}
 BODY_SIZE, TABLE_SIZE, LEADING, GAP, INDENT = 17, 14, 1.25, 10, 24
-LEAST_CHART, SHORT_LEAD = 240, 100
+LEAST_CHART, SHORT_LEAD = 215, 100
 """A lead-in that is no taller than this shares the slide of the heading that follows it."""
 NO_TABLE_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
 
@@ -247,7 +247,8 @@ class _Slides:
                 )
                 cell.vertical_anchor, paragraph = MSO_ANCHOR.MIDDLE, cell.text_frame.paragraphs[0]
                 paragraph.alignment = PP_ALIGN.RIGHT if table.columns[column]["numeric"] else PP_ALIGN.LEFT
-                _write(paragraph, [Span(text, marks)], TABLE_SIZE, "FFFFFF" if at < 0 else "")
+                color = "FFFFFF" if at < 0 else RED if table.is_red(at, column) else ""
+                _write(paragraph, [Span(text, marks)], TABLE_SIZE, color)
 
 
 def _write(paragraph: Any, spans: Sequence[Span], size: int, color: str) -> None:

@@ -20,7 +20,7 @@ from renderers.language import pick
 from renderers.outline import Figures, Span, Table, Text
 from renderers.output import charts
 from renderers.output.lines import columns_within, writable
-from renderers.output.look import BORDER, MUTED, SUBTLE, Look
+from renderers.output.look import BORDER, MUTED, RED, SUBTLE, Look
 from renderers.output.panels import Panel
 from renderers.output.report import Section, on_paper
 
@@ -130,10 +130,12 @@ class _Pages:
                 font = '<w:b/><w:color w:val="FFFFFF"/>' if at < 0 else "<w:b/>" if at in table.totals else ""
                 fill = self.look.ink if at < 0 else SUBTLE if at in table.totals else ""
                 keep = "<w:keepNext/>" if at < 1 or len(texts) <= 12 else ""
-                aligned = {place: keep + '<w:jc w:val="right"/>' * table.columns[place]["numeric"] for place in shares}
-                rows.append(
-                    _row([_cell(_line(row[place], font, aligned[place]), fill) for place in shares], is_head=at < 0)
-                )
+                cells = []
+                for place in shares:
+                    color = f'<w:color w:val="{RED}"/>' if table.is_red(at, place) else ""
+                    side = '<w:jc w:val="right"/>' if table.columns[place]["numeric"] else ""
+                    cells.append(_cell(_line(row[place], font + color, keep + side), fill))
+                rows.append(_row(cells, is_head=at < 0))
             self._add(rows, list(shares.values()))
 
     def _add(self, rows: list[str], shares: list[float]) -> None:

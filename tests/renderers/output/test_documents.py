@@ -130,6 +130,31 @@ def test_a_fitted_line_and_a_band_are_drawn_at_their_values(cells):
     assert [values for *_, values in saved(made, "pptx").charts[0]] == wanted
 
 
+@pytest.mark.parametrize("state", [{}, {"filters": {"1": "<0"}}])
+def test_a_waterfalls_blank_subtotal_is_drawn_at_its_sum(state):
+    rows = [["Sales", 10], ["Goods", -4], ["Gross", None], ["Rent", -1]]
+    made = grid("chart", ["Item", "Amount"], rows, type="waterfall", subtotals=["Gross"])
+    made.blocks[0].id = "w"
+    assert saved(as_left(made, {"w": state}, Context()), "docx").charts[0][1][2] == [10, None, 6, None, 5]
+
+
+def test_a_statement_has_its_subtotals_in_bold_and_its_negatives_in_red():
+    rows = [["Sales", 10], ["Goods", -4], ["Gross", None]]
+    made = grid("table", ["Item", "Amount"], rows, subtotals=["Gross"], negatives="red")
+    [slides] = [shape.table for shape in saved(made, "pptx").file.slides[1].shapes if shape.has_table]
+    word = [row.cells[1].paragraphs[0].runs[0] for row in saved(made, "docx").file.tables[0].rows]
+    for runs in (word, [row.cells[1].text_frame.paragraphs[0].runs[0] for row in slides.rows]):
+        shown = [(run.text, bool(run.font.bold), str(run.font.color.rgb) == "B9291E") for run in runs[1:]]
+        assert shown == [("10", False, False), ("-4", False, True), ("6", True, False)]
+
+
+def test_a_line_over_points_joins_its_ends_and_any_other_breaks_at_a_gap():
+    rows = [[1, 2, 1], [2, 5, None], [3, 4, 5]]
+    for kind, blanks in (("scatter", "span"), ("line", "gap")):
+        [xml] = saved(grid("chart", ["x", "y", "Fit"], rows, type=kind, lines=["Fit"]), "pptx").chart_xml
+        assert [node.get("val") for node in xml.iter("{*}dispBlanksAs")] == [blanks]
+
+
 def test_a_band_on_dots_is_whiskers():
     made = grid(
         "chart",
