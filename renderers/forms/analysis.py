@@ -56,6 +56,8 @@ class Report(Part):
     """The single names that it gives, unrounded."""
     units: dict[str, str] = Field({})
     """Of those names."""
+    names: dict[str, str] = Field({})
+    """The same, as a person reads them."""
     labels: list[str] = Field([])
     """The headings of its rows, as a person reads them."""
     headings: list[str] = Field([])
@@ -92,6 +94,8 @@ class AnalysisView(GridView):
     chart: dict[str, Any] | None
     """A chart's view."""
     caption: str
+    outputs: list[dict[str, str]]
+    """The `name` and `label` of each single name."""
 
 
 class Analysis(GridForm[AnalysisSpec]):
@@ -145,7 +149,8 @@ shapiro-wilk, dagostino, anderson-darling or kolmogorov-smirnov."""
         chart = picture(report, context.language)
         words = report.model_dump(mode="json", include={"verdict", "method", "warnings", "figures", "caption"})
         height = HEIGHT + WARNING_HEIGHT * len(report.warnings) + TABLE_HEIGHT * min(len(spec.rows) + 1, 7)
-        shown = {**view, **words, "chart": chart and chart.compiled}
+        outputs = [{"name": name, "label": label} for name, label in report.names.items()]
+        shown = {**view, **words, "chart": chart and chart.compiled, "outputs": outputs}
         return Built(shown, height, dict(report.values), [_with_names(scope, report)])
 
     def markdown(self, widget: Widget) -> str:
@@ -211,7 +216,7 @@ def _worked_out(spec: AnalysisSpec, context: Context) -> Source:
     if report.is_refused:
         if not (context.has_passed and spec.report):
             raise SpecError(report.verdict)
-        kept = spec.report.model_dump(include={"units", "labels", "headings"})
+        kept = spec.report.model_dump(include={"units", "names", "labels", "headings"})
         report = report.model_copy(update=kept | {"values": dict.fromkeys(spec.report.values)})
     spec.report = report
     about: Json = {"no_sum": frozenset(report.headings), "overlaps": lambda heading: report.overlaps}

@@ -63,18 +63,7 @@ def analyse(sample: Sample, asked: Json) -> Result:
         "beyond_3sd": np.count_nonzero(abs(numbers - mean) > 3 * sd),
         **{"statistic": tested.statistic, "p": tested.pvalue, "n": sample.count},
     }
-    others = {
-        "least": sample.say(en="Least", ko="최솟값"),
-        "q1": sample.say(en="Lower quartile", ko="1사분위"),
-        "q3": sample.say(en="Upper quartile", ko="3사분위"),
-        "greatest": sample.say(en="Greatest", ko="최댓값"),
-        "skew": sample.say(en="Skew", ko="왜도"),
-        "kurtosis": sample.say(en="Excess kurtosis", ko="초과 첨도"),
-        "outliers": sample.say(
-            en="Outliers, 1.5 times the quartiles' range beyond them", ko="이상치(사분위 범위의 1.5배 밖)"
-        ),
-        "beyond_3sd": sample.say(en="Over 3 standard deviations from the mean", ko="평균에서 3 표준편차 밖"),
-    }
+    others = ("least", "q1", "q3", "greatest", "skew", "kurtosis", "outliers", "beyond_3sd")
     figures = [(sample.word(key), sample.show(values[key], unit)) for key in ("median", "mean", "sd")]
     figures.insert(2, (sample.word("interval"), sample.span(low, high, unit)))
     headings, bins = distributions.binned(sample.columns[0].heading, numbers.tolist(), sample.language)
@@ -85,7 +74,7 @@ def analyse(sample: Sample, asked: Json) -> Result:
         values,
         [*figures, (sample.word("n"), sample.show(sample.count))],
         ["statistic", "value"],
-        [[label, sample.show(values[key], unit if key in amounts else "")] for key, label in others.items()],
+        [[sample.word(key), sample.show(values[key], unit if key in amounts else "")] for key in others],
         {"type": "histogram", "summed": True, "columns": headings, "rows": bins},
         units=dict.fromkeys(amounts, unit),
     )

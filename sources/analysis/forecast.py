@@ -40,7 +40,7 @@ def analyse(sample: Sample, asked: Json) -> Result:
         sample.say(en=english, ko=korean),
         {"n": count, "error": found.miss, "naive_error": found.naive_miss},
         [
-            (sample.say(en="Back-test: mean miss", ko="백테스트 평균 오차"), miss),
+            (sample.word("error"), miss),
             (sample.say(en=f"{naive}: mean miss", ko=f"{naive} 평균 오차"), naive_miss),
             (sample.say(en="Periods", ko="기간 수"), sample.show(count)),
         ],

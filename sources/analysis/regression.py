@@ -54,7 +54,8 @@ def analyse(sample: Sample, asked: Json) -> Result:
     names = [sample.say(en="Intercept", ko="절편"), *(term.name for term in terms)]
     effects = np.column_stack([tested.effect, tested.conf_int(LEVEL), tested.pvalue])
     unit = "" if event else sample.gap_unit(sample.unit(0))
-    values |= {"n": sample.count}
+    units = dict.fromkeys(["effect", "low", "high", "rmse"], unit) | {"accuracy": "%"}
+    values, miss = values | {"n": sample.count}, "accuracy" if event else "rmse"
     lead = int(np.nan_to_num(abs(fit.tvalues[1:])).argmax())
     if len(terms) == 1 and terms[0].base is None and sample.is_number(1) and not event:
         chart, caption = correlation.scatter(sample, (1, 0), terms[0].values, outcome, fit.fittedvalues)
@@ -64,12 +65,12 @@ def analyse(sample: Sample, asked: Json) -> Result:
         _verdict(sample, terms[lead], effects[lead + 1], event, is_alone=len(sample.columns) == 2),
         _method(sample, terms, event, is_robust=asked["method"] == "robust"),
         values,
-        _figures(sample, values, unit),
+        [(sample.word(name), sample.show(values[name], units.get(name, ""))) for name in ("r2", miss, "n")],
         ["term", "effect", "low", "high", "p"],
         [[name, *row] for name, row in zip(names, effects, strict=True)],
         chart,
         caption,
-        dict.fromkeys(["effect", "low", "high", "rmse"], unit) | {"accuracy": "%"},
+        units,
     )
 
 
@@ -220,11 +221,3 @@ def _method(sample: Sample, terms: list[Term], event: str, *, is_robust: bool) -
     if bases := "; ".join(dict.fromkeys(term.base for term in terms if term.base)):
         text += sample.say(en=f". Categories are measured against {bases}", ko=f". 기준 범주는 {bases}")
     return text
-
-
-def _figures(sample: Sample, values: Json, unit: str) -> list[tuple[str, str]]:
-    if "rmse" in values:
-        miss = sample.say(en="Usual miss (RMSE)", ko="평균 오차(RMSE)"), sample.show(values["rmse"], unit)
-    else:
-        miss = sample.say(en="Right on these rows", ko="이 데이터의 적중률"), sample.show(values["accuracy"], "%")
-    return [("R²", sample.show(values["r2"])), miss, (sample.word("n"), sample.show(values["n"]))]
