@@ -35,7 +35,7 @@ The forms, with an example of each:"""
 COMMON = ("calculator", "table", "chart", "dashboard", "analysis", "diagram", "choice", "map", "custom", "remember")
 """The forms whose guides are in every prompt."""
 QUERYING = """\
-For a test, a correlation, a regression, a forecast or a column's statistics, write an analysis block at once. If the \
+For a test, a correlation, a regression, a forecast or a column's shape, write an analysis block at once. If the \
 person asks an open question of a listed table, such as why, look at results with `query` first, and then explain what \
 you found, with the widgets that show it.
 For a what-if on a table, give a calculator a slider. Its formulas may hold `(SELECT …)` of one column, and any query \

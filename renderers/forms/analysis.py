@@ -108,14 +108,15 @@ type: compare
 SELECT team, salary FROM staff WHERE team IN ('Sales','Support')
 ```
 The gap is {=difference}, which is {=IF(p<0.05,"more than","no more than")} chance would give.
-For statistics, which you never write in SQL. The query gives raw rows. The card has the picture, the verdict and \
+For tests, fits and forecasts, which you never code yourself. The query gives raw rows. The card has the picture, the verdict and \
 the intervals, and counts blanks out. Each `type:` with its columns, and the names that it gives:
 compare (group, value or category): difference (first group less second, sorted), low, high, statistic, p, n; \
 columns group, mean, median, sd
 correlation (x, y): r, low, high, p, n; with more columns these are columns, beside x and y, strongest pair first
 regression (outcome, predictors that may be text): r2, rmse, n; columns term, effect, low, high, p
 forecast (date, value; a row a period; `ahead: 6`): columns period, actual, forecast, low, high
-distribution (value): n, mean, median, sd, q1, q3, skew, kurtosis (excess), outliers (1.5 IQR), beyond_3sd, p (normal?)
+distribution (value): n, mean, median, sd, q1, q3, skew, kurtosis (all as Excel's), outliers (1.5 IQR), \
+beyond_3sd, p (normal?)
 change (date or number of one of two periods, value, dimensions): total_change; columns dimension, value, before, \
 after, change, largest first
 `method:` is student, paired (columns: before, after), mann-whitney, anova, kruskal-wallis, chi-square, fisher, \
