@@ -14,6 +14,7 @@ SPEED = (
     "widgets",
     "decisions",
     "interfaces",
+    "agent",
 )
 LONG = (
     "doubts",

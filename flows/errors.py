@@ -42,6 +42,8 @@ class Code(Enum):
     MODEL_CONTEXT_TOO_LONG = "The conversation is too long for the model. Send less, or start a new thread.", False
     MODEL_UNAVAILABLE = "The local model could not be loaded. Try again, or choose another model.", True
 
+    AGENT_FAILED = "The agent that writes the answers failed. Try again, or tell the operator.", True
+
     ROUTER_AUTH = "TypeSafe refused the API key. Check TYPESAFE_API_KEY, or the key that you entered.", False
     ROUTER_RATE_LIMITED = "TypeSafe is limiting requests. Wait a little, then try again.", True
     ROUTER_TIMEOUT = "TypeSafe took too long to route. Try again.", True

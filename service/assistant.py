@@ -8,6 +8,7 @@ from starlette.datastructures import State
 
 from flows.assistant import Assistant
 from flows.errors import Code, TurnError
+from flows.models.agent import Agent
 from flows.models.base import Model, Prompt
 from flows.models.hosted import HostedModel
 from flows.models.local.full import LocalModel
@@ -57,6 +58,9 @@ def open_model(settings: Settings) -> Model | None:
 
 
 def _open(name: str, url: str | None, key: str | None, settings: Settings) -> Model:
+    if name.startswith("agui:"):
+        token = settings.agent_token.get_secret_value() if settings.agent_token else None
+        return Agent(name.removeprefix("agui:"), token, settings.model_timeout)
     if name.startswith("local:"):
         return LocalModel(name.removeprefix("local:"), settings.max_tokens)
     limits = Limits(settings.max_tokens, settings.model_timeout, settings.model_options)

@@ -58,6 +58,10 @@ def request_of(run: RunAgentInput, user: User) -> Request:
     if action := request.action:  # a pressed button comes in place of a message
         pressed = f"{PRESSED}{action.get('name')}: {to_json(action.get('context')).decode()}]"
         messages.append({"id": digest([run.run_id, action]), "role": "user", "content": pressed})
+    for entry in run.resume or ():  # the answer to an agent's interrupt comes as a verdict does
+        verdict = to_json(entry.payload if entry.status == "resolved" else {"approved": False}).decode()
+        about = {"id": digest([run.run_id, entry.interrupt_id]), "role": "tool", "toolCallId": entry.interrupt_id}
+        messages.append(about | {"content": verdict})
     return request
 
 

@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -37,8 +38,11 @@ class Settings(BaseSettings):
     """Any OpenAI-compatible server."""
     model: str | None = None
     """The answer model. With `OPENAI_BASE_URL`, the name goes to that server unchanged. Without it, `PROVIDER/NAME`
-    goes to that provider, with its usual key. `local:` and a hub name or GGUF path runs it in the process. Unset, it is
-    `chat-latest` if either setting above is set, else the model that was chosen on this machine, else none."""
+    goes to that provider, with its usual key. `local:` and a hub name or GGUF path runs it in the process. `agui:` and
+    an address has your own agent write the answers. Unset, it is `chat-latest` if either setting above is set, else the
+    model that was chosen on this machine, else none."""
+    agent_token: SecretStr | None = None
+    """The bearer token that your agent is sent, by which it knows that a run comes from this server."""
     model_options: dict[str, Any] = {}
     """More fields for each request to a hosted model, as a JSON object, such as `{"reasoning_effort": "low"}`."""
     jev_key: SecretStr | None = Field(None, validation_alias="TYPESAFE_API_KEY")
@@ -139,6 +143,11 @@ class Settings(BaseSettings):
             and not is_loopback(urlsplit(self.jwks_url).hostname or "")
         ):
             raise ValueError("TOUCHABLE_JWKS_URL must start with https://, unless it is on this machine.")
+        if (self.model or "").startswith("agui:"):
+            if not re.match(r"agui:https?://[^/]", self.model or ""):
+                raise ValueError("TOUCHABLE_MODEL needs your agent's address after `agui:`, with http:// or https://.")
+            if self.router == "model":
+                raise ValueError("TOUCHABLE_ROUTER=model would have your agent run twice for each question. Unset it.")
         if self.router == "jev" and not self.jev_key:
             raise ValueError("TOUCHABLE_ROUTER=jev needs TYPESAFE_API_KEY.")
         for name, key in {"OPENAI_API_KEY": self.openai_key, "TYPESAFE_API_KEY": self.jev_key}.items():

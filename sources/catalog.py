@@ -26,7 +26,7 @@ NO_TABLE = re.compile(r"Catalog Error: Table with name (.*) does not exist")
 NO_COLUMN = re.compile(r'(?:Referenced column|does not have a column named) "([^"]*)"')
 
 T = TypeVar("T")
-Owner = Literal["team", "attached", "pasted", "document"]
+Owner = Literal["team", "attached", "pasted", "document", "tool"]
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,8 @@ class Catalog(Mapping[str, Source]):
         self.listed: dict[str, Listed] = {}
         self.remarks: list[str] = []
         """What the model is told of sources that cannot be read."""
+        self.refusals: dict[str, str] = {}
+        """Why a query may not name a table, by that name in small letters."""
         self.behind: Callable[[str], Catalog | None] = lambda widget: None
         """Gives the tables as they were when an earlier widget was made, if its files have changed since."""
         self.on_read: list[Callable[[Table], None]] = []
@@ -76,6 +78,21 @@ class Catalog(Mapping[str, Source]):
             self.listed[name] = Listed(
                 table if name == table.name else replace(table, name=name), description, owner, copy, place
             )
+
+    def put(self, table: Table, description: str, copy: Callable[[], copies.Copy]) -> None:
+        """A tool's rows take the place of that tool's earlier ones, and of no other table."""
+        if self.withdraw(table.name, ""):
+            self.listed[table.name] = Listed(table, description, "tool", copy, 0)
+            del self.refusals[table.name.lower()]
+
+    def withdraw(self, name: str, reason: str) -> bool:
+        """Takes a tool's rows away. Returns whether their name is free."""
+        if name in self.listed and self.listed[name].owner == "tool":
+            del self.listed[name]
+            self._whole.pop(name, None)
+        if is_free := name.lower() not in {known.lower() for known in [*self.listed, *self._others]}:
+            self.refusals[name.lower()] = reason
+        return is_free
 
     def query(
         self,
@@ -178,6 +195,9 @@ class Catalog(Mapping[str, Source]):
         """All that a query reads, each after what it reads itself."""
         names = {name.lower(): name for name in [*self._others, *blocks, *self.listed]}
         found: dict[str, Relation] = {}
+        for name in tables_in(parse(sql)):
+            if name in self.refusals:
+                raise SpecError(self.refusals[name])
         for name in (names[one] for one in tables_in(parse(sql)) if one in names):
             if listed := self.listed.get(name):
                 for note in self.on_read:

@@ -1,6 +1,6 @@
 """What a turn asks of a model."""
 
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, runtime_checkable
 
@@ -27,11 +27,26 @@ END_OF_THOUGHTS = Text("", "end of thoughts")
 """Says that the reply's text so far, which came as answer, was thought."""
 
 
+INTERRUPT = "interrupt_"
+"""Starts the id of a call by which an agent asks the person something. The agent itself acts on the answer."""
+
+
 @dataclass(frozen=True)
 class ToolCall:
     id: str
     name: str
     arguments: str
+
+    @property
+    def is_interrupt(self) -> bool:
+        return self.id.startswith(INTERRUPT)
+
+
+@dataclass(frozen=True)
+class Aside:
+    """Something that the turn's own thread must do at this point of the text."""
+
+    act: Callable[[], None]
 
 
 @dataclass(frozen=True)
@@ -40,7 +55,7 @@ class Usage:
     output: int
 
 
-Piece = Text | ToolCall | Usage
+Piece = Text | ToolCall | Usage | Aside
 
 
 @runtime_checkable

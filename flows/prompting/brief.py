@@ -28,6 +28,8 @@ class Brief:
     """What the person has asked to be remembered."""
     has_tables: bool = False
     """The instructions list tables that a query can read."""
+    is_for_agent: bool = False
+    """Someone else's agent reads it, which has tools of its own."""
     next_names: Sequence[str] = ()
     """What the next block of each form that the thread has used will be called."""
     has_widgets: bool = False

@@ -87,6 +87,7 @@ def fitting(branch: Sequence[Entry], characters: int) -> Sequence[Entry]:
 
 def _size(entry: Entry) -> int:
     others = [*entry.body.get("toolCalls", ()), *(part["url"] for part in attachments(entry) if "url" in part)]
+    others += entry.outline.get("agent", {}).get("messages", []) if entry.outline else []
     return len(as_written(entry)) + len(results(entry)) + sum(len(to_json(other)) for other in others)
 
 

@@ -60,6 +60,10 @@ For "Who works in sales?":
 # Sales staff
 SELECT name FROM "staff" WHERE team = 'Sales'
 ```"""
+OWN_TOOLS = """\
+Call your own tools as you usually would. A list of records that one returns is then a table with that tool's name, so \
+never retype it: write `SELECT … FROM get_orders` in a block. The name stands for its newest result. The results of \
+one answer are also `get_orders_1`, `get_orders_2` and so on. Use those if a listed table has the tool's name."""
 FOLLOW_UPS = """\
 To change an earlier widget, write a block of its form with `edit:` and its name, and only what changes:
 ```calculator
@@ -104,7 +108,8 @@ def chat(brief: Brief) -> list[Json]:
     offered = describe(nearest(brief.question, templates)) if templates else ""
     # A cache holds a prompt up to its first change, so what depends on the question comes last.
     # A small model copies what it has just read, so the real tables come after the examples' invented ones.
-    lasting = [prefix(), QUERYING * brief.has_tables, brief.whereabouts, brief.instructions, _notes(brief)]
+    lasting = [prefix(), QUERYING * (brief.has_tables or brief.is_for_agent), OWN_TOOLS * brief.is_for_agent]
+    lasting += [brief.whereabouts, brief.instructions, _notes(brief)]
     system = [*lasting, FOLLOW_UPS * brief.has_widgets, *guides, _naming(brief), _lead(brief), offered]
     return [{"role": "system", "content": "\n\n".join(filter(None, system))}, *_with_passages(brief)]
 
@@ -131,6 +136,8 @@ def _lead(brief: Brief) -> str:
     blocks = " or ".join(f"a ```{name} block" for name in brief.forms if name != "text")
     if brief.is_named:
         return f"This answer must have {blocks}." if blocks else "This answer must be prose alone, with no widget."
+    if brief.is_for_agent:  # the router knows nothing of its tools
+        return ""
     usual = f"answer with {blocks}{', or in prose alone' * ('text' in brief.forms)}, unless another form fits better."
     if brief.has_tables and brief.forms[0] not in ("chart", "dashboard"):
         return f"{FROM_TABLES} For other questions, {'answer in full.' if brief.forms == ('table',) else usual}"

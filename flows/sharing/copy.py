@@ -91,6 +91,7 @@ def continued(assistant: Assistant, reader: User, link: Link, moved: Json) -> st
         for message_id, outline, widgets in answers:
             document, specs = kept[message_id]
             document.pop("notes", None)
+            outline.pop("agent", None)  # all that an agent's tools returned, and its thread with the owner
             # The rows of a tool, or of a widget that the link leaves out, were never shown to this reader.
             document["frozen"] = {name: rows for name, rows in document.get("frozen", {}).items() if name in shared}
             thread.add_answer(message_id, outline, document, [(w["id"], w["name"], specs[w["id"]]) for w in widgets])

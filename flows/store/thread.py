@@ -62,6 +62,8 @@ class Notes(TypedDict, total=False):
     """The last few heads from which the person went to another version, so that a step back returns there."""
     thinks_aloud: str
     """The model whose last reply here began with thoughts that no tag opened."""
+    agent: str
+    """Marks the last turn that an agent finished, which is where its own memory of the thread stands."""
     origins: list[Origin]
     """All that its model has read from, on every branch. It decides who may open a link to the thread."""
 
@@ -79,6 +81,8 @@ class Outline(TypedDict):
     """The `id`, `name`, `form` and `has_rows` of each, and what it is an `edit_of`."""
     controls: NotRequired[str]
     """Where the person left them. It is added when a turn reads the outline."""
+    agent: NotRequired[Json]
+    """If an agent wrote it, the messages that were exchanged with it, and the tables that its tools gave."""
 
 
 class Entry(NamedTuple):

@@ -18,6 +18,8 @@ FOR_DRAWING = re.compile(r"A2UI|^Sandbox functions available|generateSandboxedUi
 """Context entries in which CopilotKit teaches a model to write widgets, often 60 KB of them."""
 STORED = "stored:"
 """With a digest after it, this stands for the bytes of a file that the thread should already have."""
+AGENTS = "-agent"
+"""Ends the id of a message that only shows a client the calls of an agent's own tools."""
 FAILURES = 100
 
 
@@ -37,6 +39,8 @@ class Transcript:
 
     def read(self, sent: Json, drawing_calls: set[str]) -> None:
         role, body = sent["role"], {"id": sent["id"], "role": sent["role"], "content": sent.get("content") or ""}
+        if sent["id"].endswith(AGENTS):
+            return
         if role in ("user", "assistant", "tool"):
             self.asks = role == "user" or (role == "tool" and sent["toolCallId"] not in drawing_calls)
             place = metadata.get("touchable") if isinstance(metadata := sent.get("metadata"), dict) else None

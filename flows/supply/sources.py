@@ -7,6 +7,7 @@ from functools import partial
 
 from pydantic import ValidationError
 
+from flows.agent.tables import add_earlier
 from flows.errors import Code, TurnError
 from flows.prompting.history import EarlierRows, as_written
 from flows.request import User
@@ -65,6 +66,7 @@ class Sources:
                     catalog.add([table], own + source.description, "team", copy)
         attached = Attached.on(thread, branch)
         _add_own(catalog, who, thread, branch[-1].node if branch else None, attached)
+        add_earlier(catalog, who, thread, branch)
 
         def behind(widget: str) -> Catalog | None:
             for at, entry in enumerate(branch):

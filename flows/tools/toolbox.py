@@ -106,6 +106,8 @@ class Toolbox:
 
     def needs_client(self, call: ToolCall) -> bool:
         """Whether a call is the app's own to run, or needs the person's approval. Nobody is asked about a mistake."""
+        if call.is_interrupt:
+            return True
         return not self.mistake_in(call) and (self.tools[call.name].needs_approval or not self.tools[call.name].run)
 
     async def call(self, call: ToolCall) -> str | Source:

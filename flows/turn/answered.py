@@ -20,6 +20,7 @@ class Answered:
     router: str = ""
     model: str = ""
     calls: list[ToolCall] = field(default_factory=list)
+    agent: Json | None = None
 
     def to_json(self, options: Json) -> Json:
         """The value of `touchable.answer`."""
@@ -45,7 +46,9 @@ class Answered:
         outline = history.outline(answer)
         in_widgets = f"{outline['written']} {outline['results']}" if answer.blocks else ""
         thread.append([body], after=thread.head, shown=in_widgets)
-        if not answer.is_plain_text:
+        if self.agent:
+            outline["agent"] = self.agent
+        if self.agent or not answer.is_plain_text:
             specs = [(block.id, block.name, widget.spec) for block, widget in answer.widgets]
             thread.add_answer(self.message_id, outline, stored.to_json(answer), specs)
 

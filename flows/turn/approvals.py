@@ -44,11 +44,17 @@ def refuse_second_verdict(thread: Thread, sent: Transcript) -> None:
             raise TurnError(Code.ALREADY_DECIDED, f"its status is: {record.status}")
 
 
+def can_approve(request: Request) -> bool:
+    """Whether the client has said that it shows our own call for approval."""
+    has_tool = any(tool["name"] == APPROVE for tool in request.tools)
+    return has_tool or request.options.get("approves") is True or bool(request.options.get("page"))
+
+
 def unasked(calls: Sequence[ToolCall], request: Request, language: str) -> str:
     """What to say in a CopilotKit app that has no way to ask for approval, where the turn would be blank."""
     offered = {tool["name"] for tool in request.tools}
     names = ", ".join(code(json.loads(call.arguments)["tool"]) for call in calls if call.name == APPROVE)
-    if not names or APPROVE in offered or request.options.get("approves") is True or SANDBOX_TOOL not in offered:
+    if not names or can_approve(request) or SANDBOX_TOOL not in offered:
         return ""
     return pick(
         language,
@@ -66,6 +72,7 @@ class Approvals:
         self._toolbox = toolbox
         self._stream = stream
         self._records = records.of(thread)
+        self._has_news = False
         toolbox.sources.maps.append(records.ReturnedRows(thread, self._records.values()))  # type: ignore[arg-type]
         if branch[-1].body["role"] == "user" and any(one.status == "asked" for one in self._records.values()):
             records.lapse(thread)
@@ -78,13 +85,18 @@ class Approvals:
         """The model goes on only when each call of its reply has been decided."""
         return any(self._records[id].status == "asked" for id in self._on_branch() & self._records.keys())
 
+    @property
+    def for_the_agent(self) -> dict[str, str]:
+        """The verdicts on its interrupts. It gets them once, so that a retry cannot run a call again."""
+        decided = (record for record in self._records.values() if self._has_news and record.verdict)
+        return {record.call["id"]: record.result or "" for record in decided}
+
     def ask(self, call: ToolCall) -> ToolCall:
         """What the client is sent in place of a call. The call itself, if it is the app's own to run."""
-        if not self._toolbox.tools[call.name].needs_approval:
-            return call
-        self._toolbox.note(
-            self._toolbox.tools[call.name].origin
-        )  # now, since its result is kept even if its turn is not
+        if not call.is_interrupt:
+            if not (tool := self._toolbox.tools[call.name]).needs_approval:
+                return call
+            self._toolbox.note(tool.origin)  # now, since its result is kept even if its turn is not
         record = Approval(f"call_{new_id()}", {"id": call.id, "name": call.name, "arguments": call.arguments}, "asked")
         shown = _as_shown(record)
         if any(_as_shown(other) == shown for other in self._started()):
@@ -101,7 +113,11 @@ class Approvals:
             if record is None or record.status != "asked":
                 continue
             record = record._replace(verdict=verdict["id"])
-            if not _is_approval(text_of(verdict)):
+            if ToolCall(**record.call).is_interrupt:  # it may ask for more than a yes
+                self._has_news = True
+                status: records.Status = "declined" if _said(text_of(verdict)) is False else "done"
+                await self._move(record._replace(status=status, result=text_of(verdict)), "asked")
+            elif _said(text_of(verdict)) is not True:
                 await self._move(record._replace(status="declined", result=text_of(verdict)), "asked")
             elif mistake := self._toolbox.mistake_in(ToolCall(**record.call)):
                 await self._move(record._replace(status="lapsed", result=str(mistake)), "asked")
@@ -194,8 +210,9 @@ def _told(record: Approval) -> str:
     return (CANNOT_RUN if was_approved else TOLD[record.status]).format(record.result)
 
 
-def _is_approval(verdict: str) -> bool:
+def _said(verdict: str) -> object:
+    """Its `approved`, if it has one."""
     try:
-        return json.loads(verdict)["approved"] is True
+        return json.loads(verdict)["approved"]
     except (ValueError, LookupError, TypeError):
-        return False
+        return None

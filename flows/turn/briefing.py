@@ -8,6 +8,7 @@ from pydantic_core import to_json
 from flows.answers.stored import EarlierWidgets
 from flows.assistant import Assistant
 from flows.delivery.stream import Stream
+from flows.models.agent import Agent
 from flows.prompting import history
 from flows.prompting.brief import Brief
 from flows.prompting.whereabouts import Whereabouts
@@ -20,6 +21,7 @@ from flows.tools.toolbox import Toolbox, of_app, state_writer
 from flows.turn.claim import Claim
 from renderers.grounding.conversation import Conversation
 from renderers.widget import Context, Source
+from sources.catalog import Catalog
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class Briefing:
             next_names=[f"{form}{count + 1}" for form, count in claim.thread.notes.get("counts", {}).items()],
             has_widgets=bool(earlier),
             has_tables="query" in toolbox.tools,
+            is_for_agent=isinstance(assistant.model, Agent),
             passages=toolbox.reading.first if toolbox.reading else "",
             whereabouts=where.told(),
         )
@@ -96,10 +99,17 @@ def equip(assistant: Assistant, request: Request, claim: Claim, stream: Stream, 
     toolbox.catalog.checks_queries = bool(assistant.model)
     for tool in of_app(request.tools):
         toolbox.add(tool)
+    if isinstance(assistant.model, Agent):  # it is sent the app's context and state as they came
+        toolbox.prompt.append(thread.notes.get("instructions", ""))
+        return toolbox
     toolbox.prompt += _from_app(request, claim)
     if (state := thread.notes.get("state")) and isinstance(state, dict):
         toolbox.add(state_writer(thread, state, stream))
     return toolbox
+
+
+def columns_by_table(catalog: Catalog) -> dict[str, list[str]]:
+    return {name: [column.name for column in listed.table.columns] for name, listed in catalog.listed.items()}
 
 
 def _from_app(request: Request, claim: Claim) -> list[str]:
@@ -125,6 +135,6 @@ def _conversation(
         answered="\n".join(map(history.as_written, answers)),
         results="\n".join(map(history.results, answers)),
         profile=profile if listed else "",
-        tables={name: [column.name for column in one.table.columns] for name, one in listed.items()},
+        tables=columns_by_table(toolbox.catalog),
         own_tables=[name for name, one in listed.items() if one.owner == "attached"],
     )

@@ -9,7 +9,7 @@ from flows.keyless.asked import Ruled
 from flows.models.base import ToolCall
 from flows.prompting import prompts
 from flows.store.thread import Thread
-from flows.turn.briefing import Briefing
+from flows.turn.briefing import Briefing, columns_by_table
 from flows.turn.writing import Writer
 from renderers import forms
 from renderers.answer import citations
@@ -76,7 +76,7 @@ class Fill:
                 break
         else:
             raise TurnError(Code.TOOL_LIMIT)
-        if not (waiting or self.answer.parts or "".join(text).strip()):
+        if not (waiting or self.answer.parts or "".join(text).strip() or self._agent_has_acted(writer)):
             raise TurnError(Code.MODEL_BAD_REPLY, "it was empty")
         self._composer.end()
         self._show()
@@ -84,6 +84,10 @@ class Fill:
         if brief.is_named and brief.forms[0] != "text" and not waiting:
             self._composer.require(brief.forms[0])
         return waiting
+
+    def _agent_has_acted(self, writer: Writer) -> bool:
+        """The client has seen its tools run, so it need say nothing."""
+        return self.briefing.brief.is_for_agent and bool(writer.looked_up)
 
     def repair(self, writer: Writer) -> None:
         """Each part that failed, is doubted or is held goes back alone, once. The turn fails if no widget is left."""
@@ -137,7 +141,8 @@ class Fill:
         looked_up = [passage.text for passage in (self.briefing.context.passages or {}).values()]
         looked_up += self.writer.looked_up if self.writer else ()
         if len(looked_up) != len(self._told.looked_up):
-            self._told = replace(self._told, looked_up=looked_up)
+            tables = columns_by_table(self.briefing.toolbox.catalog)  # an agent's tools may have added some
+            self._told = replace(self._told, looked_up=looked_up, tables=tables)
         return self._told
 
     def _is_drafting(self) -> bool:

@@ -7,6 +7,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
 
+from flows.agent.conversation import Conversation
 from flows.answers.controls import with_controls
 from flows.answers.stored import EarlierWidgets, StoredAnswers
 from flows.assistant import Assistant
@@ -16,6 +17,7 @@ from flows.delivery.stream import Stream
 from flows.errors import Code, TurnError
 from flows.events import ANSWER
 from flows.keyless.asked import Ruled
+from flows.models.agent import Agent
 from flows.models.base import ToolCall, Usage
 from flows.prompting import prompts
 from flows.request import Request, new_id
@@ -23,7 +25,7 @@ from flows.routing.base import Route
 from flows.store import look_ups
 from flows.turn import ruling
 from flows.turn.answered import Answered
-from flows.turn.approvals import Approvals, unasked
+from flows.turn.approvals import Approvals, can_approve, unasked
 from flows.turn.briefing import Briefing, equip
 from flows.turn.claim import Claim
 from flows.turn.fill import Fill
@@ -32,7 +34,7 @@ from flows.turn.streams import Retractable, WithoutImages
 from flows.turn.thoughts import ThoughtAloud, ThoughtsApart
 from flows.turn.waiting import Waiter
 from flows.turn.writing import Writer
-from renderers.widget import SpecError
+from renderers.widget import Json, SpecError
 from sources import workers
 
 log = logging.getLogger("touchable")
@@ -63,6 +65,9 @@ class Turn:
         self.routed: Routed | None = None
         self._waiter = Waiter()
         self._stream: Retractable | None = None
+        self._agent: Conversation | None = None
+        self.interrupts: list[Json] = []
+        """An agent's, for a client that expects them as the outcome of the run."""
 
     @cached_property
     def claim(self) -> Claim | None:
@@ -109,7 +114,12 @@ class Turn:
             route = self._waiter.wait(assistant.router.route(briefing.brief, prompts.summaries(), model))
         briefing = briefing.leading_with(route, is_named=bool(named))
         writer = None
-        if model:
+        if isinstance(model, Agent):
+            self._agent = Conversation(
+                model, request, claim.thread, claim.branch, toolbox.catalog, stream, approvals.for_the_agent
+            )
+            writer = Writer(self._agent, toolbox, stream, self._waiter, looked_up=self._agent.returned.texts)
+        elif model:
             writer = Writer(ThoughtsApart(model, claim.thread.notes), briefing.toolbox, stream, self._waiter)
         fill, presenter = self._blank_answer(claim, briefing, writer, stream)
         self.routed = Routed(claim, approvals, route, fill, presenter, ruled, model_name)
@@ -135,14 +145,22 @@ class Turn:
         """Sends what follows the answer's parts, stores it, and only then announces it."""
         answer, presenter = routed.fill.answer, routed.presenter
         self._waiter.require_wanted()
-        calls = [routed.approvals.ask(call) for call in calls]
+        asked, calls = calls, [routed.approvals.ask(call) for call in calls]
+        if self._agent and not can_approve(self.request):
+            own = self._agent.interrupts
+            self.interrupts = [own[a.id] | {"id": b.id} for a, b in zip(asked, calls, strict=True) if a.id in own]
         if calls and (writer := routed.fill.writer) and writer.exchanges:
             look_ups.keep(routed.claim.thread, calls[0].id, look_ups.LookUps(writer.exchanges, writer.toolbox.held))
-        answer.notice = unasked(calls, self.request, answer.language) or answer.notice
+        if not self.interrupts:
+            answer.notice = unasked(calls, self.request, answer.language) or answer.notice
         presenter.finish(answer, calls)
-        answered = Answered(presenter.first_message_id, answer, routed.route.by, routed.model_name, calls)
+        answered = Answered(presenter.first_message_id, answer, routed.route.by, routed.model_name, calls, self._record)
         routed.claim.store(answered, routed.route)
         presenter.stream.custom(ANSWER, answered.to_json(self.request.options))
+
+    @property
+    def _record(self) -> Json | None:
+        return self._agent.record() if self._agent else None
 
     def repeat(self, stream: Stream) -> None:
         """Sends the stored answer of a run that has finished before."""
@@ -202,6 +220,8 @@ class Turn:
             self.close()
             if self.routed:
                 self.routed.presenter.withdraw()
+            if self._agent:
+                self._agent.close_steps()
             if self._stream:
                 self._stream.flush()
                 self._stream.end_reasoning()
@@ -215,4 +235,6 @@ class Turn:
         if sent.parts and routed.claim.can_store:
             sent.ended = error.code.name
             with suppress(Exception):  # the first failure is the one to report
-                routed.claim.store(Answered(routed.presenter.first_message_id, sent), routed.route, error)
+                routed.claim.store(
+                    Answered(routed.presenter.first_message_id, sent, agent=self._record), routed.route, error
+                )

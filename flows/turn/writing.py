@@ -8,7 +8,7 @@ from contextlib import aclosing
 from dataclasses import dataclass, field
 
 from flows.delivery.stream import Stream
-from flows.models.base import Model, Prompt, Text, ToolCall, Usage
+from flows.models.base import Aside, Model, Prompt, Text, ToolCall, Usage
 from flows.prompting import history
 from flows.tools.toolbox import Toolbox
 from flows.turn.repetition import Repetition
@@ -45,14 +45,17 @@ class Writer:
     ) -> Generator[str, None, None]:
         """Yields one reply's text in the caller's thread, which may block. Its tool calls are put in `calls`."""
         self.requests += 1
-        arrived, urgent, fresh = threading.Event(), threading.Event(), deque[Text]()
+        arrived, urgent, fresh = threading.Event(), threading.Event(), deque[Text | Aside]()
         repetition = Repetition()
 
         async def read() -> None:
             before = ""
             async with aclosing(self.model.write(Prompt(messages, self.toolbox.definitions()))) as pieces:
                 async for piece in pieces:
-                    if isinstance(piece, Text):
+                    if isinstance(piece, Aside):
+                        fresh.append(piece)
+                        wake(None)
+                    elif isinstance(piece, Text):
                         fresh.append(piece)
                         if not arrived.is_set():
                             arrived.set()
@@ -76,15 +79,20 @@ class Writer:
                 arrived.wait()
                 arrived.clear()
                 urgent.clear()
-                pieces = [fresh.popleft() for _ in range(len(fresh))]
+                pieces: list[Text] = []
+                while fresh and (not pieces or isinstance(fresh[0], Text)):
+                    if isinstance(piece := fresh.popleft(), Aside):
+                        piece.act()
+                    else:
+                        pieces.append(piece)
                 repetition.watch("".join(piece.delta for piece in pieces), time.monotonic())
                 if thought := "".join(piece.delta for piece in pieces if piece.kind == "reasoning"):
                     self.stream.reason(thought)
                 if text := "".join(piece.delta for piece in pieces if piece.kind == "answer"):
                     yield text
-                if reading.done():
+                if reading.done() or (fresh and isinstance(fresh[0], Aside)):
                     arrived.set()
-                else:
+                elif pieces:
                     urgent.wait(DRAFT_INTERVAL if is_drafting() else INTERVAL)
             self.waiter.result(reading)
         finally:

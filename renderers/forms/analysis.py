@@ -108,8 +108,8 @@ type: compare
 SELECT team, salary FROM staff WHERE team IN ('Sales','Support')
 ```
 The gap is {=difference}, which is {=IF(p<0.05,"more than","no more than")} chance would give.
-For tests, fits and forecasts, which you never code yourself. The query gives raw rows. The card has the picture, the verdict and \
-the intervals, and counts blanks out. Each `type:` with its columns, and the names that it gives:
+For tests, fits and forecasts, which you never code yourself. The query gives raw rows. The card has the picture, \
+the verdict and the intervals, and counts blanks out. Each `type:` with its columns, and the names that it gives:
 compare (group, value or category): difference (first group less second, sorted), low, high, statistic, p, n; \
 columns group, mean, median, sd
 correlation (x, y): r, low, high, p, n; with more columns these are columns, beside x and y, strongest pair first
@@ -120,8 +120,7 @@ beyond_3sd, p (normal?)
 change (date or number of one of two periods, value, dimensions): total_change; columns dimension, value, before, \
 after, change, largest first
 `method:` is student, paired (columns: before, after), mann-whitney, anova, kruskal-wallis, chi-square, fisher, \
-spearman, linear, logistic, robust, \
-shapiro-wilk, dagostino, anderson-darling or kolmogorov-smirnov."""
+spearman, linear, logistic, robust, shapiro-wilk, dagostino, anderson-darling or kolmogorov-smirnov."""
     options = ("from", "columns", "add", *SETTINGS)
     model = AnalysisSpec
     view = AnalysisView

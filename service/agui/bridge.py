@@ -174,6 +174,8 @@ class Run:
         if kind in ("MESSAGES_SNAPSHOT", "STATE_SNAPSHOT"):  # the Flow's own, several times a turn
             return
         if kind == "RUN_FINISHED":
+            if self._turn.interrupts:
+                event["outcome"] = {"type": "interrupt", "interrupts": self._turn.interrupts}
             self._outcome, self._last = "ok", wire.encode(event)
         elif kind == "RUN_ERROR":
             error = self._turn.error.to_json() if self._turn.error else {k: event[k] for k in ("code", "message")}
@@ -185,6 +187,8 @@ class Run:
                 self._add(wire.encode({"type": kind, "stepName": event["stepName"].removesuffix("_conversation")}))
         else:
             event = event["value"] if event.get("name") == ENVELOPE else event
+            if self._is_copilotkit and event["type"].startswith("STEP_"):  # an agent's, for the same reason
+                return
             if self._first_content is None and event["type"].startswith(("TEXT", "ACTIVITY", "TOOL")):
                 self._first_content = time.monotonic()
             self._add(wire.encode(event))

@@ -1,0 +1,1 @@
+"""A turn in which someone else's agent writes the answer."""

@@ -1,0 +1,19 @@
+"""What the tools of each agent do. Refunds are written to a file, so that a test can count them."""
+
+from pathlib import Path
+
+PRICES = {"East": 10, "West": 7}
+
+
+def get_orders(region: str, count: int = 30) -> list[dict]:
+    """The orders of one region."""
+    if region not in PRICES:
+        return []
+    return [{"day": f"2026-01-{at % 28 + 1:02}", "item": "AB"[at % 2], "amount": PRICES[region]} for at in range(count)]
+
+
+def refund(order: int) -> str:
+    """Pays an order back."""
+    with Path("refunds.txt").open("a") as file:
+        print(order, file=file)
+    return "Refunded."
