@@ -64,7 +64,13 @@ def create_app(settings: Settings, assistant: Assistant) -> FastAPI:
     app.add_middleware(AroundBridge, path="/conversation", settings=settings, live=live)
     app.add_middleware(Gate, settings=settings, sessions=app.state.sessions)
     if allowed := origins(settings):
-        app.add_middleware(CORSMiddleware, allow_origins=allowed, allow_methods=["*"], allow_headers=["*"])
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=allowed,
+            allow_methods=["*"],
+            allow_headers=["*"],
+            expose_headers=["content-disposition"],
+        )
     return app
 
 

@@ -8,6 +8,7 @@ import { buildOutlines } from "./outlines.mjs";
 const bundles = [
   { name: "engine", entry: "src/engine/server.ts", out: "../renderers/static" },
   { name: "page", entry: "src/page/main.tsx", out: "../service/static" },
+  { name: "embed", entry: "src/embed/main.tsx", out: "../service/static", format: "esm" },
   { name: "logo", entry: "src/page/logo.svg", out: "../service/static" },
   { name: "custom-kit", entry: "src/views/custom/kit.ts", out: "../renderers/static" },
   ...["three", "chart", "d3"].map((name) => ({
@@ -41,10 +42,24 @@ const bundles = [
 ];
 const wanted = process.argv.slice(2);
 
-// @ag-ui/client brings zod's error messages in every language: a third of the page, and never shown.
-const withoutLocales = {
-  name: "without-locales",
-  setup: ({ onLoad }) => onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "export {}" })),
+// Most of @ag-ui/client is never used here: protobuf, and much of zod. A strict policy reports zod's `eval`.
+const leanClient = {
+  name: "lean-client",
+  setup({ onLoad }) {
+    // As a namespace, and not as the object `z`, zod brings only what is called.
+    onLoad({ filter: /@ag-ui.(client.dist.index|core.dist.schemas)\.mjs$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(
+        /import ?\{ ?z(?: as (\w+))? ?\}/,
+        (_, name = "z") => `import * as ${name} `,
+      ),
+    }));
+    onLoad({ filter: /@ag-ui.proto.dist.index\.mjs$/ }, () => ({
+      contents: 'export const AGUI_MEDIA_TYPE = "application/vnd.ag-ui.event+proto", decode = null',
+    }));
+    onLoad({ filter: /zod.v4.core.util\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace("if (globalConfig.jitless)", "if (true)"),
+    }));
+  },
 };
 
 // numfmt's month names in other languages are half of it, and TEXT writes English.
@@ -80,16 +95,18 @@ buildOutlines();
 const built = await Promise.all(
   bundles
     .filter(({ name, entry }) => existsSync(entry) && (wanted.length === 0 || wanted.includes(name)))
-    .map(({ name, entry, out, stubs }) =>
+    .map(({ name, entry, out, stubs, format }) =>
       build({
         entryPoints: { [name]: entry },
         outdir: out,
+        format,
+        define: format ? {} : { "import.meta.url": "location.href" },
         bundle: true,
         minify: true,
         metafile: true,
         target: "es2022",
         loader: { ".svg": "copy", ".woff2": "dataurl" },
-        plugins: [withoutLocales, englishPatterns, oneFontFormat, ...(stubs ? [stubbing(stubs)] : [])],
+        plugins: [leanClient, englishPatterns, oneFontFormat, ...(stubs ? [stubbing(stubs)] : [])],
       }),
     ),
 );

@@ -20,7 +20,8 @@ from service.run_input import is_id
 from service.settings import Settings, is_loopback
 from sources.digest import digest
 
-PUBLIC = ("", "static", "frames", "session", "healthz", "readyz")
+FILES = ("", "embed.js", "static", "frames")
+PUBLIC = (*FILES, "session", "healthz", "readyz")
 """First path segments that hold nothing of anyone's."""
 VISITOR_COOKIE = "touchable_visitor"
 EXPECTED_USER = "x-touchable-expect"
@@ -51,7 +52,7 @@ class Gate:
         http = HTTPConnection(scope)
         try:
             self._check_address(http)
-            if (segment := get_route_path(scope).lstrip("/").partition("/")[0]) not in ("", "static", "frames"):
+            if (segment := get_route_path(scope).lstrip("/").partition("/")[0]) not in FILES:
                 self._check_origin(http)
             if segment not in PUBLIC:
                 http.state.user = user = await self._identify(http)

@@ -1,4 +1,4 @@
-"""The chat page at `/`, and its static files."""
+"""The chat page at `/`, the elements for other pages, and their static files."""
 
 from functools import cache
 from pathlib import Path
@@ -14,6 +14,8 @@ LIBRARIES = ("maths.js", "code.js", "live.js")
 TYPES = {
     "page.js": "text/javascript",
     "page.css": "text/css",
+    "embed.js": "text/javascript",
+    "embed.css": "text/css",
     **dict.fromkeys(LIBRARIES, "text/javascript"),
     "maths.css": "text/css",
     "logo.svg": "image/svg+xml",
@@ -60,6 +62,11 @@ def page() -> Response:
     return Response(DOCUMENT, media_type="text/html", headers=HEADERS)
 
 
+@router.get("/embed.js")
+def embed(request: Request) -> Response:
+    return _file("embed.js").response(request)
+
+
 @router.get("/static/{name}")
 def static(name: str, request: Request) -> Response:
     if name not in TYPES:
@@ -70,4 +77,5 @@ def static(name: str, request: Request) -> Response:
 @cache
 def _file(name: str) -> CachedFile:
     folder = bundles.STATIC if name in (*LIBRARIES, "maths.css") else STATIC
-    return CachedFile((folder / name).read_bytes(), TYPES[name], HEADERS)
+    # Any page may load these, so that an element whose origin is not allowed can say so.
+    return CachedFile((folder / name).read_bytes(), TYPES[name], HEADERS | {"Access-Control-Allow-Origin": "*"})

@@ -13,10 +13,12 @@ import {
   Sun,
   X,
 } from "lucide";
-import { useContext, useEffect, useState } from "preact/hooks";
+import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Printer } from "../paper/Printable";
 import { prepare } from "../paper/printing";
-import { type Config, download, type Failure, failureOf, request, threadPath } from "./api";
+import type { Given } from "./App";
+import { address } from "./address";
+import { download, type Failure, failureOf, threadPath } from "./api";
 import { Icon, IconButton } from "./buttons";
 import { Composer } from "./Composer";
 import { KeysDialog } from "./dialogs";
@@ -27,39 +29,44 @@ import { ModelStatus } from "./ModelStatus";
 import { NotesDialog } from "./Remembered";
 import { type Format, SaveMenu } from "./SaveMenu";
 import { ContinueBar, LinksDialog, ShareDialog } from "./Sharing";
-import { forget, recall, remember, unsent } from "./storage";
+import { recall, remember } from "./storage";
 import { type Scheme, Surroundings } from "./surroundings";
 import { ThreadList } from "./ThreadList";
 import { Transcript } from "./Transcript";
-import { startAfresh, tellTabs } from "./tabs";
+import { tellTabs } from "./tabs";
 import { t } from "./text";
 import type { Thread } from "./thread";
 import { useThreads } from "./useThreads";
 import { Welcome } from "./Welcome";
 
-const narrow = matchMedia("(max-width: 859px)");
+/** Below this width the side bar covers the thread, as layout.css has it. */
+const WIDE = 860;
 
-type Props = { model: Config["model"]; onScheme(scheme: Scheme): void; onRefresh(): void };
-
-export function Chat({ model, onScheme, onRefresh }: Props) {
-  const { config, scheme, notify } = useContext(Surroundings);
-  const [sidebar, setSidebar] = useState(!narrow.matches && (recall<boolean>("sidebar") ?? true));
+/** An element leaves out what belongs to the whole page, and links, whose readers would have no token. */
+export function Chat({ model, onScheme, onRefresh, onFailure }: Given & { onScheme?(scheme: Scheme): void }) {
+  const { config, scheme, server, place, notify } = useContext(Surroundings);
+  const isPage = !place.element;
+  const box = useRef<HTMLDivElement>(null);
+  const [isNarrow, setNarrow] = useState(place.root.clientWidth < WIDE);
+  const [sidebar, setSidebar] = useState(isPage && !isNarrow && (recall<boolean>("sidebar") ?? true));
   const [dialog, setDialog] = useState<"keys" | "share" | "links" | "notes">();
   const close = () => setDialog(undefined);
 
-  const report = (failure: Failure) =>
-    ["SIGN_IN_REQUIRED", "USER_CHANGED"].includes(failure.code) ? onRefresh() : notify(explain(failure));
+  function report(failure: Failure) {
+    if (["SIGN_IN_REQUIRED", "USER_CHANGED"].includes(failure.code)) return onRefresh();
+    notify(explain(failure));
+    onFailure(failure);
+  }
   const fail = (error: unknown) => report(failureOf(error));
-  const { list, thread, refusal, open, startNew, remove, rename } = useThreads(report, ({ code }) => {
-    if (config.visitorKeys && /^(credentials_required|invalid_keys)$/i.test(code)) setDialog("keys");
+  const { list, thread, refusal, open, startNew, remove, rename } = useThreads(report, (failure) => {
+    if (failure.code !== "CANCELLED") onFailure(failure);
+    if (config.visitorKeys && /^(credentials_required|invalid_keys)$/i.test(failure.code)) setDialog("keys");
     else onRefresh(); // the session may have ended, or the model failed to load
   });
 
   const title = thread?.turns.length ? thread.title : undefined;
   const isOwn = thread && !thread.isCopy && title !== undefined;
-  useEffect(() => {
-    document.title = title ? `${title} · ${config.name}` : config.name;
-  }, [title, config.name]);
+  useEffect(() => place.show(thread, config), [thread, title, config.name]);
 
   // A question makes the server try a failed model again.
   useEffect(() => {
@@ -67,18 +74,22 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
     return () => clearTimeout(timer);
   }, [model, thread?.running]);
 
-  const uncover = () => narrow.matches && setSidebar(false);
-  useEffect(() => {
-    narrow.addEventListener("change", uncover);
-    return () => narrow.removeEventListener("change", uncover);
+  const uncover = () => isNarrow && setSidebar(false);
+  useEffect(() => void uncover(), [isNarrow]);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(
+      ([{ contentRect }]) => contentRect.width && setNarrow(contentRect.width < WIDE),
+    );
+    observer.observe(box.current as HTMLElement);
+    return () => observer.disconnect();
   }, []);
 
   function toggleSidebar() {
-    if (!narrow.matches) remember("sidebar", !sidebar);
+    if (isPage && !isNarrow) remember("sidebar", !sidebar);
     setSidebar(!sidebar);
     // The pressed button goes away, so the focus moves to the one that undoes it.
     requestAnimationFrame(() =>
-      document.querySelector<HTMLElement>(sidebar ? "main .toggle" : "aside .toggle")?.focus(),
+      box.current?.querySelector<HTMLElement>(sidebar ? "main .toggle" : "aside .toggle")?.focus(),
     );
   }
 
@@ -90,35 +101,39 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
   const saveAs = (saved: Thread, format: Format) =>
     saved
       .saveControls()
-      .then(() => request("GET", `${threadPath(saved.id)}/export?format=${format}`))
+      .then(() => server.request("GET", `${threadPath(saved.id)}/export?format=${format}`))
       .then(download)
       .catch(fail);
 
   async function signOut() {
-    await request("DELETE", "session");
-    await forget(unsent(""));
+    await server.request("DELETE", "session");
+    await server.leave();
     tellTabs({ type: "signed out" });
-    startAfresh();
+    place.startAfresh();
   }
 
   return (
-    <div class="chat">
+    <div class="chat" ref={box}>
       <aside hidden={!sidebar} onKeyDown={({ key }) => key === "Escape" && uncover()}>
         <div class="bar">
-          <img class="logo" src={config.theme?.logo ?? "static/logo.svg"} alt="" />
+          <img class="logo" src={config.theme?.logo ?? address("static/logo.svg")} alt="" />
           <b>{config.name}</b>
-          <IconButton
-            class="toggle"
-            icon={narrow.matches ? X : PanelLeft}
-            label={t.hideChats}
-            onClick={toggleSidebar}
-          />
+          <IconButton class="toggle" icon={isNarrow ? X : PanelLeft} label={t.hideChats} onClick={toggleSidebar} />
         </div>
         <button type="button" class="new" onClick={newChat}>
           <Icon of={SquarePen} />
           {t.newChat}
         </button>
-        <ThreadList list={list} current={thread?.id ?? ""} onOpen={uncover} onDelete={remove} onRename={rename} />
+        <ThreadList
+          list={list}
+          current={thread?.id ?? ""}
+          onOpen={(id) => {
+            uncover();
+            open(id);
+          }}
+          onDelete={remove}
+          onRename={rename}
+        />
         <div class="bar account">
           <p>
             {config.user && <b>{config.user}</b>}
@@ -126,26 +141,32 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
           </p>
           <div class="row">
             <IconButton icon={NotebookPen} label={t.notes} onClick={() => setDialog("notes")} />
-            <IconButton icon={Link} label={t.links} onClick={() => setDialog("links")} />
-            {config.user && <IconButton icon={LogOut} label={t.signOut} onClick={() => signOut().catch(fail)} />}
+            {isPage && <IconButton icon={Link} label={t.links} onClick={() => setDialog("links")} />}
+            {isPage && config.user && (
+              <IconButton icon={LogOut} label={t.signOut} onClick={() => signOut().catch(fail)} />
+            )}
           </div>
         </div>
       </aside>
       {sidebar && <div class="scrim" aria-hidden="true" onClick={uncover} />}
-      <main inert={sidebar && narrow.matches}>
+      <main inert={sidebar && isNarrow}>
         <header class="bar">
           {!sidebar && <IconButton class="toggle" icon={PanelLeft} label={t.showChats} onClick={toggleSidebar} />}
           <h1 class={sidebar && !title ? "unseen" : ""}>{title || config.name}</h1>
           <div class="row">
             {!sidebar && <IconButton icon={SquarePen} label={t.newChat} onClick={newChat} />}
             {config.visitorKeys && <IconButton icon={KeyRound} label={t.keys} onClick={() => setDialog("keys")} />}
-            {isOwn && <IconButton icon={Share2} label={t.shareChat} onClick={() => setDialog("share")} />}
+            {isPage && isOwn && <IconButton icon={Share2} label={t.shareChat} onClick={() => setDialog("share")} />}
             {isOwn && <SaveMenu label={t.saveChat} onPick={(format) => saveAs(thread, format)} />}
-            {title !== undefined && <IconButton icon={PrinterIcon} label={t.print} onClick={() => prepare()} />}
-            {scheme === "dark" ? (
-              <IconButton icon={Sun} label={t.lightMode} onClick={() => onScheme("light")} />
-            ) : (
-              <IconButton icon={Moon} label={t.darkMode} onClick={() => onScheme("dark")} />
+            {isPage && title !== undefined && (
+              <IconButton icon={PrinterIcon} label={t.print} onClick={() => prepare()} />
+            )}
+            {onScheme && (
+              <IconButton
+                icon={scheme === "dark" ? Sun : Moon}
+                label={scheme === "dark" ? t.lightMode : t.darkMode}
+                onClick={() => onScheme(scheme === "dark" ? "light" : "dark")}
+              />
             )}
           </div>
         </header>
@@ -174,8 +195,8 @@ export function Chat({ model, onScheme, onRefresh }: Props) {
           </div>
         )}
       </main>
-      <Printer />
-      {dialog === "keys" && <KeysDialog onClose={close} />}
+      {isPage && <Printer />}
+      {dialog === "keys" && <KeysDialog keys={server.keys} onClose={close} />}
       {dialog === "notes" && <NotesDialog title={t.notes} onClose={close} />}
       {dialog === "links" && <LinksDialog title={t.links} onClose={close} />}
       {dialog === "share" && isOwn && <ShareDialog title={t.shareChat} thread={thread} onClose={close} />}

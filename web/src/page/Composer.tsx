@@ -6,7 +6,7 @@ import { ACCEPT, type Attachment, attach, nameOf } from "./attachments";
 import { Icon, IconButton } from "./buttons";
 import { FilePreview } from "./FilePreview";
 import { composing, FileChip } from "./Question";
-import { recall, recallList, remember, rememberList, unsent } from "./storage";
+import { recall, recallList, remember, rememberList } from "./storage";
 import { Surroundings } from "./surroundings";
 import { t } from "./text";
 import type { Thread } from "./thread";
@@ -17,7 +17,7 @@ const DOUBLE_CLICK_MS = 500;
 
 /** What is being written for this thread. Every thread that has not begun shares one draft. */
 function useDraft(thread: Thread) {
-  const key = unsent(`draft/${thread.turns.length ? thread.id : "new"}/`);
+  const key = thread.server.unsent(`draft/${thread.turns.length ? thread.id : "new"}/`);
   const [text, setText] = useState(() => recall<string>(key) ?? "");
   const [files, setFiles] = useState<Attachment[]>([]);
   useEffect(() => {
@@ -48,7 +48,10 @@ function useDraft(thread: Thread) {
 }
 
 export function Composer({ thread }: { thread: Thread }) {
-  const { notify } = useContext(Surroundings);
+  const {
+    place: { element },
+    notify,
+  } = useContext(Surroundings);
   const field = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
   const { text, setText, files, setFiles } = useDraft(thread);
@@ -83,7 +86,8 @@ export function Composer({ thread }: { thread: Thread }) {
   }, [text]);
 
   useEffect(() => {
-    if (!touchScreen.matches) field.current?.focus();
+    // In someone else's page, it takes the focus only from itself.
+    if (!touchScreen.matches && (element?.matches(":focus-within") ?? true)) field.current?.focus();
   }, [thread]);
 
   useEffect(() => {
@@ -93,8 +97,8 @@ export function Composer({ thread }: { thread: Thread }) {
       if (event.type === "drop") add([...event.dataTransfer.files]);
     };
     const listening = new AbortController();
-    addEventListener("dragover", drag, listening);
-    addEventListener("drop", drag, listening);
+    for (const type of ["dragover", "drop"])
+      (element ?? window).addEventListener(type, drag as EventListener, listening);
     return () => listening.abort();
   }, [files, thread.turns.length]);
 

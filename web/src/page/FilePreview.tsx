@@ -1,8 +1,8 @@
 /** What the server makes of an attached file: its first rows, what was left out, and any question about it. */
 
-import { useEffect, useState } from "preact/hooks";
-import { request } from "./api";
+import { useContext, useEffect, useState } from "preact/hooks";
 import { nameOf, type Part } from "./attachments";
+import { Surroundings } from "./surroundings";
 import { language } from "./text";
 import "./file-preview.css";
 
@@ -110,6 +110,7 @@ const spelled = ({ key }: Unclear, value: string) =>
 type Props = { part: Part; onSettle: (settled: Part) => void; onlyQuestions?: boolean };
 
 export function FilePreview({ part, onSettle, onlyQuestions }: Props) {
+  const { request } = useContext(Surroundings).server;
   /** Null if the server gave none. The file can still be sent, and the turn then says what is wrong. */
   const [preview, setPreview] = useState<Preview | null>();
   useEffect(() => {

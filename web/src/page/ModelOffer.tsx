@@ -1,7 +1,7 @@
 /** On one's own machine with no model: the three ways to get one. The question that was waiting is then asked again. */
 
 import { useEffect, useState } from "preact/hooks";
-import { type Config, failureOf, get, request } from "./api";
+import { type Config, failureOf } from "./api";
 import { explain } from "./failures";
 import { language } from "./text";
 import type { Thread, Turn } from "./thread";
@@ -72,6 +72,7 @@ type Props = { model: Config["model"]; thread: Thread; onChosen(): void };
 const isWaiting = (turn: Turn) => turn.answer.length > 0 && turn.answer.every(({ role }) => role === "assistant");
 
 export function ModelOffer({ model, thread, onChosen }: Props) {
+  const { get, request } = thread.server;
   const [view, setView] = useState<"closed" | "ways" | "keyed">("closed");
   const [offers, setOffers] = useState<Offers>();
   const [problem, setProblem] = useState("");

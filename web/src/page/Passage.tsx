@@ -3,7 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Footnote } from "../live/answer";
-import { failureOf, request } from "./api";
+import { failureOf } from "./api";
 import { Opener } from "./Citations";
 import { explain } from "./failures";
 import { language } from "./text";
@@ -27,19 +27,20 @@ export function OpensPassages({ thread, children }: { thread: Thread; children: 
   return (
     <Opener.Provider value={thread.isCopy ? null : open}>
       {children}
-      {footnote && <Passage footnote={footnote} thread={thread.id} onClose={() => open(undefined)} />}
+      {footnote && <Passage footnote={footnote} thread={thread} onClose={() => open(undefined)} />}
     </Opener.Provider>
   );
 }
 
-function Passage({ footnote, thread, onClose }: { footnote: Footnote; thread: string; onClose(): void }) {
+function Passage({ footnote, thread, onClose }: { footnote: Footnote; thread: Thread; onClose(): void }) {
   const dialog = useRef<HTMLDialogElement>(null);
   const [found, setFound] = useState<Found>();
   const [problem, setProblem] = useState("");
   useLayoutEffect(() => dialog.current?.showModal(), []);
   useEffect(() => {
     const { key, file, place, quotes } = footnote;
-    request("POST", "passages/open", { key, file, place, quotes, thread })
+    thread.server
+      .request("POST", "passages/open", { key, file, place, quotes, thread: thread.id })
       .then((response) => response.json())
       .then(setFound, (error) => setProblem(error.status === 404 ? t.gone : explain(failureOf(error))));
   }, [footnote, thread]);

@@ -1,11 +1,12 @@
 /** The list of a person's notes, to add to, change or delete. */
 
 import { Trash2 } from "lucide";
-import { useEffect, useState } from "preact/hooks";
-import { failureOf, get, request } from "./api";
+import { useContext, useEffect, useState } from "preact/hooks";
+import { failureOf } from "./api";
 import { IconButton } from "./buttons";
 import { explain } from "./failures";
 import { Sheet } from "./Sharing";
+import { Surroundings } from "./surroundings";
 import { language } from "./text";
 
 const en = {
@@ -50,6 +51,7 @@ function Field({ text, label, onSave }: { text: string; label: string; onSave(te
 }
 
 export function NotesDialog(props: { title: string; onClose(): void }) {
+  const { get, request } = useContext(Surroundings).server;
   const [notes, setNotes] = useState<Note[]>([]);
   const [status, setStatus] = useState("");
   async function run(change?: Promise<unknown>) {

@@ -4,7 +4,7 @@ import { Check, Copy as CopyIcon, Trash2 } from "lucide";
 import type { ComponentChildren } from "preact";
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { drivesQueries } from "./AnswerProse";
-import { type Failure, failureOf, get, request } from "./api";
+import { type Failure, failureOf } from "./api";
 import { partsOf } from "./attachments";
 import { Icon, IconButton, useCopying } from "./buttons";
 import { explain } from "./failures";
@@ -118,7 +118,11 @@ export function ShareDialog(props: { title: string; thread: Thread; turn?: Turn;
     making.current = true;
     try {
       await thread.saveControls();
-      const made = await request("POST", "links", { thread: thread.id, answer: turn && idOfAnswer(turn), files });
+      const made = await thread.server.request("POST", "links", {
+        thread: thread.id,
+        answer: turn && idOfAnswer(turn),
+        files,
+      });
       setLink(await made.json());
       setFailure(undefined);
     } catch (error) {
@@ -189,16 +193,17 @@ function Listed({ link, onRevoke }: { link: Link; onRevoke(): void }) {
 }
 
 export function LinksDialog(props: { title: string; onClose(): void }) {
+  const { server } = useContext(Surroundings);
   const [links, setLinks] = useState<Link[]>();
   const [problem, setProblem] = useState("");
   const [hasRevoked, setRevoked] = useState(false);
   const status = useRef<HTMLParagraphElement>(null);
   const fail = (error: unknown) => setProblem(explain(failureOf(error)));
-  useEffect(() => void get<Link[]>("links").then(setLinks, fail), []);
+  useEffect(() => void server.get<Link[]>("links").then(setLinks, fail), []);
 
   async function revoke({ id }: Link) {
     try {
-      await request("DELETE", linkPath(id));
+      await server.request("DELETE", linkPath(id));
     } catch (error) {
       if (failureOf(error).code !== "LINK_GONE") return fail(error);
     }

@@ -18,7 +18,7 @@ function ageOf({ updated }: ThreadSummary) {
 type Props = {
   list: List;
   current: string;
-  onOpen(): void;
+  onOpen(id: string): void;
   onDelete(id: string): void;
   onRename(id: string, title: string): void;
 };
@@ -52,7 +52,11 @@ export function ThreadList({ list, current, onOpen, onDelete, onRename }: Props)
                     href={`#${encodeURIComponent(thread.id)}`}
                     title={thread.title}
                     aria-current={thread.id === current ? "page" : undefined}
-                    onClick={onOpen}
+                    onClick={(event) => {
+                      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+                      event.preventDefault();
+                      onOpen(thread.id);
+                    }}
                   >
                     {thread.title || t.newChat}
                   </a>

@@ -59,7 +59,12 @@ export function Transcript({ thread }: { thread: Thread }) {
         {running ? t.filling : !failure && t.answered}
       </p>
       {!atEnd && (
-        <IconButton class="latest" icon={ArrowDown} label={t.latest} onClick={() => end.current?.scrollIntoView()} />
+        <IconButton
+          class="latest"
+          icon={ArrowDown}
+          label={t.latest}
+          onClick={() => scroller.current?.scrollTo(0, scroller.current.scrollHeight)}
+        />
       )}
     </div>
   );

@@ -8,7 +8,7 @@ import type { Payload } from "../bridge";
 import { prepare } from "../paper/printing";
 import { AnswerNotes, AnswerProse, aboutsOf, drivesQueries, type Followers, useTurnFollowers } from "./AnswerProse";
 import { Approval } from "./Approval";
-import { download, type Failure, failureOf, request, threadPath } from "./api";
+import { download, type Failure, failureOf, threadPath } from "./api";
 import { CopyButton, Icon, IconButton } from "./buttons";
 import { explain, isTheirsToMend } from "./failures";
 import { Markdown } from "./Markdown";
@@ -65,7 +65,10 @@ function AnswerPart({ message, followers, ...props }: Props & { message: Message
 /** The answer as a file, with its controls as they are now. */
 async function saved(turn: Turn, thread: Thread, format: Format) {
   await thread.saveControls();
-  return request("GET", `${threadPath(thread.id)}/answers/${encodeURIComponent(idOfAnswer(turn))}?format=${format}`);
+  return thread.server.request(
+    "GET",
+    `${threadPath(thread.id)}/answers/${encodeURIComponent(idOfAnswer(turn))}?format=${format}`,
+  );
 }
 
 /** An answer that was not stored has only its prose to copy. */
@@ -128,12 +131,13 @@ function Refresh({ turn, thread, busy }: Omit<Props, "last">) {
 }
 
 function Ending({ turn, thread, last, busy }: Props) {
-  const { answer, failure, step } = turn;
-  const { notify } = useContext(Surroundings);
+  const { answer, failure, step, tool } = turn;
+  const { place, notify } = useContext(Surroundings);
   const [sharing, setSharing] = useState(false);
   if (thread.isCopy) return null;
   const shown = answer.some((message) => isWidget(message) || (message.role === "assistant" && message.content));
   if (step === "reconnect") return <p class="note working">{t.reconnecting}</p>;
+  if (step && tool) return <p class="note working">{t.using(tool)}</p>;
   if (step) return <Working words={shown ? "" : step === "route" ? t.routing : t.filling} answer={answer} />;
   const stopped = failure?.code === "CANCELLED";
   const buttons = (
@@ -170,10 +174,10 @@ function Ending({ turn, thread, last, busy }: Props) {
               onPick={(format) => saveAs(format).catch((error) => notify(explain(failureOf(error))))}
             />
           )}
-          {!failure && (
+          {!failure && !place.element && (
             <IconButton class="revealed" icon={Share2} label={t.shareAnswer} onClick={() => setSharing(true)} />
           )}
-          {!failure && (
+          {!failure && !place.element && (
             <IconButton
               class="revealed"
               icon={Printer}
@@ -201,19 +205,27 @@ function Ending({ turn, thread, last, busy }: Props) {
   );
 }
 
-export function TurnView(props: Props) {
-  const { answer, step } = props.turn;
+export function AnswerParts({ children, ...props }: Props & { children?: ComponentChildren }) {
+  const { answer } = props.turn;
   const followers = useTurnFollowers(answer, props.thread);
   return (
-    <article class="turn" aria-busy={step !== undefined}>
+    <div class="answer reveals">
+      {answer.map((message) => (
+        <AnswerPart key={message.id} message={message} followers={followers} {...props} />
+      ))}
+      <AnswerNotes answer={answer} thread={props.thread} followers={followers} />
+      {children}
+    </div>
+  );
+}
+
+export function TurnView(props: Props) {
+  return (
+    <article class="turn" aria-busy={props.turn.step !== undefined}>
       <Question {...props} />
-      <div class="answer reveals">
-        {answer.map((message) => (
-          <AnswerPart key={message.id} message={message} followers={followers} {...props} />
-        ))}
-        <AnswerNotes answer={answer} thread={props.thread} followers={followers} />
+      <AnswerParts {...props}>
         <Ending {...props} />
-      </div>
+      </AnswerParts>
     </article>
   );
 }

@@ -5,7 +5,8 @@ import type { Ability, Json, Outcome, Payload, ToFrame } from "../bridge";
 import type { Follower } from "../live/follower";
 import { Printable, usePaper } from "../paper/Printable";
 import type { PictureReply, PictureRequest } from "../views/map/pictures";
-import { download, failureOf, request, save } from "./api";
+import { address } from "./address";
+import { download, failureOf, save } from "./api";
 import { explain } from "./failures";
 import { GESTURE_MS, type Incoming, listen, type Touch } from "./host";
 import { Lines } from "./Lines";
@@ -24,9 +25,9 @@ const FEW = 8;
 type Props = { id: string; content: Payload & { spec?: Json }; thread: Thread; follower?: Follower };
 
 /** A link's copy starts no turn and runs no query. It can save only a widget whose own spec says all that it shows. */
-function lacked({ form }: Payload, { isCopy }: Thread, isAlone: boolean): Ability[] {
+function lacked({ form }: Payload, { isCopy, addsTurns }: Thread, isAlone: boolean): Ability[] {
   if (isCopy) return ["prompt", "remember", "behind", "lines", ...(isAlone ? [] : (["export"] as const))];
-  return form === "custom" ? ["behind", "lines"] : [];
+  return form === "custom" ? ["behind", "lines"] : addsTurns ? [] : ["lines"];
 }
 
 const hasFewWidgets = ({ turns }: Thread) =>
@@ -87,7 +88,7 @@ type FrameProps = Props & {
 };
 
 function Frame({ id, content, thread, follower, paper, onHeight, onOffer, onLeave, onLines }: FrameProps) {
-  const { config, scheme, notify } = useContext(Surroundings);
+  const { config, scheme, tokens, notify } = useContext(Surroundings);
   const frame = useRef<HTMLIFrameElement>(null);
   const [ready, setReady] = useState(false);
   const own = useRef({ loads: 0, pictures: config.mapTiles, times: new Map<string, number>() }).current;
@@ -145,7 +146,7 @@ function Frame({ id, content, thread, follower, paper, onHeight, onOffer, onLeav
     if (message.type === "remember") {
       if (!("widget" in content) || content.form !== "remember" || thread.isCopy) return;
       const refuse = (error: unknown) => void notify(failureOf(error).message || explain(failureOf(error)));
-      const stored = await request("POST", "notes", { text: content.widget.text }).catch(refuse);
+      const stored = await thread.server.request("POST", "notes", { text: content.widget.text }).catch(refuse);
       post({ type: "reply", id: message.id, outcome: stored ? "sent" : "refused" });
     } else if (message.type === "lines") {
       if (!lacks.includes("lines")) onLines();
@@ -161,7 +162,9 @@ function Frame({ id, content, thread, follower, paper, onHeight, onOffer, onLeav
       await download(await ofStored(thread, "POST", "export", { ...message, type: undefined, widget: id }));
       if (message.format === "html" && Object.keys(patch?.settled ?? {}).length) notify(t.savedWithResults);
     } else {
-      await download(await request("POST", "export", { ...message, type: undefined, spec: content.spec }));
+      await download(
+        await thread.server.request("POST", "export", { ...message, type: undefined, spec: content.spec }),
+      );
     }
   }
 
@@ -176,8 +179,8 @@ function Frame({ id, content, thread, follower, paper, onHeight, onOffer, onLeav
   );
 
   useLayoutEffect(() => {
-    if (ready) post({ type: "theme", scheme, tokens: config.theme?.tokens });
-  }, [ready, scheme]);
+    if (ready) post({ type: "theme", scheme, tokens });
+  }, [ready, scheme, tokens]);
 
   // Before it is shown, so that a widget that picks its colours once picks the light ones.
   useLayoutEffect(() => {
@@ -206,7 +209,7 @@ function Frame({ id, content, thread, follower, paper, onHeight, onOffer, onLeav
   return (
     <iframe
       ref={frame}
-      src={`frames/${encodeURIComponent(content.form)}`}
+      src={address(`frames/${encodeURIComponent(content.form)}`)}
       sandbox="allow-scripts"
       referrerpolicy="no-referrer"
       title={title}

@@ -1,4 +1,4 @@
-/** The server's routes. Every address is relative, so the page works under a path prefix. */
+/** What the server's routes give. */
 
 import type { Message } from "@ag-ui/client";
 import type { Json } from "../bridge";
@@ -54,26 +54,6 @@ export function failureOf(error: unknown): Failure {
 /** The server was not reached, as opposed to having refused. */
 export const isOutage = ({ code }: Failure) => /^(CONNECTION_LOST|HTTP_50[234])$/.test(code);
 
-/** Whose threads this page shows. It is set once, and the server refuses a request that comes as anyone else. */
-export const viewer = { identity: "" };
-export const ownHeaders = () => ({ "x-touchable-expect": viewer.identity });
-
-const KEEPALIVE_CHARACTERS = 10_000;
-
-export async function request(method: string, path: string, sent?: unknown): Promise<Response> {
-  const body = JSON.stringify(sent);
-  const headers = { ...ownHeaders(), ...(body && { "content-type": "application/json" }) };
-  // A small change is saved even if the tab is closing.
-  const keepalive = method === "PUT" && body.length < KEEPALIVE_CHARACTERS;
-  const response = await fetch(path, { method, headers, body, keepalive });
-  if (response.ok) return response;
-  throw Object.assign(new Error(path), { status: response.status, payload: await response.json().catch(() => ({})) });
-}
-
-export async function get<T>(path: string): Promise<T> {
-  return (await request("GET", path)).json();
-}
-
 export const threadPath = (id: string) => `threads/${encodeURIComponent(id)}`;
 
 export function save(name: string, blob: Blob) {
@@ -89,6 +69,3 @@ export async function download(response: Response) {
   const name = encoded ? decodeURIComponent(encoded) : /filename="?([^";]+)/i.exec(header)?.[1];
   save(name ?? "download", await response.blob());
 }
-
-/** A visitor's own keys, by header name. They live in this variable and nowhere else. */
-export const visitorKeys: Record<string, string> = {};

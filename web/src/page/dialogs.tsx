@@ -2,8 +2,9 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { failureOf, request, visitorKeys } from "./api";
+import { failureOf } from "./api";
 import { explain } from "./failures";
+import type { Server } from "./server";
 import { t } from "./text";
 
 type Fields = Record<string, string>;
@@ -41,11 +42,11 @@ export function Dialog({ title, action, danger, onAccept, onClose, children }: D
 
 const KEY_LABELS = { "x-openai-api-key": t.openaiKey, "x-jev-api-key": t.jevKey };
 
-export function KeysDialog({ onClose }: { onClose(): void }) {
+export function KeysDialog({ keys, onClose }: { keys: Fields; onClose(): void }) {
   function keep(fields: Fields) {
     for (const [header, key] of Object.entries(fields))
-      if (key.trim()) visitorKeys[header] = key.trim();
-      else delete visitorKeys[header];
+      if (key.trim()) keys[header] = key.trim();
+      else delete keys[header];
   }
   return (
     <Dialog title={t.keys} action={t.useKeys} onAccept={keep} onClose={onClose}>
@@ -53,7 +54,7 @@ export function KeysDialog({ onClose }: { onClose(): void }) {
       {Object.entries(KEY_LABELS).map(([header, label]) => (
         <label key={header}>
           {label}
-          <input type="password" name={header} autocomplete="off" pattern="[ -~]*" defaultValue={visitorKeys[header]} />
+          <input type="password" name={header} autocomplete="off" pattern="[ -~]*" defaultValue={keys[header]} />
         </label>
       ))}
     </Dialog>
@@ -62,7 +63,7 @@ export function KeysDialog({ onClose }: { onClose(): void }) {
 
 const REFUSALS: Record<number, string> = { 401: t.wrongPassword, 429: t.tooManyTries };
 
-export function SignIn({ onSignedIn }: { onSignedIn(): void }) {
+export function SignIn({ server, onSignedIn }: { server: Server; onSignedIn(): void }) {
   const [problem, setProblem] = useState("");
   // The hidden chat may have a dialog open, which would freeze this form, and its title is the last user's.
   useLayoutEffect(() => {
@@ -79,9 +80,9 @@ export function SignIn({ onSignedIn }: { onSignedIn(): void }) {
         class="sheet"
         onSubmit={(event) => {
           event.preventDefault();
-          request("POST", "session", fieldsOf(event.currentTarget)).then(onSignedIn, (error) =>
-            setProblem(REFUSALS[error.status] ?? explain(failureOf(error))),
-          );
+          server
+            .request("POST", "session", fieldsOf(event.currentTarget))
+            .then(onSignedIn, (error) => setProblem(REFUSALS[error.status] ?? explain(failureOf(error))));
         }}
       >
         <h1>{t.signIn}</h1>

@@ -69,7 +69,7 @@ export type Touch = "yes" | "perhaps" | "no";
  */
 function touched(event: MessageEvent, frame: HTMLIFrameElement): Touch {
   if ("userActivation" in event) return (event.userActivation as UserActivation | null)?.isActive ? "yes" : "no";
-  if (!navigator.userActivation?.isActive || document.activeElement !== frame) return "no";
+  if (!navigator.userActivation?.isActive || (frame.getRootNode() as Document).activeElement !== frame) return "no";
   return performance.now() - lastOwnGesture > GESTURE_MS ? "yes" : "perhaps";
 }
 

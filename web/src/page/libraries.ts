@@ -3,6 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { Highlight } from "../libraries/code";
 import type { Live } from "../libraries/live";
 import type { Maths } from "../libraries/maths";
+import { address } from "./address";
 
 type Libraries = { code: Highlight; live: Live; maths: Maths };
 
@@ -10,15 +11,24 @@ const loading = new Map<string, Promise<unknown>>();
 const loaded = <N extends keyof Libraries>(name: N): Libraries[N] | undefined =>
   Reflect.get(window, `touchable_${name}`);
 
-function add(tag: string, fields: object) {
-  return new Promise((onload, onerror) =>
-    document.head.append(Object.assign(document.createElement(tag), fields, { onload, onerror })),
-  );
+let sheet: CSSStyleSheet | undefined;
+/** It is empty until there is maths to show. Whatever holds the chat adopts it. */
+export const mathsStyles = () => (sheet ??= new CSSStyleSheet());
+
+/** Only the document can declare fonts, and nothing else of ours may style a host's page. */
+async function loadMathsStyles() {
+  const { cssRules } = await mathsStyles().replace(await (await fetch(address("static/maths.css"))).text());
+  const fonts = new CSSStyleSheet();
+  for (const rule of cssRules) if (rule instanceof CSSFontFaceRule) fonts.insertRule(rule.cssText);
+  document.adoptedStyleSheets.push(fonts);
 }
 
 function load(name: keyof Libraries) {
-  const style = name === "maths" && add("link", { rel: "stylesheet", href: "static/maths.css" });
-  return Promise.all([add("script", { src: `static/${name}.js` }), style]).catch(() => loading.delete(name));
+  const src = address(`static/${name}.js`);
+  const script = new Promise((onload, onerror) =>
+    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })),
+  );
+  return Promise.all([script, name === "maths" && loadMathsStyles()]).catch(() => loading.delete(name));
 }
 
 export function useLibrary<N extends keyof Libraries>(name: N, wanted = true): Libraries[N] | undefined {

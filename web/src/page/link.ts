@@ -2,7 +2,9 @@
 
 import type { Json } from "../bridge";
 import { isSame } from "../live/answer";
-import { get, request, type StoredThread } from "./api";
+import { address } from "./address";
+import type { StoredThread } from "./api";
+import type { Server } from "./server";
 import { Thread } from "./thread";
 
 /** A reader must be in a group of each of `groups`. It is null if a source has gone, which closes the link. */
@@ -19,8 +21,7 @@ type Shown = Pick<StoredThread, "title" | "messages" | "controls"> & { made: str
 
 export const linkPath = (id: string) => `links/${encodeURIComponent(id)}`;
 /** The id is in the query, since a sign-in at an SSO proxy may lose what follows a #. */
-export const addressOf = ({ id }: Link) => `${location.origin}${location.pathname}?link=${id}`;
-export const addressedLink = () => (location.hash ? null : new URLSearchParams(location.search).get("link"));
+export const addressOf = ({ id }: Link) => address(`./?link=${id}`);
 
 /** Its controls move in this tab alone. */
 export class Copy extends Thread {
@@ -29,9 +30,9 @@ export class Copy extends Thread {
   private shared: StoredThread["controls"] = {};
   private readonly moves = new Map<string, Json>();
 
-  static override async open(id: string) {
-    const copy = new Copy(id);
-    const shown = await get<Shown>(`${linkPath(id)}?as_written=true`);
+  static override async open(server: Server, id: string) {
+    const copy = new Copy(server, id);
+    const shown = await server.get<Shown>(`${linkPath(id)}?as_written=true`);
     copy.made = shown.made;
     copy.shared = shown.controls;
     copy.load({ ...shown, running: false, error: null, errors: {}, versions: {}, approvals: {} });
@@ -59,6 +60,6 @@ export class Copy extends Thread {
   /** Makes a thread of the reader's own, with the controls where they have left them, and gives its id. */
   async continued(): Promise<string> {
     const moved = Array.from(this.moves, ([widget, state]) => ({ widget, state }));
-    return (await (await request("POST", `${linkPath(this.id)}/continue`, moved)).json()).thread;
+    return (await (await this.server.request("POST", `${linkPath(this.id)}/continue`, moved)).json()).thread;
   }
 }

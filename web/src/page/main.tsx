@@ -1,33 +1,42 @@
-/** The chat page: it reads the server's settings, and shows the chat or the sign-in. */
+/** Our own page: the chat, with the window's address, title and colour scheme. */
 
-import { X } from "lucide";
 import { render } from "preact";
-import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { setTheme } from "../runtime/host";
-import { type Config, type Failure, failureOf, get, viewer } from "./api";
-import { IconButton } from "./buttons";
+import { useEffect, useState } from "preact/hooks";
+import { App } from "./App";
 import { Chat } from "./Chat";
-import { SignIn } from "./dialogs";
-import { explain } from "./failures";
 import { confineFrames } from "./host";
+import { mathsStyles } from "./libraries";
+import { Server } from "./server";
 import { recall, remember } from "./storage";
-import { type Scheme, Surroundings } from "./surroundings";
-import { hearTabs, startAfresh, tellTabs } from "./tabs";
-import { language, t } from "./text";
-import { UnsavedControls } from "./unsaved";
-import "../runtime/tokens.css";
-import "./controls.css";
-import "./layout.css";
-import "./turn.css";
-import "./print.css";
+import type { Place, Scheme } from "./surroundings";
+import { language } from "./text";
+import "./styles";
 
-const POLL_MS = 1000;
-const NOTICE_MS = 10_000;
 const systemDark = matchMedia("(prefers-color-scheme: dark)");
 const systemScheme = (): Scheme => (systemDark.matches ? "dark" : "light");
+const server = new Server();
 
-/** The system's scheme, unless the person picked the other one. */
-function useScheme() {
+const place: Place = {
+  root: document.documentElement,
+  thread: () => new URLSearchParams(`id=${location.hash.slice(1)}`).get("id") as string,
+  link: () => (location.hash ? null : new URLSearchParams(location.search).get("link")),
+  note(thread, isStep) {
+    const address = Object.assign(new URL(location.href), { hash: encodeURIComponent(thread) });
+    address.searchParams.delete("link");
+    history[isStep ? "pushState" : "replaceState"](null, "", address);
+  },
+  listen(follow) {
+    addEventListener("popstate", follow);
+    return () => removeEventListener("popstate", follow);
+  },
+  show(thread, { name }) {
+    document.title = thread?.turns.length && thread.title ? `${thread.title} · ${name}` : name;
+  },
+  startAfresh: () => location.replace(location.pathname),
+};
+
+/** It has the system's scheme, unless the person picked the other one. */
+function Page() {
   const current = () => recall<Scheme>("scheme") ?? systemScheme();
   const [scheme, setScheme] = useState(current);
   useEffect(() => systemDark.addEventListener("change", () => setScheme(current())), []);
@@ -35,92 +44,14 @@ function useScheme() {
     remember("scheme", picked === systemScheme() ? null : picked);
     setScheme(picked);
   };
-  return [scheme, pick] as const;
-}
-
-function App() {
-  const [config, setConfig] = useState<Config>();
-  const [failure, setFailure] = useState<Failure>();
-  const [notice, notify] = useState("");
-  const [scheme, pickScheme] = useScheme();
-
-  async function refresh() {
-    try {
-      const read = await get<Config>("config");
-      viewer.identity = read.identity;
-      setConfig(read);
-      setFailure(undefined);
-      UnsavedControls.saveAll(); // a session may have begun
-    } catch (error) {
-      if (failureOf(error).code === "USER_CHANGED") startAfresh();
-      else setFailure(failureOf(error));
-    }
-  }
-
-  useEffect(
-    () =>
-      hearTabs((news) => {
-        if (news?.type === "signed out") startAfresh();
-        else if (news?.type !== "thread") refresh();
-      }),
-    [],
-  );
-
-  useEffect(() => {
-    if (!config && !failure) refresh();
-    const timer = config?.model.state === "loading" ? setTimeout(refresh, POLL_MS) : undefined;
-    return () => clearTimeout(timer);
-  }, [config, failure]);
-
-  useEffect(() => {
-    const timer = setTimeout(() => notify(""), NOTICE_MS);
-    return () => clearTimeout(timer);
-  }, [notice]);
-
-  useLayoutEffect(() => setTheme(scheme, config?.theme?.tokens), [scheme, config?.theme]);
-
-  // Of the settings only the model's state changes while the page is open, and that is passed by itself.
-  const surroundings = useMemo(() => config && { config, scheme, notify }, [config?.user, config?.name, scheme]);
-
-  function signedIn() {
-    tellTabs({ type: "session" });
-    refresh();
-  }
-
-  const signIn = failure?.code === "SIGN_IN_REQUIRED" && <SignIn onSignedIn={signedIn} />;
-  if (!config || !surroundings)
-    return (
-      signIn || (
-        <main class="gate">
-          {failure && (
-            <div class="sheet">
-              <p role="alert">{explain(failure)}</p>
-              <p>{failure.message}</p>
-              <button type="button" onClick={refresh}>
-                {t.retry}
-              </button>
-            </div>
-          )}
-        </main>
-      )
-    );
   return (
-    <Surroundings.Provider value={surroundings}>
-      {signIn}
-      {/* When a session ends, an unsent question waits here for the same person to sign in again. */}
-      <div hidden={Boolean(signIn)}>
-        <Chat model={config.model} onScheme={pickScheme} onRefresh={refresh} />
-      </div>
-      {notice && (
-        <div class="notice" role="alert">
-          {notice}
-          <IconButton icon={X} label={t.dismiss} onClick={() => notify("")} />
-        </div>
-      )}
-    </Surroundings.Provider>
+    <App server={server} place={place} look={{ scheme }}>
+      {(given) => <Chat {...given} onScheme={pick} />}
+    </App>
   );
 }
 
 document.documentElement.lang = language;
+document.adoptedStyleSheets.push(mathsStyles());
 confineFrames();
-render(<App />, document.body);
+render(<Page />, document.body);

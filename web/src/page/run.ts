@@ -2,14 +2,19 @@
 
 import { HttpAgent, type Message, type RunAgentInput } from "@ag-ui/client";
 import type { Json } from "../bridge";
-import { type Approval, CONNECTION_LOST, type Failure, failureOf, ownHeaders, threadPath, visitorKeys } from "./api";
+import { type Approval, CONNECTION_LOST, type Failure, failureOf, threadPath } from "./api";
+import type { Server } from "./server";
 
 export type Listener = {
   onAccepted(): void;
   onStep(step: string): void;
+  onTool(name?: string): void;
   onMessages(messages: Message[]): void;
   onApproval(approval: Approval): void;
 };
+
+/** An agent's own tool calls and their results are no part of the answer, and are not stored with it. */
+const isOfAnswer = ({ id, role }: Message) => role !== "tool" && !id.endsWith("-agent");
 
 class Follower extends HttpAgent {
   protected requestInit(input: RunAgentInput) {
@@ -23,10 +28,15 @@ export class Run {
   private agent: HttpAgent;
 
   /** With no message, it follows the turn that the thread is running. */
-  constructor(threadId: string, newest?: Message) {
+  constructor(
+    private readonly server: Server,
+    threadId: string,
+    newest?: Message,
+  ) {
+    const { fetch, keys } = server;
     this.agent = newest
-      ? new HttpAgent({ url: "conversation", threadId, headers: { ...ownHeaders(), ...visitorKeys } })
-      : new Follower({ url: `${threadPath(threadId)}/events`, threadId, headers: ownHeaders() });
+      ? new HttpAgent({ url: "conversation", threadId, fetch, headers: keys })
+      : new Follower({ url: `${threadPath(threadId)}/events`, threadId, fetch });
     // The client copies its messages on every event, so it is given none: the server has the history.
     if (newest) this.agent.use((input, next) => next.run({ ...input, messages: [newest] }));
   }
@@ -45,6 +55,7 @@ export class Run {
       if (message.role === "activity") return { ...message, content: contents.get(message.id) ?? message.content };
       return abouts.has(message.id) ? { ...message, metadata: abouts.get(message.id) } : message;
     };
+    const tools = new Map<string, string>();
     const timeZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
     let failure: Failure | undefined = CONNECTION_LOST;
     await this.agent
@@ -55,16 +66,26 @@ export class Run {
             this.accepted = true;
             listener.onAccepted();
           },
-          onStepStartedEvent: ({ event }) => listener.onStep(event.stepName),
+          onEvent: ({ event }) => this.server.onEvent(structuredClone(event)),
+          onStepStartedEvent: ({ event }) => listener.onStep(event.stepName === "route" ? "route" : "fill"),
+          onToolCallStartEvent: ({ event }) => {
+            if (!event.parentMessageId?.endsWith("-agent")) return;
+            tools.set(event.toolCallId, event.toolCallName);
+            listener.onTool(event.toolCallName);
+          },
+          onToolCallResultEvent: ({ event }) => {
+            tools.delete(event.toolCallId);
+            listener.onTool([...tools.values()].at(-1));
+          },
           onActivitySnapshotEvent: ({ event }) => {
             contents.set(event.messageId, event.content);
           },
-          onMessagesChanged: ({ messages }) => listener.onMessages(messages.map(withContent)),
+          onMessagesChanged: ({ messages }) => listener.onMessages(messages.filter(isOfAnswer).map(withContent)),
           onCustomEvent: ({ event, messages }) => {
             if (event.name === "touchable.approval") listener.onApproval(event.value);
             if (event.name === "touchable.prose") {
               abouts.set(event.value.id, { [event.name]: event.value });
-              listener.onMessages(messages.map(withContent));
+              listener.onMessages(messages.filter(isOfAnswer).map(withContent));
             }
             if (event.name === "touchable.answer")
               for (const { id, spec } of event.value.parts) Object.assign(contents.get(id) ?? {}, { spec });

@@ -1,12 +1,8 @@
 /** What the browser remembers: preferences, and what the person has written but the server does not have yet. */
 
-import { viewer } from "./api";
+import { scope } from "./address";
 
-const prefix = `touchable:${location.pathname}:`;
-const UNSENT = "unsent/";
-
-/** A key for this person's own words, which nobody who signs in later is shown. */
-export const unsent = (name: string) => `${UNSENT}${viewer.identity}/${name}`;
+const prefix = `${scope()}:`;
 
 // Storage throws when it is full or switched off. The page works without it.
 export function recall<T>(key: string): T | undefined {

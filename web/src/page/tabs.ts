@@ -1,8 +1,10 @@
 /** What this page's other tabs must hear of at once. */
 
+import { scope } from "./address";
+
 type News = { type: "session" } | { type: "signed out" } | { type: "thread"; id: string };
 
-const channel = new BroadcastChannel(`touchable:${location.pathname}`);
+const channel = new BroadcastChannel(scope());
 
 export const tellTabs = (news: News) => channel.postMessage(news);
 
@@ -13,6 +15,3 @@ export function hearTabs(receive: (news?: News) => void) {
   document.addEventListener("visibilitychange", () => document.hidden || receive(), listening);
   return () => listening.abort();
 }
-
-/** A fresh page holds no thread and no key. */
-export const startAfresh = () => location.replace(location.pathname);

@@ -2,9 +2,10 @@
 
 import { type Message, randomUUID, type UserMessage } from "@ag-ui/client";
 import type { Json } from "../bridge";
-import { type Failure, failureOf, get, isOutage, request, type StoredThread, threadPath } from "./api";
+import { type Failure, failureOf, isOutage, type StoredThread, threadPath } from "./api";
 import { Run } from "./run";
-import { changeList, recallList, unsent } from "./storage";
+import type { Server } from "./server";
+import { changeList, recallList } from "./storage";
 import { tellTabs } from "./tabs";
 import { UnsavedControls } from "./unsaved";
 
@@ -13,6 +14,8 @@ export type Turn = {
   answer: Message[];
   /** What the server is doing, while it is. */
   step?: string;
+  /** The tool that an agent is running. */
+  tool?: string;
   failure?: Failure;
   /** The server does not have the question, so the browser keeps it. */
   unsent?: boolean;
@@ -39,7 +42,7 @@ function failureOfVersion({ answer, failure }: Turn) {
   return failure?.code === STOPPED.code && answer.at(-1)?.role === "assistant" ? undefined : failure;
 }
 
-export const questionsOf = (threadId = "") => unsent(`questions/${threadId}`);
+export const questionsOf = (server: Server, threadId = "") => server.unsent(`questions/${threadId}`);
 
 /** Any of its messages names an answer to the server. */
 export const idOfAnswer = ({ answer }: Turn) => answer.findLast(({ role }) => role === "assistant")?.id ?? "";
@@ -47,6 +50,8 @@ export const idOfAnswer = ({ answer }: Turn) => answer.findLast(({ role }) => ro
 export class Thread {
   /** A link's copy can only be read. */
   readonly isCopy: boolean = false;
+  /** In an app with a chat of its own, only the app does. */
+  readonly addsTurns: boolean = true;
   title = "";
   turns: Turn[] = [];
   versions: StoredThread["versions"] = {};
@@ -69,13 +74,16 @@ export class Thread {
   private changes = 0;
   readonly unsaved: UnsavedControls;
 
-  constructor(readonly id: string = randomUUID()) {
-    this.unsaved = UnsavedControls.of(id);
+  constructor(
+    readonly server: Server,
+    readonly id: string = randomUUID(),
+  ) {
+    this.unsaved = UnsavedControls.of(server, id);
   }
 
-  static async open(id: string) {
-    const thread = new Thread(id);
-    const kept = await recallList<Unsent>(questionsOf(id));
+  static async open(server: Server, id: string) {
+    const thread = new Thread(server, id);
+    const kept = await recallList<Unsent>(questionsOf(server, id));
     thread.turns = kept.map(({ question }) => ({ question, answer: [], unsent: true, failure: UNSENT }));
     await thread.refresh().catch((error) => (kept.length ? undefined : Promise.reject(error)));
     return thread;
@@ -85,7 +93,7 @@ export class Thread {
   async refresh() {
     if (this.running) return;
     const changes = this.changes;
-    const stored = await get<StoredThread>(`${threadPath(this.id)}?as_written=true`);
+    const stored = await this.read();
     if (changes !== this.changes) return;
     this.load(stored);
     if (stored.running) this.answer();
@@ -125,7 +133,7 @@ export class Thread {
   }
 
   async showVersion(version: string) {
-    await request("PATCH", threadPath(this.id), { version });
+    await this.server.request("PATCH", threadPath(this.id), { version });
     this.changes++;
     await this.refresh();
   }
@@ -142,7 +150,7 @@ export class Thread {
 
   private async addTurn(route: string, body: Json) {
     await this.saveControls();
-    await request("POST", `${threadPath(this.id)}/${route}`, body);
+    await this.server.request("POST", `${threadPath(this.id)}/${route}`, body);
     this.changes++;
     this.hasJustEdited = true;
     await this.refresh();
@@ -155,7 +163,7 @@ export class Thread {
     const { run } = this;
     if (!run) return;
     this.stopping = true;
-    if (run.accepted) request("POST", `${threadPath(this.id)}/stop`).catch(() => run.hangUp());
+    if (run.accepted) this.server.request("POST", `${threadPath(this.id)}/stop`).catch(() => run.hangUp());
     setTimeout(() => run.hangUp(), STOP_MS);
   }
 
@@ -213,7 +221,7 @@ export class Thread {
     this.changes++;
     this.onStart();
     this.update({ step: "route", failure: undefined });
-    const run = new Run(this.id, sending?.message);
+    const run = new Run(this.server, this.id, sending?.message);
     this.run = run;
     // The model reads the controls, so a question is not sent while the server has old ones.
     let failure = sending && (await this.saveControls().then(() => undefined, failureOf));
@@ -249,11 +257,11 @@ export class Thread {
   private async catchUp() {
     for (;;) {
       try {
-        const stored = await get<StoredThread>(`${threadPath(this.id)}?as_written=true`);
+        const stored = await this.read();
         this.load(stored);
         if (!stored.running) return this.last.failure;
         this.update({ step: "fill" });
-        this.run = new Run(this.id);
+        this.run = new Run(this.server, this.id);
         await this.listen(this.run);
         await pause(RECONNECT_MS / 10);
       } catch (error) {
@@ -281,6 +289,7 @@ export class Thread {
         onAccepted?.();
       },
       onStep: (step) => this.update({ step }),
+      onTool: (tool) => this.update({ tool }),
       onMessages: (messages) => this.update({ answer: [...kept, ...messages] }),
       onApproval: (approval) => {
         this.approvals = { ...this.approvals, [approval.id]: approval };
@@ -289,6 +298,10 @@ export class Thread {
     });
     removeEventListener("offline", hangUp);
     return failure;
+  }
+
+  protected read() {
+    return this.server.get<StoredThread>(`${threadPath(this.id)}?as_written=true`);
   }
 
   protected load(stored: StoredThread) {
@@ -331,7 +344,7 @@ export class Thread {
     const kept = this.turns.flatMap(({ question, unsent }) => (unsent ? { threadId: this.id, question, updated } : []));
     for (const { question } of this.turns) this.known.add(question.id);
     const isOthers = ({ question }: Unsent) => !this.known.has(question.id);
-    changeList<Unsent>(questionsOf(this.id), (stored) => [...stored.filter(isOthers), ...kept]);
+    changeList<Unsent>(questionsOf(this.server, this.id), (stored) => [...stored.filter(isOthers), ...kept]);
   }
 
   private get last() {

@@ -1,8 +1,9 @@
 /** Where the person has moved a thread's controls, until the server has it. */
 
 import type { Json } from "../bridge";
-import { type Failure, failureOf, request, threadPath } from "./api";
-import { recall, remember, unsent } from "./storage";
+import { type Failure, failureOf, threadPath } from "./api";
+import type { Server } from "./server";
+import { recall, remember } from "./storage";
 import { tellTabs } from "./tabs";
 
 const SETTLE_MS = 250;
@@ -10,12 +11,9 @@ const LONGEST_WAIT_MS = 15_000;
 /** These say that the server will never take this state. Anything else may pass. */
 const REFUSED = /^(BAD_REQUEST|NOT_FOUND|TOO_LARGE|HTTP_413)$/;
 
-export const controlsOf = (threadId: string) => unsent(`controls/${threadId}/`);
+export const controlsOf = (server: Server, threadId: string) => server.unsent(`controls/${threadId}/`);
 
 export class UnsavedControls {
-  /** A thread that is left and opened again goes on with the same one, so an older state never follows a newer. */
-  private static readonly byThread = new Map<string, UnsavedControls>();
-
   /** By widget. The browser keeps them too, through a reload or the end of a session. */
   readonly states: Map<string, Json>;
   /** Hears why a state was refused, and the first failure of several in a row. */
@@ -24,17 +22,16 @@ export class UnsavedControls {
   private timer?: ReturnType<typeof setTimeout>;
   private failures = 0;
 
-  static of(threadId: string) {
-    const unsaved = UnsavedControls.byThread.get(threadId) ?? new UnsavedControls(threadId);
-    UnsavedControls.byThread.set(threadId, unsaved);
+  static of(server: Server, threadId: string) {
+    const unsaved = server.unsaved.get(threadId) ?? new UnsavedControls(server, threadId);
+    server.unsaved.set(threadId, unsaved);
     return unsaved;
   }
 
-  static saveAll() {
-    for (const unsaved of UnsavedControls.byThread.values()) unsaved.save().catch(() => {});
-  }
-
-  private constructor(private readonly threadId: string) {
+  private constructor(
+    private readonly server: Server,
+    private readonly threadId: string,
+  ) {
     this.states = new Map(Object.entries(this.remembered));
     if (this.states.size) this.saveSoon();
   }
@@ -74,7 +71,7 @@ export class UnsavedControls {
   }
 
   private async send(widget: string, state: Json) {
-    await request("PUT", `${threadPath(this.threadId)}/controls`, { widget, state }).catch((error) => {
+    await this.server.request("PUT", `${threadPath(this.threadId)}/controls`, { widget, state }).catch((error) => {
       if (!REFUSED.test(failureOf(error).code)) throw error;
       this.onFailure(failureOf(error));
     });
@@ -85,10 +82,10 @@ export class UnsavedControls {
   }
 
   private get remembered() {
-    return recall<Record<string, Json>>(controlsOf(this.threadId)) ?? {};
+    return recall<Record<string, Json>>(controlsOf(this.server, this.threadId)) ?? {};
   }
 
   private set remembered(states) {
-    remember(controlsOf(this.threadId), Object.keys(states).length ? states : undefined);
+    remember(controlsOf(this.server, this.threadId), Object.keys(states).length ? states : undefined);
   }
 }

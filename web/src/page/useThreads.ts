@@ -1,28 +1,23 @@
 /** The list of threads, and the thread or the link that the address names. */
 
-import { useEffect, useRef, useState } from "preact/hooks";
-import { type Failure, failureOf, get, isOutage, request, type ThreadSummary, threadPath } from "./api";
+import { useContext, useEffect, useRef, useState } from "preact/hooks";
+import { type Failure, failureOf, isOutage, type ThreadSummary, threadPath } from "./api";
 import { textOf } from "./attachments";
-import { addressedLink, Copy } from "./link";
-import { forget, recallLists, unsent } from "./storage";
+import { Copy } from "./link";
+import { forget, recallLists } from "./storage";
+import { Surroundings } from "./surroundings";
 import { hearTabs, tellTabs } from "./tabs";
 import { questionsOf, Thread, type Unsent } from "./thread";
-import { controlsOf, UnsavedControls } from "./unsaved";
+import { controlsOf } from "./unsaved";
 
 const PAGE = 100;
 const TYPING_MS = 200;
 
-const addressed = () => new URLSearchParams(`id=${location.hash.slice(1)}`).get("id") as string;
 const unique = (threads: ThreadSummary[]) => [...new Map(threads.map((thread) => [thread.id, thread])).values()];
-
-function withoutLink(hash: string) {
-  const address = Object.assign(new URL(location.href), { hash });
-  address.searchParams.delete("link");
-  return address;
-}
 
 /** The threads that match the search, a page at a time. Those whose questions are all unsent come first. */
 function useList(fail: (error: unknown) => void) {
+  const { server } = useContext(Surroundings);
   const [threads, setThreads] = useState<ThreadSummary[]>([]);
   const [hasMore, setHasMore] = useState(false);
   const [search, setSearch] = useState("");
@@ -32,8 +27,8 @@ function useList(fail: (error: unknown) => void) {
   async function read(offset = 0) {
     const number = ++latest.request;
     const query = new URLSearchParams({ limit: `${PAGE}`, offset: `${offset}`, search: latest.search });
-    const page = await get<ThreadSummary[]>(`threads?${query}`);
-    const kept = offset || latest.search ? [] : await recallLists<Unsent>(questionsOf());
+    const page = await server.get<ThreadSummary[]>(`threads?${query}`);
+    const kept = offset || latest.search ? [] : await recallLists<Unsent>(questionsOf(server));
     if (number !== latest.request) return;
     const local = kept
       .filter(({ threadId }) => !page.some(({ id }) => id === threadId))
@@ -52,69 +47,74 @@ function useList(fail: (error: unknown) => void) {
 }
 
 export function useThreads(report: (failure: Failure) => void, onTurnFailed: (failure: Failure) => void) {
+  const { server, place } = useContext(Surroundings);
+  const { running } = server;
   const fail = (error: unknown) => report(failureOf(error));
   const list = useList(fail);
-  const [thread, setThread] = useState(() => (addressed() || addressedLink() ? undefined : new Thread()));
+  const [thread, setThread] = useState(() => (place.thread() || place.link() ? undefined : new Thread(server)));
   /** Why the link that the address names is not shown. */
   const [refusal, setRefusal] = useState<Failure>();
   const [, redraw] = useState({});
-  /** A run goes on when its thread is left, and is found here on the way back. */
-  const running = useRef(new Map<string, Thread>()).current;
 
   function startNew() {
-    if (addressed() || addressedLink()) history.pushState(null, "", withoutLink(""));
+    if (place.thread() || place.link()) place.note("", true);
     setRefusal(undefined);
-    setThread(new Thread());
+    setThread(new Thread(server));
   }
 
   async function followLink(id: string) {
     try {
-      const copy = await Copy.open(id);
-      if (addressedLink() === id) setThread(copy);
+      const copy = await Copy.open(server, id);
+      if (place.link() === id) setThread(copy);
     } catch (error) {
-      if (addressedLink() !== id) return;
+      if (place.link() !== id) return;
       setThread(undefined);
       setRefusal(failureOf(error));
     }
   }
 
   function open(id: string) {
-    location.hash = encodeURIComponent(id);
+    if (id !== place.thread()) place.note(id, true);
+    follow();
     list.reread();
   }
 
   async function follow() {
-    const [id, link] = [addressed(), addressedLink()];
+    const [id, link] = [place.thread(), place.link()];
     setRefusal(undefined);
     if (link) return followLink(link);
-    history.replaceState(null, "", withoutLink(location.hash));
-    if (!id) return setThread((shown) => (shown?.turns.length === 0 ? shown : new Thread()));
+    place.note(id);
+    if (!id) return setThread((shown) => (shown?.turns.length === 0 ? shown : new Thread(server)));
     try {
-      const opened = running.get(id) ?? (await Thread.open(id));
-      if (addressed() === id) setThread(opened);
+      const opened = running.get(id) ?? (await Thread.open(server, id));
+      if (place.thread() === id) setThread(opened);
     } catch (error) {
       fail(error);
-      history.replaceState(null, "", withoutLink(""));
-      setThread(new Thread());
+      place.note("");
+      setThread(new Thread(server));
     }
   }
 
   async function remove(id: string) {
     running.get(id)?.stop();
     try {
-      await request("DELETE", threadPath(id));
+      await server.request("DELETE", threadPath(id));
     } catch (error) {
       if (failureOf(error).code !== "NOT_FOUND") return fail(error);
     }
-    await Promise.all([forget(questionsOf(id)), forget(unsent(`draft/${id}/`)), forget(controlsOf(id))]);
-    if (addressed() === id) startNew();
+    await Promise.all([
+      forget(questionsOf(server, id)),
+      forget(server.unsent(`draft/${id}/`)),
+      forget(controlsOf(server, id)),
+    ]);
+    if (place.thread() === id) startNew();
     list.setThreads((listed) => listed.filter((other) => other.id !== id));
     tellTabs({ type: "thread", id });
   }
 
   async function rename(id: string, title: string) {
     try {
-      await request("PATCH", threadPath(id), { title });
+      await server.request("PATCH", threadPath(id), { title });
     } catch (error) {
       return fail(error);
     }
@@ -126,14 +126,14 @@ export function useThreads(report: (failure: Failure) => void, onTurnFailed: (fa
   useEffect(() => {
     follow();
     const leaving = new AbortController();
-    addEventListener("popstate", follow, leaving);
-    for (const event of ["pagehide", "online"]) addEventListener(event, UnsavedControls.saveAll, leaving);
+    leaving.signal.addEventListener("abort", place.listen(follow));
+    for (const event of ["pagehide", "online"]) addEventListener(event, server.saveControls, leaving);
     return () => leaving.abort();
   }, []);
 
   function leaveIfDeleted(error: unknown) {
     const wasStored = thread?.turns.some((turn) => !turn.unsent);
-    if (failureOf(error).code !== "NOT_FOUND" || !wasStored || addressed() !== thread?.id) return;
+    if (failureOf(error).code !== "NOT_FOUND" || !wasStored || place.thread() !== thread?.id) return;
     fail(error);
     startNew();
     list.reread();
@@ -156,8 +156,7 @@ export function useThreads(report: (failure: Failure) => void, onTurnFailed: (fa
       thread.title ||= textOf(thread.turns[0].question);
       const started = { id: thread.id, title: thread.title, updated: new Date().toISOString(), local: true };
       list.setThreads((listed) => (listed.some(({ id }) => id === thread.id) ? listed : [started, ...listed]));
-      if (!addressed() && thread.turns.length === 1)
-        history.replaceState(null, "", `#${encodeURIComponent(thread.id)}`);
+      if (!place.thread() && thread.turns.length === 1) place.note(thread.id);
     };
     thread.onSettled = (failure) => {
       running.delete(thread.id);

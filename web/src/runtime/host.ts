@@ -43,8 +43,11 @@ export interface Frame {
 type Remote = Record<string, ((args: Json) => Promise<unknown>) | undefined>;
 declare const Websandbox: { connection: { remote: Remote } } | undefined;
 
-export function setTheme(scheme?: "light" | "dark", tokens: Record<string, string> = {}): void {
-  const root = document.documentElement;
+export function setTheme(
+  scheme?: "light" | "dark",
+  tokens: Record<string, string> = {},
+  root = document.documentElement,
+): void {
   if (scheme) root.dataset.scheme = scheme;
   for (const [name, value] of Object.entries(tokens)) root.style.setProperty(`--${name.replace(/^--/, "")}`, value);
 }

@@ -1,0 +1,5 @@
+import "../runtime/tokens.css";
+import "./controls.css";
+import "./layout.css";
+import "./turn.css";
+import "./print.css";
