@@ -73,7 +73,7 @@ class Documents:
         """Those with this key that the user may read now. A key stands for the words, so they differ only in page."""
         if not all(folder.is_ready for folder in self._of(user)):
             raise Unavailable(STILL_READ)
-        for index in self._indexes(user):
+        for index in self.indexes(user):
             yield from (found.passage for found in index.with_key(key) if found.passage.file == file)
         if thread:
             for index in _readable(user.name or thread.key, ever_labelled(thread, file)):
@@ -84,12 +84,12 @@ class Documents:
         if not tables.NAME.search(queries):
             return
         who = user.name or thread.key
-        names = tables.Names([*self._indexes(user), *_readable(who, Attached.on(thread, branch).files)])
+        names = tables.Names([*self.indexes(user), *_readable(who, Attached.on(thread, branch).files)])
         for document, number in names.used_in(queries):
             with suppress(FileError, Unavailable):
                 tables.add(catalog, who, document, number, names)
 
-    def _indexes(self, user: User) -> list[Index]:
+    def indexes(self, user: User) -> list[Index]:
         return [index for folder in self._of(user) if (index := folder.index)]
 
     def _of(self, user: User) -> list[DocumentFolder]:

@@ -5,16 +5,19 @@ from collections import ChainMap
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, count, takewhile
+from typing import TYPE_CHECKING
 
 from pydantic_core import to_json
 
-from flows.delivery.stream import Stream
 from flows.models.base import ToolCall
 from flows.store.thread import Origin, Thread
 from flows.store.transcript import DRAWING_TOOLS
 from renderers.passage import Passage
 from renderers.widget import Json, Source
 from sources.catalog import Catalog
+
+if TYPE_CHECKING:  # it brings CrewAI, which `touchable mcp` does not need
+    from flows.delivery.stream import Stream
 
 APPROVE = "touchable_approve"
 SEARCH = "search_documents"
@@ -148,7 +151,7 @@ def of_app(offered: Sequence[Json]) -> list[Tool]:
     ]
 
 
-def state_writer(thread: Thread, state: Mapping[str, object], stream: Stream) -> Tool:
+def state_writer(thread: Thread, state: Mapping[str, object], stream: "Stream") -> Tool:
     """Sends only the keys that change, so an edit that the browser makes meanwhile to any other key stands."""
     current = dict(state)
 

@@ -366,6 +366,7 @@ def finished(composer: Composer) -> Answer:
         reasons += [f"Block {count} ({block.form}): {reason}" for reason in block.reasons]
     for figure in composer.answer.figures:
         reasons += [f"{{={figure.formula[:60]}}}: {reason}" for reason in figure.reasons]
+    reasons += [reason for citation in composer.answer.citations for reason in citation.reasons]
     if reasons:
         raise SpecError(*list(dict.fromkeys(reasons))[:20])
     return composer.answer

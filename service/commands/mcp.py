@@ -7,7 +7,17 @@ def command() -> None:
     import anyio
     from mcp.server.stdio import stdio_server
 
-    from service.mcp.server import server
+    from flows.request import LOCAL_USER
+    from service.mcp.server import server_for
+    from service.mcp.team_data import TeamData
+    from service.team.lookup import open_team
+    from service.team.team_file import TeamFileError, named_path
+
+    try:
+        team = open_team(named_path(), with_tools=False)
+    except TeamFileError as error:
+        raise click.ClickException(str(error)) from None
+    server = server_for(lambda: TeamData(team.suppliers, team.instructions, LOCAL_USER))
 
     async def serve() -> None:
         async with stdio_server() as (incoming, outgoing):

@@ -1,5 +1,6 @@
 """The MCP server: checked widgets for a host that has a model of its own. It needs no model or key here."""
 
+from collections.abc import Callable
 from importlib.metadata import version
 
 import anyio
@@ -8,17 +9,11 @@ from mcp.server.lowlevel import Server
 
 from renderers.output import document, theme
 from service.mcp import guides, tools
+from service.mcp.team_data import TeamData
 from service.team.team_file import theme_tokens
 
 APP_MIME = "text/html;profile=mcp-app"
-
-
-async def list_tools(context: object, params: object) -> types.ListToolsResult:
-    return types.ListToolsResult(tools=tools.offered())
-
-
-async def call_tool(context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
-    return await anyio.to_thread.run_sync(tools.call, params.name, params.arguments or {})
+VERSION = version("touchable")
 
 
 def _resources() -> dict[str, str]:
@@ -63,14 +58,23 @@ async def get_prompt(context: object, params: types.GetPromptRequestParams) -> t
     return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=content)])
 
 
-server: Server[object] = Server(
-    "touchable",
-    version=version("touchable"),
-    on_list_tools=list_tools,
-    on_call_tool=call_tool,
-    on_list_resources=list_resources,
-    on_list_resource_templates=list_resource_templates,
-    on_read_resource=read_resource,
-    on_list_prompts=list_prompts,
-    on_get_prompt=get_prompt,
-)
+def server_for(of_caller: Callable[[], TeamData]) -> Server[object]:
+    """One that serves one user. `of_caller` gives what they may read now, and may block."""
+
+    async def list_tools(context: object, params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=tools.offered(await anyio.to_thread.run_sync(of_caller)))
+
+    async def call_tool(context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+        return await anyio.to_thread.run_sync(tools.call, params.name, params.arguments or {}, of_caller)
+
+    return Server(
+        "touchable",
+        version=VERSION,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+        on_list_resources=list_resources,
+        on_list_resource_templates=list_resource_templates,
+        on_read_resource=read_resource,
+        on_list_prompts=list_prompts,
+        on_get_prompt=get_prompt,
+    )

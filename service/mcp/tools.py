@@ -1,22 +1,26 @@
-"""The MCP tools: `render_answer`, `assemble_document` and `read_guide`."""
+"""The MCP tools: `render_answer`, `assemble_document`, `read_guide`, and those of the team's data."""
 
+import asyncio
+import json
+from collections.abc import Callable
 from functools import cache
 from html import escape
 
 from mcp import types
 
+from flows.models.base import ToolCall
 from renderers import forms
+from renderers.answer import citations
 from renderers.answer.carrying import carrying
 from renderers.check import check, payload
 from renderers.forms.custom import fragment_page
-from renderers.grounding.errors import on_its_own
 from renderers.output import document, saved_answer
 from renderers.output.images import defused
 from renderers.output.markdown import whole
 from renderers.widget import Context, Json, SpecError, Widget
 from service.mcp import guides
+from service.mcp.team_data import TeamData, checked
 from service.team.team_file import theme_tokens
-from sources.catalog import of_files
 
 ANSWER = "render_answer"
 ASSEMBLE = "assemble_document"
@@ -35,8 +39,12 @@ def view(tool: str) -> str:
     return f"ui://touchable/{VIEWS[tool]}"
 
 
+def offered(data: TeamData) -> list[types.Tool]:
+    return [*_drawing(), *(_tool(tool.name, tool.description, tool.parameters) for tool in data.toolbox.tools.values())]
+
+
 @cache
-def offered() -> list[types.Tool]:
+def _drawing() -> list[types.Tool]:
     fields = {name: {"type": "string", "description": text} for name, text in _ASSEMBLE_FIELDS.items()}
     assemble = "Makes a whole, offline HTML document of a fragment, with the design tokens and any library it uses."
     text = {
@@ -63,10 +71,10 @@ def _tool(name: str, description: str, schema: Json) -> types.Tool:
     )
 
 
-def call(name: str, arguments: Json) -> types.CallToolResult:
+def call(name: str, arguments: Json, of_caller: Callable[[], TeamData]) -> types.CallToolResult:
     try:
         if name == ANSWER:
-            return _answer(arguments.get("answer"))
+            return _answer(arguments.get("answer"), of_caller())
         if name == ASSEMBLE:
             spec = {"title": arguments.get("title"), "say": arguments.get("description"), "html": arguments.get("html")}
             widget = check(spec | {"form": "custom"}, Context())
@@ -74,20 +82,33 @@ def call(name: str, arguments: Json) -> types.CallToolResult:
         if name == GUIDE:
             named = [form for form in forms.NAMES if form == arguments.get("form")]
             return types.CallToolResult(content=[types.TextContent(text=guides.of_forms(named or forms.NAMES))])
-        raise SpecError(f"There is no tool {name[:60]}. The tools are {ANSWER}, {ASSEMBLE} and {GUIDE}.")
+        return _look_up(name, arguments, of_caller())
     except SpecError as error:
         content: list[types.ContentBlock] = [types.TextContent(text="\n".join(error.reasons))]
         return types.CallToolResult(content=content, structured_content={"errors": error.reasons}, is_error=True)
 
 
-def _answer(text: object) -> types.CallToolResult:
+def _look_up(name: str, arguments: Json, data: TeamData) -> types.CallToolResult:
+    if name not in data.toolbox.tools:
+        raise SpecError(f"There is no tool {name[:60]}. The tools are {', '.join(t.name for t in offered(data))}.")
+    data.context(str(arguments.get("sql", "")))
+    told = asyncio.run(data.toolbox.run(ToolCall("", name, json.dumps(arguments))))
+    return types.CallToolResult(content=[types.TextContent(text=told)], is_error=told.startswith("Error: "))
+
+
+def _answer(text: object, data: TeamData) -> types.CallToolResult:
     if not isinstance(text, str) or not text.strip():
         raise SpecError("answer: give the answer as Markdown text.")
-    answer = on_its_own(text, context := of_files({}))
+    answer = checked(text, context := data.context(text))
     shown = saved_answer.view([("", carrying(answer, {}, context))], theme_tokens())
     return types.CallToolResult(
         content=[types.TextContent(text=defused(whole(answer)))],
-        structured_content={"say": answer.say, "parts": answer.listed()},
+        structured_content={
+            "say": answer.say,
+            "parts": answer.listed(),
+            "doubts": answer.doubts,
+            "citations": citations.listed(answer),
+        },
         _meta={"touchable/payload": shown},
     )
 

@@ -39,7 +39,7 @@ from sources.terms import Choices, FileError
 log = logging.getLogger(__name__)
 
 
-def open_file(path: Path, patience: float | None = None) -> Team:
+def open_file(path: Path, patience: float | None = None, *, with_tools: bool = True) -> Team:
     file, folder = team_file.read(path), path.absolute().parent
 
     @contextmanager
@@ -72,10 +72,10 @@ def open_file(path: Path, patience: float | None = None) -> Team:
             documents = DocumentFolder(name, folder / entry.path, entry.description, frozenset(entry.groups or ()))
             documents.open(patience)
             folders.append(documents)
-    for name, function in file.tools.items():
+    for name, function in file.tools.items() if with_tools else ():
         with key(f"tools.{name}"):
             tools.append(_function(name, function, folder))
-    for name, server in file.mcp.items():
+    for name, server in file.mcp.items() if with_tools else ():
         with key(f"mcp.{name}"):
             if server.command and not (shutil.which(server.command[0]) or (folder / server.command[0]).exists()):
                 raise ValueError(f"there is no program {server.command[0]}.")

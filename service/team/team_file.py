@@ -220,7 +220,12 @@ def read(path: Path) -> TeamFile:
         raise TeamFileError(f"{path}: {error}") from None
 
 
+def named_path() -> Path | None:
+    """For a command that reads no other setting."""
+    return Path(named) if (named := _variables().get("TOUCHABLE_CONFIG")) else None
+
+
 def theme_tokens() -> dict[str, str]:
     """The team's theme alone, for what draws widgets without opening its models, sources and tools."""
-    named = _variables().get("TOUCHABLE_CONFIG")
-    return read(Path(named or DEFAULT_PATH)).theme.tokens if named or DEFAULT_PATH.exists() else {}
+    named = named_path()
+    return read(named or DEFAULT_PATH).theme.tokens if named or DEFAULT_PATH.exists() else {}
