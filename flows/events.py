@@ -19,7 +19,7 @@ EVENTS = {
     "TOOL_CALL_*": "One of the app's tools, or `touchable_approve`. The client sends its result as the next request.",
     "TEXT_MESSAGE_*": "Each stretch of prose, or the whole answer as Markdown.",
     "CUSTOM": f"`{ANSWER}`, once the turn is stored: "
-    f"`{{id, say, router, model, parts, doubts, queries, citations}}`, and `notes` if there are any.",
+    f"`{{id, thread, say, router, model, parts, doubts, queries, citations}}`, and `notes` if there are any.",
     f"CUSTOM {APPROVAL}": "Whenever the record of a call that needs approval changes: `{id, status, result}`.",
     "RUN_FINISHED": "Last, if the turn is stored.",
     "RUN_ERROR": "Last otherwise, after open messages and tool calls are closed.",

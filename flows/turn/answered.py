@@ -22,11 +22,12 @@ class Answered:
     calls: list[ToolCall] = field(default_factory=list)
     agent: Json | None = None
 
-    def to_json(self, options: Json) -> Json:
+    def to_json(self, thread_id: str, options: Json) -> Json:
         """The value of `touchable.answer`."""
         answer = self.answer
         return {
             "id": self.message_id.removesuffix(SAY) if any(answer.widgets) else self.message_id,
+            "thread": thread_id,
             "say": answer.say,
             "router": self.router,
             "model": self.model,

@@ -156,7 +156,7 @@ class Turn:
         presenter.finish(answer, calls)
         answered = Answered(presenter.first_message_id, answer, routed.route.by, routed.model_name, calls, self._record)
         routed.claim.store(answered, routed.route)
-        presenter.stream.custom(ANSWER, answered.to_json(self.request.options))
+        presenter.stream.custom(ANSWER, answered.to_json(self.request.thread_id, self.request.options))
 
     @property
     def _record(self) -> Json | None:
@@ -168,7 +168,7 @@ class Turn:
             answered = Answered.stored(self.claim.thread, *self.claim.finished)
             client = Client.of(self.request, self.assistant.theme)
             Presenter.replay(client, stream, answered.message_id, answered.answer, answered.calls)
-            stream.custom(ANSWER, answered.to_json(self.request.options))
+            stream.custom(ANSWER, answered.to_json(self.request.thread_id, self.request.options))
         self.close()
 
     def close(self) -> None:

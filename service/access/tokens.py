@@ -19,19 +19,16 @@ class Tokens:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self._secret = settings.jwt_secret.get_secret_value() if settings.jwt_secret else ""
         self._keys = jwt.PyJWKClient(settings.jwks_url, timeout=5) if settings.jwks_url else None
 
     def user(self, token: str) -> User:
         """It may have to fetch the keys."""
-        settings, secret = self._settings, self._settings.jwt_secret
+        settings = self._settings
         try:
             claims = jwt.decode(
                 token,
-                self._keys.get_signing_key_from_jwt(token)
-                if self._keys
-                else secret.get_secret_value()
-                if secret
-                else "",
+                self._keys.get_signing_key_from_jwt(token) if self._keys else self._secret,
                 PUBLIC_KEY_ALGORITHMS if self._keys else ["HS256"],
                 {"require": ["sub", "exp"], "verify_aud": bool(settings.jwt_audience)},
                 audience=settings.jwt_audience,

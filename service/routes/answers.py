@@ -159,7 +159,7 @@ def edit_by_hand(request: Request, store: Store, _: Owner, thread_id: Id, editin
         )
     except SpecError as error:
         return refusal(error)
-    return _reply(answered.to_json({}), 201)
+    return _reply(answered.to_json(thread_id, {}), 201)
 
 
 @router.post("/{thread_id:path}/refresh", status_code=201)
@@ -172,4 +172,4 @@ def refresh_answer(request: Request, store: Store, _: Owner, thread_id: Id, aske
         raise TurnError(Code.FORBIDDEN, str(error)) from None
     except SpecError as error:
         return refusal(error)
-    return _reply(answered.to_json({}), 201)
+    return _reply(answered.to_json(thread_id, {}), 201)

@@ -1,6 +1,7 @@
 """Signed tokens, with a secret and with published keys."""
 
 import json
+import re
 import time
 
 import jwt
@@ -41,6 +42,21 @@ def test_a_token_that_is_forged_expired_or_unsigned_is_refused(serve):
     refused += [bearing(KEY, "ES256"), bearing(sub="a\0"), {"authorization": "Bearer a.b"}]
     assert {client.get("/notes", headers=headers).status_code for headers in refused} == {401}
     assert client.get("/notes", headers=bearing(aud="any")).status_code == 200
+
+
+def test_every_route_but_the_public_ones_refuses_a_bad_token(serve):
+    client = Client(serve(TOUCHABLE_JWT_SECRET=SECRET, TOUCHABLE_OPEN_TO_ANYONE="true"))
+    paths = client.get("/openapi.json", headers=bearing()).json()["paths"] | {"/mcp": ["post"], "/config": ["get"]}
+    routes = [(method, re.sub("{.*?}", "a", path)) for path, methods in paths.items() for method in methods]
+    assert ("post", "/conversation") in routes
+    bad = [bearing("x" * 40), bearing(None, "none"), bearing(exp=1), bearing(SECRET * 2, "HS512")]
+    passed = {
+        path
+        for method, path in routes
+        for headers in bad
+        if client.request(method, path, headers=headers | {"x-touchable-user": "ann"}).status_code != 401
+    }
+    assert passed <= {"/frames/a", "/session", "/healthz", "/readyz"}
 
 
 def test_published_keys_need_the_audience_and_the_issuer(serve):

@@ -16,7 +16,7 @@ def test_a_whole_text_turn(client, provider):
     provider.answer("Hello.")
     events = client.ask("Hi", runId="run")
     message = events.message["id"]
-    answer = {"id": message, "say": "Hello."}
+    answer = {"id": message, "thread": client.thread, "say": "Hello."}
     answer |= {"parts": [{"text": "Hello."}], "doubts": [], "queries": [], "citations": []}
     assert events == [
         {"type": "RUN_STARTED", "threadId": client.thread, "runId": "run", "protocolVersion": ANY},

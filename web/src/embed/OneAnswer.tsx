@@ -31,7 +31,7 @@ export function OneAnswer({ threadId, id, model, onPrompt, onFailure }: Props) {
   const [read, setRead] = useState<{ failure?: Failure }>();
   const fail = (failure: Failure) => {
     setRead({ failure });
-    onFailure(failure);
+    if (failure.code !== read?.failure?.code) onFailure(failure);
   };
   // An answer's messages have its id, or that and a suffix.
   const partsOf = () =>

@@ -37,8 +37,6 @@ export abstract class TouchableElement extends HTMLElement {
   protected shown?: Thread;
   #token: Token;
   #server = this.#newServer();
-  /** A new one draws everything again, and the settings are read again whenever `#tokens` counts up. */
-  #visit = 0;
   #tokens = 0;
   #look?: Look;
   #timer?: ReturnType<typeof setInterval>;
@@ -57,9 +55,8 @@ export abstract class TouchableElement extends HTMLElement {
     startAfresh: () => {
       this.#server.leave();
       this.#server = this.#newServer();
-      this.#visit++;
-      this.#note("");
-      this.show(undefined);
+      if (this.shown?.id === this.thread) this.#note(""); // and not one that the host has named for the next person
+      render(null, this.#place.root);
       this.#server.renew();
       this.draw();
     },
@@ -124,7 +121,7 @@ export abstract class TouchableElement extends HTMLElement {
       this.draw();
     };
     this.#timer = setInterval(restyle, THEME_MS);
-    this.#server.renew();
+    this.#server.renew(true);
     restyle();
   }
 
@@ -133,7 +130,6 @@ export abstract class TouchableElement extends HTMLElement {
     clearInterval(this.#timer);
     this.#timer = this.#look = undefined;
     this.#server.saveControls();
-    this.show(undefined);
     render(null, this.#place.root);
   }
 
@@ -149,12 +145,7 @@ export abstract class TouchableElement extends HTMLElement {
     if (!this.#look) return;
     const onFailure = (failure: unknown) => this.emit("error", failure);
     const given = { server: this.#server, place: this.#place, look: this.#look, tokens: this.#tokens, onFailure };
-    render(
-      <App key={this.#visit} {...given}>
-        {(given) => this.content(given)}
-      </App>,
-      this.#place.root,
-    );
+    render(<App {...given}>{(given) => this.content(given)}</App>, this.#place.root);
   }
 
   #renew() {

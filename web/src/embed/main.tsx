@@ -20,7 +20,7 @@ class ChatElement extends TouchableElement {
 
   /** The thread on show is the one that the host has named. */
   get #isOpen() {
-    return this.thread ? this.shown?.id === this.thread : this.shown?.turns.length === 0;
+    return this.thread ? this.shown?.id === this.thread : this.shown?.turns.length === 0 && !this.shown.isNamed;
   }
 
   stop() {

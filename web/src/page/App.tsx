@@ -40,9 +40,9 @@ export function App({ server, place, look, tokens: changes, onFailure = () => {}
       setFailure(undefined);
       server.saveControls(); // a session may have begun
     } catch (error) {
-      if (failureOf(error).code === "USER_CHANGED") return place.startAfresh();
+      if (failureOf(error).code === "USER_CHANGED") return server.hasLeft || place.startAfresh();
       setFailure(failureOf(error));
-      onFailure(failureOf(error));
+      if (failureOf(error).code !== failure?.code) onFailure(failureOf(error));
     }
   }
 
@@ -98,7 +98,7 @@ export function App({ server, place, look, tokens: changes, onFailure = () => {}
           {failure && (
             <div class="sheet">
               <p role="alert">{isSignedOut ? t.signedOut : explain(failure)}</p>
-              <p>{failure.message || (place.element && t.originHint(location.origin))}</p>
+              {!isSignedOut && <p>{failure.message || (place.element && t.originHint(location.origin))}</p>}
               <button type="button" onClick={refresh}>
                 {t.retry}
               </button>

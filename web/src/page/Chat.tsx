@@ -67,6 +67,7 @@ export function Chat({ model, onScheme, onRefresh, onFailure }: Given & { onSche
   const title = thread?.turns.length ? thread.title : undefined;
   const isOwn = thread && !thread.isCopy && title !== undefined;
   useEffect(() => place.show(thread, config), [thread, title, config.name]);
+  useLayoutEffect(() => () => place.show(undefined, config), []);
 
   // A question makes the server try a failed model again.
   useEffect(() => {

@@ -28,6 +28,7 @@ export class Server {
   readonly unsaved = new Map<string, UnsavedControls>();
   /** Hears each AG-UI event of each run. */
   onEvent = (_: Json) => {};
+  hasLeft = false;
   private token = "";
   private renewing?: Promise<void>;
 
@@ -65,14 +66,14 @@ export class Server {
 
   get = async <T>(path: string): Promise<T> => (await this.request("GET", path)).json();
 
-  /** If the app cannot give a token just now, the old one serves for as long as it lasts. */
+  /** If the app cannot give a token just now, the old one serves for as long as it lasts, unless it `isReplaced`. */
   renew(isReplaced = false) {
     if (this.renewing && !isReplaced) return this.renewing;
     const renewing = this.newToken()
       .catch((error) => console.error("Touchable could not get a token.", error))
       .then((token) => {
         if (this.renewing !== renewing) return this.renewing;
-        this.token = token ?? this.token;
+        this.token = token ?? (isReplaced ? "" : this.token);
         this.renewing = undefined;
       }) as Promise<void>;
     this.renewing = renewing;
@@ -85,6 +86,7 @@ export class Server {
 
   /** The person has signed out, and leaves nothing in the browser. */
   leave() {
+    this.hasLeft = true;
     this.onEvent = () => {};
     for (const unsaved of this.unsaved.values()) unsaved.states.clear();
     return forget(this.unsent(""));

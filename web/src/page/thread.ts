@@ -52,6 +52,8 @@ export class Thread {
   readonly isCopy: boolean = false;
   /** In an app with a chat of its own, only the app does. */
   readonly addsTurns: boolean = true;
+  /** Its id is one that a host chose. */
+  isNamed = false;
   title = "";
   turns: Turn[] = [];
   versions: StoredThread["versions"] = {};

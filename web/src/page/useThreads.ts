@@ -84,14 +84,19 @@ export function useThreads(report: (failure: Failure) => void, onTurnFailed: (fa
     setRefusal(undefined);
     if (link) return followLink(link);
     place.note(id);
-    if (!id) return setThread((shown) => (shown?.turns.length === 0 ? shown : new Thread(server)));
+    if (!id) return setThread((shown) => (shown?.turns.length === 0 && !shown.isNamed ? shown : new Thread(server)));
     try {
       const opened = running.get(id) ?? (await Thread.open(server, id));
       if (place.thread() === id) setThread(opened);
     } catch (error) {
+      if (place.thread() !== id || server.hasLeft) return;
+      // A host may name a thread that has not begun, such as one for each of its orders.
+      if (place.element && failureOf(error).code === "NOT_FOUND")
+        return setThread(Object.assign(new Thread(server, id), { isNamed: true }));
       fail(error);
-      place.note("");
-      setThread(new Thread(server));
+      if (place.element) setRefusal(failureOf(error));
+      else place.note("");
+      setThread(place.element ? undefined : new Thread(server));
     }
   }
 
