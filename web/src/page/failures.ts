@@ -56,6 +56,7 @@ const WORDS: Record<string, Words> = {
     en: "This is too much at once. Send less.",
     ko: "한 번에 보내기에는 너무 많습니다. 줄여서 보내 주세요.",
   },
+  AGENT_FAILED: { en: "The assistant failed to answer.", ko: "어시스턴트가 답하지 못했습니다." },
   SIGN_IN_REQUIRED: {
     en: "Your session had ended, so this was not answered.",
     ko: "로그인이 만료되어 답하지 못했습니다.",
