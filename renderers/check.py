@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from pydantic_core import PydanticSerializationError, to_json
 
 from renderers import forms, sentence
-from renderers.forms import editing
+from renderers.forms import component, editing
 from renderers.forms.compiling import compiled, without_nulls
 from renderers.language import SCRIPTS, TAG, language_of, pick
 from renderers.markup import escape
@@ -28,6 +28,7 @@ OURS = (
     "shown",
     "fitted",
     "report",
+    "component",
 )
 """Fields in which a checked spec vouches for itself. A model that copies them from an earlier spec gains nothing."""
 
@@ -96,6 +97,8 @@ def source_of(spec: Json) -> Source | None:
 
 def payload(widget: Widget) -> Json:
     shown: Json = {"form": widget.form, "language": widget.language, "height": widget.height, "widget": widget.compiled}
+    if "component" in widget.spec:
+        shown["component"] = component.layout(widget)
     if defined := definitions(widget):
         shown |= {"height": widget.height + NOTE_HEIGHT, "definitions": defined}
     if not (note := edit_note(widget)):

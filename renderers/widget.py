@@ -63,6 +63,14 @@ class Source:
     """What an analysis found, if these are the rows of its result."""
 
 
+class Component(NamedTuple):
+    """A form of the app's own, whose body is a table's."""
+
+    name: str
+    columns: Sequence[str]
+    description: str
+
+
 class Stamp(NamedTuple):
     """Which file or table a name stood for."""
 
@@ -166,6 +174,8 @@ class Context:
     """The `Template` of each name that `template` may give. Without any, the built-in ones."""
     passages: Mapping[str, Passage] | None = None
     """Those that prose may cite, by key. With None, `{@` is only text."""
+    components: Mapping[str, Component] = field(default_factory=dict)
+    """By their names in small letters."""
 
 
 class Ref(NamedTuple):

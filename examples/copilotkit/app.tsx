@@ -1,4 +1,4 @@
-// A stock CopilotKit chat. Touchable's widgets need no component here, only six functions for their controls.
+// A stock CopilotKit chat. Touchable's widgets need no component here, only some functions for their controls.
 import {
   a2uiDefaultTheme,
   CopilotChat,
@@ -13,6 +13,7 @@ import { createRoot } from "react-dom/client";
 import { defaultRehypePlugins } from "streamdown";
 import { z } from "zod";
 import { Approvals } from "./approvals";
+import { planCards } from "./components";
 
 // The thread is in the address, so a reload comes back to it.
 location.hash ||= crypto.randomUUID();
@@ -20,6 +21,7 @@ const threadId = location.hash.slice(1);
 
 let send: (text: string) => Promise<boolean>;
 let isRunning: () => boolean;
+let showRows: (id: unknown, content: unknown) => void;
 let queue: Promise<unknown> = Promise.resolve();
 
 /** A button that is pressed during an answer waits its turn. CopilotKit would cut that answer off. */
@@ -32,13 +34,21 @@ function inTurn<T>(run: () => Promise<T>) {
   return done;
 }
 
+function always(name: string, act: (args: Record<string, unknown>) => unknown) {
+  return {
+    name,
+    description: name,
+    parameters: z.record(z.unknown()),
+    handler: async (args: Record<string, unknown>) => act(args),
+  };
+}
+
 /** A widget's own code may call these too, so each checks its arguments, and acts only just after a click. */
 function onClick<T>(name: string, parameters: z.ZodType<T>, act: (args: T) => unknown) {
-  const handler = async (args: unknown) => {
+  return always(name, async (args) => {
     const clicked = document.activeElement instanceof HTMLIFrameElement && navigator.userActivation.isActive;
     return { ok: clicked && (await act(parameters.parse(args))) !== false };
-  };
-  return { name, description: name, parameters, handler };
+  });
 }
 
 /** Reaches this thread in Touchable through the app's server, as the signed-in user. No model is called. */
@@ -59,23 +69,15 @@ const openGenerativeUI = {
       Object.assign(document.createElement("a"), { href, download: name }).click();
     }),
     onClick("remember", z.object({ text: z.string() }), async (note) => (await touchable("POST", "notes", note)).ok),
-    {
-      name: "recompute",
-      description: "recompute",
-      parameters: z.object({ inputs: z.unknown() }),
-      handler: (args: unknown) => inTurn(() => touchable("POST", "recompute", args)),
-    },
-    {
-      name: "controls",
-      description: "controls",
-      parameters: z.object({ widget: z.string().optional() }),
-      handler: (args: { widget?: string }) =>
-        args.widget ? touchable("PUT", "controls", args) : touchable("GET", "controls"),
-    },
+    always("recompute", (args) => touchable("POST", "recompute", args)),
+    always("controls", (args) => (args.widget ? touchable("PUT", "controls", args) : touchable("GET", "controls"))),
+    // A run writes its own copy of the messages over any change that is made meanwhile.
+    always("showRows", ({ id, content }) => inTurn(async () => showRows(id, content))),
   ],
 };
 
 const renderers = [
+  planCards((text) => inTurn(() => send(text))),
   createA2UIMessageRenderer({
     theme: a2uiDefaultTheme,
     onAction: (action, forward) => inTurn(() => forward(action)).then(() => null),
@@ -87,7 +89,7 @@ const renderers = [
 const { raw, sanitize, katex } = defaultRehypePlugins;
 const messageView = { assistantMessage: { markdownRenderer: { rehypePlugins: [raw, sanitize, katex] } } };
 const { locale, timeZone } = Intl.DateTimeFormat().resolvedOptions();
-const properties = { touchable: { streamsText: true, approves: true, locale, timeZone } };
+const properties = { touchable: { streamsText: true, approves: true, components: ["plan_cards"], locale, timeZone } };
 
 function Chat() {
   const { agent } = useAgent();
@@ -98,6 +100,8 @@ function Chat() {
   useEffect(() => copilotkit.subscribe({ onError: ({ error }) => setError(error.message) }).unsubscribe, [copilotkit]);
 
   isRunning = () => agent.isRunning;
+  showRows = (id, content) =>
+    agent.setMessages(agent.messages.map((m) => (m.id === id ? ({ ...m, content } as typeof m) : m)));
   send = (content) =>
     new Promise((resolve) => {
       const { unsubscribe } = agent.subscribe({ onRunStartedEvent: () => resolve(true) });

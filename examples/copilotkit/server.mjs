@@ -2,7 +2,6 @@
 import { createServer } from "node:http";
 import { HttpAgent } from "@ag-ui/client";
 import { build } from "esbuild";
-import { filter } from "rxjs";
 
 process.env.COPILOTKIT_TELEMETRY_DISABLED = "true";
 const { CopilotRuntime } = await import("@copilotkit/runtime/v2");
@@ -19,17 +18,8 @@ const headersFor = (request) => ({
   "touchable-groups": "",
 });
 
-// After Stop, HttpAgent reports an error, and CopilotKit then leaves the stopped message open, which shuffles the
-// thread at the next reload. Without that error, it closes the message itself.
-const closeOnStop = (input, next) => next.run(input).pipe(filter(({ code }) => code !== "abort"));
-
 const runtime = new CopilotRuntime({
-  agents: ({ request }) => ({
-    default: new HttpAgent({
-      url: TOUCHABLE_URL,
-      headers: headersFor(request),
-    }).use(closeOnStop),
-  }),
+  agents: ({ request }) => ({ default: new HttpAgent({ url: TOUCHABLE_URL, headers: headersFor(request) }) }),
   identifyUser: userOf,
   a2ui: {},
   openGenerativeUI: true,

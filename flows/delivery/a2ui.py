@@ -50,5 +50,5 @@ class A2uiDelivery(Delivery):
             super().withdraw()
         elif operations != self.shown:
             self.shown = operations
-            self.stream.activity(self.id, "a2ui-surface", {"a2ui_operations": operations})
+            self.stream.activity(self.id, a2ui.ACTIVITY, {"a2ui_operations": operations})
         return bool(operations)

@@ -23,6 +23,8 @@ class Delivery:
     shows_drafts = False
     keeps_place = False
     """Its draft holds the widget's place on the screen, so what follows need not wait for the widget."""
+    outside: Json | None = None
+    """Its activity, if the app draws that itself and lets a frame change it."""
 
     def __init__(self, stream: Stream, widget_id: str, look: Look) -> None:
         self.stream = stream

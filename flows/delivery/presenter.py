@@ -101,7 +101,7 @@ class Presenter:
             self._start(closing)
         self._flush()
         if self._client.has_sandbox and not self._client.is_page:
-            self._link_frames(answer if self._client.can_recompute else carrying(answer, {}, self._context))
+            self._link_frames(answer if "recompute" in self._client.functions else carrying(answer, {}, self._context))
         if self._client.is_page and not answer.is_plain_text:
             live = Live(answer)
             prose = {one.message_id: live.pieces(one.prose) for one in self._passages.values() if one.has_pieces}
@@ -132,7 +132,7 @@ class Presenter:
                 parts.append(part)
         kept = Answer(parts, answer.language, zone=answer.zone)
         kept.written = "\n\n".join(
-            part.text if isinstance(part, Prose) else f"```{part.form}\n{part.text}```" for part in parts
+            part.text if isinstance(part, Prose) else f"```{part.fence}\n{part.text}```" for part in parts
         )
         return kept
 
@@ -140,9 +140,13 @@ class Presenter:
         """An app's frames cannot reach each other, so widgets that follow each other share the first one's."""
         live = Live(answer)
         for names in live.groups():
-            first, *others = (slot.delivery for slot in self._slots.values() if slot.block.name in names)
-            if others:
-                first.share(saved_answer.group(answer, names, self._client.look.tokens))
+            linked = [slot.delivery for slot in self._slots.values() if slot.block.name in names]
+            outside = {delivery.id: delivery.outside for delivery in linked if delivery.outside}
+            if len(outside) == len(linked):  # no control is on show
+                continue
+            first, *others = (delivery for delivery in linked if not delivery.outside)
+            if len(linked) > 1:
+                first.share(saved_answer.group(answer, names, self._client.look.tokens, outside))
             else:
                 first.follow(live.graph(names) | {"sentences": live.sentences(names)})
             for other in others:
@@ -153,12 +157,12 @@ class Presenter:
         if not slot:
             self._widgets += 1
             block.id = block.id or id_of_widget(self._id, self._widgets)
-        elif slot.form != block.form:  # a repair has changed its form
+        elif slot.form != block.fence:  # a repair has changed its form
             slot.delivery.withdraw()
         else:
             return slot
         slot = self._slots[id(block)] = Slot(
-            block, block.form, self._client.delivery(block.form, self.stream, block.id)
+            block, block.fence, self._client.delivery(block.fence, self.stream, block.id)
         )
         return slot
 

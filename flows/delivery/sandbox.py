@@ -55,9 +55,8 @@ class SandboxDelivery(Delivery):
     def share(self, group: Json) -> None:
         """The frame that is on screen takes the runtime of a whole answer in place of its own."""
         [turn] = group["widget"]["turns"]
-        group = group | {
-            "height": sum(part["payload"]["height"] + GAP for part in turn["parts"]) + _room(turn) + STATUS_HEIGHT
-        }
+        heights = (part["payload"]["height"] + GAP for part in turn["parts"] if not part.get("outside"))
+        group = group | {"height": sum(heights) + _room(turn) + STATUS_HEIGHT}
         if not self._last:
             self._send(group)
             return

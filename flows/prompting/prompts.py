@@ -166,7 +166,7 @@ def repair(answer: Answer, part: Faulty) -> list[Json]:
     else:
         # A small model sends back what it has read last. So the reasons come last, and a block is quoted only to tell
         # it from others.
-        quoted = f"\n```{part.form}\n{part.text.strip()}\n```\n" if part.text and len(answer.blocks) > 1 else " "
+        quoted = f"\n```{part.fence}\n{part.text.strip()}\n```\n" if part.text and len(answer.blocks) > 1 else " "
         if part.awaits_second_look:
             request = (
                 f"Take a second look at this block, which may well be right.{quoted}Reply with the block alone, with "

@@ -13,7 +13,7 @@ from flows.models.base import ToolCall
 from flows.store.thread import Origin, Thread
 from flows.store.transcript import DRAWING_TOOLS
 from renderers.passage import Passage
-from renderers.widget import Json, Source
+from renderers.widget import Component, Json, Source
 from sources.catalog import Catalog
 
 if TYPE_CHECKING:  # it brings CrewAI, which `touchable mcp` does not need
@@ -68,6 +68,7 @@ class Toolbox:
     describe: Callable[[], str] = str
     """Gives what the model is told of them. It may have to read some first."""
     reading: Reading | None = None
+    components: Mapping[str, Component] = field(default_factory=dict)
     origins: list[Origin] = field(default_factory=list)
     """The thread's own record of them, which is stored with the answer."""
     held: dict[str, Source] = field(default_factory=dict)

@@ -68,6 +68,7 @@ class Briefing:
             today=where.today,
             passages=toolbox.reading.passages if toolbox.reading else None,
             templates=assistant.templates,
+            components=toolbox.components,
         )
         return cls(toolbox, brief, conversation, context)
 

@@ -103,7 +103,7 @@ class Fill:
                 if has_failed or error.code is Code.CANCELLED:
                     raise
             if isinstance(part, Prose):
-                reply = unseen_results.rewritten(part, reply or "")
+                reply = unseen_results.rewritten(part, reply or "", self.briefing.context)
             self._composer.mend(part, reply)
             if isinstance(part, Block) and part.is_lost:
                 list(self._composer.work())  # the blocks that rest on it are lost too

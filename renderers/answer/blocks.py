@@ -41,6 +41,8 @@ def checked(block: Block, context: Context) -> tuple[Json, Widget]:
         raise SpecError("drop: it goes with `edit:`, which names the widget to change.")
     else:
         written = {"form": block.form, "title": lines.title or None} | form.read(lines, context)
+    if written["form"] == "table":
+        written["component"] = _component(block, edit or block.copy_of, context)
     written = {key: value for key, value in written.items() if value is not None}
     try:
         widget = check(written, context)
@@ -58,6 +60,13 @@ def checked(block: Block, context: Context) -> tuple[Json, Widget]:
         widget = edits.marked(widget, edit or block.copy_of, context, by_hand=bool(block.copy_of))
     checks.require_sound(widget)
     return written, widget
+
+
+def _component(block: Block, edit: str, context: Context) -> Json | None:
+    """The one that its fence names, or else that of the widget which it edits."""
+    if declared := context.components.get(block.component.lower()):
+        return {"name": declared.name, "columns": list(declared.columns)}
+    return edits.home_of(edit, context)[edit].spec.get("component") if edit else None
 
 
 def _lines(form: str, text: str) -> notation.Block:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
@@ -26,7 +26,7 @@ from renderers.check import check
 from renderers.graph.figures import column_quoted_by, work_out
 from renderers.graph.links import table_key
 from renderers.graph.names import RESTS_ON_LOST, NotYet
-from renderers.widget import Context, Json, SpecError, Widget
+from renderers.widget import Component, Context, Json, SpecError, Widget
 
 MAX_BLOCKS = 12
 MAX_FIGURES = 100
@@ -50,10 +50,10 @@ class Composer:
     ) -> None:
         """A fence of no `allowed` form is code. With no `release`, prose is never held. `name` names a block."""
         self.answer = Answer(language=context.language or "en")
-        self._context, self._accept, self._allowed = context, accept, allowed
+        self._context, self._accept, self._allowed = context, accept, allowed and [*allowed, *context.components]
         self._release, self._name = release, name or self._next_name
         self._counts = Counter[str]()
-        self._scanner = Scanner(allowed, cites=context.passages is not None)
+        self._scanner = Scanner(self._allowed, cites=context.passages is not None)
         self._blank = ""
         self._waiting: list[tuple[Figure, Prose, int]] = []
         self._deferred: set[int] = set()
@@ -148,17 +148,17 @@ class Composer:
             self._look_again(part, reply or "")
         else:
             if reply is not None and "\n" in reply.strip():  # one line of talk is no block
-                unfenced = Block(part.form, re.sub(r"(?m)^\s*```.*$", "", reply))
-                self._replace(part, parts_of(reply).blocks or [unfenced])
+                unfenced = Block(part.form, re.sub(r"(?m)^\s*```.*$", "", reply), component=part.component)
+                self._replace(part, parts_of(reply, self._context.components).blocks or [unfenced])
             part.is_lost = not (part.widget or part.awaits_second_look)
 
     def _look_again(self, block: Block, reply: str) -> None:
         """A doubt never costs a widget, so the first block stands unless the reply has one that passes."""
-        first, block.had_second_look = (block.form, block.text), True
-        if offered := parts_of(reply).blocks:
+        first, block.had_second_look = (block.form, block.component, block.text), True
+        if offered := parts_of(reply, self._context.components).blocks:
             self._replace(block, offered)
         if not block.widget:
-            block.form, block.text = first
+            block.form, block.component, block.text = first
             self._check(block)
         block.is_lost = not block.widget
 
@@ -169,9 +169,10 @@ class Composer:
         if not (new := next((other for other in same if other.text.strip() not in others), None)):
             return
         before, block.form, block.text = block.text, new.form, new.text.strip() + "\n"
+        block.component = new.component
         self._check(block)
         if block.widget or block.awaits_second_look:
-            self._rewrite(before, block.text, f"\n\n```{block.form}\n{block.text}```")
+            self._rewrite(before, block.text, f"\n\n```{block.fence}\n{block.text}```")
 
     def _mend_prose(self, prose: Prose, text: str) -> None:
         self._rewrite(as_written(prose.held), text, f"\n\n{text}")
@@ -190,8 +191,9 @@ class Composer:
         for token in tokens:
             last = parts[-1] if parts else None
             if isinstance(token, Opened):
-                parts.append(Block(token.form))
-                forms.get(token.form).expect(self._context)
+                own = self._context.components.get(token.form)
+                parts.append(block := Block("table", component=own.name) if own else Block(token.form))
+                forms.get(block.form).expect(self._context)
                 self._blank = ""
             elif isinstance(token, Body | Closed):
                 assert isinstance(last, Block)
@@ -339,9 +341,9 @@ class Composer:
         self.answer.written = written.replace(before.strip(), after.strip(), 1) if is_there else written + otherwise
 
 
-def parts_of(text: str) -> Answer:
+def parts_of(text: str, components: Mapping[str, Component] = {}) -> Answer:
     """A reply cut into its parts, none of which is checked."""
-    composer = Composer(Context())
+    composer = Composer(Context(components=components))
     composer.feed(text)
     composer.end()
     return composer.answer

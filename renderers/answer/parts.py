@@ -144,6 +144,14 @@ class Block:
     """What later blocks call it, such as `table1`."""
     copy_of: str = ""
     """The widget whose lines the person has changed by hand, to make these."""
+    component: str = ""
+    """The app's own form that its fence named. Its `form` is then a table."""
+
+    @property
+    def fence(self) -> str:
+        """Its form as the model and clients know it."""
+        drawn = self.widget.spec.get("component") if self.widget else None
+        return drawn["name"] if drawn else self.component or self.form
 
     @property
     def awaits_second_look(self) -> bool:
@@ -270,7 +278,7 @@ class Answer:
                     {
                         "id": part.id,
                         "name": part.name,
-                        "form": widget.form,
+                        "form": part.fence,
                         "spec": widget.spec,
                         "values": widget.values,
                     }

@@ -14,7 +14,7 @@ OPENING = re.compile(
 MAY_OPEN = re.compile(
     r"[ \t>]{0,80}(?:(?:[-*+]|\d{1,9}[.)]?)[ \t]{0,4})?(?:`{1,2}|~{1,2}|(?:`{3,}|~{3,})[^\n]{0,200})?\Z"
 )
-LATE_OPENING = re.compile(r"(`{3,})([A-Za-z]{1,20})[ \t]{0,8}\n")
+LATE_OPENING = re.compile(r"(`{3,})([A-Za-z][\w-]{0,39})[ \t]{0,8}\n")
 INDENTED = re.compile(r" {4}|\t")
 LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])\s")
 SPECIAL = re.compile(r"[\\`{$\n]")

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Literal, NotRequired
 
 from pydantic import Field
 
-from renderers.forms import grid, grid_lines, grid_nodes, notation, statement, typed_rows
-from renderers.forms.base import Built
+from renderers.forms import component, grid, grid_lines, grid_nodes, notation, statement, typed_rows
+from renderers.forms.base import UNLISTED, Built
 from renderers.forms.chart import plottable
 from renderers.forms.grid import Grid, GridView
 from renderers.forms.grid_form import GridForm
@@ -35,6 +36,8 @@ class TableSpec(Grid):
     """The labels of the rows that sum up only those since the last subtotal or section."""
     negatives: Literal["brackets", "red"] | None = None
     """How a negative number is shown."""
+    drawn: Annotated[component.Drawn | None, UNLISTED] = Field(None, alias="component")
+    """The app's own component that draws it."""
 
 
 class TableView(GridView):
@@ -91,6 +94,11 @@ costs are negative, and totals are blank rows named in `subtotals: Gross profit,
         height = _height(spec.rows) + (32 if spec.source and spec.source.query else 0)
         height += ROW_HEIGHT * (bool(spec.totals) + (len(spec.rows) > MAX_ROWS_IN_VIEW))
         shown = grid.as_shown(spec, view)
+        if spec.drawn:
+            is_plain = not (roles or "by" in (spec.recipe or ()))
+            component.require_fit(
+                spec.drawn, replace(shown, cut=bool(spec.source and spec.source.cut)), is_plain=is_plain
+            )
         width = len(spec.columns) - len(spec.computed or ())
         more: Json = {"plotted": plottable(shown), "totals": bool(spec.totals), "shade": bool(spec.shade)}
         if roles:

@@ -13,6 +13,7 @@ from renderers.answer.parts import Answer, Block, Prose, Segment, as_written
 from renderers.grounding.conversation import Conversation
 from renderers.grounding.typed_numbers import SENTENCE_START, TypedNumbers, readable, sentence_start
 from renderers.grounding.written import less_rows, texts
+from renderers.widget import Context
 
 SELECT = re.compile(r"(?is)\bselect\s.*\bfrom\b")
 COLUMN_PLACES = re.compile(r"(?i)\bby [\d, ]+")
@@ -52,9 +53,9 @@ def release(
     return _take(prose, pieces[len(prose.segments) :], end - shown)
 
 
-def rewritten(prose: Prose, reply: str) -> str:
+def rewritten(prose: Prose, reply: str, context: Context) -> str:
     """What takes the place of the held text: the reply's prose, less anything that has been shown already."""
-    offered = parts_of(reply).prose  # a model may send its whole answer again
+    offered = parts_of(reply, context.components).prose  # a model may send its whole answer again
     if not (text := as_written(offered[-1].segments).strip() if offered else ""):
         return ""
     shown = as_written(prose.segments)

@@ -13,6 +13,7 @@ from renderers.widget import Json
 
 BASIC = "https://a2ui.org/specification/v0_9/basic_catalog.json"
 TABLES = "copilotkit://open-generative-ui-tables"
+ACTIVITY = "a2ui-surface"
 CHART_ACTION = "touchable_chart"
 TABLE_PROPS = frozenset({"title", "columns", "rows", "source"})
 
@@ -29,6 +30,8 @@ class Catalog:
     has_basic: bool
     table_props: frozenset[str]
     """What its `Table` takes. Empty if it has none, or one of another shape."""
+    own: frozenset[str] = frozenset()
+    """The names of the components that are not the basic ones."""
 
     @classmethod
     def read(cls, capabilities: str) -> "Catalog":
@@ -37,7 +40,8 @@ class Catalog:
         name = (named[1] or named[2]) if named else BASIC
         table = re.search(r"^ +- Table\b:?\s*", capabilities, re.MULTILINE)
         props = _props(capabilities[table.end() :]) if table else TABLE_PROPS if name == TABLES else frozenset()
-        return cls(name, name == BASIC or "Extends the basic catalog" in capabilities, props)
+        own = frozenset(re.findall(r"^ +- ([\w-]+):?$", capabilities, re.MULTILINE))
+        return cls(name, name == BASIC or "Extends the basic catalog" in capabilities, props, own)
 
 
 def _props(described: str) -> frozenset[str]:
@@ -80,6 +84,10 @@ def operations(catalog: Catalog, surface: str, view: Json, language: str, *, cha
         parts = [{"id": "root", "component": "Column", "children": top + ["actions"] * chart}, *parts, *button]
     else:
         parts[0]["id"] = "root"
+    return surface_of(catalog, surface, parts)
+
+
+def surface_of(catalog: Catalog, surface: str, parts: list[Json]) -> list[Json]:
     return [
         {"version": "v0.9", "createSurface": {"surfaceId": surface, "catalogId": catalog.id}},
         {"version": "v0.9", "updateComponents": {"surfaceId": surface, "components": parts}},

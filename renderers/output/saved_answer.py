@@ -74,9 +74,14 @@ def _turn(question: str, answer: Answer) -> Json:
     return {"question": question, "parts": parts} | live.graph() | about | cited
 
 
-def group(answer: Answer, names: Sequence[str], tokens: Mapping[str, str]) -> Json:
-    """The payload for linked widgets in one frame, with the sentences that follow them in place of the prose."""
+def group(answer: Answer, names: Sequence[str], tokens: Mapping[str, str], outside: Mapping[str, Json]) -> Json:
+    """The payload for linked widgets in one frame, with the sentences that follow them in place of the prose.
+
+    `outside` has the activity of each that the app draws itself, by its id.
+    """
     live, widgets = Live(answer), Answer([block for block in answer.blocks if block.name in names], answer.language)
     shown = view([("", widgets)], tokens, is_linked=True)
     shown["widget"]["turns"][0] |= live.graph(names) | {"sentences": live.sentences(names)}
+    for part in shown["widget"]["turns"][0]["parts"]:
+        part |= {"outside": outside[part["id"]]} if part.get("id") in outside else {}
     return shown

@@ -20,6 +20,7 @@ from mcp import StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
 from flows import loop
+from flows.supply.components import Components
 from flows.supply.documents import Documents
 from flows.supply.sources import Sources
 from flows.tools import team
@@ -27,7 +28,7 @@ from flows.tools.toolbox import RESERVED
 from renderers.bundles import bundle
 from renderers.check import check
 from renderers.templates import template
-from renderers.widget import Context, SpecError
+from renderers.widget import Component, Context, SpecError
 from service.team import team_file
 from service.team.team import Team
 from service.team.team_file import TeamFileError
@@ -80,7 +81,8 @@ def open_file(path: Path, patience: float | None = None, *, with_tools: bool = T
             if server.command and not (shutil.which(server.command[0]) or (folder / server.command[0]).exists()):
                 raise ValueError(f"there is no program {server.command[0]}.")
             tools += loop.submit(team.of_mcp_server(name, partial(_connect, server, folder), _terms(server))).result()
-    return Team(file, tokens, logo, templates, [Sources(tables), Documents(folders), *tools])
+    components = Components([Component(name, own.columns, own.description) for name, own in file.components.items()])
+    return Team(file, tokens, logo, templates, [Sources(tables), Documents(folders), components, *tools])
 
 
 def _tokens(theme: team_file.Theme) -> dict[str, str]:

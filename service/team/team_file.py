@@ -13,6 +13,7 @@ from tinycss2 import parse_one_component_value
 from tinycss2.ast import Node
 from tinycss2.color4 import parse_color
 
+from renderers import forms
 from sources.terms import Choices
 
 DEFAULT_PATH = Path("touchable.toml")
@@ -187,6 +188,23 @@ class McpServer(Callable):
         return self
 
 
+class Component(Section):
+    description: str = Field(min_length=1)
+    """Tells the model what it shows, and when to use it."""
+    columns: list[Annotated[str, Field(min_length=1)]] = Field(min_length=1)
+    """Those that its rows must have, and all that it is given."""
+
+
+def _own_names(components: dict[str, Component]) -> dict[str, Component]:
+    """`touchable-chat` and `touchable-answer` are our own elements."""
+    taken = dict.fromkeys((*forms.NAMES, "text", "chat", "answer"), "one of Touchable's own")
+    for name in components:
+        if (key := re.sub("[_-]", "", name).lower()) in taken:
+            raise ValueError(f"the name `{name}` clashes with {taken[key]}. Choose another")
+        taken[key] = f"`{name}`"
+    return components
+
+
 class TeamFile(Section):
     name: str = "Touchable"
     """The assistant's name."""
@@ -206,6 +224,8 @@ class TeamFile(Section):
     """Python functions, by the name that the model calls."""
     mcp: dict[Name, McpServer] = {}
     """MCP servers. Each tool's name starts with its server's."""
+    components: Annotated[dict[Name, Component], AfterValidator(_own_names)] = {}
+    """The app's own, by the name of the form that each becomes."""
 
 
 def read(path: Path) -> TeamFile:

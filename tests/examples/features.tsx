@@ -1,4 +1,5 @@
 // An app that uses what the example leaves out: tools, a component, approvals, context, state and a dark scheme.
+import { createCatalog } from "@copilotkit/a2ui-renderer";
 import {
   CopilotChat,
   CopilotKit,
@@ -13,6 +14,28 @@ import { createRoot } from "react-dom/client";
 import { z } from "zod";
 
 const threadId = crypto.randomUUID();
+
+const cell = z.object({ text: z.string() });
+const catalog = createCatalog(
+  { plan_cards: { props: z.object({ rows: z.array(z.object({ name: cell, price: cell })) }) } },
+  {
+    plan_cards: ({ props, dispatch }) =>
+      props.rows.map(({ name, price }) => (
+        <button type="button" key={name.text} onClick={() => dispatch({ event: { name: "pick", context: { plan: name.text } } })}>
+          {name.text} {price.text}
+        </button>
+      )),
+  },
+  { includeBasicCatalog: true },
+);
+let chatAgent: ReturnType<typeof useAgent>["agent"];
+const showRows = {
+  name: "showRows",
+  description: "showRows",
+  parameters: z.object({}),
+  handler: async ({ id, content }) =>
+    chatAgent.setMessages(chatAgent.messages.map((message) => (message.id === id ? { ...message, content } : message))),
+};
 
 function useApproval(name: string) {
   useHumanInTheLoop({
@@ -35,6 +58,7 @@ function useApproval(name: string) {
 
 function Chat() {
   const { agent } = useAgent();
+  chatAgent = agent;
   useEffect(() => agent.subscribe({ onStateDeltaEvent: () => ({ state: agent.state }) }).unsubscribe, [agent]);
   useAgentContext({ description: "The open order", value: { number: "A-17" } });
   useFrontendTool({
@@ -66,6 +90,8 @@ createRoot(document.getElementById("app") as HTMLElement).render(
     useSingleEndpoint={false}
     threadId={threadId}
     properties={{ touchable: { scheme: "dark" } }}
+    a2ui={{ catalog }}
+    openGenerativeUI={{ sandboxFunctions: [showRows] }}
     enableInspector={false}
   >
     <Chat />

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests import servers
+from tests import components, servers
 from tests.client import PROMPTS, sample
 from tests.examples.copilotkit import COUNTER
 from tests.provider import Reply
@@ -44,6 +44,7 @@ def page(page, bundle):
 def settings(tmp_path):
     (tmp_path / "tools.py").write_text(TOOLS)
     (tmp_path / "touchable.toml").write_text('[tools.refund]\nfunction = "tools.py:refund"')
+    components.team(tmp_path, (tmp_path / "touchable.toml").read_text() + components.TEAM)
     return {"TOUCHABLE_CONFIG": tmp_path / "touchable.toml"}
 
 
@@ -71,7 +72,7 @@ def test_the_model_reads_the_context_and_shows_the_apps_component(chat, page, pr
     instructions = provider.fills[0]["messages"][0]["content"]
     assert 'The open order: {"number":"A-17"}' in instructions and "A2UI" not in instructions
     offered = {tool["function"]["name"] for tool in provider.fills[0]["tools"]}
-    assert offered == {"stock_of", "show_badge", "confirm_order", "refund"}
+    assert offered == {"stock_of", "show_badge", "confirm_order", "refund", "query"}
 
 
 def test_the_apps_own_approval_reaches_the_model(chat, page, provider):
@@ -128,3 +129,15 @@ def test_widgets_take_the_scheme_that_the_app_names(chat):
     expect(chat.widget.locator(".card")).to_have_css("background-color", "rgb(24, 27, 33)")
     chat.ask("A counter", COUNTER)
     expect(chat.free_form.locator("body:has(#add)")).to_have_css("background-color", "rgb(24, 27, 33)")
+
+
+def test_a_component_of_the_apps_catalog_follows_a_slider_and_starts_the_next_turn(chat, page):
+    chat.ask("Plans for 2 seats?", components.COMPUTED)
+    cards = page.get_by_role("button").filter(has_text="$")
+    expect(cards).to_have_text(components.FIRST)
+    chat.widget.locator("iframe").content_frame.get_by_role("textbox", name="Seats").fill("7")
+    expect(cards).to_have_text(components.AT_SEVEN[components.COMPUTED])
+    chat.provider.answer("A good choice.")
+    cards.last.click()
+    expect(page.get_by_text("A good choice.")).to_be_visible()
+    assert '{"plan":"Team"}' in chat.provider.fills[-1]["messages"][-1]["content"]

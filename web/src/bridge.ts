@@ -5,10 +5,13 @@ import type { Patch } from "./live/answer";
 export type Json = Record<string, unknown>;
 
 /** A spec that is still streaming, or a checked and compiled one. */
-export type Payload = { form: string; language: string; height: number; edited?: Edited; definitions?: Json } & (
-  | { draft: Json }
-  | { widget: Json }
-);
+export type Payload = { form: string; language: string; height: number } & Extras &
+  ({ draft: Json } | { widget: Json });
+
+type Extras = { edited?: Edited; definitions?: Json; component?: Layout };
+
+/** For a table that a component of the app's own draws: the place of each of its columns, and the rows' origin. */
+export type Layout = { name: string; places: Record<string, number>; source: string };
 
 /** How a widget differs from the one that it is a copy of. The keys are names, titles and first cells. */
 type Edited = { note: string; keys: string[] };

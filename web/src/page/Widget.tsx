@@ -7,6 +7,7 @@ import { Printable, usePaper } from "../paper/Printable";
 import type { PictureReply, PictureRequest } from "../views/map/pictures";
 import { address } from "./address";
 import { download, failureOf, save } from "./api";
+import { Component, useComponent } from "./Component";
 import { explain } from "./failures";
 import { GESTURE_MS, type Incoming, listen, type Touch } from "./host";
 import { Lines } from "./Lines";
@@ -33,8 +34,12 @@ function lacked({ form }: Payload, { isCopy, addsTurns }: Thread, isAlone: boole
 const hasFewWidgets = ({ turns }: Thread) =>
   turns.flatMap(({ answer }) => answer).filter(({ role }) => role === "activity").length <= FEW;
 
-/** Only the frames near the view exist: a long thread would run out of memory and of WebGL contexts. */
 export function Widget(props: Props) {
+  return useComponent(props.content, props.thread) ? <Component {...props} /> : <Framed {...props} />;
+}
+
+/** Only the frames near the view exist: a long thread would run out of memory and of WebGL contexts. */
+function Framed(props: Props) {
   const { content, thread } = props;
   const paper = usePaper();
   const [near, setNear] = useState(thread.running && "draft" in content);

@@ -27,6 +27,8 @@ export interface Host {
   recompute?(request: Json): unknown;
   /** Stores a `widget`'s `state`, or with neither gives the thread's `controls`. */
   controls?(request: Json): unknown;
+  /** Gives the app's own component other rows, as the new `content` of the activity with this `id`. */
+  showRows?(activity: Json): unknown;
   /** Opens the page's editor for the widget's lines. */
   lines?(): void;
   resize?(height: number): void;
@@ -137,6 +139,7 @@ function sandbox(remote: () => Remote): Host {
     get controls() {
       return remote().controls && ((request: Json) => remote().controls?.(request));
     },
+    showRows: (activity) => remote().showRows?.(activity),
     get download() {
       return remote().downloadFile && ((file: Download) => remote().downloadFile?.(file));
     },

@@ -1,6 +1,7 @@
 /** Whole answers outside the chat page: in a saved file, or in an MCP host. Each widget has a frame of its own. */
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Ability, Json, Payload, ToFrame } from "../../bridge";
+import type { Ability, Json, Layout, Payload, ToFrame } from "../../bridge";
+import { propsOf } from "../../grid/component";
 import { type Answer, type Piece, type States, withInputs } from "../../live/answer";
 import type { Follower } from "../../live/follower";
 import { useFollowers } from "../../live/followers";
@@ -17,7 +18,7 @@ import { session } from "../../runtime/session";
 import { Sentences } from "../../runtime/status";
 import "./answer.css";
 
-type Part = { pieces: Piece[] } | { id: string; payload: Payload };
+type Part = { pieces: Piece[] } | { id: string; payload: Payload; outside?: Json };
 type Turn = Answer & { question: string; parts: Part[] };
 type Saved = { turns: Turn[]; frames: Record<string, string>; libraries: Record<string, { js: string; css: string }> };
 
@@ -90,6 +91,26 @@ function Frame({ id, source, payload, state, resets, follower, onState }: FrameP
   );
 }
 
+/** A component that the app draws itself, beyond this frame. Its rows are sent there whenever they change. */
+function Outside({
+  id,
+  payload,
+  outside,
+  follower,
+}: Pick<FrameProps, "id" | "payload" | "follower"> & { outside: Json }) {
+  const { widget, component, language } = payload as Payload & { widget: Json; component: Layout };
+  const view = follower?.patch(id)?.view;
+  useLayoutEffect(() => {
+    if (!view) return;
+    const content = structuredClone(outside);
+    const operations = content.a2ui_operations as { updateComponents: { components: Json[] } }[] | undefined;
+    const props = propsOf({ ...widget, ...view }, component, language);
+    Object.assign(operations?.[1].updateComponents.components[0] ?? content, props);
+    current.host.showRows?.({ id, content });
+  }, [JSON.stringify(view)]);
+  return null;
+}
+
 /** Linked widgets in an app's frame, as one web page. */
 function save(turn: Turn) {
   const shown = session.payload as Payload & { widget: Saved };
@@ -117,6 +138,8 @@ function Whole({ turn, frames }: { turn: Turn; frames: Saved["frames"] }) {
       {turn.parts.map((part, place) =>
         "pieces" in part ? (
           <Prose key={place} pieces={part.pieces} answer={turn} follower={follower} />
+        ) : part.outside && current.host.name === "sandbox" ? (
+          <Outside key={place} {...part} outside={part.outside} follower={follower} />
         ) : (
           <Frame
             key={place}
