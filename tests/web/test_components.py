@@ -10,7 +10,7 @@ ELEMENT = """customElements.define("touchable-plan-cards", class extends HTMLEle
   set data({ rows }) {
     this.replaceChildren(...rows.map(({ name, price }) => Object.assign(document.createElement("button"), {
       textContent: `${name.text} ${price.text}`,
-      onclick: () => this.dispatchEvent(new CustomEvent("touchable-prompt", { detail: { text: `Pick ${name.value}` } })),
+      onclick: () => this.dispatchEvent(new CustomEvent("touchable-prompt", { detail: { text: name.value } })),
     })));
   }
 })"""
@@ -18,7 +18,9 @@ HOST = """<!doctype html><style>touchable-plan-cards button { color: rgb(200, 0,
 <script type="module" src="/embed.js"></script><touchable-chat style="height: 700px"></touchable-chat>"""
 
 
-@pytest.mark.parametrize(("answer", "is_embedded"), [(components.QUERIED, True), (components.COMPUTED, False)], ids=["queried", "computed"])
+@pytest.mark.parametrize(
+    ("answer", "is_embedded"), [(components.QUERIED, True), (components.COMPUTED, False)], ids=["queried", "computed"]
+)
 def test_it_follows_a_slider_and_starts_the_next_turn(page, serve, provider, tmp_path, answer, is_embedded):
     components.team(tmp_path)
     (tmp_path / "host.html").write_text(HOST)
@@ -37,4 +39,4 @@ def test_it_follows_a_slider_and_starts_the_next_turn(page, serve, provider, tmp
     provider.answer("A good choice.")
     cards.last.click()
     chat.settle(2)
-    assert "Pick Team" in provider.fills[-1]["messages"][-1]["content"] and chat.errors == []
+    assert provider.fills[-1]["messages"][-1]["content"] == "Team" and chat.errors == []

@@ -144,7 +144,7 @@ def test_the_apps_table_gets_only_text_within_its_limits(cell, fits):
 def test_a_table_component_of_another_shape_is_not_used():
     schema = {"properties": {"data": {"type": "array"}}, "required": ["data"]}
     read = a2ui.Catalog.read(f"- app://mine\n  Extends the basic catalog plus:\n  - Table:\n    {json.dumps(schema)}")
-    assert read == a2ui.Catalog("app://mine", True, frozenset())
+    assert read == a2ui.Catalog("app://mine", True, frozenset(), frozenset({"Table"}))
 
 
 @pytest.mark.parametrize("offers_sandbox", [False, True])
