@@ -39,4 +39,4 @@ def test_it_follows_a_slider_and_starts_the_next_turn(page, serve, provider, tmp
     provider.answer("A good choice.")
     cards.last.click()
     chat.settle(2)
-    assert provider.fills[-1]["messages"][-1]["content"] == "Team" and chat.errors == []
+    assert provider.fills[-1]["messages"][-1]["content"].endswith("\nTeam") and chat.errors == []
