@@ -122,6 +122,19 @@ def test_two_people_side_by_side_and_one_after_another_share_nothing(host):
     assert "Ann" not in kept and "Bob's secret" in kept
 
 
+def test_signing_out_clears_the_chat_and_the_same_address_signs_the_next_person_in(host):
+    host.open()
+    host.ask("Mine?", "For Ann.")
+    host.run("{ chat.token = null }")
+    expect(host.page.get_by_role("alert")).to_have_text("You are not signed in.")
+    host.person = "bob"
+    host.provider.answer("For Bob.")
+    assert host.run("{ chat.setAttribute('token-url', '/token'); return chat.ask('And mine?') }") is True
+    host.settle(1)
+    host.button("Show chats").click()
+    expect(host.page.locator("nav a")).to_have_text(["And mine?"])
+
+
 def test_a_turn_goes_on_through_a_move_and_the_host_picks_the_thread(host):
     host.open('<touchable-chat token-url="/token" thread="order-7"></touchable-chat><main></main>')
     hold = threading.Event()

@@ -98,7 +98,7 @@ export abstract class TouchableElement extends HTMLElement {
   }
 
   attributeChangedCallback(name: string, before: string | null, value: string | null) {
-    if ((before ?? "") === (value ?? "")) return;
+    if ((before ?? "") === (value ?? "") && name !== "token-url") return; // one address may now give another's token
     if (name === "token") this.token = value;
     else if (name === "token-url") this.token = value && (() => tokenAt(value));
     else if (name === "thread") this.#follow?.();
