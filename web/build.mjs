@@ -56,6 +56,10 @@ const leanClient = {
     onLoad({ filter: /@ag-ui.proto.dist.index\.mjs$/ }, () => ({
       contents: 'export const AGUI_MEDIA_TYPE = "application/vnd.ag-ui.event+proto", decode = null',
     }));
+    onLoad({ filter: /zod.v4.core.(to-json-schema|json-schema-processors)\.js$/ }, ({ path }) => {
+      const exported = readFileSync(path, "utf8").matchAll(/^export (?:const|function) (\w+)/gm);
+      return { contents: Array.from(exported, ([, name]) => `export const ${name} = () => {};`).join("") };
+    });
     onLoad({ filter: /zod.v4.core.util\.js$/ }, ({ path }) => ({
       contents: readFileSync(path, "utf8").replace("if (globalConfig.jitless)", "if (true)"),
     }));
@@ -100,6 +104,7 @@ const built = await Promise.all(
         entryPoints: { [name]: entry },
         outdir: out,
         format,
+        charset: format && "utf8", // a module is always read as UTF-8
         define: format ? {} : { "import.meta.url": "location.href" },
         bundle: true,
         minify: true,
