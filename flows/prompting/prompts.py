@@ -32,7 +32,19 @@ A unit goes in brackets at the end of a label: an ISO currency code, % or a real
 Write maths in prose as $$…$$ or \\(…\\). Text in a block is plain.
 
 The forms, with an example of each:"""
-COMMON = ("calculator", "table", "chart", "dashboard", "analysis", "diagram", "choice", "map", "custom", "remember")
+COMMON = (
+    "calculator",
+    "table",
+    "chart",
+    "dashboard",
+    "analysis",
+    "drawing",
+    "diagram",
+    "choice",
+    "map",
+    "custom",
+    "remember",
+)
 """The forms whose guides are in every prompt."""
 QUERYING = """\
 For a test, a correlation, a regression, a forecast or a column's shape, write an analysis block at once. If the \

@@ -12,6 +12,7 @@ NAMES = (
     "dashboard",
     "analysis",
     "calculator",
+    "drawing",
     "diagram",
     "map",
     "scene",

@@ -48,6 +48,11 @@ def statement(rows: Sequence[Sequence[Any]], layout: Json) -> Any:
     return _run(sum(map(len, rows)), "statement", rows, layout)
 
 
+def surveyed(view: object, values: Json) -> Any:
+    """What a drawing's frames come to: a `Survey` of web/src/engine/survey.ts."""
+    return _run(2 * CELLS_A_SECOND, "surveyed", view, values)
+
+
 def _cells(values: Json) -> int:
     return sum(len(one) for one in values.values() if isinstance(one, list))
 

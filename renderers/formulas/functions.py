@@ -59,9 +59,15 @@ GROUPS = {
         DAYS(end,start) DATEDIF(start,end,unit) YEARFRAC(start,end,[basis]) EDATE(date,months) EOMONTH(date,months)
         NETWORKDAYS(start,end,[holidays]) WORKDAY(start,days,[holidays])""",
     "Times": "TIME(hour,minute,second) TIMEVALUE(text) HOUR(time) MINUTE(time) SECOND(time)",
+    "Only in drawings": """
+        SEQUENCE(count) SORT(list) FILTER(list,tests) HSTACK(part,...) TAKE(list,count) DROP(list,count)
+        SWAP(list,place,place) PUT(list,place,value) RAND(seed,...)""",
 }
+IN_DRAWINGS = {signature.partition("(")[0] for signature in GROUPS["Only in drawings"].split()}
+"""A calculator is saved as a workbook, in which these would not work."""
+GIVE_LISTS = IN_DRAWINGS - {"RAND"}
 
-LISTS = {"list", "values", "results", "xs", "ys", "holidays", "actual", "expected"}
+LISTS = {"list", "values", "results", "xs", "ys", "holidays", "actual", "expected", "tests"}
 """Arguments of these names are taken whole."""
 
 SPELLED_OUT = {"ROUND": "0", "ROUNDUP": "0", "ROUNDDOWN": "0", "CEILING": "1", "FLOOR": "1", "NORM.S.DIST": "TRUE"}
@@ -81,7 +87,7 @@ class Function:
         return (
             self.arguments[-1:] == ("...",)
             and self.arguments[-2] not in ("then", "criterion")
-            and self.arguments[0] not in ("place", "text")
+            and self.arguments[0] not in ("place", "text", "part", "seed")
         )
 
     def takes_whole(self, place: int, count: int) -> bool:

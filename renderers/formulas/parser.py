@@ -11,7 +11,7 @@ from typing import Literal
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
 from renderers.formulas import sql_text
-from renderers.formulas.functions import FUNCTIONS
+from renderers.formulas.functions import FUNCTIONS, IN_DRAWINGS
 from renderers.quantities import dates, times
 
 MAX_LENGTH = 2000
@@ -97,7 +97,7 @@ class Node:
 
 
 @lru_cache(4096)
-def parse(formula: str) -> Node:
+def parse(formula: str, is_drawing: bool = False) -> Node:
     if len(formula) > MAX_LENGTH:
         raise FormulaError(f"a formula may have at most {MAX_LENGTH:,} characters.")
     if "CHISQ.TEST" in formula.upper() and ROWS_AND_COLUMNS.search(formula):
@@ -107,7 +107,7 @@ def parse(formula: str) -> Node:
         queries[key := f"#{len(queries)}"] = formula[query]
         formula = f"{formula[: query.start]}([{key}]){formula[query.stop :]}"
     try:
-        tree: Node = _parser().parse(formula)  # type: ignore[assignment]
+        tree: Node = _parser(is_drawing).parse(formula)  # type: ignore[assignment]
     except UnexpectedInput as error:
         ended = getattr(getattr(error, "token", None), "type", "") == "$END"
         at = error.pos_in_stream or 0
@@ -130,6 +130,10 @@ def _node(kind: Kind, text: str, *children: Node) -> Node:
 
 @v_args(inline=True)
 class _Build(Transformer[Token, Node]):
+    def __init__(self, is_drawing: bool) -> None:
+        super().__init__()
+        self._known = [name for name in FUNCTIONS if is_drawing or name not in IN_DRAWINGS]
+
     def number(self, token: Token) -> Node:
         if math.isinf(float(token)):
             raise FormulaError(f"the number {token[:20]} is too large.")
@@ -182,9 +186,9 @@ class _Build(Transformer[Token, Node]):
             arguments = ()
         if name in ("TRUE", "FALSE") and not arguments:
             return Node("logical", name)
-        if name not in FUNCTIONS:
+        if name not in self._known:
             # A name that is merely alike may be another function, as IRR is not XIRR.
-            raise FormulaError(f"unknown function {token[:40]}. These are all there are: {' '.join(FUNCTIONS)}.")
+            raise FormulaError(f"unknown function {token[:40]}. These are all there are: {' '.join(self._known)}.")
         function = FUNCTIONS[name]
         if not function.least <= len(arguments) <= function.most:
             raise FormulaError(f"{name} is written {function.signature}, but has {len(arguments)} arguments here.")
@@ -204,5 +208,5 @@ def _with_words_quoted(pattern: str) -> str:
 
 
 @cache
-def _parser() -> Lark:
-    return Lark(GRAMMAR, parser="lalr", transformer=_Build())
+def _parser(is_drawing: bool) -> Lark:
+    return Lark(GRAMMAR, parser="lalr", transformer=_Build(is_drawing))

@@ -90,6 +90,8 @@ def with_dates_as_text(node: Node, units: Mapping[str, str]) -> Node:
 class Program:
     """Raises SpecError if a formula cannot be read. Outputs come first, so output `i` is formula `i`."""
 
+    is_drawing = False
+
     def __init__(
         self,
         values: Json,
@@ -202,7 +204,9 @@ class Program:
         for formula in self.formulas:
             axis = {self.axes[formula.axis].name: self.axes[formula.axis].name} if formula.axis else {}
             try:
-                formula.tree = parse(formula.text).renamed(partial(self._find, self.own | axis, outside))
+                formula.tree = parse(formula.text, self.is_drawing).renamed(
+                    partial(self._find, self.own | axis, outside)
+                )
             except FormulaError as error:
                 self._reasons.append(f"{formula.path}: {error}")
 

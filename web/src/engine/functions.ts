@@ -6,6 +6,7 @@ import { AGGREGATE, COLUMNAR } from "./lists";
 import { LAZY, SCALAR } from "./logic";
 import { NUMERIC } from "./maths";
 import { TEXT } from "./patterns";
+import { SEQUENCES } from "./sequences";
 import { TESTS } from "./significance";
 import { TIMES } from "./times";
 import { each, number, numbers, sound, type Value } from "./values";
@@ -31,4 +32,6 @@ export const FUNCTIONS = {
         sound(apply(...args)),
   ),
   ...LAZY,
+  ...SEQUENCES,
+  INDEX: (cells: Value, place: Value) => each((at) => COLUMNAR.INDEX(cells, at))(place),
 };

@@ -1,7 +1,8 @@
 /** A spec's formulas at one setting of its controls. The widget and the server's check share this. */
 import { breakAtPoles, spread } from "./curves";
-import { type Compiled, compile, type Names, type Tree } from "./tree";
-import { Failure, fail, orElse, type Scalar, tidy, type Value } from "./values";
+import { type Layout, Space } from "./space";
+import { attempt, type Compiled, compile, type Names, type Tree } from "./tree";
+import { Failure, fail, must, orElse, type Scalar, tidy, type Value } from "./values";
 
 /** A plot or a schedule. Each formula is given by its place in the code. */
 export interface Sweep {
@@ -26,6 +27,8 @@ export interface Code {
   limit: number;
   /** With scenarios: how many there are, and the names that differ between them. */
   scenarios?: { count: number; names: string[] };
+  /** A drawing's ranges, in place of a plot and a schedule. */
+  space?: Layout;
 }
 
 export type Result = Value | Failure;
@@ -34,20 +37,6 @@ export type Values = Record<string, Value | Failure>;
 export type Row = (Scalar | Failure)[];
 
 const compiled = new WeakMap<Code, Compiled[]>();
-
-function attempt(formula: Compiled, names: Names): Result {
-  try {
-    return formula(names);
-  } catch (error) {
-    if (error instanceof Failure) return error;
-    throw error;
-  }
-}
-
-function must<T>(result: T | Failure): T {
-  if (result instanceof Failure) throw result;
-  return result;
-}
 
 const hasFailed = (value: unknown) => typeof value === "object" && value !== null && "error" in value;
 
@@ -75,6 +64,7 @@ export function scopesOf(code: Code, values: Values): Scope[] {
 export class Scope implements Names {
   readonly formulas: Compiled[];
   private readonly known: Map<string, Result>;
+  readonly space?: Space;
   private table?: Rows;
 
   constructor(
@@ -86,6 +76,7 @@ export class Scope implements Names {
     );
     this.formulas = compiled.get(code) ?? code.formulas.map(compile);
     compiled.set(code, this.formulas);
+    this.space = code.space && new Space(code.space, this.formulas, this);
   }
 
   formula(index: number): Result {
@@ -120,7 +111,7 @@ export class Scope implements Names {
   read(name: string): Value {
     if (!this.known.has(name)) {
       const index = this.code.outputs.indexOf(name);
-      if (index < 0) return this.column(name);
+      if (index < 0 || this.code.space?.names[name]) return this.column(name);
       this.known.set(name, new Failure("#REF!")); // what a formula finds if it leads back to itself
       this.known.set(name, attempt(this.formulas[index], this));
     }
@@ -128,6 +119,7 @@ export class Scope implements Names {
   }
 
   column(name: string): Value {
+    if (this.space) return this.space.start.column(name);
     return this.code.schedule && this.rows().has(name) ? this.rows().column(name) : fail("#N/A");
   }
 

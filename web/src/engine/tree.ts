@@ -1,7 +1,7 @@
 /** Turns a formula, as the server parsed it, into a function. A formula is data, so nothing is ever evaluated as code. */
 import { FUNCTIONS } from "./functions";
 import { LAZY } from "./logic";
-import { add, divide, each, type Scalar, sound, type Value } from "./values";
+import { add, divide, each, Failure, type Scalar, sound, type Value } from "./values";
 
 /** A constant, a name, or a function with its arguments. The cases in `step` are the forms that are no function. */
 export type Tree = number | boolean | string | [string, ...Tree[]];
@@ -16,6 +16,15 @@ export interface Names {
 }
 
 export type Compiled = (names: Names) => Value;
+
+export function attempt(formula: Compiled, names: Names): Value | Failure {
+  try {
+    return formula(names);
+  } catch (error) {
+    if (error instanceof Failure) return error;
+    throw error;
+  }
+}
 
 /** A schedule spends most of its time on these, so two plain numbers skip the general path. */
 const DIRECT: Record<string, ((a: number, b: number) => number) | undefined> = {

@@ -14,6 +14,11 @@ export function fail(error: Fault): never {
   throw new Failure(error);
 }
 
+export function must<T>(result: T | Failure): T {
+  if (result instanceof Failure) throw result;
+  return result;
+}
+
 export const need = (holds: boolean) => holds || fail("#NUM!");
 export const divide = (a: number, b: number) => (b === 0 ? fail("#DIV/0!") : a / b);
 

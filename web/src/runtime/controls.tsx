@@ -41,6 +41,11 @@ export function useInputs(inputs: InputView[], asked: string[] = []) {
     /** An input is assumed until the person sets it, even to the same value. */
     inputs: inputs.map((input) => (Object.hasOwn(changed, input.name) ? { ...input, isSet: true } : input)),
     set,
+    /** Sets several at once, as a point that is dragged does. */
+    setAll: (some: Values) => {
+      const offered = Object.keys(some).find((name) => Object.hasOwn(offers, name));
+      return offered ? set(offered, some[offered]) : save({ ...changed, ...some });
+    },
     reset: () => save({}),
     moved: !isSame(values, starting),
   };

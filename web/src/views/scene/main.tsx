@@ -3,10 +3,11 @@ import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/ho
 import { type Code, Scope } from "../../engine/scope";
 import type { SceneView } from "../../generated/views";
 import { Card, useWidth } from "../../runtime/card";
+import { useClock } from "../../runtime/clock";
 import { Controls, DraftControls, useInputs, type Values } from "../../runtime/controls";
 import { type Drafted, mount } from "../../runtime/mount";
 import { keep, session, t } from "../../runtime/session";
-import { ARROWS, everyFrame, PlayButton, reducedMotion, ZoomTools, zoomOf } from "../../runtime/stage";
+import { ARROWS, PlayButton, ZoomTools, zoomOf } from "../../runtime/stage";
 import { type Anchor, Labels } from "./Labels";
 import { type Orbit, type Reader, World } from "./world";
 import "../../libraries/live";
@@ -63,13 +64,7 @@ function Picture({ widget, values }: { widget: SceneView; values: Values }) {
   const { moved, zoom, reset, handlers } = useOrbit(world?.start ?? { around: 0, above: 0, zoom: 1 });
   const [anchors, setAnchors] = useState<Anchor[]>([]);
   const [whole, setWhole] = useState(true);
-  const pausedAt = (session.state.paused ?? null) as number | null;
-  const [seconds, setSeconds] = useState(pausedAt ?? 0);
-  const [playing, setPlaying] = useState(widget.animated && !reducedMotion() && pausedAt === null);
-  const toggle = () => {
-    keep("paused", playing ? seconds : null);
-    setPlaying(!playing);
-  };
+  const { seconds, playing, toggle } = useClock(widget.animated);
 
   function pose(scene: World, inputs: Values, time: number): boolean {
     const scope = new Scope(widget.code as unknown as Code, { t: time, ...(widget.held as Values), ...inputs });
@@ -113,8 +108,6 @@ function Picture({ widget, values }: { widget: SceneView; values: Values }) {
     () => world && Math.max(world.distance(width / height), world.distance(width / height, sweep(world, values))),
     [world, width, setting],
   );
-
-  useEffect(() => (playing ? everyFrame((passed) => setSeconds((before) => before + passed)) : undefined), [playing]);
 
   useLayoutEffect(() => {
     if (!world || !distance) return;
