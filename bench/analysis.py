@@ -25,6 +25,7 @@ ROWS = """SELECT DATE '2020-01-01' + (n % 1826)::INT AS day, 'Region ' || hash(n
 BLOCKS = {
     "two means": "type: compare\nSELECT is_new, amount FROM sales",
     "six groups by rank": "type: compare\nmethod: kruskal-wallis\nSELECT region, amount FROM sales",
+    "two groups by rank": "type: compare\nmethod: mann-whitney\nSELECT is_new, amount FROM sales",
     "shares": "type: compare\nSELECT region, refunded FROM sales",
     "a correlation": "type: correlation\nSELECT share, amount FROM sales",
     "a correlation of ranks": "type: correlation\nmethod: spearman\nSELECT share, amount FROM sales",

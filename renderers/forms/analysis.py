@@ -11,7 +11,7 @@ from pydantic import Field
 from renderers import markup
 from renderers.forms import grid, grid_lines, grid_nodes, outlining
 from renderers.forms.base import UNLISTED, Built, Part
-from renderers.forms.compiling import compiled
+from renderers.forms.compiling import compiled, validated
 from renderers.forms.grid import Grid, GridView
 from renderers.forms.grid_form import GridForm
 from renderers.forms.notation import Block
@@ -110,7 +110,8 @@ SELECT team, salary FROM staff WHERE team IN ('Sales','Support')
 The gap is {=difference}, which is {=IF(p<0.05,"more than","no more than")} chance would give.
 For tests, fits and forecasts, which you never code yourself. The query gives raw rows. The card has the picture, \
 the verdict and the intervals, and counts blanks out. Each `type:` with its columns, and the names that it gives:
-compare (group, value or category): difference (first group less second, sorted), low, high, statistic, p, n; \
+compare (group, value or category or a test such as status='lost'): difference (first group less second, sorted), \
+low, high, statistic, p, n; \
 columns group, mean, median, sd
 correlation (x, y): r, low, high, p, n; with more columns these are columns, beside x and y, strongest pair first
 regression (outcome, predictors that may be text): r2, rmse, n; columns term, effect, low, high, p
@@ -155,6 +156,8 @@ spearman, linear, logistic, robust, shapiro-wilk, dagostino, anderson-darling or
 
     def markdown(self, widget: Widget) -> str:
         report = Report(**widget.spec["report"])
+        if report.is_refused:
+            return markup.escape(report.verdict)
         figures = "\n".join(f"- {markup.escape(label)}: {markup.escape(text)}" for label, text in report.figures)
         notes = map(markup.escape, [*report.warnings, report.method])
         return "\n\n".join(filter(None, [markup.escape(report.verdict), figures, *notes, grid.markdown(rows(widget))]))
@@ -192,7 +195,7 @@ def rows(widget: Widget) -> Widget:
 
 def asked(written: Json, language: str | None) -> Json:
     """What a worker is told to do with a query's rows. Raises SpecError."""
-    settings: Json = {key: written.get(key) for key in SETTINGS}
+    settings = validated(AnalysisSpec, {key: written.get(key) for key in SETTINGS}).model_dump(include={*SETTINGS})
     if settings["type"] != "forecast" and (stray := [key for key in ("ahead", "season", "gaps") if settings[key]]):
         raise SpecError(f"{stray[0]}: only a forecast has this.")
     if method := settings["method"]:
@@ -234,6 +237,8 @@ def _with_names(scope: Scope, report: Report) -> Scope:
         )
         for name, value in report.values.items()
     }
+    for name in report.headings if report.is_refused else ():  # or its columns would sum to 0
+        nodes[name] = replace(nodes[name], value=lambda: NO_VALUE, is_column=False)
     spellings = {**scope.spellings, **{name: name for name in report.values}}
     given = {QUERY, *scope.nodes[QUERY].reads}
     return grid_nodes.on_the_server(replace(scope, nodes=nodes, spellings=spellings), given)

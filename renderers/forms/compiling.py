@@ -2,14 +2,15 @@
 
 import re
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from renderers import forms
 from renderers.widget import Context, Json, SpecError, Widget
 
+Model = TypeVar("Model", bound=BaseModel)
 MAX_NESTING = 12
 MAX_REASONS = 8
 
@@ -18,11 +19,7 @@ def compiled(spec: Json, context: Context) -> Widget:
     """The widget, with no sentence yet. Raises SpecError with every reason found, up to a few."""
     spec = {key: value for key, value in spec.items() if value is not None}
     form = forms.get(spec.pop("form", None))
-    try:
-        parsed = form.model.model_validate(spec)
-    except ValidationError as error:
-        reasons = {_path(problem, spec): _reason(problem) for problem in reversed(error.errors()[:100])}
-        raise SpecError(*[f"{path}: {reasons[path]}" for path in reversed(reasons)][:MAX_REASONS]) from None
+    parsed = validated(form.model, spec)
     built = form.build(parsed, context)
     checked = {
         "form": form.name,
@@ -31,6 +28,14 @@ def compiled(spec: Json, context: Context) -> Widget:
     view = {"title": checked.get("title", ""), **built.view}
     scopes = [replace(scope, held=scope.held or checked.get("held", {})) for scope in built.scopes]
     return Widget(form.name, checked, built.values, "", view, built.height, context.language or "en", scopes)
+
+
+def validated(model: type[Model], spec: Json) -> Model:
+    try:
+        return model.model_validate(spec)
+    except ValidationError as error:
+        reasons = {_path(problem, spec): _reason(problem) for problem in reversed(error.errors()[:100])}
+        raise SpecError(*[f"{path}: {reasons[path]}" for path in reversed(reasons)][:MAX_REASONS]) from None
 
 
 def without_nulls(value: Any, depth: int = MAX_NESTING) -> Any:

@@ -83,7 +83,7 @@ class DrawingSpec(Spec):
     """Shows the axes, or hides them."""
     grid: bool | None = None
     """Shows a grid, or hides the one that comes with the axes."""
-    scale: Literal["equal", "free"] | None = None
+    aspect: Literal["equal", "free"] | None = None
     """Whether a step across is as long as a step up. By default it is, unless that would flatten a graph."""
 
 
@@ -119,7 +119,7 @@ class DrawingView(TypedDict):
     y: ExtentView
     axes: bool
     grid: bool
-    scale: Literal["equal", "free"] | None
+    aspect: Literal["equal", "free"] | None
     code: Json
     held: Json
 
@@ -134,23 +134,24 @@ k = 4 in 1 to 9 | Stiffness (N/m)
 t = 0 to 10 step 0.02 | Time (s)
 v = PREV(v,0)-k*PREV(h,2)*0.02 | Speed (m/s)
 h = PREV(h,2)+v*0.02
-segment (0,3) (0,h) | gray
+line (0,3) (0,h) | gray
 point (0,h) | blue thick | {=h} m
 point (1+t,h) | orange trace
 ```
 To explain with a picture. First a calculator's lines, where a number with no label is a constant, and a slider of \
 whole numbers needs `step 1`. A line may also be a place `P = (a,2)`, which adds and scales and has P.x and P.y, a \
 function `f(x) = x^2`, or a range. Then shapes, as `shape places if test | colour style | label`, all but the places \
-optional: point P, label P, segment P Q R, line P Q (endless), arrow P Q, circle P radius, arc P radius from to \
-(degrees), angle A B C, rect P Q (corners), polygon P Q R, curve (x,f(x)), area (x,f(x)) and an optional lower height. \
-Styles: dashed, filled, thick, thin, and for a point trace or drag (it moves its sliders, or its own `A = (1,2)`). A \
-colour may be IF(test,"red","gray").
-The range `t` is time, with play and a scrubber, and may end with `until test`. A curve or area runs along a range such \
-as `x = -3 to 3`. A shape that reads `i = 1 to n step 1` or a list repeats, and SUM(…) runs over i. PREV looks back \
-along the range above it, and may hold a list, so compute an algorithm's frames with INDEX, SWAP(list,i,j), \
-PUT(list,i,value), FILTER, HSTACK, TAKE, DROP, SORT and SEQUENCE. RAND(i,j) is a fixed random share for those values.
-It frames itself. The options `x: 0 to 9 | Time (s)` and `y:` add axes. Labelled formulas are shown under it. Prose \
-can use only what reads no range. Keep labels few and short, for a phone."""
+optional: point P, text P, line P Q R, line P through Q (endless), ray P Q, arrow P Q, circle P radius, \
+arc P radius degrees degrees, angle A B C, rect P Q (corners), polygon P Q R, curve (x,f(x)), area (x,f(x)) with an \
+optional lower height. Styles: dashed, filled, thick, thin, and for a point trace or drag (it moves its sliders, or \
+its own `A = (1,2)`). A colour may be IF(test,"red","gray").
+The range `t` is time, with play and a scrubber, and may end in `until test`. A curve or area runs along a range such \
+as `x = -3 to 3`. A shape that reads `i = 1 to n step 1` or a list repeats, and SUM and the like run over the last \
+such range that they read. PREV looks back along the range above it, and may hold a list, so compute an algorithm's \
+frames with INDEX, ROWS, SWAP(list,i,j), PUT(list,i,value), FILTER, HSTACK, TAKE, DROP, SORT and SEQUENCE. RAND(i,j) \
+is a fixed random share for those values.
+It frames itself. The options `x: 0 to 9 | Time (s)` and `y:` add axes, and `aspect:` is equal or free. Labelled \
+formulas are shown under it. Prose can use only what reads no range. Keep labels few and short, for a phone."""
     options = drawing_lines.OPTIONS
     model = DrawingSpec
     view = DrawingView
@@ -322,7 +323,7 @@ class _Compiler:
             y=y,
             axes=axes,
             grid=axes if spec.grid is None else spec.grid,
-            scale=spec.scale,
+            aspect=spec.aspect,
             code=program.code(),
             held=held,
         )
@@ -348,7 +349,7 @@ def _require_picture(view: DrawingView, program: Ranged) -> None:
     """Every shape must have a place at some time, no frame may fail, and something must be in view."""
     found = engine.surveyed(view, program.values)
     reasons = [
-        f"{program.formulas[place].path}: it {FAULTS[error]} ({error}){f' at t = {time:g}' if time is not None else ''}."
+        f"{program.formulas[place].path}: it {FAULTS[error]} ({error}){'' if time is None else f' at t={time:g}'}."
         for place, error, time in found["faults"]
     ]
     reasons += [found["excess"]] if found["excess"] else []

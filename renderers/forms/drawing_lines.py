@@ -13,9 +13,12 @@ from renderers.quantities import literals
 from renderers.quantities.headings import with_unit
 from renderers.widget import Json
 
-OPTIONS = ("x", "y", "axes", "grid", "scale")
+OPTIONS = ("x", "y", "axes", "grid", "aspect")
 DEFINITION = re.compile(r"[^\W\d]\w*(?:\([^()]*\))?\s*=")
 LOOKS = ("dashed", "filled", "thick", "thin", "trace", "drag")
+ALSO_CALLED = {"text": "label", "path": "segment", "rectangle": "rect", "dot": "point", "vector": "arrow"}
+INLINE = rf"\s(?:{'|'.join(LOOKS)}|draggable|(?:colou?r|fill|drag)=\S+)$"
+"""Models often write a style right after the places."""
 PAIR = re.compile(r"\(([^(),]+),([^(),]+)\)")
 USAGE = "write `name = value | Label`, or `shape places | colour | label`."
 REACH = 1_000_000
@@ -23,7 +26,7 @@ REACH = 1_000_000
 
 
 def spec_of(block: Block) -> Json:
-    texts = value_lines.texts_of(block.less_closing_words())
+    texts = [text for line in value_lines.texts_of(block.less_closing_words()) for text in _apart(line)]
     shapes = [_shape(text) for text in texts if not DEFINITION.match(text)]
     dragged = {shape["places"].removeprefix("at ") for shape in shapes if "drag" in shape}
     inputs, steps = list[Json](), list[Json]()
@@ -44,12 +47,21 @@ def spec_of(block: Block) -> Json:
         else:
             steps.append(step | {"formula": value})
     options = {key: _axis(block.option(key)) for key in "xy"} | {key: block.flag(key) for key in ("axes", "grid")}
-    return {"inputs": inputs, "steps": steps, "shapes": shapes, "scale": block.option("scale"), **options}
+    return {"inputs": inputs, "steps": steps, "shapes": shapes, "aspect": block.option("aspect"), **options}
+
+
+def _apart(text: str) -> list[str]:
+    """`point P = (1,2)` names a place and draws it."""
+    if not (found := re.match(r"point\s+(\w+)\s*=\s*(\([\0]*\))", unnested(text))):
+        return [text]
+    return [f"{found[1]} = {text[found.start(2) : found.end()]}", f"point {found[1]}{text[found.end() :]}"]
 
 
 def _is_control(line: value_lines.Line) -> bool:
     """A number with no label and no range is a constant, of which a drawing has many. So is a place."""
-    return bool(line.label or "in" in line.words[0] or "or" in line.words[0]) and not line.value.startswith("(")
+    return bool(
+        line.label or line.value[0] == "[" or "in" in line.words[0] or "or" in line.words[0]
+    ) and not line.value.startswith("(")
 
 
 def _numbers(value: str) -> list[float] | None:
@@ -86,7 +98,9 @@ def _shape(text: str) -> Json:
     if not (named := re.fullmatch(r"([A-Za-z]+)\b:?\s*(.+)", head)) or len(cells) > 3:
         raise notation.fault(text, USAGE)
     places, *when = split(named[2], r"\sif\s")
-    shape: Json = {"shape": named[1].lower(), "when": when[0] if when else None}
+    shape: Json = {"shape": ALSO_CALLED.get(kind := named[1].lower(), kind), "when": when[0] if when else None}
+    while (ending := re.search(INLINE, unnested(places))) and (style := _style(places[ending.start() :].strip())):
+        shape, places = style | shape, places[: ending.start()]
     if quoted := re.search(r'"\0*"', unnested(places)):
         shape["label"], places = (
             places[quoted.start() + 1 : quoted.end() - 1],
@@ -108,6 +122,7 @@ def _shape(text: str) -> Json:
 def _style(cell: str) -> Json | None:
     """None unless all its words are of a style. Those after `drag` name inputs."""
     style: Json = {}
+    cell = re.sub(r"\bdrag(?:gable|=)", "drag ", re.sub(r"\b(?:colou?r|fill)=", "", cell))
     for word in filter(None, split(cell, r"[\s,]+")):
         if word.lower() in LOOKS:
             style[word.lower()] = [] if word.lower() == "drag" else True
@@ -146,7 +161,7 @@ def written(spec: Json) -> Block:
         for key in "xy"
         if (axis := spec.get(key)) is not None
     }
-    return Block.of(spec, lines, **axes, **{key: spec.get(key) for key in ("axes", "grid", "scale")})
+    return Block.of(spec, lines, **axes, **{key: spec.get(key) for key in ("axes", "grid", "aspect")})
 
 
 def items(block: Block) -> list[Item]:

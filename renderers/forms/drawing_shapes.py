@@ -16,13 +16,14 @@ from renderers.formulas.result_units import digits_of, unit_of
 from renderers.widget import SpecError
 
 Kind = Literal[
-    "point", "segment", "line", "arrow", "circle", "arc", "angle", "rect", "polygon", "curve", "area", "label"
+    "point", "segment", "line", "ray", "arrow", "circle", "arc", "angle", "rect", "polygon", "curve", "area", "label"
 ]
 TAKES: dict[str, tuple[str, range]] = {
     "point": ("a place", range(2, 3)),
     "label": ("a place", range(2, 3)),
     "segment": ("two places or more", range(2, 201, 2)),
-    "line": ("two places", range(4, 5)),
+    "line": ("two places, with `through` between them if it has no ends", range(4, 5)),
+    "ray": ("two places", range(4, 5)),
     "arrow": ("two places", range(4, 5)),
     "circle": ("its centre and its radius", range(3, 4)),
     "arc": ("its centre, its radius, and the degrees at which it starts and ends", range(5, 6)),
@@ -34,7 +35,7 @@ TAKES: dict[str, tuple[str, range]] = {
 }
 JOINED = ("segment", "polygon", "curve", "area")
 """Given one place, these join all the values that it takes."""
-BETWEEN = r"(?:^|\s)(?:from|to|through|radius)(?=\s)|,|->|→|(?<=[\w)}])\s+(?=[\w({])|(?<=\))(?=\()"
+BETWEEN = r"(?:^|\s)(?:from|to|through|radius)(?=\s)|\b(?:r|radius)\s*=|,|->|→|(?<=[\w)}])\s+(?=[\w({])|(?<=\))(?=\()"
 FIGURE = re.compile(r"\{=((?:[^{}]|\{[^{}]*\})*)\}")
 Text = Annotated[str, Field(max_length=2000)]
 
@@ -93,7 +94,8 @@ class Mark:
 
     def __init__(self, shape: Shape, geometry: Geometry, running: str) -> None:
         """`running` is the range that a curve of heights alone runs along."""
-        self.shape, self.path = shape, f"`{shape.shape} {shape.places[:60]}`"
+        self.path = f"`{shape.shape} {shape.places[:60]}`"
+        self.shape = shape = _plainer(shape, running)
         try:
             self.terms = [Formula(self.path, text) for text in _numbers(shape, geometry, running)]
             self.when, self.color = (
@@ -165,6 +167,17 @@ class Mark:
 def _rounded_unit(figure: Formula, units: Mapping[str, str]) -> str:
     """A label often works something new out, so only a rounded name keeps its unit."""
     return unit_of(figure.tree, lambda name: units.get(name, "")) if figure.tree.text.startswith("ROUND") else ""
+
+
+def _plainer(shape: Shape, running: str) -> Shape:
+    """A line that goes `through` nothing is a segment, and an area `from a to b` is one with a test."""
+    if shape.shape == "line" and len(split(shape.places, r"\sthrough\s")) == 1:
+        return shape.model_copy(update={"shape": "segment"})
+    places, *ends = split(shape.places, r"\s(?:from|to)\s")
+    if shape.shape == "area" and len(ends) == 2:
+        test = f"AND({running}>={ends[0]},{running}<={ends[1]},{shape.when or 'TRUE'})"
+        return shape.model_copy(update={"places": places, "when": test})
+    return shape
 
 
 def _numbers(shape: Shape, geometry: Geometry, running: str) -> list[str]:

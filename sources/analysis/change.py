@@ -3,18 +3,27 @@
 import re
 from typing import Any
 
+from renderers.forms.summing import NO_SUM
 from renderers.quantities import kinds
 from renderers.widget import Cell, Json, SpecError
+from sources.analysis import coverage
 from sources.analysis.sample import MAX_COLUMNS, ROWS, Result, Sample
+from sources.queries.sql import parse
+from sources.queries.summing import without_a_sum
 
 MOST_VALUES = 200
 """Of one dimension. Those that changed less share a row, so that each dimension still adds up to the whole."""
 MOST_BARS = 10
+ALIKE = 0.88
+"""February is 0.9 of March."""
 
 
 def analyse(sample: Sample, asked: Json) -> Result:
     sample.require_columns(3, MAX_COLUMNS, "one of two periods, the value, and then the dimensions")
     sample.require_numbers(1)
+    headings = [column.heading for column in sample.columns]
+    if headings[1] in without_a_sum(parse(sample.session.sql), headings, []) or NO_SUM.search(sample.unit(1)):
+        raise SpecError(f"A change splits up a sum, and {sample.label(1)} has none. For a mean, use `type: compare`.")
     sample.leave_out_blanks([0, 1])
     [periods] = sample.cells(f"SELECT DISTINCT c0 FROM {ROWS} ORDER BY 1 LIMIT 3", [0])
     if len(periods) != 2:
@@ -23,6 +32,7 @@ def analyse(sample: Sample, asked: Json) -> Result:
             en=f"A change is between two periods, and {sample.label(0)} has {count}.",
             ko=f"증감은 두 기간 사이에서 구하는데, {sample.label(0)}의 기간 수는 {count}입니다.",
         )
+    _warn_if_unequal(sample)
     ends = ["min", "max"]
     if _is_backwards(periods):
         periods, ends = periods[::-1], ends[::-1]
@@ -44,8 +54,10 @@ def analyse(sample: Sample, asked: Json) -> Result:
     values = dict(zip(["total_before", "total_after", "total_change"], totals, strict=True))
     return Result(
         sample.say(
-            en=f"From {names[0]} to {names[1]}, {summed} changed by {change}. {top} moved it most, by {moved}.",
-            ko=f"{names[0]}에서 {names[1]} 사이 {summed} 증감은 {change}이며, {top}에서 {moved}로 가장 큽니다.",
+            en=f"From {names[0]} to {names[1]}, the sum of {summed} changed by {change}. "
+            f"{top} moved it most, by {moved}.",
+            ko=f"{names[0]}에서 {names[1]} 사이 {summed} 합계의 증감은 {change}입니다. "
+            f"가장 큰 항목은 {top}, {moved}입니다.",
         ),
         sample.say(en="Sums by period", ko="기간별 합계"),
         values | {"n": sample.count},
@@ -62,6 +74,17 @@ def analyse(sample: Sample, asked: Json) -> Result:
         dict.fromkeys([*values, "before", "after", "change"], unit),
         overlaps=not is_one,
     )
+
+
+def _warn_if_unequal(sample: Sample) -> None:
+    spans = [(days[0], days[-1]) for days in coverage.days_by_period(sample)]
+    lengths = [int((last - first).astype(int)) + 1 for first, last in spans]
+    if len(spans) == 2 and min(lengths) < ALIKE * max(lengths):
+        first, second = (f"{start}~{end}" for start, end in spans)
+        sample.warn(
+            en=f"The periods are not alike: their rows span {lengths[0]} and {lengths[1]} days ({first}, {second}).",
+            ko=f"두 기간의 길이가 다릅니다. 행이 있는 기간은 {lengths[0]}일과 {lengths[1]}일입니다({first}, {second}).",
+        )
 
 
 def _is_backwards(periods: list[Cell]) -> bool:

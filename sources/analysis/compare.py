@@ -7,11 +7,10 @@ import numpy as np
 from scipy import stats
 
 from renderers.widget import Json, SpecError
-from sources.analysis import counts, distribution
+from sources.analysis import counts, distribution, shifts
 from sources.analysis.sample import LEVEL, Numbers, Result, Sample
 
 BY_RANK = ("mann-whitney", "wilcoxon", "kruskal-wallis", "kolmogorov-smirnov")
-NORMAL_REACH = float(stats.norm.ppf(1 - LEVEL / 2))
 UNEVEN_SPREAD = 2
 """Where one group's standard deviation is this many times another's, a test that pools them misleads."""
 
@@ -57,7 +56,7 @@ def analyse(sample: Sample, asked: Json) -> Result:
     _check(sample, method, judged, is_many=test is TESTS["many"])
     tested, by_rank = test.run(*groups), method in BY_RANK
     values = {"statistic": tested.statistic, "p": tested.pvalue, "n": sample.count}
-    if len(groups) == 2:
+    if len(groups) == 2 and method != "kolmogorov-smirnov":
         values |= dict(zip(("difference", "low", "high"), _gap(method, list(judged.values())), strict=True))
     unit, centre = sample.unit(1), "median" if by_rank else "mean"
     gap_unit, ends = sample.gap_unit(unit), [(_median if by_rank else _mean)(group) for group in groups]
@@ -67,9 +66,11 @@ def analyse(sample: Sample, asked: Json) -> Result:
         "rows": [[name, *row] for name, row in zip(names, ends, strict=True)],
         "band": [sample.word("low", unit), sample.word("high", unit)],
     }
+    verdict = _of_ranks(sample, method, names, groups, values) if by_rank else _of_means(sample, names, groups)
+    shift = sample.say(en=". The difference is Hodges and Lehmann's", ko=". 차이는 호지스-레만 추정값입니다")
     return Result(
-        f"{_verdict(sample, names, ends, values, by_rank=by_rank)} {sample.chance(tested.pvalue)}",
-        sample.say(en=test.english, ko=test.korean),
+        f"{verdict} {sample.chance(tested.pvalue)}",
+        sample.say(en=test.english, ko=test.korean) + shift * (by_rank and "difference" in values),
         values,
         sample.key_figures(values, "difference", gap_unit),
         ["group", "count", "mean", "median", "sd"],
@@ -129,11 +130,10 @@ def _check(sample: Sample, method: str, groups: dict[str, Numbers], *, is_many: 
 def _gap(method: str, groups: Sequence[Numbers]) -> tuple[float, float, float]:
     """The first group less the second, and its interval. Pairs come as one group, of their differences."""
     if len(groups) == 1:
-        return (_median if method in BY_RANK else _mean)(groups[0])
+        return (shifts.within if method in BY_RANK else _mean)(groups[0])
     first, second = groups
     if method in BY_RANK:
-        gap, error = np.median(first) - np.median(second), np.hypot(_median_error(first), _median_error(second))
-        return gap, gap - NORMAL_REACH * error, gap + NORMAL_REACH * error
+        return shifts.between(first, second)
     ends = stats.ttest_ind(first, second, equal_var=method != "welch").confidence_interval(1 - LEVEL)
     return first.mean() - second.mean(), *ends
 
@@ -143,7 +143,7 @@ def _mean(group: Numbers) -> tuple[float, float, float]:
 
 
 def _median(group: Numbers) -> tuple[float, float, float]:
-    middle, reach = float(np.median(group)), NORMAL_REACH * _median_error(group)
+    middle, reach = float(np.median(group)), shifts.REACH * _median_error(group)
     return middle, middle - reach, middle + reach
 
 
@@ -155,19 +155,43 @@ def _median_error(group: Numbers) -> float:
     return float((high - low) / (2 * stats.norm.isf(stats.binom.cdf(place - 1, count, 0.5))))
 
 
-def _verdict(sample: Sample, names: list[str], ends: Sequence[Sequence[float]], values: Json, *, by_rank: bool) -> str:
-    centre, of, unit = sample.word("median" if by_rank else "mean").lower(), sample.label(1), sample.unit(1)
+def _of_means(sample: Sample, names: list[str], groups: list[Numbers]) -> str:
+    means, of, unit = np.array([group.mean() for group in groups]), sample.label(1), sample.unit(1)
+    low, high = np.argsort(means, kind="stable")[[0, -1]]
     if len(names) > 2:
-        order = np.argsort([row[0] for row in ends])
-        least, most = (f"{sample.show(ends[at][0], unit)} ({names[at]})" for at in order[[0, -1]])
+        least, most = (f"{sample.show(means[at], unit)} ({names[at]})" for at in (low, high))
         return sample.say(
-            en=f"The {centre} of {of} runs from {least} to {most}.", ko=f"{of} {centre}은 {least}에서 {most}까지입니다."
+            en=f"The mean of {of} runs from {least} to {most}.", ko=f"{of} 평균은 {least}에서 {most}까지입니다."
         )
-    gap = sample.show(abs(values["difference"]), sample.gap_unit(unit))
-    if not values["difference"]:
-        return sample.say(en=f"The two have the same {centre}.", ko=f"둘의 {centre}이 같습니다.")
-    english, korean = ("higher", "높습니다") if values["difference"] > 0 else ("lower", "낮습니다")
+    if means[0] == means[1]:
+        return sample.say(en="The two have the same mean.", ko="둘의 평균이 같습니다.")
+    gap = sample.show(means[high] - means[low], sample.gap_unit(unit))
     return sample.say(
-        en=f"The {centre} is {gap} {english} for {names[0]} than for {names[1]}.",
-        ko=f"{names[0]}의 {centre}이 {names[1]}보다 {gap} {korean}.",
+        en=f"The mean is {gap} higher for {names[high]} than for {names[low]}.",
+        ko=f"{names[high]}의 평균이 {names[low]}보다 {gap} 높습니다.",
+    )
+
+
+def _of_ranks(sample: Sample, method: str, names: list[str], groups: list[Numbers], values: Json) -> str:
+    """It says what the test looked at, which is not the medians."""
+    if method == "kolmogorov-smirnov":
+        gap = sample.show(100 * values["statistic"], sample.gap_unit("%"))
+        return sample.say(
+            en=f"The shares of {names[0]} and of {names[1]} that lie below some value differ by up to {gap}.",
+            ko=f"{names[0]}, {names[1]}의 누적 비율은 최대 {gap} 차이가 납니다.",
+        )
+    if method == "wilcoxon":
+        gaps = (groups[0] - groups[1])[groups[0] != groups[1]]
+        ranks = np.array([np.sign(gaps) @ stats.rankdata(abs(gaps)), 0])
+    elif method == "mann-whitney":
+        ranks = np.array([values["statistic"], len(groups[0]) * len(groups[1]) / 2])
+    else:
+        ends = np.cumsum([len(group) for group in groups])[:-1]
+        ranks = np.array([own.mean() for own in np.split(stats.rankdata(np.concatenate(groups)), ends)])
+    if not np.ptp(ranks):
+        return sample.say(en="Their values rank alike.", ko="순위에 차이가 없습니다.")
+    low, high = (names[at] for at in (ranks.argmin(), ranks.argmax()))
+    english = f"higher for {high} than for {low}" if len(names) == 2 else f"highest for {high}, and lowest for {low}"
+    return sample.say(
+        en=f"Values tend to rank {english}.", ko=f"값의 순위는 {high} 쪽이 높고 {low} 쪽이 낮은 편입니다."
     )

@@ -11,6 +11,9 @@ from sources.analysis.sample import LEVEL, MAX_COLUMNS, Numbers, Result, Sample
 MOST_POINTS = 1000
 RANKS_DIFFER = 0.25
 """Where Pearson's r is this far from Spearman's, a curve or a few far points decide it."""
+LEAST_FOR_A_BEND = 8
+BEND = 0.05
+"""The share of the spread that a parabola must explain, beyond a line."""
 MOST_RANKED = 50_000
 NAMES = {"pearson": ("Pearson's r", "피어슨 r"), "spearman": ("Spearman's rho", "스피어먼 rho")}
 NAMES |= {"kendall": ("Kendall's tau-b", "켄들 tau-b")}
@@ -38,7 +41,7 @@ def analyse(sample: Sample, asked: Json) -> Result:
     if not is_one:
         sample.warn(
             en=f"Among {len(rows)} pairs, chance alone gives about one in twenty a p under {LEVEL}.",
-            ko=f"{len(rows)}쌍 중 스무 쌍에 하나쯤은 우연만으로도 p 값이 {LEVEL} 미만입니다.",
+            ko=f"{len(rows)}쌍을 함께 검정했습니다. 우연만으로도 5%쯤은 p 값이 {LEVEL} 미만이 됩니다.",
         )
     english, korean = NAMES[method]
     return Result(
@@ -86,11 +89,25 @@ def scatter(sample: Sample, places: tuple[int, int], x: Numbers, y: Numbers, lin
     return chart, caption if is_sampled else ""
 
 
+def warn_if_bent(sample: Sample, x: Numbers, y: Numbers) -> None:
+    """A parabola has no correlation at all."""
+    if len(x) < LEAST_FOR_A_BEND or not (np.ptp(x) and np.ptp(y)):
+        return
+    straight, bent = (np.mean((np.polynomial.Polynomial.fit(x, y, degree)(x) - y) ** 2) for degree in (1, 2))
+    if straight - bent > BEND * y.var() and stats.f.sf((straight - bent) / bent * (len(x) - 3), 1, len(x) - 3) < 0.01:
+        sample.warn(
+            en="The points follow a curve, which a straight line and its figures miss.",
+            ko="점들이 곡선을 이루므로 직선과 그 수치로는 관계를 다 나타내지 못합니다.",
+        )
+
+
 def _one_picture(sample: Sample, method: str, columns: list[Numbers], r: float) -> tuple[Json, str]:
     x, y = columns
-    if method != "pearson":
-        return scatter(sample, (0, 1), x, y, None)
     some = slice(None, None, len(x) // MOST_RANKED + 1)
+    if method != "pearson":
+        warn_if_bent(sample, stats.rankdata(x[some]), stats.rankdata(y[some]))
+        return scatter(sample, (0, 1), x, y, None)
+    warn_if_bent(sample, x[some], y[some])
     if abs((ranked := stats.spearmanr(x[some], y[some]).statistic) - r) > RANKS_DIFFER:
         sample.warn(
             en=f"A curve or a few far points sway this. By ranks it is about {sample.show(ranked, digits=2)}.",

@@ -17,6 +17,9 @@ def analyse(sample: Sample, asked: Json) -> Result:
     count, unit = len(values), sample.unit(1)
     ahead = asked["ahead"] or (season if 1 < season <= LONGEST_USUAL else USUAL_AHEAD)
     found = forecasters.forecast(values, ahead, season, asked["method"])
+    if unit == "%" and values.max() <= 100:  # a share that has never passed the whole is not forecast to
+        for side in (found.values, found.low, found.high):
+            side.clip(max=100, out=side)
     _warn(sample, count, ahead, season, found.tested_ahead)
     past = [[label(at), None if filled[at] else values[at], None, None, None] for at in range(count)]
     future = [[label(count + at), None, found.values[at], found.low[at], found.high[at]] for at in range(ahead)]

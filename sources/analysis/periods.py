@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,15 +9,13 @@ from numpy.typing import NDArray
 
 from renderers.quantities import kinds
 from renderers.widget import Cell, Json, SpecError
-from sources import checking
+from sources.analysis import coverage
 from sources.analysis.sample import ROWS, Numbers, Sample
-from sources.queries import tracing
-from sources.queries.sql import parse, quoted
-from sources.table import Table
 
 MAX_PERIODS = 10_000
 LEAST_PERIODS = 8
-MOST_DAYS = 50_000
+QUARTER = re.compile(r"(\d{4})([- ]?Q)([1-4])")
+YEAR_AND_MONTH = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])")
 SHORT_BY = 0.05
 """A period is incomplete if the table's days stop short of its end by this share of it more than in any other."""
 
@@ -60,6 +57,13 @@ def series_of(sample: Sample, asked: Json) -> Series:
 
 
 def _calendar(sample: Sample, labels: Sequence[Cell]) -> Calendar:
+    texts = [str(label) for label in labels]
+    if all(quarters := [QUARTER.fullmatch(text) for text in texts]):
+        counts = np.array([4 * int(found[1]) + int(found[3]) - 1 for found in quarters if found])
+        return _evenly(counts, lambda at: QUARTER.sub(rf"{at // 4}\g<2>{at % 4 + 1}", texts[0]), lambda step: 4 // step)
+    if all(map(YEAR_AND_MONTH.fullmatch, texts)):
+        counts = np.array([12 * int(text[:4]) + int(text[4:]) - 1 for text in texts])
+        return _evenly(counts, lambda at: f"{at // 12}-{at % 12 + 1:02}", lambda step: 12 // step)
     if all(type(label) is int for label in labels):
         return _evenly(np.array(labels), int, lambda step: 1)
     if not (written := kinds.moments(labels)):
@@ -112,7 +116,8 @@ def _fill(
 
 def _whole_periods(sample: Sample, label: Callable[[int], Cell], length: int) -> tuple[int, int]:
     """A table that ends on the 12th has half a month in its last sum, which would read as a collapse."""
-    days, starts = _days_behind(sample), [str(label(at)) for at in range(length + 1)]
+    days = np.sort(np.concatenate([np.array([], "datetime64[D]"), *coverage.days_by_period(sample)]))
+    starts = [str(label(at)) for at in range(length + 1)]
     if not (len(days) > length and re.fullmatch(r"\d{4}(-\d\d){0,2}", starts[0])):
         return 0, length
     edges = np.array(starts, "datetime64[D]")
@@ -135,18 +140,3 @@ def _whole_periods(sample: Sample, label: Callable[[int], Cell], length: int) ->
             ko=f"데이터가 {days[-1]}에 끝나 마지막 기간은 온전하지 않으므로, 제외하고 예측했습니다.",
         )
     return int(starts_late), length - int(ends_early)
-
-
-def _days_behind(sample: Sample) -> NDArray[np.datetime64]:
-    """The days of the column that the periods are made from, if the query takes them straight from one table."""
-    session, found = sample.session, list[Sequence[object]]()
-    tables = {table.name.lower(): table for table in session.relations if isinstance(table, Table)}
-    key = tracing.key_of(session.sql, 0, tables)
-    if key and len(places := set(re.findall(r"\bc(\d+)\b", key.expression))) == 1:
-        table, at = tables[key.table.lower()], int(places.pop())
-        if table.columns[at].kind in ("date", "time"):
-            name = quoted(session.names(table)[at])
-            asked = f"SELECT DISTINCT CAST({name} AS DATE) FROM {quoted(table.name)} WHERE {name} IS NOT NULL"
-            with suppress(*checking.UNANSWERED):
-                found += checking.prober(session, checking.SECONDS, MOST_DAYS)(parse(asked))
-    return np.sort(np.array([str(day) for (day,) in found if len(found) < MOST_DAYS], "datetime64[D]"))

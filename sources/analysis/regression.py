@@ -58,6 +58,7 @@ def analyse(sample: Sample, asked: Json) -> Result:
     values, miss = values | {"n": sample.count}, "accuracy" if event else "rmse"
     lead = int(np.nan_to_num(abs(fit.tvalues[1:])).argmax())
     if len(terms) == 1 and terms[0].base is None and sample.is_number(1) and not event:
+        correlation.warn_if_bent(sample, terms[0].values, outcome)
         chart, caption = correlation.scatter(sample, (1, 0), terms[0].values, outcome, fit.fittedvalues)
     else:
         chart, caption = _effects(sample, terms, effects[1:, :3], spreads, unit)

@@ -258,6 +258,8 @@ class Sample:
         return f"{self.show(value, unit, _decimals(low, high, unit))} ({self.span(low, high, unit)})"
 
     def span(self, low: Any, high: Any, unit: str = "") -> str:
+        if math.isnan(low):
+            return "–"
         digits = _decimals(low, high, unit)
         start = self.show(low, unit if formatting.currency_of(unit) else "", digits)
         return f"{start}{self.say(en=' to ', ko=' ~ ')}{self.show(high, unit, digits)}"
@@ -281,7 +283,7 @@ class Sample:
 
 def _decimals(low: float, high: float, unit: str) -> int | None:
     """As many as show three digits of an interval's width. Money has its minor unit or none, unless it is tiny."""
-    if not 1e-9 < (width := high - low) < math.inf:
+    if not 1e-6 < (width := high - low) < math.inf:
         return None
     digits = max(0, 2 - math.floor(math.log10(width)))
     currency = formatting.currency_of(unit)

@@ -93,7 +93,7 @@ def test_groups_are_checked_on_search_and_on_opening(team, provider):
     client = team()
     citing(provider, Reply.calling("search_documents", {"query": "bonus pool"}), "No idea.", "9% {@profit@}")
     client.ask("How large is the bonus pool?")
-    assert not re.search("profit|pay.md", str([fill["messages"] for fill in provider.fills]).replace("profit =", ""))
+    assert not re.search("of profit|pay.md", str([fill["messages"] for fill in provider.fills]))
     [cited] = client.ask("How large is the bonus pool?", headers=HR).answer["citations"]
     assert opened(client, cited, headers=HR).status_code == 200
     assert opened(client, cited).status_code == 404

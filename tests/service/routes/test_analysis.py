@@ -21,7 +21,7 @@ SELECT category, amount FROM orders WHERE category IN ('Bags','Kitchen') AND amo
 ```calculator
 yearly = difference*1000 | On a thousand orders
 ```
-The gap is {=difference} over {=n} orders.
+The gap is {=difference} over {=n} orders, or {=SUM(count)}.
 """
 FILTERED = """\
 ```dashboard
@@ -64,7 +64,7 @@ def test_it_follows_a_slider_and_later_blocks_follow_it(client, provider):
 
     _, found, _, prose = moved(client, calculator1={"least": 2000})
     assert "too few rows" in found["spec"]["report"]["verdict"] and found["values"]["p"] is None
-    assert "The gap is – over – orders." in prose["text"]
+    assert "The gap is – over – orders, or –." in prose["text"]
 
 
 def test_as_a_tile_it_follows_the_filters(client, provider):

@@ -9,6 +9,7 @@ from statsmodels.datasets import co2, elnino, macrodata, nile
 
 from sources.analysis.forecasters import forecast
 from sources.catalog import of_files
+from tests.renderers.samples import answer, with_orders
 from tests.sources.analysis.analysing import analysed, over, refused, warnings
 
 MONTHS = [f"{2020 + at // 12}-{at % 12 + 1:02}-01" for at in range(60)]
@@ -32,6 +33,7 @@ def test_a_trend_with_a_season_is_carried_on_whatever_the_order_of_its_rows():
     [
         list(range(2000, 2022)),
         MONTHS[::3],
+        [f"{2020 + at // 4}-Q{at % 4 + 1}" for at in range(13)],
         [month[:7] for month in MONTHS[:20]],
         [str(date.fromisoformat(month) - timedelta(1)) for month in MONTHS[:15]],
         [str(day) for day in DAYS[:30]],
@@ -63,6 +65,17 @@ def test_a_month_that_the_data_stops_in_is_not_taken_for_a_collapse(tmp_path, la
     found = analysed("forecast", of_files({"sales": file}), sql, ahead=1)
     assert ahead(found)[0][0] == ("2026-03-01" if is_cut else "2026-04-01") and 280 < ahead(found)[0][2] < 320
     assert ("incomplete" in warnings(found)) == is_cut
+
+
+def test_a_filter_that_cuts_a_month_is_seen_and_a_tile_takes_its_options():
+    sql = "SELECT date_trunc('month', day), sum(amount) FROM orders WHERE day <= '2026-06-10' GROUP BY 1"
+    shown = answer(f"```dashboard\n## Next\ntype: forecast\nahead: 2\n{sql}\n```\n{{=LAST(period)}}", with_orders())
+    assert "July 2026" in shown.say
+
+
+def test_a_share_stays_within_the_whole():
+    found = analysed("forecast", over(**{"year": list(range(2010, 2020)), "uptake (%)": list(range(52, 100, 5))}))
+    assert max(row[4] for row in ahead(found)) == 100
 
 
 def test_the_band_holds_most_of_what_came_next_in_public_series():

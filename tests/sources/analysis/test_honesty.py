@@ -3,12 +3,15 @@
 import random
 import statistics
 from collections import Counter
+from itertools import combinations_with_replacement
 
+import numpy as np
 import pytest
 from pytest import approx
 
 from renderers.check import check, markdown
 from renderers.widget import Context
+from sources.analysis import shifts
 from tests.renderers.samples import answer, reasons
 from tests.sources.analysis.analysing import analysed, block, groups, over, refused, warnings
 
@@ -98,6 +101,12 @@ def test_generated_rows_with_blanks_agree_with_plain_python(seed):
         ("regression", over(y=[1.5, 2, 4], a=[1, 2, 4], b=[3, 1, 2]), {}, "too few rows"),
         ("distribution", over(x=[None, None, None]), {}, "too few rows: 0"),
         ("change", over(when=[1, 2, 3], x=[1, 2, 3], side=list("aba")), {}, "between two periods"),
+        (
+            "change",
+            over(when=[1, 2], x=[1, 2], side=list("ab")),
+            {"sql": "SELECT t.when, avg(x), side FROM t GROUP BY ALL"},
+            "has none",
+        ),
         ("change", over(when=["before", "after"], x=[1, 2], side=list("ab")), {}, "came first"),
     ],
 )
@@ -112,6 +121,13 @@ def test_rows_that_do_not_suit_get_a_plain_message(kind, context, options, messa
         ("compare", groups(a=[10 * x for x in NOISY], b=NOISY), {"method": "student"}, "spread alike"),
         ("compare", over(g=list("aaabbbccc"), v=list("xyzxxyzzz")), {}, "only rough"),
         ("correlation", over(x=[*RISING, 900], y=[*NOISY, 900]), {}, "far points"),
+        ("correlation", over(x=RISING, y=[(x - 6.5) ** 2 for x in RISING]), {}, "follow a curve"),
+        (
+            "change",
+            over(day=["2026-11-01", "2026-11-30", "2026-12-01", "2026-12-09"], x=[1] * 4, side=["a"] * 4),
+            {"sql": "SELECT month(day), x, side FROM t"},
+            "span 30 and 9 days",
+        ),
         ("regression", over(y=[*NOISY, 900], x=[*RISING, 90]), {}, "sway the fit"),
         ("distribution", over(x=NOISY), {"method": "kolmogorov-smirnov"}, "Lilliefors"),
         ("distribution", over(x=NOISY), {"sql": "SELECT x FROM t USING SAMPLE 10 ROWS"}, "takes a sample"),
@@ -121,6 +137,23 @@ def test_rows_that_do_not_suit_get_a_plain_message(kind, context, options, messa
 )
 def test_a_broken_assumption_gets_a_warning(kind, context, options, message):
     assert message in warnings(analysed(kind, context, **options))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_shift_is_the_median_of_all_gaps_and_leans_as_its_test_does(seed):
+    draw = random.Random(seed)
+    a, b = ([draw.choice([0, 1, draw.gauss(side, 2)]) for _ in range(draw.randint(6, 40))] for side in (0, 1))
+    gaps = [x - y for x in a for y in b]
+    assert shifts.between(np.array(a, float), np.array(b, float))[0] == approx(statistics.median(gaps), abs=1e-12)
+    means = [(x + y) / 2 for x, y in combinations_with_replacement(a, 2)]
+    assert shifts.within(np.array(a, float))[0] == approx(statistics.median(means), abs=1e-12)
+
+
+def test_a_test_of_ranks_says_what_it_found_though_the_medians_differ_the_other_way():
+    found = analysed(
+        "compare", groups(a=[*range(10), *range(50, 61)], b=[*range(39, 50), *range(90, 100)]), method="mann-whitney"
+    )
+    assert "higher for b than for a" in found.compiled["verdict"] and found.values["difference"] < 0
 
 
 def test_rows_that_suit_get_no_warning():

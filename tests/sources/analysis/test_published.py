@@ -48,10 +48,17 @@ def test_the_t_tests_on_students_sleep_data():
 
 def test_the_rank_tests_on_the_examples_of_hollander_and_wolfe():
     term, early = [0.80, 0.83, 1.89, 1.04, 1.45, 1.38, 1.91, 1.64, 0.73, 1.46], [1.15, 0.88, 0.90, 0.74, 1.21]
-    has(analysed("compare", groups(a=term, b=early), method="mann-whitney"), statistic=35, p=2 * 0.1272)
+    has(
+        analysed("compare", groups(a=term, b=early), method="mann-whitney"),
+        statistic=35,
+        p=2 * 0.1272,
+        difference=0.305,
+        low=-0.15,
+        high=0.76,
+    )
     first = [1.83, 0.50, 1.62, 2.48, 1.68, 1.88, 1.55, 3.06, 1.30]
     second = [0.878, 0.647, 0.598, 2.05, 1.06, 1.29, 1.06, 3.14, 1.29]
-    has(analysed("compare", over(a=first, b=second), method="wilcoxon"), p=2 * 0.01953)
+    has(analysed("compare", over(a=first, b=second), method="wilcoxon"), p=2 * 0.01953, difference=0.46)
     dust = groups(a=[2.9, 3.0, 2.5, 2.6, 3.2], b=[3.8, 2.7, 4.0, 2.4], c=[2.8, 3.4, 3.7, 2.2, 2.0])
     has(analysed("compare", dust, method="kruskal-wallis"), statistic=0.77143, p=0.68)
 

@@ -35,7 +35,7 @@ function colorOf({ color, mark }: Item): string {
   if (HUES.has(name)) return `var(--${HUES.get(name)})`;
   if (/^#?\w+$/.test(name) && CSS.supports("color", name))
     return `oklch(from ${name} clamp(0.55, l, 0.78) c h / alpha)`;
-  return ["label", "segment", "line", "angle", "arc"].includes(mark.shape) ? "var(--text)" : "var(--accent)";
+  return ["label", "segment", "line", "ray", "angle", "arc"].includes(mark.shape) ? "var(--text)" : "var(--accent)";
 }
 
 /** SIN(PI()) is 0, whatever the arithmetic leaves of it. */

@@ -46,8 +46,8 @@ export const union = (first: Bounds, second: Bounds) =>
   first.map(([low, high], at) => [Math.min(low, second[at][0]), Math.max(high, second[at][1])]) as Bounds;
 
 /** Geometry keeps its angles. A graph of one quantity against another fills the room. */
-export function isToScale({ scale, marks, axes, x, y }: DrawingView, [across, up]: Bounds): boolean {
-  if (scale) return scale === "equal";
+export function isToScale({ aspect, marks, axes, x, y }: DrawingView, [across, up]: Bounds): boolean {
+  if (aspect) return aspect === "equal";
   if (marks.some(({ shape }) => ["circle", "arc", "angle"].includes(shape))) return true;
   const ratio = (up[1] - up[0]) / (across[1] - across[0]);
   if (!axes)
@@ -55,7 +55,8 @@ export function isToScale({ scale, marks, axes, x, y }: DrawingView, [across, up
       ? true
       : ratio > 0.2 && ratio < 2;
   const areAlike = x.unit ? x.unit === y.unit : x.label.length < 3 && y.label.length < 3;
-  return areAlike && ratio > 0.3 && ratio < 2;
+  const isGraph = marks.some(isJoined) && !x.unit && !marks.some(({ shape }) => shape === "arrow");
+  return areAlike && (isGraph ? ratio > 0.6 && ratio < 1.3 : ratio > 0.3 && ratio < 2);
 }
 
 export function frameOf(view: DrawingView, bounds: Bounds, toScale: boolean, width: number, height: number) {

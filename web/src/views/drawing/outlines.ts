@@ -104,9 +104,10 @@ export function outlineOf(item: Item, frame: Frame): Outline {
       const anchors = [second, between(first, second, 0.6)];
       return { runs: [[first, toward(second, angle, size * 0.8)]], solid, anchors, gap: 6, lean: angle + Math.PI };
     }
+    case "ray":
     case "line": {
       const reach = Math.min(FAR / 2, Math.hypot(first[0], first[1]) + frame.width + frame.height);
-      const ends = [-reach, reach].map((far) => toward(first, heading(first, second), far));
+      const ends = [mark.shape === "ray" ? 0 : -reach, reach].map((far) => toward(first, heading(first, second), far));
       const seen = steps(200).map((share) => between(ends[0], ends[1], share));
       return { runs: distance(first, second) ? [ends] : [], anchors: along(seen.filter(isSeen)), gap: 5 };
     }
@@ -153,7 +154,8 @@ export function outlineOf(item: Item, frame: Frame): Outline {
         ...run,
         ...run.map((point): Point => [point[0], floors.get(point) as number]).reverse(),
       ]);
-      return region(runs.flat(), runs);
+      // Its middle may lie outside it, as in a tail, so its label is kept off the lines like any other.
+      return { ...region(runs.flat(), runs), room: undefined, gap: 1 };
     }
   }
   const runs = runsOf(points, isJoined(mark) ? frame.height : Infinity);
