@@ -32,20 +32,6 @@ A unit goes in brackets at the end of a label: an ISO currency code, % or a real
 Write maths in prose as $$…$$ or \\(…\\). Text in a block is plain.
 
 The forms, with an example of each:"""
-COMMON = (
-    "calculator",
-    "table",
-    "chart",
-    "dashboard",
-    "analysis",
-    "drawing",
-    "diagram",
-    "choice",
-    "map",
-    "custom",
-    "remember",
-)
-"""The forms whose guides are in every prompt."""
 QUERYING = """\
 For a test, a correlation, a regression, a forecast or a column's shape, write an analysis block at once. If the \
 person asks an open question of a listed table, such as why, look at results with `query` first, and then explain what \
@@ -108,21 +94,20 @@ def summaries() -> dict[str, str]:
 @cache
 def prefix() -> str:
     """The start of every prompt, the same byte for byte."""
-    return "\n\n".join([RULES, *(forms.get(name).guide for name in COMMON)])
+    return "\n\n".join([RULES, *(forms.get(name).guide for name in forms.NAMES)])
 
 
 def chat(brief: Brief) -> list[Json]:
     if brief.has_tables and not brief.is_named and brief.forms[0] in ("text", "table"):
         brief = replace(brief, forms=("table",))  # the router knows nothing of the tables
-    leads = [forms.get(name) for name in brief.forms if name != "text"]
-    guides = [text for form in leads for text in (form.guide * (form.name not in COMMON), form.advice)]
+    advice = [forms.get(name).advice for name in brief.forms if name != "text"]
     templates = {name: template for name, template in brief.templates.items() if template.form in brief.forms}
     offered = describe(nearest(brief.question, templates)) if templates else ""
     # A cache holds a prompt up to its first change, so what depends on the question comes last.
     # A small model copies what it has just read, so the real tables come after the examples' invented ones.
     lasting = [prefix(), QUERYING * (brief.has_tables or brief.is_for_agent), OWN_TOOLS * brief.is_for_agent]
     lasting += [brief.whereabouts, brief.instructions, _notes(brief)]
-    system = [*lasting, FOLLOW_UPS * brief.has_widgets, *guides, _naming(brief), _lead(brief), offered]
+    system = [*lasting, FOLLOW_UPS * brief.has_widgets, *advice, _naming(brief), _lead(brief), offered]
     return [{"role": "system", "content": "\n\n".join(filter(None, system))}, *_with_passages(brief)]
 
 

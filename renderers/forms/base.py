@@ -95,7 +95,7 @@ class Form(ABC, Generic[S]):
     guide: ClassVar[str]
     """How a model writes its block, with an example."""
     advice: ClassVar[str] = ""
-    """More of its notation, which a model is told only when the answer is likely to lead with this form."""
+    """Hints that a model can do without, and is told only when the answer is likely to lead with this form."""
     options: ClassVar[Collection[str]] = ()
     """The keys that may stand before its body."""
     model: type[S]

@@ -122,12 +122,12 @@ box 6,0.2,1 | blue | Plank
 sphere 0.8 at 2.5,0.5,0 | red
 ```
 A 3D model: sliders as in a calculator, then solids as `shape size at x,y,z turn x,y,z | colour | label`. Solids \
-after a `group` line move as one."""
+after a `group` line move as one. Shapes: box, sphere, cylinder, cone, capsule, torus, gear, wing. x is right, y up, \
+z toward the viewer. size is the full extent, and turn is degrees, right-handed. Any number may be a formula of the \
+sliders and t (seconds)."""
     advice = (
-        "Shapes: box, sphere, cylinder, cone, capsule, torus, gear, wing. x is right, y up, z toward the viewer; a "
-        "vehicle faces -z. size is the full extent; turn is degrees, right-handed. Any number may be a formula of the "
-        "sliders and t (seconds). A gear has 4 teeth per unit of diameter; two mesh at half their diameters' sum. A "
-        "thin torus is an orbit. Label few parts."
+        "In a scene, a vehicle faces -z. A gear has 4 teeth per unit of diameter; two mesh at half their diameters' "
+        "sum. A thin torus is an orbit. Label few parts."
     )
     options = ("template",)
     model = Scene

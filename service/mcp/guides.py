@@ -8,10 +8,10 @@ from renderers import forms
 
 _GUIDES = {
     "master-agent-playbook": ("How to answer with an interactive widget.", forms.NAMES),
-    "svg-diagram-skill": ("How to answer with a diagram.", ("diagram", "custom")),
+    "svg-diagram-skill": ("How to answer with a diagram.", ("diagram", "drawing", "custom")),
     "agent-skills-vol2": (
         "How to answer with a chart, map, 3D scene or simulation.",
-        ("chart", "map", "scene", "custom"),
+        ("chart", "map", "scene", "drawing", "custom"),
     ),
 }
 NAMES = tuple(_GUIDES)
