@@ -20,6 +20,7 @@ NAME = "embedded (rules)"
 MAX_LISTED = 2_000
 PLAUSIBLE = 0.02
 ARRANGERS = {"diagram": diagrams.arrange, "map": places.arrange, "choice": choices.arrange}
+NEED_A_MODEL = ("analysis", "drawing")
 TEMPLATED = ("calculator", "scene")
 
 
@@ -96,7 +97,7 @@ def _total(asked: Asked) -> Ruled | None:
 def _forms(asked: Asked) -> list[str]:
     if asked.form:
         return [asked.form]
-    odds = classifier.odds(asked.question, asked.previous_form)
+    odds = classifier.odds(asked.question, asked.previous_form, without=NEED_A_MODEL)
     likely = [form for form, chance in odds.items() if chance >= PLAUSIBLE]
     likely = [form for form in likely if form != "dashboard" or form == likely[0]]  # it would fit any question
     if likely[0] == "calculator" and not grids.is_asked_for(asked.question):  # a sum's words are no labels

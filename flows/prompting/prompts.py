@@ -136,7 +136,7 @@ def _lead(brief: Brief) -> str:
     if brief.is_for_agent:  # the router knows nothing of its tools
         return ""
     usual = f"answer with {blocks}{', or in prose alone' * ('text' in brief.forms)}, unless another form fits better."
-    if brief.has_tables and brief.forms[0] not in ("chart", "dashboard"):
+    if brief.has_tables and brief.forms[0] not in ("chart", "dashboard", "analysis"):
         return f"{FROM_TABLES} For other questions, {'answer in full.' if brief.forms == ('table',) else usual}"
     return usual.capitalize() if blocks else "The next answer probably needs no widget."
 

@@ -1,5 +1,6 @@
 """The embedded router: a linear classifier whose weights ship in the package. `training/` makes them."""
 
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -22,8 +23,8 @@ def classify(question: str, previous_form: str | None = None) -> tuple[list[str]
     return list(chances)[:2], max(chances.values()) >= SURE
 
 
-def odds(question: str, previous_form: str | None = None) -> dict[str, float]:
-    """Each form's probability, the likeliest first."""
+def odds(question: str, previous_form: str | None = None, without: Collection[str] = ()) -> dict[str, float]:
+    """Each form's probability, the likeliest first, if some were not on offer."""
     model = _model()
     seen = features(question)
     hashes = np.fromiter(seen, np.uint32)
@@ -31,6 +32,7 @@ def odds(question: str, previous_form: str | None = None) -> dict[str, float]:
     strengths = np.fromiter(seen.values(), np.float32) * (model["hashes"][rows] == hashes)
     scores = strengths @ model["weights"][rows] * model["scale"] + model["bias"]
     chances = dict(zip(model["labels"].tolist(), np.exp(scores - scores.max()).tolist(), strict=True))
+    chances = {form: chance for form, chance in chances.items() if form not in without}
     again = chances.pop(AGAIN)
     if previous_form in chances:
         chances[previous_form] += again
