@@ -29,9 +29,9 @@ def installed():
 
 
 @contextmanager
-def agent(module, provider, folder, within=HERE):
+def agent(module, provider, folder, within=HERE, **more):
     python, port = sys.executable if "crewai" in module else installed(), servers.free_port()
-    settings = QUIET | {"OPENAI_BASE_URL": f"{provider.url}/v1", "OPENAI_API_KEY": "scripted"}
+    settings = QUIET | {"OPENAI_BASE_URL": f"{provider.url}/v1", "OPENAI_API_KEY": "scripted"} | more
     command = [python, "-m", "uvicorn", f"{module}:app", "--app-dir", within, "--port", str(port), "--no-access-log"]
     with subprocess.Popen(command, cwd=folder, env=servers.environment(settings)) as process:
         try:
