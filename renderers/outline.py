@@ -7,6 +7,7 @@ does not is read from its Markdown.
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from markdown_it import MarkdownIt
@@ -65,6 +66,8 @@ class Table:
     language: str = "en"
     totals: Collection[int] = ()
     """The rows that sum up others."""
+    is_detail: bool = False
+    """The picture beside it says much the same, so a slide has it only in the speaker's notes."""
 
     def is_red(self, row: int, at: int) -> bool:
         cell = self.rows[row][at] if row >= 0 else None
@@ -82,6 +85,19 @@ class Chart:
     """It stands in the chart's place where a file has no such type."""
     view: Json
     """The `type`, and any other option of a `ChartView`."""
+
+    def numbers(self, at: int) -> list[Any]:
+        return [row[at] if type(row[at]) in (int, float) else None for row in self.table.rows]
+
+    @cached_property
+    def places(self) -> list[int]:
+        """The column along x, and then each series that is neither a band nor a line over the others. Or none."""
+        columns, kind, band = self.table.columns, self.view["type"], self.view.get("band", [])
+        lines = self.view.get("lines", []) if kind not in ("line", "area") else []
+        places = [at for at in range(1, len(columns)) if at not in band and set(self.numbers(at)) - {None}]
+        own = [at for at in places if at not in lines] or places
+        is_named = kind == "scatter" and not columns[0]["numeric"] and len(own) > 1
+        return own if is_named or not own else [0, *(own[-1:] if kind == "histogram" else own)]
 
 
 Piece = Text | Figures | Table | Chart

@@ -50,3 +50,23 @@ def money(amount):
 
 def sentence(cap):
     return f"A cap of ${cap} saves {money(saved(cap))}, most of it in {by_region(cap)[0][0]}."
+
+
+AGEING = """\
+```calculator
+cap = 100 in 0 to 600 | Largest refund (USD)
+under = (SELECT count(*) FROM orders WHERE refund <= $cap) | Orders under it
+```
+```table
+SELECT sum(target) AS Total FROM targets
+```
+```calculator
+twice = 2*SUM(Total) | Twice the target
+```
+Under it are {=under}. The target is {=SUM(Total)}, or $x = {=twice}/2$.
+"""
+"""The last two blocks read nothing that the slider moves."""
+
+
+def move_the_target(folder):
+    (folder / "targets.csv").write_text("region,target\nEast,4321\n")

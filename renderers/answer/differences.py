@@ -4,9 +4,12 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, zip_longest
 
+from renderers.forms import dashboard
 from renderers.forms.reshaping import kinds_of
 from renderers.formulas import shapes
+from renderers.language import pick
 from renderers.quantities import formatting
 from renderers.quantities.headings import split_unit
 from renderers.widget import ROWS, Cell, Json, Node, Scope, Source, Widget
@@ -74,16 +77,34 @@ def is_same(a: object, b: object) -> bool:
 
 def of_widget(old: Widget, new: Widget, most: int) -> Iterator[Json]:
     """For each tile, or else the one card: its counts of rows, and the first few `values` that differ."""
-    labels = {output["name"]: output["label"] for output in new.compiled.get("outputs", ())}
-    for before, after in zip(old.scopes, new.scopes, strict=True):
+    for before, after, was, card in zip(old.scopes, new.scopes, _cards(old), _cards(new), strict=False):
         found: Json = {"title": after.title, "added": 0, "removed": 0, "changed": 0, "is_cut": False}
-        values, more = list(_results(before, after, labels, new.language)), list[Json]()
-        if ROWS in before.nodes and ROWS in after.nodes:
+        labels = {output["name"]: output["label"] for output in card.compiled.get("outputs", ())}
+        values, more = [*_method(was, card, new.language), *_results(before, after, labels, new.language)], False
+        # A distribution's rows are its single names again, as text.
+        if ROWS in before.nodes and ROWS in after.nodes and card.spec.get("type") != "distribution":
             first, second = before.nodes[ROWS].value(), after.nodes[ROWS].value()
-            rows = of_rows(first, second)
+            rows, report = of_rows(first, second), card.spec.get("report", {})
+            read = dict(zip(report.get("headings", ()), report.get("labels", ()), strict=True))
+            cells, more = _cells(rows, [read.get(name, name) for name in rows.headings], new.language, most)
             found |= {key: len(getattr(rows, key)) for key in ("added", "removed", "changed")}
-            found["is_cut"], more = first.cut or second.cut, list(_cells(rows, new.language, most + 1))
-        yield found | {"values": values + more[:most], "has_more": len(more) > most}
+            found["is_cut"], values = first.cut or second.cut, values + cells
+        yield found | {"values": values, "has_more": more}
+
+
+def _cards(widget: Widget) -> list[Widget]:
+    """What each of its scopes is drawn as."""
+    if widget.form != "dashboard":
+        return [widget] * len(widget.scopes)
+    return [result.widget or widget for _, result in dashboard.shown_results(widget)]
+
+
+def _method(old: Widget, new: Widget, language: str) -> Iterator[Json]:
+    """With another method or another baseline, a result of the same name means something else."""
+    before, after = (widget.spec.get("report", {}).get("method") for widget in (old, new))
+    if before and after and before != after:
+        label = pick(language, en="The method has changed", ko="방법이 바뀜")
+        yield {"key": "method", "label": label, "before": before, "after": after}
 
 
 def _results(old: Scope, new: Scope, labels: Json, language: str) -> Iterator[Json]:
@@ -94,8 +115,8 @@ def _results(old: Scope, new: Scope, labels: Json, language: str) -> Iterator[Js
             yield {"key": name, "label": labels.get(name) or name} | _pair(was.value(), node.value(), node, language)
 
 
-def _cells(rows: Rows, language: str, most: int) -> Iterator[Json]:
-    """The first few rows of each sort, a changed row cell by cell."""
+def _cells(rows: Rows, names: Sequence[str], language: str, most: int) -> tuple[list[Json], bool]:
+    """Each column's largest changes, and rows that came or went, in turns up to `most`. And whether there are more."""
     others = [at for at in range(len(rows.headings)) if at not in rows.labels]
     units = [split_unit(heading)[1] for heading in rows.headings]
     nodes = [Node("formula", unit=unit if formatting.currency_of(unit) else "") for unit in units]
@@ -105,13 +126,28 @@ def _cells(rows: Rows, language: str, most: int) -> Iterator[Json]:
         return {"key": "", "label": label or "–"}
 
     def whole(row: Row) -> str:
-        return ", ".join(f"{rows.headings[at]}: {_text(row[at], nodes[at], language)}" for at in others)
+        return ", ".join(f"{names[at]}: {_text(row[at], nodes[at], language)}" for at in others)
 
-    for before, after in rows.changed[:most]:
-        for at in (at for at in others if not is_same(before[at], after[at])):
-            yield named(after, [rows.headings[at]]) | _pair(before[at], after[at], nodes[at], language)
-    yield from (named(row) | {"before": None, "after": whole(row)} for row in rows.added[:most])
-    yield from (named(row) | {"before": whole(row), "after": None} for row in rows.removed[:most])
+    def largest(at: int) -> list[tuple[int, int, int]]:
+        pairs = enumerate((before[at], after[at]) for before, after in rows.changed)
+        sizes = {row: _distance(*pair) for row, pair in pairs if not is_same(*pair)}
+        return [(0, row, at) for row in sorted(sizes, key=lambda row: -sizes[row])]
+
+    def listed(sort: int, row: int, at: int) -> Json:
+        if not sort:
+            before, after = rows.changed[row]
+            return named(after, [names[at]]) | _pair(before[at], after[at], nodes[at], language)
+        cells, side = (rows.added[row], "after") if sort == 1 else (rows.removed[row], "before")
+        return named(cells) | {"before": None, "after": None, side: whole(cells)}
+
+    gone = ([(sort, row, 0) for row in range(len(own))] for sort, own in enumerate((rows.added, rows.removed), 1))
+    turns = list(filter(None, chain.from_iterable(zip_longest(*gone, *map(largest, others)))))
+    return [listed(*change) for change in sorted(turns[:most])], len(turns) > most
+
+
+def _distance(before: Cell, after: Cell) -> float:
+    """A cell that was filled or emptied has not moved by any amount."""
+    return abs(after - before) if isinstance(before, int | float) and isinstance(after, int | float) else 0
 
 
 def _pair(before: object, after: object, node: Node, language: str) -> Json:

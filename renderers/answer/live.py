@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Collection
+from functools import cached_property
 from itertools import chain, repeat
 
 from renderers.answer import moving
 from renderers.answer.parts import Answer, Citation, Figure, Mark, Prose
 from renderers.graph.graph import Graph
-from renderers.widget import Json
+from renderers.graph.links import stamps_of
+from renderers.widget import Json, Ref
 
 SENTENCE_END = re.compile(r"(?<=[.!?。])\s+|\n+")
 BAR = re.compile(r" ?(?<!\\)\| ?")
@@ -64,6 +66,8 @@ class Live:
             has_formulas = "table" in model and (model["code"] or "statement" in model["table"])
             if inputs - {name} or (inputs and (has_formulas or graph.asked(read))):
                 joined.append({name, *(ref.block for ref in read)})
+        if self._renewed:  # one reply gives them all their new data
+            joined.append({ref.block for ref in graph.upstream(self._renewed) | graph.asked(graph.nodes)})
         for names in joined:
             groups = [*(g for g in groups if not g & names), names.union(*(g for g in groups if g & names))]
         return [[name for name in graph.widgets if name in group] for group in groups]
@@ -89,7 +93,18 @@ class Live:
         return [_as_text(list(map(shown, sentence))) for sentence in sentences if any(map(is_own, sentence))]
 
     def _follows(self, figure: Figure) -> bool:
-        return bool(figure.live or self._graph.asked(figure.reads))
+        graph = self._graph
+        return bool(figure.live or graph.asked(figure.reads) or graph.upstream(figure.reads) & self._renewed)
+
+    @cached_property
+    def _renewed(self) -> set[Ref]:
+        """The nodes that any query's input may change, since its move also finds out that the team's data has."""
+        graph = self._graph
+        if not graph.asked(graph.nodes):
+            return set()
+        stamps = {name: stamps_of([widget]).values() for name, widget in graph.widgets.items()}
+        blocks = {name for name, own in stamps.items() if any(s.owner == "team" or s.version is None for s in own)}
+        return graph.stale({ref for ref, node in graph.nodes.items() if node.kind == "query" and ref.block in blocks})
 
     def _figure(self, figure: Figure) -> Json:
         waits = sorted({ref.block for ref in self._graph.asked(figure.reads)})

@@ -165,10 +165,16 @@ spearman, linear, logistic, robust, shapiro-wilk, dagostino, anderson-darling or
     def outline(self, widget: Widget) -> list[Piece]:
         report = Report(**widget.spec["report"])
         figures = [Figures([KeyFigure(*figure) for figure in report.figures])] if report.figures else []
-        chart = picture(report, widget.language)
+        chart, table, kind = picture(report, widget.language), outlining.table_of(rows(widget)), widget.spec["type"]
         notes = (said(text, "note") for text in (report.caption, *report.warnings, report.method))
         drawn = outlining.of_grid(chart) if chart else []
-        return [*said(report.verdict), *figures, *drawn, *chain(*notes), *outlining.of_grid(rows(widget))]
+        if kind == "forecast" and table.rows:  # the picture has the past
+            headings, columns, *ahead = ([row[0], *row[2:]] for row in (table.headings, table.columns, *table.rows))
+            ahead = [row for row in ahead if row[1] is not None]
+            table = replace(table, headings=headings, columns=columns, rows=ahead)  # type: ignore[arg-type]
+        table = replace(table, is_detail=bool(chart) and kind not in ("forecast", "regression"))
+        tables = [table] if len(table.rows) > table.is_detail else []
+        return [*said(report.verdict), *figures, *drawn, *chain(*notes), *tables, *outlining.notes(widget)]
 
     def expect(self, context: Context) -> None:
         if context.data:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from renderers import markup
 from renderers.forms import grid, grid_edits, outlining
 from renderers.forms.base import Form, S
 from renderers.forms.editing import Item
@@ -14,7 +15,7 @@ class GridForm(Form[S]):
     sheets = "rows"
 
     def markdown(self, widget: Widget) -> str:
-        return grid.markdown(widget)
+        return "\n\n".join([*map(markup.escape, outlining.fit_notes(widget)), grid.markdown(widget)])
 
     def outline(self, widget: Widget) -> list[Piece]:
         return outlining.of_grid(widget)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from renderers.forms import grid
+from renderers.forms import fitting, grid
 from renderers.forms.compiling import compiled
 from renderers.language import pick
 from renderers.outline import Chart, Figures, KeyFigure, Piece, Table, said
@@ -19,13 +19,25 @@ def table_of(widget: Widget) -> Table:
 
 def of_grid(widget: Widget) -> list[Piece]:
     """As on screen, a chart draws all its rows. If the person has sorted or filtered its data, those rows follow."""
+    if not (chart := chart_of(widget)):
+        return [table_of(widget), *notes(widget)]
+    fitted = (piece for text in fitting.notes(chart) for piece in said(text, "note"))
+    return [chart, *fitted, *([table_of(widget)] if chart.view.get("rearranged") else []), *notes(widget)]
+
+
+def chart_of(widget: Widget) -> Chart | None:
     view = widget.compiled
     if not view.get("type") or view["is_undrawn"]:
-        return [table_of(widget), *notes(widget)]
-    if not view.get("rearranged"):
-        return [Chart(table_of(widget), view), *notes(widget)]
-    whole = compiled(widget.spec, Context(has_passed=True, language=widget.language))
-    return [Chart(table_of(whole), view), table_of(widget), *notes(widget)]
+        return None
+    whole = (
+        compiled(widget.spec, Context(has_passed=True, language=widget.language)) if view.get("rearranged") else widget
+    )
+    return Chart(table_of(whole), view)
+
+
+def fit_notes(widget: Widget) -> list[str]:
+    chart = widget.compiled.get("fit") and chart_of(widget)
+    return list(fitting.notes(chart)) if chart else []
 
 
 def of_figures(widget: Widget, periods: Sequence[Cell]) -> list[Piece]:

@@ -7,12 +7,14 @@ from datetime import datetime
 from typing import Any
 
 import xlsxwriter
+from xlsxwriter.utility import xl_range_abs
 
 from renderers.outline import Chart
 from renderers.output.lines import writable
 from renderers.output.look import BORDER, MUTED, Look
-from renderers.output.panels import Panel, panels
+from renderers.output.panels import Panel, Series, panels
 from renderers.output.sheet import OPTIONS, Sheet
+from renderers.widget import Json
 
 ROWS_TALL = 19
 """How many rows of a sheet a chart covers."""
@@ -51,7 +53,7 @@ def embedded(panel: Panel, look: Look, size: int) -> tuple[bytes, bytes]:
     """A chart part for Word or PowerPoint, with text of that size, and the workbook that it must have as `rId1`."""
     with xlsxwriter.Workbook(output := io.BytesIO(), OPTIONS) as book:
         sheet = Sheet(book, look, "Sheet1")
-        sheet.cells.insert_chart(1, len(panel.series) + 2, _drawn(panel, sheet, is_copy=True, size=size))
+        sheet.cells.insert_chart(1, len(panel.series) + 4, _drawn(panel, sheet, is_copy=True, size=size))
     xml = zipfile.ZipFile(output).read("xl/charts/chart1.xml").decode()
     if isinstance(panel.across.values[0], str):  # XlsxWriter takes labels such as 007 for numbers
         numbers = "<c:cat><c:numRef>(<c:f>[^<]*</c:f>)<c:numCache>.*?</c:formatCode>(.*?)</c:numCache></c:numRef>"
@@ -78,7 +80,8 @@ def _drawn(panel: Panel, data: Sheet, *, is_copy: bool, size: int = 10) -> Any:
         cells = {"categories": [name, 1, x, count, x], "values": [name, 1, place, count, place]}
         style = {"marker": {"type": "none"}} if series.is_line or "line" in series.options else {}
         labels = {"data_labels": given | {"font": font}} if (given := series.options.get("data_labels")) else {}
-        target.add_series({"name": [name, 0, place]} | cells | style | series.options | labels)
+        whiskers = {"y_error_bars": _whiskers(series, data, len(listed))} if series.whiskers else {}
+        target.add_series({"name": [name, 0, place]} | cells | style | series.options | labels | whiskers)
     if lines is not chart and lines.series:
         chart.combine(lines)
     for key, axis in panel.axes.items():
@@ -104,6 +107,16 @@ def _drawn(panel: Panel, data: Sheet, *, is_copy: bool, size: int = 10) -> Any:
     chart.set_chartarea({"border": {"none": True}})
     chart.set_size({"width": 720, "height": 20 * (ROWS_TALL - 1)})
     return chart
+
+
+def _whiskers(series: Series, data: Sheet, column: int) -> Json:
+    """Their lengths go into cells from that column on. In a workbook, LibreOffice draws no others."""
+    options: Json = {"type": "custom"}
+    for at, (side, lengths) in enumerate(series.whiskers.items(), column):
+        data.cells.write_column(0, at, [side, *lengths])
+        options[f"{side}_values"] = f"='{data.cells.name}'!{xl_range_abs(1, at, len(lengths), at)}"
+        options[f"{side}_data"] = lengths
+    return options
 
 
 def _title(text: str) -> str:

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 WIDTHS = dict.fromkeys(" .,:;'ijlftr", 0.36) | dict.fromkeys("MWm@%", 1.0) | {"w": 0.82, "\t": 5}
 WORD = re.compile(r"\n|[^\S\n]+|\S+")
+MINUS = re.compile(r"(?<!\w)-(?=[^\s\d-]{1,4}\xa0?\d)", re.ASCII)
+"""Before a currency's sign, where a line could break and leave the amount to read as positive."""
 
 
 def writable(text: str) -> str:

@@ -1,12 +1,12 @@
 """A chart as the series and axes that Office can draw, with their options as XlsxWriter takes them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, time
 from itertools import chain
 from typing import Any
 
-from renderers.formulas import engine
+from renderers.forms import fitting
 from renderers.language import pick
 from renderers.outline import Chart
 from renderers.output.lines import width_of
@@ -38,18 +38,17 @@ class Series:
     """Where its table has these very values."""
     is_line: bool = False
     """It is drawn over the others."""
+    whiskers: dict[str, list[float]] = field(default_factory=dict)
+    """Their lengths on the `minus` side and on the `plus` side."""
 
 
 def panels(chart: Chart, look: Look) -> list["Panel"]:
     """As on screen, there is one for each unit. There is none if Office cannot draw it."""
     view, columns, kind = chart.view, chart.table.columns, chart.view["type"]
     lines, band = view.get("lines", []) if kind not in ("line", "area") else [], view.get("band", [])
-    places = [at for at in range(1, len(columns)) if at not in band and set(_numbers(chart, at)) - {None}]
-    if kind not in TYPES or not places:
+    if kind not in TYPES or not chart.places:
         return []
-    own = [at for at in places if at not in lines] or places
-    is_named = kind == "scatter" and not columns[0]["numeric"] and len(own) > 1
-    across, own = (own[0], own[1:]) if is_named else (0, own[-1:] if kind == "histogram" else own)
+    (across, *own), fits = chart.places, fitting.fits(chart)
     units = list(dict.fromkeys(columns[at]["unit"] for at in own))
     found = []
     for unit in units:
@@ -59,7 +58,7 @@ def panels(chart: Chart, look: Look) -> list["Panel"]:
             return given == unit or (unit == units[0] and given not in others)
 
         marks = [mark for mark in view.get("marks", ()) if is_here(mark["unit"]) and mark["value"] is not None]
-        part = view | {"marks": marks, "band": [at for at in band if is_here(columns[at]["unit"])]}
+        part = view | {"fits": fits, "marks": marks, "band": [at for at in band if is_here(columns[at]["unit"])]}
         part["lines"] = [at for at in lines if at not in own and unit == units[0]]
         found.append(Panel(Chart(chart.table, part), look, across, own, unit))
     return found
@@ -77,14 +76,15 @@ class Panel:
         self.across = self._across(across)
         shown = [at for at in own if table.columns[at]["unit"] == unit]
         self._unit, self.axes["y"] = unit, self._axis(shown)
-        if self.kind["type"] == "area" and any(None in _numbers(chart, at) for at in shown):
+        if self.kind["type"] == "area" and any(None in chart.numbers(at) for at in shown):
             self.kind = TYPES["line"]  # an area would draw a gap as 0
         hues = {at: look.color(hue) for hue, at in enumerate(sorted({*own, *view["lines"]}))}
         self.series = [self._series(at, hues[at], len(shown)) for at in [*shown, *view["lines"]]]
         if kind == "waterfall":
             self._as_steps()
-        for at in shown if view.get("fit") else ():
-            self._add_fit(across, at, (view["fitted"] or [None] * len(own))[own.index(at)], hues[at])
+        for at in shown:
+            if fit := view["fits"].get(at):
+                self._add_fit(across, fit, hues[at])
         self._add_band()
         self._add_marks()
         self._put_in_order()
@@ -110,7 +110,7 @@ class Panel:
             scale = {"min": min(days), "max": max(days)} if self.kind == TYPES["scatter"] else {"date_axis": True}
             self.axes["x"] = scale | {"num_format": pattern}
             return Series(name, days, {}, at if days == [value_of(cell, column) for cell in cells] else None)
-        if is_scaled and column["numeric"] and (known := set(numbers := _numbers(self._chart, at)) - {None}):
+        if is_scaled and column["numeric"] and (known := set(numbers := self._chart.numbers(at)) - {None}):
             self.kind, self.axes["x"], spread = TYPES["scatter"], self._axis([at]), max(known) - min(known)
             self.axes["x"] |= {"min": min(known), "max": max(known)} if kind != "scatter" and spread else {}
             self.axes["x"] |= {"major_unit": 1} if column["plain"] and spread <= 12 else {}
@@ -128,7 +128,7 @@ class Panel:
     def _axis(self, places: list[int]) -> Json:
         """Office picks the ticks, so only those that are sure to be whole are grouped. Bars start at zero."""
         table, column = self._chart.table, self._chart.table.columns[places[0]]
-        known = {number for at in places for number in _numbers(self._chart, at)} - {None} or {0}
+        known = {number for at in places for number in self._chart.numbers(at)} - {None} or {0}
         ticks = "0" if column["plain"] else "#,##0" if max(known) - min(known) >= 100 else "General"
         if self._chart.view["type"] == "percent":
             return {"num_format": "0%"}
@@ -140,7 +140,7 @@ class Panel:
 
     def _series(self, at: int, color: str, among: int) -> Series:
         table, view, kind = self._chart.table, self._chart.view, self._chart.view["type"]
-        column, values, is_line = table.columns[at], _numbers(self._chart, at), at in view["lines"]
+        column, values, is_line = table.columns[at], self._chart.numbers(at), at in view["lines"]
         size, width = (6, 2) if len(values) < 300 else (3, 0.75)
         dot = {"type": "circle", "size": size, "fill": {"color": color}}
         options: Json = {"marker": dot | {"border": {"none": True}}, "line": {"color": color, "width": width}}
@@ -179,28 +179,23 @@ class Panel:
             for name, sizes in zip((names[role], ""), filter(any, (above, below)), strict=False):
                 self.series.append(Series(name, sizes, {"fill": {"color": color}}))
 
-    def _add_fit(self, across: int, at: int, fit: Json | None, color: str) -> None:
+    def _add_fit(self, across: int, fit: Json, color: str) -> None:
         """Office's own trend line would fit only the rows that it has, and count a month in days."""
-        table, values = self._chart.table, _numbers(self._chart, at)
-        cells = [table.columns[across].get("iso", {}).get(row[across], row[across]) for row in table.rows]
-        if not (fit := fit or engine.trends(cells, table.columns[across]["kind"], [values])[0]):
-            return
         line = [
             None if cell is None else fit["intercept"] + fit["slope"] * _along(cell, row, fit["step"])
-            for row, cell in enumerate(cells)
+            for row, cell in enumerate(fitting.cells_of(self._chart, across))
         ]
-        quality = "" if fit["r2"] is None else f"R² = {formatting.show(fit['r2'], '', self._language)}, "
-        name = f"{pick(self._language, en='Fitted line', ko='추세선')} ({quality}n = {fit['n']:,})"
-        self.series.append(Series(name, line, {"line": DASHED | {"color": color}}, is_line=True))
+        self.series.append(
+            Series(fitting.name(self._language), line, {"line": DASHED | {"color": color}}, is_line=True)
+        )
 
     def _add_band(self) -> None:
         """Whiskers on bars and dots, and elsewhere a dotted line at either end."""
-        ends, first = {at: _numbers(self._chart, at) for at in self._chart.view["band"]}, self.series[0]
+        ends, first = {at: self._chart.numbers(at) for at in self._chart.view["band"]}, self.series[0]
         if ends and self._chart.view["type"] in ("bar", "dots"):
             spans = [(0, 0, 0) if None in span else span for span in zip(first.values, *ends.values(), strict=True)]
             below, above = [mid - low for mid, low, _ in spans], [high - mid for mid, _, high in spans]
-            first.options["y_error_bars"] = {"type": "custom", "minus_values": below, "plus_values": above}
-            first.column = None
+            first.whiskers, first.column = {"minus": below, "plus": above}, None
             on_axis = [series.values for series in self.series if not series.options.get("y2_axis")]
             marks = [mark["value"] for mark in self._chart.view["marks"]] + [0] * (self.kind["type"] == "column")
             reach = set(chain(*ends.values(), *on_axis, marks)) - {None}
@@ -237,10 +232,6 @@ class Panel:
             order.sort(key=xs.__getitem__)
         for series in [self.across, *self.series] if order != list(range(len(xs))) else ():
             series.values, series.column = [series.values[at] for at in order], None
-
-
-def _numbers(chart: Chart, at: int) -> list[Any]:
-    return [row[at] if type(row[at]) in (int, float) else None for row in chart.table.rows]
 
 
 def _along(cell: Any, row: int, step: str) -> float:

@@ -1,18 +1,21 @@
 """Whole answers as the pieces of one document, with all that is said of where their numbers came from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from renderers import forms, maths
 from renderers.answer import citations
-from renderers.answer.parts import Answer, Citation, Mark, Prose
+from renderers.answer.parts import Answer, Citation, Figure, Mark, Prose
 from renderers.check import definitions_note, edit_note
+from renderers.forms.dashboard import filter_note
+from renderers.forms.tiles import NARROWED
 from renderers.language import pick
 from renderers.markup import escape
 from renderers.outline import Chart, Figures, Piece, Table, Text, of_markdown, said
 from renderers.output.look import Look
 from renderers.output.panels import Panel, panels
-from renderers.widget import Widget
+from renderers.widget import Ref, Widget
 
 LONGEST_HEADING = 160
 
@@ -22,10 +25,17 @@ class Section(NamedTuple):
     language: str
     widget: Widget | None = None
     """The one that they are of."""
+    filters: Sequence[str] = ()
+    """What is said of each dashboard's filters that their numbers follow."""
 
 
 def sections(question: str, answer: Answer, failure: str = "") -> Iterator[Section]:
-    language = answer.language
+    language, graph = answer.language, answer.graph
+
+    def filters(refs: Iterable[Ref]) -> list[str]:
+        names = sorted({ref.block for ref in graph.upstream(refs) if ref.name == f"#{NARROWED}"})
+        return list(filter(None, (filter_note(graph.widgets[name]) for name in names)))
+
     if len(question) > LONGEST_HEADING or "\n" in question:
         yield Section(
             [*said(pick(language, en="Question", ko="질문"), "heading", 1), *said(question, "quote")], language
@@ -34,11 +44,12 @@ def sections(question: str, answer: Answer, failure: str = "") -> Iterator[Secti
         yield Section(said(question, "heading", 1), language)
     for part in answer.parts:
         if isinstance(part, Prose):
-            yield Section(of_markdown(_in_symbols(part)), language)
+            read = (ref for segment in part.segments if isinstance(segment, Figure) for ref in segment.reads)
+            yield Section(of_markdown(_in_symbols(part)), language, filters=filters(read))
         elif widget := part.widget:
             title, body = said(widget.spec.get("title", ""), "heading", 2), forms.get(widget.form).outline(widget)
             notes = [*said(edit_note(widget), "note"), *said(definitions_note(widget), "note")]
-            yield Section([*title, *body, *notes], language, widget)
+            yield Section([*title, *body, *notes], language, widget, filters(graph.of_block(part.name)))
         else:
             yield Section(said(part.note(language), "note"), language)
     lead = pick(language, en="To check:", ko="확인할 점:")
@@ -98,5 +109,5 @@ def _shortened(table: Table, most: int, language: str) -> list[Table | Text]:
         last
     )
     totals = {at for at in table.totals if at < most} | {most}
-    kept = Table(table.headings, [*table.rows[:most], *last], table.columns, table.language, totals)
+    kept = replace(table, rows=[*table.rows[:most], *last], totals=totals)
     return [kept, *said(pick(language, en=english, ko=korean), "note")]

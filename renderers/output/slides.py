@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -16,9 +17,9 @@ from pptx.oxml.ns import qn
 from pptx.util import Pt
 
 from renderers.language import pick
-from renderers.outline import Figures, Span, Table, Text
+from renderers.outline import Figures, KeyFigure, Piece, Span, Table, Text, said
 from renderers.output import charts
-from renderers.output.lines import columns_within, width_of, wrapped, writable
+from renderers.output.lines import MINUS, columns_within, width_of, wrapped, writable
 from renderers.output.look import MUTED, RED, SUBTLE, Look
 from renderers.output.panels import Panel
 from renderers.output.report import Section, on_paper
@@ -30,29 +31,64 @@ SIZES = {"note": 11, "code": 13}
 BODY_SIZE, TABLE_SIZE, LEADING, GAP, INDENT = 17, 14, 1.25, 10, 24
 LEAST_CHART, SHORT_LEAD = 215, 100
 """A lead-in that is no taller than this shares the slide of the heading that follows it."""
+MOST_BESIDE, SIDE, LONGEST_FOOT = 5, 220, 160
 NO_TABLE_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
 
 
 def deck(title: str, report: Sequence[Section], look: Look) -> bytes:
-    """Queries are in the speaker's notes."""
-    slides, pieces = _Slides(title, report[0].language, look), list(on_paper(report, look, MOST_ROWS))
-    for at, piece in enumerate(pieces):
+    """Queries, and tables that are only a picture's details, are in the speaker's notes."""
+    slides = _Slides(title, report[0].language, look)
+    placed = [(piece, section.filters) for section in report for piece in _pieces(section, look)]
+    pieces = [None, *(piece for piece, _ in placed), None]
+    for at, (piece, slides.filters) in enumerate(placed, 1):
         if isinstance(piece, Text) and piece.style == "query":
             notes = slides.current().notes_slide.notes_text_frame
             notes.text = f"{notes.text}\n{writable(piece.plain)}".strip()
         elif isinstance(piece, Text):
             slides.heading(piece) if piece.style == "heading" else slides.text(piece)
         elif isinstance(piece, Figures):
-            slides.figures(piece)
+            if not _beside(piece, pieces[at + 1]):
+                slides.figures(piece)
         else:
             texts: list[Any] = list(itertools.takewhile(_is_remark, pieces[at + 1 : at + 9]))
             heights = itertools.accumulate(_height(text) for text in texts if text.style != "query")
             if isinstance(piece, Table):
                 slides.table(piece, max((height for height in heights if height < 80), default=0))
             else:
-                slides.chart(piece, max((height for height in heights if height < 150), default=0))
-    slides.file.save(output := io.BytesIO())
-    return output.getvalue()
+                below = max((height for height in heights if height < 150), default=0)
+                slides.chart(piece, below, _beside(pieces[at - 1], piece))
+    return slides.saved()
+
+
+def _pieces(section: Section, look: Look) -> list[Text | Figures | Table | Panel]:
+    """Notes in a row are one paragraph. One on filters is left to the foot of the slide, if it fits there."""
+    shown, details = list[Piece](), list[Text]()
+    for piece in section.pieces:
+        if isinstance(piece, Text) and piece.style == "heading":
+            shown, details = [*shown, *details], []
+        if isinstance(piece, Table) and piece.is_detail:
+            rows = [piece.headings, *map(piece.texts, piece.rows[:MOST_ROWS])]
+            rows += [["…"]] if len(piece.rows) > MOST_ROWS else []
+            details += said("\n".join(map(" | ".join, rows)), "query")
+        elif isinstance(piece, Text) and piece.plain in section.filters and len(piece.plain) <= LONGEST_FOOT:
+            continue
+        elif (
+            shown
+            and isinstance(last := shown[-1], Text)
+            and isinstance(piece, Text)
+            and last.style == piece.style == "note"
+        ):
+            shown[-1] = replace(last, spans=[*last.spans, Span("\n"), *piece.spans])
+        else:
+            shown.append(piece)
+    return list(on_paper([section._replace(pieces=[*shown, *details])], look, MOST_ROWS))
+
+
+def _beside(figures: object, chart: object) -> Sequence[KeyFigure]:
+    """The key figures that stand to the left of the chart that follows them."""
+    if isinstance(figures, Figures) and isinstance(chart, Panel) and len(figures.figures) <= MOST_BESIDE:
+        return () if any(figure.remark for figure in figures.figures) else figures.figures
+    return ()
 
 
 def _is_remark(piece: object) -> bool:
@@ -88,6 +124,9 @@ class _Slides:
         self.box: Any = None
         """The text box that the next paragraph joins."""
         self.top: float = TOP
+        self.filters: Sequence[str] = ()
+        """Those of the piece that is being placed."""
+        self._feet: dict[int, set[str]] = {}
         look.apply(self.file.part.package)
         about, master = self.file.core_properties, self.file.slide_master
         about.title, about.author, about.comments, about.last_modified_by = writable(title)[:255], "", "", ""
@@ -103,6 +142,22 @@ class _Slides:
             cover.background.fill.fore_color.rgb = RGBColor.from_string(look.ink)
             for run in cover.shapes.title.text_frame.paragraphs[0].runs:
                 run.font.color.rgb = RGBColor(255, 255, 255)
+
+    def saved(self) -> bytes:
+        for key, filters in self._feet.items():
+            frame = self.file.slides.get(key).shapes.add_textbox(*map(Pt, (LEFT, BOTTOM - 6, WIDTH, 28))).text_frame
+            frame.word_wrap, frame.margin_left, frame.margin_top = True, 0, 0
+            words = textwrap.shorten(" ".join(sorted(filters)), LONGEST_FOOT, placeholder=" …")
+            _write(frame.paragraphs[0], [Span(words, frozenset({"strong"}))], 10, self.look.ink)
+        self.file.save(output := io.BytesIO())
+        return output.getvalue()
+
+    def _use(self, room: float) -> Any:
+        """A slide with that much room for the piece, which gets its filters."""
+        slide = self.current(room)
+        if self.filters:
+            self._feet.setdefault(slide.slide_id, set()).update(self.filters)
+        return slide
 
     def _titled(self, title: str, top: int = 24, height: int = 64, size: int = 26) -> Any:
         slide = self.file.slides.add_slide(self.file.slide_layouts.get_by_name("Title Only"))
@@ -128,7 +183,7 @@ class _Slides:
 
     def _take(self, height: float) -> tuple[Any, ...]:
         """The place of a shape of that height, on a slide that has room for it."""
-        self.current(height)
+        self._use(height)
         self.box, self.top = None, self.top + height + GAP
         return tuple(map(Pt, (LEFT, self.top - height - GAP, WIDTH, height)))
 
@@ -147,7 +202,7 @@ class _Slides:
     def text(self, text: Text) -> None:
         (lines, height), start = _lines(text), 0
         while lines:
-            slide = self.current(min(len(lines), 6) * height)
+            slide = self._use(min(len(lines), 6) * height)
             fitting = max(1, int((BOTTOM - self.top) / height))
             end, tall = start + len("".join(lines[:fitting])), len(lines[:fitting]) * height + GAP
             if self.box:
@@ -186,25 +241,30 @@ class _Slides:
                 sum(len(wrapped(text, (width - 24) / own)) * own * LEADING for text, own in card) for card in lines
             )
             left, top, _, height = self._take(min(tall + 20, BOTTOM - TOP))
-            for at, (label, text, remark) in enumerate(row):
-                card = self.slide.shapes.add_textbox(left + Pt(at * (width + GAP)), top, Pt(width), height)
-                card.fill.solid()
-                card.fill.fore_color.rgb, frame = RGBColor.from_string(SUBTLE), card.text_frame
-                frame.word_wrap, frame.auto_size, frame.margin_left, frame.margin_top = (
-                    True,
-                    MSO_AUTO_SIZE.NONE,
-                    Pt(12),
-                    Pt(10),
-                )
-                _write(frame.paragraphs[0], [Span(label)], 13, MUTED)
-                _write(frame.add_paragraph(), [Span(text, frozenset({"strong"}))], size, self.look.ink)
-                if remark:
-                    _write(frame.add_paragraph(), [Span(remark)], 12, MUTED)
+            for at, figure in enumerate(row):
+                self._card(figure, size, left + Pt(at * (width + GAP)), top, Pt(width), height)
 
-    def chart(self, panel: Panel, below: float) -> None:
-        """It leaves that much room for the words that follow it."""
+    def _card(self, figure: KeyFigure, size: int, *place: int) -> None:
+        card = self.slide.shapes.add_textbox(*place)
+        card.fill.solid()
+        card.fill.fore_color.rgb, frame = RGBColor.from_string(SUBTLE), card.text_frame
+        frame.word_wrap, frame.auto_size, frame.vertical_anchor = True, MSO_AUTO_SIZE.NONE, MSO_ANCHOR.MIDDLE
+        frame.margin_left, frame.margin_top, frame.margin_bottom = Pt(12), 0, 0
+        _write(frame.paragraphs[0], [Span(figure.label)], min(13, size), MUTED)
+        _write(frame.add_paragraph(), [Span(figure.text, frozenset({"strong"}))], size, self.look.ink)
+        if figure.remark:
+            _write(frame.add_paragraph(), [Span(figure.remark)], 12, MUTED)
+
+    def chart(self, panel: Panel, below: float, figures: Sequence[KeyFigure]) -> None:
+        """It leaves that much room for the words that follow it, and has these key figures on its left."""
         self.current(LEAST_CHART + below + GAP)
-        place, package = self._take(BOTTOM - self.top - below - GAP), self.file.part.package
+        (left, top, width, height), package = self._take(BOTTOM - self.top - below - GAP), self.file.part.package
+        for at, figure in enumerate(figures):
+            each = min(76, height.pt / len(figures))
+            size = max(10, int(min(24, each - 27, (SIDE - 30) / (1.1 * width_of(figure.text) or 1))))
+            self._card(figure, size, left, top + Pt(at * each), Pt(SIDE), Pt(each - 5))
+        aside = Pt(SIDE + GAP if figures else 0)
+        place = left + aside, top, width - aside, height
         xml, rows = charts.embedded(panel, self.look, 12)
         part = Part(package.next_partname("/ppt/charts/chart%d.xml"), CONTENT_TYPE.DML_CHART, package, xml)
         book = Part(package.next_partname("/ppt/embeddings/chart%d.xlsx"), CONTENT_TYPE.SML_SHEET, package, rows)
@@ -253,6 +313,7 @@ class _Slides:
 
 def _write(paragraph: Any, spans: Sequence[Span], size: int, color: str) -> None:
     for words, marks, link in spans:
+        words = words if "code_inline" in marks else MINUS.sub("\N{NON-BREAKING HYPHEN}", words)
         for at, line in enumerate(writable(words).split("\n")):
             if at:
                 paragraph.add_line_break()

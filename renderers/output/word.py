@@ -19,7 +19,7 @@ from docx.shared import Mm, Pt, RGBColor
 from renderers.language import pick
 from renderers.outline import Figures, Span, Table, Text
 from renderers.output import charts
-from renderers.output.lines import columns_within, writable
+from renderers.output.lines import MINUS, columns_within, writable
 from renderers.output.look import BORDER, MUTED, RED, SUBTLE, Look
 from renderers.output.panels import Panel
 from renderers.output.report import Section, on_paper
@@ -99,7 +99,8 @@ class _Pages:
             indents = paragraph.paragraph_format
             indents.left_indent, indents.first_line_indent = Pt(20 * depth), Pt(-20 if text.marker else 0)
         for words, marks, link in text.spans:
-            run = paragraph.add_run(writable(words))
+            run, is_code = paragraph.add_run(), "code_inline" in marks or text.style in ("code", "query")
+            run._r.extend(parse_xml(f"<w:r {W}>{_words(words, is_code=is_code)}</w:r>"))
             for mark in marks & MARKS.keys():
                 setattr(run.font, MARKS[mark], True)
             if "code_inline" in marks:
@@ -166,8 +167,14 @@ class _Pages:
         return paragraph
 
 
+def _words(text: str, *, is_code: bool = False) -> str:
+    start, parts = '<w:t xml:space="preserve">', [writable(text)] if is_code else MINUS.split(writable(text))
+    words = f"</w:t><w:noBreakHyphen/>{start}".join(map(escape, parts))
+    return start + words.replace("\n", f"</w:t><w:br/>{start}").replace("\t", f"</w:t><w:tab/>{start}") + "</w:t>"
+
+
 def _line(text: str, font: str = "", options: str = "") -> str:
-    words = "<w:br/>".join(f'<w:t xml:space="preserve">{escape(line)}</w:t>' for line in writable(text).split("\n"))
+    words = _words(text)
     return f'<w:p><w:pPr><w:pStyle w:val="Cell"/>{options}</w:pPr><w:r><w:rPr>{font}</w:rPr>{words}</w:r></w:p>'
 
 

@@ -19,7 +19,6 @@ from renderers.formulas.shapes import SCENARIOS
 from renderers.formulas.writing import for_excel
 from renderers.graph.links import Held, Links
 from renderers.language import pick
-from renderers.outline import Chart
 from renderers.output import charts
 from renderers.output.lines import writable
 from renderers.output.look import Look
@@ -105,7 +104,7 @@ def _grid(sheet: Sheet, widget: Widget) -> None:
     columns, rows = widget.compiled["columns"], widget.compiled["rows"]
     styles = sheet.table(0, replace(outlining.table_of(widget), rows=grid.saved_rows(widget)))
     _totals(sheet, widget)
-    for row, text in enumerate(grid.gap_notes(widget), len(rows) + 3):
+    for row, text in enumerate([*grid.gap_notes(widget), *outlining.fit_notes(widget)], len(rows) + 3):
         sheet.write(row, 0, text)
     if note := grid.cut_note(widget):
         sheet.write(len(rows) + 2, 0, note)
@@ -121,7 +120,7 @@ def _grid(sheet: Sheet, widget: Widget) -> None:
         _statement(sheet, widget)
     else:
         sheet.cells.autofilter(0, 0, len(rows), len(columns) - 1)
-    if isinstance(chart := outlining.of_grid(widget)[0], Chart):
+    if chart := outlining.chart_of(widget):
         charts.insert(sheet, 1, len(columns) + 1, chart, has_rows=not widget.compiled.get("rearranged"))
 
 

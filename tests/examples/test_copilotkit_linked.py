@@ -102,3 +102,17 @@ def test_linked_widgets_share_a_frame_in_which_a_slider_drives_the_chart_and_the
     chat.page.goto((tmp_path / "saved.html").as_uri())
     expect(chat.page.locator(".sentences")).to_have_text(linked.sentence(30))
     assert len(chat.provider.fills) == 1
+
+
+def test_after_a_source_changes_a_move_renews_the_cards_that_it_does_not_reach(chat, tmp_path):
+    chat.ask("How many are under a cap of 100?", linked.AGEING)
+    expect(chat.page.locator("iframe")).to_have_count(1)
+    calculator, table = (chat.widget.locator("iframe").nth(at).content_frame for at in (0, 1))
+    expect(table.locator("body")).to_contain_text("1,905")
+    linked.move_the_target(tmp_path)
+    for cap in range(101, 140):  # until the file has been read
+        with moving(chat):
+            calculator.get_by_role("textbox", name="Largest refund").fill(str(cap))
+        if "4,321" in chat.widget.locator(".sentences").inner_text():
+            break
+    expect(table.locator("body")).to_contain_text("4,321")

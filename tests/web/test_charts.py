@@ -7,7 +7,9 @@ from playwright.sync_api import expect
 
 from renderers.answer.live import Live
 from renderers.check import check, payload
+from renderers.forms import outlining
 from renderers.output import document
+from renderers.output.export import export_answer
 from renderers.widget import Context
 from tests.renderers.forms.test_statement import ACCOUNTS
 from tests.renderers.samples import CHARTS, answer, calculator, sample, with_orders
@@ -173,3 +175,39 @@ def test_a_time_is_typed_and_moved_by_keys_across_midnight(page, tmp_path):
     page.get_by_role("textbox", name="Trip").fill("26:00")
     page.get_by_role("slider", name="Start").press("ArrowRight")
     expect(page.locator(".card")).to_contain_text("1:35 AM")
+
+
+@pytest.mark.parametrize("language", ["en", "ko"])
+def test_a_time_axis_names_its_years_at_every_width(page, tmp_path, language):
+    rows = [[f"{2024 + month // 12}-{month % 12 + 1:02}-01", month] for month in range(1, 47)]
+    spec = {"form": "chart", "title": "T", "type": "line", "columns": ["Month", "N"], "rows": rows}
+    saved(page, tmp_path, check(spec, Context(language=language)))
+    for width in range(360, 1000, 45):
+        page.set_viewport_size({"width": width, "height": 700})
+        page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))))")
+        expect(page.locator(".chart"), str(width)).to_contain_text(re.compile("2025.*2026.*2027"))
+
+
+@pytest.mark.parametrize("language", ["en", "ko"])
+@pytest.mark.parametrize(
+    "cells", [[1, 2.5, 7], [2021, 2022, 2025], ["2026-01-02", "2026-01-05", "2026-02-01"], [*"abc"]]
+)
+def test_a_file_says_of_a_fitted_line_what_the_card_says(page, tmp_path, cells, language):
+    rows = [[cell, y, y / 3e7] for cell, y in zip(cells, [5000, 3000.5, -20], strict=True)]
+    spec = {"form": "chart", "title": "T", "type": "line", "fit": True, "rows": rows}
+    widget = check(spec | {"columns": ["Year" if 2021 in cells else "x", "A (USD)", "B"]}, Context(language=language))
+    saved(page, tmp_path, widget)
+    expect(page.locator(".remark")).to_have_text(" ".join(outlining.fit_notes(widget)))
+
+
+def test_a_minus_never_ends_a_line_without_its_amount(page, tmp_path):
+    made = answer(
+        "```calculator\ncost = 5451500 | Cost\nloss = -cost | Loss (KRW)\n```\n" + "It came to {=loss} in all. " * 9
+    )
+    (tmp_path / "a.html").write_bytes(export_answer(made, "html", {})[2])
+    page.goto((tmp_path / "a.html").as_uri())
+    expect(page.locator(".figure")).to_have_count(9)
+    is_whole = "all => all.every(figure => figure.getBoundingClientRect().height < 30)"
+    for width in range(300, 420, 6):
+        page.set_viewport_size({"width": width, "height": 700})
+        assert page.locator(".figure").evaluate_all(is_whole)

@@ -196,3 +196,22 @@ def test_refresh_adds_a_version_that_a_reload_and_a_second_tab_show(chat, tmp_pa
     cap_of(chat.widget(4)).fill("300")
     expect(chat.turns.last).to_contain_text("saves $100.00")
     assert len(chat.provider.fills) == 2
+
+
+def test_after_a_source_changes_a_move_renews_the_cards_that_it_does_not_reach(chat, tmp_path):
+    chat.ask("How many are under a cap of 100?", linked.AGEING)
+    expect(chat.widget(1).locator("body")).to_contain_text("1,905")
+    linked.move_the_target(tmp_path)
+    for cap in range(101, 140):  # until the file has been read
+        with chat.page.expect_response("**/recompute") as reply:
+            cap_of(chat.widget(0)).fill(str(cap))
+        if reply.value.json()["note"]:
+            break
+    with chat.page.expect_response("**/controls"):
+        cap_of(chat.widget(0)).fill("150")
+    for _ in range(2):
+        expect(chat.page.locator(".answer .markdown")).to_contain_text("The target is 4,321")
+        expect(chat.page.locator(".answer .maths")).to_contain_text("642")
+        expect(chat.widget(1).locator("body")).to_contain_text("4,321")
+        expect(chat.widget(2).locator(".answer")).to_contain_text("8,642")
+        chat.page.reload()

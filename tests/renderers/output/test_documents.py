@@ -276,3 +276,47 @@ def test_libreoffice_draws_every_word_within_its_slide(tmp_path):
     pages = [page.get_textpage() for page in pypdfium2.PdfDocument(tmp_path / "a.pdf")]
     within = " ".join(page.get_text_bounded(40, 10, 920, 530) for page in pages)
     assert [at for at in range(int(next(words)[1:-1])) if f"w{at}e" not in within] == []
+
+
+def test_a_workbooks_whiskers_are_cells():
+    made = grid("chart", ["Term", "Effect", "Low", "High"], [["a", 4, 3, 7]], type="dots", band=["Low", "High"])
+    book = saved(made, "xlsx")
+    for side, length in (("minus", 1), ("plus", 3)):
+        sheet, cells = book.chart_xml[0].find(f".//{{*}}{side}//{{*}}f").text.split("!")
+        assert book.file[sheet.strip("'")][cells.replace("$", "")].value == length
+
+
+def test_every_file_has_a_fitted_lines_equation():
+    made = grid("chart", ["x", "y"], [[1, 1], [2, 3.5], [4, 8.5]], type="scatter", fit=True)
+    texts = [saved(made, format).text for format in OFFICE] + [export_answer(made, "md", {})[2].decode()]
+    assert all("y = 2.5 × x − 1.5 (R² = 1, n = 3)" in text for text in texts)
+
+
+def test_a_minus_cannot_be_parted_from_its_amount():
+    made = answer("It fell to -₩1,610 on a-b, as `-$1` says.")
+    word = saved(made, "docx")
+    assert "-₩1,610 on a-b, as -$1" in word.text and word.file.element.xml.count("noBreakHyphen") == 1
+    assert "\N{NON-BREAKING HYPHEN}₩1,610 on a-b, as -$1" in saved(made, "pptx").text
+
+
+def test_an_analysis_is_one_slide_a_forecast_lists_what_is_to_come_and_each_slide_names_the_filter():
+    tiles = {
+        "compare": "category, amount FROM orders",
+        "distribution": "amount FROM orders",
+        "correlation": "amount, refund FROM orders",
+        "forecast": "date_trunc('week',day) AS Week, sum(amount) FROM orders GROUP BY 1 ORDER BY 1",
+    }
+    lines = "".join(f"## {kind}\ntype: {kind}\nSELECT {query}\n" for kind, query in tiles.items())
+    after = "\n## Read\nThere are {=[distribution].n}."
+    made = answer(f"```dashboard\n# D\nfilters: orders.region\n{lines}```{after}", with_orders())
+    made.blocks[0].id = "w"
+    made = as_left(made, {"w": {"narrowed": {"orders.region": {"values": ["East", "West"]}}}}, with_orders())
+    deck = saved(made, "pptx")
+    slides = list(deck.file.slides)[1:]
+    assert [any(shape.has_chart for shape in slide.shapes) for slide in slides[:5]] == [True] * 4 + [False]
+    texts = [" ".join(shape.text for shape in slide.shapes if shape.has_text_frame) for slide in slides]
+    assert [text.count("Filtered to") for text in texts[:6]] == [1] * 6 and "There are" in texts[5]
+    assert "Skew" in slides[1].notes_slide.notes_text_frame.text
+    ahead = [row[0] for row in made.graph.widgets["dashboard1"].scopes[3].nodes["#table"].value().rows[-6:]]
+    for table in (*deck.tables, saved(made, "docx").tables[-1]):
+        assert [row[0] for row in table[1:]] == ahead and all(map(all, table))

@@ -235,3 +235,23 @@ def test_a_database_is_read_again_under_the_persons_present_rule(serve, provider
         assert widgets(moved)[0]["spec"]["rows"] == [["West", 24]]
         change("ALTER TABLE sales DROP COLUMN refund")
         assert post(client, new).status_code == 422, post(client, new).text
+
+
+def test_an_analysis_lists_its_forecasts_its_labels_and_another_baseline(client, provider, orders):
+    def write(regions, more):
+        rows = (f"{2000 + at},{regions[at % 3]},{100 + at * (7 + more) + at * at % 5}\n" for at in range(24))
+        orders.write_text("year,region,refund\n" + "".join(rows))
+
+    write("BCD", 0)
+    tiles = {"forecast": "year, refund", "distribution": "refund", "regression": "refund, region"}
+    lines = "".join(f"## {kind}\ntype: {kind}\nSELECT {columns} FROM orders\n" for kind, columns in tiles.items())
+    refresh(client, ask(client, provider, TABLE))  # which waits for the file to be read
+    first = ask(client, provider, f"```dashboard\n# D\n{lines}```")
+    write("BCA", 2)
+    forecast, distribution, regression = refresh(client, first)["refresh"]["changes"]
+    labels = [value["label"] for value in forecast["values"]]
+    assert {"2023 · Actual", "2029 · Forecast"} <= {*labels} and not any("_" in label for label in labels)
+    assert (distribution["added"], distribution["removed"]) == (0, 0)
+    assert "Median" in [value["label"] for value in distribution["values"]]
+    method = regression["values"][0]
+    assert "region: B" in method["before"] and "region: A" in method["after"]

@@ -1,5 +1,5 @@
 /** Axes as ECharts options. We choose their ticks and measure their labels, so that none is clipped or covers another. */
-import { extent, nice, range, ticks as roundValues, tickStep } from "d3-array";
+import { extent, min, nice, pairs, range, ticks as roundValues, tickStep } from "d3-array";
 import { GridComponent } from "echarts/components";
 import { use } from "echarts/core";
 import { columnDecimals, compact, exact, format } from "../runtime/format";
@@ -105,8 +105,12 @@ export function acrossScale(axis: Axis, room: number, isPadded: boolean): Scale 
   const pad = first === last ? 1 : isPadded ? (last - first) * 0.04 : 0;
   const [domain, moments] = [[first - pad, last + pad], momentsOf(axis.values)];
   if (moments) {
-    const count = Math.min(new Set(at).size - 1, room / (moments.grain === "month" ? 55 : 90));
-    return { ...momentTicks([first, last], count, moments.grain), domain, name: moments.zone };
+    // Of labels that touch, ECharts hides the widest, which are those with the year.
+    for (let count = Math.min(new Set(at).size - 1, room / (moments.grain === "month" ? 55 : 90)); ; count *= 0.8) {
+      const { ticks, texts } = momentTicks([first, last], count, moments.grain);
+      const gap = min(pairs(ticks.map(linear(domain, 0, room)), (before, after) => after - before)) ?? room;
+      if (count <= 1 || gap >= widest(linesOf(texts)) + 8) return { ticks, texts, domain, name: moments.zone };
+    }
   }
   const isWhole = at.every((cell) => cell === null || Number.isInteger(cell));
   const ticks = roundValues(domain[0], domain[1], Math.max(2, room / 85)).filter((one) => !isWhole || one % 1 === 0);

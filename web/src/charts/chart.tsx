@@ -5,6 +5,7 @@ import { useWidth } from "../runtime/card";
 import type { Cell } from "../runtime/format";
 import { rereadFont } from "../runtime/measure";
 import { t, useSaved } from "../runtime/session";
+import { unbroken } from "../runtime/unbroken";
 import { positions } from "./axes";
 import { hues, TEXT } from "./colors";
 import type { Axis, ChartData, Painter, Series } from "./panel";
@@ -135,7 +136,7 @@ export function Chart({ data, paint, title, height, hidden, onPick }: Props) {
           </div>
         ))}
       </div>
-      {data.note && <p class="remark">{data.note}</p>}
+      {data.note && <p class="remark">{unbroken(data.note)}</p>}
       {rows && (
         <button type="button" class="button whole" onClick={() => zoomTo()}>
           {t({ en: "Show all", ko: "전체 보기" })}

@@ -69,10 +69,11 @@ export class Follower {
     return this.names.find((name) => this.graph.models[name].widget === widget);
   }
 
-  /** Whether a widget reads no other, and no input through a query. */
+  /** Whether a widget reads no other and no input through a query, and has its first data. */
   isAlone(widget: string): boolean {
-    const { links = {}, waits = [] } = this.graph.models[this.follows(widget) ?? ""] ?? {};
-    return Object.keys(links).length + waits.length === 0;
+    const name = this.follows(widget) ?? "";
+    const { links = {}, waits = [] } = this.graph.models[name] ?? {};
+    return Object.keys(links).length + waits.length === 0 && !this.reply?.views[name];
   }
 
   patch(widget: string): Patch | undefined {

@@ -4,6 +4,7 @@ import { Marked, type MarkedToken, type Token, type Tokens } from "marked";
 import { type ComponentChildren, createContext, h } from "preact";
 import { useContext, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Highlight } from "../libraries/code";
+import { unbroken } from "../runtime/unbroken";
 import { CopyButton } from "./buttons";
 import { useLibrary } from "./libraries";
 import { t } from "./text";
@@ -52,7 +53,9 @@ const Figures = createContext<ComponentChildren[]>([]);
 const Figure = ({ place }: { place: number }) => <>{useContext(Figures)[place]}</>;
 
 const withFigures = (text: string) =>
-  text.split(/\ue000(\d+)\ue001/).map((piece, at) => (at % 2 ? <Figure key={at} place={Number(piece)} /> : piece));
+  text
+    .split(/\ue000(\d+)\ue001/)
+    .map((piece, at) => (at % 2 ? <Figure key={at} place={Number(piece)} /> : unbroken(piece)));
 
 function Maths({ tex, display }: { tex: string; display: boolean }) {
   const [typeset, box] = [useLibrary("maths"), useRef<HTMLSpanElement>(null)];

@@ -4,6 +4,7 @@ import { Info, RotateCcw } from "lucide";
 import type { ComponentChildren } from "preact";
 import type { Answer, Cite, Figure, Piece } from "../live/answer";
 import type { Follower } from "../live/follower";
+import { unbroken } from "../runtime/unbroken";
 import { Icon } from "./buttons";
 import { CitationMark, Footnotes } from "./Citations";
 import { Markdown, placeholder } from "./Markdown";
@@ -31,7 +32,7 @@ export function Prose({ pieces, answer, follower }: Props & { pieces: Piece[] })
       title={`= ${formula}`}
       aria-busy={now[place].isWaiting}
     >
-      {now[place].text}
+      {unbroken(now[place].text)}
     </span>
   ));
   const marks = cites.map((cite, place) => <CitationMark key={place} cite={cite} footnotes={answer.citations} />);

@@ -2,6 +2,7 @@
 import type { Figure, Graph } from "../live/answer";
 import type { Follower } from "../live/follower";
 import { session, t } from "./session";
+import { unbroken } from "./unbroken";
 
 export function Edited() {
   const note = session.payload?.edited?.note;
@@ -62,7 +63,7 @@ export function Sentences({ graph, follower }: { graph: Graph; follower: Followe
     const { text, isWaiting } = follower.figure(piece);
     return (
       <b key={at} aria-busy={isWaiting}>
-        {text}
+        {unbroken(text)}
       </b>
     );
   };

@@ -3,6 +3,7 @@ import { useMemo } from "preact/hooks";
 import type { AnalysisView, ChartView, TableView } from "../../generated/views";
 import { ChartTile, TableTile } from "../../grid/tiles";
 import { t } from "../../runtime/session";
+import { unbroken } from "../../runtime/unbroken";
 import "./analysis.css";
 
 /** More rows than these are folded away, since the picture has them too. */
@@ -16,14 +17,14 @@ export function Finding({ view, height }: { view: AnalysisView; height: number }
   return (
     <div class="finding">
       <p class="verdict" aria-live="polite">
-        {verdict}
+        {unbroken(verdict)}
       </p>
       {figures.length > 0 && (
         <dl>
           {figures.map(([label, text]) => (
             <div key={label}>
               <dt>{label}</dt>
-              <dd>{text}</dd>
+              <dd>{unbroken(text)}</dd>
             </div>
           ))}
         </dl>
@@ -31,7 +32,7 @@ export function Finding({ view, height }: { view: AnalysisView; height: number }
       {warnings.length > 0 && (
         <ul class="warnings">
           {warnings.map((warning) => (
-            <li key={warning}>{warning}</li>
+            <li key={warning}>{unbroken(warning)}</li>
           ))}
         </ul>
       )}
