@@ -63,6 +63,8 @@ def widgets() -> Iterator[tuple[Path, str, Widget]]:
     for text in (analyses := ROOT / "tests/samples/analyses.md").read_text("utf-8").split("\n\n"):
         for _, widget in answer(text, with_orders()).widgets:
             yield analyses, widget.spec["type"], widget
+    for at, text in enumerate((drawings := ROOT / "tests/samples/drawings.md").read_text("utf-8").split("\n\n")[:4]):
+        yield drawings, str(at + 1), next(answer(text).widgets)[1]
     for text in CHARTS:
         for _, widget in answer(text, with_orders()).widgets:
             yield ROOT / "tests/samples/charts.md", f"type-{widget.spec['type']}", widget

@@ -35,7 +35,9 @@ def test_links_lead_somewhere(page):
         assert not heading or heading in anchors(target), f"{path}#{heading}"
 
 
-@pytest.mark.parametrize("name", ["notation", "calculators", "charts", "dashboards", "analysis", "templates"])
+@pytest.mark.parametrize(
+    "name", ["notation", "calculators", "charts", "dashboards", "analysis", "drawings", "templates"]
+)
 def test_the_sample_answers_pass_their_check(name):
     samples = re.findall(r"````markdown\n(.*?)````", (ROOT / f"docs/{name}.md").read_text("utf-8"), re.DOTALL)
     assert samples

@@ -24,10 +24,20 @@ def require_sound(widget: Widget) -> None:
 
 
 def require_sound_scopes(scopes: Sequence[Scope]) -> None:
-    checks = (points.misuses, _misread, _mistimed)
+    checks = (points.misuses, _misread, _mistimed, _missigned)
     reasons = [reason for scope in scopes for check in checks for reason in check(scope.nodes)]
     if reasons:
         raise SpecError(*list(dict.fromkeys(reasons))[:8])
+
+
+def _missigned(nodes: Mapping[str, Node]) -> Iterator[str]:
+    """Excel takes `-x^2` for `(-x)^2`, and maths for `-(x^2)`. A bell curve written the first way has no peak."""
+    for name, node in nodes.items():
+        bases = (
+            part.children[0] for part in (node.tree.walk() if node.tree else ()) if part.text == "^" and part.children
+        )
+        if any(base.kind == "signed" and base.text == "-" and base.names for base in bases):
+            yield f"{name}: a minus before a power could mean two things. Write -(x^2) or (-x)^2."
 
 
 def _mistimed(nodes: Mapping[str, Node]) -> Iterator[str]:
