@@ -14,6 +14,8 @@ from renderers.widget import SpecError
 ANSWERS, CHARACTERS = 4, 2_000
 """How many of the newest answers that were touched are told of, and the length of each widget's settings."""
 ROWS_CHARACTERS = 12_000
+UNTOLD = ("sent", "rows", "inputs", "storage")
+"""Rows and inputs are told apart. Free-form code fills its `storage` with no click, so it is not the person's word."""
 
 
 def with_controls(branch: Sequence[Entry], answers: StoredAnswers) -> list[Entry]:
@@ -31,11 +33,7 @@ def _told(entry: Entry, answers: StoredAnswers) -> str:
     first, lines = read(answers.thread, entry), []
     inputs = moving.inputs_in(first, answers.states)
     for block in (block for block in first.blocks if answers.states.get(block.id)):
-        state = {
-            key: value
-            for key, value in answers.states[block.id].items()
-            if key not in ("sent", "rows", "inputs") and value != []
-        }
+        state = {key: value for key, value in answers.states[block.id].items() if key not in UNTOLD and value != []}
         given = dict(inputs.get(block.name, {}))
         if isinstance(given.get("rows"), list) and "columns" in (block.widget.spec if block.widget else {}):
             del given["rows"]  # they are told below, under their headings

@@ -19,6 +19,8 @@ from renderers.widget import Context, Json, SpecError, Widget
 Kind = Literal["one", "many", "checklist", "number", "date", "text"]
 ITEM = re.compile(r"[-*•]\s+(?:\[([ xX])\]\s*)?(.+)")
 Options = Annotated[list[Label], Field(min_length=1, max_length=60)]
+Flashcard = Annotated[list[Annotated[str, Field(min_length=1, max_length=1000)]], Field(min_length=2, max_length=5)]
+CARDS_HEIGHT = 380
 
 
 class Pick(Part):
@@ -74,10 +76,12 @@ Question = Annotated[
 
 
 class ChoiceSpec(Spec):
-    """Questions, and a button that sends the answers as the next turn, once."""
+    """Questions, and a button that sends the answers as the next turn, once. Or flashcards, which send nothing."""
 
-    questions: Annotated[list[Question], Field(min_length=1, max_length=20)]
+    questions: Annotated[list[Question], Field(max_length=20)] = Field([])
     """What is asked."""
+    cards: Annotated[list[Flashcard], Field(max_length=200)] = Field([])
+    """In place of questions: each card's front, and then the lines of its back."""
     submit: Annotated[str, Field(max_length=60)] = ""
     """The button's label."""
 
@@ -95,6 +99,7 @@ class QuestionView(TypedDict):
 
 class ChoiceView(TypedDict):
     questions: list[QuestionView]
+    cards: list[list[str]]
     submit: str
 
 
@@ -110,12 +115,18 @@ Where to?
 When? | date
 ```
 Asks for what you need; the answers come back as the next message. After a question, `| many`, `| checklist`, `| \
-number`, `| date` or `| text` sets its kind. In a quiz, `- [x] option | why` is the right answer."""
-    options = ("submit",)
+number`, `| date` or `| text` sets its kind. In a quiz, `- [x] option | why` is the right answer. \
+For flashcards, write `type: cards` and then `front | back` lines."""
+    options = ("submit", "type")
     model = ChoiceSpec
     view = ChoiceView
 
     def read(self, block: Block, context: Context) -> Json:
+        if kind := block.option("type"):
+            if not kind.lower().removeprefix("flash").startswith("card"):
+                raise SpecError("type: it can only be cards. For questions, leave it out.")
+            has_headings = len(block.lines) > 1 and notation.RULE.fullmatch(block.lines[1])
+            return {"cards": list(map(_card, block.lines[2 if has_headings else 0 :]))}
         questions: list[Json] = []
         for line in block.lines:
             if not (item := ITEM.fullmatch(line)):
@@ -128,6 +139,8 @@ number`, `| date` or `| text` sets its kind. In a quiz, `- [x] option | why` is 
         return {"questions": [_settled(question) for question in questions], "submit": block.option("submit")}
 
     def write(self, spec: Json) -> Block:
+        if cards := spec.get("cards"):
+            return Block.of(spec, map(notation.joined, cards), type="cards")
         lines = []
         for question in map(_view, spec["questions"]):
             kind = with_unit(question["kind"], question["unit"])
@@ -142,6 +155,8 @@ number`, `| date` or `| text` sets its kind. In a quiz, `- [x] option | why` is 
         return [Item(_cells(text.partition("\n")[0])[0], text) for text in texts]
 
     def build(self, spec: ChoiceSpec, context: Context) -> Built:
+        if bool(spec.questions) == bool(spec.cards):
+            raise SpecError("questions: it needs either questions or cards.")
         questions = [_view(question.model_dump()) for question in spec.questions]
         for index, question in enumerate(questions):
             options, least, most = question["options"], question["min"], question["max"]
@@ -153,14 +168,18 @@ number`, `| date` or `| text` sets its kind. In a quiz, `- [x] option | why` is 
             if least is not None and most is not None and least > most:
                 raise SpecError(f"questions[{index}]: its min {least} is above its max {most}.")
         submit = spec.submit or pick(context.language or "en", en="Send", ko="보내기")
-        return Built(ChoiceView(questions=questions, submit=submit), _height(questions))
+        view = ChoiceView(questions=questions, cards=spec.cards, submit=submit)
+        return Built(view, CARDS_HEIGHT if spec.cards else _height(questions))
 
     def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
         unbounded = dict.fromkeys(("min", "max", "right", "why"))  # nothing has checked them yet
         questions = [_view(one | unbounded) for one in partial.get("questions") or [] if "label" in one]
-        return {"questions": questions}, max(_height(questions), 280)
+        return {"questions": questions}, CARDS_HEIGHT if "cards" in partial else max(_height(questions), 280)
 
     def markdown(self, widget: Widget) -> str:
+        if cards := widget.compiled["cards"]:
+            headings = pick(widget.language, en="Front,Back", ko="앞면,뒷면").split(",")
+            return markup.table(headings, ([front, " · ".join(back)] for front, *back in cards))
         hints = {
             "one": {"en": "pick one", "ko": "하나 선택"},
             "many": {"en": "pick any", "ko": "여러 개 선택 가능"},
@@ -196,6 +215,14 @@ def _cells(line: str) -> list[str]:
     starts, ends = [0, *(end for _, end in bars)], [*(start for start, _ in bars), None]
     cells = (notation.plain(line[start:end].replace("\\|", "|")) for start, end in zip(starts, ends, strict=True))
     return [re.sub(r"`([^`]+)`", r"\1", cell) for cell in cells]
+
+
+def _card(line: str) -> list[str]:
+    """It may be an item of a list, or a row of a Markdown table."""
+    text = re.sub(r"^[-*•]\s+|^\| (.*) \|$", r"\1", line)
+    if len(cells := _cells(text) if " | " in text else notation.cells(text)) < 2:
+        raise notation.fault(line, "a card is `front | back`.")
+    return cells
 
 
 def _question(line: str) -> Json:

@@ -1,6 +1,7 @@
 """The `custom` form: free-form HTML, CSS and JavaScript, for whatever fits no spec."""
 
 import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from html.parser import HTMLParser
 from typing import Annotated
@@ -11,13 +12,15 @@ from typing_extensions import TypedDict
 
 from renderers import markup
 from renderers.bundles import bundle
-from renderers.forms import editing, libraries
-from renderers.forms.base import POLICY, UNLISTED, Built, Form, Spec
+from renderers.forms import editing, libraries, notation
+from renderers.forms.base import POLICY, UNLISTED, Built, Form, Label, Spec
 from renderers.forms.editing import Item
 from renderers.forms.notation import Block
+from renderers.formulas.parser import FormulaError
+from renderers.graph.links import Links, without_stale
 from renderers.language import pick
 from renderers.quantities import literals
-from renderers.widget import Context, Json, SpecError, Widget
+from renderers.widget import Context, Json, Scope, SpecError, Widget
 
 ORDER = ("initialHeight", "placeholderMessages", "css", "html", "jsFunctions", "jsExpressions")
 MIN_HEIGHT, MAX_HEIGHT = 40, 1600
@@ -40,6 +43,8 @@ class Custom(Spec):
 
     title: Annotated[str, Field(max_length=200), UNLISTED] = ""
     """Names a saved file. By default, the first heading does."""
+    reads: Annotated[list[Label], Field(max_length=40), UNLISTED] = Field([])
+    """The calculators' values that its script is given."""
     initialHeight: float = 400
     """Pixels to keep for it until it can be measured. `100vh` means this height."""
     placeholderMessages: Annotated[
@@ -62,6 +67,9 @@ class CustomView(TypedDict):
     css: str
     html: str
     script: str
+    held: Json
+    reads: list[dict[str, str]]
+    """The `name` by which each value is held, its `key` for the script, and its `unit`."""
 
 
 class CustomForm(Form[Custom]):
@@ -75,14 +83,15 @@ height: 140
 <button id="roll">Roll</button> <output id="face"></output>
 <script>roll.onclick=()=>{face.value=Math.ceil(Math.random()*6)}</script>
 ```
-The body is HTML, for what no other form can show: a game, a simulation. It is 360 to 760 px wide and has no network."""
+The body is HTML, for what no other form can show: a game, a simulation. It is 360 to 760 px wide and has no network. \
+localStorage is kept. With `reads: a, b`, `onValues(({a,b})=>…)` follows a calculator's values, but none from data."""
     advice = (
-        "Give it a heading, and pad it 16px. No storage or alerts. Globals: THREE (with THREE.OrbitControls), Chart, "
+        "Give it a heading, and pad it 16px. No alerts. Globals: THREE (with THREE.OrbitControls), Chart, "
         "d3; sendPrompt(text) asks the assistant, only from a click. Buttons and inputs are styled already. For light "
         "and dark, colour only with var(--text), --muted, --surface, --subtle, --border, --accent, --danger, --success "
         "and --series-1 to 8; on a canvas, token('accent'). Label every control, and support keys and touch."
     )
-    options = ("height",)
+    options = ("height", "reads")
     model = Custom
     is_code = True
     view = CustomView
@@ -93,7 +102,8 @@ The body is HTML, for what no other form can show: a game, a simulation. It is 3
         if not height:
             raise SpecError("height: should be a number of pixels.")
         waiting = [block.title] if block.title else []
-        return {"initialHeight": height.value, "placeholderMessages": waiting, "css": "", "html": block.body}
+        shown = {"initialHeight": height.value, "placeholderMessages": waiting, "css": "", "html": block.body}
+        return {"reads": block.listed("reads")} | shown
 
     def write(self, spec: Json) -> Block:
         script = "\n;".join(filter(None, [spec.get("jsFunctions"), *spec.get("jsExpressions", ())]))
@@ -102,7 +112,8 @@ The body is HTML, for what no other form can show: a game, a simulation. It is 3
             spec["html"],
             script and f"<script>{script}</script>",
         ]
-        return Block.of(spec, filter(None, parts), height=f"{spec.get('initialHeight', 400):g}")
+        height, reads = f"{spec.get('initialHeight', 400):g}", notation.listing(spec.get("reads"))
+        return Block.of(spec, filter(None, parts), height=height, reads=reads)
 
     def items(self, block: Block) -> list[Item]:
         return [Item("HTML", block.body)] if block.body else []
@@ -114,14 +125,22 @@ The body is HTML, for what no other form can show: a game, a simulation. It is 3
         shown = _shown(spec.model_dump())
         script = _script(spec)
         pieces = [script.functions, *script.expressions]
+        links = Links(spec.held, context, is_trusted=False)
+        reads, spec.held = _reads(spec.reads, links), links.held
         view = CustomView(
             title=spec.title or _Outline(spec.html).heading,
             height=shown["initialHeight"],
             css=shown["css"],
             html=shown["html"],
             script=script.prelude + "\n;".join(pieces),
+            held=links.values,
+            reads=reads,
         )
-        return Built(view, view["height"] + FOOTER)
+        scope = Scope(view["title"], links.nodes, {}, {"inputs": {}, "held": links.values})
+        return Built(view, view["height"] + FOOTER, scopes=[scope] if reads else [])
+
+    def moved(self, spec: Json, given: Json, stale: Sequence[Collection[str]]) -> Json:
+        return spec | {"held": without_stale(spec.get("held", {}), stale[0])}
 
     def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
         shown = _shown(_in_order(partial))
@@ -136,6 +155,18 @@ The body is HTML, for what no other form can show: a game, a simulation. It is 3
         )
         lines = [markup.escape(line) for line in "".join(_Outline(widget.spec["html"]).text).split("\0")]
         return lead + "\n\n" + "\n".join(f"- {line}" for line in lines if line)
+
+
+def _reads(written: list[str], links: Links) -> list[dict[str, str]]:
+    """The script knows `[Loan].rate` as `rate`."""
+    names = {re.sub(r"[][]", "", name) for name in written}
+    keys = {name.rpartition(".")[2]: name for name in sorted(names)}
+    if len(keys) < len(names):
+        raise SpecError("reads: two of these end in the same name. Give one another name in its calculator.")
+    try:
+        return [{"key": key, "name": name, "unit": links.value_of(name).unit} for key, name in keys.items()]
+    except FormulaError as error:
+        raise SpecError(f"reads: {error}") from None
 
 
 def fragment_page(spec: Json) -> tuple[str, str]:

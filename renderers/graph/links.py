@@ -17,6 +17,7 @@ from renderers.formulas.parser import FormulaError
 from renderers.formulas.program import FAULTS, Outside, Program, resolve
 from renderers.formulas.writing import TODAY
 from renderers.graph import names, points
+from renderers.graph.graph import Graph
 from renderers.quantities import dates, times
 from renderers.quantities.headings import split_unit
 from renderers.widget import ROWS, Cell, Context, Filter, Finding, Json, Node, Ref, Source, SpecError, Stamp, Widget
@@ -28,6 +29,7 @@ QUERY = "#query"
 """The node of a table's or a chart's own query."""
 TAKES_A_LIST = re.compile(r"(?i)\b(?:in\s*(?P<bracket>\(?)|(?:any|all|unnest)\s*\()\s*$")
 NO_VALUE = {"error": "#N/A"}
+NOT_FOR_CODE = "may rest on a source, a query, a table or an earlier answer, which free-form code may not read."
 NO_TABLES = "There are no tables to query here. Write the rows out."
 
 
@@ -81,8 +83,8 @@ def date_unit(cells: Sequence[Cell]) -> str:
 
 
 class Links:
-    def __init__(self, held: Mapping[str, Held] | None, context: Context) -> None:
-        self.known, self._context = dict(held or {}), context
+    def __init__(self, held: Mapping[str, Held] | None, context: Context, *, is_trusted: bool = True) -> None:
+        self.known, self._context, self._is_trusted = dict(held or {}), context, is_trusted
         self._used: dict[str, Held] = {}
         self._pending: list[str] = []
 
@@ -190,14 +192,16 @@ class Links:
         if sql_text.is_query(written) and written not in self.known:
             self._pending.append(written)
             return None, ""
-        entry = self._value_of(written)
+        entry = self.value_of(written)
         return entry.value, entry.unit
 
-    def _value_of(self, written: str, *, is_parameter: bool = False) -> Held:
+    def value_of(self, written: str, *, is_parameter: bool = False) -> Held:
         entry = self.known.get(written)
         if not entry or "value" not in entry.model_fields_set:
             found = names.at(entry.node, self._context) if entry and entry.node else names.find(written, self._context)
             _require_value(written, found.node.shape, is_parameter=is_parameter)
+            if not (self._is_trusted or _is_free_of_data(written, found, self._context)):
+                raise FormulaError(f"{written} {NOT_FOR_CODE}")
             value = found.node.value()
             if found.node.is_column and len(value) == 1:
                 [value] = value
@@ -211,7 +215,7 @@ class Links:
         if program and (name := resolve(written, program.own)):
             _require_value(written, program.shapes.get(name, shapes.ONE), is_parameter=True)
             return Held(value=program.run([["value", name]])[0][0], unit=program.units.get(name, ""))
-        return self._value_of(written, is_parameter=True)
+        return self.value_of(written, is_parameter=True)
 
     def _note_table(self, name: str) -> Source | None:
         """Holds what a table's name stands for. Gives the rows if it is a block of this answer."""
@@ -240,6 +244,21 @@ class Links:
         assert self._context.data
         found = self._context.data.query(bound, filters, self.blocks(), analysis)
         return replace(found, query=sql, bound=bound if bound != sql else None), reads
+
+
+def _is_free_of_data(written: str, found: names.Found, context: Context) -> bool:
+    """Whether it rests on inputs and formulas alone. Typed rows and frozen values may have been a source's."""
+    own = {block.name: block.widget for block in context.before if block.widget}
+    graph = Graph(own if found.ref else context.earlier.get(written.partition(".")[0], {}))
+
+    def is_own_work(ref: Ref) -> bool:
+        node, scope = graph.nodes[ref], graph.widgets[ref.block].scopes[ref.part]
+        is_frozen = ref.name in scope.held and not node.link and ref.name not in (TODAY, *names.CONSTANTS)
+        is_calculated = scope.model is not None and "table" not in scope.model
+        return is_calculated and node.kind != "query" and not is_frozen
+
+    refs = [ref for ref, node in graph.nodes.items() if node is found.node]
+    return bool(refs) and all(map(is_own_work, graph.upstream(refs)))
 
 
 def _require_value(written: str, shape: shapes.Shape, *, is_parameter: bool) -> None:

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from tests import dashboards, linked
 from tests.examples.copilotkit import Chat, started
+from tests.web.test_custom import FOLLOWING
 from tests.web.test_dashboard import choose_east, revenue
 
 
@@ -116,3 +117,17 @@ def test_after_a_source_changes_a_move_renews_the_cards_that_it_does_not_reach(c
         if "4,321" in chat.widget.locator(".sentences").inner_text():
             break
     expect(table.locator("body")).to_contain_text("4,321")
+
+
+def test_a_free_form_widget_follows_a_calculator_and_keeps_its_storage(chat):
+    chat.ask("A lap counter at a speed of 4 from 2026-03-01", FOLLOWING)
+    expect(chat.page.locator("iframe")).to_have_count(1)
+    calculator, card = (chat.widget.locator("iframe").nth(at).content_frame for at in (0, 1))
+    content = card.locator("iframe").content_frame
+    with moving(chat):
+        calculator.get_by_role("textbox", name="Speed").fill("6")
+    expect(content.locator("output")).to_have_text("6 2 2026-03-01 0")
+    with chat.page.expect_response(lambda response: "laps" in (response.request.post_data or "")):
+        chat.click(content.get_by_role("button"))
+    chat.page.reload()
+    expect(content.locator("output")).to_have_text("6 2 2026-03-01 1")

@@ -105,3 +105,52 @@ def test_it_also_runs_in_a_host_that_forbids_eval(page):
     button = page.frame_locator("iframe").get_by_role("button")
     button.click()
     expect(button).to_have_text("1")
+
+
+FOLLOWING = """\
+```calculator
+# Pace
+speed = 4 in 0 to 10 | Speed
+start = 2026-03-01 | Start
+time = 12/speed | Time
+```
+```custom
+reads: speed, time, start
+<output></output> <button onclick="localStorage.laps=++laps;show()">Lap</button>
+<script>onValues(values => { now = values; show() })
+let now, laps = Number(localStorage.getItem('laps'))
+function show() { document.querySelector('output').value = `${now.speed} ${now.time} ${now.start} ${laps}` }</script>
+```"""
+
+
+def test_it_follows_a_calculator_and_keeps_its_storage_through_a_reload_and_in_a_file(chat, provider, tmp_path):
+    chat.ask("A lap counter at a speed of 4 from 2026-03-01", FOLLOWING)
+    content = inner(chat.widget(1))
+    expect(content.locator("output")).to_have_text("4 3 2026-03-01 0")
+    for speed, time in (("0", "null"), ("6", "2")):
+        chat.widget(0).get_by_role("textbox", name="Speed").fill(speed)
+        expect(content.locator("output")).to_have_text(f"{speed} {time} 2026-03-01 0")
+    with chat.page.expect_response(lambda response: 'laps\\":\\"3' in (response.request.post_data or "")):
+        content.get_by_role("button").click(click_count=3)
+    chat.page.reload()
+    expect(inner(chat.widget(1)).locator("output")).to_have_text("6 2 2026-03-01 3")
+    with chat.page.expect_download() as saved:
+        chat.save("Save this answer", "html")
+    saved.value.save_as(tmp_path / "saved.html")
+
+    chat.ask("Mend it", "```custom\nedit: custom1\n<p id=a></p><script>onValues(v => a.append(v.time))</script>\n```")
+    expect(inner(chat.widget(2)).locator("p")).to_have_text("2")
+    assert "storage" not in provider.fills[-1]["messages"][-1]["content"]
+
+    chat.page.goto((tmp_path / "saved.html").as_uri())
+    calculator, card = (chat.page.locator("iframe").nth(at).content_frame for at in (0, 1))
+    calculator.get_by_role("textbox", name="Speed").fill("3")
+    expect(card.locator("iframe").content_frame.locator("output")).to_have_text("3 4 2026-03-01 3")
+
+
+def test_its_storage_is_bounded_and_loses_nothing_when_it_is_full(page):
+    script = """localStorage.setItem('a', 1); localStorage.b = 2; localStorage.c = 3; delete localStorage.c
+        try { localStorage.setItem('a', 'x'.repeat(20_000)) }
+        finally { out.append(JSON.stringify({ ...localStorage }), localStorage.length, localStorage.getItem('c')) }"""
+    expect(inner(alone(page, custom("<p id=out>:</p>", script))).locator("p")).to_have_text(':{"a":"1","b":"2"}2null')
+    expect(page.get_by_role("alert")).to_contain_text("localStorage holds 20000 characters")

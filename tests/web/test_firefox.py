@@ -92,7 +92,7 @@ def test_a_widgets_button_is_heard_at_once_and_its_script_alone_sends_nothing(fi
 
 def test_a_widget_reads_nothing_of_the_page_and_reaches_no_server(firefox, provider, listener):  # noqa: F811
     url = listener.url
-    reads = attempts("1", "top.document.title", "document.cookie", "localStorage.length", f"top.location = '{url}'")
+    reads = attempts("1", "top.document.title", "document.cookie", "sessionStorage.length", f"top.location = '{url}'")
     reaches = [f"fetch('{url}').catch(() => {{}})", f"navigator.sendBeacon('{url}')", f"open('{url}')", listener.call]
     html = f"""<output></output><img src={url}><link rel=preconnect href={url}><link rel=prefetch href={url}>
         <iframe src={url}></iframe><button onclick="location = '{url}'">Leave</button>"""

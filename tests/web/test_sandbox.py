@@ -96,7 +96,7 @@ def test_the_listener_notices_a_page_that_is_not_sandboxed(page, listener):
 
 def test_a_widget_cannot_read_the_page_its_cookies_or_its_storage(run):
     reads = ["top.document.title", "parent.document.title", "top.location.href", "document.cookie"]
-    reads += ["localStorage.length", "sessionStorage.length", "top.localStorage.length", "indexedDB.open('a')"]
+    reads += ["parent.localStorage.length", "sessionStorage.length", "top.localStorage.length", "indexedDB.open('a')"]
     expect(run(custom("<output></output>", attempts("1", *reads))).locator("output")).to_have_text("done: [0]")
 
 

@@ -45,7 +45,7 @@ export class Blocks {
     const held = { ...model.held, ...this.reply?.held[name], ...Object.fromEntries(linked) };
     if (model.table) return table(model.table, model.code, held, this.inputs[name].rows as Scalar[][]);
     if (model.code) return calculator(model, model.code, held, this.inputs[name] as Values);
-    return { read: () => new Failure("#N/A"), view: {} };
+    return { read: () => new Failure("#N/A"), view: { held } };
   }
 }
 

@@ -6,6 +6,7 @@ import { asTyped } from "../../runtime/format";
 import { type Drafted, mount } from "../../runtime/mount";
 import { t, useSaved } from "../../runtime/session";
 import { parse } from "../../runtime/typing";
+import { Cards } from "./Cards";
 import { isRight, markOf, Verdict } from "./quiz";
 import "./choice.css";
 
@@ -33,7 +34,7 @@ function reply({ label, kind, options, unit }: QuestionView, answer: Answer): st
   return `- ${label}: ${kind === "number" ? asTyped(parse(answer[0], unit), unit) : options.length ? list(true) : answer[0].trim()}`;
 }
 
-function View({ widget: { title, questions, submit } }: { widget: ChoiceView }) {
+function Questions({ widget: { title, questions, submit } }: { widget: ChoiceView }) {
   const [answers, setAnswers] = useSaved<Record<number, Answer>>("answers", {});
   const [sent, setSent] = useSaved("sent", false);
   const [isSending, setSending] = useState(false);
@@ -191,5 +192,8 @@ function Draft({ draft: { title, questions = [] } }: { draft: Drafted<ChoiceView
     </Card>
   );
 }
+
+const View = (props: { widget: ChoiceView }) =>
+  props.widget.cards.length ? <Cards {...props} /> : <Questions {...props} />;
 
 mount(View, Draft);

@@ -2,7 +2,8 @@
 
 export type ToGuard =
   | { type: "theme"; scheme?: string; tokens: string }
-  | { type: "content"; css: string; html: string; script?: string; fields?: Field[] };
+  | { type: "values"; values: object }
+  | { type: "content"; css: string; html: string; script?: string; fields?: Field[]; storage?: string };
 
 /** What a field holds, or whether it is ticked. */
 export type Field = string | boolean;
@@ -11,12 +12,13 @@ export type FromGuard =
   | { type: "height"; height: number }
   | { type: "error"; message: string }
   | { type: "fields"; fields: Field[] }
+  | { type: "storage"; storage: string }
   | { type: "prompt"; text: string }
   | { type: "late"; text: string }
   | { type: "link"; url: string };
 
 /** It is put into the frame as its own source text, so it can use nothing from outside itself. */
-export function guard() {
+export function guard(mostStored: number) {
   // No policy covers WebRTC. It is removed, and then no new script may start, so no inner frame can bring it back.
   for (const name of Object.getOwnPropertyNames(window))
     if (/^(webkit)?RTC/.test(name)) Reflect.deleteProperty(window, name);
@@ -79,6 +81,42 @@ export function guard() {
     }
   }
 
+  /** A frame with no origin has no `localStorage`. This one is kept with the widget's state. */
+  function provideStorage(kept = "{}") {
+    let items: Record<string, string> = JSON.parse(kept);
+    const write = (next: typeof items) => {
+      const storage = JSON.stringify(next);
+      if (storage.length > mostStored)
+        throw new DOMException(`localStorage holds ${mostStored} characters.`, "QuotaExceededError");
+      items = next;
+      post({ type: "storage", storage });
+      return true;
+    };
+    const methods = {
+      getItem: (key: string) => (Object.hasOwn(items, key) ? items[key] : null),
+      setItem: (key: string, value: unknown) => write({ ...items, [key]: String(value) }),
+      removeItem: (key: string) => write(Object.fromEntries(Object.entries(items).filter(([own]) => own !== `${key}`))),
+      clear: () => write({}),
+      key: (at: number) => Object.keys(items)[at] ?? null,
+    };
+    const value = new Proxy(methods, {
+      get: (_, key: string) =>
+        key === "length" ? Object.keys(items).length : (Reflect.get(methods, key) ?? items[key]),
+      set: (_, key: string, item) => methods.setItem(key, item),
+      deleteProperty: (_, key: string) => methods.removeItem(key),
+      has: (_, key) => key in items,
+      ownKeys: () => Object.keys(items),
+      getOwnPropertyDescriptor: (_, key) => Object.getOwnPropertyDescriptor(items, key),
+    });
+    Object.defineProperty(window, "localStorage", { value, configurable: true });
+  }
+
+  // Listeners are first called once the whole script has run, since they may use what it declares further down.
+  let [values, hasRun] = [{}, false];
+  const listeners: ((values: object) => void)[] = [];
+  const onValues = (listener: (values: object) => void) => listeners.push(listener) && hasRun && listener(values);
+  Object.assign(window, { onValues });
+
   const report = (error: unknown) => post({ type: "error", message: String(error) });
   addEventListener("error", ({ error, message }) => message.startsWith("ResizeObserver") || report(error ?? message));
   addEventListener("unhandledrejection", ({ reason }) => report(reason));
@@ -122,10 +160,16 @@ export function guard() {
       if (data.scheme) root.dataset.scheme = data.scheme;
       return;
     }
+    if (data.type === "values") {
+      values = data.values;
+      for (const listener of listeners) listener(values);
+      return;
+    }
     style.textContent = data.css;
     document.body.innerHTML = data.html;
     document.body.inert = data.script === undefined;
     if (data.script === undefined) return;
+    provideStorage(data.storage);
     new ResizeObserver(measure).observe(root);
     if (locked) {
       Object.assign(window, { wireHandlers });
@@ -134,6 +178,8 @@ export function guard() {
     } else {
       document.head.append(Object.assign(document.createElement("script"), { textContent: data.script }));
     }
+    hasRun = true;
+    for (const listener of [...listeners]) listener(values);
     // Scripts wait for these, and they have long gone by.
     document.dispatchEvent(new Event("DOMContentLoaded", { bubbles: true }));
     dispatchEvent(new Event("load"));

@@ -3,6 +3,7 @@
  * speak to the host by itself, or navigate away: this document's policy allows its frame no address.
  */
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { cellOf } from "../../engine/rows";
 import type { CustomView } from "../../generated/views";
 import { offerPrompt, openLink, sendPrompt, vouchForClick } from "../../runtime/actions";
 import { Card } from "../../runtime/card";
@@ -17,11 +18,34 @@ const MIN_HEIGHT = 40;
 const MAX_HEIGHT = 1600;
 /** The most characters of its fields that are kept. */
 const MAX_KEPT = 10_000;
+const MAX_STORED = 20_000;
+/** A game may store its state at every frame. */
+const STORING_MS = 250;
 const PLACEHOLDER_MS = 2200;
 
-type Content = Pick<CustomView, "css" | "html" | "height"> & { script?: string };
+type Content = Pick<CustomView, "css" | "html" | "height"> & { script?: string; values?: object };
 
-function Sandbox({ css, html, script, height, onError }: Content & { onError?(message: string): void }) {
+let unstored: string | undefined;
+let isResting = false;
+function store(storage?: string) {
+  unstored = storage;
+  if (isResting || storage === undefined) return;
+  keep("storage", storage);
+  [unstored, isResting] = [undefined, true];
+  setTimeout(() => {
+    isResting = false;
+    store(unstored);
+  }, STORING_MS);
+}
+
+/** As a script expects it: a date is its text, and a formula that failed is null. */
+function plain(value: unknown, unit: string): unknown {
+  if (Array.isArray(value)) return value.map((item) => plain(item, unit));
+  if (typeof value === "number" && unit.split(":")[0] === "date") return cellOf(value, true);
+  return typeof value === "object" ? null : value;
+}
+
+function Sandbox({ css, html, script, values = {}, height, onError }: Content & { onError?(message: string): void }) {
   const frame = useRef<HTMLIFrameElement>(null);
   const [ready, setReady] = useState(false);
   const [measured, setMeasured] = useState<number>();
@@ -31,6 +55,7 @@ function Sandbox({ css, html, script, height, onError }: Content & { onError?(me
     if (data.type === "height") return setMeasured(Math.max(MIN_HEIGHT, Math.min(MAX_HEIGHT, data.height)));
     if (data.type === "error") return onError?.(data.message.slice(0, 300));
     if (data.type === "fields") return JSON.stringify(data.fields).length <= MAX_KEPT && keep("fields", data.fields);
+    if (data.type === "storage") return String(data.storage).length <= MAX_STORED && store(String(data.storage));
     // Too long after its click to count as the person's own, so they are left to send it.
     if (data.type === "late") return offerPrompt(String(data.text));
     if (!navigator.userActivation.isActive) return;
@@ -62,10 +87,15 @@ function Sandbox({ css, html, script, height, onError }: Content & { onError?(me
   }, [ready]);
 
   useLayoutEffect(() => {
-    if (ready) post({ type: "content", css, html, script, fields: session.state.fields as Field[] });
+    if (ready) post({ type: "values", values });
+  }, [ready, JSON.stringify(values)]);
+
+  useLayoutEffect(() => {
+    const { fields, storage } = session.state as { fields?: Field[]; storage?: string };
+    if (ready) post({ type: "content", css, html, script, fields, storage });
   }, [ready, css, html]);
 
-  const head = `<meta charset="utf-8"><title>Widget</title><style>${tokens}${kit}</style><script>(${guard})()</script>`;
+  const head = `<meta charset="utf-8"><title>Widget</title><style>${tokens}${kit}</style><script>(${guard})(${MAX_STORED})</script>`;
   return (
     <iframe
       ref={frame}
@@ -87,6 +117,7 @@ const caveat = () =>
 function Custom({ widget }: { widget: CustomView }) {
   const [error, setError] = useState<string>();
   const [asked, setAsked] = useState(false);
+  const values = Object.fromEntries(widget.reads.map(({ key, name, unit }) => [key, plain(widget.held[name], unit)]));
   const request = t({
     en: `The widget stopped with this error: ${error}\nPlease repair it.`,
     ko: `위젯에서 오류가 났습니다: ${error}\n고쳐 주세요.`,
@@ -109,7 +140,7 @@ function Custom({ widget }: { widget: CustomView }) {
           </button>
         </div>
       )}
-      <Sandbox {...widget} onError={(message) => setError((first) => first ?? message)} />
+      <Sandbox {...widget} values={values} onError={(message) => setError((first) => first ?? message)} />
     </Card>
   );
 }
