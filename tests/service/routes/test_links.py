@@ -17,7 +17,7 @@ from tests.provider import Reply
 from tests.sources.test_sources import whole
 
 BAYES = (servers.ROOT / "tests/samples/answers/bayes.md").read_text()
-PAY = b"name,team,salary\nKim,Red,91234\nLee,Blue,85678\n"
+PAY = b"name,team,stipend\nKim,Red,91234\nLee,Blue,85678\n"
 TEAMS = "```table\n# Teams\nSELECT team, count(*) People FROM pay GROUP BY 1 ORDER BY 1\n```"
 
 
@@ -150,7 +150,7 @@ def test_attached_files_are_handed_on_only_when_asked_for(team, provider, files)
     provider.answer(whole("table1"))
     assert ben.ask("That table again").widget["spec"]["rows"] == [["Blue", 1], ["Red", 1]]
     exported = ben.get(f"/threads/{ben.thread}/export")
-    assert ("salary" in exported.text + json.dumps(provider.fills[-1])) is files
+    assert ("stipend" in exported.text + json.dumps(provider.fills[-1])) is files
     assert bool(exported.json()["files"]) is files
     if files:
         provider.answer(whole("pay"))
