@@ -151,7 +151,8 @@ such range that they read. PREV looks back along the range above it, and may hol
 frames with INDEX, ROWS, SWAP(list,i,j), PUT(list,i,value), FILTER, HSTACK, TAKE, DROP, SORT and SEQUENCE. RAND(i,j) \
 is a fixed random share for those values.
 It frames itself. The options `x: 0 to 9 | Time (s)` and `y:` add axes, and `aspect:` is equal or free. Labelled \
-formulas are shown under it. Prose can use only what reads no range. Keep labels few and short, for a phone."""
+formulas are shown under it. Prose can use only its lines that read no range. A filled arc is a sector. \
+Keep labels few and short, for a phone."""
     options = drawing_lines.OPTIONS
     model = DrawingSpec
     view = DrawingView

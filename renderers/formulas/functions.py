@@ -53,7 +53,8 @@ GROUPS = {
         SYD(cost,salvage,life,period)""",
     "Lookup and text": """
         INDEX(list,place) MATCH(value,list,[type]) LOOKUP(value,list,[results]) XLOOKUP(value,list,results,[otherwise])
-        ROWS(list) FIRST(list) LAST(list) PREV(name,[first]) CONCATENATE(text,...) TEXT(value,pattern)""",
+        ROWS(list) FIRST(list) LAST(list) PREV(name,[first]) CONCATENATE(text,...) TEXT(value,pattern)
+        LEN(text) LEFT(text,[count]) RIGHT(text,[count]) MID(text,place,count)""",
     "Dates": """
         TODAY() DATE(year,month,day) YEAR(date) MONTH(date) DAY(date) WEEKDAY(date,[type]) ISOWEEKNUM(date)
         DAYS(end,start) DATEDIF(start,end,unit) YEARFRAC(start,end,[basis]) EDATE(date,months) EOMONTH(date,months)

@@ -51,8 +51,8 @@ NUMBER_CRITERIA = ["10%", "5%", "$5", "1,000", "$1,200.00", "1e3", "0.5", ".5", 
 
 
 def column_of(dice, cells):
-    """Its last cell is no blank, since LibreOffice's COUNTIFS stops at a column's last value."""
-    return [*(dice.choice(cells) for _ in range(ROWS - 1)), cells[0]]
+    """Its ends are no blanks, since LibreOffice's COUNTIFS reads only from a column's first value to its last."""
+    return [cells[1], *(dice.choice(cells) for _ in range(ROWS - 2)), cells[0]]
 
 
 def amount(dice):
@@ -109,7 +109,9 @@ def text_call(dice):
     word = dice.choice(WORDS[:-1])
     written = dice.choice([*NUMBER_CRITERIA[:-2], " 7 ", "0x10", "Infinity", " ", "1_000", "3 kg"])
     joined = [f'"{word}"&{amount(dice)}', f'CONCATENATE({amount(dice)}/3," a")', f'"{word}"="{word.upper()}"']
-    return dice.choice([*joined, f'"{written}"+1', f'ROUND("{written}",1)'])
+    count, place = dice.choice([0, 1, 2, 2.7, 40]), dice.choice([1, 2, 3.5, 40])
+    cut = [f'LEN("{word}")', f'LEFT("{word}",{count})', f'RIGHT("{word}",{count})', f'MID("{word}",{place},{count})']
+    return dice.choice([*joined, *cut, f'"{written}"+1', f'ROUND("{written}",1)'])
 
 
 def tail_call(dice):
@@ -132,7 +134,7 @@ def agree(formula, ours, theirs):
     if isinstance(ours, dict):
         return str(theirs).startswith("#")
     if isinstance(ours, str) or not isinstance(theirs, int | float):
-        return ours == theirs
+        return ours == ("" if theirs is None else theirs)  # an empty text is read as an empty cell
     return math.isclose(ours, theirs, rel_tol=1e-8, abs_tol=1e-13 if re.match("BINOM.*TRUE", formula) else 1e-300)
 
 

@@ -13,6 +13,14 @@ const join = (parts: Scalar[]) => {
 const isTimeText = (a: Scalar, b: Scalar) => typeof a === "string" && typeof b === "number" && timeOf(a) !== undefined;
 const order = (a: Scalar, b: Scalar) => (isTimeText(a, b) || isTimeText(b, a) ? fail("#VALUE!") : compare(a, b));
 
+const letters = (value: Scalar) => [...text(value)];
+const counted = (value: Scalar, least = 0) => (number(value) < least ? fail("#VALUE!") : Math.trunc(number(value)));
+const middle = (value: Scalar, place: Scalar, count: Scalar) =>
+  letters(value)
+    .slice(counted(place, 1) - 1)
+    .slice(0, counted(count))
+    .join("");
+
 export const SCALAR: Record<string, (...args: Scalar[]) => unknown> = {
   "=": (a, b) => order(a, b) === 0,
   "<>": (a, b) => order(a, b) !== 0,
@@ -22,6 +30,10 @@ export const SCALAR: Record<string, (...args: Scalar[]) => unknown> = {
   ">=": (a, b) => order(a, b) >= 0,
   "&": (...parts) => join(parts),
   CONCATENATE: (...parts) => join(parts),
+  LEN: (value) => letters(value).length,
+  LEFT: (value, count = 1) => middle(value, 1, count),
+  RIGHT: (value, count = 1) => middle(value, Math.max(1, letters(value).length - counted(count) + 1), count),
+  MID: middle,
   NOT: (value) => !truth(value),
 };
 

@@ -10,7 +10,7 @@ import { t } from "../../runtime/session";
 import { axesOf } from "./axes";
 import type { Frame } from "./frame";
 import { Labels } from "./labels";
-import { outlineOf, type Point, pathOf } from "./outlines";
+import { besideShaft, liesOn, outlineOf, type Point, pathOf } from "./outlines";
 
 const MOST_LABELS = 150;
 const MOST_TRACED = 60;
@@ -60,8 +60,19 @@ export function Picture({ view, start, frames, now, frame }: Props) {
   const drawn = (mark: MarkView, at: number) =>
     itemsOf(view, mark, atFrame(view, start, at), frames)
       .slice(0, MAX_ITEMS)
-      .map((item) => ({ item, outline: outlineOf(item, frame) }));
+      .map((item, _, all) => ({ item, outline: outlineOf(item, frame, all.length) }));
   const still = useMemo(() => view.marks.map((mark) => (mark.moves ? undefined : drawn(mark, 0))), [start, frame]);
+  // A filled shape that has lines over it at the start is a backdrop, and is only tinted.
+  const looks = useMemo(() => {
+    const first = view.marks.map((mark, at) =>
+      (still[at] ?? drawn(mark, 0)).slice(0, 20).map(({ outline }) => outline),
+    );
+    const isBackdrop = (at: number) =>
+      first.slice(at + 1).some((own) => own.some((line) => first[at].some((region) => liesOn(line, region))));
+    return view.marks.map(({ looks, shape }, at) =>
+      looks.includes("filled") && shape !== "arc" && isBackdrop(at) ? ["backdrop"] : looks,
+    );
+  }, [view]);
   const axes = useMemo(() => axesOf(view, frame), [view, frame]);
   const trails = useMemo(() => view.marks.map(() => [] as Point[][]), [start, frame]);
   const choices = useRef(new Map<string, number>()).current;
@@ -77,22 +88,21 @@ export function Picture({ view, start, frames, now, frame }: Props) {
   const labels = new Labels(frame.width, frame.height, [...axes.boxes]);
   const labelled = marks
     .flatMap((own, at) =>
-      view.marks[at].text.length ? own.map((copy, index) => ({ ...copy, key: `${at} ${index}` })) : [],
+      view.marks[at].text.length ? own.map((copy, index) => ({ ...copy, at, key: `${at} ${index}` })) : [],
     )
     .sort((a, b) => Number(a.outline.gap > 0) - Number(b.outline.gap > 0))
     .slice(0, MOST_LABELS);
   for (const own of labelled.length ? marks : []) for (const { outline } of own.slice(0, 100)) labels.ink(outline);
-  const words = labelled.map(({ item, outline, key }) => {
-    const text = textOf(item);
-    const placed = text.trim() ? labels.place(text, outline, choices.get(key)) : undefined;
+  const arrows = marks.flatMap((own, at) =>
+    view.marks[at].shape === "arrow" ? own.map(({ outline }) => outline) : [],
+  );
+  const words = labelled.map(({ item, outline, at, key }) => {
+    const [text, near] = [textOf(item), item.mark.shape === "arrow" ? besideShaft(outline, arrows) : outline];
+    const placed = text.trim() ? labels.place(text, near, choices.get(key)) : undefined;
     if (!placed) return null;
     choices.set(key, placed.choice);
     const kind =
-      !placed.isInside || !outline.room
-        ? "label"
-        : item.mark.looks.includes("filled")
-          ? "label on-solid"
-          : "label inside";
+      !placed.isInside || !outline.room ? "label" : looks[at].includes("filled") ? "label on-solid" : "label inside";
     return placed.lines.map((line, row) => (
       <text
         key={`${key} ${row}`}
@@ -113,13 +123,16 @@ export function Picture({ view, start, frames, now, frame }: Props) {
       {axes.lines}
       {marks.map((own, at) =>
         [...group(own, ({ item }) => colorOf(item))].map(([color, copies]) => {
-          const { shape, looks } = view.marks[at];
           const past = trails[at].slice(0, now + 1);
           const runs = (trails[at][now] ?? []).map((_, index) =>
             past.flatMap((points) => (points[index] ? [points[index]] : [])),
           );
           return (
-            <g key={`${at} ${color}`} class={`mark ${shape} ${looks.join(" ")}`} style={{ "--hue": color }}>
+            <g
+              key={`${at} ${color}`}
+              class={`mark ${view.marks[at].shape} ${looks[at].join(" ")}`}
+              style={{ "--hue": color }}
+            >
               {runs.length > 0 && <path class="trail" d={pathOf({ runs })} />}
               <path
                 class={copies[0].outline.isClosed ? "closed" : "open"}

@@ -11,11 +11,16 @@ const clamp = (value: number, least: number, most: number) => Math.max(least, Ma
 /** Gives the boxes of its words too, which labels keep clear of. */
 export function axesOf(view: DrawingView, frame: Frame) {
   const { width, height, across, up } = frame;
-  const [xs, ys] = [
-    ticks(across[0], across[1], width / 56),
-    ticks(up[0], up[1], height / (frame.kx === frame.ky ? 56 : 46)),
-  ];
   const [x, y] = [clamp(frame.x(0), 40, width - 8), clamp(frame.y(0), 8, height - (view.x.label ? 40 : 22))];
+  const [isXAtZero, isYAtZero] = [x === frame.x(0), y === frame.y(0)];
+  const isOrigin = (value: number) => !value && isXAtZero && isYAtZero;
+  // An axis at an edge is not at zero, so nothing is counted beyond it.
+  const xs = ticks(across[0], across[1], width / 56).filter(
+    (value) => isXAtZero || frame.x(0) > x || frame.x(value) >= x,
+  );
+  const ys = ticks(up[0], up[1], height / (frame.kx === frame.ky ? 56 : 46)).filter(
+    (value) => isYAtZero || frame.y(0) < y || frame.y(value) <= y,
+  );
   const words: (Box & { text: string; kind: string })[] = [];
   const write = (text: string, kind: string, at: (wide: number) => number, top: number) => {
     const wide = textWidth(text, kind === "name" ? 12 : SIZE, kind === "name" ? 600 : 400);
@@ -31,8 +36,8 @@ export function axesOf(view: DrawingView, frame: Frame) {
     write(view.x.label, "name", (wide) => width - wide - 8, y + 20 > height - 16 ? y - 18 : y + 20);
     write(view.y.label, "name", (wide) => Math.min(x + 7, width - wide - 4), 5);
     for (const value of xs)
-      write(written(value, across), "tick", (wide) => frame.x(value) - (value ? wide / 2 : wide + 4), y + 4);
-    for (const value of ys.filter((value) => value || frame.x(0) !== x))
+      write(written(value, across), "tick", (wide) => frame.x(value) - (isOrigin(value) ? wide + 4 : wide / 2), y + 4);
+    for (const value of ys.filter((value) => !isOrigin(value)))
       write(written(value, up), "tick", (wide) => Math.max(1, x - wide - 5), frame.y(value) - 7);
   }
   const grid = [
@@ -42,7 +47,7 @@ export function axesOf(view: DrawingView, frame: Frame) {
   const lines = (
     <g>
       {view.grid && <path class="grid" d={grid.join("")} />}
-      {view.axes && <path class="axis" d={`M${x} 0V${height}M0 ${y}H${width}`} />}
+      {view.axes && <path class="axis" d={`M${x} 0V${frame.y(0) > y ? y : height}M0 ${y}H${width}`} />}
     </g>
   );
   const texts = words.map((word) => (

@@ -4,6 +4,8 @@ import type { Outline, Point } from "./outlines";
 
 export const SIZE = 13;
 const [LINE, CELL] = [16, 6];
+/** A line is this much taller than its letters, so a label fits a shape that is a little lower. */
+const SLACK = 6;
 const TURNS = [0, 4, 1, -1, 2, -2, 3, -3].map((eighth) => (eighth * Math.PI) / 4);
 
 export type Placed = Box & { lines: string[]; isInside: boolean; choice: number };
@@ -43,7 +45,7 @@ export class Labels {
     const lines = this.wrapped(text);
     const [width, height] = [Math.max(...lines.map((line) => textWidth(line, SIZE, 550))) + 2, LINE * lines.length];
     const { anchors, gap, room, lean = -Math.PI / 4 } = outline;
-    const fits = !gap && (!room || (width <= room[0] + 2 && height <= room[1] + 2));
+    const fits = !gap && (!room || (width <= room[0] + 2 && height <= room[1] + SLACK));
     const spots: [Point, number][] = fits ? [[anchors[0], 0]] : [];
     for (const [rank, [x, y]] of (gap || fits ? anchors : anchors.slice(-1)).entries())
       for (const further of [0, 14])
@@ -64,11 +66,12 @@ export class Labels {
       const isInside = fits && !choice;
       const shifted = Math.hypot(box.x + width / 2 - x, box.y + height / 2 - y) / 8;
       const base = cost + shifted - (choice === before ? 3 : 0);
-      if ((best && base >= best.cost) || this.taken.some((other) => overlap(box, other))) continue;
+      const letters = isInside ? { ...box, y: box.y + SLACK / 2, height: height - SLACK } : box;
+      if ((best && base >= best.cost) || this.taken.some((other) => overlap(letters, other))) continue;
       const total = base + (isInside ? 0 : 2 * this.inkIn(box));
       if (!best || total < best.cost) best = { ...box, lines, isInside, choice, cost: total };
     }
-    if (best) this.taken.push(best);
+    if (best) this.taken.push(best.isInside ? { ...best, y: best.y + SLACK / 2, height: height - SLACK } : best);
     return best;
   }
 

@@ -34,8 +34,9 @@ const distance = (a: Point, b: Point) => Math.hypot(b[0] - a[0], b[1] - a[1]);
 const steps = (count: number) => Array.from({ length: count + 1 }, (_, step) => step / count);
 const bounded = (value: number) => Math.max(-FAR, Math.min(FAR, value));
 
-export const radiusOf = ({ mark: { looks, drag } }: Item) =>
-  looks.includes("thick") ? 9 : looks.includes("thin") ? 2.5 : drag.length ? 6.5 : 5;
+/** A crowd of points is drawn smaller. */
+const radiusOf = ({ mark: { looks, drag } }: Item, copies: number) =>
+  looks.includes("thick") ? 9 : looks.includes("thin") ? 2.5 : drag.length ? 6.5 : copies > 24 ? 3 : 5;
 
 export function pathOf({ runs, isClosed }: Pick<Outline, "runs" | "isClosed">): string {
   const text = (run: Point[]) => run.map(([x, y]) => `${bounded(x).toFixed(1)} ${bounded(y).toFixed(1)}`).join("L");
@@ -68,7 +69,7 @@ function region(corners: Point[], runs = [corners]): Outline {
   };
 }
 
-export function outlineOf(item: Item, frame: Frame): Outline {
+export function outlineOf(item: Item, frame: Frame, copies = 1): Outline {
   const { mark, numbers } = item;
   const width = isJoined(mark) ? mark.terms.length : 2;
   const points = Array.from(
@@ -89,7 +90,7 @@ export function outlineOf(item: Item, frame: Frame): Outline {
     case "label":
       return { runs: [], anchors: [first], gap: 0 };
     case "point": {
-      const radius = radiusOf(item);
+      const radius = radiusOf(item, copies);
       const half = `a${radius} ${radius} 0 1 0`;
       const solid = `M${bounded(first[0]) - radius} ${bounded(first[1])}${half} ${2 * radius} 0${half} ${-2 * radius} 0`;
       return { runs: [], solid, anchors: [first], gap: radius + 4 };
@@ -163,3 +164,35 @@ export function outlineOf(item: Item, frame: Frame): Outline {
   const anchors = [0.5, 0.3, 0.7].map((share) => between(first, second, share));
   return { runs, anchors, gap: 5, lean: heading(first, second) - Math.PI / 2 };
 }
+
+/** Where arrows meet, a label at the tip could be either's, so it stands beside the shaft. */
+export function besideShaft(arrow: Outline, others: Outline[]): Outline {
+  const [[tail], tip] = [arrow.runs[0], arrow.anchors[0]];
+  const meets = (other: Outline) => [other.runs[0][0], other.anchors[0]].some((end) => distance(end, tip) < 12);
+  if (!others.some((other) => other !== arrow && meets(other))) return arrow;
+  return {
+    ...arrow,
+    anchors: [0.5, 0.3].map((share) => between(tail, tip, share)),
+    lean: heading(tail, tip) - Math.PI / 2,
+  };
+}
+
+/** Whether most of a line's length is drawn over a region. */
+export function liesOn({ runs, isClosed }: Outline, region: Outline): boolean {
+  const [run = [], [rim = []]] = [runs[0], region.runs];
+  if (isClosed || run.length < 2 || rim.length < 3) return false;
+  const tried = [0.2, 0.4, 0.6, 0.8].map((share) =>
+    run.length > 2 ? run[Math.floor(share * run.length)] : between(run[0], run[1], share),
+  );
+  const isWithin = ([x, y]: Point) =>
+    [-4, 4].every((off) => contains(rim, x + off, y + off) && contains(rim, x + off, y - off));
+  return tried.filter(isWithin).length > 2;
+}
+
+const contains = (rim: Point[], x: number, y: number) =>
+  rim.filter(([toX, toY], at) => {
+    const [fromX, fromY] = rim.at(at - 1) as Point;
+    return fromY > y !== toY > y && x < fromX + ((toX - fromX) * (y - fromY)) / (toY - fromY);
+  }).length %
+    2 ===
+  1;
