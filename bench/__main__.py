@@ -26,6 +26,7 @@ LONG = (
     "databases",
     "team",
     "analysis",
+    "explaining",
     "documents",
     "files",
     "links",
