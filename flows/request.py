@@ -8,6 +8,13 @@ from renderers.widget import Json
 
 SIGNED = "\x1fsigned:"
 """Stands before a token's `sub` in a user's name. No header or account can have such a name."""
+TENANT = "\x1ftenant:"
+"""Follows the `sub` of a token that names a tenant, so that one person's tenants share nothing."""
+
+
+def owners(name: str) -> set[str]:
+    """The names under which a user's things are stored. What was stored with no tenant is theirs in each."""
+    return {name, name.partition(TENANT)[0]}
 
 
 def new_id() -> str:
@@ -30,7 +37,7 @@ class User:
     @property
     def id(self) -> str:
         """The name as the app knows it."""
-        return self.name.removeprefix(SIGNED)
+        return self.name.removeprefix(SIGNED).partition(TENANT)[0]
 
     def is_in(self, allowed: frozenset[str]) -> bool:
         """No groups at all allow everyone."""

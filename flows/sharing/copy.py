@@ -7,7 +7,7 @@ from flows.answers.stored import StoredAnswers, read
 from flows.assistant import Assistant
 from flows.errors import Code, TurnError
 from flows.prompting.history import attachments, naming_files
-from flows.request import User, new_id
+from flows.request import User, new_id, owners
 from flows.sharing import audience
 from flows.store import links
 from flows.store.links import About, Fixed, Link
@@ -50,7 +50,7 @@ def make(assistant: Assistant, user: User, thread_id: str, answer_id: str | None
 def opened(assistant: Assistant, reader: User, link_id: str) -> Link:
     """The only way to a link's content. The reader's groups and the server's sources are those of this moment."""
     link = links.find(assistant.threads.db, link_id)
-    if reader.name != link.owner and not audience.admits(assistant, link.about["origins"], reader):
+    if link.owner not in owners(reader.name) and not audience.admits(assistant, link.about["origins"], reader):
         raise TurnError(Code.LINK_CLOSED)
     return link
 

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypedDict
 from sqlalchemy import Connection, delete, func, select
 
 from flows.errors import Code, TurnError
+from flows.request import owners
 from flows.store.database import Database
 from flows.store.schema import links, threads
 from flows.store.thread import Notes, Origin, Thread
@@ -74,13 +75,12 @@ def find(db: Database, link_id: str) -> Link:
 def of(db: Database, owner: str) -> list[tuple[str, str, int, About]]:
     """Each one's id, its thread's id, when it was made and what it is about. Newest first."""
     query = select(links.c.id, threads.c.id, links.c.added, links.c.about).join(threads)
+    query = query.where(threads.c.owner.in_(owners(owner))).order_by(links.c.added.desc())
     with db.begin() as connection:
-        return [
-            (*row,) for row in connection.execute(query.where(threads.c.owner == owner).order_by(links.c.added.desc()))
-        ]
+        return [(*row,) for row in connection.execute(query)]
 
 
 def revoke(connection: Connection, owner: str, link_id: str | None = None) -> bool:
     """Ends one of a person's links, or all of them."""
-    theirs = delete(links).where(links.c.thread.in_(select(threads.c.key).filter_by(owner=owner)))
+    theirs = delete(links).where(links.c.thread.in_(select(threads.c.key).where(threads.c.owner.in_(owners(owner)))))
     return bool(connection.execute(theirs if link_id is None else theirs.filter_by(id=link_id)).rowcount)

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from sqlalchemy import ColumnElement, bindparam, delete, exists, select, update
 
 from flows.errors import Code, TurnError
-from flows.request import new_id
+from flows.request import new_id, owners
 from flows.store import approvals, leftovers, rates, relay, rows
 from flows.store.database import NOW, Database
 from flows.store.relay import Live
@@ -53,6 +53,9 @@ class Threads:
         values = {"key": new_id(), "owner": owner, "id": thread_id, "holder": holder}
         while True:
             with self.db.begin() as connection:
+                if len(owners(owner)) > 1:  # a thread with no tenant is about to hold this one's data
+                    own = select(threads.alias()).filter_by(owner=owner, id=thread_id).exists()
+                    connection.execute(update(threads).where(_is(owner, thread_id), ~own).values(owner=owner))
                 if row := connection.execute(self._claim, values).first():
                     thread = Thread(self.db, row.key, row.title, row.head, row.notes or Notes(origins=[]), holder)
                     with thread.transaction(connection):
@@ -98,14 +101,16 @@ class Threads:
 
     def find(self, owner: str, thread_id: str) -> Thread:
         with self.db.begin() as connection:
-            row = connection.execute(select(*_FIELDS, threads.c.name).where(_is(owner, thread_id))).first()
+            query = select(*_FIELDS, threads.c.name).where(_is(owner, thread_id))
+            row = connection.execute(query.order_by(threads.c.owner != owner)).first()
         if row is None:
             raise TurnError(Code.NOT_FOUND)
         return Thread(self.db, row.key, row.name or row.title, row.head, row.notes or Notes())
 
     def of(self, owner: str, limit: int, offset: int, search: str = "") -> list[Json]:
         """Newest first. With `search`, those that have each of its words, in their name or in any message."""
-        query = select(threads.c.id, threads.c.name, threads.c.title, threads.c.updated).filter_by(owner=owner)
+        query = select(threads.c.id, threads.c.name, threads.c.title, threads.c.updated)
+        query = query.where(threads.c.owner.in_(owners(owner)))
         for word in searchable(search).split():
             said = exists().where(messages.c.thread == threads.c.key, messages.c.words.contains(word, autoescape=True))
             query = query.where(threads.c.words.contains(word, autoescape=True) | said)
@@ -210,4 +215,4 @@ class Threads:
 
 
 def _is(owner: str, thread_id: str) -> ColumnElement[bool]:
-    return (threads.c.owner == owner) & (threads.c.id == thread_id)
+    return threads.c.owner.in_(owners(owner)) & (threads.c.id == thread_id)

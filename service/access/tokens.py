@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import jwt
 
 from flows.errors import Code, TurnError
-from flows.request import SIGNED, User
+from flows.request import SIGNED, TENANT, User
 from service.run_input import is_id
 from service.settings import Settings
+from sources.digest import digest
 
 PUBLIC_KEY_ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"]
 LEEWAY_SECONDS = 10
@@ -44,7 +45,10 @@ class Tokens:
             raise TurnError(Code.SIGN_IN_REQUIRED, "the token's `sub` must be short, printable text")
         values = {name: text for name, value in claims.items() if (text := _as_text(value)) is not None}
         groups = values.get("groups", ())
-        return User(SIGNED + claims["sub"], frozenset([groups] if isinstance(groups, str) else groups), values)
+        tenant = values.get("tenant", claims.get("tenant"))
+        tenants = sorted(set(tenant)) if isinstance(tenant, list) else [tenant]
+        name = SIGNED + claims["sub"] + ("" if tenant is None else TENANT + digest(tenants)[:32])
+        return User(name, frozenset([groups] if isinstance(groups, str) else groups), values)
 
 
 def _as_text(value: object) -> str | Sequence[str] | None:

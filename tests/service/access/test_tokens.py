@@ -70,3 +70,19 @@ def test_published_keys_need_the_audience_and_the_issuer(serve):
         refused = [bearing(OTHER_KEY, "ES256", **ours), bearing(**ours)]
         refused += [bearing(KEY, "ES256", **ours | {name: "other"}) for name in ours]
         assert {client.get("/notes", headers=headers).status_code for headers in refused} == {401}
+
+
+def test_one_persons_tenants_share_nothing_but_what_was_stored_with_none(serve, provider):
+    client = Client(serve(TOUCHABLE_JWT_SECRET=SECRET))
+    north, south, path = bearing(tenant="north"), bearing(tenant="south"), f"/threads/{client.thread}"
+    for _ in range(3):
+        provider.answer("Noted.", "text")
+    client.ask("Hello", headers=bearing())
+    assert [client.get(path, headers=one).status_code for one in (north, south)] == [200, 200]
+    client.ask("The north's secret", headers=north)
+    client.post("/notes", json={"text": "Another secret"}, headers=north)
+    assert [client.get(path, headers=one).status_code for one in (north, south, bearing())] == [200, 404, 404]
+    assert client.thread not in client.get("/threads", headers=south).text
+    client.ask("What do you know?", headers=south)
+    assert "secret" not in json.dumps(provider.fills[-1]["messages"])
+    assert [len(client.get(path, headers=one).json()["messages"]) for one in (north, south)] == [4, 2]
