@@ -6,6 +6,8 @@ import { z } from "zod";
 
 const OUTCOMES = {
   asked: "",
+  approved: "Approved, and not run yet.",
+  sent: "Approved, and sent to the agent. No result has come back.",
   running: "Approved, and running…",
   done: "Approved, and done.",
   failed: "Approved, but it failed. Some of it may have taken effect.",

@@ -5,9 +5,12 @@ memory and need the whole history. Others merge it into their own by id, and tak
 keeps the messages of its turn just as they were exchanged, and those are sent again.
 """
 
+import asyncio
 import json
 from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import aclosing, suppress
+from functools import partial
+from typing import Protocol
 
 from jsonpatch import JsonPatchException, JsonPointerException
 
@@ -15,11 +18,12 @@ from flows.agent.reply import Reply, own_state
 from flows.agent.tables import Returned
 from flows.delivery.stream import Stream
 from flows.errors import Code, TurnError
-from flows.models.agent import Agent
+from flows.models.agent import Agent, Unreached
 from flows.models.base import INTERRUPT, Aside, Piece, Prompt, ToolCall
 from flows.models.history import text_of
 from flows.prompting import history
 from flows.request import Request, new_id
+from flows.store.approvals import Status
 from flows.store.thread import Entry, Thread
 from flows.store.transcript import FOR_DRAWING
 from renderers.widget import Json
@@ -28,6 +32,14 @@ from sources.digest import digest
 
 WRAPPED = "<app>\nThe app that shows your answers adds this. The person's own message follows it.\n\n{}\n</app>\n\n"
 NO_RESULT = "This call has no result. If the person approved it, it may have run. If not, it did not."
+
+
+class Approvals(Protocol):
+    @property
+    def for_the_agent(self) -> dict[str, str]:
+        """The person's answers to its interrupts, once all are decided, and until it has had them."""
+
+    def report(self, interrupt: str, status: Status, result: str) -> None: ...
 
 
 class Conversation:
@@ -39,11 +51,10 @@ class Conversation:
         branch: Sequence[Entry],
         catalog: Catalog,
         stream: Stream,
-        verdicts: dict[str, str],
+        approvals: Approvals,
     ) -> None:
-        """`verdicts` are the person's answers to the agent's interrupts, if this request has brought the last one."""
         self.name, self._agent, self._request, self._stream = agent.name, agent, request, stream
-        self._notes, self._verdicts = thread.notes, verdicts
+        self._notes, self._verdicts, self._report = thread.notes, approvals.for_the_agent, approvals.report
         self.returned = Returned(catalog, request.user.name or thread.key, thread)
         places = [at for at, entry in enumerate(branch) if entry.outline and "agent" in entry.outline]
         records = [branch[at].outline["agent"] for at in places]  # type: ignore[index]
@@ -52,7 +63,7 @@ class Conversation:
         self._covered: int | None = len(history.chat(branch[: places[-1] + 1], thread)) if places else 0
         self._waiting: dict[str, Json] = self._last.get("waiting", {})
         """By the id that we gave it, each call of the agent's that waits for a result, and each interrupt."""
-        is_abandoned = not verdicts and any(key.startswith(INTERRUPT) for key in self._waiting)
+        is_abandoned = self.interrupts and not self.interrupts.keys() & self._verdicts
         # After an edit, a retry or a failure, the agent's own memory of the thread differs from this branch.
         goes_on = self._last and self._last["mark"] == thread.notes.get("agent") and not is_abandoned
         self._thread_id: str = self._last["thread"] if goes_on else new_id()
@@ -68,7 +79,13 @@ class Conversation:
     def record(self) -> Json:
         """What the answer keeps of this turn."""
         kept = {"messages": self._messages, "waiting": self._waiting, "tables": self.returned.tables}
-        return {"thread": self._thread_id, "mark": self._mark, "told": self._told, **kept}
+        return {
+            "thread": self._thread_id,
+            "mark": self._mark,
+            "told": self._told,
+            "state": self._notes.get("state"),
+            **kept,
+        }
 
     @property
     def interrupts(self) -> dict[str, Json]:
@@ -79,10 +96,10 @@ class Conversation:
             self._reply.close_steps()
 
     async def write(self, prompt: Prompt) -> AsyncGenerator[Piece, None]:
-        resume = [
-            _resumed(asked, self._verdicts[key]) for key, asked in self.interrupts.items() if key in self._verdicts
-        ]
-        self._add_new(prompt, is_resumed=bool(resume))
+        decided = {key: asked for key, asked in self.interrupts.items() if key in self._verdicts}
+        resume = [_resumed(asked, self._verdicts[key]) for key, asked in decided.items()]
+        for call, content in self._add_new(prompt, is_resumed=bool(resume)):
+            yield Aside(partial(self.returned.keep, call["function"]["name"], call["function"]["arguments"], content))
         messages, offered = _paired([*self._earlier, *self._messages]), {tool["name"] for tool in prompt.tools}
         context = [entry for entry in self._request.context if not FOR_DRAWING.search(entry["description"])]
         run: Json = {"threadId": self._thread_id, "messages": messages, "tools": prompt.tools, "context": context}
@@ -92,11 +109,22 @@ class Conversation:
         for call in _open_calls(messages):
             reply.resume(call)
         self._notes["agent"], self._waiting = "", {}
+        held, outcomes = {key: _held_by(asked, reply.calls) for key, asked in decided.items()}, dict[str, Status]()
+        for key in decided:  # before the request, so that no call is ever sent twice
+            await asyncio.to_thread(self._report, key, "sent", self._verdicts[key])
         try:
             async with aclosing(self._agent.run(run, self._request.user)) as events:
                 async for event in events:
                     for piece in reply.read(event):
                         yield piece
+                    for key, status, result in _outcomes(held, reply):
+                        if outcomes.get(key) != status:
+                            outcomes[key] = status
+                            yield Aside(partial(self._report, key, status, result))
+        except Unreached:
+            for key in decided:
+                yield Aside(partial(self._report, key, "approved", self._verdicts[key]))
+            raise
         except (LookupError, TypeError, ValueError, AttributeError, JsonPatchException, JsonPointerException):
             raise TurnError(Code.AGENT_FAILED, "it sent an event that does not follow AG-UI") from None
         finally:
@@ -118,18 +146,30 @@ class Conversation:
             else:
                 question = asked.get("message") or (asked.get("metadata") or {}).get("value") or asked["reason"]
                 shown = question if isinstance(question, dict) else {"message": question}
-                yield ToolCall(key, "agent", json.dumps(shown, ensure_ascii=False))
+                names = {reply.calls[one]["function"]["name"] for one in _held_by(asked, reply.calls)} - offered
+                yield ToolCall(key, ", ".join(sorted(names)), json.dumps(shown, ensure_ascii=False))
 
-    def _add_new(self, prompt: Prompt, *, is_resumed: bool) -> None:
-        """The results that the agent waits for, and then what has been said since it last wrote."""
+    def _add_new(self, prompt: Prompt, *, is_resumed: bool) -> list[tuple[Json, str]]:
+        """Adds the results that the agent waits for, and then what has been said since it last wrote.
+
+        Gives those of its own calls whose outcome is taken from their approval, as after Retry.
+        """
         system, *chat = prompt.messages
         results = {message["tool_call_id"]: message["content"] for message in chat if message["role"] == "tool"}
         given = {
             call["id"]: results[key] for key, call in self._waiting.items() if key in results.keys() - self.interrupts
         }
-        for call in _open_calls([*self._earlier, *self._messages]):
+        calls = {call["id"]: call for call in _open_calls([*self._earlier, *self._messages])}
+        ended = {key: asked for key, asked in self.interrupts.items() if key in results and not is_resumed}
+        recorded = {
+            one: results[key]
+            for key, asked in ended.items()
+            if len(held := _held_by(asked, calls)) == 1
+            for one in held
+        }
+        for call in calls.values():
             if call["id"] in given or not is_resumed:
-                content = given.get(call["id"], NO_RESULT)
+                content = (recorded | given).get(call["id"], NO_RESULT)
                 self._messages.append({"id": new_id(), "role": "tool", "toolCallId": call["id"], "content": content})
         if self._covered is None:  # within a turn, only a request for a repair is new
             said = [message for message in chat[-1:] if message["role"] == "user"]
@@ -141,6 +181,7 @@ class Conversation:
             self._instruct(text_of(system), next((own for own in reversed(new) if own["role"] == "user"), None))
         self._messages += new
         self._covered = None
+        return [(calls[one], content) for one, content in recorded.items() if one in calls]
 
     def _instruct(self, instructions: str, question: Json | None) -> None:
         """Only the paragraphs that have changed since the last turn, or that have dropped out of the history."""
@@ -162,6 +203,18 @@ def _resumed(asked: Json, verdict: str) -> Json:
     with suppress(ValueError):
         payload = json.loads(verdict)
     return {"interruptId": asked["id"], "status": "resolved", "payload": payload}
+
+
+def _held_by(asked: Json, calls: dict[str, Json]) -> list[str]:
+    """The calls that an interrupt holds up. One that names none may come from any that is open."""
+    return [asked["toolCallId"]] if asked.get("toolCallId") else list(calls)
+
+
+def _outcomes(held: dict[str, list[str]], reply: Reply) -> Iterator[tuple[str, Status, str]]:
+    """Of each interrupt whose calls all have their results."""
+    for key, calls in held.items():
+        if calls and reply.results.keys() >= {*calls}:
+            yield key, "failed" if reply.failed & {*calls} else "done", "\n".join(reply.results[one] for one in calls)
 
 
 def _open_calls(messages: Sequence[Json]) -> list[Json]:

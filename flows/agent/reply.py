@@ -37,6 +37,9 @@ class Reply:
         self.calls: dict[str, Json] = {}
         """Those that have no result yet, by id."""
         self.interrupts: list[Json] = []
+        self.results: dict[str, str] = {}
+        self.failed: set[str] = set()
+        """Both are by the id of the call."""
         self._steps: list[str] = []
         self._passed: set[str] = set()
         self._held: list[Text] = []
@@ -52,6 +55,8 @@ class Reply:
                 self._message(event["messageId"], "reasoning")["content"] += event.get("delta") or ""
         elif kind == "REASONING_ENCRYPTED_VALUE" and event["subtype"] == "message":
             self._message(event["entityId"], "reasoning")["encryptedValue"] = event["encryptedValue"]
+            if '"outcome"' in event["encryptedValue"]:  # as pydantic-ai marks a result that is no success
+                self.failed.add(self.messages[event["entityId"]].get("toolCallId", ""))
         elif kind in ("TOOL_CALL_START", "TOOL_CALL_ARGS", "TOOL_CALL_CHUNK"):
             self._add_call(event)
         elif kind == "TOOL_CALL_END":
@@ -118,7 +123,7 @@ class Reply:
     def _add_result(self, message_id: str, call_id: str, content: str) -> Iterator[Piece]:
         yield from self._pass_call(call_id)
         if call := self.calls.pop(call_id, None):
-            short = tables.shortened(content)
+            short = self.results[call_id] = tables.shortened(content)
             self.messages[message_id] = {"id": message_id, "role": "tool", "toolCallId": call_id, "content": short}
             yield Aside(partial(self._keep, call["function"]["name"], call["function"]["arguments"], content))
             if call_id in self._passed:
@@ -131,6 +136,7 @@ class Reply:
         last = max((at for at, message in enumerate(snapshot) if message["id"] in self._known), default=len(snapshot))
         for message in snapshot[last + 1 :]:
             if message["role"] == "tool":
+                self.failed |= {message["toolCallId"]} if message.get("error") else set()
                 yield from self._add_result(message["id"], message["toolCallId"], text_of(message))
             elif message["role"] == "assistant":
                 said = [own for own in self.messages.values() if own["role"] == "assistant"]

@@ -23,6 +23,10 @@ EVENT_BYTES = 100 * 2**20
 TEXT = ("TEXT_MESSAGE_CONTENT", "TEXT_MESSAGE_CHUNK")
 
 
+class Unreached(TurnError):
+    """The agent has surely not begun the run."""
+
+
 class Agent:
     def __init__(self, url: str, token: str | None, timeout: float | None) -> None:
         self.name = f"agui:{urlsplit(url).hostname}"  # the rest of its address may hold a secret
@@ -61,7 +65,6 @@ class Agent:
             "x-touchable-groups": ",".join(quote(group, "@|:+") for group in sorted(user.groups)),
             "cookie": "",  # or the client would send one person's cookies with another's run
         }
-        has_begun = False
         try:
             async with (
                 asyncio.timeout(self._silence) as silence,
@@ -73,9 +76,9 @@ class Agent:
                     max_event_size=EVENT_BYTES,
                 ) as source,
             ):
-                has_begun = True
                 if (status := source.response.status_code) != 200:
-                    raise TurnError(Code.AGENT_FAILED, f"it answered with HTTP status {status}")
+                    failure = Unreached if status == 503 or 400 <= status < 500 else TurnError
+                    raise failure(Code.AGENT_FAILED, f"it answered with HTTP status {status}")
                 async for sent in source:
                     if not sent.data:
                         continue
@@ -91,8 +94,10 @@ class Agent:
             raise TurnError(Code.MODEL_TIMEOUT, f"the agent was silent for {self._silence:g} s") from None
         except httpx2.SSEError as error:
             raise TurnError(Code.AGENT_FAILED, str(error)) from None
+        except (httpx2.ConnectError, httpx2.ConnectTimeout):
+            raise Unreached(Code.AGENT_FAILED, "it cannot be reached") from None
         except httpx2.HTTPError:
-            raise TurnError(Code.AGENT_FAILED, "it broke off" if has_begun else "it cannot be reached") from None
+            raise TurnError(Code.AGENT_FAILED, "it broke off") from None
         except (ValueError, LookupError, TypeError):
             raise TurnError(Code.AGENT_FAILED, "it sent something that is no AG-UI event") from None
         raise TurnError(Code.AGENT_FAILED, "it broke off")

@@ -12,9 +12,13 @@ from flows.store.schema import approvals
 from flows.store.thread import Thread
 from renderers.widget import Json, Source
 
-Status = Literal["asked", "lapsed", "declined", "running", "done", "failed"]
-"""A call has lapsed if the person asked something else instead of deciding, or if its tool no longer takes it."""
+Status = Literal["asked", "lapsed", "declined", "approved", "sent", "running", "done", "failed"]
+"""A call has lapsed if the person asked something else instead of deciding, or if its tool no longer takes it.
 
+An agent runs its own calls. Such a one is `approved` until the agent may have the verdict, and then `sent`.
+"""
+
+WAITING = ("asked", "approved")
 LEASE_SECONDS = 6
 """How long a call counts as running after the last word from the process that runs it."""
 CUT_SHORT = "The server stopped while it ran."
@@ -54,8 +58,9 @@ def ask(thread: Thread, approval: Approval) -> None:
 
 
 def lapse(thread: Thread) -> None:
+    waiting = update(approvals).filter_by(thread=thread.key).where(approvals.c.status.in_(WAITING))
     with thread.transaction() as connection:
-        connection.execute(update(approvals).filter_by(thread=thread.key, status="asked").values(status="lapsed"))
+        connection.execute(waiting.values(status="lapsed", verdict=None, result=None))
 
 
 def move(thread: Thread, approval: Approval, was: Status, returned: Source | None = None) -> bool:

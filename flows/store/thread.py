@@ -194,6 +194,12 @@ class Thread:
         if self.head:
             self.notes["left"] = [*self.notes.get("left", ()), self.head][-HEADS_LEFT:]
 
+    def rewind_state(self, branch: Sequence[Entry]) -> None:
+        """The state that is shared with an agent is as its last answer on this branch left it."""
+        if "agent" in self.notes and "state" in self.notes:
+            records = [entry.outline["agent"] for entry in branch if entry.outline and "agent" in entry.outline]
+            self.notes["state"] = (records[-1].get("state", self.notes["state"]) if records else None) or {}
+
     def controls(self) -> dict[str, Json]:
         """Where the person left each widget's controls, by the widget's id."""
         query = select(controls.c.widget, controls.c.state).filter_by(thread=self.key)

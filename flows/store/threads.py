@@ -129,7 +129,8 @@ class Threads:
             raise TurnError(Code.BAD_REQUEST, "this thread has no such version")
         thread.note_leaving()
         left = (head for head in reversed(thread.notes["left"]) if tree.leads_to(node, head))
-        values = {"head": tree.tip(next(left, node)), "notes": thread.notes}
+        thread.rewind_state(thread.branch(tip := tree.tip(next(left, node))))
+        values = {"head": tip, "notes": thread.notes}
         free = (threads.c.key == thread.key) & (threads.c.head == thread.head) & (threads.c.claim_until < NOW)
         with self.db.begin() as connection:
             if not connection.execute(update(threads).where(free).values(values)).rowcount:

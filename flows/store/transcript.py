@@ -131,8 +131,6 @@ def join(thread: Thread, transcript: Transcript, state: object) -> list[Entry]:
     """Stores what is new, and returns the newest messages of the branch that the turn continues."""
     if transcript.instructions or transcript.is_whole:
         thread.notes["instructions"] = "\n\n".join(transcript.instructions)
-    if state or (transcript.is_whole and state is not None):  # clients that know no state still send `{}`
-        thread.notes["state"] = state
     if any(isinstance(message["content"], list) for message in transcript.messages):
         transcript.drop_files_but(thread.add_files(transcript.files))
     thread.title = thread.title or title_of(transcript.messages[0]) or None
@@ -141,6 +139,10 @@ def join(thread: Thread, transcript: Transcript, state: object) -> list[Entry]:
         thread.note_leaving()
     thread.append(transcript.messages, after=parent)
     branch = thread.branch()
+    if state or (transcript.is_whole and state is not None):  # clients that know no state still send `{}`
+        thread.notes["state"] = state
+    else:
+        thread.rewind_state(branch)
     _note_question(thread, branch)
     return branch
 

@@ -21,8 +21,10 @@ from renderers.widget import Json, Source
 
 TOLD = {
     "asked": "The person has not decided on this call, so it has not run.",
-    "lapsed": "The person did not decide on this call, so it did not run.",
+    "lapsed": "The person went on to something else, so this call did not run.",
     "declined": "The person declined this call, so it did not run. They answered: {}",
+    "approved": "The person approved this call, but it has not run.",
+    "sent": "The person approved this call, but no result came back. It may have run.",
     "running": "The person approved this call, and it is still running. Do not ask for it again.",
     "done": "{}",
     "failed": "The person approved this call, but it failed. Some of it may have taken effect. {}",
@@ -74,11 +76,11 @@ class Approvals:
         self._records = records.of(thread)
         self._has_news = False
         toolbox.sources.maps.append(records.ReturnedRows(thread, self._records.values()))  # type: ignore[arg-type]
-        if branch[-1].body["role"] == "user" and any(one.status == "asked" for one in self._records.values()):
+        if branch[-1].body["role"] == "user" and any(one.status in records.WAITING for one in self._records.values()):
             records.lapse(thread)
             for record in list(self._records.values()):
-                if record.status == "asked":
-                    self._announce(record._replace(status="lapsed"))
+                if record.status in records.WAITING:
+                    self._announce(record._replace(status="lapsed", verdict=None, result=None))
 
     @property
     def are_waiting(self) -> bool:
@@ -88,8 +90,16 @@ class Approvals:
     @property
     def for_the_agent(self) -> dict[str, str]:
         """The verdicts on its interrupts. It gets them once, so that a retry cannot run a call again."""
-        decided = (record for record in self._records.values() if self._has_news and record.verdict)
+        is_due = self._has_news or any(record.status == "approved" for record in self._records.values())
+        decided = (record for record in self._records.values() if is_due and record.status in ("approved", "declined"))
         return {record.call["id"]: record.result or "" for record in decided}
+
+    def report(self, interrupt: str, status: records.Status, result: str) -> None:
+        """Records what has become of an agent's own call, if the person approved it."""
+        record = next(record for record in self._records.values() if record.call["id"] == interrupt)
+        changed = record._replace(status=status, result=result)
+        if record.status != "declined" and records.move(self._thread, changed, record.status):
+            self._announce(changed)
 
     def ask(self, call: ToolCall) -> ToolCall:
         """What the client is sent in place of a call. The call itself, if it is the app's own to run."""
@@ -115,7 +125,7 @@ class Approvals:
             record = record._replace(verdict=verdict["id"])
             if ToolCall(**record.call).is_interrupt:  # it may ask for more than a yes
                 self._has_news = True
-                status: records.Status = "declined" if _said(text_of(verdict)) is False else "done"
+                status: records.Status = "declined" if _said(text_of(verdict)) is False else "approved"
                 await self._move(record._replace(status=status, result=text_of(verdict)), "asked")
             elif _said(text_of(verdict)) is not True:
                 await self._move(record._replace(status="declined", result=text_of(verdict)), "asked")
@@ -198,7 +208,7 @@ class Approvals:
         return {call["id"] for call in calls if call["function"]["name"] == APPROVE}
 
     def _started(self) -> list[Approval]:
-        return [record for record in self._records.values() if record.status in ("running", "done", "failed")]
+        return [record for record in self._records.values() if record.status in ("sent", "running", "done", "failed")]
 
 
 def _as_shown(record: Approval) -> Json:

@@ -85,7 +85,7 @@ class Turn:
         assert self.claim
         assistant, request, claim = self.assistant, self.request, self.claim
         self._stream = stream
-        if state := claim.thread.notes.get("state"):
+        if (state := claim.thread.notes.get("state")) or (state is not None and "agent" in claim.thread.notes):
             stream.event("STATE_SNAPSHOT", snapshot=state)
         answers = StoredAnswers(assistant, request.user, claim.thread)
         earlier = EarlierWidgets(answers, claim.branch)
@@ -115,9 +115,7 @@ class Turn:
         briefing = briefing.leading_with(route, is_named=bool(named))
         writer = None
         if isinstance(model, Agent):
-            self._agent = Conversation(
-                model, request, claim.thread, claim.branch, toolbox.catalog, stream, approvals.for_the_agent
-            )
+            self._agent = Conversation(model, request, claim.thread, claim.branch, toolbox.catalog, stream, approvals)
             writer = Writer(self._agent, toolbox, stream, self._waiter, looked_up=self._agent.returned.texts)
         elif model:
             writer = Writer(ThoughtsApart(model, claim.thread.notes), briefing.toolbox, stream, self._waiter)

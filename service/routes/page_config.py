@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
+from flows.models.agent import Agent
 from renderers.widget import Json
 from service import model_choice
 from service.access.gate import identity
@@ -17,10 +18,12 @@ async def config(request: Request, response: Response) -> Json:
     status = assistant.model_status()
     is_lacking = not assistant.model or status["state"] == "failed"
     choice = {"offer" if is_lacking else "chosen": True} if model_choice.is_open(settings) else {}
+    is_agent = isinstance(assistant.model, Agent)  # our starters and its address mean nothing in another's product
     response.headers["cache-control"] = "no-store"
     return {
         **assistant.page,
-        "model": {"name": assistant.model_name, **status, **choice},
+        **({"starters": []} if is_agent and not assistant.page.get("starters") else {}),
+        "model": {"name": "" if is_agent else assistant.model_name, **status, **choice},
         "user": request.state.user.name if COOKIE in request.cookies else None,
         "identity": identity(request.state.user),
         "visitorKeys": settings.visitor_keys,

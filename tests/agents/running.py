@@ -29,8 +29,8 @@ def installed():
 
 
 @contextmanager
-def agent(module, provider, folder, within=HERE, **more):
-    python, port = sys.executable if "crewai" in module else installed(), servers.free_port()
+def agent(module, provider, folder, within=HERE, port=None, **more):
+    python, port = sys.executable if "crewai" in module else installed(), port or servers.free_port()
     settings = QUIET | {"OPENAI_BASE_URL": f"{provider.url}/v1", "OPENAI_API_KEY": "scripted"} | more
     command = [python, "-m", "uvicorn", f"{module}:app", "--app-dir", within, "--port", str(port), "--no-access-log"]
     with subprocess.Popen(command, cwd=folder, env=servers.environment(settings)) as process:

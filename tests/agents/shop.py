@@ -14,6 +14,8 @@ def get_orders(region: str, count: int = 30) -> list[dict]:
 
 def refund(order: int) -> str:
     """Pays an order back."""
+    if order == 404:
+        raise LookupError(order)
     with Path("refunds.txt").open("a") as file:
         print(order, file=file)
     return "Refunded."

@@ -142,6 +142,66 @@ def test_an_approval_reaches_the_person_and_runs_at_most_once(talk, model, start
     assert (started[1] / "refunds.txt").read_text() == ("7\n" if way in ("verdict", "resume") else "")
 
 
+def statuses(client):
+    return [record["status"] for record in client.get(f"/threads/{client.thread}").json()["approvals"].values()]
+
+
+def asked_for(events):
+    return [
+        event["toolCallId"] for event in events.of("TOOL_CALL_START") if event["toolCallName"] == "touchable_approve"
+    ]
+
+
+@pytest.mark.parametrize(("name", "raised"), [("with_pydantic_ai", "failed"), ("with_langgraph", "sent")])
+def test_a_call_is_done_only_with_its_result_which_a_retry_keeps(talk, model, started, name, raised):
+    client = talk(name)
+    script(model, calling("refund", order=7), "Settled.", "Settled again.", calling("refund", order=404))
+    events = client.ask("Refund order 7", **PAGE)
+    assert json.loads(events.of("TOOL_CALL_ARGS")[-1]["delta"])["tool"] == "refund"
+    for sent in 2 * [verdict(*asked_for(events))]:
+        client.ask(sent, **PAGE)
+        assert model.fills[-1]["messages"][-1]["content"] == "Refunded."
+    assert client.ask(verdict(*asked_for(client.ask("And 404", **PAGE))), **PAGE).code == "AGENT_FAILED"
+    assert statuses(client) == ["done", raised] and (started[1] / "refunds.txt").read_text() == "7\n"
+
+
+def test_an_approval_that_the_agent_never_got_has_not_run(talk, model, started):
+    client, both = talk(), calling("refund", order=1)
+    for step in (second := calling("refund", order=2).steps[:2]):
+        step["choices"][0]["delta"]["tool_calls"][0]["index"] = 1
+    both.steps[2:2] = second
+    script(model, both, "Hello.")
+    client.ask(verdict(asked_for(client.ask("Refund both", **PAGE))[0]), **PAGE)
+    assert statuses(client) == ["approved", "asked"]
+    client.ask("Hello", **PAGE)
+    assert statuses(client) == ["lapsed", "lapsed"] and read_by(model).count("did not run") == 2
+    assert not (started[1] / "refunds.txt").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "status", "refunds"), [("with_pydantic_ai", "done", "7\n"), ("with_langgraph", "sent", "")]
+)
+def test_an_approval_waits_for_an_agent_that_is_down(serve, model, started, name, status, refunds):
+    port = servers.free_port()
+    client = Client(serve(TOUCHABLE_MODEL=f"agui:http://127.0.0.1:{port}/", TOUCHABLE_ROUTER="embedded"))
+    script(model, calling("refund", order=7), "Settled.")
+    with agent(name, model, started[1], port=port):
+        sent = verdict(*asked_for(client.ask("Refund order 7", **PAGE)))
+    assert client.ask(sent, **PAGE).code == "AGENT_FAILED" and statuses(client) == ["approved"]
+    with agent(name, model, started[1], port=port):  # LangGraph has forgotten the call
+        client.ask(sent, **PAGE)
+    assert statuses(client) == [status] and (started[1] / "refunds.txt").read_text() == refunds
+
+
+def test_a_retry_puts_the_state_back(talk, model):
+    client, first, second = talk(), user("Red"), user("Blue")
+    script(model, calling("pick", colour="red"), "Picked.", calling("pick", colour="blue"), "Picked.", "No.", "No.")
+    client.ask([first])
+    client.ask([second])
+    assert client.ask([second]).of("STATE_SNAPSHOT")[0]["snapshot"] == {"colour": "red"}
+    assert client.ask([first]).of("STATE_SNAPSHOT")[0]["snapshot"] == {}
+
+
 def test_it_is_told_who_asks_and_never_their_token(talk, model):
     secret = "s" * 32
     token = jwt.encode({"sub": "ann", "exp": 2**32}, secret)
@@ -226,3 +286,5 @@ def test_an_agent_that_is_not_there_is_an_error(serve):
         serve(TOUCHABLE_MODEL=f"agui:http://127.0.0.1:{servers.free_port()}/", TOUCHABLE_ROUTER="embedded")
     ) as client:
         assert "cannot be reached" in client.ask("Hello")[-1]["message"]
+        config = client.get("/config").json()
+        assert config["starters"] == [] and not config["model"]["name"]

@@ -36,7 +36,7 @@ export function Approval({ call, turn, thread, busy }: Props) {
       <h2>
         <Icon of={ShieldCheck} />
         {t.approval[status]}
-        <code>{wanted.tool}</code>
+        {wanted.tool && <code>{wanted.tool}</code>}
       </h2>
       <dl>
         {Object.entries(parse(wanted.arguments) ?? wanted.arguments ?? {}).map(([name, value]) => (
@@ -46,6 +46,7 @@ export function Approval({ call, turn, thread, busy }: Props) {
           </div>
         ))}
       </dl>
+      {status === "sent" && !turn.step && <p>{t.noResult}</p>}
       {status === "failed" && <p>{t.mayHaveRun}</p>}
       {(status === "done" || status === "failed") && record.result && (
         <details>

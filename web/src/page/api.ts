@@ -8,13 +8,14 @@ export type Starter = { title: string; prompt: string; language?: "en" | "ko" };
 export type ThreadSummary = { id: string; title: string; updated: string; local?: boolean };
 export type Approval = {
   id: string;
-  status: "asked" | "lapsed" | "declined" | "running" | "done" | "failed";
+  status: "asked" | "lapsed" | "declined" | "approved" | "sent" | "running" | "done" | "failed";
   result?: string;
 };
 export type StoredThread = {
   title: string;
   messages: Message[];
   running: boolean;
+  state?: Json;
   error: Failure | null;
   /** Each of these is by the id of a message, a widget or a call. */
   errors: Record<string, Failure>;

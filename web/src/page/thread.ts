@@ -70,6 +70,8 @@ export class Thread {
   onRetryFailed = (_: Failure) => {};
   private run?: Run;
   private stopping = false;
+  /** It has had shared state, so the host is told of that whenever it is read, even if it is now empty. */
+  private hasState = false;
   /** The id of each question that this tab has shown. */
   private readonly known = new Set<string>();
   /** Counts changes made here, so that a reply that was asked for before one of them is not believed. */
@@ -332,6 +334,8 @@ export class Thread {
     for (const [widget, state] of Object.entries(this.controls))
       if (JSON.stringify(state) !== JSON.stringify(before[widget]))
         for (const listener of this.onControls) listener(widget, true);
+    this.hasState ||= Object.keys(stored.state ?? {}).length > 0;
+    if (this.hasState) this.server.onEvent({ type: "STATE_SNAPSHOT", snapshot: stored.state });
     this.title = stored.title;
     this.versions = stored.versions;
     this.approvals = stored.approvals;
