@@ -11,7 +11,7 @@ from bench.report import ratio
 from flows.prompting import prompts
 from tests import servers
 from tests.client import PROMPTS, Client, sample, user
-from tests.provider import Provider, Reply
+from tests.provider import Provider, Reply, chat_in
 
 MOST_INPUT = 3_500
 """A seventh of OpenUI's prompt."""
@@ -78,7 +78,10 @@ def main() -> None:
         settings = servers.scripted(provider, folder) | {"TOUCHABLE_ROUTER": ""}
         with servers.launched(settings, folder) as server:
             requests = first_twelve(Client(server.url), provider) + second_twelve(Client(server.url), provider)
-    inputs = [replies.count(body["messages"][0]["content"]) for body in requests]
+    inputs = [
+        sum(replies.count(message["content"]) for message in body["messages"]) - replies.count(chat_in(body)[-1])
+        for body in requests
+    ]
     ratio("Input tokens before sources and history, the most", max(inputs), MOST_INPUT, "allowed", 1)
     changing = statistics.mean(inputs) - replies.count(prompts.prefix())
     ratio("Input tokens after the fixed prefix, mean", changing, statistics.mean(inputs), "in all", 0.3)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import threading
 from collections import deque
 from dataclasses import dataclass, field
@@ -26,6 +27,12 @@ def fenced(spec, form=None):
     """A spec as a model's block."""
     body = json.dumps({key: value for key, value in spec.items() if key != "form"}, ensure_ascii=False)
     return f"```{form or spec.get('form', 'calculator')}\n{body}\n```"
+
+
+def chat_in(body):
+    """The contents of a request's messages after the system's, less the notes that go with the question."""
+    notes, contents = r"(?s)<app_notes>.*</app_notes>\n\n", (message["content"] for message in body["messages"][1:])
+    return [re.sub(notes, "", content) if isinstance(content, str) else content for content in contents]
 
 
 @dataclass
@@ -111,7 +118,7 @@ class Provider:
     async def _chat(self, request):
         body = await request.json()
         self.keys.append(request.headers["authorization"].removeprefix("Bearer "))
-        if body["messages"][0]["content"].startswith(ROUTE):
+        if str(body["messages"][0]["content"]).startswith(ROUTE):
             self.routes.append(body)
             reply = self.route_reply or Reply.saying(self._next_form(), size=99)
         elif self.fallback and not self.script:

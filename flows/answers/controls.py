@@ -44,5 +44,5 @@ def _told(entry: Entry, answers: StoredAnswers) -> str:
         if inputs:
             left = answers.as_left(entry)
             shown = history.shown_by(left, rows_of=[name for name, given in inputs.items() if "rows" in given])
-            lines.append(f" The answer now shows {to_json(shown).decode()[:ROWS_CHARACTERS]}.")
-    return "".join([*lines, " Go on from there."]) if lines else ""
+            lines.append(f" That answer now shows {to_json(shown).decode()[:ROWS_CHARACTERS]}.")
+    return "".join(lines)

@@ -13,6 +13,8 @@ class Prompt:
     """Chat Completions messages."""
     tools: Sequence[Json] = ()
     """Chat Completions function definitions: each has a name, a description and parameters."""
+    prefix: str = ""
+    """The start of the system message, which all threads share. A prompt with none is not marked for a cache."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,12 +10,14 @@ import openai
 
 from flows import loop
 from flows.errors import Code, TurnError
+from flows.models.caching import Caching
 from flows.models.named import NamedModel
 from flows.models.refusals import Refusal, hiding, wait_in, words_of
 from flows.models.remote import Chunks, Limits, RemoteModel
 from renderers.widget import Json
 
 OPENAI = "https://api.openai.com/v1"
+PROVIDERS = {"api.openai.com": "openai", "openrouter.ai": "openrouter"}
 
 
 class HostedModel(RemoteModel):
@@ -27,8 +29,9 @@ class HostedModel(RemoteModel):
             timeout=httpx.Timeout(None, connect=10),
             http_client=openai.DefaultAioHttpClient(),
         )
-        is_openai = self._client.base_url.host == "api.openai.com"
-        super().__init__(name, limits, "max_completion_tokens" if is_openai else "max_tokens")
+        provider = PROVIDERS.get(self._client.base_url.host, "")
+        limit_field = "max_completion_tokens" if provider == "openai" else "max_tokens"
+        super().__init__(name, limits, Caching.of(provider, name), limit_field)
         atexit.register(lambda: loop.submit(self._client.close()).result())
 
     def with_key(self, key: str) -> "HostedModel":

@@ -6,11 +6,13 @@ import re
 import warnings
 from importlib import import_module
 from typing import Any
+from urllib.parse import urlsplit
 
 import openai
 
 from flows.errors import Code, TurnError
 from flows.models import history
+from flows.models.caching import Caching
 from flows.models.refusals import Refusal, hiding, wait_in
 from flows.models.remote import FIRST_WAIT, Chunks, Limits, RemoteModel
 from renderers.widget import Json
@@ -24,8 +26,11 @@ warnings.filterwarnings("ignore", message=".*`ReadOnly` qualifier")  # Pydantic'
 class NamedModel(RemoteModel):
     def __init__(self, name: str, limits: Limits, access: Json | None = None) -> None:
         """`access` may hold an `api_key` and an `api_base`. Without them, the provider's usual variables are read."""
-        super().__init__(name, limits)
         self._access = access or {}
+        provider, _, model = name.partition("/")
+        address = self._access.get("api_base") or os.getenv("OPENAI_BASE_URL") or os.getenv("OPENAI_API_BASE")
+        is_only_compatible = provider == "openai" and address and urlsplit(address).hostname != "api.openai.com"
+        super().__init__(name, limits, Caching() if is_only_compatible else Caching.of(provider, model))
         self._is_ollama = name.startswith(("ollama/", "ollama_chat/"))
         self._context = OLLAMA_CONTEXT
 

@@ -12,6 +12,7 @@ from typing import Any
 from flows.errors import Code, TurnError
 from flows.models import history
 from flows.models.base import Piece, Prompt
+from flows.models.caching import Caching
 from flows.models.reader import Reader
 from flows.models.refusals import Refusal
 from renderers.widget import Json
@@ -38,9 +39,9 @@ class Limits:
 class RemoteModel(ABC):
     """Servers differ in the optional fields that they take. One that a server refuses is left out from then on."""
 
-    def __init__(self, name: str, limits: Limits, limit_field: str = "max_tokens") -> None:
+    def __init__(self, name: str, limits: Limits, caching: Caching, limit_field: str = "max_tokens") -> None:
         self.name = name
-        self._limits = limits
+        self._limits, self._caching = limits, caching
         self._optional: Json = {limit_field: limits.max_tokens, "stream_options": {"include_usage": True}}
         self._tools_need_responses = False
         """OpenAI's newest reasoning models take tools only through its Responses API."""
@@ -98,7 +99,9 @@ class RemoteModel(ABC):
         """Asks the same model again with less, if it refused a part that it can do without, or once if it was busy."""
         waited = False
         while True:
-            body: Json = {"messages": history.well_formed(prompt.messages)}
+            body = self._caching.fields(history.well_formed(prompt.messages), prompt.prefix)
+            if "prompt_cache_key" in self._limits.options:  # the operator's own stands
+                body.pop("prompt_cache_key", None)
             if prompt.tools:
                 body["tools"] = [{"type": "function", "function": tool} for tool in prompt.tools]
             try:
@@ -120,6 +123,10 @@ class RemoteModel(ABC):
         if code not in (Code.MODEL_BAD_REQUEST, Code.MODEL_NOT_FOUND, Code.MODEL_SERVER_ERROR):
             return None
         messages = prompt.messages
+        if prompt.prefix and refusal.says("cache_?(control|key|breakpoint|point)|prompt caching"):
+            log.warning("%s refused the marks for its cache, so it gets none.", self.name)
+            self._caching = Caching()
+            return replace(prompt, prefix="")
         if prompt.tools and refusal.says(r"tool|function.call") and refusal.says(r"support|requires? .{0,9}--"):
             log.warning("%s takes no tools, so it answers without them.", self.name)
             return Prompt([*history.calls_as_text(messages), {"role": "system", "content": NO_TOOLS}])

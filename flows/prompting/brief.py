@@ -23,7 +23,9 @@ class Brief:
     """The form of the last answer, for routing a follow-up."""
     templates: Mapping[str, Template] = field(default_factory=dict)
     instructions: str = ""
-    """The operator's and the app's, and the sources."""
+    """The operator's and the app's, and the sources. They seldom change within a thread."""
+    situation: str = ""
+    """What may differ at each turn: the app's context and state, and those of many tables that match the question."""
     notes: Sequence[str] = ()
     """What the person has asked to be remembered."""
     has_tables: bool = False

@@ -18,6 +18,7 @@ SHOWN_CHARACTERS = 24_000
 UNFINISHED = {"CANCELLED": "the person stopped it", "SPEC_INVALID": "it failed its check"}
 REFUSALS = ("MODEL_REFUSED", "MODEL_CONTEXT_TOO_LONG", "MODEL_BAD_REQUEST")
 NO_ANSWER = "[This was not answered.]"
+GO_ON = "Go on from there, unless a later answer has a newer version of the widget."
 SHOWN_IMAGES = 4
 """Of earlier messages, the newest that a model sees. It sees all of the question's."""
 
@@ -98,12 +99,15 @@ def chat(branch: Sequence[Entry], thread: Thread) -> list[Json]:
     images = [part for parts in asked[:-1] for part in parts][-SHOWN_IMAGES:] + asked[-1]
     messages: list[Json] = []
     shown_before, failed = "", failures(thread.notes)
+    question = next((entry for entry in reversed(branch) if entry.body["role"] == "user"), None)
     for before, entry in pairwise([None, *branch]):
         if entry is None or entry.body["role"] == "tool":
             continue
         if before and before.body.get("id") in failed and entry.body["role"] == "user":
             messages.append({"role": "assistant", "content": NO_ANSWER})  # or the two would be read as one question
         message: Json = {"role": entry.body["role"], "content": as_written(entry)}
+        if entry is question and (moved := controls(branch)):  # beside their own answers, they would spoil the cache
+            message["content"] = f"[{moved} {GO_ON}]\n\n{message['content']}"
         # Results stand in the person's turn. In the model's own, it would learn to make them up.
         if message["role"] == "user" and shown_before:
             message["content"] = f"[Your last answer showed: {shown_before}]\n\n{message['content']}"
@@ -138,7 +142,11 @@ def naming_files(entry: Entry) -> str:
 
 
 def results(entry: Entry) -> str:
-    return entry.outline["results"] + entry.outline.get("controls", "") if entry.outline else ""
+    return entry.outline["results"] if entry.outline else ""
+
+
+def controls(branch: Sequence[Entry]) -> str:
+    return "".join(entry.outline.get("controls", "") for entry in branch if entry.outline).strip()
 
 
 def as_written(entry: Entry) -> str:

@@ -1,6 +1,11 @@
-"""What models are told. The parts that never change come first, where providers cache them."""
+"""What models are told.
 
-from collections.abc import Mapping
+A cache holds a prompt up to its first change. So the system message has only what lasts for a thread, and what belongs
+to one turn goes with that turn's question.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -78,6 +83,8 @@ Only if it gives one row, add a sentence with {=column}."""
 NOTES = """\
 The person has asked you to remember these. Only they can change or delete one, in their list of notes. Follow each \
 wherever it applies, in your queries too:"""
+TURN_NOTES = "<app_notes>\nThe app adds these for this answer. The person did not write them.\n\n{}\n</app_notes>\n\n"
+OUR_TAG = re.compile(r"<(?=[\s/]*app_notes)", re.IGNORECASE)
 ROUTE = "Which form best answers the person's last message?"
 ONE_WORD = "Reply with its name alone."
 
@@ -103,22 +110,40 @@ def chat(brief: Brief) -> list[Json]:
     advice = [forms.get(name).advice for name in brief.forms if name != "text"]
     templates = {name: template for name, template in brief.templates.items() if template.form in brief.forms}
     offered = describe(nearest(brief.question, templates)) if templates else ""
-    # A cache holds a prompt up to its first change, so what depends on the question comes last.
     # A small model copies what it has just read, so the real tables come after the examples' invented ones.
     lasting = [prefix(), QUERYING * (brief.has_tables or brief.is_for_agent), OWN_TOOLS * brief.is_for_agent]
     lasting += [brief.whereabouts, brief.instructions, _notes(brief)]
-    system = [*lasting, FOLLOW_UPS * brief.has_widgets, *advice, _naming(brief), _lead(brief), offered]
-    return [{"role": "system", "content": "\n\n".join(filter(None, system))}, *_with_passages(brief)]
+    passing = [brief.situation, FOLLOW_UPS * brief.has_widgets, *advice, _naming(brief), _lead(brief), offered]
+    passages = f"[Passages:\n{brief.passages}\n]\n\n" if brief.passages else ""
+    messages = _before_question(passages, brief.messages)
+    if brief.is_for_agent:  # flows/agent sends it each paragraph once
+        return [{"role": "system", "content": _paragraphs([*lasting, *passing])}, *messages]
+    notes = TURN_NOTES.format(_escaped(_paragraphs(passing))) if any(passing) else ""
+    return _before_question(notes, untagged([{"role": "system", "content": _paragraphs(lasting)}, *messages]))
 
 
-def _with_passages(brief: Brief) -> list[Json]:
-    messages = list(brief.messages)
+def untagged(messages: Sequence[Json]) -> list[Json]:
+    """No text of a person, a source or a model can open or close our notes."""
+    return [message | {"content": _escaped(message["content"])} for message in messages]
+
+
+def _escaped(content: str | list[Json] | None) -> str | list[Json] | None:
+    if isinstance(content, list):
+        return [part | {"text": _escaped(part["text"])} if "text" in part else part for part in content]
+    return content and OUR_TAG.sub("&lt;", content)
+
+
+def _paragraphs(texts: Sequence[str]) -> str:
+    return "\n\n".join(filter(None, texts))
+
+
+def _before_question(text: str, messages: Sequence[Json]) -> list[Json]:
     last = max((at for at, message in enumerate(messages) if message["role"] == "user"), default=None)
-    if brief.passages and last is not None:
-        before, content = f"[Passages:\n{brief.passages}\n]\n\n", messages[last]["content"]
-        joined = before + content if isinstance(content, str) else [{"type": "text", "text": before}, *content]
-        messages[last] = messages[last] | {"content": joined}
-    return messages
+    if not text or last is None:
+        return list(messages)
+    content = messages[last]["content"]
+    joined = text + content if isinstance(content, str) else [{"type": "text", "text": text}, *content]
+    return [*messages[:last], messages[last] | {"content": joined}, *messages[last + 1 :]]
 
 
 def _notes(brief: Brief) -> str:
@@ -174,7 +199,7 @@ def repair(answer: Answer, part: Faulty) -> list[Json]:
                 f"This block failed its check.{quoted}Reply with a corrected block alone, with the names that your "
                 f"prose uses. It must differ from the old one, to mend this:{reasons}"
             )
-    return [{"role": "assistant", "content": answer.written}, {"role": "user", "content": request}]
+    return untagged([{"role": "assistant", "content": answer.written}, {"role": "user", "content": request}])
 
 
 def _readable(answer: Answer) -> str:

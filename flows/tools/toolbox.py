@@ -63,6 +63,8 @@ class Toolbox:
     tools: dict[str, Tool] = field(default_factory=dict)
     sources: ChainMap[str, Source] = field(default_factory=ChainMap)
     prompt: list[str] = field(default_factory=list)
+    situation: list[str] = field(default_factory=list)
+    """Like `prompt`, for what may differ at each turn."""
     catalog: Catalog = field(default_factory=lambda: Catalog({}))
     """The tables. Its queries may also name any of `sources`."""
     describe: Callable[[], str] = str

@@ -21,6 +21,7 @@ from flows.tools.toolbox import Toolbox, of_app, state_writer
 from flows.turn.claim import Claim
 from renderers.grounding.conversation import Conversation
 from renderers.widget import Context, Source
+from sources import describing
 from sources.catalog import Catalog
 
 
@@ -39,6 +40,7 @@ class Briefing:
         where = Whereabouts.read(request.options, question)
         answers = (entry.form or "text" for entry in reversed(claim.branch) if entry.body["role"] == "assistant")
         profile = toolbox.describe() if assistant.model else ""
+        lasting, passing = ("", profile) if describing.is_large(toolbox.catalog) else (profile, "")
         notes = (
             [note.text for note in remembered.of(assistant.threads.db, request.user.name)] if assistant.model else []
         )
@@ -48,7 +50,8 @@ class Briefing:
             messages=history.chat(claim.branch, claim.thread),
             previous_form=next(answers, None),
             templates=assistant.templates,
-            instructions="\n".join(filter(None, [assistant.instructions, profile, *toolbox.prompt])),
+            instructions="\n".join(filter(None, [assistant.instructions, lasting, *toolbox.prompt])),
+            situation="\n".join(filter(None, [passing, *toolbox.situation])),
             notes=notes,
             next_names=[f"{form}{count + 1}" for form, count in claim.thread.notes.get("counts", {}).items()],
             has_widgets=bool(earlier),
@@ -100,10 +103,10 @@ def equip(assistant: Assistant, request: Request, claim: Claim, stream: Stream, 
     toolbox.catalog.checks_queries = bool(assistant.model)
     for tool in of_app(request.tools):
         toolbox.add(tool)
+    toolbox.prompt.append(thread.notes.get("instructions", ""))
     if isinstance(assistant.model, Agent):  # it is sent the app's context and state as they came
-        toolbox.prompt.append(thread.notes.get("instructions", ""))
         return toolbox
-    toolbox.prompt += _from_app(request, claim)
+    toolbox.situation += _from_app(request, claim)
     if (state := thread.notes.get("state")) and isinstance(state, dict):
         toolbox.add(state_writer(thread, state, stream))
     return toolbox
@@ -117,7 +120,7 @@ def _from_app(request: Request, claim: Claim) -> list[str]:
     notes = claim.thread.notes
     context = [f"{c['description']}: {c['value']}" for c in request.context if not FOR_DRAWING.search(c["description"])]
     state = [f"The app's shared state: {to_json(notes['state']).decode()}"] if notes.get("state") else []
-    return [notes.get("instructions", ""), *context, *state]
+    return [*context, *state]
 
 
 def _conversation(
@@ -127,14 +130,15 @@ def _conversation(
     last = max((at for at, entry in enumerate(claim.branch) if entry.body["role"] == "user"), default=-1)
     others = [entry for at, entry in enumerate(claim.branch) if at != last]
     said = [text_of(entry.body) for entry in others if entry.body["role"] != "assistant"]
-    said += [entry.outline.get("controls", "") for entry in others if entry.outline]
+    controls, instructions = history.controls(others), claim.thread.notes.get("instructions", "")
+    said = [assistant.instructions, *notes, instructions, *_from_app(request, claim), *said, controls]
     answers = [entry for entry in others if entry.body["role"] == "assistant"]
     listed = toolbox.catalog.listed
     return Conversation(
         question=claim.question,
-        said="\n".join(filter(None, [assistant.instructions, *notes, *_from_app(request, claim), *said])),
+        said="\n".join(filter(None, said)),
         answered="\n".join(map(history.as_written, answers)),
-        results="\n".join(map(history.results, answers)),
+        results="\n".join(filter(None, [*map(history.results, answers), controls])),
         profile=profile if listed else "",
         tables=columns_by_table(toolbox.catalog),
         own_tables=[name for name, one in listed.items() if one.owner == "attached"],

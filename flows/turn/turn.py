@@ -99,7 +99,7 @@ class Turn:
         toolbox.held.clear()  # an approved call's rows are kept with its record
         resumed = with_look_ups(claim.branch, claim.thread, toolbox, self._waiter)
         claim.branch = with_controls(approvals.told(resumed), answers)
-        toolbox.prompt.append(approvals.elsewhere())
+        toolbox.situation.append(approvals.elsewhere())
         briefing = Briefing.gather(assistant, request, claim, toolbox, earlier)
         by_rule = ruling.by_rule(assistant, request, claim.branch, toolbox, earlier)
         ruled, model_name = by_rule or (None, assistant.model_name)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from flows.delivery.stream import Stream
 from flows.models.base import Aside, Model, Prompt, Text, ToolCall, Usage
-from flows.prompting import history
+from flows.prompting import history, prompts
 from flows.tools.toolbox import Toolbox
 from flows.turn.repetition import Repetition
 from flows.turn.waiting import Waiter
@@ -46,11 +46,11 @@ class Writer:
         """Yields one reply's text in the caller's thread, which may block. Its tool calls are put in `calls`."""
         self.requests += 1
         arrived, urgent, fresh = threading.Event(), threading.Event(), deque[Text | Aside]()
-        repetition = Repetition()
+        repetition, prompt = Repetition(), Prompt(messages, self.toolbox.definitions(), prompts.prefix())
 
         async def read() -> None:
             before = ""
-            async with aclosing(self.model.write(Prompt(messages, self.toolbox.definitions()))) as pieces:
+            async with aclosing(self.model.write(prompt)) as pieces:
                 async for piece in pieces:
                     if isinstance(piece, Aside):
                         fresh.append(piece)
@@ -104,4 +104,4 @@ class Writer:
             NOT_NOW if self.toolbox.needs_client(call) else self.waiter.wait(self.toolbox.run(call)) for call in calls
         ]
         self.looked_up += results
-        return history.exchange(text, list(zip(map(as_json, calls), results, strict=True)))
+        return prompts.untagged(history.exchange(text, list(zip(map(as_json, calls), results, strict=True))))

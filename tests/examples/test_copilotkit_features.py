@@ -69,7 +69,7 @@ def test_the_model_reads_the_context_and_shows_the_apps_component(chat, page, pr
     chat.send("Where is this order?")
     expect(page.get_by_text("It is on its way.")).to_be_visible()
     expect(page.locator("mark")).to_have_text("Shipped")
-    instructions = provider.fills[0]["messages"][0]["content"]
+    instructions = "".join(message["content"] for message in provider.fills[0]["messages"])
     assert 'The open order: {"number":"A-17"}' in instructions and "A2UI" not in instructions
     offered = {tool["function"]["name"] for tool in provider.fills[0]["tools"]}
     assert offered == {"stock_of", "show_badge", "confirm_order", "refund", "query"}
@@ -104,11 +104,11 @@ def test_state_goes_both_ways(chat, page, provider):
     page.get_by_label("Note").fill("urgent")
     provider.answer(Reply.calling("update_state", {"colour": "red"}))
     chat.ask("Make it red", "Done.")
-    assert '{"note":"urgent"}' in provider.fills[0]["messages"][0]["content"]
+    assert '{"note":"urgent"}' in provider.fills[0]["messages"][-1]["content"]
     expect(page.locator("output")).to_have_text('{"note":"urgent","colour":"red"}')
     page.get_by_label("Note").fill("calm")
     chat.ask("And now?", "Calm.")
-    assert '{"note":"calm","colour":"red"}' in provider.fills[-1]["messages"][0]["content"]
+    assert '{"note":"calm","colour":"red"}' in provider.fills[-1]["messages"][-1]["content"]
 
 
 def test_an_edit_to_another_key_during_a_run_stands(chat, page, provider):

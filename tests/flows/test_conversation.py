@@ -4,7 +4,7 @@ import pytest
 
 from flows.errors import Code, TurnError
 from tests.client import PROMPTS, Client, Events, sample, user
-from tests.provider import Reply, chunk
+from tests.provider import Reply, chat_in, chunk
 
 PAGE = {"forwardedProps": {"touchable": {"page": True}}}
 BILL = "오늘 저녁값 128,000원을 네 명이서 팁 15% 얹어 나누면 한 사람당 얼마야?"
@@ -17,7 +17,7 @@ def broken():
 
 
 def seen(provider):
-    return [message["content"] for message in provider.fills[-1]["messages"][1:]]
+    return chat_in(provider.fills[-1])
 
 
 def test_the_flow_works_with_no_http(build, provider):

@@ -9,7 +9,7 @@ from flows.prompting import history
 from renderers.output.a2ui import CHART_ACTION
 from tests import servers
 from tests.client import Client, user
-from tests.provider import Reply, chunk
+from tests.provider import Reply, chat_in, chunk
 
 BEGUN = chunk({"content": "Once upon"})
 NEVER = threading.Event()
@@ -68,7 +68,7 @@ def test_a_fault_is_one_error_and_the_question_is_kept(serve, provider, fault):
     assert [message["content"].strip() for message in stored["messages"]] == ["Tell a story", *shown]
     assert stored["error"]["code"] == code
 
-    provider.fallback = lambda body: Reply.saying(" ".join(message["content"] for message in body["messages"][1:]))
+    provider.fallback = lambda body: Reply.saying(" ".join(chat_in(body)))
     told = client.ask("Go on").text
     assert told.endswith("Go on")
     assert told == "Go on" if code in history.REFUSALS else ("it broke off" if shown else "Tell a story") in told
@@ -137,7 +137,7 @@ def test_a_question_that_the_provider_turned_down_is_not_sent_again(client, prov
     client.ask("Tell a story")
     provider.answer("Two.")
     client.ask("One and one?")
-    assert [message["content"] for message in provider.fills[-1]["messages"][1:]] == [
+    assert chat_in(provider.fills[-1]) == [
         "Are you there?",
         "Yes.",
         "One and one?",
@@ -149,4 +149,4 @@ def test_any_other_question_with_no_answer_stands_apart_from_the_next(client, pr
     client.ask("Tell a story")
     provider.answer("Once upon a time.")
     client.ask("Try again")
-    assert [message["content"] for message in provider.fills[-1]["messages"][1::2]] == ["Tell a story", "Try again"]
+    assert chat_in(provider.fills[-1])[::2] == ["Tell a story", "Try again"]

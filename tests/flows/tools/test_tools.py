@@ -61,7 +61,7 @@ def test_context_reaches_the_model_but_not_what_is_meant_for_drawing(client, pro
     client.ask(
         "Hi", context=[{"description": name, "value": f"value {n}"} for n, name in enumerate(names)], tools=[sandbox]
     )
-    assert "The user's plan: value 0\n\nThe next answer" in provider.fills[0]["messages"][0]["content"]
+    assert "The user's plan: value 0\n\nThe next answer" in provider.fills[0]["messages"][-1]["content"]
     assert "tools" not in provider.fills[0]
 
 
@@ -77,4 +77,4 @@ def test_state_goes_both_ways_and_lasts_across_a_restart(serve, provider):
     later.thread = client.thread
     assert later.ask("And?", state={}).of("STATE_SNAPSHOT")[0]["snapshot"] == {"todos": ["milk"], "theme": "dark"}
     later.ask("Now?", state={"todos": ["eggs"]})
-    assert '{"todos":["eggs"]}' in provider.fills[-1]["messages"][0]["content"]
+    assert '{"todos":["eggs"]}' in provider.fills[-1]["messages"][-1]["content"]

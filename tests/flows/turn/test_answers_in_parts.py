@@ -135,7 +135,7 @@ def test_every_prompt_starts_with_the_same_bytes(client, provider):
         provider.answer("Fine.", form=form)
         client.ask(question)
     systems = [fill["messages"][0]["content"] for fill in provider.fills]
-    assert len(set(systems)) == 3 and all(system.startswith(prompts.prefix()) for system in systems)
+    assert len(set(systems)) == 1 and systems[0].startswith(prompts.prefix())
 
 
 @pytest.mark.parametrize("size", [1, 7])

@@ -10,7 +10,7 @@ import pytest
 
 from tests import servers
 from tests.client import Client
-from tests.provider import Reply
+from tests.provider import Reply, chat_in
 
 TOKEN = {"TOUCHABLE_TOKEN": "server-token"}
 
@@ -21,7 +21,7 @@ def behind_app(url, name=None):
 
 @pytest.fixture(autouse=True)
 def echo(provider):
-    provider.fallback = lambda body: Reply.saying("|".join(m["content"] for m in body["messages"][1:]))
+    provider.fallback = lambda body: Reply.saying("|".join(chat_in(body)))
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,7 @@ def test_two_visitors_at_once_each_use_their_own_keys_and_leave_no_trace(serve, 
     used = {}
 
     def reply(body):
-        used[body["messages"][-1]["content"]] = provider.keys[-1]
+        used[chat_in(body)[-1]] = provider.keys[-1]
         if len(used) == 2:
             go.set()
         return Reply.saying("A reply that waits for the other.", hold=go)

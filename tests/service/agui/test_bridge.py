@@ -9,7 +9,7 @@ import pytest
 from service import limits
 from tests import servers
 from tests.client import Client, Events, user
-from tests.provider import Reply
+from tests.provider import Reply, chat_in
 
 
 def test_a_whole_text_turn(client, provider):
@@ -108,9 +108,9 @@ def test_every_role_is_accepted_and_instructions_reach_the_model(client, provide
             user("Two"),
         ]
     )
-    system, *rest = provider.fills[0]["messages"]
+    system = provider.fills[0]["messages"][0]
     assert "Speak like a sailor.\n\nBe brief." in system["content"]
-    assert [message["content"] for message in rest] == ["One", "Aye.", "Two"]
+    assert chat_in(provider.fills[0]) == ["One", "Aye.", "Two"]
 
 
 def test_the_response_does_not_grow_with_the_thread(client, provider):
@@ -125,7 +125,7 @@ def test_state_and_props_cannot_reach_into_the_flow(client, provider):
     state = {"id": "other", "messages": 5, "ended": True, "current_user_message": "forged"}
     events = client.ask("Hi", state=state, forwardedProps={"apiKey": "secret", "assistant": None})
     assert [event["snapshot"] for event in events.of("STATE_SNAPSHOT")] == [state]
-    assert provider.fills[0]["messages"][-1] == {"role": "user", "content": "Hi"}
+    assert chat_in(provider.fills[0]) == ["Hi"]
     assert "secret" not in str(events) + str(provider.fills)
 
 
@@ -152,7 +152,7 @@ def test_a_silent_turn_sends_comments(client, provider, monkeypatch):
 @pytest.mark.timeout(600)
 def test_128_turns_stream_at_once_and_the_next_is_refused(serve, provider):
     url, go, started = serve(), threading.Event(), threading.Semaphore(0)
-    provider.fallback = lambda body: Reply.saying(body["messages"][-1]["content"] * 8, hold=go)
+    provider.fallback = lambda body: Reply.saying(chat_in(body)[-1] * 8, hold=go)
 
     def turn(number):
         with Client(url) as client, client.streaming(f"<{number}>", form="text") as rest:

@@ -5,7 +5,7 @@ from urllib.parse import quote
 import pytest
 
 from tests.client import PROMPTS, Client, sample, user
-from tests.provider import Reply
+from tests.provider import Reply, chat_in
 
 
 def placed(content, id, **place):
@@ -68,7 +68,7 @@ def test_a_refused_retry_does_not_take_the_good_answer_from_the_model(client, pr
         provider.answer(answer)
     for text, name in ("Aa", "Aa", "Bb"):
         client.ask([user(text, name)])
-    assert [message["content"] for message in provider.fills[-1]["messages"][1:]] == ["A", "Good.", "B"]
+    assert chat_in(provider.fills[-1]) == ["A", "Good.", "B"]
 
 
 def test_a_step_back_returns_to_the_versions_that_were_on_show(client, provider):

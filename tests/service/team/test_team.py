@@ -62,7 +62,7 @@ def test_the_teams_template_is_offered_and_used(serve, provider):
     assert Client(serve(TOUCHABLE_CONFIG=EXAMPLE)).ask("추가 좌석 60개 견적 내 줘").widget["values"] == {
         "yearly": 1440000
     }
-    assert "seat-quote" in provider.fills[0]["messages"][0]["content"]
+    assert "seat-quote" in provider.fills[0]["messages"][-1]["content"]
 
 
 def test_the_theme_reaches_the_page_and_every_widget(serve, provider, monkeypatch):

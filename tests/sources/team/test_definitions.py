@@ -96,7 +96,7 @@ def test_among_many_tables_those_that_a_question_needs_are_found(serve, provider
     provider.answer(Reply.calling("find_tables", {"words": "shelves"}))
     provider.answer("```table\nSELECT count(*) AS n FROM items\n```")
     answer = Client(serve(TOUCHABLE_ROUTER="")).ask("Which products do customers of each tier buy?")
-    first, found = provider.fills[0]["messages"][0]["content"], provider.fills[1]["messages"][-1]["content"]
+    first, found = provider.fills[0]["messages"][-1]["content"], provider.fills[1]["messages"][-1]["content"]
     assert all(f'"{name}", {len(rows)} rows' in first for name, rows in ROWS.items())
     assert len(first.partition(outline.PROMPT)[2]) < outline.CHARACTERS + 2000 and "warehouseShelves" not in first
     assert '"warehouseShelves", 0 rows' in found and answer.widget["spec"]["rows"] == [[len(ROWS["items"])]]
