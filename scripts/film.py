@@ -27,14 +27,14 @@ def frames_of(page: Page, chat: Chat) -> list[Image.Image]:
     track = chat.widget(0).get_by_role("slider").first.bounding_box()
     turn, prose = chat.turns.last.bounding_box(), page.get_by_text("most of it").bounding_box()
     assert track and turn and prose
-    clip = {**turn, "height": prose["y"] + prose["height"] + 10 - turn["y"]}
-    frames = []
+    turn["height"] = prose["y"] + prose["height"] + 10 - turn["y"]
+    frames: list[Image.Image] = []
     for share in SHARES:
         page.mouse.move(track["x"] + track["width"] * share / 100, track["y"] + track["height"] / 2)
         if not frames:
             page.mouse.down()
         page.wait_for_timeout(600)
-        frames.append(Image.open(io.BytesIO(page.screenshot(clip=clip))))
+        frames.append(Image.open(io.BytesIO(page.screenshot(clip=turn))))
     return frames
 
 

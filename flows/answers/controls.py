@@ -14,8 +14,9 @@ from renderers.widget import SpecError
 ANSWERS, CHARACTERS = 4, 2_000
 """How many of the newest answers that were touched are told of, and the length of each widget's settings."""
 ROWS_CHARACTERS = 12_000
-UNTOLD = ("sent", "rows", "inputs", "storage")
-"""Rows and inputs are told apart. Free-form code fills its `storage` with no click, so it is not the person's word."""
+UNTOLD = ("sent", "rows", "inputs", "storage", "playhead")
+"""Rows and inputs are told apart. Free-form code fills its `storage` with no click, so it is not the person's word.
+A drawing's `playhead` counts the seconds of its playing, which are not its own time."""
 
 
 def with_controls(branch: Sequence[Entry], answers: StoredAnswers) -> list[Entry]:

@@ -204,7 +204,7 @@ def repair(answer: Answer, part: Faulty) -> list[Json]:
 
 def _readable(answer: Answer) -> str:
     scopes = (scope for _, widget in answer.widgets for scope in widget.scopes)
-    names = dict.fromkeys(name for scope in scopes for name in scope.spellings.values())
+    names = dict.fromkeys(name.replace("__", ".") for scope in scopes for name in scope.spellings.values())
     listed = ", ".join(f"{{={name}}}" for name in list(names)[:MOST_NAMES])
     return f" Your blocks give {listed}." if listed else ""
 

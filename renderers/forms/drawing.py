@@ -9,7 +9,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from renderers import markup
-from renderers.forms import drawing_lines, editing, inputs
+from renderers.forms import drawing_lines, inputs
 from renderers.forms.base import Built, Form, Label, Part, Spec
 from renderers.forms.drawing_shapes import FIGURE, Mark, MarkView, Shape, Text
 from renderers.forms.editing import Item
@@ -152,7 +152,8 @@ frames with INDEX, ROWS, SWAP(list,i,j), PUT(list,i,value), FILTER, HSTACK, TAKE
 is a fixed random share for those values.
 It frames itself. The options `x: 0 to 9 | Time (s)` and `y:` add axes, and `aspect:` is equal or free. Labelled \
 formulas are shown under it. Prose can use only its lines that read no range. A filled arc is a sector. \
-Keep labels few and short, for a phone."""
+Keep labels few and short, for a phone. In an edit, a shape replaces the one of its kind and colour, unless it \
+starts with `+ `."""
     options = drawing_lines.OPTIONS
     model = DrawingSpec
     view = DrawingView
@@ -168,7 +169,7 @@ Keep labels few and short, for a phone."""
         return drawing_lines.items(block)
 
     def edited(self, old: Block, new: Block) -> Block:
-        return editing.edited(old, new, self.items, drawing_lines.merged)
+        return drawing_lines.edited(old, new)
 
     def moved(self, spec: Json, given: Json, stale: Sequence[Collection[str]]) -> Json:
         return inputs.moved({"inputs": []} | spec, given, stale[0])

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tinycss2.color4 import parse_color
 
-from renderers.forms import notation, value_lines
+from renderers.forms import editing, notation, value_lines
 from renderers.forms.editing import Item
 from renderers.forms.notation import Block
 from renderers.formulas.geometry import split, unnested
@@ -155,9 +155,9 @@ def written(spec: Json) -> Block:
         ]
         lines.append(notation.joined([head, " ".join(style).strip(), shape.get("label", "")]).removesuffix(" |"))
     axes = {
-        key: notation.joined(
-            [f"{axis['start']} to {axis['to']}" if "to" in axis else "", axis.get("label", "")]
-        ).strip()
+        key: notation.joined([f"{axis['start']} to {axis['to']}" if "to" in axis else "", axis.get("label", "")])
+        .strip()
+        .removesuffix(" |")
         for key in "xy"
         if (axis := spec.get(key)) is not None
     }
@@ -172,6 +172,42 @@ def items(block: Block) -> list[Item]:
         else Item(notation.cells(text)[0], text, aliases=notation.cells(text)[2:])
         for text in value_lines.texts_of(block)
     ]
+
+
+def edited(old: Block, new: Block) -> Block:
+    """A shape has no name, so one with new places replaces that of its kind and colour, unless it starts with `+ `."""
+    lines, given = items(old), {item.key for item in items(new)} | {*editing.dropped(old, new, items)}
+    texts = [item.text for item in lines]
+    free = {at: _shape(item.text) for at, item in enumerate(lines) if item.key not in given and _is_shape(item.text)}
+    rest = []
+    for item in items(new):
+        is_new = _is_shape(item.text) and not item.text.startswith("+ ") and all(item.key != own.key for own in lines)
+        if is_new and (at := _replaced(item.text, free)) is not None:
+            texts[at] = editing.keeping_cells(texts[at], item.text)
+            del free[at]
+        else:
+            rest.append(item.text.removeprefix("+ "))
+    axes = {
+        key: [editing.keeping_cells(old.options[key][-1], new.options[key][-1])]
+        for key in old.options.keys() & new.options.keys() & {"x", "y"}
+    }
+    old, new = replace(old, body="\n".join(texts)), replace(new, options=new.options | axes, body="\n".join(rest))
+    return editing.edited(old, new, items, merged)
+
+
+def _is_shape(text: str) -> bool:
+    return not DEFINITION.match(text) and _apart(text) == [text]
+
+
+def _replaced(text: str, shapes: dict[int, Json]) -> int | None:
+    new = _shape(text)
+    alike = [at for at, old in shapes.items() if all(old.get(key) == new.get(key) for key in ("shape", "color"))]
+    found = [at for at in alike if shapes[at].get("label") == new.get("label")] or alike
+    if len(found) > 1:
+        raise notation.fault(
+            text, f"it could replace {len(found)} shapes. Name one in `drop:`, and start this with `+ `."
+        )
+    return found[0] if found else None
 
 
 def merged(old: str, new: str) -> str:

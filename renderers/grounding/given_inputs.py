@@ -141,6 +141,8 @@ def changed(written: Written) -> Iterator[Doubt]:
         entry for block in written.context.before if block.widget for entry in block.widget.spec.get("inputs", ())
     ]
     left = [amount for amount in left if not any(holds(entry, amount) for entry in earlier)]
+    if not has_results(spec):  # a picture has no input for the two of "two waves"
+        left = [amount for amount in left if amount.unit or amount.value not in range(10)]
     for entry in entries:
         label, held = entry["label"], [amount for amount in asked.amounts if holds(entry, amount)]
         yield from written.other_currency(label, entry.get("unit", ""), held)

@@ -110,3 +110,13 @@ def test_a_dragged_point_moves_the_prose_outlives_a_reload_and_is_saved(page, se
     with page.expect_download() as saving:
         chat.widget().get_by_role("button", name="Vector (.svg)").click()
     assert ">A</text>" in saving.value.path().read_text() and not chat.errors
+
+
+def test_the_model_is_told_what_a_paused_frame_shows(page, serve, provider):
+    chat = Chat(page, serve(), provider)
+    chat.ask("Draw it", fenced("t = 0 to 200 step 1 | Flips", "half = t/2 | Heads", "point (t,half)"))
+    chat.widget().get_by_role("slider", name="Flips").press("End")
+    servers.wait_for(lambda: page.wait_for_timeout(50) or "Heads 100" in str(chat.stored()["controls"]))
+    chat.ask("Why is it here?", "It is half.")
+    told = "".join(str(message["content"]) for message in provider.fills[-1]["messages"])
+    assert '"paused_at":["Flips 200","Heads 100"]' in told and "playhead" not in told

@@ -10,7 +10,10 @@ from pytest import approx
 from renderers import forms
 from renderers.answer import moving
 from renderers.check import check, markdown
-from renderers.widget import Context
+from renderers.grounding.conversation import Conversation
+from renderers.widget import Context, SpecError
+from tests.renderers.answer.test_edits import edited
+from tests.renderers.grounding.doubted import questions
 from tests.renderers.samples import ROOT, answer, reasons, with_orders
 
 SAMPLES = (ROOT / "tests/samples/drawings.md").read_text("utf-8").split("\n\n")
@@ -140,3 +143,38 @@ def test_it_reads_other_blocks_and_queries_and_prose_follows_its_points():
     assert first.say.endswith("It is 12, from 1.")
     moved = moving.at(first, {"calculator1": {"k": 3}, "drawing1": {"A_x": 7, "A_y": 5}}, with_orders())
     assert moved.say.endswith("It is 23, from 7.")
+
+
+BARS = fenced(
+    "x: 0 to 3 | Length", "i = 1 to 3 step 1", "rect (i-1,0) (i,i) | orange | bar", "point (0,1)", "point (0,2)"
+)
+
+
+def after_edit(*lines):
+    return edited(BARS, fenced("edit: drawing1", *lines)).blocks[0]
+
+
+def test_an_edit_replaces_the_shape_of_its_kind_and_colour_and_keeps_its_labels():
+    spec = after_edit(
+        "x: 0 to 9", "rect (i-1,0) (i,i-1) | orange", "+ point (0,3)", "rect (0,0) (1,1) | red"
+    ).widget.spec
+    assert [(shape["places"], shape.get("label")) for shape in spec["shapes"]] == [
+        ("(i-1,0) (i,i-1)", "bar"),
+        ("(0,1)", None),
+        ("(0,2)", None),
+        ("(0,3)", None),
+        ("(0,0) (1,1)", None),
+    ]
+    assert spec["x"] == {"start": "0", "to": "9", "label": "Length"}
+
+
+def test_an_edit_that_could_mean_two_shapes_is_refused():
+    with pytest.raises(SpecError, match="could replace 2 shapes"):
+        after_edit("point (0,5)")
+    assert len(after_edit("drop: point (0,1)", "+ point (0,5)").widget.spec["shapes"]) == 3
+
+
+def test_a_small_count_in_the_question_is_no_value_for_a_slider():
+    text = fenced("lam = 4 in 2 to 8 | Wavelength (m)", "curve (x,SIN(x/lam))")
+    assert not questions(text, Conversation("Show two waves making a standing wave."))
+    assert "3 m" in questions(text, Conversation("Show a wave with a wavelength of 3 m."))

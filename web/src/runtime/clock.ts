@@ -3,9 +3,9 @@ import { useEffect, useState } from "preact/hooks";
 import { keep, session } from "./session";
 import { everyFrame, reducedMotion } from "./stage";
 
-/** After `length` seconds it starts again. */
-export function useClock(isAnimated: boolean, length = Infinity) {
-  const pausedAt = (session.state.paused ?? null) as number | null;
+/** After `length` seconds it starts again. Where it was paused is kept under `key`. */
+export function useClock(isAnimated: boolean, length = Infinity, key = "paused") {
+  const pausedAt = (session.state[key] ?? null) as number | null;
   const [seconds, setSeconds] = useState(pausedAt ?? 0);
   const [playing, setPlaying] = useState(isAnimated && !reducedMotion() && pausedAt === null);
   useEffect(
@@ -13,12 +13,12 @@ export function useClock(isAnimated: boolean, length = Infinity) {
     [playing, length],
   );
   const pause = (at: number) => {
-    keep("paused", at);
+    keep(key, at);
     setSeconds(at);
     setPlaying(false);
   };
   const play = () => {
-    keep("paused", null);
+    keep(key, null);
     setPlaying(true);
   };
   return { seconds, playing, pause, play, toggle: () => (playing ? pause(seconds) : play()) };

@@ -67,7 +67,7 @@ export function Handle({ view, mark, frame, position, values, startOf, onMove, o
       style={{ left: `${left}px`, top: `${top}px` }}
       role="slider"
       tabIndex={0}
-      aria-label={t({ en: "A point that the arrow keys move", ko: "화살표 키로 움직이는 점" })}
+      aria-label={`${t({ en: "A point that sets", ko: "끌어서 바꾸는 점:" })} ${inputs.map(({ label }) => label).join(", ")}`}
       aria-valuenow={now[0]}
       aria-valuetext={said}
       onKeyDown={onKeyDown}

@@ -20,7 +20,7 @@ function paceOf(times: number[], { unit }: ClockView) {
 
 export function usePlayer(clock: ClockView | null, times: number[]) {
   const { areSteps, length } = clock ? paceOf(times, clock) : { areSteps: false, length: 1 };
-  const { seconds, playing, pause, play, toggle } = useClock(clock !== null, length + REST);
+  const { seconds, playing, pause, play, toggle } = useClock(clock !== null, length + REST, "playhead");
   const last = Math.max(0, times.length - 1);
   const now = Math.min(last, Math.floor((seconds / length) * times.length));
   const show = (frame: number) => pause(((Math.max(0, Math.min(last, frame)) + 0.01) / times.length) * length);
@@ -53,5 +53,5 @@ export function usePlayer(clock: ClockView | null, times: number[]) {
       </span>
     </div>
   );
-  return { now, bar, playing, show, play };
+  return { now, bar, playing, show, play, name, text };
 }

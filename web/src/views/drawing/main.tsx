@@ -1,5 +1,5 @@
 /** The drawing's card: the picture, its time, its results and its controls. */
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { atFrame, framesOf } from "../../engine/marks";
 import { type Code, type Values as Held, Scope } from "../../engine/scope";
 import type { Space } from "../../engine/space";
@@ -9,7 +9,7 @@ import { Controls, DraftControls, useInputs, type Values } from "../../runtime/c
 import { shown } from "../../runtime/formulas";
 import { type Drafted, mount } from "../../runtime/mount";
 import { pictureSaves } from "../../runtime/picture";
-import { t } from "../../runtime/session";
+import { keep, session, t } from "../../runtime/session";
 import { type Bounds, boundsOf, frameOf, isToScale, union } from "./frame";
 import { Handle } from "./Handle";
 import { Picture, tidied } from "./Picture";
@@ -52,6 +52,16 @@ function Drawing({ widget: view }: { widget: DrawingView }) {
       player.show(0);
     } else if (movesWithTime && wasPlaying.current) player.play();
   };
+  const readouts = view.readouts.map((readout) => {
+    const texts = readout.formulas.map((formula) => shown(tidied(position.formula(formula)), readout));
+    return [readout.label, texts.length > 1 ? `(${texts.join(", ")})` : texts[0]];
+  });
+  // The model is told what the paused frame shows, for a question about it.
+  const isPaused = !player.playing && typeof session.state.playhead === "number";
+  const paused = isPaused ? [[player.name, player.text], ...readouts].map((own) => own.join(" ")) : [];
+  useEffect(() => {
+    if (String(paused) !== String(session.state.paused_at ?? [])) keep("paused_at", paused);
+  }, [String(paused)]);
   const sliders = view.inputs.filter(({ name }) => !view.handles.includes(name));
   const actions = moved && (
     <button type="button" class="button" onClick={reset}>
@@ -82,15 +92,12 @@ function Drawing({ widget: view }: { widget: DrawingView }) {
       {player.bar}
       {view.readouts.length > 0 && (
         <dl class="readouts">
-          {view.readouts.map((readout) => {
-            const texts = readout.formulas.map((formula) => shown(tidied(position.formula(formula)), readout));
-            return (
-              <div key={readout.label}>
-                <dt>{readout.label}</dt>
-                <dd>{texts.length > 1 ? `(${texts.join(", ")})` : texts[0]}</dd>
-              </div>
-            );
-          })}
+          {readouts.map(([label, text]) => (
+            <div key={label}>
+              <dt>{label}</dt>
+              <dd>{text}</dd>
+            </div>
+          ))}
         </dl>
       )}
       {sliders.length > 0 && <Controls inputs={sliders} values={values} set={set} />}
