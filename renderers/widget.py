@@ -117,6 +117,9 @@ class Data(Protocol):
     ) -> Source:
         """It may also read these rows of the answer's own `blocks`. With an `analysis`, it gives that one's result."""
 
+    def keeping(self, sql: str, stamps: Mapping[str, Stamp]) -> str:
+        """The query over those results of an agent's tools that it was made from, by the names that it has for them."""
+
     def expect_analysis(self) -> None:
         """Starts to load what an analysis needs, and returns at once."""
 

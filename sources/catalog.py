@@ -17,7 +17,7 @@ from renderers.widget import Cell, Context, Filter, Json, Source, SpecError, Sta
 from sources import survey
 from sources.files import copies
 from sources.queries import query, tracing
-from sources.queries.sql import is_query, parse, place_of, quoted, tables_in
+from sources.queries.sql import CLOCKS, columns_in, is_query, name_in, parse, place_of, quoted, tables_in, tokens
 from sources.table import Relation, Rows, Table, View
 from sources.terms import Choices, FileError
 from sources.workers import EACH, Unavailable
@@ -56,6 +56,10 @@ class Catalog(Mapping[str, Source]):
         """Why a query may not name a table, by that name in small letters."""
         self.behind: Callable[[str], Catalog | None] = lambda widget: None
         """Gives the tables as they were when an earlier widget was made, if its files have changed since."""
+        self.superseded: dict[str, Callable[[], None]] = {}
+        """By their `lasting_name`, what puts back each of a tool's earlier results."""
+        self.called: set[str] = set()
+        """The names to which a tool has given rows in this turn, in small letters."""
         self.on_read: list[Callable[[Table], None]] = []
         self.zone: str | None = None
         """The asker's, whose days are those of a time that names no place."""
@@ -112,7 +116,34 @@ class Catalog(Mapping[str, Source]):
         except (FileError, Unavailable) as error:
             raise SpecError(str(error)) from None
         except SpecError as error:
-            raise SpecError(self._with_cure(str(error))) from None
+            raise SpecError(self._with_cure(str(error)) + self._tools_columns(str(error), sql)) from None
+
+    def keeping(self, sql: str, stamps: Mapping[str, Stamp]) -> str:
+        """The query over the tools' rows that it was made from, but for a tool that this turn has called again."""
+        names = {}
+        for name, then in stamps.items():
+            if then.owner == "tool" and name not in self.called and self.stamp(name) != then:
+                names[name] = lasting_name(name, then.version or "")
+        words = tokens(sql)
+        return "".join(
+            word.replace(word.strip(), names[name_in(word)])
+            if name_in(word) in names and (name_in(before) in ("from", "join", ",") or name_in(after) == ".")
+            else word
+            for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False)
+        )
+
+    def _put_back(self, name: str) -> None:
+        if name not in self.listed and name in self.superseded:
+            self.superseded[name]()
+
+    def _tools_columns(self, error: str, sql: str) -> str:
+        """The model has seen a tool's JSON, and may never have been told of its table."""
+        names = tables_in(parse(sql)) if error.startswith("Binder Error") else []
+        return "".join(
+            f"\n{name} has: {', '.join(f'{quoted(column.name)} {column.type}' for column in one.table.columns)[:2000]}."
+            for name, one in self.listed.items()
+            if one.owner == "tool" and name.lower() in names and one.table.columns
+        )
 
     def expect_analysis(self) -> None:
         if not self._loading:
@@ -130,6 +161,7 @@ class Catalog(Mapping[str, Source]):
 
     def stamp(self, name: str) -> Stamp | None:
         """A person's own file is bound to its message, so it never changes under an answer."""
+        self._put_back(name)
         listed = next((listed for known, listed in self.listed.items() if known.lower() == name.lower()), None)
         if not listed:
             return None
@@ -170,7 +202,8 @@ class Catalog(Mapping[str, Source]):
         if table := NO_TABLE.match(first):
             names = list(dict.fromkeys([*self.listed, *self._others]))
             listed = ", ".join(names)[:2000] or "none, so write the rows out as `a | b`, under their headings"
-            close = get_close_matches(table[1], names, n=1)
+            results = {name for name, one in self.listed.items() if one.owner == "tool"}  # another call has other rows
+            close = get_close_matches(table[1], [name for name in names if name not in results], n=1)
             return f"{first} The tables are: {listed}." + "".join(
                 f" Write {quoted(name)} in its place." for name in close
             )
@@ -193,15 +226,20 @@ class Catalog(Mapping[str, Source]):
         self, sql: str, held: list[copies.Copy], within: tuple[str, ...], blocks: Mapping[str, Source]
     ) -> dict[str, Relation]:
         """All that a query reads, each after what it reads itself."""
-        names = {name.lower(): name for name in [*self._others, *blocks, *self.listed]}
-        found: dict[str, Relation] = {}
         for name in tables_in(parse(sql)):
+            self._put_back(name)
             if name in self.refusals:
                 raise SpecError(self.refusals[name])
+        names = {name.lower(): name for name in [*self._others, *blocks, *self.listed]}
+        found: dict[str, Relation] = {}
         for name in (names[one] for one in tables_in(parse(sql)) if one in names):
             if listed := self.listed.get(name):
                 for note in self.on_read:
                     note(listed.table)
+                if listed.owner == "tool" and not listed.table.count:  # an empty list has any column that is asked for
+                    asked = sorted(columns_in(parse(sql)) - {*CLOCKS}) or ["value"]
+                    found[name] = Rows(name, listed.table.origin, asked, [])
+                    continue
                 held.append(copy := listed.copy())
                 if listed.place >= len(copy.tables):
                     raise SpecError(f"{name} can no longer be read. Attach its file again.")
@@ -245,6 +283,11 @@ class Catalog(Mapping[str, Source]):
 
     def __len__(self) -> int:
         return len(self.listed)
+
+
+def lasting_name(name: str, version: str) -> str:
+    """One that a tool's result keeps when the tool is called again."""
+    return f"{name.lower()}_{version[:8]}"
 
 
 def of_files(

@@ -1,7 +1,7 @@
 """A follow-up that says only what changes. It makes a new widget from an earlier one, as the person left that."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,12 +9,13 @@ from renderers import forms
 from renderers.answer.parts import Block
 from renderers.check import OURS, check
 from renderers.forms import editing, notation
+from renderers.formulas import sql_text
 from renderers.formulas.writing import TODAY
 from renderers.graph.graph import Graph
-from renderers.graph.links import stamps_of
+from renderers.graph.links import stamps_of, table_key
 from renderers.graph.names import NotYet
 from renderers.language import pick
-from renderers.widget import ROWS, Context, Json, Placed, SpecError, Widget
+from renderers.widget import ROWS, Context, Json, Placed, SpecError, Stamp, Widget
 
 
 def lines_of(widget: Widget) -> str:
@@ -43,8 +44,9 @@ def marked(widget: Widget, name: str, context: Context, *, by_hand: bool) -> Wid
     before = _following(forms.get(old.form).write(old.spec), name, context)
     changes = editing.changes(before, form.write(widget.spec), form.items)
     names = _replaced(context.before) | {name: name}
+    follow = _follower(old, names, context)
     followed = {
-        key: part if key in (*OURS, "rows", "title") else _renamed(part, names) for key, part in old.spec.items()
+        key: part if key in (*OURS, "rows", "title") else _mapped(part, follow) for key, part in old.spec.items()
     }
     if old.form == widget.form and (spec := form.inheriting(followed, widget.spec, [c["key"] for c in changes])):
         widget = check(spec, context)
@@ -106,16 +108,44 @@ def _replaced(blocks: Sequence[Placed]) -> dict[str, str]:
 
 def _following(lines: notation.Block, name: str, context: Context) -> notation.Block:
     """The lines of the widget of that name, with the new names of the others that this answer has edited."""
-    replaced = _replaced(context.before) | {name: name}
-    return notation.Block(lines.title, _renamed(lines.options, replaced), _renamed(lines.body, replaced))
+    old = home_of(name, context)[name]
+    follow = _follower(old, _replaced(context.before) | {name: name}, context)
+    options, body = _mapped(lines.options, follow), _mapped(lines.body, follow)
+    if (data := context.data) and (stamps := _of_tools(old)):
+        for key in options.keys() & ({"from", "filters"} if body != lines.body else {"from"}):
+            options[key] = [data.keeping(f"FROM {text}", stamps).removeprefix("FROM ") for text in options[key]]
+    return notation.Block(lines.title, options, body)
 
 
-def _renamed(part: Any, names: Mapping[str, str]) -> Any:
+def _of_tools(widget: Widget) -> dict[str, Stamp]:
+    stamps = stamps_of([widget]).items()
+    return {key.removeprefix(table_key("")): stamp for key, stamp in stamps if stamp.owner == "tool"}
+
+
+def _follower(old: Widget, names: Mapping[str, str], context: Context) -> Callable[[str], str]:
+    """Gives a text with these new names, in which the widget's own queries keep the rows that a tool gave them."""
+    kept: dict[str, str] = {}
+    if (data := context.data) and (stamps := _of_tools(old)):
+        texts = [key for scope in old.scopes for key, entry in scope.held.items() if "reads" in entry]
+        _mapped({key: part for key, part in old.spec.items() if key != "rows"}, texts.append)
+        for sql in (text for text in texts if sql_text.is_query(text) or data.is_query(text)):
+            lines = zip(sql.splitlines(), data.keeping(sql, stamps).splitlines(), strict=True)
+            kept |= {was.strip(): now.strip() for was, now in lines if was != now}
+
+    def follow(text: str) -> str:
+        for was in sorted(kept, key=len, reverse=True):
+            text = re.sub(rf"(?<![\w\"]){re.escape(was)}(?!\w)", kept[was].replace("\\", "\\\\"), text)
+        return re.sub(r"\w+", lambda word: names.get(word[0], word[0]), text)
+
+    return follow
+
+
+def _mapped(part: Any, change: Callable[[str], object]) -> Any:
     if isinstance(part, dict):
-        return {key: _renamed(inner, names) for key, inner in part.items()}
+        return {key: _mapped(inner, change) for key, inner in part.items()}
     if isinstance(part, list):
-        return [_renamed(inner, names) for inner in part]
-    return re.sub(r"\w+", lambda word: names.get(word[0], word[0]), part) if isinstance(part, str) else part
+        return [_mapped(inner, change) for inner in part]
+    return change(part) if isinstance(part, str) else part
 
 
 def _inherited(old: Widget, replaced: Mapping[str, str], following: set[str]) -> Json:

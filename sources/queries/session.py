@@ -15,6 +15,7 @@ from sources.queries import fetching, measures
 from sources.queries import sql as language
 from sources.queries.kinds import Lineage, is_numeric, kind_of
 from sources.queries.mending import mended
+from sources.queries.nesting import as_lists, flattened, shape_in
 from sources.queries.slips import forgiven
 from sources.queries.sql import apart, literal, quoted
 from sources.table import Column, Relation, Rows, Table, View
@@ -70,7 +71,7 @@ class Session:
         return self._respelled[sql]
 
     def _renamed(self, sql: str) -> str:
-        return language.renamed(sql, self._short)
+        return language.renamed(flattened(sql, {column.name.lower() for column in self._all}), self._short)
 
     def types(self, relation: Relation) -> dict[str, str]:
         columns = zip(self.names(relation), self.columns[relation.name], strict=True)
@@ -141,8 +142,10 @@ class Session:
             self.db.execute(f"CREATE TABLE {rows}({declared})")
         else:
             self.fill(relation, relation.rows)
-        # A column with no values has no type either, and NULL goes with any function or comparison.
         typed = [f"c{at}::DOUBLE" if it.type == "DOUBLE" else f"c{at}" for at, it in enumerate(columns)]
+        if isinstance(relation, Rows):
+            typed = [as_lists(cell, shape_in([row[at] for row in relation.rows])) for at, cell in enumerate(typed)]
+        # A column with no values has no type either, and NULL goes with any function or comparison.
         cells = ["NULL" if _is_blank(relation, at) else cell for at, cell in enumerate(typed)]
         named = ", ".join(f"{cell} AS {quoted(name)}" for cell, name in zip(cells, self.names(relation), strict=True))
         self.db.execute(
@@ -164,6 +167,8 @@ def _inexact(column: Column) -> Column:
 
 
 def _is_blank(relation: Relation, at: int) -> bool:
+    if isinstance(relation, Table) and relation.path:
+        return (relation.columns[at].type, relation.columns[at].facts) == ("VARCHAR", f"{relation.count:,} blank")
     return isinstance(relation, Rows) and all(row[at] is None for row in relation.rows)
 
 

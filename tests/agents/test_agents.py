@@ -235,8 +235,63 @@ def test_a_name_means_the_newest_rows_and_never_stale_ones(talk, model):
     client, both = talk(), "```table\nSELECT (FROM get_orders_1 SELECT sum(amount)), sum(amount) FROM get_orders\n```"
     script(model, calling("get_orders", region="East"), calling("get_orders", region="West"), both)
     assert client.ask("East and West").widget["spec"]["rows"] == [[300, 210]]
-    script(model, calling("get_orders", region="Moon"), BY_ITEM, "There are none.")
-    assert client.ask("And the Moon?").code == "SPEC_INVALID" and "no list of records" in read_by(model)
+    count = "```table\nSELECT count(*), sum(amount) FROM get_orders{}\n```"
+    script(model, calling("get_orders", region="Moon"), count.format("_2"), count.format(""))
+    assert client.ask("And the Moon?").widget["spec"]["rows"] == [[0, None]]
+    assert (
+        "get_orders_2 has no rows now" in read_by(model)
+        and "in its place" not in model.fills[-1]["messages"][-1]["content"]
+    )
+    script(model, count.format("_1"))
+    assert client.ask("Again?").widget["spec"]["rows"] == [[0, None]]
+
+
+def test_sql_over_nested_fields_lists_and_nulls_means_what_it_looks_like(talk, model):
+    sql = """SELECT customer.name, o.customer.name AS a, customer->>'name' AS b, customer['name'] AS c, len(lines) AS n,
+    lines[2].qty AS qty, sum(late) AS days FROM get_orders o
+    WHERE coalesce(late > 3, true) GROUP BY ALL ORDER BY customer.name"""
+    script(model, calling("get_orders", region="Nested"), "```table\nSELECT client.name FROM get_orders\n```")
+    script(model, f"```table\n{sql}\n```")
+    assert talk().ask("List them").widget["spec"]["rows"] == [[*"AAAA", 2, 3, None], [*"BBBB", 0, None, None]]
+    assert 'get_orders has: "customer.name" VARCHAR, "lines" STRUCT' in model.fills[-1]["messages"][-1]["content"]
+
+
+def test_a_result_that_is_not_json_says_so(talk, model):
+    script(model, calling("get_orders", region="Python"), BY_ITEM, "I cannot.")
+    assert "is not JSON" in talk("with_langgraph").ask("Chart them")[-1]["message"]
+
+
+@pytest.mark.parametrize(
+    ("form", "lines", "edit", "read"),
+    [
+        ("calculator", "cap = 5 in 0 to 20\npaid = (SELECT sum(least(amount,$cap)) FROM get_orders)", "cap = 9", 270),
+        ("table", "SELECT sum(get_orders.amount) AS paid\nFROM get_orders", "# Paid", 300),
+        ("table", "from: get_orders", "# Paid", 300),
+        (
+            "dashboard",
+            "filters: get_orders.item\n## Paid\nSELECT item, sum(amount) FROM get_orders GROUP BY 1",
+            "# Paid",
+            300,
+        ),
+        ("chart", "SELECT item, sum(amount) AS paid FROM get_orders GROUP BY 1", "type: pie", 300),
+    ],
+)
+def test_an_edit_keeps_its_rows_unless_the_tool_is_called_with_it(talk, model, form, lines, edit, read):
+    def total(number, *before):
+        script(model, *before, f"```{form}\nedit: {form}{number}\n{edit}\n```")
+        widget = client.ask("Change it").widget
+        shown = widget["spec"].get("tiles", [widget["spec"]])[0]
+        return widget["values"]["paid"] if form == "calculator" else sum(row[-1] for row in shown["rows"])
+
+    client = talk()
+    script(model, calling("get_orders", region="East"), f"```{form}\n{lines}\n```")
+    script(model, calling("get_orders", region="West"), "Loaded.")
+    client.ask("The East")
+    client.ask("Load the West")
+    assert [total(1), total(2), total(1, calling("get_orders", region="West"))] == [read, read, 210]
+    if form == "calculator":
+        moved = client.post(f"/threads/{client.thread}/recompute", json={"inputs": {"calculator3": {"cap": 20}}})
+        assert moved.json()["parts"][0]["values"]["paid"] == 300
 
 
 def test_a_tools_rows_never_hide_a_teams_table(talk, model, tmp_path):

@@ -1,5 +1,6 @@
 """A query over every kind of source that a turn has."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -161,3 +162,13 @@ def test_a_half_is_rounded_away_from_zero_and_other_types_stay_as_they_are():
 def test_the_hour_of_a_date_is_compared_as_its_midnight():
     days = Catalog({"t": Source(["d"], [["2025-01-05"], ["2025-01-06"]])})
     assert days.query("SELECT d FROM t WHERE date_trunc('hour', d) = '2025-01-05'").rows == [["2025-01-05"]]
+
+
+def test_a_list_is_a_list_in_a_json_file_and_in_an_earlier_result(tmp_path):
+    tags = [["a", 'b, "c"'], [], None, "alone"]
+    (path := tmp_path / "notes.json").write_text(json.dumps([{"id": 1, "tags": one, "late": None} for one in tags]))
+    data = of_files({"notes": path}).data
+    blocks = {"table1": data.query("FROM notes")}
+    for name in ("notes", "table1"):
+        result = data.query(f"SELECT len(tags), tags[2], 'a' IN tags, late > 3 FROM {name}", blocks=blocks)
+        assert result.rows == [[2, 'b, "c"', True, None], [0, None, False, None], [None] * 4, [1, None, False, None]]

@@ -1,6 +1,7 @@
 """`<touchable-chat>` and `<touchable-answer>` in someone else's page."""
 
 import json
+import re
 import threading
 
 import httpx
@@ -192,7 +193,8 @@ def test_an_agents_tool_is_named_while_it_runs_and_is_no_part_of_the_answer(host
         hold.wait(30)
         yield {"type": "TOOL_CALL_RESULT", "messageId": "result", "content": '[{"amount": 4}, {"amount": 5}]', **call}
         yield {"type": "CUSTOM", "name": "basket", "value": 2}
-        table = "```table\nSELECT sum(amount) AS total FROM get_orders\n```"
+        yield {"type": "STATE_SNAPSHOT", "snapshot": {"pins": [7]}}
+        table = "```table\nSELECT sum(amount) AS total, TIMESTAMPTZ '2026-07-20 23:30Z' AS paid FROM get_orders\n```"
         yield {"type": "TEXT_MESSAGE_CHUNK", "messageId": "m", "delta": table}
         yield {"type": "RUN_FINISHED", **run}
 
@@ -211,8 +213,12 @@ def test_an_agents_tool_is_named_while_it_runs_and_is_no_part_of_the_answer(host
             host.save("Save this answer", "md")
         assert "| 9 |" in saving.value.path().read_text()
         assert {"TOOL_CALL_RESULT", "basket"} <= {event.get("name", event["type"]) for event in host.heard("event")}
+        expect(inner(host.widget(0)).locator("body")).to_contain_text(re.compile(r"2026-07-2\d \d\d:\d\d:00 UTC"))
         host.button("Retry").click()
         expect(host.page.locator(".actions .versions")).to_contain_text("2")
+        host.open(f'<touchable-chat token-url="/token" thread="{host.heard("thread")[0]["thread"]}"></touchable-chat>')
+        servers.wait_for(lambda: host.heard("event"))
+        assert host.heard("event") == [{"type": "STATE_SNAPSHOT", "snapshot": {"pins": [7]}}]
 
 
 def test_an_origin_that_is_not_allowed_is_told_so(host, serve):

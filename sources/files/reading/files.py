@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path, PurePath
 
@@ -13,6 +13,7 @@ from sources.files.reading import columns, lines, records, totals, workbooks
 from sources.files.reading.cells import look_of
 from sources.files.reading.layout import Layout, Line, layouts
 from sources.files.reading.workbooks import Sheet
+from sources.queries.nesting import as_lists
 from sources.queries.sql import apart, literal, quoted
 from sources.terms import SUFFIXES, Choices, FileError, Note, is_prose
 
@@ -57,7 +58,8 @@ def tables(
                 yield from _of_lines(db, sheet, choices)
             elif one.headings:
                 cells = {f"c{at}": heading for at, heading in enumerate(one.headings)}
-                yield _typed(db, sheet, "FROM lines", cells, choices, [])
+                found = _typed(db, sheet, "FROM lines", cells, choices, [])
+                yield _with_lists(found, [one.lists.get(heading) for heading in one.headings])
     else:
         text = lines.decoded(path.read_bytes(), choices.encoding, notes)
         if suffix == ".txt" and is_prose(text):
@@ -65,6 +67,14 @@ def tables(
         delimiter = lines.from_text(db, text, scratch, notes)
         del text
         yield from _of_lines(db, Sheet(mark=None if delimiter == ";" else "."), choices)
+
+
+def _with_lists(found: Found, shapes: Sequence[object]) -> Found:
+    cells = (
+        f"{as_lists(f'#{at}', shape)} AS {quoted(name)}"
+        for at, (name, shape) in enumerate(zip(found.rows.columns, shapes, strict=True), 1)
+    )
+    return replace(found, rows=found.rows.project(", ".join(cells)))
 
 
 def cause(error: duckdb.Error, path: Path, name: str) -> str:

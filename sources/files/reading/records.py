@@ -2,10 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from sources.files.reading.cells import is_year
+from sources.queries.nesting import shape_of
 from sources.terms import MAX_WIDTH, FileError, Note
 
 _SPACES = re.compile(r"\s*")
@@ -16,6 +17,8 @@ class Found(NamedTuple):
     headings: list[str] | None
     """None for bare lists of cells, which are read as a sheet is."""
     rows: list[list[object]]
+    lists: Mapping[str, object] = {}
+    """The shape of each column that holds lists, as `from_json` takes it. Its cells are JSON."""
 
 
 def tables(text: str, notes: list[Note]) -> list[Found]:
@@ -103,7 +106,13 @@ def _of_records(name: str, records: list[dict[str, Any]]) -> Found:
     # An object that is null in some records is no column of its own.
     parents = {key.rpartition(".")[0] for key in headings}
     headings = [key for key in headings if key not in parents or any(one.get(key) is not None for one in flat)]
-    return Found(name, headings, [[record.get(key) for key in headings] for record in flat])
+    lists = {}
+    for key in (key for key in headings if any(isinstance(record.get(key), list) for record in flat)):
+        for record in flat:
+            if not isinstance(record.get(key), list | None):
+                record[key] = [record[key]]
+        lists[key] = shape_of([record.get(key) for record in flat])
+    return Found(name, headings, [[_cell(record.get(key)) for key in headings] for record in flat], lists)
 
 
 def _fields(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, object]]:
@@ -111,7 +120,7 @@ def _fields(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, object]]
         if isinstance(value, dict):
             yield from _fields(value, f"{prefix}{key}.")
         else:
-            yield prefix + key, _cell(value)
+            yield prefix + key, value
 
 
 def _cell(value: Any) -> object:

@@ -10,6 +10,8 @@ export type Column = Pick<ColumnView, "label" | "unit" | "numeric" | "plain"> &
 
 /** A cell with its money or percent sign. Other units stand in the heading. */
 export function cellText(cell: Cell, column: Column, unit = tickUnit(column.unit)): string {
+  if (column.kind === "time" && typeof cell === "string")
+    return cell.replace(/^([\d-]{10})T([\d:.]+)([+-]\d\d:\d\d)$/, "$1 $2 UTC$3").replace("UTC+00:00", "UTC");
   if (column.plain) return String(cell ?? "");
   if (column.negatives === "brackets" && typeof cell === "number" && cell < 0)
     return `(${format(-cell, unit, column.digits)})`;
