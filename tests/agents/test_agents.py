@@ -280,7 +280,11 @@ def test_an_edit_keeps_its_rows_unless_the_tool_is_called_with_it(talk, model, f
     def total(number, *before):
         script(model, *before, f"```{form}\nedit: {form}{number}\n{edit}\n```")
         widget = client.ask("Change it").widget
-        shown = widget["spec"].get("tiles", [widget["spec"]])[0]
+        shown = widget["spec"]
+        if form == "dashboard":
+            [tile], [field] = shown["computed"]["tiles"], shown["computed"]["fields"]
+            assert field["table"] in tile["reach"]
+            shown = tile["result"]["grid"]
         return widget["values"]["paid"] if form == "calculator" else sum(row[-1] for row in shown["rows"])
 
     client = talk()

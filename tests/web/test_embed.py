@@ -213,7 +213,7 @@ def test_an_agents_tool_is_named_while_it_runs_and_is_no_part_of_the_answer(host
             host.save("Save this answer", "md")
         assert "| 9 |" in saving.value.path().read_text()
         assert {"TOOL_CALL_RESULT", "basket"} <= {event.get("name", event["type"]) for event in host.heard("event")}
-        expect(inner(host.widget(0)).locator("body")).to_contain_text(re.compile(r"2026-07-2\d \d\d:\d\d:00 UTC"))
+        expect(host.widget(0).locator("body")).to_contain_text(re.compile(r"2026-07-2\d \d\d:\d\d:00 UTC"))
         host.button("Retry").click()
         expect(host.page.locator(".actions .versions")).to_contain_text("2")
         host.open(f'<touchable-chat token-url="/token" thread="{host.heard("thread")[0]["thread"]}"></touchable-chat>')
