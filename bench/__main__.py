@@ -4,6 +4,7 @@ import importlib
 import sys
 
 SPEED = (
+    "conversations",
     "tokens",
     "server_cost",
     "latency",

@@ -5,6 +5,7 @@ import json
 import re
 import statistics
 import tempfile
+from pathlib import Path
 
 from bench import replies
 from bench.report import ratio
@@ -38,20 +39,18 @@ def first_twelve(client: Client, provider: Provider) -> list[dict]:
     return requests
 
 
+def attached(file: Path) -> dict:
+    source = {"type": "data", "mimeType": "text/csv", "value": base64.b64encode(file.read_bytes()).decode()}
+    return {"type": "document", "source": source, "metadata": {"filename": file.name}}
+
+
 def second_twelve(client: Client, provider: Provider) -> list[dict]:
     cases = list(map(json.loads, (replies.EXAMPLES / "prompts.jsonl").read_text("utf-8").splitlines()))
     names = [case["id"] for case in cases]
     for case in cases:
         content = [{"type": "text", "text": case["prompt"]}]
         if file := case.get("attach"):
-            data = base64.b64encode((replies.EXAMPLES / file).read_bytes()).decode()
-            content.append(
-                {
-                    "type": "document",
-                    "source": {"type": "data", "mimeType": "text/csv", "value": data},
-                    "metadata": {"filename": file},
-                }
-            )
+            content.append(attached(replies.EXAMPLES / file))
         provider.answer(replies.answer(case["id"]))
         assert client.ask([user(content)], threadId=case["id"]).widgets
     ours = sum(replies.count(replies.answer(name)) for name in names)

@@ -114,7 +114,7 @@ compare (group, value or category or a test such as status='lost'): difference (
 low, high, statistic, p, n; \
 columns group, mean, median, sd
 correlation (x, y): r, low, high, p, n; with more columns these are columns, beside x and y, strongest pair first
-regression (outcome, predictors that may be text): r2, rmse, n; columns term, effect, low, high, p
+regression (outcome, predictors that may be text): r2, rmse (divides by n), n; columns term, effect, low, high, p
 forecast (date, value; a row a period; `ahead: 6`): columns period, actual, forecast, low, high
 distribution (value): n, mean, median, sd, q1, q3, skew, kurtosis (all as Excel's), outliers (1.5 IQR), \
 beyond_3sd, p (normal?)

@@ -72,7 +72,7 @@ def analyse(sample: Sample, asked: Json) -> Result:
         f"{verdict} {sample.chance(tested.pvalue)}",
         sample.say(en=test.english, ko=test.korean) + shift * (by_rank and "difference" in values),
         values,
-        sample.key_figures(values, "difference", gap_unit),
+        sample.key_figures(values, "difference", gap_unit, names),
         ["group", "count", "mean", "median", "sd"],
         [
             [name, len(own), own.mean(), np.median(own), own.std(ddof=1)]

@@ -51,7 +51,7 @@ def analyse(sample: Sample, method: str | None) -> Result:
         f"{verdict} {sample.chance(tested.pvalue)}",
         name,
         values,
-        sample.key_figures(values, "difference", gap_unit),
+        sample.key_figures(values, "difference", gap_unit, names),
         ["group", "value", "count", "share"],
         [[names[row], outcomes[at], table[row, at], shares[row, at]] for row, at in np.ndindex(table.shape)],
         _picture(sample, names, outcomes, table),

@@ -246,13 +246,16 @@ class Sample:
             )
         return self.say(en=f"Chance alone could give that ({text}).", ko=f"우연으로도 나올 수 있습니다({text}).")
 
-    def key_figures(self, values: Json, lead: str = "", unit: str = "") -> list[tuple[str, str]]:
-        """An effect with its interval, then its p-value and its count of rows."""
+    def key_figures(
+        self, values: Json, lead: str = "", unit: str = "", of: Sequence[str] = ()
+    ) -> list[tuple[str, str]]:
+        """An effect with its interval, then its p-value and its count of rows. A difference is `of` two groups."""
         figures = [(self.word("p"), self.p_text(values["p"])), (self.word("n"), self.show(values["n"]))]
         if lead not in values:
             return figures
         ends = self.span(values["low"], values["high"], unit)
-        return [(self.word(lead), self.show(values[lead], unit)), (self.word("interval"), ends), *figures]
+        label = self.word(lead) + (f", {of[0]} − {of[1]}" if of else "")
+        return [(label, self.show(values[lead], unit)), (self.word("interval"), ends), *figures]
 
     def estimate(self, value: Any, low: Any, high: Any, unit: str = "") -> str:
         return f"{self.show(value, unit, _decimals(low, high, unit))} ({self.span(low, high, unit)})"

@@ -188,3 +188,9 @@ def test_no_p_is_written_as_zero_and_a_stored_analysis_needs_no_data():
 def test_a_model_cannot_write_the_result():
     spec = '{"type": "compare", "columns": ["a"], "rows": [[1]], "report": {"verdict": "Yes", "values": {"p": 0}}}'
     assert "it needs one" in reasons(f"```analysis\n{spec}\n```", over(x=NOISY))
+
+
+@pytest.mark.parametrize("values", [{"B": RISING, "A": NOISY}, {"B": ["yes", "no"] * 6, "A": ["yes", "no", "no"] * 4}])
+def test_a_difference_says_which_group_is_taken_from_which(values):
+    widget = analysed("compare", groups(**values))
+    assert widget.values["difference"] < 0 and "Difference, A − B" in markdown(widget)

@@ -39,7 +39,6 @@ export function Results({ results: [answer, ...others] }: { results: Line[] }) {
 }
 
 export function Compared({ outputs, cases }: { outputs: OutputView[]; cases: Case[] }) {
-  const differs = cases.some(({ pinned }) => pinned);
   const rows = outputs.flatMap((output, place) => (output.hidden ? [] : { output, place }));
   const answers = cases.map(({ scope }) => shown(scope.formula(rows[0].place), rows[0].output));
   return (
@@ -56,11 +55,11 @@ export function Compared({ outputs, cases }: { outputs: OutputView[]; cases: Cas
         {rows.map(({ output, place }, row) => (
           <tr key={output.name} class={(row ? "" : "first") + editedClass(output.name)}>
             <th scope="row">{output.label}</th>
-            {(output.varies || differs ? cases : cases.slice(0, 1)).map(({ label, scope, pinned }, _, all) => {
+            {cases.map(({ label, scope, pinned }) => {
               const result = scope.formula(place);
               return (
-                <td key={label} class={pinned ? "pinned" : undefined} colSpan={all.length === 1 ? cases.length : 1}>
-                  {all.length > 2 && <span class="own-name">{label}</span>}
+                <td key={label} class={pinned ? "pinned" : undefined}>
+                  {cases.length > 2 && <span class="own-name">{label}</span>}
                   <strong class={typeof result === "string" ? "words" : undefined}>{shown(result, output)}</strong>
                   {result instanceof Failure && <small>{reason(result)}</small>}
                 </td>
