@@ -9,7 +9,7 @@ import pytest
 
 from renderers.check import check
 from renderers.forms import calculator as calculators
-from renderers.formulas.functions import FUNCTIONS
+from renderers.formulas.functions import FUNCTIONS, IN_DRAWINGS
 from renderers.formulas.parser import parse
 from renderers.formulas.program import Formula, Program
 from renderers.formulas.writing import for_excel
@@ -28,7 +28,7 @@ ARGUMENTS = {
     **dict.fromkeys(["list", "ys", "xs", "values", "results"], LISTS),
     **dict.fromkeys(["test", "cumulative"], ("TRUE", "FALSE", "1", "0", "2>1")),
     **dict.fromkeys(["probability", "share"], ("0.05", "0.5", "0.975")),
-    **dict.fromkeys(["period", "first", "place", "quarter"], ("1", "2", "3")),
+    **dict.fromkeys(["period", "first", "place", "quarter", "count"], ("1", "2", "3")),
     **dict.fromkeys(["periods", "life", "trials"], ("12", "60", "360")),
     **dict.fromkeys(["present", "cost"], ("1000", "42000")),
     **dict.fromkeys(["future", "salvage"], ("0", "500", "90000")),
@@ -51,8 +51,8 @@ ARGUMENTS = {
     "guess": ["0.01"],
     "text": ['"a"', "1.5", "0.1+0.2"],
 }
-# These need cells, and the workbooks below have them.
-NOT_ALONE = ("PREV", "TODAY", "MINIFS", "MAXIFS", "SUMIFS", "AVERAGEIFS", "COUNTIFS")
+# These need cells, and the workbooks below have them. A drawing is never saved as a workbook.
+NOT_ALONE = ("PREV", "TODAY", "MINIFS", "MAXIFS", "SUMIFS", "AVERAGEIFS", "COUNTIFS", *IN_DRAWINGS)
 DAYS = ["2024-02-29", "2027-01-31", "2026-12-25", "2031-06-14", "2023-02-28", "2027-01-03"]
 SPANS = list(itertools.combinations(sorted(DAYS), 2))
 SPECIAL = {
