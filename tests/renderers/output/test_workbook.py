@@ -152,7 +152,7 @@ def agree(ours, theirs):
     if isinstance(ours, dict):
         return str(theirs).startswith("#")
     if isinstance(ours, str) or not isinstance(theirs, int | float):
-        return ours == theirs
+        return ours == ("" if theirs is None else theirs)  # an empty text is read as an empty cell
     return theirs == pytest.approx(ours, rel=1e-7, abs=1e-9)
 
 
