@@ -43,10 +43,13 @@ def derive(sql: str, relations: list[Json], is_fenced: bool, folder: str, memory
 
 def _in_database(session: Session, given: Sequence[running.Given], *, is_fenced: bool, **job: Any) -> Json:
     place = pushing.defined(session, [column.type for column in given], is_fenced=is_fenced)
-    columns = [
-        Column(heading, kind, kind_of(heading, kind, []), read_as=_READ_AS.get(kind.partition("(")[0], ""))
-        for _, heading, kind, _ in given
-    ]
+    columns = []
+    for (_, heading, kind, _), source in zip(
+        given, session.lineage().of_result([one[0] for one in given]), strict=True
+    ):
+        is_json = source and source.is_json and kind == "VARCHAR"
+        read_as = "json" if is_json else "" if kind.endswith("]") else _READ_AS.get(kind.partition("(")[0], "")
+        columns.append(Column(heading, kind, kind_of(heading, kind, []), read_as=read_as))
     table = Table("", "", columns, 0, place=place, is_sample=True)
     with survey.reaching(), connecting.reading(place.url, survey.SAMPLE_SECONDS) as connection:
         connection.execute(pushing.first_rows(session.db, table, (), (), 0))  # a profile would pass over a refusal

@@ -15,7 +15,7 @@ from renderers.quantities.headings import split_unit, with_unit
 from renderers.widget import Cell, Filter, Json, Kind
 from sources import checking
 from sources.queries import fetching
-from sources.queries.kinds import is_numeric, kind_of
+from sources.queries.kinds import is_numeric, is_timestamp, kind_of
 from sources.queries.mending import MACROS
 from sources.queries.repeats import may_repeat
 from sources.queries.selects import Select
@@ -157,7 +157,7 @@ def _relation(kind: str, value: Json) -> Relation:
 def _kind(column: Given, cells: Sequence[Cell]) -> Kind:
     name, _, type_name, behind = column
     values = [cell for cell in cells if cell is not None]
-    if type_name.startswith("TIMESTAMP"):
+    if is_timestamp(type_name):
         return "date" if values and all(len(str(value)) == 10 for value in values) else "time"
     if behind and behind.kind == "identifier":
         return "identifier"

@@ -23,6 +23,11 @@ class Column:
     compares_as_stored: bool = False
     """Its database's own comparison, which an index can serve, misses no row."""
 
+    @property
+    def is_json(self) -> bool:
+        """Whether it is a database's, and its text is JSON."""
+        return self.type == "VARCHAR" and self.read_as in ("json", "list")
+
 
 @dataclass(frozen=True)
 class Place:

@@ -57,6 +57,10 @@ _REAL = "IF(CAST(CONCAT({0}) AS FLOAT) = {0}, CONCAT({0}), CAST({0} AS DOUBLE))"
 _LAST_DAY = "CASE WHEN isfinite({0}) THEN (date_trunc('month', {0}::timestamp) + '1 month -1 day')::date END"
 _SPACES = " \u00a0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _FROM = "CASE WHEN {1} < 0 THEN char_length({0}) + {1} + 1 ELSE {1} END"
+_ITEMS = (
+    "CASE json_typeof({0}::json) = 'array' WHEN true THEN json_array_length({0}::json) WHEN false THEN 0 END",
+    "JSON_LENGTH({0}) * (JSON_TYPE({0}) = 'ARRAY')",
+)
 _LOWER = "lower(translate({0}, 'İΣ', 'iσ') COLLATE \"und-x-icu\")"
 _CASED = "({0} COLLATE utf8mb4_unicode_520_ci)"
 _SHIFTED = "CASE WHEN shift(1, {1}){over} = 1 THEN shift({0}, {1}){over} ELSE {2} END"
@@ -66,7 +70,8 @@ _ROUNDED = "sign({0}) * floor(abs({0}) * 1e{1} + 0.5 + least(abs({0}) * 1e{1} * 
 
 _ROWS: list[tuple[str | None, ...]] = [
     # Reading a column whose type DuckDB lacks, or holds in another way. NaN and 0000-00-00 are no value.
-    ("read_text read_uuid", "any", "text", "CAST({0} AS text)", "CONVERT({0} USING utf8mb4)"),
+    ("read_text read_uuid read_json", "any", "text", "CAST({0} AS text)", "CONVERT({0} USING utf8mb4)"),
+    ("read_list", "any", "text", "CAST(to_jsonb({0}) AS text)", None),
     ("read_bytes", "any", "text", "encode({0}, 'hex')", "LOWER(HEX({0}))"),
     ("read_decimal", "any", "decimal", "NULLIF(CAST({0} AS numeric), 'NaN')", "{0} + 0"),
     ("read_double", "any", "double", "NULLIF({0}, 'NaN')", "{0}"),
@@ -133,7 +138,9 @@ _ROWS: list[tuple[str | None, ...]] = [
     ),
     ("ltrim", "text", "text", f"ltrim({{0}}, '{_SPACES}')", f"REGEXP_REPLACE({{0}}, '^[{_SPACES}]+', '')"),
     ("rtrim", "text", "text", f"rtrim({{0}}, '{_SPACES}')", f"REGEXP_REPLACE({{0}}, '[{_SPACES}]+\\\\z', '')"),
-    ("length len", "text", "int", "char_length({0})"),
+    ("length len char_length", "text", "int", "char_length({0})"),
+    ("length len array_length", "list", "int", "json_array_length({0}::json)", None),
+    ("json_array_length", "text", "int", *_ITEMS),
     ("strpos instr position", "text text", "int", "POSITION({1} IN {0})"),
     ("contains", "text text", "bool", "POSITION({1} IN {0}) > 0"),
     ("starts_with prefix", "text text", "bool", "left({0}, char_length({1})) = {1}"),

@@ -18,7 +18,7 @@ from sources.databases.values import Dialect, Untranslatable, family_of
 from sources.queries import fetching
 from sources.queries.query import DATABASE_SECONDS
 from sources.queries.session import Session
-from sources.queries.sql import is_aggregate, nodes, parse, printed, quoted, tables_in
+from sources.queries.sql import columns_in, is_aggregate, nodes, parse, printed, quoted, tables_in
 from sources.table import Place, Relation, Table, View
 
 REFUSAL_SECONDS = 4
@@ -73,7 +73,10 @@ def defined(session: Session, types: Sequence[str], *, is_fenced: bool) -> Place
     """
     translator = _translator(session, _place(session).dialect)
     rows = translator.query(parse(session.sql))
-    values = [translator.dialect.cast(value, family_of(kind)) for value, kind in zip(rows.values, types, strict=True)]
+    values = [
+        value if value.family == "list" else translator.dialect.cast(value, family_of(kind))
+        for value, kind in zip(rows.values, types, strict=True)
+    ]
     rows = replace(rows, limit=ALL_ROWS) if is_fenced and rows.limit is None else rows
     return replace(_place(session), sql=translator.sql(rows, values))
 
@@ -200,7 +203,10 @@ def _translator(session: Session, name: str) -> Translator:
         named = zip(session.names(relation), rows.columns, strict=True)
         return replace(rows, columns=[column._replace(name=name) for name, column in named])
 
-    return Translator(Dialect(name, session.zone or "UTC", session.db), narrowed)
+    dialect = Dialect(name, session.zone or "UTC", session.db)
+    read = {column for query in session.queries for column in columns_in(parse(query))}
+    dialect.reads_json = any(column.is_json for key, column in session.lineage().columns.items() if key in read)
+    return Translator(dialect, narrowed)
 
 
 def _rows_of(session: Session, relation: Relation, translator: Translator) -> From:

@@ -12,7 +12,7 @@ import duckdb
 from sqlalchemy import Inspector, inspect
 from sqlalchemy.engine import ObjectKind, ObjectScope
 from sqlalchemy.exc import ArgumentError, DBAPIError
-from sqlalchemy.types import CHAR, BigInteger, Float, String, TypeEngine
+from sqlalchemy.types import ARRAY, CHAR, JSON, BigInteger, Float, String, TypeEngine
 
 from renderers.widget import Json
 from sources.databases import connecting, pushing
@@ -41,6 +41,7 @@ _SPECIAL = {
     ("mariadb", "BIT"): ("HUGEINT", "decimal"),
 }
 """DuckDB's type for one of a database's, and how it is read."""
+_MARIADBS_JSON = ("LONGTEXT", "utf8mb4_bin")
 
 
 def survey(url: str, names: dict[str, str], schema: str | None, most: int, **job: Any) -> Json:
@@ -144,6 +145,10 @@ def _column(name: str, kind: TypeEngine[Any], dialect: str) -> Column:
 
 def _reading(kind: TypeEngine[Any]) -> tuple[str, str]:
     """A type that DuckDB lacks is read as text."""
+    if isinstance(kind, ARRAY):
+        return "VARCHAR[]" if isinstance(kind.item_type, String) else f"{_reading(kind.item_type)[0]}[]", "list"
+    if isinstance(kind, JSON) or (type(kind).__name__, getattr(kind, "collation", "")) == _MARIADBS_JSON:
+        return "VARCHAR", "json"
     python: type = object
     with suppress(NotImplementedError):
         python = kind.python_type
@@ -169,8 +174,11 @@ def _sampled(db: duckdb.DuckDBPyConnection, table: Table, scratch: Path) -> Tabl
         with connecting.reading(table.place.url, SAMPLE_SECONDS) as connection:
             rows = connection.execute(select).fetchall()
         fetching.store(db, "sample", [column.type for column in table.columns], rows[:SAMPLE_ROWS], scratch)
-    except (DBAPIError, duckdb.ConversionException):
+    except DBAPIError:
         return table
+    except duckdb.ConversionException:  # an array's type does not tell whether it has several dimensions
+        as_json = [replace(one, type="VARCHAR") if one.read_as == "list" else one for one in table.columns]
+        return table if as_json == table.columns else _sampled(db, replace(table, columns=as_json), scratch)
     view = f"sample t({', '.join(quoted(column.name) for column in table.columns)})"
     found = profile(db, view, table.name, table.origin)
     columns = [

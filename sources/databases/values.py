@@ -70,6 +70,8 @@ class Dialect:
     def __init__(self, name: str, zone: str, db: DuckDBPyConnection) -> None:
         self.name, self.is_mariadb, self.zone, self.db = name, name == "mariadb", zone, db
         self._constants: dict[str, Value] = {}
+        self.reads_json = False
+        """If so, any text may be JSON, whose `len` DuckDB refuses."""
 
     def quoted(self, name: str) -> str:
         mark = "`" if self.is_mariadb else '"'
@@ -77,6 +79,8 @@ class Dialect:
 
     def column(self, table: str, column: Column) -> Value:
         sql = f"{table}.{self.quoted(column.name)}"
+        if column.type.endswith("]"):  # a list is held as JSON
+            return Value(self.call("read_list", Value(sql, "text")).sql if column.read_as else sql, "list")
         value = Value(sql, family_of(column.type), self._labels(column.type))
         read = self.call(f"read_{column.read_as}", value).sql if column.read_as else sql
         if (column.read_as, value.family) == ("decimal", "double"):
@@ -134,6 +138,8 @@ class Dialect:
 
     def call(self, name: str, *given: Value, **clauses: str) -> Value:
         """Each of the `clauses` needs its place in the operation's words."""
+        if self.reads_json and name in ("len", "length") and any(value.family == "text" for value in given):
+            raise Untranslatable(f"{name} may count the characters of JSON, so write json_array_length or char_length")
         for operation in _named(name):
             words = operation.mariadb if self.is_mariadb and operation.mariadb != SAME else operation.postgresql
             takes = operation.takes.split()
@@ -220,6 +226,8 @@ class Dialect:
 
     def ranked(self, value: Value) -> str:
         """What it is sorted by."""
+        if value.family == "list":
+            raise Untranslatable("it sorts lists")
         ranks = "".join(f" WHEN {self._string(label)} THEN {rank}" for rank, label in enumerate(value.labels, 1))
         return f"(CASE {value.sql}{ranks} END)" if ranks else value.sql
 

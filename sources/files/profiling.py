@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from duckdb import DuckDBPyConnection
 
 from sources.queries import fetching
-from sources.queries.kinds import is_numeric, kind_of
+from sources.queries.kinds import is_numeric, is_timestamp, kind_of
 from sources.queries.sql import literal, quoted
 from sources.table import Column, Table
 
@@ -46,7 +46,7 @@ def profile(db: DuckDBPyConnection, view: str, name: str, origin: str, zones: Se
 
 
 def _measures(cell: str, kind: str, zone: str | None) -> str:
-    if is_numeric(kind) or kind == "DATE" or kind.startswith("TIMESTAMP"):
+    if is_numeric(kind) or kind == "DATE" or is_timestamp(kind):
         finite = f"CASE WHEN isfinite({cell}) THEN {cell} END" if kind in ("DOUBLE", "FLOAT") else cell
         value = f"timezone({literal(zone)}, {cell})" if zone else finite
         whole = f"bool_and({value} = floor({value}))" if is_numeric(kind) else "false"

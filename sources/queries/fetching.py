@@ -11,6 +11,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from renderers.widget import Cell
+from sources.queries.kinds import is_timestamp
 from sources.queries.sql import literal
 
 ZONED = "TIMESTAMP WITH TIME ZONE"
@@ -46,7 +47,7 @@ def _cells(values: list[Any], type_name: str) -> list[Cell]:
     values = [value for value, _ in values] if type_name in _OF_TIME else values
     if type_name == ZONED:
         values = [local and local.replace(tzinfo=dt.timezone(local - utc)) for local, utc in values]
-    if type_name.startswith("TIMESTAMP") and all(value is None or value.time() == dt.time() for value in values):
+    if is_timestamp(type_name) and all(value is None or value.time() == dt.time() for value in values):
         values = [value and value.date() for value in values]
     return [word or _cell(value) for value, word in zip(values, endless, strict=True)]
 
@@ -72,7 +73,8 @@ def store(
         for row in rows:
             file.write(json.dumps(dict(zip(names, row, strict=True)), default=str, ensure_ascii=False) + "\n")
     as_text = ", ".join(f"{name}: 'VARCHAR'" for name in names)
-    typed = ", ".join(f"{name}::{kind} AS {name}" for name, kind in zip(names, types, strict=True))
+    casts = [f"JSON::{kind}" if kind.endswith("]") else kind for kind in types]
+    typed = ", ".join(f"{name}::{cast} AS {name}" for name, cast in zip(names, casts, strict=True))
     db.execute(
         f"CREATE OR REPLACE TABLE {table} AS SELECT {typed} "
         f"FROM read_json({literal(scratch)}, format = 'newline_delimited', columns = {{{as_text}}})"

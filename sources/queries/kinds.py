@@ -18,11 +18,15 @@ def is_numeric(type_name: str) -> bool:
     return bool(_NUMERIC.fullmatch(type_name))
 
 
+def is_timestamp(type_name: str) -> bool:
+    return type_name.startswith("TIMESTAMP") and not type_name.endswith("]")
+
+
 def kind_of(heading: str, type_name: str, ends: Sequence[float], leading: bool = False) -> Kind:
     """`ends` are the least and the greatest of a column's numbers, if all are whole."""
     if type_name == "DATE":
         return "date"
-    if type_name.startswith("TIMESTAMP"):
+    if is_timestamp(type_name):
         return "time"
     if not is_numeric(type_name):
         return "identifier" if identifies(heading) else "category"
@@ -37,7 +41,7 @@ class Lineage:
 
     def __init__(self, trees: Sequence[Json], columns: Mapping[str, Column]) -> None:
         """`columns` has the sources' columns, by the names that the queries use, in small letters."""
-        self._columns = columns
+        self.columns = columns
         self._selects = [select for tree in trees for select in _selects(tree)]
 
     def of_result(self, names: Sequence[str]) -> list[Column | None]:
@@ -51,7 +55,7 @@ class Lineage:
         for at, selected in enumerate(self._selects[start:], start):
             if expression := next((one for one in selected if one["alias"].lower() == name), None):
                 return self._behind(expression, at + 1)
-        return self._columns.get(name)
+        return self.columns.get(name)
 
     def _behind(self, expression: Json, start: int) -> Column | None:
         if expression["class"] == "COLUMN_REF":

@@ -18,7 +18,12 @@ _ROUND = """
     THEN cast_to_type(system.main.round(x::DOUBLE * (1 + 2e-15), places), system.main.round(x, places))
     ELSE system.main.round(x, places) END"""
 """A mean of exactly 1.005 is held as a little less, and DuckDB would round it down."""
-MACROS = f"{_ELAPSED}; {_ROUND}"
+_LENGTH = """
+    CREATE MACRO len(x) AS CASE WHEN typeof(x) IN ('VARCHAR', 'JSON') AND ltrim(x::VARCHAR)[1] IN ('[', '{')
+    AND json_valid(x::VARCHAR) THEN error('len would count the characters of JSON. '
+    'Write json_array_length for the items of a list, or char_length for characters') ELSE system.main.len(x) END;
+    CREATE MACRO length(x) AS len(x)"""
+MACROS = f"{_ELAPSED}; {_ROUND}; {_LENGTH}"
 _WITHIN_A_DAY = ("hour", "minute", "second")
 
 

@@ -13,7 +13,7 @@ from renderers.quantities.headings import split_unit
 from renderers.widget import Cell, Filter, SpecError
 from sources.queries import fetching, measures
 from sources.queries import sql as language
-from sources.queries.kinds import Lineage, is_numeric, kind_of
+from sources.queries.kinds import Lineage, is_numeric, is_timestamp, kind_of
 from sources.queries.mending import mended
 from sources.queries.nesting import as_lists, flattened, shape_in
 from sources.queries.slips import forgiven
@@ -205,7 +205,7 @@ def _tests(narrowing: Filter, cell: str, type_name: str) -> list[str]:
     if narrowing.low is not None:
         tests.append(f"{cell} >= {value(narrowing.low)}")
     if narrowing.high is not None:
-        is_whole_day = type_name.startswith("TIMESTAMP") and len(str(narrowing.high)) == 10
+        is_whole_day = is_timestamp(type_name) and len(str(narrowing.high)) == 10
         tests.append(f"{cell} <= {value(f'{narrowing.high} 23:59:59.999999' if is_whole_day else narrowing.high)}")
     return tests
 

@@ -449,12 +449,13 @@ def test_summer_time_arrives_as_it_was_written():
         ("a.txt", "We met on Monday, and then left.\nIt rained, so we sat in, and talked.\n", "sentences"),
         ("a.csv", "a,b\n" + "1,2\n" * 260_000 + "1,2,3\n", "260002. That line has more cells"),
         ("a.xlsx", "a,b", "not an Excel workbook"),
+        ("a.json", '{"id": [], "tags": []}', "a.json holds no table"),
         ("a.parquet", "a,b", "a.parquet cannot be read"),
         ("a.json", '[{"a": 1', "Malformed JSON"),
         ("a.json", "[1, 2]", "holds no table"),
         ("a.pdf", "%PDF", "Save it as .csv"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_file_that_is_unclear_or_broken_names_the_cause(name, data, cause):
     with pytest.raises(FileError, match=cause):

@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 
+import duckdb
 import pytest
 
 from renderers.widget import Filter, Source, SpecError
@@ -172,3 +173,31 @@ def test_a_list_is_a_list_in_a_json_file_and_in_an_earlier_result(tmp_path):
     for name in ("notes", "table1"):
         result = data.query(f"SELECT len(tags), tags[2], 'a' IN tags, late > 3 FROM {name}", blocks=blocks)
         assert result.rows == [[2, 'b, "c"', True, None], [0, None, False, None], [None] * 4, [1, None, False, None]]
+
+
+TAGGED = [[1, ["ab", "c"]], [2, []], [3, None]]
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        [["id", "tags"], *TAGGED],
+        {"columns": ["id", "tags"], "rows": TAGGED},
+        {"id": [1, 2, 3], "tags": [tags for _, tags in TAGGED]},
+    ],
+)
+def test_a_list_is_a_list_in_bare_rows_and_in_columns(tmp_path, value):
+    (path := tmp_path / "notes.json").write_text(json.dumps(value))
+    result = of_files({"notes": path}).data.query("SELECT id, len(tags), tags[1] FROM notes")
+    assert result.rows == [[1, 2, "ab"], [2, 0, None], [3, None, None]]
+
+
+def test_the_length_of_a_parquet_list_counts_items_and_that_of_json_is_refused(tmp_path):
+    rows = duckdb.sql("SELECT ['ab', 'c'] AS tags, '[1, 2]'::JSON AS doc, '[1, 2]' AS said, '[draft]' AS title")
+    rows.write_parquet(str(path := tmp_path / "notes.parquet"))
+    data = of_files({"notes": path}).data
+    counts = data.query("SELECT len(tags), length(title), json_array_length(doc), char_length(said) FROM notes")
+    assert counts.rows == [[2, 7, 2, 6]]
+    for count in ("len(doc)", "length(said)", "said.len()"):
+        with pytest.raises(SpecError, match="json_array_length"):
+            data.query(f"SELECT {count} FROM notes")

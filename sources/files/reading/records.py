@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sources.files.reading.cells import is_year
 from sources.queries.nesting import shape_of
+from sources.queries.sql import apart
 from sources.terms import MAX_WIDTH, FileError, Note
 
 _SPACES = re.compile(r"\s*")
@@ -29,7 +30,7 @@ def tables(text: str, notes: list[Note]) -> list[Found]:
         return [_of_records("", [top])]
     if beside:
         notes.append(Note("above", text=", ".join(beside)[:200]))
-    return found
+    return [one for one in found if one.rows]
 
 
 def _values(text: str) -> Iterator[Any]:
@@ -43,17 +44,20 @@ def _values(text: str) -> Iterator[Any]:
         raise FileError(f"Malformed JSON: {error}.") from None
 
 
-def _within(value: Any, name: str, beside: list[str]) -> Iterator[Found]:
-    """Adds to `beside` the values that belong to no table."""
+def _within(value: Any, name: str, beside: list[str], names: Sequence[list[str]] = ()) -> Iterator[Found]:
+    """Adds to `beside` the values that belong to no table. `names` are the lists of text that lie next to it."""
     inner = list(value.values()) if isinstance(value, dict) else value
     items = [item for item in inner if item is not None] if isinstance(inner, list) else []
     are_records, are_rows = _all(items, dict), _all(items, list) and not any(map(_nests, items))
     if isinstance(value, list) and are_records:
         yield _of_records(name, items)
     elif isinstance(value, list) and are_rows:
-        yield Found(name, None, [[_cell(cell) for cell in row] for row in items])
-    elif are_rows and len(items) == len(value) > 1 and len({len(one) for one in items}) == 1:  # a list for each column
-        yield Found(name, list(value), [[_cell(cell) for cell in row] for row in zip(*items, strict=True)])
+        yield Found(name, _fitting(names, items), [[_cell(cell) for cell in row] for row in items])
+    elif isinstance(value, list) and _are_even(items) and not any(_all(row, list) or _all(row, dict) for row in items):
+        headings = _fitting(names, items) or (items.pop(0) if _all(items[0], str) else [""] * len(items[0]))
+        yield _of_rows(name, [heading or f"column {at}" for at, heading in enumerate(headings, 1)], items)
+    elif isinstance(value, dict) and len(items) == len(value) > 1 and _is_a_list_for_each_column(items):
+        yield _of_rows(name, list(value), list(zip(*items, strict=True)))
     elif are_records and len(items) == len(value) and _are_columns(items):  # as pandas writes by default
         keys = list(items[0])
         is_numbered = keys == list(map(str, range(len(keys))))
@@ -62,14 +66,11 @@ def _within(value: Any, name: str, beside: list[str]) -> Iterator[Found]:
     elif are_records and len(items) > 1 and _are_alike(items):  # records by their keys
         yield _of_records(name, [{"_key" if "key" in one else "key": key} | one for key, one in value.items() if one])
     elif isinstance(value, dict):
-        names = [one for one in items if isinstance(one, list) and _all(one, str)]
         for key, one in value.items():
-            for found in _within(one, key, beside):
-                fitting = next((some for some in names if len(some) == len(found.rows[0])), None)
-                yield found._replace(headings=found.headings or fitting)
+            yield from _within(one, key, beside, [*(some for some in items if _are_names(some)), *names])
     elif isinstance(value, list) and _nests(value):
         for one in value:
-            yield from _within(one, name, beside)
+            yield from _within(one, name, beside, names)
     elif len(beside) < 20:
         beside.append(f"{name}: {_cell(value)}"[:60])
 
@@ -80,6 +81,25 @@ def _all(items: list[Any], kind: type) -> bool:
 
 def _nests(items: list[Any]) -> bool:
     return any(isinstance(one, dict | list) for one in items)
+
+
+def _are_even(items: list[Any]) -> bool:
+    return _all(items, list) and len(set(map(len, items))) == 1
+
+
+def _are_names(value: Any) -> bool:
+    return isinstance(value, list) and _all(value, str)
+
+
+def _fitting(names: Sequence[list[str]], rows: list[Any]) -> list[str] | None:
+    return next((some for some in names if len(some) == len(rows[0])), None)
+
+
+def _is_a_list_for_each_column(items: list[Any]) -> bool:
+    """Not tables that happen to be as long as each other, nor rows beside their headings."""
+    if not _are_even(items) or all(map(_nests, items)) or any(_all(one, dict) for one in items):
+        return False
+    return not any(_are_even(one) and _fitting(list(filter(_are_names, items)), one) for one in items)
 
 
 def _are_columns(objects: list[dict[str, Any]]) -> bool:
@@ -96,6 +116,11 @@ def _are_alike(records: list[dict[str, Any]]) -> bool:
     shared = set(records[0]).intersection(*records)
     holds_a_table = any(isinstance(field, list) and _nests(field) for field in records[0].values())
     return 2 * len(shared) >= len(records[0]) > 0 and not holds_a_table
+
+
+def _of_rows(name: str, headings: list[str], rows: Sequence[Sequence[object]]) -> Found:
+    keys = apart(headings)
+    return _of_records(name, [dict(zip(keys, row, strict=True)) for row in rows])
 
 
 def _of_records(name: str, records: list[dict[str, Any]]) -> Found:

@@ -29,6 +29,8 @@ TYPES = {
     "zoned": ("TIMESTAMPTZ", "timestamptz", "timestamp(6) NULL"),
     "interval": ("INTERVAL", "interval", "time"),
     "time": ("TIME", "time", "time"),
+    "list": ("BIGINT[]", "int[]", None),
+    "json": ("VARCHAR", "jsonb", "json"),
 }
 NAMES = ["East", "EAST", "east", "East ", " West\u00a0", "Zürich", "zurich", "Émile", "서울", "it's", "a\\b", "50%", ""]
 NAMES += ["Straße", "İzmir", "ΟΔΟΣ", "a_b!", "😀", "😁"]
@@ -84,6 +86,13 @@ def awkward(dialect, seed=1):
             8, region=("varchar", NAMES[2:10]), opened=("date", days), budget=("decimal", ["10.00", "99.95"])
         ),
     }
+
+
+def nested(dialect):
+    columns = {"doc": ("json", ['["a", [1, 2]]', "[]", '{"a": 1}', "7", "null", None])}
+    if dialect == "postgresql":
+        columns["sizes"] = ("list", [[10, 2], [], [7], [1, 1, 1], None, [300]])
+    return {"notes": columns}
 
 
 def load(url, tables):

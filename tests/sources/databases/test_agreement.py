@@ -32,15 +32,17 @@ def shop(server):
     return oracle.Oracle(oracle.new_database(server), warehouse.rows)
 
 
-def test_generated_queries_agree_and_use_all_that_is_translated(awkward):
+def test_generated_queries_agree_and_use_all_that_is_translated(server, awkward):
     queries, used, apply = generator.queries(awkward.dialect, 1, QUERIES), set(), Dialect.apply
 
     def noting(dialect, operation, *given):
         used.add(operation)
         return apply(dialect, operation, *given)
 
+    nested = oracle.Oracle(oracle.new_database(server), tables.nested)
+    items = ["json_array_length(doc)", *["len(sizes)"] * (nested.dialect == "postgresql")]
     with oracle.in_this_process(), patch.object(Dialect, "apply", noting):
-        differences = awkward.differences(queries)
+        differences = awkward.differences(queries) + nested.differences([f"SELECT {', '.join(items)} FROM notes"])
     assert not differences, "\n".join(differences)
 
     is_mariadb = awkward.dialect == "mariadb"

@@ -154,6 +154,58 @@ def test_a_schema_offers_all_of_its_tables(judge):
     assert catalog.query("SELECT count(*) FROM sales JOIN pay ON id = secret").rows == [[1]]
 
 
+def test_an_array_is_a_list_in_the_database_and_out_of_it(postgres):
+    catalog = offered(
+        postgres.new_database(),
+        """
+        CREATE TYPE mood AS ENUM ('low', 'high');
+        CREATE TABLE t (id int, tags text[], sizes int[], days timestamp[], moods mood[], fees numeric(5, 2)[]);
+        INSERT INTO t VALUES (1, ARRAY['a', E'b, "c"\\n', 'NULL', NULL], '{10,2}', '{2025-01-31}', '{low}', '{1.10,2}'),
+            (2, '{}', '{9}', NULL, NULL, NULL), (3, NULL, NULL, NULL, NULL, NULL);
+        CREATE TABLE grids AS SELECT '{{1,2,3},{4,5,6}}'::int[] AS cells
+        """,
+    )
+    with oracle.in_this_process():
+        assert catalog.query("SELECT len(tags), sizes FROM t ORDER BY id").rows == [
+            [4, "[10,2]"],
+            [0, "[9]"],
+            [None] * 2,
+        ]
+        assert catalog.query("SELECT json_array_length(cells), cells FROM grids").rows == [
+            [2, "[[1, 2, 3], [4, 5, 6]]"]
+        ]
+        with pytest.raises(SpecError, match="json_array_length"):
+            catalog.query("SELECT len(cells) FROM grids")
+    answers = {
+        "SELECT tags[2], tags[3], tags[4], day(days[1]), moods[1], list_sum(fees) FROM t WHERE id = 1": [
+            ['b, "c"\n', "NULL", None, 31, "low", 3.1]
+        ],
+        "SELECT id FROM t WHERE 'a' IN tags AND len(sizes) = 2": [[1]],
+        "SELECT id FROM t WHERE sizes = [9]": [[2]],
+        "SELECT sum(size) FROM (SELECT unnest(sizes) AS size FROM t)": [[21]],
+        "SELECT days FROM t WHERE id = 1": [['["2025-01-31 00:00:00"]']],
+        "SELECT max(sizes) FROM t": [["[10,2]"]],
+        "SELECT id FROM t ORDER BY sizes": [[2], [1], [3]],
+    }
+    with oracle.in_this_process(copied_rows=3):
+        assert {sql: catalog.query(sql).rows for sql in answers} == answers
+
+
+@pytest.mark.parametrize("server", ["postgres", "mariadb"])
+def test_the_length_of_json_is_refused_with_what_to_write(request, server):
+    found = request.getfixturevalue(server)
+    url = oracle.new_database(found.new_database() if server == "postgres" else found)
+    offered(url, "CREATE TABLE t (id int, tags json)")
+    catalog = offered(url, """INSERT INTO t VALUES (1, '["a", "b"]'), (2, '{"a": 1}'), (3, NULL)""")
+    for sql in ("SELECT len(tags) FROM t", "SELECT count(*) FROM (SELECT tags AS x FROM t) WHERE length(x) = 2"):
+        for copied in (0, 3):
+            with oracle.in_this_process(copied_rows=copied), pytest.raises(SpecError, match="json_array_length"):
+                catalog.query(sql)
+    with oracle.in_this_process():
+        counts = catalog.query("SELECT json_array_length(tags), char_length(tags) FROM t ORDER BY id")
+    assert counts.rows == [[2, 10], [0, 8], [None, None]]
+
+
 def test_postgresqls_own_types_keep_their_meaning(postgres):
     catalog = offered(
         postgres.new_database(),
@@ -173,7 +225,7 @@ def test_postgresqls_own_types_keep_their_meaning(postgres):
         "SELECT max(fee), max(took), min(took) FROM jobs": [[1250.5, "1 day 00:30:00", "-1 year -1 day -21:00:00"]],
         "SELECT ends, w FROM jobs ORDER BY name": [["2025-01-01", None], [None, "infinity"], ["infinity", 1.1]],
         "SELECT avg(w), sum(n * n) FROM jobs WHERE name <> 'Gate'": [[1.1, 62_600_000_000]],
-        'SELECT "50% :a" FROM jobs WHERE w = 1.1': [["{1}"]],
+        'SELECT "50% :a" FROM jobs WHERE w = 1.1': [["[1]"]],
         "SELECT if(fee < 100, fee * 1.075, fee) FROM jobs WHERE name = 'Gate'": [[91.375]],
         "SELECT sum(price) FROM fares": [[31_477_500]],
     }
@@ -184,7 +236,7 @@ def test_postgresqls_own_types_keep_their_meaning(postgres):
         assert catalog.field("ends", ["jobs"])["high"] == "2025-01-01"
         earlier = Catalog({"table1": catalog.query("SELECT ends, w * 9 AS w FROM jobs")})
         assert earlier.query("SELECT min(year(ends)), min(w + 1) FROM table1").rows == [[2025, pytest.approx(10.9)]]
-    assert '"50% :a" VARCHAR: "{1}"' in describing.first(catalog)
+    assert '"50% :a" BIGINT[]: "[1]"' in describing.first(catalog)
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,10 @@ import pytest
 from flows.request import User
 from renderers.widget import SpecError
 from sources import describing
+from sources.databases import connecting
 from tests.client import Client
 from tests.provider import Reply
+from tests.sources.databases import oracle
 from tests.sources.team import shop
 
 OWN = shop.rows_of("acme", 1)
@@ -157,3 +159,14 @@ def test_a_link_that_is_made_with_other_values_than_its_thread_had_opens_for_nei
     link = client.post("/links", json={"thread": client.thread}, headers=moved).json()["id"]
     for reader in (User("amy", shop.ANN.groups), shop.BOB):
         assert client.get(f"/links/{link}", headers=headers(reader)).json()["code"] == "LINK_CLOSED"
+
+
+def test_arrays_and_json_keep_their_meaning_behind_a_where(postgres, tmp_path):
+    with connecting.engine(url := oracle.new_database(postgres.new_database())).begin() as db:
+        db.exec_driver_sql(
+            "CREATE TABLE t AS SELECT 'acme' AS tenant, ARRAY[1.5, 20]::numeric(4, 1)[] AS fees, '[1]'::jsonb AS doc"
+        )
+    catalog = shop.opened(tmp_path, {"t": {"url": url, "table": "t", "where": shop.WHERE["orders"]}})()
+    assert catalog.query("SELECT len(fees), fees[2], json_array_length(doc) FROM t").rows == [[2, 20, 1]]
+    with pytest.raises(SpecError, match="json_array_length"):
+        catalog.query("SELECT len(doc) FROM t")
