@@ -7,6 +7,7 @@ import copy
 import itertools
 import json
 import random
+import re
 import time
 import traceback
 from collections.abc import Callable, Iterator
@@ -23,7 +24,7 @@ from renderers.grounding.errors import checked_against
 from renderers.output.export import FORMATS, export
 from renderers.templates.template import builtin
 from renderers.widget import Context, SpecError
-from tests.renderers.samples import SOURCES, SPECS, calculator
+from tests.renderers.samples import ROOT, SOURCES, SPECS, answer, calculator, with_orders
 
 ATOMS = [
     "a",
@@ -160,6 +161,11 @@ MARKS = [
     " to ",
 ]
 ANSWERS = [path.read_text("utf-8") for path in sorted([*(HERE / "answers").iterdir(), *EXAMPLES.glob("*.md")])]
+WRITTEN = [(ROOT / f"tests/samples/{name}.md").read_text("utf-8") for name in ("drawings", "analyses")]
+WRITTEN += [
+    json.loads(line)["replies"][0] for line in (HERE / "explained/replies.jsonl").read_text("utf-8").splitlines()
+]
+BLOCKS = re.findall(r"(?s)```(?:drawing|analysis)\n.*?```", "\n".join(WRITTEN))
 SLOW = 3
 
 
@@ -256,12 +262,35 @@ def answer_attempt(seed: int) -> bool:
     return is_whole
 
 
+def block_attempt(seed: int) -> bool:
+    """Damages a drawing or an analysis, with words of its own and of others. One that passes must open again."""
+    rng = random.Random(seed)
+    opening, _, text = rng.choice(BLOCKS).partition("\n")
+    words = re.findall(r"\w+|\W", text.removesuffix("```"))
+    for _ in range(rng.randint(1, 3)):
+        other = rng.choice(re.findall(r"\w+|[^\w`]", rng.choice(BLOCKS)))
+        words[rng.randrange(len(words))] = rng.choice(
+            ["", rng.choice(words), other, formula(rng, 1), rng.choice(SIGNS)]
+        )
+    try:
+        widgets = [widget for _, widget in answer(f"{opening}\n{''.join(words)}\n```", with_orders()).widgets]
+    except SpecError as error:
+        assert "could not be run" not in str(error) or "interrupted" in str(error), "the engine itself failed"
+        return False
+    for widget in widgets:
+        json.dumps([payload(widget), widget.spec, widget.values], allow_nan=False, ensure_ascii=False).encode()
+        assert check(widget.spec, Context(has_passed=True)).compiled == widget.compiled
+        markdown(widget), forms.get(widget.form).write(widget.spec)
+    return True
+
+
 def main(seconds: int = 600, first: int = 0) -> int:
     findings = set()
     kinds = {
         "formulas": partial(attempt, formula_case),
         "specs": partial(attempt, spec_case),
         "answers": answer_attempt,
+        "drawings and analyses": block_attempt,
     }
     for name, run in kinds.items():
         end, passed = time.monotonic() + seconds, 0

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Annotated, Any, Literal
 
@@ -224,8 +225,10 @@ class _Compiler:
         self.values: Json = {entry["name"]: entry["value"] for entry in self.controls}
         self.lines = _with_undeclared(spec)
         self.units = {line.name: line.unit for line in self.lines} | {own["name"]: own["unit"] for own in self.controls}
+        names = Counter([*self.values, *(line.name for line in self.lines)])
         for line in self.lines:
-            if (line.formula is None) == (line.start is None or line.to is None) or line.name in self.values:
+            is_range = bool(line.start and line.to and "(" not in line.name)
+            if (line.formula is not None) == is_range or (line.step and not is_range) or names[line.name] > 1:
                 raise SpecError(f"{line.name}: give each name one line, with a formula or a range.")
         if sum(line.formula is None for line in self.lines) > MAX_RANGES:
             raise SpecError(f"A drawing may have {MAX_RANGES} ranges.")

@@ -87,7 +87,7 @@ def _axis(text: str | None) -> Json | None:
     first, *rest = notation.cells(text)
     ends = split(first, r"\sto\s")
     return (
-        dict(zip(("start", "to"), ends, strict=True)) | {"label": "".join(rest)}
+        {"start": ends[0], "to": " to ".join(ends[1:]), "label": "".join(rest)}
         if ends[1:]
         else {"label": first or "".join(rest)}
     )

@@ -25,3 +25,8 @@ def test_a_step_too_small_to_count_with_is_named():
 def test_a_draft_carries_no_unchecked_number():
     draft = draft_of("choice", {"questions": [{"label": "Age", "min": float("inf")}]}, Context())
     assert draft["draft"]["questions"][0]["min"] is None
+
+
+def test_a_damaged_drawing_or_analysis_passes_or_is_refused():
+    assert {spec_fuzz.block_attempt(seed) for seed in range(60)} == {True, False}
+    assert not any(map(spec_fuzz.block_attempt, (640, 1489, 3429, 9549)))
