@@ -25,7 +25,7 @@ def frames_of(page: Page, chat: Chat) -> list[Image.Image]:
     chat.ask(QUESTION, REPLY)
     page.wait_for_timeout(1500)
     track = chat.widget(0).get_by_role("slider").first.bounding_box()
-    turn, prose = chat.turns.last.bounding_box(), page.get_by_text("most of it").bounding_box()
+    turn, prose = chat.turns.last.bounding_box(), page.get_by_text("A cap of").bounding_box()
     assert track and turn and prose
     turn["height"] = prose["y"] + prose["height"] + 10 - turn["y"]
     frames: list[Image.Image] = []

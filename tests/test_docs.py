@@ -51,7 +51,7 @@ def test_the_tutorials_answer_gives_the_sum_that_the_file_has():
     [text] = re.findall(r"````markdown\n(.*?)````", (ROOT / "docs/tutorial.md").read_text("utf-8"), re.DOTALL)
     with (ROOT / "tests/samples/answers/orders.csv").open() as file:
         saved = sum(max(float(row["refund"]) - 100, 0) for row in csv.DictReader(file))
-    assert f"saves ${saved:,.2f}, most of it in the West" in answer(text, with_orders()).say
+    assert f"saves ${saved:,.2f}, with the West first" in answer(text, with_orders()).say
 
 
 def test_the_sample_template_works_and_may_round_to_its_currency(tmp_path):

@@ -169,6 +169,8 @@ def is_outdated(answer: Answer, context: Context) -> bool:
     has_changed = False
     for key, then in stamps_of(widget for _, widget in answer.widgets).items():
         now = context.data.stamp(key.removeprefix(table_key(""))) if context.data else None
+        if now and now.owner == "team" and then.owner not in (None, "team"):
+            raise Lost(f"this answer was made from {then.origin}, whose name is now that of a team's table. Ask again")
         if not now or now.origin != then.origin or then.owner not in (None, now.owner):
             raise Lost(f"this answer was made from {then.origin}, which is not available to you")
         has_changed |= now.version is None or now.version != then.version

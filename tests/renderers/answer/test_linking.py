@@ -1,5 +1,7 @@
 """Blocks that read each other, and what moving an input does to them."""
 
+from dataclasses import replace
+
 import pytest
 
 from renderers.answer import moving, stored
@@ -167,6 +169,13 @@ def test_with_its_table_gone_an_answer_still_opens_but_cannot_move():
     assert made.say == linked.sentence(100)
     with pytest.raises(moving.Lost, match=r"orders\.csv"):
         moving.at(made, {"calculator1": {"cap": 150}}, Context())
+
+
+def test_an_answer_over_an_attached_file_says_when_a_teams_table_has_taken_its_name():
+    made, context = reopened(answer(REFUNDS, with_orders())), with_orders()
+    context.data.listed["orders"] = replace(context.data.listed["orders"], owner="team")
+    with pytest.raises(moving.Lost, match="now that of a team's table"):
+        moving.at(made, {"calculator1": {"cap": 150}}, context)
 
 
 def test_an_average_is_not_summed_after_passing_through_another_block():
