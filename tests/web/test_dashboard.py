@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests import dashboards
+from tests import dashboards, servers
 from tests.dashboards import ANSWER, alone
 from tests.office import read
 from tests.web.chat import Chat, violations
@@ -113,7 +113,10 @@ def test_prose_follows_a_picked_mark_of_the_tile_that_it_reads(chat):
     chat.ask("And by month?", ANSWER.replace("SUM([By category].Orders)", "SUM([By month].Sales)"))
     months = chat.widget(1).locator(".dash-tile").nth(1)
     box = months.bounding_box()
-    months.click(position={"x": box["width"] * 0.885, "y": box["height"] * 0.7})
+    november = {"x": box["width"] * 0.885, "y": box["height"] * 0.7}
+    # Just after the page has scrolled, the pointer may not yet reach the bar. Its tooltip shows when it does.
+    servers.wait_for(lambda: months.hover(position=november) or months.get_by_text("Nov 2026").last.is_visible())
+    months.click(position=november)
     [[total]] = alone("SELECT sum(amount) FROM orders WHERE strftime(day, '%Y%m') = '202611'")
     expect(chat.page.locator(".figure").last).to_have_text(f"${total:,.2f}")
 
