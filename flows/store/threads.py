@@ -36,6 +36,7 @@ class Threads:
         """The turns of this process, by owner and thread id."""
         self._lock = threading.Lock()
         self._is_scrubbed = True
+        self._closed = threading.Event()
         new = db.insert(threads).values(updated=NOW * 1000, claim_until=NOW + CLAIM_SECONDS, claim=bindparam("holder"))
         self._claim = new.on_conflict_do_update(
             index_elements=["owner", "id"],
@@ -183,10 +184,14 @@ class Threads:
             connection.execute(delete(threads).filter_by(key=key))
         self.db.has_failed = False
 
+    def close(self) -> None:
+        """Ends the upkeep in the background, and lets go of the connections."""
+        self._closed.set()
+        self.db.engine.dispose()
+
     def _keep_up(self) -> None:
         """Renews the claims of running turns, and finishes a deletion that a backup was in the way of."""
-        while True:
-            time.sleep(CLAIM_SECONDS / 4)
+        while not self._closed.wait(CLAIM_SECONDS / 4):
             if claims := dict(self._claims.copy().values()):
                 held = threads.c.key.in_(claims) & threads.c.claim.in_(claims.values())
                 with suppress(TurnError), self.db.begin() as connection:
@@ -195,8 +200,7 @@ class Threads:
                 self._is_scrubbed = self._is_scrubbed or self.db.scrub()
 
     def _watch_copies(self) -> None:
-        while True:
-            time.sleep(leftovers.CHECK_SECONDS)
+        while not self._closed.wait(leftovers.CHECK_SECONDS):
             own.forget_old()
             attached.forget_old()
             with suppress(TurnError):
@@ -206,13 +210,13 @@ class Threads:
         leftovers.clear(self.db, dict(self._claims.copy().values()))
 
     def _sweep_hourly(self) -> None:
-        while True:
+        while not self._closed.is_set():
             with suppress(TurnError):
                 rates.forget_old(self.db)
                 relay.forget_ended(self.db)
                 if self._keep_days:
                     self.expire(self._keep_days)
-            time.sleep(3600)
+            self._closed.wait(3600)
 
 
 def _is(owner: str, thread_id: str) -> ColumnElement[bool]:
