@@ -56,7 +56,7 @@ def create_app(settings: Settings, assistant: Assistant) -> FastAPI:
         file_preview,
         monitoring,
     ):
-        app.include_router(module.router)
+        app.router.routes += module.router.routes  # `include_router` would build each route a second time
     app.add_exception_handler(RequestValidationError, _invalid)  # type: ignore[arg-type]
 
     # A request meets these from the last to the first.
