@@ -1,5 +1,6 @@
 """Fixtures that drive real Chromium."""
 
+import asyncio
 import os
 import shutil
 
@@ -7,6 +8,14 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--enable-unsafe-swiftshader"]
+# For each context, Chromium would load the address bar's pop-ups and a spare process: half of a short test's time.
+UNSEEN = "WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup SpareRendererForSitePerProcess"
+# Chromium reads only the last such list, so ours repeats Playwright's.
+AS_PLAYWRIGHT = """AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync
+    DestroyProfileOnBrowserClose HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay MediaRouter
+    NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch SuppressFullscreenFromUnfocusedView
+    ThirdPartyStoragePartitioning"""
+FLAGS += [f"--disable-features={','.join([*UNSEEN.split(), *AS_PLAYWRIGHT.split()])}"]
 
 
 def launch(playwright, *flags):
@@ -14,10 +23,23 @@ def launch(playwright, *flags):
     return playwright.chromium.launch(executable_path=path, args=[*FLAGS, *flags])
 
 
-@pytest.fixture(scope="module")  # Playwright's event loop would stop later modules from running their own
-def browser():
-    with sync_playwright() as playwright, launch(playwright) as chromium:
-        yield chromium
+@pytest.fixture(scope="session")
+def chromium():
+    with sync_playwright() as playwright, launch(playwright) as launched:
+        loop = asyncio.get_running_loop()
+        yield launched, loop
+        asyncio._set_running_loop(loop)
+
+
+@pytest.fixture(scope="module")
+def browser(chromium):
+    """Playwright leaves its event loop marked as running, which would stop later modules from running their own."""
+    launched, loop = chromium
+    asyncio._set_running_loop(loop)
+    yield launched
+    for context in launched.contexts:
+        context.close()
+    asyncio._set_running_loop(None)
 
 
 @pytest.fixture

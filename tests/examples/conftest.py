@@ -4,7 +4,7 @@ from tests import servers
 from tests.examples.copilotkit import Chat, started
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def example():
     """The app's address, and the port on which it expects Touchable."""
     with started(behind := servers.free_port()) as url:
