@@ -25,7 +25,7 @@ def main() -> None:
     provider = Provider()
     provider.fallback = lambda body: Reply.saying("Hello there. How can I help you today?", size=4, pause=0.02)
     with tempfile.TemporaryDirectory() as folder, agent("with_pydantic_ai", provider, folder) as model:
-        settings = servers.scripted(provider, folder) | {"TOUCHABLE_MODEL": model, "TOUCHABLE_ROUTER": "embedded"}
+        settings = servers.scripted(provider, folder) | {"TOUCHABLE_MODEL": model}
         with (
             servers.launched(settings, folder) as server,
             Client(server.url) as ours,

@@ -17,7 +17,7 @@ def main(model: str = "HuggingFaceTB/SmolLM2-135M-Instruct") -> None:
     provider = Provider()
     with tempfile.TemporaryDirectory() as folder:
         dashboards.team(Path(folder))
-        with servers.launched(servers.scripted(provider, folder) | {"TOUCHABLE_ROUTER": ""}, folder) as touchable:
+        with servers.launched(servers.scripted(provider, folder), folder) as touchable:
             converse(Client(touchable.url, headers=dashboards.SALES), provider)
     port = servers.free_port()
     _llama = server.on_port(weights.locate(model, lambda step, done: None), full.CONTEXT, port, model)

@@ -73,7 +73,7 @@ def main() -> None:
     us, lang, html = Counter[str](), Counter[str](), Counter[str]()
     with (
         tempfile.TemporaryDirectory() as folder,
-        servers.launched(servers.scripted(provider, folder) | {"TOUCHABLE_ROUTER": ""}, folder) as server,
+        servers.launched(servers.scripted(provider, folder), folder) as server,
     ):
         for name, case in cases.items():
             us = sum(ours(Client(server.url), provider, case, own[name]["replies"]), us)

@@ -53,7 +53,7 @@ def ask(client: Client, provider: Provider, case: Case, reply: str) -> Outcome:
         requests.append(body["messages"][-1]["content"])
         return Reply.saying(reply)
 
-    provider.form, provider.fallback = re.findall(r"```(\w+)", reply)[0], answer
+    provider.fallback = answer
     content: list[dict] = [{"type": "text", "text": case.question}]
     if case.mark == "@":
         source = {"type": "data", "mimeType": "text/csv", "value": ORDERS}

@@ -111,7 +111,7 @@ def main() -> None:
             cells = {name: [] for name in ways}
             for spec in pair:
                 reply = Reply.saying(spec, size=400)
-                provider.form, provider.fallback = spec["form"], lambda body, reply=reply: reply
+                provider.fallback = lambda body, reply=reply: reply
                 for name, way in ways.items():
                     cells[name].append(f"{statistics.median(way(spec) for _ in range(TRIES)):,.0f}")
             print(pair[0]["form"], *(" / ".join(cell) for cell in cells.values()), sep=" | ", flush=True)

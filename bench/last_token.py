@@ -34,7 +34,7 @@ def milliseconds(chat: Chat, name: str) -> float:
 def main() -> None:
     provider = Provider()
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        settings = servers.scripted(provider, folder) | {"TOUCHABLE_ROUTER": ""}
+        settings = servers.scripted(provider, folder)
         with servers.launched(settings, folder) as server:
             chat = Chat(drawing.watch(launch(playwright).new_page()), server.url, provider)
             rounds = {name: [milliseconds(chat, name) for _ in range(ROUNDS + 1)] for name in NAMES}

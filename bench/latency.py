@@ -35,7 +35,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         page = drawing.watch(launch(playwright).new_page())
         for free in (False, True):
-            settings = servers.scripted(provider, folder) | ({} if free else {"TOUCHABLE_ROUTER": ""})
+            settings = servers.scripted(provider, folder) | ({"TOUCHABLE_ROUTER": "model"} if free else {})
             with servers.launched(settings, folder) as server:
                 names = [name for name in PROMPTS if name not in NOT_FREE_FORM]
                 times = {name: seconds(page, server.url, provider, name, free) for name in names}

@@ -140,7 +140,7 @@ def start_up(provider: Provider, settings: dict[str, str], folder: str) -> None:
 def main() -> None:
     uvicorn, provider = install_peers(), Provider()
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-        settings = servers.scripted(provider, folder) | {"TOUCHABLE_ROUTER": ""}
+        settings = servers.scripted(provider, folder)
         start_up(provider, settings, folder)
         processes = {"touchable": stack.enter_context(servers.launched(settings, folder))}
         for name in ("pydantic_ai", "deepagents"):

@@ -74,7 +74,7 @@ def free_form_tokens(name: str) -> int:
 def main() -> None:
     provider = Provider()
     with tempfile.TemporaryDirectory() as folder:
-        settings = servers.scripted(provider, folder) | {"TOUCHABLE_ROUTER": ""}
+        settings = servers.scripted(provider, folder)
         with servers.launched(settings, folder) as server:
             requests = first_twelve(Client(server.url), provider) + second_twelve(Client(server.url), provider)
     inputs = [

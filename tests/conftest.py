@@ -1,15 +1,18 @@
 import os
 import runpy
+import shutil
 from contextlib import ExitStack
+from unittest.mock import Mock
 
 import pytest
 
 import flows  # noqa: F401  (turns telemetry off before any test imports CrewAI)
+from flows.routing import classifier
 from tests import servers
 from tests.client import Client
 from tests.provider import Provider
 
-pytest_plugins = ["tests.browser", "tests.programs"]
+pytest_plugins = ["tests.browser", "tests.programs", "tests.savings"]
 
 
 @pytest.fixture(autouse=True)
@@ -33,16 +36,25 @@ def provider():
 
 
 @pytest.fixture
-def build(provider, monkeypatch, tmp_path):
+def routings(monkeypatch):
+    """Each call of the embedded router in this process."""
+    monkeypatch.setattr(classifier, "classify", classify := Mock(wraps=classifier.classify))
+    return classify.call_args_list
+
+
+@pytest.fixture
+def build(provider, monkeypatch, tmp_path, empty_store):
     """Runs server.py with these settings, and gives its names: `app`, `flow`, `assistant`. "" unsets a setting."""
 
     def run(**settings):
+        if "TOUCHABLE_DATABASE_URL" not in settings and not (tmp_path / "threads.db").exists():
+            shutil.copyfile(empty_store, tmp_path / "threads.db")
         with monkeypatch.context() as patch:
             patch.chdir(tmp_path)
             for name, value in (servers.scripted(provider, tmp_path) | settings).items():
                 patch.setenv(name, str(value))
             names = runpy.run_path(str(servers.ROOT / "server.py"))
-        stack.callback(names["assistant"].threads.db.engine.dispose)
+        stack.callback(names["assistant"].threads.close)
         return names
 
     with ExitStack() as stack:

@@ -79,7 +79,7 @@ class Provider:
         self.url = asyncio.run_coroutine_threadsafe(self._start(), self._loop).result()
 
     def answer(self, content, form=None, **pace):
-        """Scripts one fill: text, a spec or a Reply. Routers are told its form."""
+        """Scripts one fill: text, a spec or a Reply. The `model` and `jev` routers are told its form."""
         form = form or (content.get("form", "calculator") if isinstance(content, dict) else "text")
         if isinstance(content, dict):
             content = fenced(content, None if form == "text" else form)

@@ -14,7 +14,7 @@ import uvicorn
 
 ROOT = Path(__file__).parent.parent
 SETTINGS = ("TOUCHABLE_", "OPENAI_", "TYPESAFE_")
-NO_KEY = {"OPENAI_API_KEY": "", "OPENAI_BASE_URL": "", "TOUCHABLE_MODEL": "", "TOUCHABLE_ROUTER": ""}
+NO_KEY = {"OPENAI_API_KEY": "", "OPENAI_BASE_URL": "", "TOUCHABLE_MODEL": ""}
 
 
 def scripted(provider, folder):
@@ -25,7 +25,6 @@ def scripted(provider, folder):
         "TYPESAFE_BASE_URL": provider.url,
         "TOUCHABLE_USER_HEADER": "x-touchable-user",
         "TOUCHABLE_GROUPS_HEADER": "x-touchable-groups",
-        "TOUCHABLE_ROUTER": "model",
         "TOUCHABLE_DATABASE_URL": f"sqlite:///{folder}/threads.db",
     }
 

@@ -29,7 +29,7 @@ def test_the_wheel_works_by_itself(tmp_path, provider, page):
     subprocess.run([*install, *tmp_path.glob("*.whl")], check=True)
 
     program = str(environment / "bin" / "touchable")
-    alone = {"PATH": os.fspath(environment / "bin"), "PYTHONPATH": "", "TOUCHABLE_ROUTER": ""}
+    alone = {"PATH": os.fspath(environment / "bin"), "PYTHONPATH": ""}
     subprocess.run([program, "init"], cwd=tmp_path, env=servers.environment(alone), check=True)
     provider.answer({"template": "bill-split", "values": {"bill": 128, "tip": 15, "people": 4}})
     with servers.launched(servers.scripted(provider, tmp_path) | alone, tmp_path, [program, "serve"]) as server:

@@ -45,9 +45,7 @@ def talk(started, serve):
     clients = []
 
     def start(name="with_pydantic_ai", headers=None, **settings):
-        clients.append(
-            Client(serve(TOUCHABLE_MODEL=started[2](name), TOUCHABLE_ROUTER="embedded", **settings), headers=headers)
-        )
+        clients.append(Client(serve(TOUCHABLE_MODEL=started[2](name), **settings), headers=headers))
         return clients[-1]
 
     yield start
@@ -183,7 +181,7 @@ def test_an_approval_that_the_agent_never_got_has_not_run(talk, model, started):
 )
 def test_an_approval_waits_for_an_agent_that_is_down(serve, model, started, name, status, refunds):
     port = servers.free_port()
-    client = Client(serve(TOUCHABLE_MODEL=f"agui:http://127.0.0.1:{port}/", TOUCHABLE_ROUTER="embedded"))
+    client = Client(serve(TOUCHABLE_MODEL=f"agui:http://127.0.0.1:{port}/"))
     script(model, calling("refund", order=7), "Settled.")
     with agent(name, model, started[1], port=port):
         sent = verdict(*asked_for(client.ask("Refund order 7", **PAGE)))
@@ -341,9 +339,7 @@ def test_a_client_that_sends_everything_back_repeats_nothing(talk, model):
 
 
 def test_an_agent_that_is_not_there_is_an_error(serve):
-    with Client(
-        serve(TOUCHABLE_MODEL=f"agui:http://127.0.0.1:{servers.free_port()}/", TOUCHABLE_ROUTER="embedded")
-    ) as client:
+    with Client(serve(TOUCHABLE_MODEL=f"agui:http://127.0.0.1:{servers.free_port()}/")) as client:
         assert "cannot be reached" in client.ask("Hello")[-1]["message"]
         config = client.get("/config").json()
         assert config["starters"] == [] and not config["model"]["name"]

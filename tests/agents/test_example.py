@@ -27,7 +27,7 @@ def test_two_tenants_get_their_own_rows_in_the_apps_component(page, serve, provi
     with agent("app", provider, tmp_path, copy, **SECRETS) as model:
         origin = model.removeprefix("agui:").rstrip("/")
         settings = {"TOUCHABLE_ORIGINS": origin, "TOUCHABLE_CONFIG": EXAMPLE / "touchable.toml"}
-        url = serve(TOUCHABLE_MODEL=f"{model}agent", TOUCHABLE_ROUTER="embedded", **settings, **SECRETS)
+        url = serve(TOUCHABLE_MODEL=f"{model}agent", **settings, **SECRETS)
         index.write_text(index.read_text().replace("http://127.0.0.1:8000", url))
         page.set_viewport_size({"width": 900, "height": 1000})
         page.goto(origin)

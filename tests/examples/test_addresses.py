@@ -32,7 +32,7 @@ def test_in_a_free_form_widget_and_its_draft(chat, heard):
     draft = f"```custom\n# Pots\n<style>@import '{url}a';</style><p>Pots</p><img src={url}b></head>\n<p>More</p>\n"
     rest = f"<script>fetch('{url}c').catch(() => document.querySelector('p').append(' alone'))</script>\n```"
     steps = [chunk({"content": draft}), go := threading.Event(), chunk({"content": rest}), chunk(finish="stop")]
-    chat.provider.answer(Reply(steps), form="custom")
+    chat.provider.answer(Reply(steps))
     chat.send("Draw pots")
     expect(chat.free_form.get_by_text("Pots")).to_be_visible()
     go.set()

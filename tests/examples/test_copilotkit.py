@@ -28,12 +28,12 @@ def test_text_and_a_reload(chat, page):
     assert len(chat.runs) == len(chat.provider.fills) == 2
 
 
-def test_a_table_goes_through_a2ui_and_its_button_charts_it_with_no_model(chat, page):
+def test_a_table_goes_through_a2ui_and_its_button_charts_it_with_no_model(chat, page, routings):
     chat.ask(PROMPTS["plans"], sample("plans"))
     page.get_by_role("button", name="차트로 보기").click()
     expect(chat.widget.locator("svg text", has_text="엔터프라이즈")).to_be_visible()
     expect(page.get_by_text("전담 매니저", exact=True)).to_be_visible()
-    assert (len(chat.provider.fills), len(chat.provider.routes)) == (1, 1)
+    assert (len(chat.provider.fills), len(routings)) == (1, 1)
     chat.wait_until_idle()
     page.reload()
     expect(chat.widget.locator("svg text", has_text="엔터프라이즈")).to_be_visible()

@@ -52,15 +52,15 @@ def last_result(provider):
     return next(m["content"] for m in reversed(provider.fills[-1]["messages"]) if m["role"] == "tool")
 
 
-def test_a_widget_is_written_from_a_frontend_tools_result_with_no_second_routing(chat, page, provider):
-    provider.answer(Reply.calling("stock_of", {"item": "bolts"}), form="table")
+def test_a_widget_is_written_from_a_frontend_tools_result_with_no_second_routing(chat, page, provider, routings):
+    provider.answer(Reply.calling("stock_of", {"item": "bolts"}))
     table = {"form": "table", "title": "Stock", "columns": ["Item", "Count"], "rows": [["Bolts", 42]]}
     provider.answer(table | {"say": "There are 42."})
     chat.send("A table of our bolts in stock")
     expect(page.get_by_text("There are 42.")).to_be_visible()
     expect(page.get_by_text("Bolts", exact=True)).to_be_visible()
     assert json.loads(last_result(provider)) == {"item": "bolts", "count": 42}
-    assert (len(provider.routes), len(chat.runs)) == (1, 2)
+    assert (len(routings), len(chat.runs)) == (1, 2)
 
 
 def test_the_model_reads_the_context_and_shows_the_apps_component(chat, page, provider):

@@ -47,7 +47,7 @@ def test_a_client_that_cannot_draw_gets_the_whole_answer_as_markdown(client, pro
 
 
 def test_json_outside_a_block_is_prose(client, provider):
-    provider.answer('{"title": "Plans", "columns": ["Plan"], "rows": [["Pro"]]}', form="table")
+    provider.answer('{"title": "Plans", "columns": ["Plan"], "rows": [["Pro"]]}')
     events = client.ask("Write the plans as JSON")
     assert events.answer["parts"] == [{"text": '{"title": "Plans", "columns": ["Plan"], "rows": [["Pro"]]}'}]
 
@@ -83,12 +83,12 @@ def test_a_draft_has_no_results_and_the_widget_replaces_it(client, provider):
     assert "36,800" in events.text
 
 
-def test_a_spec_that_fails_goes_back_once_with_the_reason(client, provider):
+def test_a_spec_that_fails_goes_back_once_with_the_reason(client, provider, routings):
     provider.answer(broken())
     provider.answer(sample("bill-split"))
     assert client.ask(BILL).widget["values"]["each"] == 36800
     assert "guests" in seen(provider)[-1]
-    assert len(provider.routes) == 1
+    assert len(routings) == 1
 
 
 @pytest.mark.parametrize("spec", [broken(), '{"title": "Half', "[1]"])

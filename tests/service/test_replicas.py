@@ -77,7 +77,7 @@ def test_a_full_disk_and_then_sigterm(provider, tmp_path):
         assert (response.status_code, response.json()["code"]) == (503, "STORE_UNAVAILABLE")
         resource.prlimit(server.pid, resource.RLIMIT_FSIZE, before)
         assert client.ask("Two").text == "3 messages"
-        assert 'touchable_turns_total{form="text",outcome="ok",router="model"} 2.0' in client.get("/metrics").text
+        assert 'touchable_turns_total{form="text",outcome="ok",router="embedded"} 2.0' in client.get("/metrics").text
 
         # This client never ends its request, so nothing but the server can close its connection.
         stalled = socket.create_connection(("127.0.0.1", httpx.URL(server.url).port))

@@ -79,7 +79,7 @@ def test_the_example_teams_plans_become_a_table_and_a_chart_with_the_files_numbe
 def test_a_query_fills_the_chart_and_the_sentence_is_written_after_it(team, provider):
     sql = 'SELECT region, sum(amount) AS "Total" FROM sales GROUP BY 1 ORDER BY 1'
     guess = Reply.saying(fenced(whole("sales", "chart", "A guess.")).removesuffix("```"), finish=None).steps
-    provider.answer(Reply(guess + Reply.calling("query", {"sql": sql}).steps), form="chart")
+    provider.answer(Reply(guess + Reply.calling("query", {"sql": sql}).steps))
     provider.answer(whole("query1", "chart", "They add up to {=SUM(Total)}."))
     events = team('[sources.sales]\npath = "sales.csv"').ask("Sales by region")
     assert events.widget["spec"]["rows"] == [["North", 15], ["South", 25]]
@@ -105,7 +105,7 @@ def test_a_text_answer_looks_things_up_and_a_bad_query_can_be_mended(team, provi
 
 
 def test_with_no_source_the_model_can_say_that_it_lacks_the_facts(client, provider):
-    provider.answer("요금제 정보가 없습니다.", form="table")
+    provider.answer("요금제 정보가 없습니다.")
     answer = client.ask("우리 서비스 요금제 세 개를 한눈에 비교해 줘").answer
     assert answer["parts"] == [{"text": "요금제 정보가 없습니다."}]
     assert "Never invent" in system(provider)

@@ -50,7 +50,7 @@ def test_a_draft_shows_the_placeholder_then_styled_content_and_runs_nothing(chat
     reply = Reply.saying(spec | {"form": "custom"}, size=10)
     first, second = threading.Event(), threading.Event()
     reply.steps[23:23], reply.steps[11:11] = [second], [first]
-    provider.answer(reply, form="custom")
+    provider.answer(reply)
     chat.send("A game")
     card = chat.widget()
     expect(card.get_by_role("status")).to_have_text("Stacking blocks…")

@@ -202,7 +202,7 @@ def test_an_agents_tool_is_named_while_it_runs_and_is_no_part_of_the_answer(host
         "/", lambda _: StreamingResponse(map(encode, events()), media_type="text/event-stream"), methods=["POST"]
     )
     with servers.running(Starlette(routes=[reply])) as agent:
-        model = {"TOUCHABLE_MODEL": f"agui:{agent}/", "TOUCHABLE_ROUTER": "embedded"}
+        model = {"TOUCHABLE_MODEL": f"agui:{agent}/"}
         host.url = serve(TOUCHABLE_JWT_SECRET=SECRET, TOUCHABLE_ORIGINS=host.origin, **model)
         host.open()
         host.send("Total?")

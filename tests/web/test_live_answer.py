@@ -13,7 +13,7 @@ def set_ill(frame, text):
 
 
 def test_a_figure_and_a_verdict_follow_a_control_through_a_reload_and_into_a_file(chat, tmp_path):
-    chat.provider.answer(BAYES, form="calculator", pause=0.01)
+    chat.provider.answer(BAYES, pause=0.01)
     chat.send("Explain Bayes' theorem")
     chat.settle(1)
     expect(chat.turns).to_contain_text("a 15.38% chance, so you are probably still well")

@@ -171,7 +171,7 @@ def test_a_turn_needs_a_click_in_that_widget_and_a_click_gives_one_turn(chat, pr
     expect(chat.page.locator(".question")).to_have_text(["Show it", "Turn 1"])
 
 
-def test_the_page_itself_refuses_a_prompt_from_a_frame_that_was_not_touched(chat):
+def test_the_page_itself_refuses_a_prompt_from_a_frame_that_was_not_touched(chat, routings):
     forged = (
         "focus();"
         + POST.format("{type: 'prompt', text: 'Forged'}")
@@ -189,7 +189,7 @@ def test_the_page_itself_refuses_a_prompt_from_a_frame_that_was_not_touched(chat
     chat.page.wait_for_timeout(1500)
     chat.page.mouse.click(600, 30)
     chat.page.wait_for_timeout(300)
-    assert len(chat.provider.routes) == 1
+    assert len(routings) == 1
     assert chat.page.locator(".offer").count() == 0
     chat.provider.answer("Done")
     chat.page.mouse.click(600, 300)

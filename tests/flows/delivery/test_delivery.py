@@ -166,7 +166,7 @@ def test_the_chart_button_calls_no_model(client, provider):
     pressed = {"a2uiAction": {"userAction": button["action"]["event"]}}
     chart = client.ask([question, table.message], forwardedProps=pressed, **BASIC)
     assert chart.widget["spec"]["rows"] == [["베이직", 9900], ["프로", 29000], ["엔터프라이즈", 99000]]
-    assert (chart.answer["router"], chart.answer["model"], len(provider.keys)) == ("client", "touchable", 2)
+    assert (chart.answer["router"], chart.answer["model"], len(provider.keys)) == ("client", "touchable", 1)
 
 
 def test_a_free_form_widget_is_data_for_our_card_and_never_the_frames_own_html(client, provider):

@@ -7,6 +7,7 @@ import pytest
 
 from flows.keyless import rules
 from flows.keyless.asked import Asked
+from flows.prompting import prompts
 from renderers.check import check
 from renderers.language import language_of
 from renderers.widget import Context
@@ -53,7 +54,8 @@ def test_with_no_key_a_pasted_table_is_charted(keyless):
     assert (chart["type"], chart["rows"]) == ("line", [["Jan", 100], ["Feb", 140], ["Mar", 90]])
 
 
-def test_a_named_local_model_has_no_such_limits(serve):
+def test_a_named_local_model_has_no_such_limits(serve, monkeypatch):
+    monkeypatch.setattr(prompts, "prefix", lambda: "Answer briefly.")  # it takes a minute to read the forms' guides
     client = Client(serve(**NO_KEY | {"TOUCHABLE_MODEL": f"local:{SMALLEST}"}))
     events = client.ask("What is the capital of France?")
     assert "Paris" in events.text and "rules" not in events.text

@@ -49,7 +49,7 @@ def sent(body, end=None):
 
 def test_requests_extend_each_other_through_data_a_slider_an_edit_a_repair_and_a_look_up(serve, provider, tmp_path):
     dashboards.team(tmp_path)
-    turns = converse(Client(serve(TOUCHABLE_ROUTER=""), headers=dashboards.SALES), provider)
+    turns = converse(Client(serve(), headers=dashboards.SALES), provider)
     assert [*chain(*turns)] == provider.fills and "failed its check" in chat_in(turns[1][1])[-1]
     for requests in turns:
         assert all(sent(later).startswith(sent(earlier)) for earlier, later in pairwise(requests))

@@ -1,5 +1,6 @@
 import asyncio
 import os
+import re
 import subprocess
 import sys
 import time
@@ -10,6 +11,8 @@ import pytest
 from flows.errors import Code, TurnError
 from flows.models.base import Text, Usage
 from flows.models.local.engine import Engine
+from flows.models.local.full import CONTEXT
+from flows.prompting import prompts
 from tests.flows.conftest import SMALLEST
 
 
@@ -55,6 +58,12 @@ def test_a_limit_has_its_own_code(engine, text, max_tokens, code):
     with pytest.raises(TurnError) as failure:
         reply(engine, text, max_tokens)
     assert failure.value.code is code
+
+
+def test_the_rules_and_guides_leave_a_local_model_room_for_a_turn(engine):
+    with pytest.raises(TurnError) as failure:
+        reply(engine, prompts.prefix())
+    assert 512 < int(re.search(r"(\d+) tokens", str(failure.value))[1]) < CONTEXT - 2000
 
 
 def test_a_model_that_failed_says_why_and_is_tried_again(tmp_path):

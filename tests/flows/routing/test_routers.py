@@ -12,7 +12,12 @@ from flows.routing.routers import JevRouter
 from tests.client import Client, sample
 from tests.provider import Reply
 
-JEV = {"TOUCHABLE_ROUTER": "", "TYPESAFE_API_KEY": "jev-key"}
+JEV = {"TYPESAFE_API_KEY": "jev-key"}
+
+
+@pytest.fixture
+def client(serve):
+    return Client(serve(TOUCHABLE_ROUTER="model"))
 
 
 def test_jev_routes_when_its_key_is_set(serve, provider):
@@ -57,6 +62,12 @@ def test_every_fault_of_an_outside_jev_mock_gives_a_form_or_one_error():
     assert all(result in forms or result.startswith("ROUTER_") for result in outcomes)
     assert by_fault["choice-second"] == sound  # the probabilities decide
     assert (by_fault["xssi-200"], by_fault["wrong-route"]) == ("ROUTER_BAD_REPLY", "ROUTER_UNAVAILABLE")
+
+
+def test_the_model_routes_when_it_is_named_as_the_router(client, provider):
+    provider.answer(sample("plans"))
+    assert client.ask("요금제").answer["router"] == "model"
+    assert len(provider.routes) == 1 and "```table block" in provider.fills[0]["messages"][-1]["content"]
 
 
 @pytest.mark.parametrize("reply", ["", "{}", '{"form": "poem"}', '{"form": "converse"}'])

@@ -7,13 +7,14 @@ from contextlib import closing
 import pytest
 
 from tests import servers
+from tests.client import Client
 from tests.provider import Reply
 
 
-def test_only_its_owner_can_read_a_new_store(client, provider, tmp_path):
+def test_only_its_owner_can_read_a_new_store(serve, provider, tmp_path):
     provider.answer("Fine.")
-    client.ask("Hi")
-    assert {stat.S_IMODE((tmp_path / name).stat().st_mode) for name in ("threads.db", "threads.db-wal")} == {0o600}
+    Client(serve(TOUCHABLE_DATABASE_URL=f"sqlite:///{tmp_path}/new.db")).ask("Hi")
+    assert {stat.S_IMODE((tmp_path / name).stat().st_mode) for name in ("new.db", "new.db-wal")} == {0o600}
 
 
 def test_a_folder_that_cannot_be_written_is_named(build, tmp_path):

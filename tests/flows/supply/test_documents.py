@@ -16,7 +16,7 @@ from tests.servers import wait_for
 TEAM = '[documents.handbook]\npath = "handbook"\n[documents.pay]\npath = "pay.md"\ngroups = ["hr"]\n'
 ADA = {"x-touchable-user": "ada"}
 HR = ADA | {"x-touchable-groups": "hr"}
-KEYLESS = {"OPENAI_API_KEY": "", "OPENAI_BASE_URL": "", "TOUCHABLE_ROUTER": "embedded"}
+KEYLESS = {"OPENAI_API_KEY": "", "OPENAI_BASE_URL": ""}
 
 
 @pytest.fixture

@@ -68,7 +68,7 @@ def shop(serve, tmp_path):
 
 
 def test_a_tools_rows_fill_a_table_and_it_is_told_the_verified_user(shop, provider):
-    provider.answer(Reply.calling("stock", {"item": "pen", "user": "bob"}), form="table")
+    provider.answer(Reply.calling("stock", {"item": "pen", "user": "bob"}))
     provider.answer(Reply.calling("stock", {"item": "pen"}))
     provider.answer(whole("stock1"))
     spec = shop.ask("Pens?").widget["spec"]
@@ -134,7 +134,7 @@ def test_an_mcp_servers_tools(serve, provider, tmp_path):
     (tmp_path / "shop.py").write_text(SERVER)
     (tmp_path / "touchable.toml").write_text(f"mcp.shop.command = {json.dumps([sys.executable, 'shop.py'])}")
     client = Client(serve(), headers=ADA)
-    provider.answer(Reply.calling("shop_prices", {}), form="table")
+    provider.answer(Reply.calling("shop_prices", {}))
     provider.answer(whole("shop_prices1"))
     provider.answer(Reply.calling("shop_clear", {}))
     assert client.ask("Prices").widget["spec"]["rows"] == [["ada", 3]]

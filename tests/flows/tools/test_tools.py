@@ -11,8 +11,8 @@ WEATHER = {"name": "weather", "description": "Today's weather", "parameters": {"
 
 
 @pytest.mark.parametrize("sends_everything", [False, True])
-def test_the_turn_goes_on_after_the_apps_tool_without_routing_again(client, provider, sends_everything):
-    provider.answer(Reply.calling("weather", {"city": "Seoul"}), form="table")
+def test_the_turn_goes_on_after_the_apps_tool_without_routing_again(client, provider, sends_everything, routings):
+    provider.answer(Reply.calling("weather", {"city": "Seoul"}))
     provider.answer(sample("plans"))
     question = user("날씨를 표로")
     events = client.ask([question], tools=[WEATHER])
@@ -32,7 +32,7 @@ def test_the_turn_goes_on_after_the_apps_tool_without_routing_again(client, prov
         {"role": "assistant", "content": None, "tool_calls": [call | {"id": "call0"}]},  # the provider's own id
         {"role": "tool", "tool_call_id": "call0", "content": "Sunny"},
     ]
-    assert len(provider.routes) == 1
+    assert len(routings) == 1
 
 
 def test_orphaned_calls_and_results_do_not_reach_the_provider(client, provider):

@@ -31,7 +31,7 @@ def places(events):
 @pytest.mark.parametrize("client_says", [PAGE, SANDBOX])
 @pytest.mark.parametrize("pace", [{"size": 1, "pause": 0.001}, {"size": 10_000}])
 def test_parts_arrive_in_the_order_written_from_one_call(client, provider, client_says, pace):
-    provider.answer(ANSWER, form="calculator", **pace)
+    provider.answer(ANSWER, **pace)
     events = client.ask(QUESTION, **client_says)
     assert places(events) == ["First this.", "[widget]", "They cost $24.00.", "[widget]", "In all 8 things."]
     assert [part["form"] for part in events.answer["parts"] if "form" in part] == ["calculator", "table"]
@@ -74,7 +74,7 @@ def test_a_widget_works_before_the_answer_ends(client, provider):
 )
 @pytest.mark.parametrize("client_says", [PAGE, SANDBOX])
 def test_only_the_part_that_fails_is_written_again(client, provider, wrong, mended, reason, client_says):
-    provider.answer(wrong, form="calculator")
+    provider.answer(wrong)
     provider.answer(mended)
     events = client.ask(QUESTION, **client_says)
     assert places(events) == ["First this.", "[widget]", "They cost $24.00.", "[widget]", "In all 8 things."]

@@ -48,7 +48,7 @@ def test_one_reply_changes_nothing_for_another_thread(client, provider):
     assert (reasoning(events), events.answer["say"]) == ("", "An answer that streams.")
 
 
-def test_the_routers_thoughts_name_no_form(client, provider):
+def test_the_routers_thoughts_name_no_form(serve, provider):
     provider.route_reply = Reply.saying("A chart or a table?\n</think>\ntext")
     provider.answer("Hello.")
-    assert client.ask("Hi").text == "Hello."
+    assert Client(serve(TOUCHABLE_ROUTER="model")).ask("Hi").text == "Hello."

@@ -18,6 +18,7 @@ def test_a_whole_text_turn(client, provider):
     message = events.message["id"]
     answer = {"id": message, "thread": client.thread, "say": "Hello."}
     answer |= {"parts": [{"text": "Hello."}], "doubts": [], "queries": [], "citations": []}
+    answer |= {"router": "embedded", "model": "chat-latest"}
     assert events == [
         {"type": "RUN_STARTED", "threadId": client.thread, "runId": "run", "protocolVersion": ANY},
         {"type": "STEP_STARTED", "stepName": "route"},
@@ -25,7 +26,7 @@ def test_a_whole_text_turn(client, provider):
         {"type": "STEP_STARTED", "stepName": "fill"},
         {"type": "TEXT_MESSAGE_START", "messageId": message, "role": "assistant"},
         {"type": "TEXT_MESSAGE_CONTENT", "messageId": message, "delta": "Hello."},
-        {"type": "CUSTOM", "name": "touchable.answer", "value": answer | {"router": "model", "model": "chat-latest"}},
+        {"type": "CUSTOM", "name": "touchable.answer", "value": answer},
         {"type": "TEXT_MESSAGE_END", "messageId": message},
         {"type": "STEP_FINISHED", "stepName": "fill"},
         {"type": "RUN_FINISHED", "threadId": client.thread, "runId": "run"},
@@ -82,7 +83,7 @@ def test_a_second_turn_on_a_busy_thread_is_refused(client, provider):
     assert len(provider.fills) == 1
 
 
-def test_a_widgets_own_result_calls_no_model(client, provider):
+def test_a_widgets_own_result_calls_no_model(client, provider, routings):
     call = {"id": "w", "type": "function", "function": {"name": "generateSandboxedUi", "arguments": "{}"}}
     events = client.ask(
         [
@@ -92,7 +93,7 @@ def test_a_widgets_own_result_calls_no_model(client, provider):
         ]
     )
     assert events.types[-1] == "RUN_FINISHED"
-    assert (events.text, provider.fills, provider.routes) == ("", [], [])
+    assert (events.text, provider.fills, routings) == ("", [], [])
 
 
 def test_every_role_is_accepted_and_instructions_reach_the_model(client, provider):

@@ -13,7 +13,7 @@ ANN, BOB = {"x-touchable-user": "ann"}, {"x-touchable-user": "bob"}
 
 @pytest.fixture
 def url(serve):
-    return serve(TOUCHABLE_ROUTER="")
+    return serve()
 
 
 def texts(client):

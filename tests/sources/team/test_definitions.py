@@ -80,7 +80,7 @@ def test_an_inflated_sum_gets_a_second_look_and_a_card_names_its_definitions(ser
     block = "```table\nSELECT {} AS net FROM orders JOIN items ON id = order_id\n```"
     provider.answer(block.format("sum(amount - refund)"))
     provider.answer(block.format("revenue"))
-    answer = Client(serve(TOUCHABLE_ROUTER="")).ask("Revenue of orders with items?")
+    answer = Client(serve()).ask("Revenue of orders with items?")
     assert "The join repeats rows of orders" in provider.fills[-1]["messages"][-1]["content"]
     sold = {row[0] for row in ROWS["items"]}
     assert answer.widget["spec"]["rows"] == [[sum(row[6] - row[7] for row in ROWS["orders"] if row[0] in sold)]]
@@ -95,7 +95,7 @@ def test_among_many_tables_those_that_a_question_needs_are_found(serve, provider
     shop.declare(tmp_path, {"shop": {"path": "shop.db", "schema": "main"}})
     provider.answer(Reply.calling("find_tables", {"words": "shelves"}))
     provider.answer("```table\nSELECT count(*) AS n FROM items\n```")
-    answer = Client(serve(TOUCHABLE_ROUTER="")).ask("Which products do customers of each tier buy?")
+    answer = Client(serve()).ask("Which products do customers of each tier buy?")
     first, found = provider.fills[0]["messages"][-1]["content"], provider.fills[1]["messages"][-1]["content"]
     assert all(f'"{name}", {len(rows)} rows' in first for name, rows in ROWS.items())
     assert len(first.partition(outline.PROMPT)[2]) < outline.CHARACTERS + 2000 and "warehouseShelves" not in first
@@ -120,7 +120,7 @@ def test_a_duckdb_files_own_types_are_read(tmp_path):
 def test_groups_that_overlap_are_not_added_up(serve, provider, save, tmp_path):
     places = save(ROWS, tmp_path)
     shop.declare(tmp_path, places | {"orders": places["orders"] | {"measures": shop.MEASURES}})
-    client = Client(serve(TOUCHABLE_ROUTER=""))
+    client = Client(serve())
     for item in ("revenue", "count(DISTINCT customer)"):
         sql = f"SELECT product, {item} AS n FROM orders JOIN items ON id = order_id GROUP BY 1"
         provider.answer(f"```chart\ntype: waterfall\n{sql}\n```\nIn all, {{=SUM(n)}}.")

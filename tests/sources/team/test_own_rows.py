@@ -84,7 +84,7 @@ def test_requests_answers_filters_files_and_links_are_the_same(serve, provider, 
     seen = []
     for at, rows in enumerate(WORLDS):
         config = shop.declare(tmp_path / str(at), world(save, rows, tmp_path / str(at)))
-        client = Client(serve(TOUCHABLE_CONFIG=config, TOUCHABLE_ROUTER=""), headers=headers(shop.ANN))
+        client = Client(serve(TOUCHABLE_CONFIG=config), headers=headers(shop.ANN))
         provider.answer(Reply.calling("query", {"sql": "SELECT max(region::INT) FROM orders"}))
         provider.answer(ANSWER)
         answer, thread = client.ask("How did we do?"), f"/threads/{client.thread}"
@@ -152,7 +152,7 @@ def test_a_query_has_the_groups_of_what_it_reads_unless_it_has_a_rule_of_its_own
 @pytest.mark.parametrize("kind", ["csv"])
 def test_a_link_that_is_made_with_other_values_than_its_thread_had_opens_for_neither(serve, provider, save, tmp_path):
     shop.declare(tmp_path, world(save, WORLDS[1], tmp_path))
-    client = Client(serve(TOUCHABLE_ROUTER=""), headers=headers(shop.ANN))
+    client = Client(serve(), headers=headers(shop.ANN))
     provider.answer(ANSWER)
     client.ask("How did we do?")
     moved = headers(User("ann", shop.BOB.groups))
