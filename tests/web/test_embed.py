@@ -119,8 +119,12 @@ def test_two_people_side_by_side_and_one_after_another_share_nothing(host):
     host.run("{ chat.token = given }", token("cy"))
     expect(host.turns).to_have_count(0)
     expect(host.field.first).to_have_value("")
-    kept = json.dumps(host.page.context.storage_state(indexed_db=True))
-    assert "Ann" not in kept and "Bob's secret" in kept
+
+    def only_bobs_is_kept():
+        kept = json.dumps(host.page.context.storage_state(indexed_db=True))
+        return "Ann" not in kept and "Bob's secret" in kept
+
+    servers.wait_for(only_bobs_is_kept)  # storage is written a moment after the screen
 
 
 def test_signing_out_clears_the_chat_and_the_same_address_signs_the_next_person_in(host):
@@ -216,6 +220,7 @@ def test_an_agents_tool_is_named_while_it_runs_and_is_no_part_of_the_answer(host
         expect(host.widget(0).locator("body")).to_contain_text(re.compile(r"2026-07-2\d \d\d:\d\d:00 UTC"))
         host.button("Retry").click()
         expect(host.page.locator(".actions .versions")).to_contain_text("2")
+        host.settle(1)
         host.open(f'<touchable-chat token-url="/token" thread="{host.heard("thread")[0]["thread"]}"></touchable-chat>')
         servers.wait_for(lambda: host.heard("event"))
         assert host.heard("event") == [{"type": "STATE_SNAPSHOT", "snapshot": {"pins": [7]}}]
