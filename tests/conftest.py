@@ -7,12 +7,13 @@ from unittest.mock import Mock
 import pytest
 
 import flows  # noqa: F401  (turns telemetry off before any test imports CrewAI)
-from flows.routing import classifier
 from tests import servers
 from tests.client import Client
 from tests.provider import Provider
 
-pytest_plugins = ["tests.browser", "tests.programs", "tests.savings"]
+# As in the server's workers. NumPy has yet to be imported, and its threads would spin for ten times the work.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+pytest_plugins = ["tests.browser", "tests.programs", "tests.savings", "tests.order"]
 
 
 @pytest.fixture(autouse=True)
@@ -28,6 +29,14 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.setenv("OLLAMA_API_BASE", f"http://127.0.0.1:{servers.free_port()}")
 
 
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    """Past these times the server makes do with less, so on a busy machine its replies would differ."""
+    for name in ("renderers.answer.carrying.MOST_SECONDS", "sources.describing.SECONDS"):
+        monkeypatch.setattr(name, 60)
+    monkeypatch.setattr("service.startup.PATIENCE_SECONDS", 60)
+
+
 @pytest.fixture
 def provider():
     scripted = Provider()
@@ -38,6 +47,8 @@ def provider():
 @pytest.fixture
 def routings(monkeypatch):
     """Each call of the embedded router in this process."""
+    from flows.routing import classifier
+
     monkeypatch.setattr(classifier, "classify", classify := Mock(wraps=classifier.classify))
     return classify.call_args_list
 

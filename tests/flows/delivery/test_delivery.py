@@ -2,11 +2,11 @@
 
 import json
 import subprocess
-import sys
 from fnmatch import fnmatch
-from pathlib import Path
+from unittest.mock import patch
 
 import pytest
+from ag_ui_validate import cli
 from jsonschema import Draft202012Validator
 from referencing import Registry, Resource
 
@@ -57,9 +57,9 @@ def validate(runs, folder):
     for path, events in zip(paths, runs, strict=True):
         assert all(any(fnmatch(kind, listed) for listed in EVENTS) for kind in events.types)
         path.write_text("\n".join(map(json.dumps, events)))
-        command = [Path(sys.executable).with_name("ag-ui-validate"), path, "--max-warnings", "0", "--no-color"]
-        result = subprocess.run(command, capture_output=True, text=True)
-        assert result.returncode == 0, result.stdout
+        command = ["ag-ui-validate", str(path), "--max-warnings", "0", "--no-color"]
+        with patch("sys.argv", command), pytest.raises(SystemExit, match=r"^0$"):
+            cli.main()
     subprocess.run(["node", "--input-type=module", "-e", VERIFY, *paths], cwd=servers.ROOT / "web", check=True)
 
 
