@@ -18,6 +18,7 @@ SPEED = (
     "agent",
 )
 LONG = (
+    "advice",
     "doubts",
     "formulas",
     "screen",

@@ -1,6 +1,7 @@
 """A worker's main loop: a JSON line in, a JSON line out. `workers.py` is the server's side."""
 
 import errno
+import gc
 import importlib
 import json
 import os
@@ -71,6 +72,7 @@ def main() -> None:
         os.nice(5)  # the server's own work comes first
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a database's driver then cancels its query
+    gc.set_threshold(50_000)  # a large sheet is a list for each row, and each collection would visit them all
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # whatever a library prints is no reply
     for line in sys.stdin:

@@ -49,6 +49,10 @@ class Line:
     def values(self) -> list[str]:
         return [cell for cell in self.cells if cell and is_value(cell)]
 
+    @cached_property
+    def has_periods(self) -> bool:
+        return _are_periods(self.values)
+
     @property
     def label(self) -> str:
         return self.cells[self.filled[0]] or ""
@@ -120,10 +124,9 @@ def _stand_apart(block: Sequence[Line], above: Sequence[Line]) -> bool:
 
 def heads(line: Line, record: Line, loosely: bool = False) -> bool:
     """Whether a line has words or periods where a record has values. Loosely, another width is enough."""
-    over = [line.cells[at] for at, cell in enumerate(record.cells) if is_value(cell)]
-    names_periods = len(line.values) > 1 and _are_periods(line.values) and not _are_periods(record.values)
-    if line.values and (is_value(line.cells[0]) or not names_periods):
+    if line.values and (is_value(line.cells[0]) or len(line.values) < 2 or not line.has_periods or record.has_periods):
         return False
+    over = [line.cells[at] for at, cell in enumerate(record.cells) if is_value(cell)]
     is_other_width = len(line.filled) != len(record.filled)
     return 2 * sum(look_of(cell) != "" for cell in over) >= len(over) > 0 or (loosely and is_other_width)
 

@@ -17,7 +17,8 @@ from sources.terms import ENCODINGS, MAX_WIDTH, WIDE, FileError, Note
 _WIDE_WORD = re.compile(rb"(?<![A-Za-z])(?:(?:[\x80-\xff][@-\xff]){2}|[\x80-\xff]{2})(?![a-z])")
 """Two-byte characters that are no part of a word in Latin letters."""
 DELIMITERS = "\t;|,"
-SPACES = " \t\n\u3000"
+OUTER_SPACES = "^[ \t\n\u3000]+|[ \t\n\u3000]+$"
+"""As a pattern, since DuckDB's `trim` takes twice as long."""
 SAMPLE_CHARACTERS = 30_000
 
 csv.field_size_limit(2**24)
@@ -85,17 +86,17 @@ def _delimiter(text: str) -> str:
 
 
 def from_rows(db: DuckDBPyConnection, rows: Iterable[Sequence[object]], width: int, path: Path) -> None:
-    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows(rows)
-    _load(db, path, ",", width)
+    csv.writer(file := io.StringIO(), lineterminator="\n").writerows(rows)
+    path.write_text(text := file.getvalue(), encoding="utf-8", errors="replace", newline="")
+    _load(db, path, ",", width, parallel='"' not in text)
 
 
-def _load(db: DuckDBPyConnection, path: Path, delimiter: str, width: int, parallel: bool = False) -> None:
+def _load(db: DuckDBPyConnection, path: Path, delimiter: str, width: int, parallel: bool) -> None:
     """DuckDB cannot pad short lines in parallel if a quoted cell may hold a line break."""
     if width > MAX_WIDTH:
         raise FileError(f"it has more than {MAX_WIDTH:,} columns.")
     columns = ", ".join(f"c{at}: 'VARCHAR'" for at in range(width))
-    trimmed = ", ".join(f"nullif(trim(c{at}, '{SPACES}'), '') AS c{at}" for at in range(width))
+    trimmed = ", ".join(f"nullif(regexp_replace(c{at}, '{OUTER_SPACES}', '', 'g'), '') AS c{at}" for at in range(width))
     db.execute(
         f"CREATE OR REPLACE TABLE lines AS SELECT {trimmed} FROM read_csv({literal(path)}, columns = {{{columns}}}, "
         f"""sep = {literal(delimiter)}, quote = '"', escape = '"', header = false, auto_detect = false, """

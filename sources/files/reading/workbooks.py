@@ -81,7 +81,7 @@ def dotted_labels(rows: list[list[Any]]) -> set[int]:
     labels = set()
     for at in range(len(rows[0])):
         column = [row[at] for row in rows if at < len(row)]
-        texts = {cell for cell in column if type(cell) is str and _DOTTED.fullmatch(cell)}
+        texts = set(filter(_DOTTED.fullmatch, {cell for cell in column if type(cell) is str}))
         if padded := {float(text) for text in texts if text.endswith("0")}:
             numbers = {cell for cell in column if type(cell) is float}
             is_uneven = len({len(text.partition(".")[2]) for text in texts}) > 1
@@ -99,7 +99,7 @@ def _as_text(rows: list[list[Any]], found: markings.Markings) -> None:
             rows[row][column] = text
     for cells in rows:  # most cells are plain numbers, and a call for each would double the time
         cells[:] = [
-            f"{cell:.15g}" if type(cell) is float and -1e15 < cell < 1e15 else _TEXT.get(type(cell), str)(cell)
+            "%.15g" % cell if type(cell) is float and -1e15 < cell < 1e15 else _TEXT.get(type(cell), str)(cell)  # noqa: UP031
             for cell in cells
         ]
 
@@ -121,6 +121,7 @@ _TEXT: dict[type, Callable[[Any], str]] = {
     str: lambda text: text if text.isascii() and text.isprintable() else plain(text),
     float: _number,
     bool: lambda value: str(value).lower(),
+    dt.date: dt.date.isoformat,
     dt.datetime: lambda moment: moment.isoformat(" ", "milliseconds").removesuffix(".000"),
     dt.timedelta: lambda length: f"{length.total_seconds() / 3600:.12g} h",
     CellError: lambda error: error.value,

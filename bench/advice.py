@@ -1,0 +1,62 @@
+"""Whether the router's advice makes the configured model's answers better than no advice. It calls that model."""
+
+import os
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from unittest.mock import patch
+
+from flows.prompting import prompts
+from flows.routing.base import Route
+from renderers import forms
+from renderers.language import language_of
+from service.evaluation import cases, report, trial
+from service.startup import starting
+
+CALCULATIONS = 24
+
+
+class NoRouter:
+    """It names the forms that have templates, so that the search still offers the nearest ones."""
+
+    name = "none"
+
+    async def route(self, *_: object) -> Route:
+        return Route("calculator", self.name, ("scene",))
+
+
+@contextmanager
+def no_advice() -> Iterator[None]:
+    with ExitStack() as stack:
+        stack.enter_context(patch.object(prompts, "_lead", lambda brief: ""))
+        for name in forms.NAMES:
+            stack.enter_context(patch.object(type(forms.get(name)), "advice", ""))
+        yield
+
+
+def chosen() -> list[cases.Case]:
+    """The English first questions of the reporting set, with its many calculations thinned out evenly."""
+    every = cases.load(cases.BUILT_IN["reporting"])
+    every = [case for case in every if language_of(case.prompt) == "en" and not case.after and case.form != "custom"]
+    sums = [case for case in every if case.form == "calculator"]
+    others = [case for case in every if case.form != "calculator"]
+    return others + [sums[place * len(sums) // CALCULATIONS] for place in range(CALCULATIONS)]
+
+
+def main() -> None:
+    advised, unadvised = [], []
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["TOUCHABLE_DATABASE_URL"] = f"sqlite:///{folder}/threads.db"
+        with starting() as (_, assistant):
+            if not assistant.model:
+                raise SystemExit("Set a model first, as with `touchable model serve`.")
+        for case in chosen():
+            advised.append(trial.run(assistant, case))
+            with no_advice():
+                unadvised.append(trial.run(replace(assistant, router=NoRouter()), case))
+            print(f"{case.id}: {advised[-1].outcome} with advice, {unadvised[-1].outcome} without", flush=True)
+    print(f"\nWith advice\n{report.as_text(advised)}\n\nWithout\n{report.as_text(unadvised)}")
+    pairs = Counter((one.outcome == "right", other.outcome == "right") for one, other in zip(advised, unadvised, strict=True))
+    print(f"\nRight only with advice: {pairs[True, False]}. Right only without: {pairs[False, True]}.")
