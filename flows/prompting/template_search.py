@@ -8,7 +8,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from flows.prompting import phrases
 from renderers.language import english
@@ -30,7 +30,7 @@ class Match:
     """From 0 to 1."""
     on_topic: bool
     """The question has a word of each group of keywords, and none that rules the template out."""
-    has_room: bool = False
+    has_room: bool
     """It has inputs enough for the question's amounts, and of their kinds."""
 
     @property
@@ -59,13 +59,11 @@ def search(question: str, templates: Mapping[str, Template]) -> list[Match]:
     amounts = quantities(question)
     text = f"{question.casefold()}\n{masked(question, amounts)}"
     likeness = _index(templates).likeness(question)
-    matches = [
-        Match(template, likeness[name], _on_topic(template, text, likeness[name]))
+    near = [
+        Match(template, likeness[name], on_topic, _has_room(template, amounts))
         for name, template in templates.items()
+        if (on_topic := _on_topic(template, text, likeness[name])) or likeness[name] >= NEAR
     ]
-
-    near = [match for match in matches if match.on_topic or match.likeness >= NEAR]
-    near = [replace(match, has_room=_has_room(match.template, amounts)) for match in near]
     return sorted(near, key=lambda match: -match.score)
 
 

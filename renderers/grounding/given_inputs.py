@@ -17,7 +17,6 @@ from renderers.grounding.matching import (
     is_near,
     is_slip,
     kind_of,
-    parts_of,
     states,
 )
 from renderers.grounding.wording import Wording, stems
@@ -99,7 +98,10 @@ def _unstated(entry: Json, conversation: Conversation) -> list[float]:
 
 def unused(spec: Json, conversation: Conversation) -> list[Quantity]:
     """The question's amounts that stand in no input and in no formula, and from which no input follows."""
-    spare = _spare(spec, conversation)
+    return _leading_to_none(_spare(spec, conversation), spec, conversation)
+
+
+def _leading_to_none(spare: list[Quantity], spec: Json, conversation: Conversation) -> list[Quantity]:
     unstated = [number for entry in spec["inputs"] for number in _unstated(entry, conversation)]
     return [
         amount
@@ -120,14 +122,17 @@ def _spare(spec: Json, conversation: Conversation) -> list[Quantity]:
     values = {0, *(number for entry in inputs for number in numbers_of(entry))}
     # "17.3 cents" may stand as it was written, under a label that says so.
     unitless = [{number} for entry in inputs if not entry.get("unit") for number in numbers_of(entry)]
-    return [
-        amount
-        for amount in asked.amounts[: 10 * MAX_AMOUNTS]
-        if not any(holds(entry, amount) for entry in inputs)
-        and numbers_in_text.values(asked.written(amount)) not in unitless
-        and not ((parts := parts_of(asked.written(amount))) and set(parts) <= values)
-        and not any(math.isclose(form, number) for form in as_constants(amount) for number in constants)
-    ]
+
+    def is_used(amount: Quantity) -> bool:
+        figures = asked.figures[amount]
+        return (
+            any(holds(entry, amount) for entry in inputs)
+            or numbers_in_text.sizes(figures) in unitless
+            or (len(figures) > 1 and {figure.value for figure in figures} <= values)
+            or any(math.isclose(form, number) for form in as_constants(amount) for number in constants)
+        )
+
+    return [amount for amount in asked.amounts[: 10 * MAX_AMOUNTS] if not is_used(amount)]
 
 
 def changed(written: Written) -> Iterator[Doubt]:
@@ -136,7 +141,8 @@ def changed(written: Written) -> Iterator[Doubt]:
     entries = [entry for entry in spec.get("inputs", ()) if numbers_of(entry) and "options" not in entry]
     if not entries or len(asked.amounts) > MAX_AMOUNTS:
         return
-    spare, left = _spare(spec, conversation), unused(spec, conversation)
+    spare = _spare(spec, conversation)
+    left = _leading_to_none(spare, spec, conversation)
     earlier = [
         entry for block in written.context.before if block.widget for entry in block.widget.spec.get("inputs", ())
     ]

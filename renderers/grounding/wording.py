@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from renderers.quantities import numbers_in_text
 from renderers.quantities.amounts_in_text import Quantity, quantities
 
 MAX_TEXT = 8000
@@ -32,6 +33,11 @@ class Wording:
     def amounts(self) -> list[Quantity]:
         """Less dates, times of day and ratios."""
         return [number for number in self.numbers if number.unit != "date" and ":" not in self.written(number)]
+
+    @cached_property
+    def figures(self) -> dict[Quantity, list[numbers_in_text.Figure]]:
+        """The numbers that each amount is written with, when it is read alone: two for "5 ft 9 in"."""
+        return {amount: numbers_in_text.read(self.written(amount)) for amount in self.amounts}
 
     def written(self, amount: Quantity) -> str:
         return self.text[amount.start : amount.end]

@@ -1,6 +1,7 @@
 """Reads a text that is one value and nothing else: a cell, or the value of a control."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -46,6 +47,7 @@ def unit_of(name: str) -> str | None:
     return name if kind in ("time", "people") or formatting.currency_of(name) or unit_table.symbol(name) else None
 
 
+@lru_cache(1024)
 def kind_of(unit: str) -> str:
     """What a unit measures, such as `money`, `%`, `people` or `length`. Nothing, if that is not known."""
     kind = numbers_in_text.unit_of(unit)[0]

@@ -1,7 +1,7 @@
 """Reads numbers out of prose, as people write them: "$1.2k", "four", "128,000원", "12만 8천", "네 명"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -34,7 +34,8 @@ UNIT = re.compile("[ -]?(?:" + "|".join(f"({pattern})" for *_, pattern in SUFFIX
 NUMBER = re.compile(
     rf"""
     (?P<date> (?<![\d.]) (?: \d{{4}}[-/.]\d\d?[-/.]\d\d? | \d\d?[-/.]\d\d?[-/.]\d{{4}} | \d{{4}}-[01]\d ) (?!\d) )
-  | (?P<minus> (?<![\w)%°])[-−] | \bminus\s | \bnegative\s | 영하\s? | 마이너스\s? )?
+  | (?! [ ] | (?<=[a-z])(?-i:[a-z]) )  # none starts at a space or inside a word, and saying so saves time
+    (?P<minus> (?<![\w)%°])[-−] | \bminus\s | \bnegative\s | 영하\s? | 마이너스\s? )?
     (?: (?P<sign> (?-i:{either(SIGNS)}) ) \s? (?P<owed>-)? )?
     (?:
         (?P<eastern> {number_spellings.EASTERN} )
@@ -81,7 +82,11 @@ def read(text: str) -> list[Figure]:
 
 def values(text: str) -> set[float]:
     """The size of every number in the text, under each of its readings."""
-    return {abs(value) for figure in read(text) for value in (figure.value, *figure.others)}
+    return sizes(read(text))
+
+
+def sizes(figures: Iterable[Figure]) -> set[float]:
+    return {abs(value) for figure in figures for value in (figure.value, *figure.others)}
 
 
 def within(value: object) -> Iterator[float]:
