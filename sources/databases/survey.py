@@ -182,6 +182,14 @@ def _sampled(db: duckdb.DuckDBPyConnection, table: Table, scratch: Path) -> Tabl
     view = f"sample t({', '.join(quoted(column.name) for column in table.columns)})"
     found = profile(db, view, table.name, table.origin)
     columns = [
-        replace(old, kind=new.kind, facts=new.facts) for old, new in zip(table.columns, found.columns, strict=True)
+        replace(old, kind=new.kind, facts=new.facts, read_as="json" if _holds_json(db, view, old) else old.read_as)
+        for old, new in zip(table.columns, found.columns, strict=True)
     ]
     return replace(found, columns=columns, place=table.place, is_sample=len(rows) > SAMPLE_ROWS, meaning=table.meaning)
+
+
+def _holds_json(db: duckdb.DuckDBPyConnection, view: str, column: Column) -> bool:
+    """Whether a plain text column has a list or an object in it."""
+    cell = quoted(column.name)
+    found = f"SELECT 1 FROM {view} WHERE regexp_matches({cell}, '^ *[[{{]') AND json_valid({cell}) LIMIT 1"
+    return (column.type, column.read_as) == ("VARCHAR", "text") and bool(db.sql(found).fetchall())

@@ -71,7 +71,7 @@ class Dialect:
         self.name, self.is_mariadb, self.zone, self.db = name, name == "mariadb", zone, db
         self._constants: dict[str, Value] = {}
         self.reads_json = False
-        """If so, any text may be JSON, whose `len` DuckDB refuses."""
+        """If so, any text may be JSON, whose `len` or `contains` DuckDB refuses."""
 
     def quoted(self, name: str) -> str:
         mark = "`" if self.is_mariadb else '"'
@@ -138,8 +138,8 @@ class Dialect:
 
     def call(self, name: str, *given: Value, **clauses: str) -> Value:
         """Each of the `clauses` needs its place in the operation's words."""
-        if self.reads_json and name in ("len", "length") and any(value.family == "text" for value in given):
-            raise Untranslatable(f"{name} may count the characters of JSON, so write json_array_length or char_length")
+        if self.reads_json and name in ("len", "length", "contains") and any(value.family == "text" for value in given):
+            raise Untranslatable(f"{name} may read JSON by its characters, so write json_array_length, char_length or LIKE")
         for operation in _named(name):
             words = operation.mariadb if self.is_mariadb and operation.mariadb != SAME else operation.postgresql
             takes = operation.takes.split()

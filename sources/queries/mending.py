@@ -1,6 +1,7 @@
 """Rewrites what DuckDB would answer with another value than the one that was meant."""
 
 import copy
+import re
 from collections.abc import Sequence
 
 from renderers.widget import Json
@@ -23,7 +24,14 @@ _LENGTH = """
     AND json_valid(x::VARCHAR) THEN error('len would count the characters of JSON. '
     'Write json_array_length for the items of a list, or char_length for characters') ELSE system.main.len(x) END;
     CREATE MACRO length(x) AS len(x)"""
-MACROS = f"{_ELAPSED}; {_ROUND}; {_LENGTH}"
+_NOT_A_LIST = """
+    CREATE MACRO not_json(x) AS CASE WHEN typeof(x) = 'VARCHAR' AND starts_with(ltrim(x::VARCHAR), '[')
+    AND json_valid(x::VARCHAR) THEN error('This text is JSON, and would be read by its characters. '
+    'For its items, write from_json(the_column, ''["VARCHAR"]'') in its place') ELSE x END;
+    CREATE MACRO contains(x, part) AS system.main.contains(not_json(x), part)"""
+"""`'red' IN tags` is `contains`, which in text would also find "dark red"."""
+MACROS = f"{_ELAPSED}; {_ROUND}; {_LENGTH}; {_NOT_A_LIST}"
+_PICKING = re.compile(r"(?i)(array|list)_(extract|element|slice)")
 _WITHIN_A_DAY = ("hour", "minute", "second")
 
 
@@ -31,7 +39,7 @@ def mended(sql: str, columns: Sequence[Column]) -> str:
     enums = {column.name.lower(): column.type for column in columns if column.type.startswith("ENUM")}
     zoned = {column.name.lower() for column in columns if column.type == ZONED}
     days = {column.name.lower() for column in columns if column.type == "DATE" and "trunc" in sql.lower()}
-    if not (enums or zoned or days):
+    if not (enums or zoned or days or "[" in sql or _PICKING.search(sql)):
         return sql
     tree, zoned = copy.deepcopy(parse(sql)), zoned and {*zoned, "now", "current_timestamp"}
     items = [(item, copy.deepcopy(item)) for part in nodes(tree) for item in part.get("select_list", ())]
@@ -49,12 +57,23 @@ def mended(sql: str, columns: Sequence[Column]) -> str:
             is_fine = sides[0].get("literal", {}).get("text", "").lower().removesuffix("s") in _WITHIN_A_DAY
             if is_fine and sides[1].get("column_names", [""])[-1].lower() in days:
                 part["arguments"][1]["expression"] = expression(f"{text_of(sides[1])}::TIMESTAMP")
+        elif _PICKING.fullmatch(str(part.get("function_name", part.get("type")))):
+            _guard((sides or part["children"])[0], columns)
         elif part.get("class") == "BETWEEN" or "THAN" in str(part.get("type")):
             _rank(part, enums)
     for item, was in items:
         if item != was and not item["alias"] and item["class"] != "STAR":
             item["alias"] = text_of(was)
     return sql if tree == parse(sql) else printed(tree)
+
+
+def _guard(picked_from: Json, columns: Sequence[Column]) -> None:
+    """The first item of the text `["a", "b"]` would be its bracket. An operator cannot be replaced by a macro."""
+    others = {column.name.lower() for column in columns if column.type not in ("VARCHAR", "")}
+    if "column_names" in picked_from and not _names(picked_from) <= others:
+        guarded = expression(f"not_json({text_of(picked_from)})")
+        picked_from.clear()
+        picked_from.update(guarded)
 
 
 def _rank(comparison: Json, enums: dict[str, str]) -> None:
