@@ -15,7 +15,7 @@ from renderers.language import language_of
 from service.evaluation import cases, report, trial
 from service.startup import starting
 
-CALCULATIONS = 24
+EACH = 16
 
 
 class NoRouter:
@@ -37,12 +37,14 @@ def no_advice() -> Iterator[None]:
 
 
 def chosen() -> list[cases.Case]:
-    """The English first questions of the reporting set, with its many calculations thinned out evenly."""
-    every = cases.load(cases.BUILT_IN["reporting"])
-    every = [case for case in every if language_of(case.prompt) == "en" and not case.after and case.form != "custom"]
-    sums = [case for case in every if case.form == "calculator"]
-    others = [case for case in every if case.form != "calculator"]
-    return others + [sums[place * len(sums) // CALCULATIONS] for place in range(CALCULATIONS)]
+    """From the English first questions of the reporting set, a calculation and another form in turns.
+
+    Those with a twist test what the rules decline, and a free-form widget would outlast a small model's limit.
+    """
+    every = [case for case in cases.load(cases.BUILT_IN["reporting"]) if language_of(case.prompt) == "en"]
+    every = [case for case in every if not case.after and case.kind != "twist" and case.form != "custom"]
+    halves = [[case for case in every if (case.form == "calculator") == is_sum] for is_sum in (True, False)]
+    return [half[place * len(half) // EACH] for place in range(EACH) for half in halves]
 
 
 def main() -> None:
@@ -58,5 +60,7 @@ def main() -> None:
                 unadvised.append(trial.run(replace(assistant, router=NoRouter()), case))
             print(f"{case.id}: {advised[-1].outcome} with advice, {unadvised[-1].outcome} without", flush=True)
     print(f"\nWith advice\n{report.as_text(advised)}\n\nWithout\n{report.as_text(unadvised)}")
-    pairs = Counter((one.outcome == "right", other.outcome == "right") for one, other in zip(advised, unadvised, strict=True))
+    pairs = Counter(
+        (one.outcome == "right", other.outcome == "right") for one, other in zip(advised, unadvised, strict=True)
+    )
     print(f"\nRight only with advice: {pairs[True, False]}. Right only without: {pairs[False, True]}.")
