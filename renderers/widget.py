@@ -44,6 +44,8 @@ class Source:
     """There were more rows than these."""
     whole: Callable[[int], Sequence[Cell]] | None = field(default=None, compare=False)
     """Where rows were cut, gives all of one column, by its place. It blocks, and raises SpecError past its limit."""
+    first_of_whole: Callable[[], Sequence[Sequence[Cell]]] | None = field(default=None, compare=False)
+    """As many rows as `rows` has, from the start of `whole`. A query that runs again may give another order."""
     ordered: bool = True
     """False for a query of several rows with no ORDER BY, whose first and last rows mean nothing."""
     kinds: Sequence[Kind] = ()

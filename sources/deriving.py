@@ -57,7 +57,7 @@ def _in_database(session: Session, given: Sequence[running.Given], *, is_fenced:
 
 
 def _copied(session: Session, given: Sequence[running.Given], path: Path) -> Table:
-    rows = running.rows_of(session, given, pushing.COPIED_ROWS + 1, None)
+    rows = running.rows_of(session, given, pushing.COPIED_ROWS + 1)
     named = rows.project(", ".join(f"c{at} AS {quoted(column.heading)}" for at, column in enumerate(given)))
     table = copying.copy(session.db, files.Found("", named, zones=[column.zone for column in given]), path, "")
     if session.places and table.count > pushing.COPIED_ROWS:

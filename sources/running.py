@@ -17,6 +17,7 @@ from sources import checking
 from sources.queries import fetching
 from sources.queries.kinds import is_numeric, is_timestamp, kind_of
 from sources.queries.mending import MACROS
+from sources.queries.query import MAX_WHOLE_ROWS
 from sources.queries.repeats import may_repeat
 from sources.queries.selects import Select
 from sources.queries.session import MEASURE, Session
@@ -41,14 +42,15 @@ class Given(NamedTuple):
         return self.behind.zone if self.behind else None
 
 
-def answer(most: int, column: int | None, is_checked: bool, seconds: float, **query: Any) -> Json:
-    """The first rows of a query's result, or of one of its columns."""
+def answer(most: int, column: int | None, is_checked: bool, seconds: float, copy: str | None, **query: Any) -> Json:
+    """The first rows of a query's result, or of one of its columns. With `copy`, they are those kept at that path."""
     deadline = monotonic() + seconds
-    with session_of(**query) as session:
+    with session_of(**query, writes=[Path(copy)] if copy else []) as session:
         sql, columns = session.sql, columns_of(session)
         wanted = columns if column is None else [columns[column]]
         zones = [zone_of(session, own) for own in wanted]
-        cells = fetching.columns_of(rows_of(session, columns, most + 1, column), most + 1, zones)
+        rows = _copied(session, columns, Path(copy)) if copy else rows_of(session, columns, most + 1)
+        cells = fetching.columns_of(rows if column is None else rows.project(f"c{column}"), most + 1, zones)
         kinds = [_kind(own, some) for own, some in zip(wanted, cells, strict=True)]
         has_found = all(some and some[0] for some in cells)  # an aggregate of no rows is blank or 0
         return {
@@ -117,17 +119,26 @@ def zone_of(session: Session, column: Given) -> str | None:
     return session.zone if column.zone in (None, "UTC") else column.zone
 
 
-def rows_of(session: Session, columns: Sequence[Given], most: int, column: int | None) -> duckdb.DuckDBPyRelation:
-    """The result, or one column of it. A database is asked for `most` rows."""
-    db, places = session.db, range(len(columns)) if column is None else [column]
+def rows_of(session: Session, columns: Sequence[Given], most: int) -> duckdb.DuckDBPyRelation:
+    """The result, with the columns c0, c1 and so on. A database is asked for `most` rows."""
+    db = session.db
     if session.places:
         from sources.databases import pushing  # SQLAlchemy takes a third of a second
 
-        if (fetched := pushing.run(session, most, column)) is not None:
-            fetching.store(db, _RESULT, [columns[at].type for at in places], fetched, session.scratch)
+        if (fetched := pushing.run(session, most)) is not None:
+            fetching.store(db, _RESULT, [column.type for column in columns], fetched, session.scratch)
             return db.sql(f"FROM {_RESULT}")
     db.execute(f"CREATE VIEW {_RESULT}({', '.join(f'c{at}' for at in range(len(columns)))}) AS {session.sql}")
-    return db.sql(f"SELECT {', '.join(f'c{at}' for at in places)} FROM {_RESULT}")
+    return db.sql(f"FROM {_RESULT}")
+
+
+def _copied(session: Session, columns: Sequence[Given], path: Path) -> duckdb.DuckDBPyRelation:
+    """Two runs of a query may give its rows in two orders. So columns that are fetched apart come from one copy."""
+    if not path.exists():
+        cells = (f"{fetching.for_parquet(at + 1, column.type)} AS c{at}" for at, column in enumerate(columns))
+        rows = rows_of(session, columns, MAX_WHOLE_ROWS + 1).limit(MAX_WHOLE_ROWS + 1)
+        rows.project(", ".join(cells)).write_parquet(str(path), use_tmp_file=False)
+    return session.db.sql(f"FROM read_parquet({literal(path)}, hive_partitioning = false)")
 
 
 def _heading(name: str, behind: Column | None) -> str:

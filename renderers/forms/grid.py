@@ -405,6 +405,8 @@ def _rows(spec: Grid, context: Context, links: Links) -> Source:
     if context.result:
         links.keep(QUERY)
     found = context.result or (links.query(spec.query) if spec.query else _named(name, spec.columns, context, links))
+    if spec.add and found.whole and found.first_of_whole:  # each row must stand beside its own results
+        found = replace(found, rows=found.first_of_whole())
     _require_size(len(found.rows), len(spec.columns or found.columns))
     if spec.columns:
         found = picked(found, [place_of(f"columns[{at}]", one, found, name) for at, one in enumerate(spec.columns)])

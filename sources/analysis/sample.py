@@ -110,7 +110,7 @@ class Sample:
         if len(self.columns) > MAX_COLUMNS:
             raise SpecError(f"An analysis takes {MAX_COLUMNS} columns at most.")
         most = MAX_DATABASE_ROWS if session.places else MAX_ROWS
-        running.rows_of(session, self.columns, most + 1, None).limit(most + 1).to_table("the sample")
+        running.rows_of(session, self.columns, most + 1).limit(most + 1).to_table("the sample")
         [(self.count,)] = self.ask(f"SELECT count(*) FROM {ROWS}")
         if self.count > most:
             raise SpecError(f"An analysis reads {most:,} rows at most. End its query with USING SAMPLE {most} ROWS.")

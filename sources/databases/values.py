@@ -139,7 +139,7 @@ class Dialect:
     def call(self, name: str, *given: Value, **clauses: str) -> Value:
         """Each of the `clauses` needs its place in the operation's words."""
         if self.reads_json and name in ("len", "length", "contains") and any(value.family == "text" for value in given):
-            raise Untranslatable(f"{name} may read JSON by its characters, so write json_array_length, char_length or LIKE")
+            raise Untranslatable(f"{name} may misread JSON, so write json_array_length, char_length or LIKE")
         for operation in _named(name):
             words = operation.mariadb if self.is_mariadb and operation.mariadb != SAME else operation.postgresql
             takes = operation.takes.split()

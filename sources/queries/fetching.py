@@ -38,6 +38,13 @@ def _fetchable(place: int, type_name: str, zone: str | None) -> str:
     return f"#{place}::VARCHAR" if type_name in ("FLOAT", "BLOB", "TIME WITH TIME ZONE") else f"#{place}"
 
 
+def for_parquet(place: int, type_name: str) -> str:
+    """Parquet would make a float of a huge integer, and has no negative intervals."""
+    if type_name in ("HUGEINT", "UHUGEINT"):
+        return f"#{place}::DECIMAL(38, 0)"
+    return f"#{place}" if type_name in (*_OF_TIME, "FLOAT") else _fetchable(place, type_name, None)
+
+
 def _cells(values: list[Any], type_name: str) -> list[Cell]:
     if type_name in ("VARCHAR", "BIGINT", "INTEGER", "BOOLEAN"):
         return values

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import math
+import threading
 from bisect import bisect
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,6 +10,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import accumulate
 
+from cachetools import cached
 from pydantic_core import to_json
 
 from renderers.widget import Cell, Filter, Finding, Json, Source, SpecError
@@ -24,6 +26,7 @@ MAX_ROWS = 10_000
 MAX_BYTES = 4_000_000
 """Of a result in a chat, which is streamed, stored and drawn."""
 MAX_WHOLE_ROWS = 1_000_000
+COPY = "rows.parquet"
 
 
 def run(
@@ -55,15 +58,22 @@ def run(
             raise SpecError(reply["error"])
         return reply
 
+    @cached({}, condition=threading.Condition())
+    def copied() -> tuple[workers.Folder, list[list[Cell]]]:
+        """A folder with all of the result, and its first rows in that order."""
+        folder = workers.Folder()
+        return folder, _rows(ask("query", most=len(rows), column=None, is_checked=False, copy=str(folder.path / COPY)))
+
     def whole(place: int) -> list[Cell]:
-        if (column := ask("query", most=MAX_WHOLE_ROWS, column=place, is_checked=False))["cut"]:
+        column = ask("query", most=MAX_WHOLE_ROWS, column=place, is_checked=False, copy=str(copied()[0].path / COPY))
+        if column["cut"]:
             raise SpecError(f"A formula can use {MAX_WHOLE_ROWS:,} rows at most. Work this figure out in the query.")
         return list(column["cells"][0])
 
     if analysis:
         reply = ask("analysis", analysis=analysis, is_checked=is_checked)
     else:
-        reply = ask("query", most=most, column=None, is_checked=is_checked)
+        reply = ask("query", most=most, column=None, is_checked=is_checked, copy=None)
     now = dt.datetime.now(dt.UTC).isoformat(timespec="seconds")
     ages = [now if isinstance(one, Table) and one.place else one.as_of for one in relations]
     about: Json = {
@@ -74,7 +84,7 @@ def run(
     if analysis:
         report = reply["report"]
         return Source(report["headings"], reply["rows"], origin_of(relations), sql, report=report, **about)
-    rows = [list(row) for row in zip(*reply["cells"], strict=True)]
+    rows = _rows(reply)
     if most <= MAX_ROWS and len(to_json(rows)) > MAX_BYTES:
         fitting = bisect(list(accumulate(len(to_json(row)) + 1 for row in rows)), MAX_BYTES)
         if not fitting:
@@ -100,12 +110,17 @@ def run(
         sql,
         reply["cut"],
         whole=cache(whole) if reply["cut"] else None,
+        first_of_whole=(lambda: copied()[1]) if reply["cut"] else None,
         ordered=len(reply["cells"][0]) < 2 or has_order(tree),
         kinds=reply["kinds"],
         no_sum=without_a_sum(run_as, reply["headings"], inherited) | {*reply["repeated"]},
         overlaps=cache(overlaps),
         **about,
     )
+
+
+def _rows(reply: Json) -> list[list[Cell]]:
+    return [list(row) for row in zip(*reply["cells"], strict=True)]
 
 
 def load_analysis(who: str) -> None:
