@@ -27,8 +27,10 @@ def cap_of(frame):
 def expect_cap(page, cap, first=0):
     calculator, chart = (page.locator("iframe").nth(first + at).content_frame for at in (0, 1))
     expect(calculator.locator(".answer")).to_contain_text(linked.money(linked.saved(cap)))
-    if chart.get_by_role("button", name="Data").is_visible():
-        chart.get_by_role("button", name="Data").click()
+    data = chart.get_by_role("button", name="Data")
+    expect(data.or_(chart.get_by_role("table")).first).to_be_visible()  # its frame may load after the calculator's
+    if data.is_visible():
+        data.click()
     region, amount = linked.by_region(cap)[0]
     expect(chart.locator("tbody tr").first).to_contain_text(region + linked.money(amount).removesuffix(".00"))
 
