@@ -75,6 +75,18 @@ const englishPatterns = {
     })),
 };
 
+// formulajs writes each number as text and reads it back, which is most of a loan's schedule in QuickJS.
+const numbersAsGiven = {
+  name: "numbers-as-given",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /formulajs.lib.esm.index\.mjs$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(
+        "function parseNumber(string) {",
+        '$& if (typeof string === "number" && string === string) return string + 0;',
+      ),
+    })),
+};
+
 // KaTeX's style sheet names each font in three formats. Every browser reads the first, which goes inline.
 const oneFontFormat = {
   name: "one-font-format",
@@ -111,7 +123,7 @@ const built = await Promise.all(
         metafile: true,
         target: "es2022",
         loader: { ".svg": "copy", ".woff2": "dataurl" },
-        plugins: [leanClient, englishPatterns, oneFontFormat, ...(stubs ? [stubbing(stubs)] : [])],
+        plugins: [leanClient, englishPatterns, numbersAsGiven, oneFontFormat, ...(stubs ? [stubbing(stubs)] : [])],
       }),
     ),
 );

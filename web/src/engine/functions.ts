@@ -9,15 +9,23 @@ import { TEXT } from "./patterns";
 import { SEQUENCES } from "./sequences";
 import { TESTS } from "./significance";
 import { TIMES } from "./times";
-import { each, number, numbers, sound, type Value } from "./values";
+import { each, type Numeric, number, numbers, sound, type Value } from "./values";
 
 const wrap = <F>(table: Record<string, F>, adapt: (apply: F) => unknown) =>
   Object.fromEntries(Object.entries(table).map(([name, apply]) => [name, adapt(apply)]));
 
+const CONVERTING = { ...NUMERIC, ...DISTRIBUTIONS, ...FINANCE, ...DAYS };
+
+/** What a function does with plain numbers, which need no shaping. A schedule spends most of its time on these. */
+export const OF_NUMBERS: Record<string, Numeric | undefined> = {
+  ...CONVERTING,
+  ...SCALAR,
+  MAX: Math.max,
+  MIN: Math.min,
+};
+
 export const FUNCTIONS = {
-  ...wrap({ ...NUMERIC, ...DISTRIBUTIONS, ...FINANCE, ...DAYS }, (apply) =>
-    each((...args) => apply(...args.map(number))),
-  ),
+  ...wrap(CONVERTING, (apply) => each((...args) => apply(...args.map(number)))),
   ...wrap({ ...SCALAR, ...TIMES, DATEDIF, TEXT }, each),
   ...wrap(
     AGGREGATE,

@@ -109,13 +109,15 @@ export class Scope implements Names {
   }
 
   read(name: string): Value {
-    if (!this.known.has(name)) {
+    let value = this.known.get(name);
+    if (value === undefined && !this.known.has(name)) {
       const index = this.code.outputs.indexOf(name);
       if (index < 0 || this.code.space?.names[name]) return this.column(name);
       this.known.set(name, new Failure("#REF!")); // what a formula finds if it leads back to itself
-      this.known.set(name, attempt(this.formulas[index], this));
+      value = attempt(this.formulas[index], this);
+      this.known.set(name, value);
     }
-    return must(this.known.get(name) as Result);
+    return must(value as Result);
   }
 
   column(name: string): Value {
@@ -146,9 +148,11 @@ export class Scope implements Names {
   }
 }
 
+type Column = { cells: Row; formula?: Compiled; busy?: boolean; whole?: Scalar[] };
+
 /** The cells of a sweep. Each column is worked out from the top, as far as it is needed. */
 class Rows implements Names {
-  private readonly columns = new Map<string, { cells: Row; formula?: Compiled; busy?: boolean; whole?: Scalar[] }>();
+  private readonly columns = new Map<string, Column>();
   private row = 0;
 
   constructor(
@@ -168,27 +172,28 @@ class Rows implements Names {
   }
 
   all(): Row[] {
-    return this.xs.map((x, row) => [x, ...this.sweep.series.map(({ name }) => this.cell(name, row))]);
+    const columns = this.sweep.series.map(({ name }) => this.columns.get(name) as Column);
+    return this.xs.map((x, row) => [x, ...columns.map((column) => this.cell(column, row))]);
   }
 
   read(name: string): Value {
-    return this.columns.has(name) ? must(this.cell(name, this.row)) : this.scope.read(name);
+    const column = this.columns.get(name);
+    return column ? must(this.cell(column, this.row)) : this.scope.read(name);
   }
 
   previous(name: string): Value | undefined {
-    return this.row ? must(this.cell(name, this.row - 1)) : undefined;
+    return this.row ? must(this.cell(this.columns.get(name) ?? fail("#N/A"), this.row - 1)) : undefined;
   }
 
   column(name: string): Value {
     const column = this.columns.get(name);
     if (!column) return this.scope.column(name); // a curve may use a column of the schedule
     if (this.isCut) fail("#SPILL!");
-    column.whole ??= this.xs.map((_, row) => must(this.cell(name, row)));
+    column.whole ??= this.xs.map((_, row) => must(this.cell(column, row)));
     return column.whole;
   }
 
-  private cell(name: string, row: number): Scalar | Failure {
-    const column = this.columns.get(name) ?? fail("#N/A");
+  private cell(column: Column, row: number): Scalar | Failure {
     if (row < column.cells.length) return column.cells[row];
     if (column.busy) return new Failure("#REF!");
     const outer = this.row;

@@ -1,7 +1,7 @@
 /** Turns a formula, as the server parsed it, into a function. A formula is data, so nothing is ever evaluated as code. */
-import { FUNCTIONS } from "./functions";
+import { FUNCTIONS, OF_NUMBERS } from "./functions";
 import { LAZY } from "./logic";
-import { add, divide, each, Failure, type Scalar, sound, type Value } from "./values";
+import { each, Failure, type Scalar, sound, type Value } from "./values";
 
 /** A constant, a name, or a function with its arguments. The cases in `step` are the forms that are no function. */
 export type Tree = number | boolean | string | [string, ...Tree[]];
@@ -25,16 +25,6 @@ export function attempt(formula: Compiled, names: Names): Value | Failure {
     throw error;
   }
 }
-
-/** A schedule spends most of its time on these, so two plain numbers skip the general path. */
-const DIRECT: Record<string, ((a: number, b: number) => number) | undefined> = {
-  "+": add,
-  "-": (a, b) => add(a, -b),
-  "*": (a, b) => a * b,
-  "/": divide,
-  MAX: Math.max,
-  MIN: Math.min,
-};
 
 const functions = FUNCTIONS as unknown as Record<string, (...args: unknown[]) => Value>;
 
@@ -82,14 +72,36 @@ function step(tree: Tree): Compiled {
       return (names) => rowByRow(...parts.slice(1).map((part) => part(names)));
     }
   }
-  const apply = functions[head];
-  if (head in LAZY) return (names) => apply(...parts.map((part) => () => part(names)));
-  const direct = DIRECT[head];
-  if (!direct || parts.length !== 2) return (names) => apply(...parts.map((part) => part(names)));
-  const [left, right] = parts;
+  return head in LAZY ? lazy(head, parts) : call(head, parts);
+}
+
+function lazy(name: string, parts: Compiled[]): Compiled {
+  const apply = functions[name];
+  if (name !== "IF" || parts.length < 3) return (names) => apply(...parts.map((part) => () => part(names)));
+  const [test, ...ways] = parts;
   return (names) => {
-    const a = left(names);
-    const b = right(names);
-    return typeof a === "number" && typeof b === "number" ? sound(direct(a, b)) : apply(a, b);
+    const condition = test(names);
+    if (typeof condition === "boolean") return ways[condition ? 0 : 1](names);
+    return apply(() => condition, ...ways.map((way) => () => way(names)));
+  };
+}
+
+/** Plain numbers skip the general path, and one or two of them need no list. */
+function call(name: string, parts: Compiled[]): Compiled {
+  const [apply, direct, [left, right]] = [functions[name], OF_NUMBERS[name], parts];
+  if (direct && parts.length === 1)
+    return (names) => {
+      const a = left(names);
+      return typeof a === "number" ? sound(direct(a)) : apply(a);
+    };
+  if (direct && parts.length === 2)
+    return (names) => {
+      const a = left(names);
+      const b = right(names);
+      return typeof a === "number" && typeof b === "number" ? sound(direct(a, b)) : apply(a, b);
+    };
+  return (names) => {
+    const args = parts.map((part) => part(names));
+    return direct && args.every((arg) => typeof arg === "number") ? sound(direct(...args)) : apply(...args);
   };
 }

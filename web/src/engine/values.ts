@@ -15,7 +15,7 @@ export function fail(error: Fault): never {
 }
 
 export function must<T>(result: T | Failure): T {
-  if (result instanceof Failure) throw result;
+  if (typeof result === "object" && result instanceof Failure) throw result; // QuickJS is slow at instanceof
   return result;
 }
 

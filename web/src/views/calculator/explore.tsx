@@ -116,7 +116,11 @@ function Solver({ widget, values, set, goals, levers }: Chosen) {
     const target = parse(typed, unit);
     if (!Number.isFinite(target))
       return say(t({ en: "Type the number that you want.", ko: "원하는 값을 숫자로 입력해 주세요." }));
-    const at = (value: number) => resultAt(widget, values, goal, lever, value);
+    const tried = new Map<number, number>();
+    const at = (value: number) => {
+      if (!tried.has(value)) tried.set(value, resultAt(widget, values, goal, lever, value));
+      return tried.get(value) as number;
+    };
     const range = { start: lever.value, min: input.min, max: input.max };
     // An input that starts whole may still be a length. So a whole value is tried first, and then any.
     const whole = movesByOnes(input) ? solve(at, target, { ...range, whole: true }) : undefined;
