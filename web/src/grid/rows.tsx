@@ -86,7 +86,7 @@ export function Rows(props: Props) {
   const drawn = inView + 3 * STEP;
   const long = rows.length > (sort || editing ? MAX_WHOLE : drawn);
   const first = long ? Math.max(0, Math.min(scrolled - STEP, order.length - drawn)) : 0;
-  const shown = long ? order.slice(first, first + drawn) : order;
+  const shown = long ? order.slice(first, scrolled + drawn - STEP) : order;
   // A long table's columns must keep their widths while different rows pass through them.
   const widths = useMemo(() => {
     const sample = [...range(0, rows.length, Math.ceil(rows.length / 30) || 1), rows.length - 1].flatMap((row) =>

@@ -97,6 +97,11 @@ export function Icon({ path }: { path: string }) {
   );
 }
 
+/** Marks the document while a control is away from its first value. A `:has` there would restyle it at each change. */
+export function useMoved(isMoved: boolean) {
+  useLayoutEffect(() => void document.body.toggleAttribute("data-moved", isMoved), [isMoved]);
+}
+
 /** A ref for an element, and its width, which is known before the first paint. */
 export function useWidth<E extends HTMLElement = HTMLDivElement>() {
   const ref = useRef<E>(null);

@@ -4,7 +4,7 @@ import { isoOf, serialOf } from "../engine/dates";
 import { CLOCK, isTime, SECONDS, timeOf, timeText } from "../engine/times";
 import type { InputView } from "../generated/views";
 import { inputsOf, isSame } from "../live/answer";
-import { Icon } from "./card";
+import { Icon, useMoved } from "./card";
 import { currencyOf, exact } from "./format";
 import { editedClass, session, t, useSaved } from "./session";
 import { parse } from "./typing";
@@ -87,9 +87,9 @@ export function Controls({ inputs, values, set, scenarios = [] }: Props) {
       set: (next: Value) => set(input.name, (value as number[]).with(at, next as number)),
     }));
   });
-  const moved = inputs.some((input) => !isSame(values[input.name], input.value));
+  useMoved(inputs.some((input) => !isSame(values[input.name], input.value)));
   return (
-    <div class="controls" data-moved={moved || undefined}>
+    <div class="controls">
       {controls.map(({ input, value, name, set }, index) => {
         const Control = { slider: Slider, scenarios: Slider, toggle: Toggle, select: Select, date: Entry, list: List }[
           input.kind

@@ -82,8 +82,11 @@ export function decimals(value: number, unit: string): number {
 export function scheduleDecimals(cells: Cell[], unit: string): number | null {
   const values = cells.filter((cell) => typeof cell === "number");
   const [most, minor] = [Math.max(0, ...values.map(Math.abs)), minorOf(unit)];
-  if (minor !== undefined)
-    return most >= 0.05 ? forMoney(most, Math.max(...values.map((value) => places(value))), minor) : null;
+  if (minor !== undefined) {
+    const isFiner = values.some((value) => places(value) > minor); // most schedules show it in their first rows
+    const written = isFiner ? Infinity : Math.max(...values.map((value) => places(value)));
+    return most >= 0.05 ? forMoney(most, written, minor) : null;
+  }
   const gaps = values.slice(1).map((value, at) => Math.abs(value - values[at]));
   const least = Math.min(...gaps.filter((gap) => gap > 1e-12));
   const closesIn = !unit && most >= 1 && most < 100 && values.length <= 30 && least < 0.005;

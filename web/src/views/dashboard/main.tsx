@@ -1,5 +1,5 @@
 import type { DashboardView, TableView } from "../../generated/views";
-import { Card, Icon, useWidth } from "../../runtime/card";
+import { Card, Icon, useMoved, useWidth } from "../../runtime/card";
 import { type Drafted, mount } from "../../runtime/mount";
 import { t } from "../../runtime/session";
 import { credit } from "../../runtime/status";
@@ -34,6 +34,7 @@ function View({ widget }: { widget: DashboardView }) {
   const picked = tiles.filter(({ key }) => wanted[key]?.values);
   const sources = results.map(({ grid }, at) => ((grid as unknown as TableView | null) ?? firsts[at]).source);
   const isFiltered = set.length > 0;
+  useMoved(isFiltered);
   return (
     <Card
       title={title}
@@ -42,7 +43,7 @@ function View({ widget }: { widget: DashboardView }) {
       footer={<Footer widget={widget} sources={sources} />}
     >
       {(fields.length > 0 || tiles.some(({ picks_from }) => picks_from)) && (
-        <div class="dash-bar" data-moved={isFiltered ? "" : undefined}>
+        <div class="dash-bar">
           {fields.map((field) => (
             <Filter key={field.key} field={field} narrowing={narrowing} />
           ))}
