@@ -29,6 +29,7 @@ const bundles = [
     out: "../renderers/static",
     stubs: {
       "charts/chart.tsx": "export const Chart = null, drawing = null",
+      "charts/rehearsal.ts": "export const useRehearsal = () => {}",
       "charts/types/lines.tsx": "export const lines = null",
       "engine/patterns.ts": "export const TEXT = null",
     },

@@ -253,14 +253,13 @@ All steps go in one block, and the last line is what was asked for. For a loan's
         return rows
 
     def runtime(self, view: Json) -> str:
-        is_drawn = view["plot"] or (view["schedule"] and view["schedule"]["plotted"])
-        return self.name if is_drawn or "TEXT" in str(view["code"]) else "calculator-lean"
+        return self.name if _is_drawn(view) or "TEXT" in str(view["code"]) else "calculator-lean"
 
     def sketch(self, partial: Json, context: Context) -> tuple[Json, int]:
         outputs = [
             str(one["label"]) for one in partial.get("outputs") or [] if "label" in one and not one.get("hidden")
         ]
-        return {"inputs": inputs.sketch(partial), "outputs": outputs}, _height(partial)
+        return {"inputs": inputs.sketch(partial), "outputs": outputs, "is_drawn": _is_drawn(partial)}, _height(partial)
 
     def markdown(self, widget: Widget) -> str:
         view, language = widget.compiled, widget.language
@@ -527,6 +526,10 @@ def _shown(value: Any, part: Json, language: str) -> str:
     return formatting.show(value, part["unit"], language, part["digits"]) or "–"
 
 
+def _is_drawn(spec: Json) -> bool:
+    return bool(spec.get("plot") or (spec.get("schedule") or {}).get("plotted"))
+
+
 def _height(spec: Json, schedule_rows: int = 6) -> int:
     """At a usual chat width, three controls stand in a row."""
     schedule, given = spec.get("schedule") or {}, spec.get("inputs") or ()
@@ -540,7 +543,7 @@ def _height(spec: Json, schedule_rows: int = 6) -> int:
         height += 72 + 34 * results
     elif results:
         height += 74 + 31 * max(results - 3, 0)
-    if spec.get("plot") or schedule.get("plotted"):
+    if _is_drawn(spec):
         height += 244
     if schedule:
         height += 31 if spec.get("plot") else 77 + 38 * min(schedule_rows, 6)

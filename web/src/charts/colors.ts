@@ -24,8 +24,17 @@ export function colorsOf<Name>(names: Name[], earlier: Name[]): string[] {
 /** In Oklab, with lightness at half weight, since a paler green is still taken for the green one. */
 const TOO_NEAR = 0.09;
 
-/** The theme's series in the order to draw them: any that is like the first, in light or in dark, goes to the end. */
+let known: { theme: string; hues: Record<string, string> } | undefined;
+
+/** The theme's series in the order to draw them. A host sets its theme in the root's style. */
 export function hues(): Record<string, string> {
+  const theme = document.documentElement.style.cssText;
+  if (known?.theme !== theme) known = { theme, hues: ordered() };
+  return known.hues;
+}
+
+/** Any that is like the first, in light or in dark, goes to the end. */
+function ordered(): Record<string, string> {
   const probe = document.body.appendChild(document.createElement("i"));
   const measured = (token: string, colorScheme: string) => {
     Object.assign(probe.style, { colorScheme, color: `oklab(from ${token} calc(l / 2) a b)` });

@@ -7,4 +7,5 @@ import { scatter } from "./types/scatter";
 
 export type Painters = Partial<Record<ChartType, Painter>>;
 
+export const USUAL = { bar: bars, line: lines, pie };
 export const COMMON = { bar: bars, stacked: bars, percent: bars, line: lines, area: lines, pie, scatter };

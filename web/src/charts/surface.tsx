@@ -2,8 +2,9 @@
 import { type ECharts, init, use } from "echarts/core";
 import { SVGRenderer } from "echarts/renderers";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { fontFamily } from "../runtime/measure";
 import { t } from "../runtime/session";
-import type { Panel, Spot } from "./panel";
+import type { Panel, Size, Spot } from "./panel";
 
 use(SVGRenderer);
 
@@ -23,6 +24,12 @@ interface Props {
   onZoom?(places?: number[]): void;
 }
 
+export const start = (element: HTMLElement | null, size: Size) => init(element, null, { renderer: "svg", ...size });
+
+export function draw(chart: ECharts, { option }: Panel) {
+  chart.setOption({ animation: false, textStyle: { fontFamily: fontFamily() }, ...option }, { notMerge: true });
+}
+
 export function Surface({ panel, width, title, onPick, onZoom }: Props) {
   const canvas = useRef<HTMLDivElement>(null);
   const chart = useRef<ECharts | undefined>(undefined);
@@ -33,7 +40,7 @@ export function Surface({ panel, width, title, onPick, onZoom }: Props) {
   const spot = picked && picked.place < count ? panel.spot(picked.place) : undefined;
 
   useLayoutEffect(() => {
-    const made = init(canvas.current, null, { renderer: "svg", width, height });
+    const made = start(canvas.current, { width, height });
     made.on("mousemove", (item) => {
       under.current = item as Item;
     });
@@ -45,12 +52,11 @@ export function Surface({ panel, width, title, onPick, onZoom }: Props) {
     return () => made.dispose();
   }, []);
   useLayoutEffect(() => {
-    const { fontFamily } = getComputedStyle(canvas.current as Element);
     if (chart.current?.getWidth() !== width || chart.current.getHeight() !== height) {
       chart.current?.clear();
       chart.current?.resize({ width, height });
     }
-    chart.current?.setOption({ animation: false, textStyle: { fontFamily }, ...panel.option }, { notMerge: true });
+    draw(chart.current as ECharts, panel);
   }, [panel, width]);
   useLayoutEffect(() => {
     const send = (type: string) => spot?.item && chart.current?.dispatchAction({ type, seriesIndex: 0, ...spot.item });

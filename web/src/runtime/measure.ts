@@ -9,8 +9,10 @@ export function rereadFont(): string {
   return family;
 }
 
+export const fontFamily = () => family || rereadFont();
+
 export function font(size: number, weight = 400): string {
-  return `${weight} ${size}px ${family || rereadFont()}`;
+  return `${weight} ${size}px ${fontFamily()}`;
 }
 
 export function textWidth(text: string, size: number, weight = 400): number {

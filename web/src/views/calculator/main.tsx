@@ -1,4 +1,6 @@
 import { drawing } from "../../charts/chart";
+import { useRehearsal } from "../../charts/rehearsal";
+import { lines } from "../../charts/types/lines";
 import { type Code, scopesOf } from "../../engine/scope";
 import type { CalculatorView } from "../../generated/views";
 import { inputsOf, isSame } from "../../live/answer";
@@ -156,7 +158,8 @@ function Formulas({ widget: { inputs, outputs, plot, schedule } }: { widget: Cal
   );
 }
 
-function Draft({ draft }: { draft: Drafted<{ inputs: { label: string }[]; outputs: string[] }> }) {
+function Draft({ draft }: { draft: Drafted<{ inputs: { label: string }[]; outputs: string[]; is_drawn: boolean }> }) {
+  useRehearsal({ area: lines }, draft.is_drawn);
   return (
     <Card title={draft.title} draft>
       <Results results={(draft.outputs?.length ? draft.outputs : ["\u00a0"]).map((label) => ({ label }))} />

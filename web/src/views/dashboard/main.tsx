@@ -1,3 +1,5 @@
+import { USUAL } from "../../charts/common";
+import { useRehearsal } from "../../charts/rehearsal";
 import type { DashboardView, TableView } from "../../generated/views";
 import { Card, Icon, useMoved, useWidth } from "../../runtime/card";
 import { type Drafted, mount } from "../../runtime/mount";
@@ -117,6 +119,7 @@ function Draft({
 }: {
   draft: Drafted<{ tiles: { title: string; is_metrics: boolean }[] }>;
 }) {
+  useRehearsal(USUAL);
   const [ref, width] = useWidth();
   const sizes = spans(
     tiles.map(({ is_metrics }) => is_metrics),
