@@ -24,6 +24,7 @@ def test_a_press_stores_a_note_and_the_list_changes_and_deletes_it(chat, provide
     chat.button("Your notes").click()
     page.get_by_label("Note", exact=True).fill("Revenue is gross.")
     page.get_by_label("Add a note").fill("long " * 70)
+    expect(page.get_by_role("dialog")).to_contain_text("Saved.")
     page.keyboard.press("Enter")
     expect(page.get_by_role("dialog")).to_contain_text("Not saved")
     page.get_by_label("Add a note").fill("My year starts in April.")
