@@ -3,6 +3,8 @@
 ANSWER = "touchable.answer"
 PROSE = "touchable.prose"
 """For the page alone: how an answer's figures follow its controls, and its doubts."""
+EXPECTED = "touchable.expected"
+"""For the page alone: an empty draft of the form that will probably come first, whose frame it then loads."""
 APPROVAL = "touchable.approval"
 ENVELOPE = "touchable.event"
 """The bridge relays no activities or deltas, so such an event travels as a custom one, which the service unwraps."""

@@ -7,7 +7,7 @@ from flows.delivery.base import Delivery
 from flows.delivery.client import Client
 from flows.delivery.paragraphs import Paragraphs
 from flows.delivery.stream import Stream
-from flows.events import PROSE
+from flows.events import EXPECTED, PROSE
 from flows.models.base import ToolCall
 from flows.store.thread import SAY, id_of_widget
 from renderers.answer import blocks, citations
@@ -15,6 +15,7 @@ from renderers.answer.carrying import carrying
 from renderers.answer.live import Live
 from renderers.answer.parts import Answer, Block, Citation, Figure, Prose
 from renderers.answer.refreshing import reads_the_team
+from renderers.check import draft_of
 from renderers.markup import escape
 from renderers.output import saved_answer
 from renderers.output.markdown import notes
@@ -74,6 +75,13 @@ class Presenter:
         presenter.first_message_id = message_id
         presenter.show(answer)
         presenter.finish(answer, calls)
+
+    def expect(self, form: str) -> None:
+        """A frame takes longer to load than a short block takes to write, so the page starts before the model does."""
+        if self._client.is_page and form != "text":
+            self.stream.custom(
+                EXPECTED, {"id": id_of_widget(self._id, 1), "content": draft_of(form, {}, self._context)}
+            )
 
     def show(self, answer: Answer) -> None:
         """Text that waits for a figure holds back all later text. A widget that keeps its own place may pass it."""

@@ -132,6 +132,7 @@ class Turn:
     def write(self, routed: Routed, writer: Writer) -> list[ToolCall]:
         """Returns the calls that the client must answer. The answer starts anew if its beginning was thought."""
         assert self._stream
+        routed.presenter.expect(routed.route.form)
         try:
             return routed.fill.write(writer)
         except ThoughtAloud:

@@ -29,7 +29,8 @@ const isWidget = (message: Message) =>
 function AnswerPart({ message, followers, ...props }: Props & { message: Message; followers: Followers }) {
   if (isWidget(message)) {
     const follower = [...followers.values()].find((one) => one.follows(message.id));
-    return <Widget id={message.id} content={message.content as Payload} thread={props.thread} follower={follower} />;
+    const own = { id: message.id, content: message.content as Payload, isHidden: message === props.turn.expected };
+    return <Widget {...own} thread={props.thread} follower={follower} />;
   }
   if (message.role === "activity" && message.content.note) return <p class="note">{String(message.content.note)}</p>;
   if (message.role === "reasoning")
@@ -206,11 +207,13 @@ function Ending({ turn, thread, last, busy }: Props) {
 }
 
 export function AnswerParts({ children, ...props }: Props & { children?: ComponentChildren }) {
-  const { answer } = props.turn;
+  const { answer, expected, step } = props.turn;
   const followers = useTurnFollowers(answer, props.thread);
+  // It has the key of the widget to come, which so finds its frame loaded.
+  const isAwaited = step && expected && !answer.some(({ id }) => id === expected.id);
   return (
     <div class="answer reveals">
-      {answer.map((message) => (
+      {(isAwaited ? [...answer, expected] : answer).map((message) => (
         <AnswerPart key={message.id} message={message} followers={followers} {...props} />
       ))}
       <AnswerNotes answer={answer} thread={props.thread} followers={followers} />

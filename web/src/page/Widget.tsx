@@ -23,7 +23,13 @@ const SAVE_GAP_MS = 300;
 /** A thread with no more widgets keeps them all loaded, so that the browser's own Print command finds them. */
 const FEW = 8;
 
-type Props = { id: string; content: Payload & { spec?: Json }; thread: Thread; follower?: Follower };
+type Props = {
+  id: string;
+  content: Payload & { spec?: Json };
+  thread: Thread;
+  follower?: Follower;
+  isHidden?: boolean;
+};
 
 /** A link's copy starts no turn and runs no query. It can save only a widget whose own spec says all that it shows. */
 function lacked({ form }: Payload, { isCopy, addsTurns }: Thread, isAlone: boolean): Ability[] {
@@ -62,13 +68,18 @@ function Framed(props: Props) {
   if (left) return <p class="note">{t.widgetLeft}</p>;
   return (
     <>
-      <Printable paper={paper} form={content.form} height={Math.min(measured ?? content.height, MAX_HEIGHT)}>
+      <Printable
+        isHidden={props.isHidden}
+        paper={paper}
+        form={content.form}
+        height={Math.min(measured ?? content.height, MAX_HEIGHT)}
+      >
         {(near || paper.isWanted || hasFewWidgets(thread)) && (
           <Frame
             key={content.form}
             {...props}
             paper={paper}
-            onHeight={setMeasured}
+            onHeight={(height) => props.isHidden || setMeasured(height)}
             onOffer={(next) => {
               offer?.reply("refused");
               setOffer(next);

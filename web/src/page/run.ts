@@ -11,6 +11,7 @@ export type Listener = {
   onTool(name?: string): void;
   onMessages(messages: Message[]): void;
   onApproval(approval: Approval): void;
+  onExpected(widget: Message): void;
 };
 
 /** An agent's own tool calls and their results are no part of the answer, and are not stored with it. */
@@ -83,6 +84,8 @@ export class Run {
           onMessagesChanged: ({ messages }) => listener.onMessages(messages.filter(isOfAnswer).map(withContent)),
           onCustomEvent: ({ event, messages }) => {
             if (event.name === "touchable.approval") listener.onApproval(event.value);
+            if (event.name === "touchable.expected")
+              listener.onExpected({ ...event.value, role: "activity", activityType: "touchable-widget" });
             if (event.name === "touchable.prose") {
               abouts.set(event.value.id, { [event.name]: event.value });
               listener.onMessages(messages.filter(isOfAnswer).map(withContent));

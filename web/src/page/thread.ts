@@ -16,6 +16,8 @@ export type Turn = {
   step?: string;
   /** The tool that an agent is running. */
   tool?: string;
+  /** An empty draft of the widget that will probably come first. */
+  expected?: Message;
   failure?: Failure;
   /** The server does not have the question, so the browser keeps it. */
   unsent?: boolean;
@@ -294,6 +296,7 @@ export class Thread {
       },
       onStep: (step) => this.update({ step }),
       onTool: (tool) => this.update({ tool }),
+      onExpected: (expected) => this.update({ expected }),
       onMessages: (messages) => this.update({ answer: [...kept, ...messages] }),
       onApproval: (approval) => {
         this.approvals = { ...this.approvals, [approval.id]: approval };

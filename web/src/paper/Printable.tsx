@@ -26,10 +26,16 @@ export function usePaper() {
   return { box, tables: isIncluded ? tables : [], isIncluded, isWanted, isWaiting: isWanted && settled !== job, hear };
 }
 
-type Props = { paper: ReturnType<typeof usePaper>; form: string; height: number; children: ComponentChildren };
+type Props = {
+  paper: ReturnType<typeof usePaper>;
+  form: string;
+  height: number;
+  isHidden?: boolean;
+  children: ComponentChildren;
+};
 
 /** A frame cannot lay itself out again while it is printed. So it keeps its size, and is scaled to fit the sheet. */
-export function Printable({ paper, form, height, children }: Props) {
+export function Printable({ paper, form, height, isHidden, children }: Props) {
   const { box, tables, isIncluded, isWanted, isWaiting } = paper;
   const width = isIncluded && !isWanted ? widthOf(box) : SHEET.width;
   const scale = Math.min(1, SHEET.width / width, Math.max(MIN_SCALE, SHEET.height / height));
@@ -39,7 +45,7 @@ export function Printable({ paper, form, height, children }: Props) {
     <>
       <div
         ref={box}
-        class={`widget${isWanted ? " prepared" : ""}${isWaiting ? " waiting" : ""}${isReplaced ? " unprinted" : ""}`}
+        class={`${isHidden ? "expected" : "widget"}${isWanted ? " prepared" : ""}${isWaiting ? " waiting" : ""}${isReplaced ? " unprinted" : ""}`}
         style={{ "--height": `${height}px`, "--width": `${width}px`, "--scale": scale }}
       >
         {children || (isIncluded && <p class="unloaded">{t.notPrinted}</p>)}

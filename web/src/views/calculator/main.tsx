@@ -159,7 +159,7 @@ function Formulas({ widget: { inputs, outputs, plot, schedule } }: { widget: Cal
 }
 
 function Draft({ draft }: { draft: Drafted<{ inputs: { label: string }[]; outputs: string[]; is_drawn: boolean }> }) {
-  useRehearsal({ area: lines }, draft.is_drawn);
+  useRehearsal({ area: lines }, draft.is_drawn || !draft.inputs?.length); // with nothing written, there is time to spare
   return (
     <Card title={draft.title} draft>
       <Results results={(draft.outputs?.length ? draft.outputs : ["\u00a0"]).map((label) => ({ label }))} />
