@@ -14,7 +14,7 @@ from flows.prompting.brief import Brief
 from flows.prompting.template_search import nearest
 from renderers import forms
 from renderers.answer.parts import Answer, Citation, Faulty, Figure, Prose, as_written
-from renderers.templates.template import describe
+from renderers.templates.template import builtin, describe
 from renderers.widget import Json
 
 TEXT_SUMMARY = "prose is best: facts, advice, writing, code, small talk, or a question about an earlier answer"
@@ -108,7 +108,11 @@ def chat(brief: Brief) -> list[Json]:
     if brief.has_tables and not brief.is_named and brief.forms[0] in ("text", "table"):
         brief = replace(brief, forms=("table",))  # the router knows nothing of the tables
     advice = [forms.get(name).advice for name in brief.forms if name != "text"]
-    templates = {name: template for name, template in brief.templates.items() if template.form in brief.forms}
+    templates = {
+        name: template
+        for name, template in brief.templates.items()
+        if template.form in brief.forms or (template is not builtin().get(name) and not brief.is_named)
+    }  # the router knows nothing of the team's own
     offered = describe(nearest(brief.question, templates)) if templates else ""
     # A small model copies what it has just read, so the real tables come after the examples' invented ones.
     lasting = [prefix(), QUERYING * (brief.has_tables or brief.is_for_agent), OWN_TOOLS * brief.is_for_agent]

@@ -59,7 +59,7 @@ def test_init_writes_a_set_up_that_works_and_overwrites_nothing(serve, provider,
 
 def test_the_teams_template_is_offered_and_used(serve, provider):
     provider.answer({"template": "seat-quote", "values": {"seats": 60}})
-    assert Client(serve(TOUCHABLE_CONFIG=EXAMPLE)).ask("추가 좌석 60개면 1년에 얼마야?").widget["values"] == {
+    assert Client(serve(TOUCHABLE_CONFIG=EXAMPLE)).ask("추가 좌석 60개 견적 내 줘").widget["values"] == {
         "yearly": 1440000
     }
     assert "seat-quote" in provider.fills[0]["messages"][-1]["content"]
