@@ -50,6 +50,8 @@ def _cells(values: list[Any], type_name: str) -> list[Cell]:
         return values
     if type_name == "FLOAT":  # as text it has only the digits that it holds
         values = [value and float(value) for value in values]
+    if type_name not in _OF_TIME and not is_timestamp(type_name):
+        return list(map(_cell, values))
     endless = [word for _, word in values] if type_name in _OF_TIME else [None] * len(values)
     values = [value for value, _ in values] if type_name in _OF_TIME else values
     if type_name == ZONED:
@@ -60,12 +62,12 @@ def _cells(values: list[Any], type_name: str) -> list[Cell]:
 
 
 def _cell(value: Any) -> Cell:
+    if type(value) is float and -(2.0**53) < value < 2.0**53:
+        return int(value) if value.is_integer() else value
     if isinstance(value, float | Decimal):
         if not math.isfinite(value):
             return None if math.isnan(value) else "infinity" if value > 0 else "-infinity"
-        return (
-            int(value) if value == int(value) and (isinstance(value, Decimal) or abs(value) < 2**53) else float(value)
-        )
+        return int(value) if isinstance(value, Decimal) and value == int(value) else float(value)
     if isinstance(value, dt.datetime) and value.tzinfo:
         return value.isoformat()
     return value if value is None or isinstance(value, str | int) else str(value)

@@ -11,7 +11,7 @@ export function covariance(a: number[], b: number[], lost = 0): number {
 }
 export const variance = (values: number[], lost = 0) => covariance(values, values, lost);
 export const slope = (ys: number[], xs: number[]) => divide(covariance(ys, xs), variance(xs));
-export const intercept = (ys: number[], xs: number[], rise = slope(ys, xs)) => average(ys) - rise * average(xs);
+export const intercept = (ys: number[], xs: number[]) => average(ys) - slope(ys, xs) * average(xs);
 
 /** What one step along x is. Dates count from 1970, and rows from 1. */
 export type Step = "number" | "year" | "month" | "day" | "row";
@@ -41,9 +41,18 @@ export function trends(cells: Scalar[], kind: string | undefined, series: Scalar
     const isWhole = (_: Scalar, row: number) => places[row] !== null && typeof values[row] === "number";
     const [xs, ys] = [places.filter(isWhole), values.filter(isWhole)] as number[][];
     const line = () => {
-      const [rise, spread] = [slope(ys, xs), variance(ys)];
-      const r2 = ys.some((y) => y !== ys[0]) ? Math.min(1, (rise * rise * variance(xs)) / spread) : null;
-      return { slope: r2 === null ? 0 : rise, intercept: intercept(ys, xs, rise), r2, n: xs.length, step };
+      const [meanX, meanY] = [average(xs), average(ys)];
+      let [xx, xy, yy] = [0, 0, 0];
+      for (let row = 0; row < xs.length; row++) {
+        const dx = xs[row] - meanX;
+        const dy = ys[row] - meanY;
+        xx += dx * dx;
+        xy = add(xy, dx * dy);
+        yy += dy * dy;
+      }
+      const rise = divide(xy, xx);
+      const r2 = ys.some((y) => y !== ys[0]) ? Math.min(1, (rise * rise * xx) / yy) : null;
+      return { slope: r2 === null ? 0 : rise, intercept: add(meanY, -rise * meanX), r2, n: xs.length, step };
     };
     return xs.some((x) => x !== xs[0]) ? orElse(line, () => null) : null;
   });
