@@ -119,6 +119,8 @@ def settle(
 ) -> Settled:
     """Gets the rows, checks their shape, works out `add` and the formulas of `marks`, and arranges the rows."""
     links, today = Links(spec.held, context), dates.serial(str(context.today)) or 0
+    if not isinstance(spec.rows, list):
+        raise SpecError("rows: should be a list of rows.")
     written = spec.model_dump(by_alias=True, include=WRITTEN, exclude_unset=True, exclude_none=True)
     is_read = spec.from_ is not None or spec.query is not None
     is_fresh = is_read or not (spec.recipe or spec.computed) or bool(spec.add)
@@ -455,8 +457,6 @@ def _require_size(rows: int, columns: int) -> None:
 def _require_shape(spec: Grid) -> None:
     if not spec.columns:
         raise SpecError("columns: give at least one.")
-    if not isinstance(spec.rows, list):
-        raise SpecError("rows: should be a list of rows.")
     width = len(spec.columns)
     _require_size(len(spec.rows), width)
     for index, row in enumerate(spec.rows):

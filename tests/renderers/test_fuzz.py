@@ -14,6 +14,10 @@ def test_any_input_gives_a_widget_or_a_reason(make):
     assert outcomes == {True, False}
 
 
+def test_a_number_may_be_a_heading_but_not_the_rows():
+    assert [spec_fuzz.attempt(spec_fuzz.spec_case, seed) for seed in (498, 1250)] == [True, False]
+
+
 def test_a_damaged_answer_reads_the_same_in_any_pieces():
     assert {spec_fuzz.answer_attempt(seed) for seed in range(200)} == {True, False}
 
