@@ -27,7 +27,7 @@ _LENGTH = """
 _NOT_A_LIST = """
     CREATE MACRO not_json(x) AS CASE WHEN typeof(x) = 'VARCHAR' AND starts_with(ltrim(x::VARCHAR), '[')
     AND json_valid(x::VARCHAR) THEN error('This text is JSON, and would be read by its characters. '
-    'For its items, write from_json(the_column, ''["VARCHAR"]'') in its place') ELSE x END;
+    'For the items of such a column x, write from_json(x, ''["VARCHAR"]'') in its place') ELSE x END;
     CREATE MACRO contains(x, part) AS system.main.contains(not_json(x), part)"""
 """`'red' IN tags` is `contains`, which in text would also find "dark red"."""
 MACROS = f"{_ELAPSED}; {_ROUND}; {_LENGTH}; {_NOT_A_LIST}"

@@ -44,6 +44,7 @@ def test_stop_cancels_the_provider_takes_the_draft_away_and_offers_retry(chat, p
     chat.widget()
     chat.button("Stop").click()
     expect(chat.turns.last).to_contain_text("Stopped.")
+    expect(chat.field).to_be_focused()
     assert provider.dropped.wait(5) and chat.page.locator(".widget").count() == 0
     provider.answer("Second try")
     chat.button("Retry").click()

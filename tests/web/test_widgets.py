@@ -7,7 +7,7 @@ from renderers.check import check
 from renderers.quantities import formatting
 from renderers.widget import Context
 from tests.renderers.samples import SOURCES, SPECS, calculator, sample
-from tests.web.chat import violations
+from tests.web.chat import alone, violations
 from tests.web.hosts import heard, in_page, saved
 
 FORM = {
@@ -163,3 +163,15 @@ def test_a_choice_sends_what_was_set_once(page):
         "Trip\n- Where: Sea, City\n- Budget: $1,200\n- Leaving: 2027-03-05\n- Packed: done: Charger; not yet: Passport"
     ]
     expect(frame.get_by_role("checkbox", name="Hills")).to_be_disabled()
+
+
+def test_a_cut_table_says_that_its_search_and_sort_miss_rows(page):
+    rows = [[f"Item {n}", n] for n in range(20)]
+    frame = alone(page, {"form": "table", "columns": ["Item", "Count"], "rows": rows, "source": {"cut": True}})
+    warning = frame.get_by_text("Only the first 20 rows are sorted and searched.")
+    frame.get_by_role("searchbox").fill("Item 99")
+    expect(warning).to_be_visible()
+    frame.get_by_role("searchbox").fill("")
+    expect(warning).to_be_hidden()
+    frame.get_by_role("button", name="Count").click()
+    expect(warning).to_be_visible()

@@ -194,6 +194,14 @@ export function GridCard({ widget: given, painters }: { widget: GridView; painte
           {adds && <Toggle label={t({ en: "Totals", ko: "합계" })} state={totals} />}
         </div>
       )}
+      {source?.cut && !data && (sort[0] || narrowedBy) && (
+        <p class="gaps" role="status">
+          {t({
+            en: `Only the first ${rowCount(rows.length)} are sorted and searched. Ask in the chat to cover them all.`,
+            ko: `처음 ${rowCount(rows.length)}만 정렬하고 검색합니다. 전체는 채팅으로 물어보세요.`,
+          })}
+        </p>
+      )}
       {data && paint ? (
         <Chart data={data} paint={paint} title={title} height={CHART_HEIGHT} hidden={hidden} />
       ) : (

@@ -165,9 +165,10 @@ export function Composer({ thread }: { thread: Thread }) {
             class="primary stop"
             aria-label={t.stop}
             title={t.stop}
-            onClick={({ timeStamp, detail }) =>
-              detail < 2 && timeStamp - sendClicked.current > DOUBLE_CLICK_MS && thread.stop()
-            }
+            onClick={({ timeStamp, detail }) => {
+              if (detail < 2 && timeStamp - sendClicked.current > DOUBLE_CLICK_MS) thread.stop();
+              if (!touchScreen.matches) field.current?.focus(); // the button is about to go
+            }}
           >
             <Icon of={Square} />
           </button>
