@@ -41,15 +41,17 @@ DASHBOARD = "```dashboard\n# Sales\nfilters: sales.region\n{}```".format(
     "".join(f"## Tile {at}\ntype: {kind}\n{sql}\n" for at, (kind, sql) in enumerate(TILES, 1))
 )
 WATCH = """(selector) => {
-  const text = () => document.querySelector(selector)?.textContent;
+  const marks = () => [...document.querySelectorAll(`${selector} path`)].map((path) => path.getAttribute("d"));
+  const text = () => (document.querySelector(selector)?.textContent ?? "") + marks(); // bars may have no labels
   const before = text();
-  window.painted = new Promise((done) => {
+  window.painted = new Promise((done, fail) => {
+    setTimeout(() => fail(new Error(`${selector} did not change`)), 20000);
     const observer = new MutationObserver(() => {
       if (!text() || text() === before) return;
       observer.disconnect();
       requestAnimationFrame(() => setTimeout(() => done(performance.timeOrigin + performance.now())));
     });
-    observer.observe(document.body, { subtree: true, characterData: true, childList: true });
+    observer.observe(document.body, { subtree: true, characterData: true, childList: true, attributes: true });
   });
 }"""
 NOTE_THE_MOVE = """() => {
