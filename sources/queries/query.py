@@ -59,14 +59,17 @@ def run(
         return reply
 
     @cached({}, condition=threading.Condition())
-    def copied() -> tuple[workers.Folder, list[list[Cell]]]:
-        """A folder with all of the result, and its first rows in that order."""
+    def copied() -> workers.Folder:
+        """One with all of the result."""
         folder = workers.Folder()
-        return folder, _rows(ask("query", most=len(rows), column=None, is_checked=False, copy=str(folder.path / COPY)))
+        ask("query", most=1, column=0, is_checked=False, copy=str(folder.path / COPY))
+        return folder
+
+    def from_copy(most: int, column: int | None) -> Json:
+        return ask("query", most=most, column=column, is_checked=False, copy=str(copied().path / COPY))
 
     def whole(place: int) -> list[Cell]:
-        column = ask("query", most=MAX_WHOLE_ROWS, column=place, is_checked=False, copy=str(copied()[0].path / COPY))
-        if column["cut"]:
+        if (column := from_copy(MAX_WHOLE_ROWS, place))["cut"]:
             raise SpecError(f"A formula can use {MAX_WHOLE_ROWS:,} rows at most. Work this figure out in the query.")
         return list(column["cells"][0])
 
@@ -110,7 +113,7 @@ def run(
         sql,
         reply["cut"],
         whole=cache(whole) if reply["cut"] else None,
-        first_of_whole=(lambda: copied()[1]) if reply["cut"] else None,
+        first_of_whole=(lambda: _rows(from_copy(len(rows), None))) if reply["cut"] else None,
         ordered=len(reply["cells"][0]) < 2 or has_order(tree),
         kinds=reply["kinds"],
         no_sum=without_a_sum(run_as, reply["headings"], inherited) | {*reply["repeated"]},
