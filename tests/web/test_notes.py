@@ -38,3 +38,19 @@ def test_a_press_stores_a_note_and_the_list_changes_and_deletes_it(chat, provide
     chat.ask("And now?", "Still not.")
     system = provider.fills[-1]["messages"][0]["content"]
     assert system.count("\n- Revenue is gross.") == 1 and NOTE not in system and "\n- My year" not in system
+
+
+def test_a_save_that_ends_late_does_not_hide_a_later_refusal(chat):
+    page, held = chat.page, []
+    page.route("**/notes", lambda route: held.append(route) if route.request.method == "POST" else route.continue_())
+    chat.button("Your notes").click()
+    field = page.get_by_label("Add a note")
+    field.fill("Short.")
+    field.press("Enter")
+    field.fill("long " * 70)
+    field.press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("Not saved")
+    held[0].continue_()
+    expect(page.get_by_label("Note", exact=True)).to_have_value("Short.")
+    expect(page.get_by_role("dialog")).to_contain_text("Not saved")
+    expect(field).to_have_value("long " * 70)

@@ -1,7 +1,7 @@
 /** The list of a person's notes, to add to, change or delete. */
 
 import { Trash2 } from "lucide";
-import { useContext, useEffect, useState } from "preact/hooks";
+import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import { failureOf } from "./api";
 import { IconButton } from "./buttons";
 import { explain } from "./failures";
@@ -33,7 +33,8 @@ type Note = { id: string; text: string };
 /** It is saved when the person leaves it or presses Enter. `onSave` resolves to whether it is to be emptied. */
 function Field({ text, label, onSave }: { text: string; label: string; onSave(text: string): Promise<unknown> }) {
   async function leave(field: HTMLTextAreaElement) {
-    if (field.value.trim() && field.value !== text && (await onSave(field.value)) && !text) field.value = "";
+    const { value } = field;
+    if (value.trim() && value !== text && (await onSave(value)) && !text && field.value === value) field.value = "";
   }
   return (
     <textarea
@@ -54,20 +55,25 @@ export function NotesDialog(props: { title: string; onClose(): void }) {
   const { get, request } = useContext(Surroundings).server;
   const [notes, setNotes] = useState<Note[]>([]);
   const [status, setStatus] = useState("");
+  const failures = useRef(0);
+  function fail(reason: string) {
+    failures.current += 1;
+    setStatus(reason);
+  }
+  /** Its success does not hide what has failed since it began. */
   async function run(change?: Promise<unknown>) {
+    const before = failures.current;
     try {
       await change;
       setNotes(await get<Note[]>("notes"));
-      setStatus(change ? t.saved : "");
+      if (failures.current === before) setStatus(change ? t.saved : "");
       return true;
     } catch (error) {
-      setStatus(failureOf(error).message || explain(failureOf(error)));
+      fail(failureOf(error).message || explain(failureOf(error)));
     }
   }
   const save = async (method: string, path: string, text: string) =>
-    [...text.trim()].length > MAX_CHARACTERS
-      ? setStatus(t.tooLong(MAX_CHARACTERS))
-      : run(request(method, path, { text }));
+    [...text.trim()].length > MAX_CHARACTERS ? fail(t.tooLong(MAX_CHARACTERS)) : run(request(method, path, { text }));
   useEffect(() => void run(), []);
   return (
     <Sheet {...props}>
