@@ -104,7 +104,9 @@ def test_a_copy_starts_where_it_was_left_and_offers_what_it_holds(chat, tmp_path
     if kind == "file":
         with chat.page.expect_download() as saved:
             chat.save("Save this answer", "html")
-        expect(chat.page.get_by_text("It holds their results")).to_be_visible()
+        notice = chat.page.get_by_role("status").filter(has_text="Saved. The file also holds the results")
+        expect(notice).to_be_visible()
+        expect(notice).to_be_hidden()
         saved.value.save_as(tmp_path / "saved.html")
         address = (tmp_path / "saved.html").as_uri()
     else:

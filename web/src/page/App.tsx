@@ -9,12 +9,12 @@ import { IconButton } from "./buttons";
 import { SignIn } from "./dialogs";
 import { explain } from "./failures";
 import type { Server } from "./server";
-import { type Look, type Place, Surroundings } from "./surroundings";
+import { type Look, type NoticeRole, type Place, Surroundings } from "./surroundings";
 import { hearTabs, tellTabs } from "./tabs";
 import { t } from "./text";
 
 const POLL_MS = 1000;
-const NOTICE_MS = 10_000;
+const NOTICE_MS = { alert: 10_000, status: 6000 };
 
 export type Given = { model: Config["model"]; onRefresh(): void; onFailure(failure: Failure): void };
 type Props = {
@@ -30,7 +30,8 @@ type Props = {
 export function App({ server, place, look, tokens: changes, onFailure = () => {}, children }: Props) {
   const [config, setConfig] = useState<Config>();
   const [failure, setFailure] = useState<Failure>();
-  const [notice, notify] = useState("");
+  const [notice, setNotice] = useState<{ text: string; role: NoticeRole }>();
+  const notify = (text: string, role: NoticeRole = "alert") => setNotice({ text, role });
 
   async function refresh() {
     try {
@@ -63,7 +64,7 @@ export function App({ server, place, look, tokens: changes, onFailure = () => {}
   }, [config, failure]);
 
   useEffect(() => {
-    const timer = setTimeout(() => notify(""), NOTICE_MS);
+    const timer = notice && setTimeout(() => setNotice(undefined), NOTICE_MS[notice.role]);
     return () => clearTimeout(timer);
   }, [notice]);
 
@@ -113,9 +114,9 @@ export function App({ server, place, look, tokens: changes, onFailure = () => {}
       {/* When a session ends, an unsent question waits here for the same person to sign in again. */}
       <div hidden={Boolean(signIn)}>{children({ model: config.model, onRefresh: refresh, onFailure })}</div>
       {notice && (
-        <div class="notice" role="alert">
-          {notice}
-          <IconButton icon={X} label={t.dismiss} onClick={() => notify("")} />
+        <div class="notice" role={notice.role}>
+          {notice.text}
+          <IconButton icon={X} label={t.dismiss} onClick={() => setNotice(undefined)} />
         </div>
       )}
     </Surroundings.Provider>

@@ -156,7 +156,7 @@ function Ending({ turn, thread, last, busy }: Props) {
   );
   const saveAs = async (format: Format) => {
     await download(await saved(turn, thread, format));
-    if (format === "html" && drivesQueries(answer)) notify(t.savedWithResults);
+    if (format === "html" && drivesQueries(answer)) notify(t.savedWithResults, "status");
   };
   const versioned = answer.findLast(({ id }) => id in thread.versions);
   return (

@@ -23,7 +23,10 @@ export interface Place {
   startAfresh(): void;
 }
 
+/** An `alert` says that something failed, and a `status` that it worked. */
+export type NoticeRole = "alert" | "status";
+
 /** What every part of the page may need. `notify` shows a passing message. */
 export const Surroundings = createContext(
-  {} as Look & { config: Config; server: Server; place: Place; notify(message: string): void },
+  {} as Look & { config: Config; server: Server; place: Place; notify(message: string, role?: NoticeRole): void },
 );

@@ -77,7 +77,7 @@ const en = {
   linesNote: "These lines make the card. Running a changed copy adds a new answer, with no model call.",
   runLines: "Run",
   savedWithResults:
-    "The file runs no queries. It holds their results for some other settings of the controls, which a reader can see.",
+    "Saved. The file also holds the results for some other settings of the controls, which a reader can see.",
   refresh: "Refresh",
   refreshing: "Refreshing…",
   refreshNote: "Make a new version from today's data, with no model call",
@@ -194,8 +194,7 @@ const ko: typeof en = {
   lines: "카드의 원문",
   linesNote: "이 카드를 만든 원문입니다. 고쳐서 실행하면 모델을 부르지 않고 새 답변을 덧붙입니다.",
   runLines: "실행",
-  savedWithResults:
-    "파일에서는 쿼리가 실행되지 않습니다. 다른 몇 가지 설정의 결과도 담겨 있어 받는 사람이 볼 수 있습니다.",
+  savedWithResults: "저장했습니다. 파일에는 다른 몇 가지 설정의 결과도 담겨 있어 받는 사람이 볼 수 있습니다.",
   refresh: "새로 고침",
   refreshing: "새로 고치는 중…",
   refreshNote: "모델을 부르지 않고 오늘 데이터로 새 버전을 만듭니다",
