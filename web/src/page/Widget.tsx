@@ -176,7 +176,7 @@ function Frame({ id, content, thread, follower, paper, onHeight, onOffer, onLeav
     } else if (!(isAlone || thread.isCopy)) {
       await thread.saveControls();
       await download(await ofStored(thread, "POST", "export", { ...message, type: undefined, widget: id }));
-      if (message.format === "html" && Object.keys(patch?.settled ?? {}).length) notify(t.savedWithResults);
+      if (message.format === "html" && Object.keys(patch?.settled ?? {}).length) notify(t.savedWithResults, "status");
     } else {
       await download(
         await thread.server.request("POST", "export", { ...message, type: undefined, spec: content.spec }),
