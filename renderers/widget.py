@@ -43,7 +43,7 @@ class Source:
     cut: bool = False
     """There were more rows than these."""
     whole: Callable[[int], Sequence[Cell]] | None = field(default=None, compare=False)
-    """Where rows were cut, gives all of one column, by its place. It blocks, and raises SpecError past its limit."""
+    """Where rows were cut, gives all of one column, by its place. Reading that blocks, and may raise SpecError."""
     first_of_whole: Callable[[], Sequence[Sequence[Cell]]] | None = field(default=None, compare=False)
     """As many rows as `rows` has, from the start of `whole`. A query that runs again may give another order."""
     ordered: bool = True
@@ -63,6 +63,8 @@ class Source:
     """Whether two rows of a column count the same thing, as distinct counts may. It may run a query."""
     report: Json | None = None
     """What an analysis found, if these are the rows of its result."""
+    sampled_from: int | None = None
+    """The number of all rows, where these are a sample of them and not the first."""
 
 
 class Component(NamedTuple):

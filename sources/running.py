@@ -48,15 +48,13 @@ def answer(most: int, column: int | None, is_checked: bool, seconds: float, copy
     with session_of(**query, writes=[Path(copy)] if copy else []) as session:
         sql, columns = session.sql, columns_of(session)
         wanted = columns if column is None else [columns[column]]
-        zones = [zone_of(session, own) for own in wanted]
-        rows = _copied(session, columns, Path(copy)) if copy else rows_of(session, columns, most + 1)
-        cells = fetching.columns_of(rows if column is None else rows.project(f"c{column}"), most + 1, zones)
-        kinds = [_kind(own, some) for own, some in zip(wanted, cells, strict=True)]
+        rows = copied(session, columns, Path(copy)) if copy else rows_of(session, columns, most + 1)
+        kinds, cells = cells_of(session, rows if column is None else rows.project(f"c{column}"), wanted, most + 1)
         has_found = all(some and some[0] for some in cells)  # an aggregate of no rows is blank or 0
         return {
             "headings": [own.heading for own in columns],
             "kinds": kinds,
-            "cells": [_intact(some[:most], kind) for some, kind in zip(cells, kinds, strict=True)],
+            "cells": [some[:most] for some in cells],
             "cut": len(cells[0]) > most,
             "repeated": _repeated(session, sql, wanted, cells),
             "sql": sql if session.measures else None,
@@ -132,7 +130,16 @@ def rows_of(session: Session, columns: Sequence[Given], most: int) -> duckdb.Duc
     return db.sql(f"FROM {_RESULT}")
 
 
-def _copied(session: Session, columns: Sequence[Given], path: Path) -> duckdb.DuckDBPyRelation:
+def cells_of(
+    session: Session, rows: duckdb.DuckDBPyRelation, columns: Sequence[Given], most: int
+) -> tuple[list[Kind], list[list[Cell]]]:
+    """What each column is, and its first cells."""
+    cells = fetching.columns_of(rows, most, [zone_of(session, own) for own in columns])
+    kinds = list(map(_kind, columns, cells))
+    return kinds, list(map(_intact, cells, kinds))
+
+
+def copied(session: Session, columns: Sequence[Given], path: Path) -> duckdb.DuckDBPyRelation:
     """Two runs of a query may give its rows in two orders. So columns that are fetched apart come from one copy."""
     if not path.exists():
         cells = (f"{fetching.for_parquet(at + 1, column.type)} AS c{at}" for at, column in enumerate(columns))

@@ -20,6 +20,8 @@ from sources.workers import Unavailable
 
 JOBS = {
     "query": "running.answer",
+    "points": "reducing.sample",
+    "sums": "reducing.sums",
     "analysis": "analysis.job.answer",
     "load": "analysis.job.load",
     "file": "files.copying.of_file",

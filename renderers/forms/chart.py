@@ -1,10 +1,13 @@
 """The `chart` form."""
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import Annotated, Literal, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from renderers import uncut
 from renderers.forms import (
     chart_types,
     distributions,
@@ -27,7 +30,7 @@ from renderers.formulas.result_units import unit_of
 from renderers.geography import countries
 from renderers.quantities import formatting, kinds, literals
 from renderers.quantities.headings import split_unit, with_unit
-from renderers.widget import Context, Json, Source, SpecError
+from renderers.widget import Context, Json, Kind, Source, SpecError
 
 HEIGHT = 428
 MOST_BARS = 60
@@ -144,7 +147,9 @@ rows that are totals. `mark: 90 | Goal` is a reference line, `band: Low, High` a
 
         def arrange(source: Source) -> Source:
             try:
-                arranged = _arranged(spec, is_whole_source, language, source)
+                arranged = _arranged(spec, is_whole_source, language, source, may_sample=True)
+                if spec.fit and arranged.sampled_from and _kind_of_x(spec, arranged) in ("category", "identifier"):
+                    arranged = _arranged(spec, is_whole_source, language, source, may_sample=False)  # x counts rows
                 if spec.fit and arranged.cut and (arranged.whole or not spec.fitted):
                     spec.fitted = _fitted(spec, arranged)
                 return arranged
@@ -257,12 +262,29 @@ def _require_band(kind: ChartType, shown: Source, band: list[int], series: list[
             raise SpecError(f"rows[{index}]: the band's low end, {start}, is above its high end, {end}.")
 
 
+def _kind_of_x(spec: ChartSpec, shown: Source) -> Kind:
+    return reshaping.kinds_of(shown)[_places(spec, shown)[0]]
+
+
 def _fitted(spec: ChartSpec, shown: Source) -> list[Fit | None]:
-    places, known = _places(spec, shown), reshaping.kinds_of(shown)
-    across, *series = (reshaping.all_of(shown, at) for at in places)
-    if written := known[places[0]] == "date" and kinds.moments(list(set(across))):
-        across = [written.get(str(cell), cell) for cell in across]
-    return [Fit(**line) if line else None for line in engine.trends(across, known[places[0]], series)]
+    across, *series = (reshaping.all_of(shown, at) for at in _places(spec, shown))
+    kind = _kind_of_x(spec, shown)
+    sums = [] if kind == "identifier" else list(filter(None, (uncut.sums(across, one) for one in series)))
+    if len(sums) == len(series):
+        return [Fit(**line) if line else None for line in engine.lines(sums)]
+    written = kinds.moments(list(set(across))) if kind == "date" else {}
+    across = [written.get(str(cell), cell) for cell in across] if written else list(across)
+    return [Fit(**line) if line else None for line in engine.trends(across, kind, list(map(list, series)))]
+
+
+def _sampled(source: Source) -> Source:
+    """A scatter's first rows would mislead, if they are sorted. They stay, and say so, where no sample can be had."""
+    if source.cut and source.whole:
+        with suppress(SpecError):
+            rows, count = uncut.sample(list(map(source.whole, range(len(source.columns)))), len(source.rows))
+            if rows and all(grid.is_cell(cell) for row in rows for cell in row):
+                return replace(source, rows=rows, sampled_from=count)
+    return source
 
 
 def _subtotals(spec: ChartSpec, shown: Source, *, is_stored: bool) -> Json:
@@ -294,7 +316,7 @@ def _reference(value: str, label: str = "") -> Json:
     return {"value": number.value if number else value, "label": label} | ({"unit": unit} if unit else {})
 
 
-def _arranged(spec: ChartSpec, is_whole_source: bool, language: str, source: Source) -> Source:
+def _arranged(spec: ChartSpec, is_whole_source: bool, language: str, source: Source, *, may_sample: bool) -> Source:
     """The rows in the shape that the type takes. Columns that can be read in only one way are put in its order."""
     if spec.summed or spec.type in ("gantt", "timeline", "sankey"):
         return chart_types.uncut(spec.type, source)
@@ -309,6 +331,8 @@ def _arranged(spec: ChartSpec, is_whole_source: bool, language: str, source: Sou
         spec.summed = True
         return source
     source = chart_types.uncut(spec.type, source)
+    if may_sample and spec.type in ("scatter", "bubble"):
+        source = _sampled(source)
     if by is not None and spec.type != "treemap":
         return (reshaping.split if spec.type == "scatter" else reshaping.spread)(source, by, language)
     words = [at for at in range(len(source.columns)) if all(isinstance(row[at], str | None) for row in source.rows)]

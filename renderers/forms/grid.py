@@ -41,6 +41,8 @@ class Provenance(Part):
     """The SQL that gave the rows."""
     cut: bool = False
     """There were more rows than these."""
+    sampled_from: int | None = None
+    """The number of all rows, where these are a sample of them and not the first."""
     recalled: bool = False
     """The model wrote them from its memory."""
     as_of: Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\+00:00$")] | None = None
@@ -206,6 +208,8 @@ def _noted(spec: Grid, found: Source, shown: Source) -> Source:
     if found.no_sum:
         # Columns that were spread from others have lost their headings.
         told["no_sum"] = [name for name in shown.columns if name in found.no_sum or name not in found.columns]
+    if shown.sampled_from:
+        told["sampled_from"] = shown.sampled_from
     if not shown.ordered:
         told["ordered"] = False
     if told:
@@ -298,6 +302,10 @@ def pivoted(spec: Grid, found: Source, language: str) -> Source:
 
 def cut_note(widget: Widget) -> str:
     count = len(widget.spec["rows"])
+    if total := widget.spec.get("source", {}).get("sampled_from"):
+        english = f"A sample of {count:,} of {total:,} points is shown."
+        korean = f"점 {total:,}개 중 표본 {count:,}개만 표시했습니다."
+        return pick(widget.language, en=english, ko=korean)
     note = pick(widget.language, en=f"Only the first {count:,} rows are shown.", ko=f"처음 {count:,}행만 표시했습니다.")
     return note if widget.spec.get("source", {}).get("cut") else ""
 
@@ -319,6 +327,7 @@ def _stored(columns: Sequence[str], rows: Sequence[Sequence[Cell]], told: Proven
         as_of=told.as_of,
         no_sum=frozenset(told.no_sum or ()),
         bound=told.bound,
+        sampled_from=told.sampled_from,
     )
 
 
@@ -357,7 +366,7 @@ def sketch(partial: Json, context: Context) -> Json:
     headers = [str(header) for header in partial.get("columns") or []][:MAX_COLUMNS]
     written = [row for row in (partial.get("rows") or [])[:MAX_DRAFT_ROWS] if isinstance(row, list) and row]
     rows = [
-        [*(cell if _is_cell(cell) else None for cell in row), *[None] * len(headers)][: len(headers)] for row in written
+        [*(cell if is_cell(cell) else None for cell in row), *[None] * len(headers)][: len(headers)] for row in written
     ]
     known = reshaping.kinds_of(Source(headers, rows))
     return {
@@ -464,15 +473,15 @@ def _require_shape(spec: Grid) -> None:
             raise SpecError(f"rows[{index}]: should be a list of {width} cells.")
         if len(row) != width:
             raise SpecError(f"rows[{index}]: this row has {len(row)} cells, but there are {width} columns.")
-        if not all(map(_is_cell, row)):
-            place = [_is_cell(cell) for cell in row].index(False)
+        if not all(map(is_cell, row)):
+            place = [is_cell(cell) for cell in row].index(False)
             raise SpecError(
                 f"rows[{index}][{place}]: should be a finite number, null, "
                 f"or text of at most {MAX_CELL_LENGTH:,} characters."
             )
 
 
-def _is_cell(cell: object) -> bool:
+def is_cell(cell: object) -> bool:
     if isinstance(cell, str):
         return len(cell) <= MAX_CELL_LENGTH
     return cell is None or (isinstance(cell, int | float) and abs(cell) < 1e300)

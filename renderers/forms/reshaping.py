@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from renderers import uncut
 from renderers.forms.base import Label, Part
 from renderers.language import pick
 from renderers.quantities import kinds
@@ -107,8 +108,7 @@ def split(source: Source, by: int, language: str) -> Source:
     def whole(at: int) -> Sequence[Cell]:
         if at < len(kept):
             return all_of(source, kept[at])
-        pairs = zip(all_of(source, value), all_of(source, by), strict=True)
-        return [cell if group == groups[at - len(kept)] else None for cell, group in pairs]
+        return uncut.within(all_of(source, value), all_of(source, by), groups[at - len(kept)])
 
     return replace(
         source,

@@ -43,6 +43,11 @@ def trends(across: Sequence[Any], kind: str, series: Sequence[Sequence[Any]]) ->
     return list(_run(len(across) * (1 + len(series)), "trends", across, kind, series))
 
 
+def lines(sums: Sequence[Json]) -> list[Json | None]:
+    """The same from each series' `Sums`."""
+    return list(_run(0, "lines", sums))
+
+
 def statement(rows: Sequence[Sequence[Any]], layout: Json) -> Any:
     """The rows with their subtotals worked out. `layout` is a `Layout` of web/src/engine/statement.ts."""
     return _run(sum(map(len, rows)), "statement", rows, layout)

@@ -7,12 +7,13 @@ from bisect import bisect
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate
 
 from cachetools import cached
 from pydantic_core import to_json
 
+from renderers import uncut
 from renderers.widget import Cell, Filter, Finding, Json, Source, SpecError
 from sources import workers
 from sources.queries.sql import has_order, parse
@@ -73,6 +74,16 @@ def run(
             raise SpecError(f"A formula can use {MAX_WHOLE_ROWS:,} rows at most. Work this figure out in the query.")
         return list(column["cells"][0])
 
+    def sample(places: Sequence[int]) -> uncut.Sample:
+        found = ask("points", places=places, most=len(rows), copy=str(copied().path / COPY))
+        if (size := len(to_json(found["cells"]))) > MAX_BYTES:
+            found = ask("points", places=places, most=len(rows) * MAX_BYTES // size, copy=str(copied().path / COPY))
+        return _rows(found), found["count"]
+
+    def sums(across: int, place: int, by: int | None) -> dict[Cell, Json] | None:
+        groups = ask("sums", across=across, place=place, by=by, copy=str(copied().path / COPY))["groups"]
+        return groups and dict(groups)
+
     if analysis:
         reply = ask("analysis", analysis=analysis, is_checked=is_checked)
     else:
@@ -112,7 +123,7 @@ def run(
         origin_of(relations),
         sql,
         reply["cut"],
-        whole=cache(whole) if reply["cut"] else None,
+        whole=partial(uncut.Column, uncut.Result(cache(whole), sample, cache(sums))) if reply["cut"] else None,
         first_of_whole=(lambda: _rows(from_copy(len(rows), None))) if reply["cut"] else None,
         ordered=len(reply["cells"][0]) < 2 or has_order(tree),
         kinds=reply["kinds"],

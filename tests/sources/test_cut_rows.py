@@ -58,4 +58,4 @@ def test_in_a_database(postgres):
     catalog._most = SHOWN
     with oracle.in_this_process(copied_rows=500):
         result = catalog.query(SHUFFLED)
-        assert [2 * k + 1 for k in result.whole(0)] == result.whole(1) and len(result.whole(1)) == 500
+        assert [2 * k + 1 for k in result.whole(0)] == list(result.whole(1)) and len(result.whole(1)) == 500

@@ -4,7 +4,7 @@ import { tabulated } from "./rows";
 import { type Code, scopesOf, type Values } from "./scope";
 import { statement } from "./statement";
 import { surveyed } from "./survey";
-import { trends } from "./trend";
+import { lines, trends } from "./trend";
 
 type Call = [method: "formula" | "value" | "plot" | "schedule", ...args: unknown[]];
 
@@ -18,7 +18,7 @@ function calls(code: Code, values: Values, wanted: Call[], trials: Values[]) {
   return results({});
 }
 
-const JOBS = { arranged, calls, statement, surveyed, tabulated, trends };
+const JOBS = { arranged, calls, lines, statement, surveyed, tabulated, trends };
 
 Object.assign(globalThis, {
   run: (job: keyof typeof JOBS, ...args: unknown[]) => Reflect.apply(JOBS[job], null, args),

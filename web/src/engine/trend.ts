@@ -1,5 +1,5 @@
-/** Least squares, for formulas and for a chart's fitted line. The server runs it too, where rows were cut. */
-import { add, divide, orElse, type Scalar } from "./values";
+/** Least squares, for formulas and for a chart's fitted line. The server runs it too. */
+import { add, divide, type Scalar } from "./values";
 
 export const sum = (values: number[]) => values.reduce(add, 0);
 export const average = (values: number[]) => divide(sum(values), values.length);
@@ -33,27 +33,37 @@ export function along(cell: Scalar, row: number, step: Step): number | null {
   return Date.parse(cell.replace(" ", "T").replace(/T[\d:.]+$/, "$&Z")) / 86_400_000;
 }
 
-/** The line of each series, through the rows that have both numbers. Null where x does not vary. */
+/** The squares and products are of distances from the means. Those of a column that does not vary are 0. */
+type Sums = { n: number; meanX: number; meanY: number; xx: number; xy: number; yy: number; step: Step };
+
+/** Null where x does not vary. For a result that was cut, sources/reducing.py gives the sums. */
+export function lines(all: Sums[]) {
+  return all.map(({ n, meanX, meanY, xx, xy, yy, step }) => {
+    if (!xx || ![xx, xy, yy].every(Number.isFinite)) return null;
+    const r = yy && xy / Math.sqrt(xx) / Math.sqrt(yy);
+    const rise = Math.abs(r) < 2 ** -48 ? 0 : xy / xx;
+    const r2 = yy ? Math.min(1, (rise * rise * xx) / yy) : null;
+    return { slope: rise, intercept: add(meanY, -rise * meanX), r2, n, step };
+  });
+}
+
+/** The line of each series, through the rows that have both numbers. */
 export function trends(cells: Scalar[], kind: string | undefined, series: Scalar[][]) {
   const step = stepOf(cells, kind);
   const places = cells.map((cell, row) => along(cell, row, step));
-  return series.map((values) => {
+  const sumsOf = (values: Scalar[]) => {
     const isWhole = (_: Scalar, row: number) => places[row] !== null && typeof values[row] === "number";
     const [xs, ys] = [places.filter(isWhole), values.filter(isWhole)] as number[][];
-    const line = () => {
-      const [meanX, meanY] = [average(xs), average(ys)];
-      let [xx, xy, yy] = [0, 0, 0];
-      for (let row = 0; row < xs.length; row++) {
-        const dx = xs[row] - meanX;
-        const dy = ys[row] - meanY;
-        xx += dx * dx;
-        xy = add(xy, dx * dy);
-        yy += dy * dy;
-      }
-      const rise = divide(xy, xx);
-      const r2 = ys.some((y) => y !== ys[0]) ? Math.min(1, (rise * rise * xx) / yy) : null;
-      return { slope: r2 === null ? 0 : rise, intercept: add(meanY, -rise * meanX), r2, n: xs.length, step };
-    };
-    return xs.some((x) => x !== xs[0]) ? orElse(line, () => null) : null;
-  });
+    const [meanX, meanY] = [xs, ys].map((all) => (all.some((one) => one !== all[0]) ? average(all) : all[0]));
+    let [xx, xy, yy] = [0, 0, 0];
+    for (let row = 0; row < xs.length; row++) {
+      const dx = xs[row] - meanX;
+      const dy = ys[row] - meanY;
+      xx += dx * dx;
+      xy = add(xy, dx * dy);
+      yy += dy * dy;
+    }
+    return { n: xs.length, meanX, meanY, xx, xy, yy, step };
+  };
+  return lines(series.map(sumsOf));
 }

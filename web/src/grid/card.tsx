@@ -12,7 +12,7 @@ import { pictureSaves } from "../runtime/picture";
 import { t, useSaved } from "../runtime/session";
 import { credit } from "../runtime/status";
 import { arranged, type Sort } from "./arrange";
-import { firstRows, heading, rowCount } from "./cells";
+import { heading, rowCount, someRows } from "./cells";
 import { type GridView, useEditing } from "./editing";
 import { chartData, closing, grouped, SHARES, spaced, suited } from "./plotting";
 import { Rows } from "./rows";
@@ -129,7 +129,7 @@ export function GridCard({ widget: given, painters }: { widget: GridView; painte
       {!data ? t({ en: "Chart", ko: "차트" }) : type ? t({ en: "Data", ko: "데이터" }) : t({ en: "Table", ko: "표" })}
     </button>
   );
-  const cut = firstRows(rows.length);
+  const cut = someRows(rows.length, source?.sampled_from);
   const counted =
     type === "histogram" || type === "box" ? sum(rows, (row) => Number(row[row.length - 1])) : rows.length;
   const size =

@@ -24,5 +24,14 @@ export const heading = ({ label, unit }: Column) => (unit ? `${label} (${unit})`
 export const rowCount = (count: number) =>
   t({ en: count === 1 ? "1 row" : `${format(count)} rows`, ko: `${format(count)}행` });
 
+/** Says which rows these are of a result that was cut. */
+export const someRows = (count: number, sampledFrom?: number | null) =>
+  sampledFrom
+    ? t({
+        en: `${format(count)} of ${format(sampledFrom)} points`,
+        ko: `점 ${format(sampledFrom)}개 중 ${format(count)}개 표시`,
+      })
+    : firstRows(count);
+
 export const firstRows = (count: number) =>
   t({ en: `Only the first ${format(count)} rows`, ko: `처음 ${format(count)}행만 표시` });

@@ -1,7 +1,7 @@
 /** One tile, and under it the rows behind its picked mark. */
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { AnalysisView, ChartView, ResultView, TableView, TileView } from "../../generated/views";
-import { firstRows, rowCount } from "../../grid/cells";
+import { rowCount, someRows } from "../../grid/cells";
 import { ChartTile, TableTile } from "../../grid/tiles";
 import { current } from "../../runtime/actions";
 import type { Cell } from "../../runtime/format";
@@ -87,7 +87,7 @@ export function Tile({ at, tile, result, span, missed, narrowing }: Props) {
         ) : (
           <TableTile view={view} inView={6} {...props} />
         )}
-        {view?.source?.cut && <p class="dash-note">{firstRows(view.rows.length)}</p>}
+        {view?.source?.cut && <p class="dash-note">{someRows(view.rows.length, view.source.sampled_from)}</p>}
       </div>
       {showsRows && chosen && <Behind at={at} tile={tile} value={chosen[0]} result={result} />}
     </>
@@ -119,7 +119,11 @@ function Behind({ at, tile, value, result }: { at: number; tile: TileView; value
     <div class="dash-tile behind">
       <header>
         <h2>{title}</h2>
-        {view && <span class="dash-note">{(view.source?.cut ? firstRows : rowCount)(view.rows.length)}</span>}
+        {view && (
+          <span class="dash-note">
+            {(view.source?.cut ? someRows : rowCount)(view.rows.length, view.source?.sampled_from)}
+          </span>
+        )}
       </header>
       {view ? (
         <TableTile view={view} inView={6} />
