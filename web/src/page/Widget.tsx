@@ -9,6 +9,7 @@ import { address } from "./address";
 import { download, failureOf, save } from "./api";
 import { Component, useComponent } from "./Component";
 import { explain } from "./failures";
+import { recallHeight, rememberHeight } from "./heights";
 import { GESTURE_MS, type Incoming, listen, type Touch } from "./host";
 import { Lines } from "./Lines";
 import { type Offer, OfferPanel, sendOffer } from "./Offer";
@@ -20,6 +21,8 @@ import type { Thread } from "./thread";
 
 const MAX_HEIGHT = 4000;
 const SAVE_GAP_MS = 300;
+/** A frame counts as loading until the page has been laid out with its first heights. */
+const SETTLE_MS = 300;
 /** A thread with no more widgets keeps them all loaded, so that the browser's own Print command finds them. */
 const FEW = 8;
 
@@ -49,7 +52,7 @@ function Framed(props: Props) {
   const { content, thread } = props;
   const paper = usePaper();
   const [near, setNear] = useState(thread.running && "draft" in content);
-  const [measured, setMeasured] = useState<number>();
+  const [measured, setMeasured] = useState(() => recallHeight(props.id));
   const [offer, setOffer] = useState<Offer>();
   const [left, setLeft] = useState(false);
   const [showsLines, setShowsLines] = useState(false);
@@ -107,6 +110,7 @@ function Frame({ id, content, thread, follower, paper, onHeight, onOffer, onLeav
   const { config, scheme, tokens, notify } = useContext(Surroundings);
   const frame = useRef<HTMLIFrameElement>(null);
   const [ready, setReady] = useState(false);
+  const [isDrawn, setDrawn] = useState(false);
   const own = useRef({ loads: 0, pictures: config.mapTiles, times: new Map<string, number>() }).current;
   const post = (message: ToFrame | PictureReply) => frame.current?.contentWindow?.postMessage(message, "*");
 
@@ -134,6 +138,8 @@ function Frame({ id, content, thread, follower, paper, onHeight, onOffer, onLeav
       case "ready":
         return setReady(true);
       case "height":
+        if (!isDrawn) setTimeout(() => setDrawn(true), SETTLE_MS);
+        if (!("draft" in content)) rememberHeight(id, Math.ceil(message.height));
         return onHeight(Math.ceil(message.height));
       case "tables":
         return paper.hear(message);
@@ -225,6 +231,7 @@ function Frame({ id, content, thread, follower, paper, onHeight, onOffer, onLeav
   return (
     <iframe
       ref={frame}
+      class={isDrawn ? undefined : "loading"}
       src={address(`frames/${encodeURIComponent(content.form)}`)}
       sandbox="allow-scripts"
       referrerpolicy="no-referrer"
