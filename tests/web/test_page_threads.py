@@ -76,6 +76,30 @@ def test_a_long_thread_keeps_only_the_frames_near_the_view(chat, provider):
     wait_for(lambda: chat.page.locator("iframe").count() <= 6)
 
 
+def test_a_frame_that_loads_late_has_a_placeholder_and_moves_nothing_that_is_being_read(chat, provider):
+    page, held = chat.page, []
+    page.set_viewport_size({"width": 390, "height": 800})
+    with Client(chat.url) as client:
+        for _ in range(10):
+            provider.answer(sample("bill-split"))
+            client.ask("Split it", form="calculator")
+    page.route("**/frames/*", lambda route: held.append(route))
+    page.goto(f"{chat.url}/#{client.thread}")
+    late, below = page.locator(".widget").nth(1), chat.turns.nth(2)
+    below.evaluate("turn => turn.parentElement.scrollTop = turn.offsetTop - 300")
+    expect(late.locator("iframe")).to_be_attached()
+    planned, top = late.bounding_box()["height"], below.bounding_box()["y"]
+    page.unroute("**/frames/*")
+    expect(late).not_to_have_css("height", f"{planned:g}px")
+    assert abs(below.bounding_box()["y"] - top) <= 1
+
+    height = late.bounding_box()["height"]
+    page.reload()
+    expect(late).to_have_css("height", f"{height:g}px")
+    expect(late).to_have_css("outline-style", "solid")
+    expect(late.locator("iframe")).to_have_count(0)
+
+
 def test_a_file_is_removed_by_editing_its_question(chat, provider):
     file = {"name": "stock.csv", "mimeType": "text/csv", "buffer": b"item,units\nTea,4\n"}
     chat.page.locator("input[type=file]").set_input_files([file])
