@@ -99,6 +99,22 @@ class Filter:
     """Stands in the column's place: SQL over columns named c0, c1 and so on. It never comes from a request."""
 
 
+@dataclass(frozen=True)
+class Page:
+    """Some rows of a result, as a table's controls pick them. web/src/grid/arrange.ts reads what was typed."""
+
+    start: int
+    count: int
+    digits: Sequence[int | None]
+    """The decimals that the table shows in each column."""
+    words: Sequence[Sequence[str]]
+    """Each word of the search, as text and as a number."""
+    tests: Sequence[Json]
+    """For the column `at`, its `bounds`, its `whole` text or a `part` of it."""
+    sort: tuple[int, bool] | None
+    """A column's place, and whether it descends."""
+
+
 class Data(Protocol):
     """The tables that queries read. Their names are in small letters. Any of these may raise SpecError."""
 
@@ -120,6 +136,9 @@ class Data(Protocol):
         analysis: Json | None = None,
     ) -> Source:
         """It may also read these rows of the answer's own `blocks`. With an `analysis`, it gives that one's result."""
+
+    def page(self, source: Source, page: Page, blocks: Mapping[str, Source]) -> tuple[Source, int]:
+        """Part of the whole result that `source` was cut from, and how many rows pass the page's tests."""
 
     def keeping(self, sql: str, stamps: Mapping[str, Stamp]) -> str:
         """The query over those results of an agent's tools that it was made from, by the names that it has for them."""

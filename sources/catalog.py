@@ -13,7 +13,7 @@ from typing import Literal, TypeVar
 
 from renderers.forms.grid import MAX_ROWS
 from renderers.quantities.headings import split_unit
-from renderers.widget import Cell, Context, Filter, Json, Source, SpecError, Stamp
+from renderers.widget import Cell, Context, Filter, Json, Page, Source, SpecError, Stamp
 from sources import survey
 from sources.files import copies
 from sources.queries import query, tracing
@@ -117,6 +117,18 @@ class Catalog(Mapping[str, Source]):
             raise SpecError(str(error)) from None
         except SpecError as error:
             raise SpecError(self._with_cure(str(error)) + self._tools_columns(str(error), sql)) from None
+
+    def page(self, source: Source, page: Page, blocks: Mapping[str, Source]) -> tuple[Source, int]:
+        held: list[copies.Copy] = []
+        if not (sql := source.bound or source.query or self._shown_whole(source)):
+            raise SpecError("Its rows have no query.")
+        try:
+            relations = list(self._read_by(sql, held, (), blocks).values())
+        except (FileError, Unavailable) as error:
+            raise SpecError(str(error)) from None
+        if query.origin_of(relations) != source.origin:
+            raise SpecError(f"{source.origin or 'Its source'} can no longer be read.")
+        return query.page_of(sql, relations, self._who, self.zone, source.columns, page)
 
     def keeping(self, sql: str, stamps: Mapping[str, Stamp]) -> str:
         """The query over the tools' rows that it was made from, but for a tool that this turn has called again."""

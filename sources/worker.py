@@ -22,6 +22,7 @@ JOBS = {
     "query": "running.answer",
     "points": "reducing.sample",
     "sums": "reducing.sums",
+    "page": "paging.answer",
     "analysis": "analysis.job.answer",
     "load": "analysis.job.load",
     "file": "files.copying.of_file",

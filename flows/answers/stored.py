@@ -3,6 +3,7 @@
 import json
 from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from flows.assistant import Assistant
@@ -16,6 +17,7 @@ from renderers.answer import moving, stored
 from renderers.answer.carrying import carrying
 from renderers.answer.composer import of_text
 from renderers.answer.parts import Answer, Block
+from renderers.forms import paging
 from renderers.widget import Context, Json, SpecError, Widget
 
 
@@ -87,15 +89,22 @@ class StoredAnswers:
 
     def for_file(self, entry: Entry, format: str) -> Answer:
         """A web page starts where it was left, and can be moved. Any other file holds what was on screen."""
-        return self.offline(entry) if format == "html" else self.as_left(entry)
+        return self.offline(entry) if format == "html" else self._in_whole(entry, self.as_left(entry))
 
     def for_widget_file(self, entry: Entry, name: str, format: str) -> Answer:
         """The same for a file of one widget. Raises SpecError, where a whole answer has its first values."""
         answer = read(self.thread, entry)
         moved = moving.at(answer, moving.inputs_in(answer, self.states), self.context(entry, answer))
         if format != "html":
-            return moving.on_screen(moved, self.states)
+            return self._in_whole(entry, moving.on_screen(moved, self.states))
         return moved if answer.graph.blocks_read_by(name) else self.offline(entry)
+
+    def _in_whole(self, entry: Entry, answer: Answer) -> Answer:
+        """If that fails, the screen too shows the first rows, and both say so."""
+        with suppress(SpecError):
+            if any(paging.is_paged(widget) for _, widget in answer.widgets):
+                return moving.in_whole(answer, self.states, self.context(entry, answer))
+        return answer
 
 
 class EarlierWidgets(Mapping[str, Mapping[str, Widget]]):

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from renderers import forms
 from renderers.answer.parts import DASH, Answer, Block, Figure, Prose, words_around
 from renderers.check import check
+from renderers.forms import grid, paging
 from renderers.graph.figures import work_out
 from renderers.graph.links import stamps_of, table_key
 from renderers.widget import Context, Json, Ref, SpecError, Widget
@@ -121,6 +122,18 @@ def on_screen(answer: Answer, states: Json) -> Answer:
         else block
         for block in answer.blocks
     ]
+    return answer.with_blocks(blocks)
+
+
+def in_whole(answer: Answer, states: Json, context: Context) -> Answer:
+    """With the sorts and searches of its cut tables run over all their rows, as on screen. Raises SpecError."""
+    blocks = list(answer.blocks)
+    for at, block in enumerate(blocks):
+        state = states.get(block.id) or {}
+        if block.widget and paging.is_paged(block.widget) and grid.arrangement(state, answer.language):
+            is_outdated(answer, context)
+            seen = replace(context, before=blocks[:at])
+            blocks[at] = replace(block, widget=paging.on_screen(block.widget, state, seen))
     return answer.with_blocks(blocks)
 
 

@@ -240,12 +240,25 @@ def moved(spec: Json, given: Json, stale: Collection[str]) -> Json:
 def on_screen(widget: Widget, state: Json) -> Widget:
     """With a view of the rows that the search and the filters leave, as sorted. Its spec keeps all rows."""
     view = widget.compiled | ({"totals": state["totals"]} if isinstance(state.get("totals"), bool) else {})
-    asked = {key: state[key] for key in ("sort", "search", "filters") if state.get(key)}
-    if asked and "statement" not in view:
-        asked["point"] = "," if "," in formatting.show(0.5, "", widget.language) else "."
+    if (asked := arrangement(state, widget.language)) and "statement" not in view:
         order = engine.rows_in_view(view["columns"], view["rows"], asked)
         view |= {"rows": [view["rows"][at] for at in order], "rearranged": order != list(range(len(view["rows"])))}
     return replace(widget, compiled=view)
+
+
+def arrangement(state: Json, language: str) -> Json:
+    """A table's sort, search and filters, if it has any, with the decimal mark in which they were typed."""
+    asked = {key: state[key] for key in ("sort", "search", "filters") if state.get(key)}
+    return asked and asked | {"point": "," if "," in formatting.show(0.5, "", language) else "."}
+
+
+def with_rows(columns: Sequence[ColumnView], rows: Sequence[Sequence[Cell]]) -> Json:
+    """The `columns` and `rows` of a view of other rows, which may need other decimals."""
+    digits = [_digits([row[at] for row in rows], column["unit"]) for at, column in enumerate(columns)]
+    return {
+        "columns": [one | {"digits": own} for one, own in zip(columns, digits, strict=True)],
+        "rows": _intact(cast(list[Row], rows)),
+    }
 
 
 def saved_rows(widget: Widget) -> list[Sequence[Cell]]:
@@ -266,7 +279,7 @@ def totals(widget: Widget) -> list[Cell]:
         sum(row[at] for row in steps if type(row[at]) in (int, float)) if column["adds"] else None
         for at, column in enumerate(view["columns"])
     ][1:]
-    is_shown = view.get("totals") and view["rows"] and not cut_note(widget)
+    is_shown = view.get("totals") and view["rows"] and not (view["source"] or {}).get("cut")
     return [_total(widget), *sums] if is_shown and set(sums) - {None} else []
 
 
@@ -301,7 +314,11 @@ def pivoted(spec: Grid, found: Source, language: str) -> Source:
 
 
 def cut_note(widget: Widget) -> str:
-    count = len(widget.spec["rows"])
+    count, found = len(widget.spec["rows"]), widget.compiled.get("found")
+    if found is not None:  # they are from the whole result
+        shown = len(widget.compiled["rows"])
+        english, korean = f"The first {shown:,} of {found:,} rows are shown.", f"{found:,}행 중 처음 {shown:,}행입니다."
+        return pick(widget.language, en=english, ko=korean) if shown < found else ""
     if total := widget.spec.get("source", {}).get("sampled_from"):
         english = f"A sample of {count:,} of {total:,} points is shown."
         korean = f"점 {total:,}개 중 표본 {count:,}개만 표시했습니다."
@@ -498,11 +515,14 @@ def _intact(rows: list[Row]) -> list[list[Cell]]:
     return [[str(cell) if is_long(cell) else cell for cell in row] for row in rows]
 
 
+def _digits(cells: Sequence[Any], unit: str) -> int | None:
+    return formatting.column_decimals([cell for cell in cells if type(cell) in (int, float)], unit)
+
+
 def _column(header: str, cells: Sequence[Any], kind: Kind, *, adds: bool = False) -> ColumnView:
     numeric = kind in ("quantity", "year")
     label, unit = split_unit(header) if numeric else (header, "")
-    digits = formatting.column_decimals([cell for cell in cells if type(cell) in (int, float)], unit)
-    plain = kind in ("year", "identifier")
+    digits, plain = _digits(cells, unit), kind in ("year", "identifier")
     column = ColumnView(label=label, unit=unit, numeric=numeric, plain=plain, digits=digits, kind=kind, adds=adds)
     written = kinds.moments(cells) if kind == "date" else {}
     if respelled := {text: iso for text, iso in written.items() if text != iso}:

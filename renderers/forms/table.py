@@ -48,6 +48,8 @@ class TableView(GridView):
     takes: list[str]
     """If a person can edit its rows, what the cells of each typed column are, as `typed_rows.takes` says."""
     statement: NotRequired[StatementView]
+    has_pages: NotRequired[bool]
+    """Its rows were cut, and a query can give the rest."""
 
 
 class Table(GridForm[TableSpec]):
@@ -113,6 +115,8 @@ costs are negative, and totals are blank rows named in `subtotals: Gross profit,
             labels = {column.name: column.label for column in spec.computed or ()}
             named = {grid.place_of("totals", labels.get(name, name), shown) for name in spec.totals}
             view["columns"] = [column | {"adds": at in named} for at, column in enumerate(view["columns"])]
+        if spec.source and spec.source.cut and not (spec.computed or spec.is_arranged):
+            more["has_pages"] = bool(spec.source.query or spec.source.origin)
         takes = typed_rows.takes(shown)[:width] if grid_nodes.TYPED in scope.nodes else []
         return Built({**view, **more, "takes": takes}, height, scopes=[scope])
 

@@ -38,6 +38,11 @@ def rows_in_view(columns: Sequence[Any], rows: Sequence[Any], state: Json) -> li
     return list(_run(len(rows) * len(columns), "arranged", columns, rows, state))
 
 
+def understood(columns: Sequence[Any], state: Json) -> Json:
+    """What a table's search, filters and sort ask for: the `words`, `tests` and `sort` of a `Page`."""
+    return dict(_run(0, "understood", columns, state))
+
+
 def trends(across: Sequence[Any], kind: str, series: Sequence[Sequence[Any]]) -> list[Json | None]:
     """The least-squares line of each series, as a chart works it out in the browser."""
     return list(_run(len(across) * (1 + len(series)), "trends", across, kind, series))

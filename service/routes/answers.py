@@ -18,8 +18,10 @@ from flows.request import Request as Asking
 from flows.store.thread import Entry
 from flows.turn import by_hand, refresh
 from renderers.answer import live, moving
+from renderers.forms import paging
 from renderers.forms.dashboard import rows_behind
 from renderers.forms.filters import Value
+from renderers.forms.grid import MAX_COLUMNS
 from renderers.output.export import Format, export_answer, export_widget
 from renderers.widget import Json, SpecError
 from service import limits
@@ -28,6 +30,7 @@ from service.routes.threads import Id, Line, Owner, Store
 from service.routes.widgets import as_file, refusal
 
 router = APIRouter(prefix="/threads")
+Typed = Annotated[str, Field(max_length=200)]
 
 
 class Mark(BaseModel):
@@ -36,14 +39,28 @@ class Mark(BaseModel):
     value: Value
 
 
+class Sort(BaseModel):
+    column: Annotated[int, Field(ge=0)]
+    descending: bool
+
+
+class Paging(BaseModel):
+    widget: Line
+    start: Annotated[int, Field(ge=0, le=2**53)]
+    sort: Sort | None = None
+    search: Typed = ""
+    filters: Annotated[dict[Line, Typed], Field(max_length=MAX_COLUMNS)] = {}
+    """By a column's place."""
+
+
 class Recomputing(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     inputs: dict[Line, Json] = {}
     """By a widget's name, and then by an input's."""
     answer: Line | None = None
-    behind: Mark | None = None
-    """Asks for the rows behind one mark of a dashboard, in place of the parts."""
+    behind: Mark | Paging | None = None
+    """Asks for the rows behind one mark of a dashboard, or for a page of a cut table, in place of the parts."""
     anew: bool = False
     """Looks for a changed source even if no input has moved."""
     drawn: bool = False
@@ -99,12 +116,15 @@ def recompute(request: Request, store: Store, owner: Owner, thread_id: Id, asked
     first = read(answers.thread, entry)
     with _refusing():
         context = answers.context(entry, first)
-        moved = moving.at(first, asked.inputs, context, checks_sources=asked.anew or bool(asked.behind))
+        moved = moving.at(first, asked.inputs, context, checks_sources=asked.anew or isinstance(asked.behind, Mark))
         if mark := asked.behind:
             place = next((at for at, block in enumerate(moved.blocks) if mark.widget in (block.id, block.name)), None)
             if place is None or not (widget := moved.blocks[place].widget):
                 raise SpecError(f"This answer has no widget {mark.widget!r}.")
             seen = replace(context, before=moved.blocks[:place])
+            if isinstance(mark, Paging):
+                moving.is_outdated(first, context)  # only for its refusal: a page says how old its own rows are
+                return _reply(paging.page_of(widget, mark.model_dump(), mark.start, seen))
             return _reply({"rows": rows_behind(widget, mark.tile - 1, mark.value, seen).compiled})
     return _reply(live.reply(first, moved) if asked.drawn else {"parts": moved.listed(), "note": moved.refreshed_note})
 

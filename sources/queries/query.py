@@ -14,7 +14,7 @@ from cachetools import cached
 from pydantic_core import to_json
 
 from renderers import uncut
-from renderers.widget import Cell, Filter, Finding, Json, Source, SpecError
+from renderers.widget import Cell, Filter, Finding, Json, Page, Source, SpecError
 from sources import workers
 from sources.queries.sql import has_order, parse
 from sources.queries.summing import overlapping, ungrouped, without_a_sum
@@ -44,20 +44,9 @@ def run(
 ) -> Source:
     """Raises SpecError with a reason that a model can act on. `held` is what keeps the tables' files on disk."""
     tree, tables = parse(sql), [one for one in relations if isinstance(one, Table)]
-    is_remote = any(table.place for table in tables)
-    caps = CAPS._replace(seconds=DATABASE_SECONDS + 2) if is_remote else CAPS  # the database stops it first
-    asked = {"sql": sql, "filters": filters, "relations": sent(relations), "zone": zone}
 
     def ask(job: str, held: object = held, **wanted: object) -> Json:
-        try:
-            reply = workers.ask(who, caps, job, seconds=caps.seconds, folder=str(workers.root()), **asked, **wanted)
-        except workers.Stopped as limits:
-            raise SpecError(f"The query was stopped: {limits}. Ask for less.") from None
-        except workers.Unavailable as error:
-            raise SpecError(str(error)) from None
-        if "error" in reply:
-            raise SpecError(reply["error"])
-        return reply
+        return _ask(job, relations, who, sql=sql, filters=filters, zone=zone, **wanted)
 
     @cached({}, condition=threading.Condition())
     def copied() -> workers.Folder:
@@ -88,10 +77,8 @@ def run(
         reply = ask("analysis", analysis=analysis, is_checked=is_checked)
     else:
         reply = ask("query", most=most, column=None, is_checked=is_checked, copy=None)
-    now = dt.datetime.now(dt.UTC).isoformat(timespec="seconds")
-    ages = [now if isinstance(one, Table) and one.place else one.as_of for one in relations]
     about: Json = {
-        "as_of": min(filter(None, ages), default=None),
+        "as_of": _age_of(relations),
         "definitions": {one.name: one.meaning.query for one in tables if one.meaning.query} | reply["measures"],
         "findings": [Finding(*found) for found in reply["findings"]],
     }
@@ -99,11 +86,8 @@ def run(
         report = reply["report"]
         return Source(report["headings"], reply["rows"], origin_of(relations), sql, report=report, **about)
     rows = _rows(reply)
-    if most <= MAX_ROWS and len(to_json(rows)) > MAX_BYTES:
-        fitting = bisect(list(accumulate(len(to_json(row)) + 1 for row in rows)), MAX_BYTES)
-        if not fitting:
-            raise SpecError(f"One row of the result has more than {MAX_BYTES:,} bytes. Shorten it, as with left().")
-        rows, reply["cut"] = rows[:fitting], fitting < len(rows) or reply["cut"]
+    if most <= MAX_ROWS and len(fitting := _fitting(rows)) < len(rows):
+        rows, reply["cut"] = fitting, True
     inherited = [heading for one in relations if isinstance(one, Rows) for heading in one.no_sum]
     run_as = parse(reply["sql"] or sql)
 
@@ -131,6 +115,42 @@ def run(
         overlaps=cache(overlaps),
         **about,
     )
+
+
+def page_of(
+    sql: str, relations: Sequence[Relation], who: str, zone: str | None, headings: Sequence[str], page: Page
+) -> tuple[Source, int]:
+    reply = _ask("page", relations, who, sql=sql, filters=[], zone=zone, headings=headings, page=page)
+    return Source(headings, _fitting(_rows(reply)), as_of=_age_of(relations)), reply["found"]
+
+
+def _ask(job: str, relations: Sequence[Relation], who: str, **wanted: object) -> Json:
+    is_remote = any(isinstance(one, Table) and one.place for one in relations)
+    caps = CAPS._replace(seconds=DATABASE_SECONDS + 2) if is_remote else CAPS  # the database stops it first
+    try:
+        place = {"seconds": caps.seconds, "folder": str(workers.root())}
+        reply = workers.ask(who, caps, job, relations=sent(relations), **place, **wanted)
+    except workers.Stopped as limits:
+        raise SpecError(f"The query was stopped: {limits}. Ask for less.") from None
+    except workers.Unavailable as error:
+        raise SpecError(str(error)) from None
+    if "error" in reply:
+        raise SpecError(reply["error"])
+    return reply
+
+
+def _age_of(relations: Sequence[Relation]) -> str | None:
+    now = dt.datetime.now(dt.UTC).isoformat(timespec="seconds")
+    ages = [now if isinstance(one, Table) and one.place else one.as_of for one in relations]
+    return min(filter(None, ages), default=None)
+
+
+def _fitting(rows: list[list[Cell]]) -> list[list[Cell]]:
+    if len(to_json(rows)) <= MAX_BYTES:
+        return rows
+    if not (count := bisect(list(accumulate(len(to_json(row)) + 1 for row in rows)), MAX_BYTES)):
+        raise SpecError(f"One row of the result has more than {MAX_BYTES:,} bytes. Shorten it, as with left().")
+    return rows[:count]
 
 
 def _rows(reply: Json) -> list[list[Cell]]:

@@ -108,7 +108,7 @@ class Session:
             if one.expression:
                 tests += _tests(one, f"({one.expression})", "")
                 continue
-            at = _place(one.column, [column.name for column in columns])
+            at = place_among(one.column, [column.name for column in columns])
             if at is None:
                 raise SpecError(f"{relation.name} has no column {one.column!r} to filter by.")
             tests += _tests(one, f"c{at}", columns[at].type)
@@ -120,7 +120,7 @@ class Session:
     def picked(self, view: View) -> list[int]:
         """The places, in its stored query's result, of the columns that a widget showed."""
         has = apart(self.db.sql(self.respelled(view.sql)).columns)
-        places = [_place(name, has) for name in self.names(view)]
+        places = [place_among(name, has) for name in self.names(view)]
         if None in places:
             lacking = view.headings[places.index(None)]
             raise SpecError(
@@ -210,7 +210,7 @@ def _tests(narrowing: Filter, cell: str, type_name: str) -> list[str]:
     return tests
 
 
-def _place(heading: str, headings: Sequence[str]) -> int | None:
+def place_among(heading: str, headings: Sequence[str]) -> int | None:
     """A heading less its brackets still names its column, if no other is called the same."""
     alike = [at for at, one in enumerate(headings) if split_unit(one)[0].lower() == split_unit(heading)[0].lower()]
     return headings.index(heading) if heading in headings else alike[0] if len(alike) == 1 else None

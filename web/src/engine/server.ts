@@ -1,5 +1,5 @@
 /** What the server calls in QuickJS. */
-import { arranged } from "../grid/arrange";
+import { arranged, understood } from "../grid/arrange";
 import { tabulated } from "./rows";
 import { type Code, scopesOf, type Values } from "./scope";
 import { statement } from "./statement";
@@ -18,7 +18,7 @@ function calls(code: Code, values: Values, wanted: Call[], trials: Values[]) {
   return results({});
 }
 
-const JOBS = { arranged, calls, lines, statement, surveyed, tabulated, trends };
+const JOBS = { arranged, calls, lines, statement, surveyed, tabulated, trends, understood };
 
 Object.assign(globalThis, {
   run: (job: keyof typeof JOBS, ...args: unknown[]) => Reflect.apply(JOBS[job], null, args),

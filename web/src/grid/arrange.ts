@@ -41,7 +41,7 @@ type Bound = [sign: string, end: string];
 /** Reads `>5`, `>5 <=9`, `5..9`, `5-9`, `5 to 9` or `5`. Undefined if it is none of them. */
 function boundsOf(typed: string, column: Column, point: string): Bound[] | undefined {
   const end = column.numeric
-    ? String.raw`-?(?:\d+(?:\.\d+|\.(?!\.))?|\.\d+)(?:e-?\d+)?`
+    ? String.raw`-?(?:\d+(?:\.\d+|\.(?!\.))?|\.\d+)(?:e-?\d\d?)?`
     : String.raw`\d{4}(?:-\d\d){0,2}(?:[ t]\d\d[\d:]*)?`;
   const text = (column.numeric ? plain(folded(typed), point) : folded(typed)).trim();
   if (/^(?:[<>=\s]+|-)?$/.test(text)) return [];
@@ -59,14 +59,24 @@ function boundsOf(typed: string, column: Column, point: string): Bound[] | undef
 export const isUnclear = (typed: string, column: Column, point: string) =>
   column.numeric && !boundsOf(typed, column, point);
 
+type Test = { at: number } & ({ bounds: Bound[] } | { whole: string } | { part: string });
+
 /** A comparison, for numbers and dates. Else part of the text, or `=whole text`. */
-function test(typed: string, column: Column, point: string): (cell: Cell) => boolean {
-  const bounds = column.numeric || isDated(column) ? boundsOf(typed, column, point) : undefined;
-  const text = folded(typed).trim();
-  if (!bounds) {
-    const whole = text.startsWith("=") && text.slice(1).trim();
-    return (cell) => whole === "" || (whole ? folded(cell) === whole : folded(cell).includes(text));
+function testsOf(columns: Column[], filters: Record<number, string> | null, point: string): Test[] {
+  return columns.flatMap((column, at): Test | [] => {
+    const text = filters?.[at]?.trim();
+    if (!text || text === "=") return [];
+    const bounds = column.numeric || isDated(column) ? boundsOf(text, column, point) : undefined;
+    return bounds ? { at, bounds } : text.startsWith("=") ? { at, whole: text.slice(1).trim() } : { at, part: text };
+  });
+}
+
+function passing(test: Test, column: Column): (cell: Cell) => boolean {
+  if (!("bounds" in test)) {
+    const text = folded("whole" in test ? test.whole : test.part);
+    return (cell) => ("whole" in test ? folded(cell) === text : folded(cell).includes(text));
   }
+  const { bounds } = test;
   const against = (cell: Cell, end: string) => {
     if (column.numeric) return shown(cell, column) - Number(end);
     const start = folded(isoOf(cell, column)).replace("t", " ").slice(0, end.length);
@@ -105,18 +115,26 @@ function sortKey(cell: Cell, column: Column): [number, number | string] {
   return [1, /:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/.test(iso) ? Date.parse(iso.replace(" ", "T")) : iso];
 }
 
+/** The same wishes for a query, where the table holds only some of its rows: a `Page` of renderers/widget.py. */
+export function understood(columns: Column[], { sort, search = "", filters = {}, point = "." }: Arrangement) {
+  const words = search.split(/[ \t]+/).filter(Boolean);
+  return {
+    words: words.map((word) => [word, plain(folded(word), point)]),
+    tests: testsOf(columns, filters, point),
+    sort: sort && columns[sort.column] ? [sort.column, Boolean(sort.descending)] : null,
+  };
+}
+
 export function arranged(
   columns: Column[],
   rows: Cell[][],
   { sort, search = "", filters = {}, point = "." }: Arrangement,
 ): number[] {
-  const tests = columns.flatMap((column, at) =>
-    filters?.[at] ? { at, passes: test(filters[at], column, point) } : [],
-  );
+  const tests = testsOf(columns, filters, point).map((test) => [test.at, passing(test, columns[test.at])] as const);
   const words = plain(folded(search), point).split(/\s+/).filter(Boolean);
   const order = [...rows.keys()].filter((row) => {
     const text = words.length ? searched(rows[row], columns, point) : "";
-    return words.every((word) => text.includes(word)) && tests.every(({ at, passes }) => passes(rows[row][at]));
+    return words.every((word) => text.includes(word)) && tests.every(([at, passes]) => passes(rows[row][at]));
   });
   if (!sort || !columns[sort.column]) return order;
   const keys = rows.map((row) => sortKey(row[sort.column], columns[sort.column]));

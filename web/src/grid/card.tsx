@@ -14,6 +14,7 @@ import { credit } from "../runtime/status";
 import { arranged, type Sort } from "./arrange";
 import { heading, rowCount, someRows } from "./cells";
 import { type GridView, useEditing } from "./editing";
+import { Pager, rangeOf, usePages, usePicksByCells } from "./pages";
 import { chartData, closing, grouped, SHARES, spaced, suited } from "./plotting";
 import { Rows } from "./rows";
 import { textSaves } from "./saves";
@@ -22,6 +23,7 @@ import { Choose, Toggle, typeName } from "./tools";
 const CHART_HEIGHT = 300;
 /** A shorter table needs no search. */
 const MIN_SEARCHED = 13;
+const NO_ROWS: GridView["rows"] = [];
 
 type DraftProps = { draft: Drafted<GridView>; last?: number };
 
@@ -84,14 +86,17 @@ function usePlot(widget: GridView, order: number[] | undefined, painters: Painte
 }
 
 export function GridCard({ widget: given, painters }: { widget: GridView; painters: Painters }) {
-  const picked = useSaved<number[]>("picked", []);
+  const places = useSaved<number[]>("picked", []);
   const unpick = (gone: number) =>
-    picked[1](picked[0].flatMap((row) => (row === gone ? [] : row - Number(row > gone))));
-  const { widget, editing, toggle, tools, isEdited } = useEditing(given, unpick);
-  const { title, columns, rows, source, type, statement } = widget;
+    places[1](places[0].flatMap((row) => (row === gone ? [] : row - Number(row > gone))));
+  const { widget: own, editing, toggle, tools, isEdited } = useEditing(given, unpick);
   const sort = useSaved<Sort>("sort", null);
   const [search, setSearch] = useSaved("search", "");
   const filters = useSaved<Record<number, string>>("filters", {});
+  const arrangement = { sort: sort[0], search, filters: filters[0] };
+  const pages = usePages(own, arrangement);
+  const widget = useMemo(() => (pages.page ? { ...own, ...pages.page } : own), [own, pages.page]);
+  const { title, columns, rows, source, type, statement } = widget;
   const [isFiltering, setFiltering] = useState(Object.values(filters[0]).some(Boolean));
   const totals = useSaved("totals", Boolean(widget.totals));
   const hidden = useSaved<string[]>("hidden", []);
@@ -107,21 +112,25 @@ export function GridCard({ widget: given, painters }: { widget: GridView; painte
       arranged(
         columns,
         rows,
-        editing?.isOn || statement ? {} : { sort: sort[0], search, filters: filters[0], point: decimalPoint() },
+        editing?.isOn || statement || pages.isOn ? {} : { ...arrangement, point: decimalPoint() },
       ),
-    [columns, rows, sort[0], search, filters[0], editing?.isOn],
+    [columns, rows, sort[0], search, filters[0], editing?.isOn, pages.isOn],
   );
   const { data, controls } = usePlot(widget, type ? undefined : order, painters, asChart && plottable && !isUndrawn);
   const paint = data && painters[data.type];
   const adds = !source?.cut && columns.some((column, at) => at && (column.adds || widget.takes?.[at] === "tick"));
 
-  const chosen = picked[0].filter((row) => row in rows).sort((a, b) => a - b);
+  const byCells = usePicksByCells(pages.isOffered ? rows : NO_ROWS);
+  const picked = pages.isOffered ? byCells.picked : places;
+  const inOrder = places[0].filter((row) => row in rows).sort((a, b) => a - b);
+  const chosen = pages.isOffered ? byCells.chosen : inOrder.map((row) => rows[row]);
+  const key = (pages.isOffered ? chosen : inOrder).join();
   const send = async () => {
     const lines = chosen.map(
-      (row) => `- ${columns.map((column, at) => `${heading(column)}: ${rows[row][at] ?? "–"}`).join(", ")}`,
+      (row) => `- ${columns.map((column, at) => `${heading(column)}: ${row[at] ?? "–"}`).join(", ")}`,
     );
     const lead = t({ en: `Continue with these rows of “${title}”:`, ko: `“${title}”에서 고른 행으로 계속해 줘:` });
-    if (await sendPrompt([lead, ...lines].join("\n"))) setSent(chosen.join());
+    if (await sendPrompt([lead, ...lines].join("\n"))) setSent(key);
   };
   const flip = (
     <button type="button" class="button" onClick={() => setAsChart(!asChart)}>
@@ -129,7 +138,7 @@ export function GridCard({ widget: given, painters }: { widget: GridView; painte
       {!data ? t({ en: "Chart", ko: "차트" }) : type ? t({ en: "Data", ko: "데이터" }) : t({ en: "Table", ko: "표" })}
     </button>
   );
-  const cut = someRows(rows.length, source?.sampled_from);
+  const cut = pages.page ? rangeOf(pages.page, pages) : someRows(rows.length, source?.sampled_from);
   const counted =
     type === "histogram" || type === "box" ? sum(rows, (row) => Number(row[row.length - 1])) : rows.length;
   const size =
@@ -150,10 +159,11 @@ export function GridCard({ widget: given, painters }: { widget: GridView; painte
           rows.length > 0 &&
           ` · ${t({ en: "These rows do not suit the chart", ko: "차트로 그릴 수 없는 행입니다" })}`}
       </span>
+      <Pager pages={pages} />
       {type && <div class="tools push">{controls}</div>}
       {!type && !data && chosen.length > 0 && (
-        <button type="button" class="button primary push" disabled={sent === chosen.join()} onClick={send}>
-          {sent === chosen.join()
+        <button type="button" class="button primary push" disabled={sent === key} onClick={send}>
+          {sent === key
             ? t({ en: "Sent", ko: "보냄" })
             : t({ en: `Continue with ${chosen.length} selected`, ko: `고른 ${chosen.length}개로 계속` })}
         </button>
@@ -179,9 +189,10 @@ export function GridCard({ widget: given, painters }: { widget: GridView; painte
       formats={["xlsx", "csv"]}
       saves={saves}
       footer={footer}
+      isWaiting={pages.isWaiting}
     >
       {!type && data && <div class="tools">{controls}</div>}
-      {!type && !data && !editing?.isOn && !statement && rows.length >= MIN_SEARCHED && (
+      {!type && !data && !editing?.isOn && !statement && own.rows.length >= MIN_SEARCHED && (
         <div class="tools">
           <input
             type="search"
@@ -194,7 +205,12 @@ export function GridCard({ widget: given, painters }: { widget: GridView; painte
           {adds && <Toggle label={t({ en: "Totals", ko: "합계" })} state={totals} />}
         </div>
       )}
-      {source?.cut && !data && (sort[0] || narrowedBy) && (
+      {pages.failure && (
+        <p class="status failed" role="alert">
+          {pages.failure}
+        </p>
+      )}
+      {source?.cut && !data && !pages.isOn && (sort[0] || narrowedBy) && (
         <p class="gaps" role="status">
           {t({
             en: `Only the first ${rowCount(rows.length)} are sorted and searched. Ask in the chat to cover them all.`,
@@ -210,6 +226,7 @@ export function GridCard({ widget: given, painters }: { widget: GridView; painte
           columns={columns}
           rows={rows}
           order={order}
+          page={pages.page}
           narrowedBy={narrowedBy}
           inView={type ? 7 : 12}
           sort={editing?.isOn ? undefined : sort}

@@ -30,6 +30,8 @@ interface Props {
   sort?: [Sort, (sort: Sort) => void];
   /** The places of the rows to show, in their order. By default, all. */
   order?: number[];
+  /** When this changes, the rows are read from the top again. */
+  page?: object;
   /** The search and the filters, in words. Paper has no boxes to show them. */
   narrowedBy?: string;
   filters?: [Record<number, string>, (filters: Record<number, string>) => void];
@@ -113,6 +115,7 @@ export function Rows(props: Props) {
     }
     counted.current = rows.length;
   }, [rows.length]);
+  useLayoutEffect(() => void (props.page && ref.current?.scrollTo({ top: 0 })), [props.page]);
   const needed =
     sum(widths, (one, at) => Math.max(one, widest(columns[at].label.split(" "), 12.5, 600) + 40)) + (picked ? 28 : 0);
   const stacked =
@@ -120,6 +123,7 @@ export function Rows(props: Props) {
     !shade &&
     !props.statement &&
     width > 0 &&
+    !props.page &&
     width < Math.min(needed, 480) &&
     columns.length > 2 &&
     rows.length <= inView;

@@ -98,7 +98,11 @@ export class Follower {
     return { text: textOf(live, this.blocks.linked(live.links)), isWaiting };
   }
 
-  /** The rows behind a mark of a dashboard, at the values that it shows. */
+  get canAsk(): boolean {
+    return Boolean(this.host.recompute);
+  }
+
+  /** The rows behind a mark of a dashboard, or a page of a table, at the values that it shows. */
   behind(mark: Json): Promise<Json | undefined> | undefined {
     return this.host.recompute?.({ inputs: this.settled, behind: mark });
   }

@@ -179,7 +179,7 @@ function Frame({ id, content, thread, follower, paper, onHeight, onOffer, onLeav
     } else if (message.type === "download") {
       const bytes = Uint8Array.from(atob(message.base64), (character) => character.charCodeAt(0));
       save(message.name, new Blob([bytes], { type: message.mime }));
-    } else if (!(isAlone || thread.isCopy)) {
+    } else if (!thread.isCopy && (!isAlone || ("widget" in content && content.widget.has_pages))) {
       await thread.saveControls();
       await download(await ofStored(thread, "POST", "export", { ...message, type: undefined, widget: id }));
       if (message.format === "html" && Object.keys(patch?.settled ?? {}).length) notify(t.savedWithResults, "status");

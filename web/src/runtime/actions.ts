@@ -2,7 +2,7 @@
 import type { Json } from "../bridge";
 import type { Graph } from "../live/answer";
 import type { Host, Reply } from "./host";
-import { t } from "./session";
+import { session, t } from "./session";
 
 const MAX_PROMPT = 4000;
 const QUEUED_MS = 400;
@@ -14,6 +14,23 @@ export const recomputeOf = ({ carried }: Graph) =>
   current.host.name === "sandbox" && !carried
     ? async (request: Json) => (await current.host.recompute?.(request)) as Json | undefined
     : undefined;
+
+export const canAskBehind = () =>
+  session.following
+    ? session.following.follower.canAsk
+    : Boolean(current.host.behind || (session.widget && current.host.recompute));
+
+/** The `rows` behind a dashboard's mark or on a table's page, or a `message` that says why there are none. */
+export async function askBehind(wanted: Json): Promise<Json> {
+  const { follower, widget = session.widget } = session.following ?? {};
+  const behind = { ...wanted, widget };
+  const asked = follower?.behind(behind) ?? current.host.behind?.(wanted) ?? current.host.recompute?.({ behind });
+  const reply = (await Promise.resolve(asked).catch(() => undefined)) as Json | undefined;
+  return {
+    ...reply,
+    message: reply?.message || t({ en: "The server did not answer.", ko: "서버가 응답하지 않습니다." }),
+  };
+}
 
 let clickedAt = Number.NEGATIVE_INFINITY;
 const noteClick = (event: Event) => {

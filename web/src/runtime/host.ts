@@ -21,7 +21,7 @@ export interface Host {
   link?(url: string): unknown;
   download?(file: Download): unknown;
   export?(format: ExportFormat): void;
-  /** Gives the rows behind a mark of a dashboard. */
+  /** Gives the rows behind a mark of a dashboard, or a page of a table. */
   behind?(mark: Json): Promise<Json>;
   /** Passes a request on to the server's route of this name. */
   recompute?(request: Json): unknown;

@@ -79,6 +79,7 @@ export function mount<W, D>(
   };
   /** Shows a widget, or linked ones, where they were left. It waits for that, so first values never flash by. */
   const resume = async (payload: Payload, widgets: string[]) => {
+    session.widget = widgets[0];
     if (!current.host.controls) return show(payload);
     session.language = payload.language;
     const states = await storedStates(widgets);

@@ -6,6 +6,8 @@ import type { Follower } from "../live/follower";
 
 export const session = {
   payload: undefined as Payload | undefined,
+  /** The widget's id, where the frame itself asks the server about it. */
+  widget: "",
   language: "en",
   state: {} as Json,
   patch: undefined as Patch | undefined,

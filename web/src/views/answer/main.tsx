@@ -74,7 +74,7 @@ function Frame({ id, source, payload, state, resets, follower, onState }: FrameP
   const { scheme } = document.documentElement.dataset;
   useLayoutEffect(() => {
     const lacks: Ability[] = (["prompt", "link", "download"] as const).filter((name) => !current.host[name]);
-    if (!follower) lacks.push("behind");
+    if (!follower?.canAsk) lacks.push("behind");
     if (ready && scheme) post({ type: "theme", scheme: scheme as "light" | "dark" });
     if (ready) post({ type: "show", payload, state, patch, lacks: [...lacks, "export", "lines"] });
   }, [ready, resets, scheme, current.host]);

@@ -3,9 +3,9 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import type { AnalysisView, ChartView, ResultView, TableView, TileView } from "../../generated/views";
 import { rowCount, someRows } from "../../grid/cells";
 import { ChartTile, TableTile } from "../../grid/tiles";
-import { current } from "../../runtime/actions";
+import { askBehind, canAskBehind } from "../../runtime/actions";
 import type { Cell } from "../../runtime/format";
-import { editedClass, session, t } from "../../runtime/session";
+import { editedClass, t } from "../../runtime/session";
 import { Finding } from "../analysis/Finding";
 import { Figures, periodsOf } from "./Figures";
 import type { Narrowing } from "./narrowing";
@@ -45,7 +45,7 @@ export function Tile({ at, tile, result, span, missed, narrowing }: Props) {
     else setOwn(values);
     if (!values) setShowsRows(false);
   };
-  const hasRows = tile.has_rows_behind && !narrowing.isOffline && Boolean(current.host.behind || session.following);
+  const hasRows = tile.has_rows_behind && !narrowing.isOffline && canAskBehind();
   const props = { onPick: tile.picks_from || hasRows ? pick : undefined, chosen };
   const empty = result.failure || t({ en: "No rows match.", ko: "해당하는 행이 없습니다." });
   const dated = { ...tile, periods: result.periods ?? tile.periods };
@@ -94,20 +94,14 @@ export function Tile({ at, tile, result, span, missed, narrowing }: Props) {
   );
 }
 
-/** The rows, or the reason why there are none. */
-async function rowsBehind(tile: number, value: Cell): Promise<TableView | string> {
-  const { follower, widget } = session.following ?? {};
-  const asked = follower ? follower.behind({ widget, tile, value }) : current.host.behind?.({ tile, value });
-  const { rows, message } = (await asked?.catch(() => undefined)) ?? {};
-  return (rows as TableView) ?? (message || t({ en: "The server did not answer.", ko: "서버가 응답하지 않습니다." }));
-}
-
 function Behind({ at, tile, value, result }: { at: number; tile: TileView; value: Cell; result: ResultView }) {
   const [found, setFound] = useState<TableView | string>();
   useEffect(() => {
     let isWanted = true;
     setFound(undefined);
-    rowsBehind(at + 1, value).then((rows) => isWanted && setFound(rows));
+    askBehind({ tile: at + 1, value }).then(
+      ({ rows, message }) => isWanted && setFound((rows ?? message) as TableView | string),
+    );
     return () => {
       isWanted = false;
     };
