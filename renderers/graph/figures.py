@@ -16,11 +16,13 @@ from renderers.graph import checks, names
 from renderers.graph.graph import Graph
 from renderers.graph.links import MAX_CELLS
 from renderers.graph.names import Found
-from renderers.quantities import dates, formatting, numbers_in_text, times, unit_table
+from renderers.quantities import dates, formatting, literals, numbers_in_text, times, unit_table
 from renderers.quantities.headings import are_years
 from renderers.widget import Cell, Context, Json, Node, Placed, Ref, Scope, SpecError
 
 MAX_LISTED = 12
+PLURAL = re.compile(r"(?=.*[aeiou])[A-Za-z-]{2,}[a-z](?<![siu])s")
+"""The shape of an English plural, which `was`, `plus`, `this` and `kbps` lack."""
 
 
 @dataclass(frozen=True)
@@ -161,6 +163,7 @@ def _look(tree: Tree, used: dict[str, Found], value: Cell, before: str, after: s
         bare = unit not in (*dates.UNITS, *times.UNITS) and bool(
             repeats or is_spelled_out or (symbol and symbol == unit_table.symbol(word.strip()))
         )
+        bare |= _is_a_count(unit) and (kind == "people" or bool(PLURAL.fullmatch(word.strip())))
     lead = used.get(unit_of(tree, lambda name: name))
     sources = [unit_of(tree, lambda name: name), *(inner.text for inner in tree.walk() if inner.text == "YEAR")]
     is_year = isinstance(value, int) and not unit and any(are_years(name, [value]) for name in sources)
@@ -172,3 +175,9 @@ def _look(tree: Tree, used: dict[str, Found], value: Cell, before: str, after: s
         "plain": is_year or bool(lead and lead.node.is_plain),
         "labels": list(map(list, named.labels)),
     }
+
+
+def _is_a_count(unit: str) -> bool:
+    """It only names what is counted, as `items` does, so a sentence may name that in its own word."""
+    kind = literals.kind_of(unit)
+    return kind == "people" or bool(PLURAL.fullmatch(unit) and not kind and not formatting.scales(unit))

@@ -42,6 +42,26 @@ def test_money_has_its_minor_unit(formula, unit, language, expected):
     assert check(calculator(formula, unit=unit, say="{=out0}"), Context(language=language)).say == expected
 
 
+@pytest.mark.parametrize(
+    ("unit", "words", "expected"),
+    [
+        ("items", "cups", "942 cups"),
+        ("items", "T-shirts", "942 T-shirts"),
+        ("tiles", "people", "942 people"),
+        ("people", "visitors", "942 visitors"),
+        ("people", "share it", "942 people share it"),
+        ("items", "was the goal", "942 items was the goal"),
+        ("items", "plus tax", "942 items plus tax"),
+        ("kg", "bags", "942 kg bags"),
+        ("kbps", "streams", "942 kbps streams"),
+        ("hours", "shifts", "942 hours shifts"),
+        ("millions", "cups", "942 millions cups"),
+    ],
+)
+def test_the_name_of_a_count_gives_way_to_the_sentences_own(unit, words, expected):
+    assert check(calculator("942", unit=unit, say="{=out0} " + words), Context()).say == expected
+
+
 def test_statistics_take_a_long_column():
     rows = [["a", n % 2] for n in range(70_000)]
     assert sample("plans", columns=["k", "n"], rows=rows, say="{=STDEV.P(n)}").say == "0.5"
