@@ -265,6 +265,8 @@ class Program:
                 inner = shapes.shape(child, known)
                 is_previous = node.kind == "call" and node.text == "PREV" and not place
                 is_whole = shapes.takes_whole(node, place) and not inner & LIST and inner & (PLOT | SCHEDULE)
+                if (is_previous or is_whole) and inner & PLOT and not self.is_drawing:
+                    raise FormulaError(f"{node.text} needs rows, and a curve has none. {self._in_place_of_a_curve()}")
                 if (is_previous or is_whole) and (inner & PLOT or "schedule" not in self.axes):
                     raise FormulaError(f"{node.text} needs an axis with rows, such as `year = 1 to 30 step 1`.")
                 if is_previous:
@@ -278,6 +280,14 @@ class Program:
             name = self.axes[min(stray)].name.lstrip("#")
             raise FormulaError(f"it has a value for each {name}. Take one, with LAST, MAX, SUM or the like.")
         return marked
+
+    def _in_place_of_a_curve(self) -> str:
+        """The drawn points are not offered, since their largest would pass for the true peak."""
+        plot, schedule = self.axes["plot"], self.axes.get("schedule")
+        if schedule:
+            return f"Write its formula again with {schedule.name} in place of {plot.name}, and use that line."
+        line = f"{plot.name} = {plot.range[0].text} to {plot.range[1].text} step 1"
+        return f"Write `{line}`, or a finer step. It is still drawn, and only the values at those steps count."
 
     def _require_order(self) -> None:
         def needs(node: Node) -> set[str]:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from renderers.formulas import shapes
 from renderers.formulas.parser import FormulaError
 from renderers.formulas.program import resolve, unknown
-from renderers.widget import Context, Node, Placed, Ref, Scope
+from renderers.quantities.headings import less_brackets, split_unit
+from renderers.widget import ROWS, Context, Node, Placed, Ref, Scope
 
 CONSTANTS = {"π": math.pi}
 MOST_SEARCHED = 6
@@ -62,7 +63,10 @@ def at(ref: Ref, context: Context) -> Found:
 def require_readable(written: str, shape: shapes.Shape) -> None:
     """From another block, a name must be one value or one list."""
     if shape & shapes.PLOT:
-        raise FormulaError(f"{written} is a curve, which has no one value. Use a result.")
+        raise FormulaError(
+            f"{written} is a curve, which has no one value and no rows. "
+            "Use a result, or write its formula with one value in place of the axis."
+        )
     if shape & shapes.SCENARIOS and shape - shapes.SCENARIOS:
         raise FormulaError(f"{written} has rows in each scenario. Make a result of it in its block, and use that.")
 
@@ -111,8 +115,29 @@ def _is_title(text: str, scope: Scope) -> bool:
     return re.sub(r"[\W_]+", "", text).casefold() == re.sub(r"[\W_]+", "", scope.title).casefold()
 
 
+def _in_place_of_a_series(written: str, scope: Scope) -> str:
+    """What `by:` makes has no name, since that would come and go with the data, and could hide another block's."""
+    columns = {name: node for name, node in scope.nodes.items() if node.is_column}
+    shown = scope.nodes[ROWS].value().columns if columns and ROWS in scope.nodes else ()
+    if not (heading := resolve(written, {text: one for one in shown for text in (one, less_brackets(one))})):
+        return ""
+    group, _, measure = split_unit(heading)[0].partition(": ")
+    groups, spread = {split_unit(one)[0].partition(": ")[0] for one in shown}, [n for n in columns if n not in shown]
+    for by in spread:
+        cells = {str(cell) for cell in columns[by].value() if cell not in (None, "")}
+        if group in cells and cells <= groups and (others := [name for name in spread if name != by]):
+            sums = f'SUMIFS([{scope.spellings.get(measure, others[-1])}],[{by}],"={group}")'
+            return (
+                f"{written} is a value of {by}, and formulas read the rows as they were before `by:`. "
+                f"For its sum write {sums}. AVERAGEIFS, MAXIFS and MINIFS go alike."
+            )
+    return ""
+
+
 def _only(written: str, found: list[Found], searched: Sequence[Scope], hint: str = "") -> Found:
     if not found:
+        if instead := next(filter(None, (_in_place_of_a_series(written, scope) for scope in searched)), ""):
+            raise FormulaError(instead)
         known = {spelling: name for scope in searched for spelling, name in scope.spellings.items()}
         raise unknown(written, known, hint)
     if len(found) > 1:

@@ -1,6 +1,7 @@
 """Whole answers: the examples, the notation of each form, and what figures can see."""
 
 import math
+import re
 from dataclasses import replace
 from datetime import date
 
@@ -82,8 +83,10 @@ def test_the_last_labelled_formula_is_the_headline_and_one_with_no_label_is_a_st
         (calculator("n = 1 to 5 step 1", "a = PREV(b,0)", "b = SUM(a)+n"), "depends on itself"),
         (calculator("n = 1 to 1e9 step 1", "a = n"), "n has more than 1,200 rows"),
         (calculator("n = 1 to 5 step 0", "a = n"), "n has more than 1,200 rows"),
-        (calculator("x = 0 to 5", "y = x*2", "z = SUM(y)"), "SUM needs an axis with rows"),
-        (calculator("x = 0 to 5", "y = PREV(y,0)+x"), "PREV needs an axis with rows"),
+        (calculator("x = 0 to 5", "y = x*2", "z = SUM(y)"), "a curve has none. Write `x = 0 to 5 step 1`"),
+        (calculator("x = 0 to 5", "y = PREV(y,0)+x"), "PREV needs rows"),
+        (calculator("x = 0 to 5", "y = x", "n = 1 to 5 step 1", "m = n", "z = MAX(y)"), "with n in place of x"),
+        (calculator("x = 0 to 5", "y = x") + "{=MAX(y)}", "one value in place of the axis"),
         (calculator("tip = 15%", "b = IF(tip>10%,1,0)"), "10% in a formula is a fraction"),
         (calculator("a = 2", "b = a") + "{=c}", "unknown name c"),
         (calculator("a = 2", "b = a") + "{=b", "no closing brace"),
@@ -385,3 +388,13 @@ def test_one_repair_mends_a_figure_that_was_written_twice():
     composer.mend(composer.failed, "{=b}")
     assert (composer.failed, composer.answer.say) == (None, "6 pots, and again 6 pots.")
     assert "{=c}" not in composer.answer.written
+
+
+@pytest.mark.parametrize(
+    ("series", "total"), [("north", "$9.00"), ("[North (USD)]", "$9.00"), ("[2025]", "$2.00"), ("[<18]", "$4.00")]
+)
+def test_a_figure_that_names_a_series_of_by_is_told_a_formula_that_works(series, total):
+    rows = "North | North | 1\nNorth | 2025 | 2\nSouth | <18 | 4\nSouth | North | 8"
+    chart = f"```chart\nby: Sold to\nMaker | Sold to | Sales (USD)\n{rows}\n```\n"
+    [formula] = re.findall(r"write (SUMIFS.*\))\.", reasons(chart + f"{{=SUM({series})}}"))
+    assert answer(chart + f"{{={formula}}}").figures[0].text == total
