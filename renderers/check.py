@@ -73,8 +73,12 @@ def check(spec: Json, context: Context) -> Widget:
 
 
 def unvouched(spec: Any) -> Any:
-    """A spec as a model may write it."""
-    return {key: value for key, value in spec.items() if key not in OURS} if isinstance(spec, dict) else spec
+    """A spec as a model may write it. A heading such as 2026 becomes text."""
+    if not isinstance(spec, dict):
+        return spec
+    if isinstance(headings := spec.get("columns"), list):
+        spec = spec | {"columns": [str(one) if type(one) in (int, float) else one for one in headings]}
+    return {key: value for key, value in spec.items() if key not in OURS}
 
 
 def draft_of(form: str, partial: Json, context: Context) -> Json:

@@ -48,7 +48,7 @@ class Conversation:
         parts = (
             Quantity(part, amount.start, amount.end)
             for amount in found
-            for part in parts_of(text[amount.start : amount.end])
+            for part in parts_of(numbers_in_text.read(text[amount.start : amount.end]))
         )
         return [*found, *parts]
 

@@ -29,7 +29,7 @@ def _raw_formulas(written: Json) -> Iterator[str]:
     """A table may list formulas, but not in a column of numbers."""
     for at, heading in enumerate(written["columns"]):
         cells = [row[at] for row in written["rows"]]
-        is_numeric = split_unit(str(heading))[1] or any(map(is_number, cells))
+        is_numeric = split_unit(heading)[1] or any(map(is_number, cells))
         for cell in (cell for cell in cells if isinstance(cell, str)):
             if re.fullmatch(r"[^`]*\{(?:=[^}]|[A-Z]+\().*", cell) or (is_numeric and _is_formula(cell)):
                 yield f"The cell {cell[:40]!r} holds a formula. Compute a column with `add:`, and a total in the prose."

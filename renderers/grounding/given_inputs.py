@@ -17,6 +17,7 @@ from renderers.grounding.matching import (
     is_near,
     is_slip,
     kind_of,
+    parts_of,
     states,
 )
 from renderers.grounding.wording import Wording, stems
@@ -128,7 +129,7 @@ def _spare(spec: Json, conversation: Conversation) -> list[Quantity]:
         return (
             any(holds(entry, amount) for entry in inputs)
             or numbers_in_text.sizes(figures) in unitless
-            or (len(figures) > 1 and {figure.value for figure in figures} <= values)
+            or (bool(parts := parts_of(figures)) and values.issuperset(parts))
             or any(math.isclose(form, number) for form in as_constants(amount) for number in constants)
         )
 

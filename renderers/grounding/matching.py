@@ -34,10 +34,9 @@ class Numbers:
         return index < len(self._sizes) and self._sizes[index] <= size + slack
 
 
-def parts_of(written: str) -> list[float]:
+def parts_of(figures: Collection[numbers_in_text.Figure]) -> list[float]:
     """The 5 and the 9 of "5 ft 9 in", which may be an input each. A plain amount has none."""
-    parts = [figure.value for figure in numbers_in_text.read(written)]
-    return parts if len(parts) > 1 else []
+    return [figure.value for figure in figures] if len(figures) > 1 else []
 
 
 def kind_of(amount: Quantity) -> str:

@@ -22,10 +22,6 @@ class Written:
     conversation: Conversation
     context: Context
 
-    def __post_init__(self) -> None:
-        if self.spec.get("columns"):  # the check takes a heading such as 2026 for text
-            object.__setattr__(self, "spec", self.spec | {"columns": list(map(str, self.spec["columns"]))})
-
     def doubt(self, *, en: str, ko: str, question: str = "") -> Doubt:
         return Doubt(pick(self.widget.language, en=en, ko=ko), question)
 

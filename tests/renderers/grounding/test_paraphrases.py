@@ -183,3 +183,8 @@ def test_a_scenario_with_none_of_a_cost_is_not_assumed():
 )
 def test_a_number_that_only_looks_like_a_label_or_a_time_gets_no_second_look(question, block):
     assert not questions(f"```{block}\n```", Conversation(question))
+
+
+def test_a_heading_that_is_a_number_in_json_is_compared_as_text():
+    block = '```table\n{"columns": ["Cost", 2026], "rows": [["Rent", 2100], ["Food", 450]]}\n```'
+    assert "the question has 1200" in questions(block, Conversation("As a table: rent 1200, food 450"))
