@@ -39,7 +39,7 @@ def _all_rows(copy: str, seconds: float, **query: Any) -> Iterator[tuple[Session
     """Makes the view "all rows", and counts them. Where the copy has only some, a query over files runs again."""
     with running.session_of(**query, writes=[Path(copy)]) as session:
         columns = running.columns_of(session)
-        rows = running.copied(session, columns, Path(copy))
+        rows = running.copied(session, Path(copy))
         if len(rows) > MAX_WHOLE_ROWS:
             if session.places:
                 raise SpecError(f"It can use {MAX_WHOLE_ROWS:,} rows of a database at most. Sum them up in the query.")

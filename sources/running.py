@@ -17,7 +17,6 @@ from sources import checking
 from sources.queries import fetching
 from sources.queries.kinds import is_numeric, is_timestamp, kind_of
 from sources.queries.mending import MACROS
-from sources.queries.query import MAX_WHOLE_ROWS
 from sources.queries.repeats import may_repeat
 from sources.queries.selects import Select
 from sources.queries.session import MEASURE, Session
@@ -48,7 +47,7 @@ def answer(most: int, column: int | None, is_checked: bool, seconds: float, copy
     with session_of(**query, writes=[Path(copy)] if copy else []) as session:
         sql, columns = session.sql, columns_of(session)
         wanted = columns if column is None else [columns[column]]
-        rows = copied(session, columns, Path(copy)) if copy else rows_of(session, columns, most + 1)
+        rows = copied(session, Path(copy)) if copy else rows_of(session, columns, most + 1)
         kinds, cells = cells_of(session, rows if column is None else rows.project(f"c{column}"), wanted, most + 1)
         has_found = all(some and some[0] for some in cells)  # an aggregate of no rows is blank or 0
         return {
@@ -117,17 +116,19 @@ def zone_of(session: Session, column: Given) -> str | None:
     return session.zone if column.zone in (None, "UTC") else column.zone
 
 
-def rows_of(session: Session, columns: Sequence[Given], most: int) -> duckdb.DuckDBPyRelation:
-    """The result, with the columns c0, c1 and so on. A database is asked for `most` rows."""
-    db = session.db
+def rows_of(
+    session: Session, columns: Sequence[Given], most: int, places: Sequence[int] = ()
+) -> duckdb.DuckDBPyRelation:
+    """The result or some of its columns, as c0, c1 and so on. A database is asked for `most` rows."""
+    db, wanted = session.db, places or range(len(columns))
     if session.places:
         from sources.databases import pushing  # SQLAlchemy takes a third of a second
 
-        if (fetched := pushing.run(session, most)) is not None:
-            fetching.store(db, _RESULT, [column.type for column in columns], fetched, session.scratch)
+        if (fetched := pushing.run(session, most, places)) is not None:
+            fetching.store(db, _RESULT, [columns[at].type for at in wanted], fetched, session.scratch)
             return db.sql(f"FROM {_RESULT}")
     db.execute(f"CREATE VIEW {_RESULT}({', '.join(f'c{at}' for at in range(len(columns)))}) AS {session.sql}")
-    return db.sql(f"FROM {_RESULT}")
+    return db.sql(f"SELECT {', '.join(f'c{place} AS c{at}' for at, place in enumerate(wanted))} FROM {_RESULT}")
 
 
 def cells_of(
@@ -139,12 +140,8 @@ def cells_of(
     return kinds, list(map(_intact, cells, kinds))
 
 
-def copied(session: Session, columns: Sequence[Given], path: Path) -> duckdb.DuckDBPyRelation:
-    """Two runs of a query may give its rows in two orders. So columns that are fetched apart come from one copy."""
-    if not path.exists():
-        cells = (f"{fetching.for_parquet(at + 1, column.type)} AS c{at}" for at, column in enumerate(columns))
-        rows = rows_of(session, columns, MAX_WHOLE_ROWS + 1).limit(MAX_WHOLE_ROWS + 1)
-        rows.project(", ".join(cells)).write_parquet(str(path), use_tmp_file=False)
+def copied(session: Session, path: Path) -> duckdb.DuckDBPyRelation:
+    """The rows that `keeping` wrote."""
     return session.db.sql(f"FROM read_parquet({literal(path)}, hive_partitioning = false)")
 
 

@@ -20,6 +20,7 @@ from sources.workers import Unavailable
 
 JOBS = {
     "query": "running.answer",
+    "keep": "keeping.keep",
     "points": "reducing.sample",
     "sums": "reducing.sums",
     "page": "paging.answer",

@@ -29,15 +29,15 @@ _AS_WRITTEN = {"no_parameters": True}
 Fetched = Sequence[Sequence[object]]
 
 
-def run(session: Session, most: int) -> Fetched | None:
-    """The result's first rows.
+def run(session: Session, most: int, places: Sequence[int] = ()) -> Fetched | None:
+    """The result's first rows, or those of some of its columns.
 
     None if the database cannot be asked. What the query needs of its tables has then been copied into the session.
     """
     tables = [table for table in session.relations if isinstance(table, Table) and table.place]
     try:
         try:
-            return pushed(session, parse(session.sql), most)
+            return pushed(session, parse(session.sql), most, places=places)
         except Untranslatable as reason:
             _push_summaries(session)
             read = {name for query in session.queries for name in tables_in(parse(query))}
@@ -117,13 +117,15 @@ def _place(session: Session) -> Place:
     return place
 
 
-def pushed(session: Session, query: Json, most: int, seconds: float = DATABASE_SECONDS) -> Fetched:
+def pushed(
+    session: Session, query: Json, most: int, seconds: float = DATABASE_SECONDS, places: Sequence[int] = ()
+) -> Fetched:
     place, zone = _place(session), session.zone or "UTC"
     translator = _translator(session, place.dialect)
     rows = translator.query(query)
     sent = [translator.dialect.sent(value) for value in rows.values]
     rows = replace(rows, limit=most if rows.limit is None else min(most, rows.limit))
-    sql, started = translator.sql(rows, sent), monotonic()
+    sql, started = translator.sql(rows, [sent[at] for at in places] or sent), monotonic()
     try:
         with connecting.reading(place.url, seconds, zone) as connection:
             if place.dialect == "postgresql" and any(other.sql for other in session.places):

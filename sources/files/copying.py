@@ -10,6 +10,7 @@ import duckdb
 from renderers.widget import Json
 from sources.files.profiling import profile
 from sources.files.reading import files
+from sources.queries.fetching import for_parquet
 from sources.queries.sql import OFFLINE, apart, literal, quoted
 from sources.table import Table
 from sources.terms import MAX_TABLES, Choices, FileError, Note
@@ -25,9 +26,7 @@ def connect(memory_mb: int) -> duckdb.DuckDBPyConnection:
 
 def copy(db: duckdb.DuckDBPyConnection, found: files.Found, path: Path, origin: str) -> Table:
     cells = (
-        f"#{at}::DECIMAL(38, 0) AS {quoted(name)}"
-        if "HUGEINT" in kind.id.upper()
-        else f"#{at}"  # or it would be a float
+        f"{for_parquet(at, str(kind))} AS {quoted(name)}"
         for at, (name, kind) in enumerate(zip(found.rows.columns, found.rows.types, strict=True), 1)
     )
     found.rows.project(", ".join(cells)).write_parquet(str(path))

@@ -15,6 +15,7 @@ from sources.queries.kinds import is_timestamp
 from sources.queries.sql import literal
 
 ZONED = "TIMESTAMP WITH TIME ZONE"
+_HUGE = ("HUGEINT", "UHUGEINT")
 _OF_TIME = (ZONED, "DATE", "TIMESTAMP")
 
 
@@ -39,10 +40,14 @@ def _fetchable(place: int, type_name: str, zone: str | None) -> str:
 
 
 def for_parquet(place: int, type_name: str) -> str:
-    """Parquet would make a float of a huge integer, and has no negative intervals."""
-    if type_name in ("HUGEINT", "UHUGEINT"):
-        return f"#{place}::DECIMAL(38, 0)"
-    return f"#{place}" if type_name in (*_OF_TIME, "FLOAT") else _fetchable(place, type_name, None)
+    """Parquet would make a float of a huge integer."""
+    return f"#{place}::DECIMAL(38, 0)" if type_name in _HUGE else f"#{place}"
+
+
+def for_copy(place: int, type_name: str) -> str:
+    """A column whose cells are fetched later. Parquet has no negative intervals."""
+    is_kept = type_name in (*_OF_TIME, *_HUGE, "FLOAT")
+    return for_parquet(place, type_name) if is_kept else _fetchable(place, type_name, None)
 
 
 def _cells(values: list[Any], type_name: str) -> list[Cell]:

@@ -10,7 +10,6 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import accumulate
 
-from cachetools import cached
 from pydantic_core import to_json
 
 from renderers import uncut
@@ -48,15 +47,21 @@ def run(
     def ask(job: str, held: object = held, **wanted: object) -> Json:
         return _ask(job, relations, who, sql=sql, filters=filters, zone=zone, **wanted)
 
-    @cached({}, condition=threading.Condition())
-    def copied() -> workers.Folder:
-        """One with all of the result."""
-        folder = workers.Folder()
-        ask("query", most=1, column=0, is_checked=False, copy=str(folder.path / COPY))
-        return folder
+    copies, copying = list[tuple[workers.Folder, set[int]]](), threading.Lock()
+
+    def copy_of(places: Sequence[int]) -> str:
+        """The path of a copy of all the rows that has these columns."""
+        with copying:
+            last, kept = copies[-1] if copies else (None, set())
+            if not last or {*places} - kept:
+                earlier, last = last and str(last.path / COPY), workers.Folder()
+                made = ask("keep", places=sorted({*places, *kept}), copy=str(last.path / COPY), earlier=earlier)
+                copies.append((last, {*made["places"]}))
+            return str(last.path / COPY)
 
     def from_copy(most: int, column: int | None) -> Json:
-        return ask("query", most=most, column=column, is_checked=False, copy=str(copied().path / COPY))
+        places = range(len(reply["headings"])) if column is None else [column]
+        return ask("query", most=most, column=column, is_checked=False, copy=copy_of(places))
 
     def whole(place: int) -> list[Cell]:
         if (column := from_copy(MAX_WHOLE_ROWS, place))["cut"]:
@@ -64,13 +69,14 @@ def run(
         return list(column["cells"][0])
 
     def sample(places: Sequence[int]) -> uncut.Sample:
-        found = ask("points", places=places, most=len(rows), copy=str(copied().path / COPY))
+        found = ask("points", places=places, most=len(rows), copy=copy_of(places))
         if (size := len(to_json(found["cells"]))) > MAX_BYTES:
-            found = ask("points", places=places, most=len(rows) * MAX_BYTES // size, copy=str(copied().path / COPY))
+            found = ask("points", places=places, most=len(rows) * MAX_BYTES // size, copy=copy_of(places))
         return _rows(found), found["count"]
 
     def sums(across: int, place: int, by: int | None) -> dict[Cell, Json] | None:
-        groups = ask("sums", across=across, place=place, by=by, copy=str(copied().path / COPY))["groups"]
+        copy = copy_of([across, place] if by is None else [across, place, by])
+        groups = ask("sums", across=across, place=place, by=by, copy=copy)["groups"]
         return groups and dict(groups)
 
     if analysis:

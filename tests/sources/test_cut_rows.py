@@ -5,7 +5,9 @@ from statistics import median
 import duckdb
 import pytest
 
+from renderers.widget import SpecError
 from service.answer_files import read_answer
+from sources import keeping
 from sources.catalog import of_files
 from tests.sources.databases import oracle
 from tests.sources.databases.test_databases import offered
@@ -59,3 +61,28 @@ def test_in_a_database(postgres):
     with oracle.in_this_process(copied_rows=500):
         result = catalog.query(SHUFFLED)
         assert [2 * k + 1 for k in result.whole(0)] == list(result.whole(1)) and len(result.whole(1)) == 500
+
+
+@pytest.mark.parametrize("is_remote", [False, True])
+def test_a_wide_result_is_copied_column_by_column_and_its_rows_stay_whole(context, postgres, monkeypatch, is_remote):
+    url = postgres.new_database()
+    catalog = offered(url, "CREATE TABLE t AS SELECT generate_series(1, 500) AS k") if is_remote else context.data
+    catalog._most, written, write = SHOWN, [], keeping._write
+    monkeypatch.setattr(keeping, "FEW_CELLS", 100)
+    monkeypatch.setattr(keeping, "_write", lambda *given: written.append(given[2]) or write(*given))
+    cells = "nullif(k % 7, 0), k, 2*k+1, 'a', 'b', 'c', 'd', 'e', 'f' FROM t"
+    with oracle.in_this_process(copied_rows=500):
+        for order in ("k // 10", "k // 10, random()"):
+            result = catalog.query(f"SELECT {cells} ORDER BY {order}")
+            rests, ks, odd = (list(result.whole(at)) for at in range(3))
+            assert rests == [k % 7 or None for k in ks] and odd == [2 * k + 1 for k in ks]
+            assert [k // 10 for k in ks] == sorted(k // 10 for k in ks) and len(ks) == (500 if is_remote else 2 * COUNT)
+        assert written == [[0], [0, 1], [0, 1, 2]] * 2
+        changing = catalog.query(f"SELECT random(), {cells}")
+        with pytest.raises(SpecError, match="The rows changed"):
+            list(zip(changing.whole(0), changing.whole(1), strict=True))
+
+
+def test_a_small_result_is_copied_at_once(context):
+    result = context.data.query("SELECT r, -r, 3, 4, 5, 6, 7, 8 FROM (SELECT random() AS r FROM t)")
+    assert [-r for r in result.whole(0)] == list(result.whole(1))

@@ -10,7 +10,7 @@ from scipy import stats
 from renderers.check import check
 from renderers.forms import grid
 from renderers.widget import Context
-from sources import reducing, running
+from sources import keeping, reducing
 from sources.catalog import of_files
 from tests.sources.databases import oracle
 from tests.sources.databases.test_databases import offered
@@ -107,7 +107,7 @@ def test_a_line_along_labels_keeps_the_first_rows(context):
 def test_past_the_copy_files_are_read_again_and_a_database_is_not(context, postgres, monkeypatch):
     catalog = offered(postgres.new_database(), "CREATE TABLE t AS SELECT generate_series(1, 500) AS k")
     catalog._most = SHOWN
-    for module in (running, reducing):
+    for module in (keeping, reducing):
         monkeypatch.setattr(module, "MAX_WHOLE_ROWS", 200)
     with oracle.in_this_process(copied_rows=500):
         own = chart(context, "SELECT range AS x, 2*range AS y FROM range(3000)", fit=True).spec
