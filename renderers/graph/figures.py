@@ -157,7 +157,7 @@ def _look(tree: Tree, used: dict[str, Found], value: Cell, before: str, after: s
         bare = kind == "money" or has_sign or word.lstrip().startswith(unit)
         unit = unit[:3] if word.startswith("/") else unit
     else:
-        repeats = unit and re.match(rf" ?{re.escape(unit.split()[0])}(?![a-z])", word)
+        repeats = unit.strip() and re.match(rf" ?{re.escape(unit.split()[0])}(?![a-z])", word)
         symbol = unit_table.symbol(unit)
         is_spelled_out = following == numbers_in_text.unit_of(unit)[1] if following else False
         bare = unit not in (*dates.UNITS, *times.UNITS) and bool(

@@ -100,9 +100,10 @@ class _Comparison:
             left = [
                 amount for amount in [*beside, *(self._spare if is_copy else ())] if is_comparable(amount, cell.unit)
             ]
-            for amount in sorted(left, key=lambda amount: abs(abs(amount.value) - abs(cell.value))):
+            slips = [amount for amount in left if is_slip(self._wording.written(amount), amount.value, cell.value)]
+            for amount in sorted(slips or left, key=lambda amount: abs(abs(amount.value) - abs(cell.value))):
                 is_like_it = is_near(amount.value, cell.value) or (self._is_asked and amount in beside)
-                if is_slip(self._wording.written(amount), amount.value, cell.value) or (is_like_it and is_copy):
+                if slips or (is_like_it and is_copy):
                     if not self._is_explained(cell):
                         yield cell, amount
                     break

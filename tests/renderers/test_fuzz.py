@@ -3,7 +3,7 @@
 import pytest
 
 from bench import spec_fuzz
-from renderers.check import draft_of
+from renderers.check import check, draft_of
 from renderers.widget import Context
 from tests.renderers.samples import calculator, refusal, slider
 
@@ -24,6 +24,11 @@ def test_a_damaged_answer_reads_the_same_in_any_pieces():
 
 def test_a_step_too_small_to_count_with_is_named():
     assert "inputs[0].step" in refusal(calculator("a") | {"inputs": [slider("a", 7) | {"step": 5e-324}]})
+
+
+def test_a_unit_may_be_only_a_space():
+    spec = calculator("2*a") | {"inputs": [slider("a", 7) | {"unit": " "}], "say": "It is {=a} now."}
+    assert check(spec, Context()).say.split() == ["It", "is", "7", "now."]
 
 
 def test_a_draft_carries_no_unchecked_number():

@@ -188,3 +188,8 @@ def test_a_number_that_only_looks_like_a_label_or_a_time_gets_no_second_look(que
 def test_a_heading_that_is_a_number_in_json_is_compared_as_text():
     block = '```table\n{"columns": ["Cost", 2026], "rows": [["Rent", 2100], ["Food", 450]]}\n```'
     assert "the question has 1200" in questions(block, Conversation("As a table: rent 1200, food 450"))
+
+
+def test_a_slip_is_told_of_before_a_number_that_is_only_near():
+    block = "```table\nCost | Amount\nRent | 2100\nFood | 450\n```"
+    assert "the question has 1200" in questions(block, Conversation("Show 2026 as a table: rent 1200, food 450"))
