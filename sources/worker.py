@@ -73,7 +73,6 @@ def _cap(memory_mb: int, disk_mb: int) -> bool:
 
 def main() -> None:
     if sys.platform != "win32":
-        os.nice(5)  # the server's own work comes first
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a database's driver then cancels its query
     gc.set_threshold(50_000)  # a large sheet is a list for each row, and each collection would visit them all

@@ -34,6 +34,8 @@ WAITING = 12
 """One user's jobs that may wait, each of which holds one of the server's threads."""
 WAIT_SECONDS = 60.0
 PARTING_SECONDS = 2.0
+NICENESS = 10
+"""The server's own work comes first."""
 
 
 class Caps(NamedTuple):
@@ -129,14 +131,20 @@ def warm_up() -> None:
 def _start() -> subprocess.Popen[bytes]:
     """The worker is given no keys, and ends when we do, since its input closes."""
     kept = {name: value for name, value in os.environ.items() if name in _PASSED or name.startswith("PG")}
-    return subprocess.Popen(
+    worker = subprocess.Popen(
         [sys.executable, "-P", "-m", "sources.worker", str(temporary.root())],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         env=kept | {"OPENBLAS_NUM_THREADS": "1"},
-        start_new_session=True,  # Ctrl-C is for the server, so that the worker can clear up after it
+        # Ctrl-C is for the server, so that the worker can clear up after it. In a session of its own, Linux would give
+        # it as much of the cores as the server, whatever its niceness.
+        process_group=0,
     )
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, worker.pid, os.nice(0) + NICENESS)
+    return worker
 
 
 _PASSED = ("PATH", "SYSTEMROOT", "TZ", "HOME", "SSL_CERT_FILE", "GOOGLE_APPLICATION_CREDENTIALS")
