@@ -10,10 +10,9 @@ from concurrent.futures import Future
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jsonschema.validators import validator_for
-from mcp import ClientSession, types
 from pydantic import ConfigDict, ValidationError, create_model
 from pydantic_core import to_json, to_jsonable_python
 from referencing import Registry
@@ -23,6 +22,9 @@ from flows.request import User
 from flows.store.thread import Entry, Origin, Thread, origin
 from flows.tools.toolbox import Tool, Toolbox, ToolMistake
 from renderers.widget import Json, Source
+
+if TYPE_CHECKING:
+    from mcp import ClientSession
 
 log = logging.getLogger("touchable")
 
@@ -144,14 +146,18 @@ def _in_own_thread(function: Callable[[], Any]) -> Future[object]:
 
 
 @asynccontextmanager
-async def _session(connect: Connect) -> AsyncIterator[ClientSession]:
+async def _session(connect: Connect) -> AsyncIterator["ClientSession"]:
     """Each call has a session of its own, so users share none, and a server that restarts needs no care."""
+    from mcp import ClientSession
+
     async with connect() as streams, ClientSession(streams[0], streams[1]) as session:
         await session.initialize()
         yield session
 
 
 async def of_mcp_server(server: str, connect: Connect, terms: Terms) -> list[TeamTool]:
+    from mcp import types  # most of a second, which a server with no such tools should not pay
+
     listed: list[types.Tool] = []
     async with asyncio.timeout(terms.timeout), _session(connect) as session:
         cursor = None

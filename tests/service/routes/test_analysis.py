@@ -86,7 +86,7 @@ def test_only_a_worker_loads_the_libraries(tmp_path):
     script = (
         "import sys, server; from service.cli import main\n"
         f"main(['render', 'answer.md', '--source', {str(dashboards.ORDERS)!r}, '-o', 'a.md'], standalone_mode=False)\n"
-        "print([name for name in ('scipy', 'statsmodels', 'pandas') if name in sys.modules])"
+        "print([name for name in ('scipy', 'statsmodels', 'pandas', 'mcp') if name in sys.modules])"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
     assert loaded.splitlines()[-1] == "[]" and "Welch" in (tmp_path / "a.md").read_text()
