@@ -1,8 +1,12 @@
 """How much each caller may ask, so that nobody can spend the operator's credit without bound."""
 
+import asyncio
 import threading
 import time
 from collections import Counter
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from weakref import WeakValueDictionary
 
 from starlette.requests import HTTPConnection
 
@@ -14,6 +18,8 @@ from service import limits, run_input
 from service.settings import Settings, is_loopback
 
 DAY = 86_400
+START_SECONDS, QUEUE_SECONDS = 0.1, 1.0
+"""The longest that a turn holds its caller's next one back, and that a turn is held back in all."""
 
 
 class Recomputations:
@@ -30,6 +36,34 @@ class Recomputations:
             self._used[caller] += 1
             if self._used[caller] > (most := limits.RECOMPUTATIONS_A_MINUTE):
                 raise TurnError(Code.RATE_LIMITED, f"the limit is {most}", retry_after=60 - second)
+
+
+class Starts:
+    """Turns share one core equally. So each caller's start one by one, or many at once would hold up everyone else."""
+
+    def __init__(self) -> None:
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    @asynccontextmanager
+    async def in_turn(self, caller: str) -> AsyncIterator[Callable[[], None]]:
+        """Gives what to call once the turn has started."""
+        lock, is_held = self._locks.setdefault(caller, asyncio.Lock()), False
+        with suppress(TimeoutError):
+            async with asyncio.timeout(QUEUE_SECONDS):
+                is_held = await lock.acquire()
+
+        def let_go() -> None:
+            nonlocal is_held
+            if is_held:
+                is_held = False
+                lock.release()
+
+        alarm = asyncio.get_running_loop().call_later(START_SECONDS, let_go)
+        try:
+            yield let_go
+        finally:
+            alarm.cancel()
+            let_go()
 
 
 def address_of(http: HTTPConnection, settings: Settings) -> str:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -52,6 +53,7 @@ class AroundBridge:
         self._settings = settings
         self._live = live
         self._running = 0
+        self._starts = allowance.Starts()
         self._openers = ThreadPoolExecutor(32, "touchable-open")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -69,12 +71,14 @@ class AroundBridge:
         self._running += 1
         try:
             started = time.monotonic()
-            turn = await asyncio.get_running_loop().run_in_executor(self._openers, self._open, assistant, sent, http)
-            del sent
-            run = Run(turn, started)
-            # The turn never waits for its reader, who may be slow, or gone.
-            writing = asyncio.create_task(run.write(send))
-            await run.through(self.app, scope, receive, self._live)
+            async with self._starts.in_turn(allowance.caller_of(http, self._settings)) as on_routed:
+                loop = asyncio.get_running_loop()
+                turn = await loop.run_in_executor(self._openers, self._open, assistant, sent, http)
+                del sent
+                run = Run(turn, started, on_routed)
+                # The turn never waits for its reader, who may be slow, or gone.
+                writing = asyncio.create_task(run.write(send))
+                await run.through(self.app, scope, receive, self._live)
         except _Unanswerable as failure:
             writing = asyncio.create_task(failure.response(scope, receive, send))
         finally:
@@ -105,8 +109,9 @@ class _Unanswerable(Exception):
 class Run:
     """One turn's events. The bridge never learns of a disconnect, or it would lock the thread for the whole turn."""
 
-    def __init__(self, turn: Turn, started: float) -> None:
+    def __init__(self, turn: Turn, started: float, on_routed: Callable[[], None]) -> None:
         self._turn = turn
+        self._on_routed = on_routed
         self._is_copilotkit = Client.of(turn.request, {}).is_copilotkit
         self._started = started
         self._first_content: float | None = None
@@ -183,6 +188,8 @@ class Run:
             if not self._events:  # a client's verifier wants every run to start
                 self._add(_started(self._turn.request))
         elif kind.startswith("STEP_"):
+            if kind == "STEP_FINISHED":
+                self._on_routed()
             if not self._is_copilotkit:  # it ends a stopped run without closing the step, and then reports that
                 self._add(wire.encode({"type": kind, "stepName": event["stepName"].removesuffix("_conversation")}))
         else:
