@@ -18,6 +18,7 @@ from flows.supply import attachments
 from flows.tools import team
 from flows.turn import fill, waiting
 from renderers.forms import remember
+from scripts.docstrings import of_fields
 from service import cli, limits
 from service.settings import Settings, variable
 from service.team import team_file
@@ -89,9 +90,12 @@ def page() -> str:
         "Files and queries at once": f"{workers.EACH} for each user, and {workers.MOST} in one process",
         "A tool's result": f"cut at {team.RESULT_ROWS:,} rows, or {team.RESULT_CHARACTERS:,} characters",
     }
-    settings = ((f"`{variable(name)}`", default(f), f.description) for name, f in Settings.model_fields.items())
+    settings = (
+        (f"`{variable(name)}`", default(f), of_fields(Settings).get(name, f.description))
+        for name, f in Settings.model_fields.items()
+    )
     keys = (
-        (f"`{prefix}{field.alias or name}`", default(field), field.description)
+        (f"`{prefix}{field.alias or name}`", default(field), of_fields(model).get(name, field.description))
         for prefix, model in SECTIONS.items()
         for name, field in model.model_fields.items()
     )

@@ -14,6 +14,7 @@ from renderers.forms import chart_types, compiling, grid
 from renderers.formulas import engine, parser, program
 from renderers.formulas.functions import FUNCTIONS, GROUPS
 from renderers.widget import Json
+from scripts.docstrings import Described
 from scripts.write_reference import table
 from sources import terms
 
@@ -54,7 +55,7 @@ def named_by(node: Json, schema: Json) -> set[str]:
 def form_reference() -> str:
     pieces, seen = [], []
     for name in forms.NAMES:
-        schema = forms.get(name).model.model_json_schema()
+        schema = forms.get(name).model.model_json_schema(schema_generator=Described)
         pieces += [f"### `{name}`", schema.get("description", forms.get(name).summary), fields(schema)]
         for part, node in schema.get("$defs", {}).items():
             if part in named_by(schema, schema) and node not in seen:

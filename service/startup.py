@@ -27,8 +27,7 @@ def starting(*, is_server: bool = False) -> Iterator[tuple[Settings, "Assistant"
     log.setLevel(logging.INFO)
     logging.getLogger("crewai.flow.runtime").setLevel(logging.CRITICAL)  # it would log errors that quote the thread
 
-    usual = gc.get_threshold()
-    gc.set_threshold(5_000, 10**6)  # the libraries' objects live for ever, and each full collection would visit them
+    gc.disable()  # nearly all that the libraries make lives for ever
     try:
         from flows.errors import TurnError
         from service.assistant import build
@@ -50,4 +49,4 @@ def starting(*, is_server: bool = False) -> Iterator[tuple[Settings, "Assistant"
         _until_exit.enter_context(crewai_event_bus.scoped_handlers())
         gc.freeze()
     finally:
-        gc.set_threshold(*usual)
+        gc.enable()

@@ -30,9 +30,7 @@ UNLISTED = Field(json_schema_extra={"unlisted": True})
 class Part(BaseModel):
     """An object inside a spec. Field docstrings become the reference in the manual."""
 
-    model_config = ConfigDict(
-        extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True, use_attribute_docstrings=True
-    )
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
 
 
 class Change(Part):
