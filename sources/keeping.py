@@ -64,6 +64,6 @@ def _pair(session: Session, earlier: Path, fresh: Path, path: Path) -> None:
         f"SELECT new.* EXCLUDE (rank, place) FROM {first} JOIN {second} USING (rank) WHERE {same} ORDER BY old.place"
     )
     session.db.sql(paired).write_parquet(str(path), use_tmp_file=False)
-    fresh.unlink()
     if not count == len(new) == len(running.copied(session, path)):
         raise SpecError("The rows changed while their columns were read. Select fewer, or work this out in the query.")
+    fresh.unlink()
