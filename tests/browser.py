@@ -16,16 +16,19 @@ AS_PLAYWRIGHT = """AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessa
     NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch SuppressFullscreenFromUnfocusedView
     ThirdPartyStoragePartitioning"""
 FLAGS += [f"--disable-features={','.join([*UNSEEN.split(), *AS_PLAYWRIGHT.split()])}"]
+WHOLE = ("chromium", "google-chrome")
+LIGHTEST = ("chromium-headless-shell", *WHOLE)
+"""Tests take the shell, which opens a page sooner. Benchmarks take the browser that people have."""
 
 
-def launch(playwright, *flags):
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+def launch(playwright, *flags, programs=WHOLE):
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, programs)), None)
     return playwright.chromium.launch(executable_path=path, args=[*FLAGS, *flags])
 
 
 @pytest.fixture(scope="session")
 def chromium():
-    with sync_playwright() as playwright, launch(playwright) as launched:
+    with sync_playwright() as playwright, launch(playwright, programs=LIGHTEST) as launched:
         loop = asyncio.get_running_loop()
         yield launched, loop
         asyncio._set_running_loop(loop)
