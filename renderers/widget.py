@@ -107,6 +107,8 @@ class Page:
     count: int
     digits: Sequence[int | None]
     """The decimals that the table shows in each column."""
+    rounded: Sequence[bool]
+    """Whether a column has more decimals than those."""
     words: Sequence[Sequence[str]]
     """Each word of the search, as text and as a number."""
     tests: Sequence[Json]

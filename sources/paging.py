@@ -22,12 +22,13 @@ def _fetched(
     write: Callable[[paging.Result, Page], str], headings: Sequence[str], page: Page, query: Json
 ) -> list[list[Cell]]:
     with running.session_of(**query) as session:
+        paging.require_same_rows(session.queries, session.relations)
         given, shown = running.columns_of(session), []
-        for heading, digits in zip(headings, page.digits, strict=True):
+        for heading, digits, is_rounded in zip(headings, page.digits, page.rounded, strict=True):
             if (at := place_among(heading, [column.heading for column in given])) is None:
                 raise SpecError(f"{heading} was worked out after the query.")
             zone = running.zone_of(session, given[at])
-            shown.append(paging.Cells(f"c{at}", given[at].type, zone, digits, bool(session.places)))
+            shown.append(paging.Cells(f"c{at}", given[at].type, zone, digits, is_rounded, bool(session.places)))
         session.sql = session.queries[0] = write(paging.Result(session.sql, len(given), shown, session.relations), page)
         columns = [running.Given("", "", str(kind), None) for kind in session.db.sql(session.sql).types]
         zones = [one.zone for one in shown[: len(columns)]]

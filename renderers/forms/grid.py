@@ -243,7 +243,15 @@ def on_screen(widget: Widget, state: Json) -> Widget:
     if (asked := arrangement(state, widget.language)) and "statement" not in view:
         order = engine.rows_in_view(view["columns"], view["rows"], asked)
         view |= {"rows": [view["rows"][at] for at in order], "rearranged": order != list(range(len(view["rows"])))}
+        view["narrowed_by"] = _narrowed_by(view["columns"], asked, widget.language)
     return replace(widget, compiled=view)
+
+
+def _narrowed_by(columns: Sequence[ColumnView], asked: Json, language: str) -> str:
+    filters = asked["filters"] if isinstance(asked.get("filters"), dict) else {}
+    typed = [(pick(language, en="Search", ko="검색"), asked.get("search"))]
+    typed += [(column["label"], filters.get(str(at))) for at, column in enumerate(columns)]
+    return " · ".join(f"{name}: {text}" for name, text in typed if text)
 
 
 def arrangement(state: Json, language: str) -> Json:
@@ -318,7 +326,8 @@ def cut_note(widget: Widget) -> str:
     if found is not None:  # they are from the whole result
         shown = len(widget.compiled["rows"])
         english, korean = f"The first {shown:,} of {found:,} rows are shown.", f"{found:,}행 중 처음 {shown:,}행입니다."
-        return pick(widget.language, en=english, ko=korean) if shown < found else ""
+        note = f"{pick(widget.language, en=english, ko=korean)} {widget.compiled.get('narrowed_by', '')}"
+        return note.strip() if shown < found else ""
     if total := widget.spec.get("source", {}).get("sampled_from"):
         english = f"A sample of {count:,} of {total:,} points is shown."
         korean = f"점 {total:,}개 중 표본 {count:,}개만 표시했습니다."

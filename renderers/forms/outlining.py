@@ -69,8 +69,11 @@ def notes(widget: Widget) -> list[Piece]:
     told, language = widget.compiled["source"] or {}, widget.language
     left, count = len(widget.compiled["rows"]), len(widget.spec["rows"])
     english, korean = f"Filtered to {left:,} of {count:,} rows.", f"{count:,}행 중 필터에 맞는 {left:,}행입니다."
+    if (found := widget.compiled.get("found")) is not None:
+        english, korean = f"Filtered to {found:,} rows.", f"필터에 맞는 {found:,}행입니다."
+    narrowed_by = widget.compiled.get("narrowed_by")
     texts = [
-        pick(language, en=english, ko=korean) if left < count else "",
+        f"{pick(language, en=english, ko=korean)} {narrowed_by}" if narrowed_by else "",
         grid.cut_note(widget),
         *grid.gap_notes(widget),
         grid.recalled(language) if told.get("recalled") else "",

@@ -102,11 +102,12 @@ def _shortened(table: Table, most: int, language: str) -> list[Table | Text]:
     if (count := len(table.rows) - len(last)) <= most:
         return [table]
     english = (
-        f"These are the first {most:,} of {count:,} rows. The Excel file has them all."
+        f"These are the first {most:,} of {count:,} rows. The Excel file has those {count:,}."
         + " The total is of all." * len(last)
     )
-    korean = f"{count:,}행 중 처음 {most:,}행입니다. 전체는 엑셀 파일에 있습니다." + " 합계는 전체 기준입니다." * len(
-        last
+    korean = (
+        f"{count:,}행 중 처음 {most:,}행입니다. {count:,}행은 엑셀 파일에 있습니다."
+        + " 합계는 전체 기준입니다." * len(last)
     )
     totals = {at for at in table.totals if at < most} | {most}
     kept = replace(table, rows=[*table.rows[:most], *last], totals=totals)

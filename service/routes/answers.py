@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
 from pydantic_core import to_json
 
 from flows.answers.stored import StoredAnswers, read
@@ -53,13 +53,19 @@ class Paging(BaseModel):
     """By a column's place."""
 
 
+Behind = Annotated[
+    Annotated[Mark, Tag("mark")] | Annotated[Paging, Tag("page")],
+    Discriminator(lambda given: "mark" if isinstance(given, dict) and "tile" in given else "page"),
+]
+
+
 class Recomputing(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     inputs: dict[Line, Json] = {}
     """By a widget's name, and then by an input's."""
     answer: Line | None = None
-    behind: Mark | Paging | None = None
+    behind: Behind | None = None
     """Asks for the rows behind one mark of a dashboard, or for a page of a cut table, in place of the parts."""
     anew: bool = False
     """Looks for a changed source even if no input has moved."""
@@ -123,8 +129,8 @@ def recompute(request: Request, store: Store, owner: Owner, thread_id: Id, asked
                 raise SpecError(f"This answer has no widget {mark.widget!r}.")
             seen = replace(context, before=moved.blocks[:place])
             if isinstance(mark, Paging):
-                moving.is_outdated(first, context)  # only for its refusal: a page says how old its own rows are
-                return _reply(paging.page_of(widget, mark.model_dump(), mark.start, seen))
+                is_newer = moving.is_outdated(first, context) and not moved.refreshed
+                return _reply(paging.page_of(widget, mark.model_dump(), mark.start, seen) | {"is_newer": is_newer})
             return _reply({"rows": rows_behind(widget, mark.tile - 1, mark.value, seen).compiled})
     return _reply(live.reply(first, moved) if asked.drawn else {"parts": moved.listed(), "note": moved.refreshed_note})
 

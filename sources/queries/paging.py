@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from renderers.widget import Json, Page
+from renderers.widget import Json, Page, SpecError
 from sources.queries.fetching import ZONED
 from sources.queries.kinds import is_numeric, is_timestamp
-from sources.queries.sql import has_order, is_aggregate, literal, nodes, parse, printed
+from sources.queries.sql import by_chance, has_order, is_aggregate, literal, nodes, parse, printed
 from sources.table import Relation, Rows, Table
 
 ROWS = '"all of the result"'
@@ -30,6 +30,7 @@ class Cells:
     zone: str | None
     digits: int | None
     """The decimals that the table shows."""
+    is_rounded: bool
     is_remote: bool
 
     @property
@@ -77,7 +78,7 @@ class Cells:
         if not is_numeric(self.type):
             return f"left({self.text}, {len(end)}) {sign} {literal(end.replace('t', ' '))}"
         number = Decimal(end)
-        if sign != "=" or self.digits is None or "INT" in self.type:
+        if sign != "=" or self.digits is None or not self.is_rounded:
             return f"{self.value} {sign} {number:f}"
         half = Decimal(5).scaleb(min(-self.digits, int(number.as_tuple().exponent)) - 1)
         above, below = ">=" if number > 0 else ">", "<=" if number < 0 else "<"
@@ -110,20 +111,29 @@ class Result(NamedTuple):
 
 def of_rows(result: Result, page: Page) -> str:
     sql, width, shown, relations = result
-    tree, cells = parse(sql), ", ".join(one.name for one in shown)
+    tree, cells = _with_no_ties(parse(sql), width), ", ".join(one.name for one in shown)
     if page.sort:
         place, is_descending = page.sort
         order = f"ORDER BY {shown[place].key} {'DESC' if is_descending else 'ASC'} NULLS LAST, {cells}"
-    elif has_order(tree):
-        tree, order = _with_no_ties(tree, width), ""
     else:
-        order = "" if _keeps_order(tree, relations) else f"ORDER BY {cells}"
+        order = "" if has_order(tree) or _keeps_order(tree, relations) else f"ORDER BY {cells}"
     tail = f"WHERE {_condition(shown, page)} {order} LIMIT {page.count} OFFSET {page.start}"
     return _over(tree, width, f"SELECT {cells} FROM {ROWS} {tail}")
 
 
 def of_count(result: Result, page: Page) -> str:
-    return _over(parse(result.sql), result.width, f"SELECT count(*) FROM {ROWS} WHERE {_condition(result.shown, page)}")
+    tree = _with_no_ties(parse(result.sql), result.width)
+    return _over(tree, result.width, f"SELECT count(*) FROM {ROWS} WHERE {_condition(result.shown, page)}")
+
+
+def require_same_rows(queries: Sequence[str], relations: Sequence[Relation]) -> None:
+    """Pages from runs that pick different rows would repeat some and miss others."""
+    for tree in map(parse, queries):
+        for part in nodes(tree):
+            is_limited = any("limit" in modifier for modifier in part.get("modifiers", ()))
+            is_any = is_limited and not (has_order(part) or (part is tree and _keeps_order(tree, relations)))
+            if is_any or part.get("sample") or part.get("function_name", "").lower() in by_chance():
+                raise SpecError("Its query may pick other rows each time that it runs, so it has no pages.")
 
 
 def _condition(shown: Sequence[Cells], page: Page) -> str:

@@ -102,6 +102,10 @@ def reads_clock(tree: Json) -> bool:
     return any(part.get("column_names", [part.get("function_name", "")])[-1].lower() in clocks for part in nodes(tree))
 
 
+def by_chance() -> frozenset[str]:
+    return _functions("stability = 'VOLATILE' AND function_name <> 'error'")
+
+
 def volatile() -> frozenset[str]:
     """Those that do not give one value for the same arguments."""
     return _functions("stability = 'VOLATILE' OR macro_definition SIMILAR TO '.*(SELECT|avg\\(|sum\\(|unnest).*'") | {

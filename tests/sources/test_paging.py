@@ -100,9 +100,10 @@ def test_in_a_database_with_no_row_fetched(request, dialect):
         "SELECT k, count(*) AS n FROM t GROUP BY k",
         "SELECT k, count(*) AS n FROM t GROUP BY ALL ORDER BY n DESC",
         "SELECT DISTINCT k FROM t",
-        "WITH g AS (SELECT k, random() AS r FROM t GROUP BY k ORDER BY r) SELECT k FROM g",
+        "WITH g AS (SELECT k FROM t GROUP BY k) SELECT k FROM g",
+        "SELECT k FROM t LIMIT 70",
         "SELECT k FROM t UNION SELECT -k FROM t ORDER BY ALL DESC",
-        "SELECT k % 2 AS odd, k FROM (SELECT DISTINCT k FROM t ORDER BY random()) ORDER BY odd; -- with ties",
+        "SELECT k % 2 AS odd, k FROM (SELECT DISTINCT k FROM t) ORDER BY odd; -- with ties",
     ],
 )
 def test_no_row_is_lost_or_repeated_between_pages(tmp_path, sql):
@@ -125,6 +126,27 @@ def test_later_rows_keep_their_decimals_and_are_compared_unrounded(file):
     widget, _, context = cut_table(file, "SELECT id, if(id > 50, 5.004, 5) AS size FROM sales")
     page = paging.page_of(widget, {"filters": {"1": ">5"}}, 0, context)
     assert (page["found"], page["columns"][1]["digits"]) == (10, 3)
+    assert paging.page_of(widget, {"filters": {"1": "=5"}}, 0, context)["found"] == 50
+
+
+def test_a_number_that_is_shown_rounded_equals_what_is_shown(file):
+    widget, _, context = cut_table(file, "SELECT id, id / 3 AS third FROM sales")
+    assert paging.page_of(widget, {"filters": {"1": "19.67"}}, 0, context)["rows"] == [[59, 59 / 3]]
+
+
+@pytest.mark.parametrize(
+    ("sql", "reason"),
+    [
+        ("SELECT id, strftime(DATE '2025-01-01' + 9*id::INT, '%b %d, %Y') AS day FROM sales", "day as text"),
+        ("SELECT id, count(*) AS n FROM sales GROUP BY 1 LIMIT 40", "other rows"),
+        ("SELECT id, qty FROM sales ORDER BY random() LIMIT 40", "other rows"),
+        ("SELECT id, qty FROM (FROM sales USING SAMPLE 40)", "other rows"),
+    ],
+)
+def test_what_would_give_wrong_pages_is_refused(file, sql, reason):
+    widget, _, context = cut_table(file, sql)
+    with pytest.raises(SpecError, match=reason):
+        paging.page_of(widget, {"sort": {"column": 1, "descending": False}}, 0, context)
 
 
 def test_a_table_with_added_columns_has_no_pages(file):

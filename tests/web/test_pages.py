@@ -4,6 +4,7 @@ import duckdb
 import pytest
 from playwright.sync_api import expect
 
+from tests.office import read
 from tests.web.chat import Chat, violations
 
 ANSWER = """\
@@ -51,12 +52,23 @@ def test_a_sort_a_search_and_a_saved_file_cover_all_rows(chat):
         frame.get_by_role("button", name="CSV").click()
     lines = saved.value.path().read_text().splitlines()
     assert (len(lines), lines[1]) == (112, "A24999,Shop 2,24999")
+    with chat.page.expect_download() as saved:
+        chat.save("Save this answer", "docx")
+    assert "Filtered to 111 rows. Search: A249" in read(saved.value.path().read_bytes(), "docx").text
 
     chat.page.reload()
     frame = chat.widget()
     expect(frame.locator(".count")).to_contain_text("111 found")
     chat.widget(0).get_by_role("slider").press("ArrowRight")
     expect(frame.locator(".count")).to_contain_text("100 found")
+
+
+def test_a_page_of_a_changed_source_says_that_the_rest_is_older(chat, tmp_path):
+    rows = """SELECT 'A' || range AS "order", 'Shop' AS customer, range AS amount FROM range(1, 20001)"""
+    duckdb.sql(rows).write_parquet(str(tmp_path / "orders.parquet"))
+    (frame := chat.widget()).get_by_role("button", name="All rows").click()
+    expect(frame.locator(".count")).to_contain_text("of 20,000 rows")
+    expect(frame.get_by_text("The source may have changed")).to_be_visible()
 
 
 def test_a_page_that_fails_says_what_is_shown_instead(chat):

@@ -210,6 +210,14 @@ export function GridCard({ widget: given, painters }: { widget: GridView; painte
           {pages.failure}
         </p>
       )}
+      {pages.page?.is_newer && (
+        <p class="gaps">
+          {t({
+            en: "These rows are read now. The source may have changed since the rest of this answer was made.",
+            ko: "이 행은 지금 읽은 것입니다. 답변의 나머지를 만든 뒤에 원본이 바뀌었을 수 있습니다.",
+          })}
+        </p>
+      )}
       {source?.cut && !data && !pages.isOn && (sort[0] || narrowedBy) && (
         <p class="gaps" role="status">
           {t({

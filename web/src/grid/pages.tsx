@@ -12,7 +12,7 @@ import type { GridView } from "./editing";
 /** Typing rests this long before the server is asked. */
 const REST_MS = 200;
 
-type Page = Pick<GridView, "columns" | "rows" | "source"> & { found: number };
+type Page = Pick<GridView, "columns" | "rows" | "source"> & { found: number; is_newer: boolean };
 /** What came of one request. `starts` has the first row of each page up to its own. */
 type Outcome = { request: object; starts: number[]; page?: Page; failure?: string };
 

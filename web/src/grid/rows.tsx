@@ -100,6 +100,7 @@ export function Rows(props: Props) {
         widest(
           sample.map((row) => cellText(row[at], column)),
           14,
+          at ? 400 : 600,
         ) + 26,
       ),
     );
