@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.office import read
+from tests.servers import wait_for
 from tests.web.chat import Chat, violations
 
 ANSWER = """\
@@ -67,7 +68,13 @@ def test_a_page_of_a_changed_source_says_that_the_rest_is_older(chat, tmp_path):
     rows = """SELECT 'A' || range AS "order", 'Shop' AS customer, range AS amount FROM range(1, 20001)"""
     duckdb.sql(rows).write_parquet(str(tmp_path / "orders.parquet"))
     (frame := chat.widget()).get_by_role("button", name="All rows").click()
-    expect(frame.locator(".count")).to_contain_text("of 20,000 rows")
+
+    def is_read_again():
+        frame.get_by_role("button", name="amount").click()
+        expect(frame.locator(".card[aria-busy=true]")).to_have_count(0)
+        return "of 20,000 rows" in frame.locator(".count").inner_text()
+
+    wait_for(is_read_again)
     expect(frame.get_by_text("The source may have changed")).to_be_visible()
 
 

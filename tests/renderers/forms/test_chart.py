@@ -10,7 +10,7 @@ from renderers.check import check
 from renderers.grounding import doubts
 from renderers.grounding.conversation import Conversation
 from renderers.grounding.written import Written
-from renderers.widget import Context, Source
+from renderers.widget import Context, Source, SpecError
 from tests.renderers.samples import answer, reasons
 
 
@@ -89,3 +89,10 @@ def test_a_line_is_fitted_to_the_rows_that_were_cut_too_and_is_stored(by):
         found = [fit["slope"], fit["intercept"], fit["r2"], fit["n"]]
         assert found == pytest.approx([line.slope, line.intercept, line.rvalue**2, len(points)], rel=1e-9)
     assert check(widget.spec, PASSED).compiled == widget.compiled
+
+
+def test_a_scatter_of_groups_along_dates_is_refused_and_not_drawn_empty():
+    rows = [["2025-01-01", "North", 1], ["2025-01-02", "South", 2]]
+    spec = {"form": "chart", "type": "scatter", "by": "Side", "columns": ["Day", "Side", "Sales"], "rows": rows}
+    with pytest.raises(SpecError, match="numbers along x"):
+        check(spec, Context())
