@@ -333,9 +333,9 @@ def _arranged(spec: ChartSpec, is_whole_source: bool, language: str, source: Sou
     source = chart_types.uncut(spec.type, source)
     if may_sample and spec.type in ("scatter", "bubble"):
         source = _sampled(source)
-    if by is not None and spec.type == "scatter" and len(source.columns) == 3:
-        if reshaping.kinds_of(source)[int(by == 0)] not in ("quantity", "year"):  # it would be taken for the names
-            raise SpecError("by: a scatter of several groups needs numbers along x. Use `type: line` or `dots`.")
+    has_no_names = by is not None and spec.type == "scatter" and len(source.columns) == 3
+    if has_no_names and reshaping.kinds_of(source)[int(by == 0)] not in ("quantity", "year"):
+        raise SpecError("by: a scatter of several groups needs numbers along x. Use `type: line` or `dots`.")
     if by is not None and spec.type != "treemap":
         return (reshaping.split if spec.type == "scatter" else reshaping.spread)(source, by, language)
     words = [at for at in range(len(source.columns)) if all(isinstance(row[at], str | None) for row in source.rows)]
