@@ -55,7 +55,7 @@ def test_a_cut_result_gives_whole_columns(orders, monkeypatch):
     assert sum(run("SELECT Price FROM orders").whole(0)) == 240_000
     monkeypatch.setattr(query, "MAX_WHOLE_ROWS", 20_000)
     with pytest.raises(SpecError, match="in the query"):
-        run("FROM orders").whole(0)
+        list(run("FROM orders").whole(0))
 
 
 def test_nothing_is_computed_from_rows_that_were_cut(orders):
