@@ -23,8 +23,9 @@ def page_of(widget: Widget, state: Json, start: int, context: Context, count: in
     if not (is_paged(widget) and context.data):
         raise SpecError("This widget has no more rows to read.")
     columns = widget.compiled["columns"]
-    if stray := {*(state.get("filters") or ())} - {str(at) for at in range(len(columns))}:
-        raise SpecError(f"filters: there is no column at {str(min(stray))[:20]!r}.")
+    filters, places = state.get("filters") or {}, {str(at) for at in range(len(columns))}
+    if not isinstance(filters, dict) or filters.keys() - places:
+        raise SpecError(f"filters: name each by its column's place, from 0 to {len(columns) - 1}.")
     asked = engine.understood(columns, grid.arrangement(state, widget.language))
     if len(asked["words"]) > MAX_WORDS:
         raise SpecError(f"A search may have {MAX_WORDS} words.")

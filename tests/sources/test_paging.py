@@ -149,6 +149,14 @@ def test_what_would_give_wrong_pages_is_refused(file, sql, reason):
         paging.page_of(widget, {"sort": {"column": 1, "descending": False}}, 0, context)
 
 
+def test_a_saved_state_of_the_wrong_shape_is_refused_or_passed_over(file):
+    widget, _, context = cut_table(file, SALES)
+    assert paging.page_of(widget, {"sort": {"column": "length"}}, 0, context)["found"] == 60
+    for state in ({"filters": 5}, {"filters": {"99": "a"}}, {"filters": {"0": 5}}, {"search": [1]}):
+        with pytest.raises(SpecError):
+            paging.page_of(widget, state, 0, context)
+
+
 def test_a_table_with_added_columns_has_no_pages(file):
     file._most, context = SHOWN, Context(file, file)
     added = [{"name": "twice", "formula": "2*qty", "label": "Twice"}]

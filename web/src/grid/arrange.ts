@@ -121,7 +121,7 @@ export function understood(columns: Column[], { sort, search = "", filters = {},
   return {
     words: words.map((word) => [word, plain(folded(word), point)]),
     tests: testsOf(columns, filters, point),
-    sort: sort && columns[sort.column] ? [sort.column, Boolean(sort.descending)] : null,
+    sort: sort && columns.some((_, at) => at === sort.column) ? [sort.column, Boolean(sort.descending)] : null,
   };
 }
 
