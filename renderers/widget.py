@@ -108,7 +108,7 @@ class Page:
     digits: Sequence[int | None]
     """The decimals that the table shows in each column."""
     rounded: Sequence[bool]
-    """Whether a column has more decimals than those."""
+    """Whether a column has more decimals than those. Only a search or a filter needs to know."""
     words: Sequence[Sequence[str]]
     """Each word of the search, as text and as a number."""
     tests: Sequence[Json]

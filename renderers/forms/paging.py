@@ -30,11 +30,12 @@ def page_of(widget: Widget, state: Json, start: int, context: Context, count: in
     if len(asked["words"]) > MAX_WORDS:
         raise SpecError(f"A search may have {MAX_WORDS} words.")
     for at in [test["at"] for test in asked["tests"] if "bounds" in test] + (asked["sort"] or [])[:1]:
-        is_text = any(isinstance(row[at], str) for row in widget.spec["rows"]) and columns[at]["numeric"]
+        is_text = columns[at]["numeric"] and any(isinstance(row[at], str) for row in widget.spec["rows"])
         if is_text or "iso" in columns[at]:
             raise SpecError(f"The query gives {columns[at]['label']} as text, so it cannot put that column in order.")
-    rounded = [_is_rounded(widget.spec["rows"], at, column["digits"]) for at, column in enumerate(columns)]
-    page = Page(start, count, [column["digits"] for column in columns], rounded, **asked)
+    digits, compares = [column["digits"] for column in columns], bool(asked["tests"] or asked["words"])
+    rounded = [compares and _is_rounded(widget.spec["rows"], at, own) for at, own in enumerate(digits)]
+    page = Page(start, count, digits, rounded, **asked)
     scopes = {block.name: block.widget.scopes for block in context.before if block.widget}
     blocks = {name: own[0].nodes[ROWS].value() for name, own in scopes.items() if own and ROWS in own[0].nodes}
     found, total = context.data.page(grid.source(widget.spec), page, blocks)

@@ -11,7 +11,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from renderers.widget import Cell
-from sources.queries.kinds import is_timestamp
+from sources.queries.kinds import is_nested, is_timestamp
 from sources.queries.sql import literal
 
 ZONED = "TIMESTAMP WITH TIME ZONE"
@@ -31,7 +31,7 @@ def _fetchable(place: int, type_name: str, zone: str | None) -> str:
         cell = f"CASE WHEN isfinite(#{place}) THEN #{place} END"
         cell = f"[timezone({literal(zone or 'UTC')}, {cell}), timezone('UTC', {cell})]" if type_name == ZONED else cell
         return f"({cell}, CASE WHEN isinf(#{place}) THEN #{place}::VARCHAR END)"
-    if type_name.endswith("]") or type_name.startswith(("STRUCT", "MAP")):
+    if is_nested(type_name):
         return f"to_json(#{place})::VARCHAR"
     if type_name == "INTERVAL":  # a mean may hold 1 day and 35 hours
         months = f"to_months(12 * year(#{place}) + month(#{place}))"

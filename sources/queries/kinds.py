@@ -22,6 +22,10 @@ def is_timestamp(type_name: str) -> bool:
     return type_name.startswith("TIMESTAMP") and not type_name.endswith("]")
 
 
+def is_nested(type_name: str) -> bool:
+    return type_name.endswith("]") or type_name.startswith(("STRUCT", "MAP"))
+
+
 def kind_of(heading: str, type_name: str, ends: Sequence[float], leading: bool = False) -> Kind:
     """`ends` are the least and the greatest of a column's numbers, if all are whole."""
     if type_name == "DATE":

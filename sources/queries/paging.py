@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from renderers.widget import Json, Page, SpecError
 from sources.queries.fetching import ZONED
-from sources.queries.kinds import is_numeric, is_timestamp
+from sources.queries.kinds import is_nested, is_numeric, is_timestamp
 from sources.queries.sql import by_chance, has_order, is_aggregate, literal, nodes, parse, printed
 from sources.table import Relation, Rows, Table
 
@@ -44,7 +44,7 @@ class Cells:
 
     @property
     def text(self) -> str:
-        if self.type.endswith("]") or self.type.startswith(("STRUCT", "MAP")):
+        if is_nested(self.type):
             return f"to_json({self.name})::VARCHAR"
         if is_timestamp(self.type):
             is_elsewhere = self.type == ZONED and self.zone
@@ -110,20 +110,19 @@ class Result(NamedTuple):
 
 
 def of_rows(result: Result, page: Page) -> str:
-    sql, width, shown, relations = result
-    tree, cells = _with_no_ties(parse(sql), width), ", ".join(one.name for one in shown)
+    tree, shown = parse(result.sql), result.shown
+    cells = ", ".join(one.name for one in shown)
     if page.sort:
         place, is_descending = page.sort
         order = f"ORDER BY {shown[place].key} {'DESC' if is_descending else 'ASC'} NULLS LAST, {cells}"
     else:
-        order = "" if has_order(tree) or _keeps_order(tree, relations) else f"ORDER BY {cells}"
+        order = "" if has_order(tree) or _keeps_order(tree, result.relations) else f"ORDER BY {cells}"
     tail = f"WHERE {_condition(shown, page)} {order} LIMIT {page.count} OFFSET {page.start}"
-    return _over(tree, width, f"SELECT {cells} FROM {ROWS} {tail}")
+    return _over(result, f"SELECT {cells} FROM {ROWS} {tail}")
 
 
 def of_count(result: Result, page: Page) -> str:
-    tree = _with_no_ties(parse(result.sql), result.width)
-    return _over(tree, result.width, f"SELECT count(*) FROM {ROWS} WHERE {_condition(result.shown, page)}")
+    return _over(result, f"SELECT count(*) FROM {ROWS} WHERE {_condition(result.shown, page)}")
 
 
 def require_same_rows(queries: Sequence[str], relations: Sequence[Relation]) -> None:
@@ -143,9 +142,10 @@ def _condition(shown: Sequence[Cells], page: Page) -> str:
     return " AND ".join(tests) or "true"
 
 
-def _over(tree: Json, width: int, outer: str) -> str:
+def _over(result: Result, outer: str) -> str:
     """The query's own WITH clauses stay at the top, where a database is offered each by itself."""
-    names = ", ".join(f"c{at}" for at in range(width))
+    tree = _with_no_ties(parse(result.sql), result.width)
+    names = ", ".join(f"c{at}" for at in range(result.width))
     whole = parse(f"WITH {ROWS}({names}) AS ({printed(tree | {'cte_map': {'map': []}})}) {outer}")
     return printed(whole | {"cte_map": {"map": [*tree["cte_map"]["map"], *whole["cte_map"]["map"]]}})
 

@@ -1,6 +1,5 @@
 /** A table that holds only its first rows is sorted, searched and read on by the server, a page at a time. */
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Json } from "../bridge";
 import { askBehind, canAskBehind } from "../runtime/actions";
 import { Icon } from "../runtime/card";
 import { type Cell, format } from "../runtime/format";
@@ -13,8 +12,8 @@ import type { GridView } from "./editing";
 const REST_MS = 200;
 
 type Page = Pick<GridView, "columns" | "rows" | "source"> & { found: number; is_newer: boolean };
-/** What came of one request. `starts` has the first row of each page up to its own. */
-type Outcome = { request: object; starts: number[]; page?: Page; failure?: string };
+/** What came of one request. Its `starts` has the first row of each page up to its own. */
+type Outcome = { request: { starts: number[] }; page?: Page; failure?: string };
 
 export type Pages = ReturnType<typeof usePages>;
 
@@ -35,8 +34,9 @@ export function usePages(widget: GridView, arrangement: Arrangement) {
     let isWanted = true;
     const ask = async () => {
       if (!isWanted) return;
-      const { page, failure } = read(await askBehind({ ...arrangement, start: request.starts.at(-1) }));
-      if (isWanted) setOutcome({ request, starts: request.starts, page, failure });
+      const reply = await askBehind({ ...arrangement, start: request.starts.at(-1) });
+      if (!isWanted) return;
+      setOutcome(reply.rows ? { request, page: reply as Page } : { request, failure: String(reply.message) });
     };
     const typed = JSON.stringify([search, filters]);
     // One at a time, so that a slow query is not run again for each letter.
@@ -51,22 +51,20 @@ export function usePages(widget: GridView, arrangement: Arrangement) {
     };
   }, [isOn, request]);
 
-  const { page, failure, starts = [0] } = (isOn && outcome) || {};
+  const { page, failure, request: answered } = (isOn && outcome) || {};
   return {
     page,
     failure,
-    starts,
+    starts: answered?.starts ?? [0],
     isOffered,
     isNarrowed,
     /** The rows on show are the server's, or stand in until those come. */
     isOn: isOn && !failure,
-    isWaiting: isOn && outcome?.request !== request,
+    isWaiting: isOn && answered !== request,
     open: () => setOpen(true),
     turnTo: (next: number[]) => setTurned({ subject, starts: next }),
   };
 }
-
-const read = (reply: Json) => (reply.rows ? { page: reply as Page } : { failure: String(reply.message) });
 
 /** A pick is kept by its cells, since its row may be on another page or at another place. */
 export function usePicksByCells(rows: Cell[][]) {

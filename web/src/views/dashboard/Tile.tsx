@@ -1,7 +1,7 @@
 /** One tile, and under it the rows behind its picked mark. */
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { AnalysisView, ChartView, ResultView, TableView, TileView } from "../../generated/views";
-import { rowCount, someRows } from "../../grid/cells";
+import { firstRows, rowCount, someRows } from "../../grid/cells";
 import { ChartTile, TableTile } from "../../grid/tiles";
 import { askBehind, canAskBehind } from "../../runtime/actions";
 import type { Cell } from "../../runtime/format";
@@ -113,11 +113,7 @@ function Behind({ at, tile, value, result }: { at: number; tile: TileView; value
     <div class="dash-tile behind">
       <header>
         <h2>{title}</h2>
-        {view && (
-          <span class="dash-note">
-            {(view.source?.cut ? someRows : rowCount)(view.rows.length, view.source?.sampled_from)}
-          </span>
-        )}
+        {view && <span class="dash-note">{(view.source?.cut ? firstRows : rowCount)(view.rows.length)}</span>}
       </header>
       {view ? (
         <TableTile view={view} inView={6} />
